@@ -1,0 +1,32 @@
+import morval_site.accounts.models
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = []
+
+    operations = [
+        migrations.CreateModel(
+            name="User",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                (
+                    "username",
+                    models.CharField(
+                        max_length=40,
+                        unique=True,
+                        validators=[morval_site.accounts.models.validate_name],
+                        verbose_name="name",
+                    ),
+                ),
+                ("folded_name", models.TextField(editable=False, unique=True)),
+            ],
+            options={
+                "db_table": "morval_account",
+            },
+        ),
+    ]

@@ -1,0 +1,60 @@
+import unicodedata
+from collections.abc import Collection
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.db import models
+
+NAME_TAKEN = "Someone here already has that name. Choose another, or sign in if it is yours."
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared. Done here because PostgreSQL's lower() depends on the server's locale."""
+    return User.normalize_username(name).casefold()
+
+
+def validate_name(name: str) -> None:
+    # Persian and several Indian scripts are spelt with the two joiners.
+    if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
+        raise ValidationError("A name cannot hold invisible or control characters.", code="invisible")
+    if not any(character.isalnum() for character in name):
+        raise ValidationError("A name needs at least one letter or digit.", code="no_letters")
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, username: str, password: str | None = None) -> "User":
+        user = self.model(username=username)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(folded_name=fold(username or ""))
+
+
+class User(AbstractBaseUser):
+    username = models.CharField("name", max_length=40, unique=True, validators=[validate_name])
+    folded_name = models.TextField(unique=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        db_table = "morval_account"  # the table by which Morval knows a database for its own
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username = self.normalize_username(self.username)
+        self.folded_name = fold(self.username)
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return " ".join(unicodedata.normalize("NFKC", username).split())
+
+    def validate_unique(self, exclude: Collection[str] | None = None) -> None:
+        """Puts a clash beside the name; a form would skip `folded_name`, which it does not show."""
+        others = User.objects.exclude(pk=self.pk)
+        if "username" not in (exclude or ()) and others.filter(folded_name=fold(self.username)).exists():
+            raise ValidationError({"username": ValidationError(NAME_TAKEN, code="unique")})

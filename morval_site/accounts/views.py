@@ -1,0 +1,77 @@
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.db import connection, transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_GET, require_http_methods
+
+from morval_site.accounts import links
+from morval_site.accounts.forms import FirstAccountForm, SignInForm
+from morval_site.accounts.models import User
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get_context_data(self, **kwargs: object) -> dict[str, object]:
+        return super().get_context_data(demo=settings.DEMO, no_accounts=not User.objects.exists(), **kwargs)
+
+
+class ChangePassword(PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = settings.LOGIN_REDIRECT_URL
+
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
+        messages.success(self.request, "Your password is changed, and your other browsers are signed out.")
+        return super().form_valid(form)
+
+
+@login_not_required
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+def first_account(request: HttpRequest, token: str) -> HttpResponse:
+    if not links.opens_first_account(token):
+        return _spent_link(request)
+    form = FirstAccountForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "accounts/first_account.html", {"form": form})
+    user = form.save(commit=False)
+    if not _save_if_first(user):
+        return _spent_link(request)
+    login(request, user, BACKEND)
+    return redirect(settings.LOGIN_REDIRECT_URL)
+
+
+@transaction.atomic
+def _save_if_first(user: User) -> bool:
+    # An empty table has no row to lock.
+    with connection.cursor() as cursor:
+        cursor.execute(f"LOCK TABLE {User._meta.db_table} IN SHARE ROW EXCLUSIVE MODE")
+    if User.objects.exists():
+        return False
+    user.save()
+    return True
+
+
+def _spent_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/spent_link.html", status=HTTPStatus.NOT_FOUND)
+
+
+@login_not_required
+@require_GET
+def demo(request: HttpRequest, token: str) -> HttpResponse:
+    user = links.demo_user(token)
+    if user is None:
+        raise Http404
+    login(request, user, BACKEND)
+    return redirect(settings.LOGIN_REDIRECT_URL)

@@ -1,0 +1,5 @@
+"""What Morval needs from the machine: a data folder, a database and a listening socket."""
+
+
+class CannotStart(Exception):
+    """Something the person starting Morval can put right. The message says what, on one line."""

@@ -1,0 +1,37 @@
+"""Gives the settings their database and secret key, through the environment."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from morval_site.hosting.cluster import private_cluster
+from morval_site.hosting.folder import data_folder, new_secret, stored_secret_key, temporary_folder
+
+
+@contextmanager
+def lasting_installation() -> Iterator[Path]:
+    """The real data: on DATABASE_URL if it is set, else in the data folder, which is yielded."""
+    folder = data_folder()
+    given = os.environ.get("DATABASE_URL")
+    with nullcontext(given) if given else private_cluster(folder) as url:
+        _configure(folder, url, os.environ.get("SECRET_KEY") or stored_secret_key(folder), demo=False)
+        yield folder
+
+
+@contextmanager
+def demo_installation() -> Iterator[Path]:
+    """A throw-away database and key, whatever the environment names."""
+    with temporary_folder() as folder, private_cluster(folder, durable=False) as url:
+        _configure(folder, url, new_secret(), demo=True)
+        yield folder
+
+
+def _configure(folder: Path, url: str, secret_key: str, *, demo: bool) -> None:
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="morval_site.settings",
+        DATABASE_URL=url,
+        SECRET_KEY=secret_key,
+        MORVAL_DATA_DIR=str(folder),
+        MORVAL_DEMO=str(demo),
+    )

@@ -1,0 +1,16 @@
+"""Keeps sign-in and invitation links out of the log."""
+
+import logging
+
+
+class RoutesNotPaths(logging.Filter):
+    """Names a request by its route, `/join/<token>/`, in place of its path."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        request = getattr(record, "request", None)
+        if request is not None and request.path != "/":
+            route = f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
+            # Django escapes what it logs.
+            logged_path = request.path.encode("unicode_escape").decode()
+            record.msg, record.args = record.getMessage().replace(logged_path, route), None
+        return True

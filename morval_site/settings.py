@@ -1,0 +1,141 @@
+"""Settings are read from the environment and touch nothing; `hosting` fills the environment in before a start."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+import environ
+
+from morval_site.hosting.database import database_settings
+from morval_site.hosting.static import fingerprint
+
+env = environ.Env()
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates and static files inside this package; a checkout keeps them beside it.
+BASE_DIR = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DEBUG = env.bool("MORVAL_DEBUG", default=False)
+DEMO = env.bool("MORVAL_DEMO", default=False)
+SECRET_KEY = os.environ.get("SECRET_KEY", "")  # django-environ would read a leading $ as another variable's name
+ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[])
+
+INSTALLED_APPS = [
+    "rules",
+    "campaigns",
+    "characters",
+    "encounters",
+    "morval_site.accounts",
+    "django.forms",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "django_htmx",
+    "servestatic",
+    "axes",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "morval_site.middleware.protective_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    # Before the CSRF check, so that a page left open past its sign-in is told that and not something vaguer.
+    "morval_site.middleware.SignInRequired",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "morval_site.middleware.htmx_redirects",
+]
+
+ROOT_URLCONF = "morval_site.urls"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+DATABASES = {"default": database_settings(url)} if (url := env.str("DATABASE_URL", default="")) else {}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# The files' version is in their address, so browsers keep them for good and still never use a stale one.
+STATICFILES_DIRS = [BASE_DIR / "static"]
+STATIC_VERSION = fingerprint(BASE_DIR / "static")
+STATIC_URL = f"/static/{STATIC_VERSION}/"
+STATIC_ROOT = Path(env.str("MORVAL_DATA_DIR", default=".")) / "static-cache" / STATIC_VERSION
+STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"}}
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
+
+# One limit for a whole request, uploads included, so nothing a browser sends is written to disk.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+DATA_UPLOAD_MAX_NUMBER_FILES = 10
+
+# Browsers share a host's cookies between its ports, so two Morvals on one machine need different names.
+_site = env.str("MORVAL_COOKIE_SUFFIX", default="site")
+SESSION_COOKIE_NAME = f"morval-session-{_site}"
+CSRF_COOKIE_NAME = f"morval-csrf-{_site}"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # the cookie store's name is fixed
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # groups meet weeks apart
+
+PUBLIC_URL = env.str("MORVAL_URL", default="").rstrip("/")
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign-in"
+LOGIN_REDIRECT_URL = "/"
+
+# By account and address together: nobody can lock a friend out from afar, or a whole table behind one router.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "morval_site.accounts.throttle.account_tried"
+AXES_LOCKOUT_CALLABLE = "morval_site.accounts.throttle.locked_out"
+AXES_SENSITIVE_PARAMETERS = ["next", "csrfmiddlewaretoken"]  # `next` may be an invitation link
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"routes": {"()": "morval_site.hosting.logs.RoutesNotPaths"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["routes"]}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Django warns of every 4xx, and a refused move is ordinary play.
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,21 @@
+import hypothesis
+import pytest
+from django.db import connection
+
+from morval_site.hosting.cluster import temporary_cluster
+from morval_site.hosting.database import database_settings
+
+hypothesis.settings.register_profile("morval", derandomize=True, deadline=None)
+hypothesis.settings.load_profile("morval")
+
+
+@pytest.fixture(scope="session")
+def cluster_url():
+    """A PostgreSQL of this test process's own, started when the first test needs it."""
+    with temporary_cluster() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(cluster_url):
+    connection.settings_dict.update(database_settings(cluster_url))

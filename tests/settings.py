@@ -1,0 +1,18 @@
+"""The real settings, cut off from the developer's own installation."""
+
+import os
+
+for name in [name for name in os.environ if name.startswith("MORVAL_") or name in {"SECRET_KEY", "ALLOWED_HOSTS"}]:
+    del os.environ[name]
+os.environ.pop("DATABASE_URL", None)
+
+from morval_site.hosting.database import database_settings  # noqa: E402
+from morval_site.hosting.folder import new_secret  # noqa: E402
+from morval_site.settings import *  # noqa: E402, F403
+
+SECRET_KEY = new_secret()
+# Leads nowhere until a test needs a database and conftest.py starts a cluster.
+DATABASES = {"default": database_settings("postgresql:///morval?host=/nonexistent")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STATIC_ROOT = None
+SERVESTATIC_USE_FINDERS = True
