@@ -4,6 +4,7 @@ from django.db import connection
 
 from morval_site.hosting.cluster import temporary_cluster
 from morval_site.hosting.database import database_settings
+from morval_site.hosting.signals import interrupt_on_stop_signals
 
 hypothesis.settings.register_profile("morval", derandomize=True, deadline=None)
 hypothesis.settings.load_profile("morval")
@@ -12,6 +13,7 @@ hypothesis.settings.load_profile("morval")
 @pytest.fixture(scope="session")
 def cluster_url():
     """A PostgreSQL of this test process's own, started when the first test needs it."""
+    interrupt_on_stop_signals()  # so that a run ended by SIGTERM still stops it
     with temporary_cluster() as url:
         yield url
 

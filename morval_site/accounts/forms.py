@@ -10,6 +10,6 @@ class SignInForm(AuthenticationForm):
 
 
 class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
-    class Meta(BaseUserCreationForm.Meta):  # type: ignore[name-defined, misc]
+    class Meta(BaseUserCreationForm.Meta):
         model = User
         help_texts = {"username": "What your group sees, and what you sign in with."}

@@ -9,9 +9,13 @@ from django.db import models
 NAME_TAKEN = "Someone here already has that name. Choose another, or sign in if it is yours."
 
 
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).split())
+
+
 def fold(name: str) -> str:
     """The form in which names are compared. Done here because PostgreSQL's lower() depends on the server's locale."""
-    return User.normalize_username(name).casefold()
+    return tidy(name).casefold()
 
 
 def validate_name(name: str) -> None:
@@ -51,7 +55,7 @@ class User(AbstractBaseUser):
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
-        return " ".join(unicodedata.normalize("NFKC", username).split())
+        return tidy(username)
 
     def validate_unique(self, exclude: Collection[str] | None = None) -> None:
         """Puts a clash beside the name; a form would skip `folded_name`, which it does not show."""

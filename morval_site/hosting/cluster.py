@@ -4,6 +4,7 @@ import fcntl
 import re
 import shlex
 import shutil
+import socket
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -47,13 +48,23 @@ class Cluster:
             sockets = Path(tempfile.mkdtemp(prefix="morval-socket-", dir="/tmp"))
             self.programs.hand_over(sockets)
         options = ["-h", "", "-p", str(PORT), "-k", str(sockets), *([] if self.durable else ["-F"])]
-        log = self.home / "log"
+        # pg_ctl pastes these paths into a shell command, so they are relative: a $ in a folder's name is harmless.
         started = self.programs.run(
-            "pg_ctl", "start", "--wait", "--timeout=600", "-D", self.data, "-l", log, "-o", shlex.join(options)
+            "pg_ctl",
+            "start",
+            "--wait",
+            "--timeout=600",
+            "-D",
+            "data",
+            "-l",
+            "log",
+            "-o",
+            shlex.join(options),
+            cwd=self.home,
         )
         if started.returncode:
             self._remove_socket_folder(sockets)
-            raise CannotStart(f"PostgreSQL did not start. Its log, {log}, says why.")
+            raise CannotStart(f"PostgreSQL did not start. Its log, {self.home / 'log'}, says why.")
 
     def stop(self) -> None:
         if self._is_running():
@@ -96,10 +107,20 @@ class Cluster:
         draft.rename(self.home)
 
     def _is_running(self) -> bool:
-        return self.programs.run("pg_ctl", "status", "-D", self.data).returncode == 0
+        # `pg_ctl status` trusts the recorded process id, which after a power cut may be another program's.
+        with socket.socket(socket.AF_UNIX) as probe, suppress(FileNotFoundError, IndexError):
+            # A copy of a running cluster carries the original's record, so the folder must match as well.
+            return self._record()[1] == str(self.data) and not probe.connect_ex(
+                str(self._socket_folder() / f".s.PGSQL.{PORT}")
+            )
+        return False
 
     def _socket_folder(self) -> Path:
-        return Path((self.data / "postmaster.pid").read_text().splitlines()[4])
+        return Path(self._record()[4])
+
+    def _record(self) -> list[str]:
+        """What the server wrote when it started: process id, data folder, time, port, socket folder."""
+        return (self.data / "postmaster.pid").read_text().splitlines()
 
     def _remove_socket_folder(self, sockets: Path) -> None:
         if sockets != self.home:

@@ -10,21 +10,21 @@ from morval_site.hosting.folder import data_folder, new_secret, stored_secret_ke
 
 
 @contextmanager
-def lasting_installation() -> Iterator[Path]:
-    """The real data: on DATABASE_URL if it is set, else in the data folder, which is yielded."""
+def lasting_installation() -> Iterator[None]:
+    """The real data: on DATABASE_URL if it is set, else in the data folder."""
     folder = data_folder()
     given = os.environ.get("DATABASE_URL")
     with nullcontext(given) if given else private_cluster(folder) as url:
         _configure(folder, url, os.environ.get("SECRET_KEY") or stored_secret_key(folder), demo=False)
-        yield folder
+        yield
 
 
 @contextmanager
-def demo_installation() -> Iterator[Path]:
+def demo_installation() -> Iterator[None]:
     """A throw-away database and key, whatever the environment names."""
     with temporary_folder() as folder, private_cluster(folder, durable=False) as url:
         _configure(folder, url, new_secret(), demo=True)
-        yield folder
+        yield
 
 
 def _configure(folder: Path, url: str, secret_key: str, *, demo: bool) -> None:

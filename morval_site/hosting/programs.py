@@ -61,8 +61,10 @@ class Programs:
     folder: Path
     account: pwd.struct_passwd | None  # None runs them as ourselves
 
-    def run(self, name: str, *args: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        # PGPORT, PGDATA and their kin describe some other server. A locale that is not installed stops initdb.
+    def run(
+        self, name: str, *args: str | Path, stdin: str = "", cwd: Path = Path("/")
+    ) -> subprocess.CompletedProcess[str]:
+        # PGPORT, PGDATA and their kin describe some other server. On macOS the server needs a valid locale.
         environment = {key: value for key, value in os.environ.items() if not key.startswith("PG")} | {"LC_ALL": "C"}
         with uninterrupted():
             return subprocess.run(
@@ -71,7 +73,7 @@ class Programs:
                 capture_output=True,
                 text=True,
                 errors="replace",
-                cwd="/",
+                cwd=cwd,
                 env=environment,
                 user=self.account and self.account.pw_uid,
                 group=self.account and self.account.pw_gid,

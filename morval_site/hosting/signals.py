@@ -1,6 +1,7 @@
 """Turns requests to stop into an exception, so that `with` blocks clean up."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -11,16 +12,15 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 def interrupt_on_stop_signals() -> None:
     """Make SIGTERM and a closed terminal act as Ctrl-C does."""
     for number in STOP_SIGNALS:
-        signal.signal(number, _interrupt_once)
+        signal.signal(number, _interrupt)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup means to outlive the terminal
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
-def _interrupt_once(_number: int, _frame: FrameType | None) -> None:
+def _interrupt(_number: int, _frame: FrameType | None) -> None:
     # An impatient second Ctrl-C must not cut the cleaning up short.
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
-    raise KeyboardInterrupt
+    if not isinstance(sys.exception(), KeyboardInterrupt):
+        raise KeyboardInterrupt
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-import morval_site.accounts.models
 from django.db import migrations, models
+
+import morval_site.accounts.models
 
 
 class Migration(migrations.Migration):

@@ -1,0 +1,47 @@
+import os
+import shutil
+import sys
+from typing import NoReturn
+
+from morval_site.hosting import CannotStart
+from morval_site.hosting.checkout import packages
+from morval_site.hosting.checkout.checks import run_checks
+from morval_site.hosting.checkout.libraries import ready_venv
+from morval_site.hosting.programs import installed_versions
+from morval_site.hosting.signals import interrupt_on_stop_signals
+
+INTERRUPTED = 130
+
+
+def needs_postgresql(args: list[str]) -> bool:
+    if "-h" in args or "--help" in args:
+        return False
+    if not args or args[0] == "serve" or args[0].startswith("-"):
+        return not os.environ.get("DATABASE_URL")
+    return args[0] in ("demo", "test", "bench")
+
+
+def main(args: list[str]) -> NoReturn:
+    command = args[0] if args else ""
+    with_tools = command in ("test", "bench")
+    if needs_postgresql(args) and not installed_versions():
+        packages.install(packages.POSTGRESQL)
+    if with_tools and not shutil.which("chromium"):
+        packages.install(packages.CHROMIUM)
+    venv = ready_venv(with_tools=with_tools)
+    if command == "test":
+        sys.exit(run_checks(venv, args[1:]))
+    python = str(venv / "bin/python")
+    module = ["tests.bench", *args[1:]] if command == "bench" else ["morval_site", *args]
+    # Replacing this process means that a signal to ./run is a signal to the server.
+    os.execv(python, [python, "-P", "-m", *module])
+
+
+if __name__ == "__main__":
+    try:
+        interrupt_on_stop_signals()
+        main(sys.argv[1:])
+    except CannotStart as error:
+        sys.exit(f"morval: {error}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

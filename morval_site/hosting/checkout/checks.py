@@ -1,0 +1,36 @@
+"""`./run test`."""
+
+import os
+from pathlib import Path
+
+from morval_site.hosting.checkout import CHECKOUT
+from morval_site.hosting.checkout.steps import say, succeeds
+
+
+def run_checks(venv: Path, pytest_args: list[str]) -> int:
+    """Run every check, even after one fails, so that one run shows all there is to put right."""
+    caches = venv / "caches"  # the checkout may be read-only
+    os.chdir(CHECKOUT)
+    os.environ.update(
+        RUFF_CACHE_DIR=str(caches / "ruff"),
+        MYPY_CACHE_DIR=str(caches / "mypy"),
+        HYPOTHESIS_STORAGE_DIRECTORY=str(caches / "hypothesis"),
+    )
+    for name in ("DATABASE_URL", "DJANGO_SETTINGS_MODULE"):
+        os.environ.pop(name, None)
+    checks = {
+        "lint": ["ruff", "check"],
+        "format": ["ruff", "format", "--check"],
+        "templates": ["djlint", "--lint", "templates"],
+        "types": ["mypy"],
+        "imports": ["lint-imports", "--no-cache"],
+        "migrations": ["django-admin", "makemigrations", "--check", "--skip-checks", "--settings=morval_site.settings"],
+        "tests": ["pytest", "-n", "2", "-o", f"cache_dir={caches / 'pytest'}", *pytest_args],
+    }
+    failed = []
+    for name, (program, *args) in checks.items():
+        say(f"Checking {name}")
+        if not succeeds([venv / "bin" / program, *args], is_setup=False):
+            failed.append(name)
+    say(f"Failed: {', '.join(failed)}" if failed else "All checks passed")
+    return 1 if failed else 0

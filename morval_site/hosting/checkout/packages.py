@@ -1,0 +1,57 @@
+"""Installs system packages with apt-get or Homebrew."""
+
+import os
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+
+from morval_site.hosting import CannotStart
+from morval_site.hosting.checkout.steps import say, succeeds
+
+# Debian would otherwise create a cluster for the whole machine, and keep it running on port 5432.
+NO_SYSTEM_CLUSTER = """
+setting=/etc/postgresql-common/createcluster.d/morval.conf
+trap 'rm -f "$setting"' EXIT
+trap 'exit 130' INT TERM
+mkdir -p "${setting%/*}" && echo 'create_main_cluster = false' > "$setting"
+"""
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    apt: str
+    brew: str = ""
+    before_apt: str = ""
+
+
+POSTGRESQL = Package("PostgreSQL", apt="postgresql", brew="postgresql@17", before_apt=NO_SYSTEM_CLUSTER)
+CHROMIUM = Package("Chromium", apt="chromium", brew="--cask chromium")
+VENV = Package("Python's venv module", apt=f"python3.{sys.version_info.minor}-venv")
+
+
+def install(package: Package) -> None:
+    if shutil.which("apt-get"):
+        by_hand, command = f"sudo apt-get install {package.apt}", _apt_command(package)
+    elif package.brew and shutil.which("brew"):
+        by_hand = f"brew install {package.brew}"
+        command = shlex.split(by_hand)
+    else:
+        raise CannotStart(f"{package.name} is missing. Install it with your system's package manager.")
+    if shutil.which(command[0]):
+        say(f"{package.name} is missing. Installing it, as with: {by_hand}")
+        if succeeds(command, may_prompt=command[0] != "sh"):
+            return
+    raise CannotStart(f"{package.name} is missing, and could not be installed from here. Run: {by_hand}")
+
+
+def _apt_command(package: Package) -> list[str]:
+    # One broken source fails the update and rarely the install, so only the install decides.
+    script = f"""{package.before_apt}
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            -o DPkg::Lock::Timeout=120 {package.apt}
+    """
+    sudo = [] if os.geteuid() == 0 else ["sudo"] if sys.stderr.isatty() else ["sudo", "--non-interactive"]
+    return [*sudo, "sh", "-c", script]

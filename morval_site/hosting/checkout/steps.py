@@ -1,0 +1,32 @@
+"""Runs the programs that `./run` needs, and stops them with it."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+def say(message: str) -> None:
+    print(f"morval: {message}", file=sys.stderr, flush=True)
+
+
+def succeeds(command: Command, *, is_setup: bool = True, may_prompt: bool = False) -> bool:
+    """Run a command. What setting up prints goes to stderr, leaving stdout to the command that was asked for."""
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL if is_setup else None,  # a pipe into ./run is meant for that command too
+        stdout=sys.stderr if is_setup else None,
+        start_new_session=not may_prompt,  # sudo asks for its password on our terminal
+    ) as process:
+        try:
+            return process.wait() == 0
+        except KeyboardInterrupt:
+            with suppress(ProcessLookupError, PermissionError):
+                (os.kill if may_prompt else os.killpg)(process.pid, signal.SIGINT)
+            process.wait()
+            raise

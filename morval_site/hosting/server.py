@@ -1,0 +1,37 @@
+"""The web server. Import it only after Django is set up."""
+
+import socket
+
+import uvicorn
+from django.conf import settings
+
+from campaigns.live import hub
+from morval_site.asgi import application
+from morval_site.hosting.body_limit import BodyLimit
+
+
+class Server(uvicorn.Server):
+    def __init__(self, greeting: str) -> None:
+        self.greeting = greeting
+        config = uvicorn.Config(
+            BodyLimit(application),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,  # paths hold invitation and sign-in tokens
+            server_header=False,
+            # Without a proxy, X-Forwarded-For is whatever a password guesser likes.
+            proxy_headers=bool(settings.PUBLIC_URL),
+            timeout_graceful_shutdown=5,
+            workers=1,
+        )
+        super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        print(self.greeting, flush=True)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        hub.close_streams()  # uvicorn waits for every response to end, and a stream never does
+        await super().shutdown(sockets)

@@ -1,0 +1,71 @@
+"""`morval serve` and `morval demo`, from opening the port to stopping the database."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+
+from morval_site.hosting.address import Address, listen
+from morval_site.hosting.installation import demo_installation, lasting_installation
+from morval_site.hosting.schema import prepare_database
+from morval_site.hosting.signals import uninterrupted
+from morval_site.hosting.static import collect
+
+
+def serve(host: str, port: int, public_url: str) -> None:
+    _run(lasting_installation(), _open_real_site, host, port, public_url)
+
+
+def demo(host: str, port: int, public_url: str) -> None:
+    _run(demo_installation(), _open_demo, host, port, public_url)
+
+
+def _run(
+    installation: AbstractContextManager[None],
+    open_site: Callable[[str], list[str]],
+    host: str,
+    port: int,
+    public_url: str,
+) -> None:
+    # The port comes first, so that a busy one is reported at once and with nothing started.
+    with listen(host, port) as listener, installation:
+        address = Address(host, listener.getsockname()[1], public_url)
+        os.environ.update(address.environment(os.environ.get("ALLOWED_HOSTS", "")))
+        with uninterrupted():  # Python can swallow an interrupt that lands in its import machinery
+            django.setup()
+            collect(settings.STATIC_ROOT)  # before the application loads, which lists the files once
+            from morval_site.hosting.server import Server
+
+        try:
+            prepare_database(os.environ["DATABASE_URL"])
+            url, *other_urls = address.urls
+            lines = [f"Morval is running at {url}/", *(f"Also at {other}/" for other in other_urls), *open_site(url)]
+            connection.close()
+            Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
+        finally:
+            connection.close_pool()  # type: ignore[attr-defined]
+
+
+def _open_real_site(url: str) -> list[str]:
+    from morval_site.accounts.links import first_account_path
+    from morval_site.accounts.models import User
+
+    call_command("clearsessions")
+    return [] if User.objects.exists() else [f"Create the first account: {url}{first_account_path()}"]
+
+
+def _open_demo(url: str) -> list[str]:
+    from morval_site.accounts.links import demo_path
+    from morval_site.accounts.models import User
+    from morval_site.sample.ford import build_sample
+
+    referee, player = User.objects.create_user("Referee"), User.objects.create_user("Player")
+    build_sample(referee, player)
+    return [
+        "This is a demo: nothing in it is kept. Open one link in a private window to be both people at once.",
+        *(f"{user}: {url}{demo_path(user)}" for user in (referee, player)),
+    ]
