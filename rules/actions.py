@@ -1,0 +1,100 @@
+"""An action is a command, the questions that fill it in, and its resolver."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec import Struct
+
+from rules.explain import Modifier
+from rules.fields import Field, Values
+from rules.play import AnyPlay
+from rules.scene import AnyFigure, AnyScene
+
+
+class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Subclasses add the command's fields. Those below are common to all, and the page asks for them itself."""
+
+    key: ClassVar[str]  # stored in the log, so never renamed
+    label: ClassVar[str]
+    rule: ClassVar[str]  # its page in the reference
+    group: ClassVar[str] = ""  # a heading under More; without one, the action has a tab of its own
+    verb: ClassVar[str] = "Throw"
+    throws: ClassVar[bool] = True  # has odds, and takes a free modifier
+    referee_only: ClassVar[bool] = False
+    secret: ClassVar[bool] = False  # players never learn that it took place
+    edits: ClassVar[bool] = False  # its fields show stored values, and one left untouched keeps the newest
+    everyone: ClassVar[bool] = False  # its scene also holds the campaign's other characters, on no side
+
+    bonus: int = 0
+    reason: str = ""
+
+    def resolve(self, play: AnyPlay) -> None:
+        """Throw, change and explain, or raise a `Refusal`. A refusal must come before the first die."""
+        raise NotImplementedError
+
+    def follow_up(self, play: AnyPlay) -> None:
+        """What a rule set does after every one of its actions."""
+
+    def occasion(self, scene: AnyScene) -> str:
+        """When this would happen. A command made for another occasion is stale."""
+        return f"move {scene.move}"
+
+    def summary(self, scene: AnyScene) -> str:
+        """What the state adds to the command, shown before the throw. It must give away no card but the actor's."""
+        return ""
+
+    @property
+    def free(self) -> tuple[Modifier, ...]:
+        return (Modifier(self.reason or "free modifier", self.bonus),) if self.bonus else ()
+
+
+class FigureAction(Action, frozen=True, kw_only=True):
+    """Done by, or to, the one figure that is selected. Its controller may command it."""
+
+    actor: str
+
+    @classmethod
+    def offered(cls, scene: AnyScene, actor: AnyFigure) -> bool:
+        """Whether to list the action at all."""
+        return True
+
+    @classmethod
+    def why_not(cls, scene: AnyScene, actor: AnyFigure) -> str:
+        """Why the figure cannot do this now. It is checked before `resolve` too."""
+        return ""
+
+    @classmethod
+    def fields(cls, scene: AnyScene, actor: AnyFigure, values: Values) -> Iterator[Field]:
+        """The questions. After each `yield`, `values` holds its answer, or None while there is no valid one."""
+        yield from ()
+
+
+class TableAction(Action, frozen=True, kw_only=True):
+    """The referee's, and about no figure in particular."""
+
+    referee_only: ClassVar[bool] = True
+
+    @classmethod
+    def offered(cls, scene: AnyScene) -> bool:
+        return True
+
+    @classmethod
+    def fields(cls, scene: AnyScene, values: Values) -> Iterator[Field]:
+        yield from ()
+
+
+class Choice(Struct, frozen=True):
+    label: str
+    command: Action
+
+
+class Due(Struct, frozen=True):
+    """Something that the rules now call for. With no choices, it is only a reminder."""
+
+    key: str  # the same for as long as it is the same thing that is due
+    text: str
+    about: tuple[str, ...]  # every figure and side that the text names or betrays
+    choices: tuple[Choice, ...] = ()
+    owners: tuple[str, ...] = ()  # figures whose players see it and may settle it; the referee always may
+    routine: bool = True  # "Settle all" takes its first choice
+    order: int = 50  # its place in the order of a move

@@ -1,0 +1,61 @@
+"""The parts of an explained result. The log stores these, so fields are only ever added."""
+
+from msgspec import Struct
+
+from rules.dice.sources import Face
+
+
+class Modifier(Struct, frozen=True, array_like=True):
+    label: str
+    value: int
+
+
+class Throw(Struct, frozen=True, tag="throw", omit_defaults=True):
+    """Dice and the sum made of them. With no faces, it is only a step in the working."""
+
+    label: str
+    by: str | None  # the figure or side that throws; whoever cannot see it does not see the throw
+    faces: tuple[Face, ...]
+    modifiers: tuple[Modifier, ...]
+    total: int
+    note: str = ""  # what the total is read against
+    gives_away: tuple[str, ...] = ()  # whoever may not read all these cards sees only the faces
+    secret: bool = False
+
+
+class Line(Struct, frozen=True, tag="line", omit_defaults=True):
+    """A sentence. Its `{slots}` are filled for each viewer, so a hidden figure's name never reaches a player."""
+
+    text: str
+    who: dict[str, str] = {}  # slot: id of a figure or side
+    values: dict[str, str] = {}  # slot: plain text
+    gives_away: tuple[str, ...] = ()  # whoever may not read all these cards does not see the line
+    secret: bool = False
+
+
+class Verdict(Struct, frozen=True, omit_defaults=True):
+    """One outcome of a throw: what odds are quoted for, and what a referee can overrule."""
+
+    key: str
+    text: str  # "{who} is killed"
+    who: str | None = None
+    success: bool = False  # what the one acting hopes for
+
+
+class Ruling(Struct, frozen=True):
+    """A verdict that was reached, and the others that could have been."""
+
+    verdict: Verdict
+    among: tuple[Verdict, ...]
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}".replace("-", "−") if value else "0"
+
+
+def count(number: float, unit: str) -> str:
+    return f"{number:g} {unit}{'' if number == 1 else 's'}"
+
+
+def listed(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,1 @@
+"""Morval Earth, by J. L. Mumford (morvalearth.co.uk)."""

@@ -1,0 +1,52 @@
+"""The weapon in a figure's hand. The card's printed values rule for the card's own weapon."""
+
+from msgspec import Struct
+
+from rules.morval.rulebook import Rulebook
+from rules.morval.tables import Weapon
+from rules.morval.terms import Figure, Play
+
+BARE_HANDS = "bare_hands"
+
+
+class InHand(Struct, frozen=True):
+    key: str
+    weapon: Weapon
+    melee: int  # the whole Me, with the figure's own rating
+    strike: int
+    stun: int | None
+
+
+def in_hand(figure: Figure, rules: Rulebook) -> InHand:
+    card = figure.card
+    key = figure.status.wielding or card.weapon
+    weapon = rules.weapons[key]
+    if key == card.weapon:
+        return InHand(key, weapon, card.melee, card.strike, card.stun)
+    return InHand(key, weapon, card.melee - card.weapon_melee + weapon.melee, weapon.strike, weapon.stun)
+
+
+def weapons_to_hand(figure: Figure, rules: Rulebook) -> list[str]:
+    """What the figure could fight with: the card's weapon first, then spares from best to worst, then bare hands."""
+    own = figure.card.weapon
+    carried = [
+        key
+        for key, weapon in rules.weapons.items()
+        if figure.kit.get(weapon.name, 0) > 0 or (weapon.natural and key == own)
+    ]
+    carried.sort(key=lambda key: (key != own, -rules.weapons[key].melee - rules.weapons[key].strike))
+    return list(dict.fromkeys([*carried, BARE_HANDS]))
+
+
+def wield(play: Play, figure_id: str, key: str) -> None:
+    play.set_status(figure_id, wielding="" if key == play[figure_id].card.weapon else key)
+
+
+def lose_weapon(play: Play, figure_id: str) -> Weapon:
+    """The weapon in hand is gone for good. Returns what the figure fights on with."""
+    name = in_hand(play[figure_id], play.rules).weapon.name
+    if play[figure_id].kit.get(name, 0) > 0:
+        play.change_kit(figure_id, name, -1)
+    spare = weapons_to_hand(play[figure_id], play.rules)[0]
+    wield(play, figure_id, spare)
+    return play.rules.weapons[spare]

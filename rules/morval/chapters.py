@@ -1,0 +1,17 @@
+"""The chapters of the rules, in the order in which their actions are listed and their upkeep is done."""
+
+from rules.actions import Due
+from rules.morval.dealings.chapter import CHAPTER as DEALINGS
+from rules.morval.hazards.chapter import CHAPTER as HAZARDS
+from rules.morval.magic.chapter import CHAPTER as MAGIC
+from rules.morval.melee.chapter import CHAPTER as MELEE
+from rules.morval.missiles.chapter import CHAPTER as MISSILES
+from rules.morval.nerve.chapter import CHAPTER as NERVE
+from rules.morval.terms import Scene
+
+CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, HAZARDS, DEALINGS)
+
+
+def dues(scene: Scene) -> list[Due]:
+    found = [due for chapter in CHAPTERS for find in chapter.dues for due in find(scene)]
+    return sorted(found, key=lambda due: due.order)

@@ -1,0 +1,1 @@
+"""Charm, coercion, weaknesses and skills."""

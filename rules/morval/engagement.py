@@ -1,0 +1,106 @@
+"""Who is locked in melee with whom. An engagement is one figure against one to four, and lasts until it is broken."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from rules.explain import listed
+from rules.morval.condition import helpless
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+MOST_AGAINST_ONE = 4
+ROUNDS_A_MOVE = 2
+WITHDRAWN = ("retreating", "routed", "fled")
+
+
+class LineUp(Struct, frozen=True):
+    lone: str
+    group: tuple[str, ...]
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        return (*self.group, self.lone)
+
+    def round(self, scene: Scene) -> int:
+        """The round that it would fight next. A latecomer falls in with the others."""
+        return max(scene[each].stance.rounds for each in self.everyone) + 1
+
+    def describe(self, scene: Scene) -> str:
+        return f"{listed([scene[each].name for each in self.group])} against {scene[self.lone].name}"
+
+
+def line_up(scene: Scene, actor: str, targets: Sequence[str], allies: Sequence[str] = ()) -> LineUp:
+    """The fight that results when the actor and allies take on the targets, with those already in it."""
+    if not targets:
+        raise Refusal("Choose whom to fight.", "targets")
+    if {actor, *allies} & set(targets):
+        raise Refusal("A figure cannot fight on both sides of a melee.", "targets")
+    if len(targets) > 1 and allies:
+        raise Refusal("A melee is one figure against up to four. Split this into separate fights.", "targets")
+    held = _held_by(scene, actor)
+    if len(targets) > 1 or (not allies and set(held) - set(targets)):
+        lone, group = actor, {*held, *targets}
+    else:
+        lone, group = targets[0], {actor, *allies, *_held_by(scene, targets[0])}
+    if len(group) > MOST_AGAINST_ONE:
+        raise Refusal(f"No more than four can fight {scene[lone].name} at once.", "targets")
+    return LineUp(scene[lone].id, _in_order(scene, group))
+
+
+def engagements(scene: Scene) -> Iterator[LineUp]:
+    seen: set[str] = set()
+    for figure in scene.figures.values():
+        if figure.id not in seen and (held := _held_by(scene, figure.id)):
+            seen.update(held)
+            yield LineUp(held[0], (figure.id,)) if len(held) == 1 else LineUp(figure.id, _in_order(scene, set(held)))
+
+
+def engage(play: Play, fight: LineUp) -> None:
+    """Lock the line-up together, taking its members out of any other engagement."""
+    for each in fight.everyone:
+        foes = fight.group if each == fight.lone else (fight.lone,)
+        stance = play[each].stance
+        if stance.foes != foes:
+            for old in stance.foes:
+                if old not in foes:
+                    _release(play, old, each)
+            play.set_stance(each, foes=foes, fresh=stance.fresh or not set(stance.foes) & set(foes))
+
+
+def disengage(play: Play, figure_id: str) -> None:
+    for foe in play[figure_id].stance.foes:
+        _release(play, foe, figure_id)
+        _release(play, figure_id, foe)
+
+
+def part_the_fallen(play: Play) -> None:
+    """End the engagements of those whom this action left helpless or sent running."""
+    for figure_id in list(play.touched):
+        figure = play[figure_id]
+        if figure.stance.foes and out_of_the_fight(play.scene, figure):
+            disengage(play, figure_id)
+
+
+def out_of_the_fight(scene: Scene, figure: Figure) -> bool:
+    stance = figure.stance
+    return stance.morale.state in WITHDRAWN or stance.fear == "stampeding" or bool(helpless(figure, scene.rules))
+
+
+def _held_by(scene: Scene, figure_id: str) -> tuple[str, ...]:
+    """The figure's foes, if it is the lone figure of its engagement or one of a pair."""
+    foes = scene[figure_id].stance.foes
+    return foes if all(scene[foe].stance.foes == (figure_id,) for foe in foes) else ()
+
+
+def _in_order(scene: Scene, ids: set[str]) -> tuple[str, ...]:
+    present = {scene[each].id for each in ids}
+    return tuple(present) if len(present) == 1 else tuple(each for each in scene.figures if each in present)
+
+
+def _release(play: Play, figure_id: str, foe: str) -> None:
+    foes = tuple(each for each in play[figure_id].stance.foes if each != foe)
+    if foes:
+        play.set_stance(figure_id, foes=foes)
+    else:
+        play.set_stance(figure_id, foes=(), fresh=False, circumstances=())

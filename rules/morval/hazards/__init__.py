@@ -1,0 +1,1 @@
+"""Movement, obstacles, fire, water, falls, traps and drugs."""

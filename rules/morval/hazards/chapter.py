@@ -1,0 +1,3 @@
+from rules.morval.chapter import Chapter
+
+CHAPTER = Chapter()

@@ -1,0 +1,6 @@
+from msgspec import Struct
+
+
+class Spell(Struct, frozen=True):
+    name: str
+    cost: int

@@ -1,0 +1,284 @@
+"""Fighting, closing in, breaking off and changing weapons."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.actions import Choice, Due
+from rules.explain import signed
+from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_options, options
+from rules.morval.action import FigureAction
+from rules.morval.arms import in_hand, weapons_to_hand, wield
+from rules.morval.condition import cannot_act, helpless, prevented, spend_action
+from rules.morval.engagement import ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
+from rules.morval.melee.round import FIRST_ROUND_ONLY, Round
+from rules.morval.state.status import Aim
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+AIMS = {"strike": "Strike", "stun": "Stun", "dodge": "Dodge"}
+EXCLUSIVE = (("foot_charge", "mounted_charge"), ("full_surprise", "half_surprise"))
+
+
+class Melee(FigureAction, frozen=True, kw_only=True):
+    """Choosing a fight. An aim or circumstances left as None stay as each figure last declared them."""
+
+    rule: ClassVar[str] = "melee"
+
+    targets: tuple[str, ...]
+    allies: tuple[str, ...] = ()
+    aim: Aim | None = None
+    circumstances: tuple[str, ...] | None = None
+    their_aim: Aim | None = None
+    their_circumstances: tuple[str, ...] | None = None
+    any_weapon_stuns: bool = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if actor.stance.foes:
+            return prevented(actor, scene.rules)
+        if actor.stance.acted == "fought":
+            return prevented(actor, scene.rules, "attack")
+        return cannot_act(scene, actor, "attack")
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        living = [each for each in scene.figures.values() if each.id != actor.id and each.status.harm != "dead"]
+        friends = [each for each in living if scene.friendly(actor.side, each.side)]
+        foes = [each for each in living if each not in friends or each.id in actor.stance.foes]
+        yield Toggle("friends_too", "Allow a friend as the target", not scene.in_encounter, section="More")
+        yield Picks(
+            "targets",
+            "Against",
+            actor.stance.foes,
+            options=figure_options(living if values["friends_too"] else foes),
+        )
+        yield Pick("aim", "Aim", actor.stance.aim, options=options(AIMS))
+        yield _circumstances(scene, "circumstances", "Circumstances", actor)
+        able = [each for each in friends if not cls.why_not(scene, each) and not each.stance.foes]
+        if able:
+            yield Picks("allies", "Together with", (), required=False, options=figure_options(able), own=True)
+        targets = values["targets"] or ()
+        if len(targets) == 1:
+            foe = scene[targets[0]]
+            yield Pick("their_aim", "Foe's aim", foe.stance.aim, "", "More", True, options=options(AIMS))
+            yield _circumstances(scene, "their_circumstances", "Foe's circumstances", foe, "More")
+        yield Toggle("any_weapon_stuns", "Let any weapon stun", False, section="More", referee_only=True)
+
+    def line_up(self, scene: Scene) -> LineUp:
+        return line_up(scene, self.actor, self.targets, self.allies)
+
+    def take_places(self, play: Play) -> LineUp:
+        scene, fight = play.scene, self.line_up(play.scene)
+        for ally in self.allies:
+            if reason := self.why_not(scene, scene[ally]):
+                raise Refusal(reason, "allies")
+        if set(self.targets) - set(scene[self.actor].stance.foes) and (
+            reason := prevented(scene[self.actor], scene.rules, "attack")
+        ):
+            raise Refusal(reason, "targets")
+        for target in map(scene.__getitem__, self.targets):
+            if target.status.harm == "dead":
+                raise Refusal(f"{target.name} is dead.", "targets")
+            if target.id != fight.lone and (state := helpless(target, scene.rules)):
+                raise Refusal(f"{target.name} is {state}, and is struck only by a figure with no other foe.", "targets")
+        engage(play, fight)
+        for each in fight.everyone:
+            play.reveal(each)
+        for each in (self.actor, *self.allies):
+            self._declare(play, each, self.aim, self.circumstances, "")
+        for each in self.targets:
+            self._declare(play, each, self.their_aim, self.their_circumstances, "their_")
+        return fight
+
+    def _declare(self, play: Play, figure_id: str, aim: Aim | None, chosen: tuple[str, ...] | None, whose: str) -> None:
+        figure = play[figure_id]
+        held = in_hand(figure, play.rules)
+        if aim == "stun" != figure.stance.aim and held.stun is None and not self.any_weapon_stuns:
+            weapon = held.weapon.name.lower()
+            raise Refusal(
+                f"{figure.name}'s {weapon} is no stunning weapon, unless the referee allows it.", whose + "aim"
+            )
+        if aim is not None:
+            play.set_stance(figure_id, aim=aim)
+        if chosen is None:
+            return
+        for pair in EXCLUSIVE:
+            if set(pair) <= set(chosen):
+                one, other = (play.rules.modifier("circumstances", key).label for key in pair)
+                raise Refusal(f"Choose {one} or {other}, not both.", whose + "circumstances")
+        if not figure.stance.fresh and set(chosen) & set(FIRST_ROUND_ONLY):
+            raise Refusal(
+                "Charges and surprise count only in the first round of an engagement.", whose + "circumstances"
+            )
+        if "mounted_charge" in chosen and not figure.status.mounted:
+            raise Refusal(f"{figure.name} is not mounted.", whose + "circumstances")
+        play.set_stance(figure_id, circumstances=chosen)
+
+
+def _circumstances(scene: Scene, name: str, label: str, figure: Figure, section: str = "") -> Picks:
+    rows = scene.rules.tables["circumstances"].rows
+    wrong_charge = "foot_charge" if figure.status.mounted else "mounted_charge"
+    shown = tuple(Option(key, f"{row.label} {signed(row.value)}") for key, row in rows.items() if key != wrong_charge)
+    return Picks(name, label, figure.stance.circumstances, "", section, bool(section), False, options=shown)
+
+
+class Fight(Melee, frozen=True, kw_only=True):
+    key: ClassVar[str] = "fight"
+    label: ClassVar[str] = "Fight"
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        reason = super().why_not(scene, actor)
+        if not reason and actor.stance.rounds >= ROUNDS_A_MOVE:
+            return f"{actor.name} has fought both rounds of this move."
+        return reason
+
+    def occasion(self, scene: Scene) -> str:
+        return f"move {scene.move}, round {self.line_up(scene).round(scene)}"
+
+    def summary(self, scene: Scene) -> str:
+        fight = self.line_up(scene)
+        return f"Round {fight.round(scene)}: {fight.describe(scene)}"
+
+    def resolve(self, play: Play) -> None:
+        for each in map(play.__getitem__, self.line_up(play.scene).everyone):
+            if each.stance.rounds >= ROUNDS_A_MOVE and not helpless(each, play.rules):
+                raise Refusal(f"{each.name} has fought both rounds of this move.", "targets")
+        fight = self.take_places(play)
+        Round(play, fight, self.actor, {self.actor: self.free}).fight_it()
+
+
+class Engage(Melee, frozen=True, kw_only=True):
+    """Join a fight, or declare an aim in one, and leave the throw until everyone is in."""
+
+    key: ClassVar[str] = "engage"
+    label: ClassVar[str] = "Close in or change aim"
+    group: ClassVar[str] = "Melee"
+    verb: ClassVar[str] = "Declare"
+    throws: ClassVar[bool] = False
+
+    def summary(self, scene: Scene) -> str:
+        return self.line_up(scene).describe(scene)
+
+    def resolve(self, play: Play) -> None:
+        closing = set(self.targets) - set(play[self.actor].stance.foes)
+        self.take_places(play)
+        foes = {f"foe{index}": play[each] for index, each in enumerate(self.targets)}
+        names = ", ".join(f"{{{slot}}}" for slot in foes)
+        actor = play[self.actor]
+        verb = "closes with" if closing else "faces"
+        play.tell(f"{{who}} {verb} {names}, meaning to {actor.stance.aim}", who=actor, **foes)
+        for ally in self.allies:
+            play.say("{who} joins in", who=play[ally])
+
+
+class BreakOff(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "break_off"
+    label: ClassVar[str] = "Break off"
+    rule: ClassVar[str] = "melee"
+    group: ClassVar[str] = "Melee"
+    verb: ClassVar[str] = "Break off"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if actor.stance.foes else f"{actor.name} is not in melee."
+
+    def resolve(self, play: Play) -> None:
+        disengage(play, self.actor)
+        play.set_stance(self.actor, moved=True)
+        play.tell("{who} breaks off", who=play[self.actor])
+
+
+class Equip(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "equip"
+    label: ClassVar[str] = "Change weapon or mount"
+    rule: ClassVar[str] = "melee"
+    group: ClassVar[str] = "Melee"
+    verb: ClassVar[str] = "Change"
+    throws: ClassVar[bool] = False
+    edits: ClassVar[bool] = True
+
+    weapon: str
+    mounted: bool = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return prevented(actor, scene.rules)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        names = {key: scene.rules.weapons[key].name for key in _choice_of_weapons(scene, actor)}
+        yield Pick("weapon", "In hand", in_hand(actor, scene.rules).key, options=options(names))
+        yield Toggle("mounted", "Mounted", actor.status.mounted)
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        if self.weapon not in _choice_of_weapons(play.scene, actor):
+            raise Refusal(f"{actor.name} has no such weapon in the kit.", "weapon")
+        deeds = []
+        if self.weapon != in_hand(actor, play.rules).key:
+            wield(play, actor.id, self.weapon)
+            deeds.append("now fights with {weapon}")
+        if self.mounted != actor.status.mounted:
+            play.set_status(actor.id, mounted=self.mounted)
+            charges = ("foot_charge", "mounted_charge")
+            play.set_stance(actor.id, circumstances=tuple(k for k in actor.stance.circumstances if k not in charges))
+            deeds.append("mounts" if self.mounted else "dismounts")
+        if not deeds:
+            raise Refusal("Choose another weapon, or mount or dismount.")
+        play.tell("{who} " + " and ".join(deeds), who=actor, weapon=play.rules.weapons[self.weapon].name.lower())
+
+
+def _choice_of_weapons(scene: Scene, actor: Figure) -> list[str]:
+    return list(dict.fromkeys([in_hand(actor, scene.rules).key, *weapons_to_hand(actor, scene.rules)]))
+
+
+class FirstAid(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "first_aid"
+    label: ClassVar[str] = "Bind a wound"
+    rule: ClassVar[str] = "wounds"
+    group: ClassVar[str] = "Melee"
+    verb: ClassVar[str] = "Bind it"
+    throws: ClassVar[bool] = False
+    ITEMS: ClassVar[tuple[str, ...]] = ("Bandage", "Wound dressing")
+
+    patient: str
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not any(actor.kit.get(item, 0) > 0 for item in cls.ITEMS):
+            return f"{actor.name} has no bandage or wound dressing."
+        return cannot_act(scene, actor) or (f"{actor.name} is in melee." if actor.stance.foes else "")
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Pick("patient", "Whose wound", options=figure_options(filter(_needs_binding, scene.figures.values())))
+
+    def resolve(self, play: Play) -> None:
+        actor, patient = play[self.actor], play[self.patient]
+        if not _needs_binding(patient):
+            raise Refusal(f"{patient.name} has no wound that binding would help.", "patient")
+        item = next(item for item in self.ITEMS if actor.kit.get(item, 0) > 0)
+        play.change_kit(actor.id, item, -1)
+        play.set_status(patient.id, bandaged=True)
+        spend_action(play, actor.id, "bound a wound")
+        play.tell("{who} binds {patient}'s wound with a {item}", who=actor, patient=patient, item=item.lower())
+
+
+def _needs_binding(figure: Figure) -> bool:
+    return figure.status.harm == "wounded" and not figure.status.bandaged
+
+
+def rounds_due(scene: Scene) -> Iterator[Due]:
+    for fight in engagements(scene):
+        if (number := fight.round(scene)) <= ROUNDS_A_MOVE:
+            command = Fight(actor=fight.group[0], targets=(fight.lone,))
+            yield Due(
+                f"melee:{fight.lone}:{number}",
+                f"Round {number}: {fight.describe(scene)}",
+                fight.everyone,
+                (Choice("Throw", command),),
+                owners=fight.everyone,
+                order=50 + number,
+            )

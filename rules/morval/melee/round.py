@@ -1,0 +1,182 @@
+"""One round of melee: the scores, the blow, and what a tie does to weapons."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+from rules.dice.sources import Die, Tally
+from rules.explain import Modifier, Verdict
+from rules.morval.arms import in_hand, lose_weapon
+from rules.morval.condition import add_effect, helpless, must_dodge, penalties, run_down, spend_action
+from rules.morval.engagement import LineUp
+from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, parry, stun
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.effect import Effect
+from rules.morval.terms import Figure, Play, d10
+
+FIRST_ROUND_ONLY = ("foot_charge", "mounted_charge", "full_surprise", "half_surprise")
+TIE = Verdict("tie", "a tie")
+DODGED = Verdict("dodged", "a dodge wins, and nobody is hurt")
+
+Extras = Mapping[str, tuple[Modifier, ...]]
+
+
+def dodging(figure: Figure, rules: Rulebook) -> bool:
+    return figure.stance.aim == "dodge" or must_dodge(figure, rules)
+
+
+def score_modifiers(figure: Figure, rules: Rulebook) -> list[Modifier]:
+    held, stance = in_hand(figure, rules), figure.stance
+    found = [Modifier(f"Me with {held.weapon.name.lower()}", held.melee)]
+    if stance.fresh and held.weapon.first_round:
+        found.append(Modifier("first round", held.weapon.first_round))
+    if figure.status.mounted:
+        found.append(rules.modifier("melee", "mounted"))
+    for key in stance.circumstances:
+        found.append(rules.modifier("circumstances", key))
+    if dodging(figure, rules):
+        found.append(rules.modifier("melee", "dodging"))
+    return found + penalties(figure, rules, "melee")
+
+
+class Round:
+    """The contest between a lone figure and a group of one to four, as the one who called for it sees it."""
+
+    def __init__(self, play: Play, fight: LineUp, actor: str, extras: Extras) -> None:
+        self.play, self.rules, self.fight = play, play.rules, fight
+        self.number = fight.round(play.scene)
+        self.lone = play[fight.lone]
+        self.group = [play[each] for each in fight.group]
+        self.foes = fight.group if actor == fight.lone else (fight.lone,)
+        self.defenceless = bool(helpless(self.lone, self.rules))
+        self.throwers = self.group if self.defenceless else [*self.group, self.lone]
+        self.modifiers = [[*score_modifiers(each, self.rules), *extras.get(each.id, ())] for each in self.throwers]
+        self.bonuses = [sum(modifier.value for modifier in each) for each in self.modifiers]
+        self.strikers = [not dodging(each, self.rules) for each in self.group]
+
+    def fight_it(self) -> None:
+        difference, best, worst = self._scores()
+        winner, loser = (self.group[best] if best >= 0 else None), self.lone
+        if difference < 0 and not self.defenceless:
+            winner = None if dodging(self.lone, self.rules) else self.lone
+            loser = self._victim(worst) if winner else loser
+        stun_dice = 1
+        if difference == 0 and not self.defenceless:
+            verdict = TIE
+        elif winner is None:
+            verdict = DODGED
+        else:
+            key, stun_dice = self._blow(winner, loser, difference if self.defenceless else abs(difference))
+            verdict = harm_verdict(key, loser.id, wanted=loser.id in self.foes)
+        verdict = self.play.settle(verdict, self._verdicts)
+        self._spend_round()
+        self._apply(verdict, self.group[max(best, 0)], stun_dice)
+
+    def _scores(self) -> tuple[int, int, int]:
+        """The group's score less the lone figure's, the group's best striker (-1 if all dodge) and its worst."""
+        play, size = self.play, len(self.group)
+        faces = play.roll_all([d10("melee", each.id) for each in self.throwers], Tally(_START, self._fold))
+        scores = [
+            play.show("melee", each.id, (face,), *modifiers)
+            for each, face, modifiers in zip(self.throwers, faces, self.modifiers, strict=True)
+        ]
+        state: Any = _START
+        for index in range(size):
+            state = self._fold(state, index, faces[index].value)
+        together, best, worst = state
+        if size > 1:
+            gang = self.rules.modifier("melee", f"against_one_{size}")
+            mean = Modifier("mean, rounded up", together)
+            together = play.show("together", None, (), mean, gang, against=self.fight.group)
+        return together - (0 if self.defenceless else scores[-1]), best, worst
+
+    def _fold(self, state: Any, index: int, value: int) -> Hashable:
+        """Keep of the scores only what can still matter, which is what makes the odds of four against one quick."""
+        score, size = value + self.bonuses[index], len(self.group)
+        if index == size:
+            mean, best, worst = state
+            lead = mean - score + (self.rules.number("melee", f"against_one_{size}") if size > 1 else 0)
+            return lead, best if lead > 0 else worst if lead < 0 else 0
+        total, high, best, low, worst = state
+        if self.strikers[index] and (best < 0 or score > high):
+            high, best = score, index
+        if worst < 0 or score < low:
+            low, worst = score, index
+        if index == size - 1:
+            return -(-(total + score) // size), best, worst
+        return total + score, high, best, low, worst
+
+    def _victim(self, worst: int) -> Figure:
+        if len(self.group) > 1 and self.rules.option("group_victim") == "random":
+            return self.group[self.play.throw(Die(len(self.group), 1, "who is struck", self.lone.id)) - 1]
+        return self.group[worst]
+
+    def _blow(self, winner: Figure, loser: Figure, difference: int) -> tuple[str, int]:
+        """The harm done and, for a stun, its number of dice."""
+        held = in_hand(winner, self.rules)
+        name = held.weapon.name.lower()
+        sums = [Modifier("score" if self.defenceless else "difference", difference), Modifier(name, held.strike)]
+        if self.defenceless:
+            sums.append(self.rules.modifier("melee", "helpless_foe"))
+        against_parry = [Modifier(name, held.weapon.foe_parry)] if held.weapon.foe_parry else []
+        sums += parry(self.play, loser, loser.card.parry_melee, *against_parry)
+        stunning = winner.stance.aim == "stun"
+        note = f"to stun, against W {loser.card.wounded}" if stunning else margins(loser.card)
+        strike = self.play.show("strike", winner.id, (), *sums, note=note, against=self.fight.everyone)
+        if not stunning:
+            return harm_done(loser, self.rules, strike), 1
+        dice = strike - loser.card.wounded
+        limit = self.rules.number("melee", "stun_limit") if held.stun is None else held.stun
+        if self.rules.option("stun_five") == "needed":
+            return ("stunned" if strike >= limit and dice > 0 else "unhurt"), max(dice, 1)
+        return ("unhurt" if dice <= 0 else "dead" if dice >= limit else "stunned"), max(dice, 1)
+
+    def _verdicts(self) -> Iterator[Verdict]:
+        if not self.defenceless:
+            yield from (TIE, DODGED)
+        for each in (self.lone.id,) if self.defenceless else self.fight.everyone:
+            for key in (*HARMS, "stunned"):
+                yield harm_verdict(key, each, wanted=each in self.foes)
+
+    def _spend_round(self) -> None:
+        for each in self.throwers:
+            run_down(self.play, each.id, "rounds", self.number - each.stance.rounds)
+            lasting = tuple(key for key in each.stance.circumstances if key not in FIRST_ROUND_ONLY)
+            self.play.set_stance(each.id, rounds=self.number, fresh=False, circumstances=lasting)
+            spend_action(self.play, each.id, each.stance.acted or "fought", strenuous=True)
+
+    def _apply(self, verdict: Verdict, best: Figure, stun_dice: int) -> None:
+        play = self.play
+        if verdict.who is None:
+            ending = "fight to a tie" if verdict == TIE else "trade no blows: the dodge holds"
+            names = {f"ally{index}": each for index, each in enumerate(self.group)}
+            play.tell(f"{', '.join(f'{{{slot}}}' for slot in names)} and {{lone}} {ending}", lone=self.lone, **names)
+            if verdict == TIE:
+                for each in self.throwers:
+                    self._test_weapon(each)
+            return
+        loser = play[verdict.who]
+        winner = best if loser.id == self.lone.id else self.lone
+        if verdict.key == "unhurt":
+            play.tell("{winner} strikes {loser} but does no harm", winner=winner, loser=loser)
+            return
+        play.tell(f"{{winner}} {VERBS[verdict.key]} {{loser}}", winner=winner, loser=loser)
+        if verdict.key == "stunned":
+            stun(play, loser.id, stun_dice, by=winner.id)
+        else:
+            inflict(play, loser.id, verdict.key)
+
+    def _test_weapon(self, figure: Figure) -> None:
+        weapon = in_hand(figure, self.rules).weapon
+        if weapon.natural:
+            return
+        result = self.rules.result("tie", self.play.throw(d10("weapon, after a tie", figure.id)))
+        if result == "broken":
+            spare = lose_weapon(self.play, figure.id)
+            text = "{who}'s {weapon} breaks, leaving {spare}"
+            self.play.say(text, who=figure, weapon=weapon.name.lower(), spare=spare.name.lower())
+        elif result == "dropped":
+            add_effect(self.play, figure.id, Effect("dropped_weapon", "rounds", 1))
+            self.play.say("{who} drops the {weapon}", who=figure, weapon=weapon.name.lower())
+
+
+_START = (0, 0, -1, 0, -1)  # total, highest score and whose, lowest score and whose

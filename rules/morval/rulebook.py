@@ -1,0 +1,57 @@
+"""The rules as one campaign plays them."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from rules.explain import Modifier
+from rules.morval.magic.spell import Spell
+from rules.morval.tables import Condition, HouseOption, Missile, Table, Weapon, printed
+
+
+class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    options: dict[str, HouseOption]
+    tables: dict[str, Table]
+    conditions: dict[str, Condition]
+    weapons: dict[str, Weapon]
+    missiles: dict[str, Missile]
+    spells: dict[str, Spell] = {}
+    chosen: dict[str, str] = {}
+
+    def option(self, key: str) -> str:
+        return self.chosen.get(key) or next(iter(self.options[key].choices))
+
+    def number(self, table: str, row: str) -> int:
+        return self.tables[table].rows[row].value
+
+    def modifier(self, table: str, row: str) -> Modifier:
+        return self._modifiers[table, row]
+
+    def result(self, table: str, total: int) -> str:
+        """The row of a table of results that a total reaches."""
+        rows = self.tables[table].rows
+        return next((key for key, row in rows.items() if total >= row.value), None) or next(reversed(rows))
+
+    @cached_property
+    def _modifiers(self) -> dict[tuple[str, str], Modifier]:
+        return {
+            (name, key): Modifier(row.label, row.value)
+            for name, table in self.tables.items()
+            for key, row in table.rows.items()
+        }
+
+
+def rulebook(house_rules: Mapping[str, Any] | None = None) -> Rulebook:
+    """The printed tables under a campaign's amendments, which have the same shape and hold only what differs."""
+    return msgspec.convert(_amended(printed(), house_rules or {}), Rulebook)
+
+
+def _amended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _amended(base[key], value) if nested else value
+    return merged

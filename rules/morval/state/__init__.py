@@ -1,0 +1,1 @@
+"""What Morval Earth stores. These structs are saved as JSON, so a new field needs a default."""

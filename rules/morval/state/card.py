@@ -1,0 +1,77 @@
+from typing import Literal
+
+from msgspec import Struct
+
+Rank = Literal["", "nidderling", "follower", "independent", "officer", "leader"]
+Armour = Literal["none", "light", "medium", "heavy", "plate"]
+Nature = Literal["man", "woman", "beast", "steed", "undead"]
+
+
+class Band(Struct, frozen=True):
+    """Out to this many inches, a missile hits on this number or more."""
+
+    inches: int
+    hits_on: int
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    """The 5" × 3" card, less the name. Its values rule as printed; the formulas only advise."""
+
+    description: str = ""
+    nature: Nature = "man"
+    size: int = 4  # cubits
+    armour: Armour = "light"
+    long_gown: bool = False
+    rank: Rank = "follower"
+    align: str = ""
+
+    move: int = 6
+    tired: int = 6
+    collapsed: int = 12
+    tr: int = 0
+    sr: int = 0
+    wounded: int = 2
+    crippled: int = 3
+    dead: int = 4
+    ob: float = 1.4
+
+    weapon: str = "bare_hands"
+    basic_melee: int = 0
+    weapon_melee: int = -2
+    melee: int = -2
+    strike: int = -3
+    stun: int | None = 5
+    breach: int | None = None
+
+    parry_melee: int | None = None  # None without a shield
+    parry_missile: int | None = None
+    shield_strength: int = 4
+
+    missile: str = ""
+    missile_bands: tuple[Band, ...] = ()  # empty: as in the table
+    missile_strike: int | None = None  # None: as in the table
+
+    tc: int = 0
+    ci: int = 0
+    terror: int = 0  # Terror Infliction
+    magic_terror: bool = False
+    neuserk: int = 0  # inches
+
+    magic_level: int = 0
+    mpu_per_move: int = 0
+    mpu_max: int = 0
+    spells: tuple[str, ...] = ()
+
+    speaks: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()  # "Scent Tracker +3"
+    weaknesses: tuple[str, ...] = ()  # "Cruelty, torments prisoners D10 -4 moves"
+    notes: str = ""
+
+    @property
+    def has_shield(self) -> bool:
+        return self.parry_melee is not None or self.parry_missile is not None
+
+    @property
+    def heavily_armoured(self) -> bool:
+        return self.armour in ("heavy", "plate")

@@ -1,0 +1,38 @@
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Clock = Literal["rounds", "moves", "hours", "lasting"]
+
+
+class Casting(Struct, frozen=True):
+    """The spell behind an effect, as Counter Spell and Hold need to know it."""
+
+    spell: str
+    caster: str
+    mpu: int
+    margin: int
+    held: bool = False
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """A condition with an end. The move or round in which it begins is its first."""
+
+    condition: str
+    clock: Clock = "lasting"
+    left: int = 0
+    casting: Casting | None = None
+
+    def lasting(self, left: int) -> "Effect":
+        return replace(self, left=left)
+
+
+class Area(Struct, frozen=True, omit_defaults=True):
+    """A spell that lasts on the ground and not on a figure."""
+
+    id: str
+    label: str
+    clock: Clock = "lasting"
+    left: int = 0
+    casting: Casting | None = None

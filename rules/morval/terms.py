@@ -1,0 +1,22 @@
+"""The shared engine's types, as Morval Earth fills them in, and its dice."""
+
+from rules import play, scene
+from rules.dice.sources import Die
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+from rules.morval.state.nerve import SideState
+from rules.morval.state.status import Ground, Stance, Status
+
+Figure = scene.Figure[Card, Status, Stance]
+Side = scene.Side[SideState]
+Scene = scene.Scene[Card, Status, Stance, SideState, Ground, Rulebook]
+Play = play.Play[Card, Status, Stance, SideState, Ground, Rulebook]
+
+
+def d10(purpose: str, by: str | None) -> Die:
+    """Numbered 0 to 9."""
+    return Die(10, 0, purpose, by)
+
+
+def d6(purpose: str, by: str | None) -> Die:
+    return Die(6, 1, purpose, by)

@@ -1,0 +1,163 @@
+"""The working copy on which a resolver throws dice, changes state and explains itself."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Generic
+
+from msgspec.structs import replace
+
+from rules.dice.sources import SUM, Alike, Dice, Die, Face, Tally
+from rules.explain import Line, Modifier, Ruling, Throw, Verdict
+from rules.scene import CardT, Figure, GroundT, RulesT, Scene, Side, SideT, StanceT, StatusT
+
+
+class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
+    """One action in progress. `scene` always shows the changes made so far; the scene passed in is never touched."""
+
+    def __init__(
+        self,
+        scene: Scene[CardT, StatusT, StanceT, SideT, GroundT, RulesT],
+        dice: Dice,
+        overrules: Mapping[int, Verdict] | None = None,
+    ) -> None:
+        self.scene = replace(scene, figures=scene.figures.copy())
+        self.rules = scene.rules
+        self.headline: Line | None = None
+        self.details: list[Line | Throw] = []
+        self.faces: list[Face] = []
+        self.rulings: list[Ruling] = []
+        self.verdicts: list[Verdict] = []
+        self.touched: dict[str, None] = {}  # ids of changed figures, in order
+        self._dice = dice
+        self._overrules = overrules or {}
+
+    def __getitem__(self, figure_id: str) -> Figure[CardT, StatusT, StanceT]:
+        return self.scene[figure_id]
+
+    # Dice
+
+    def roll(self, die: Die, alike: Alike | None = None) -> Face:
+        face = self._dice.roll(die, alike)
+        self.faces.append(face)
+        return face
+
+    def roll_all(self, dice: Sequence[Die], tally: Tally = SUM) -> tuple[Face, ...]:
+        faces = self._dice.roll_all(dice, tally)
+        self.faces.extend(faces)
+        return faces
+
+    def throw(
+        self,
+        die: Die,
+        *modifiers: Modifier,
+        needs: int | None = None,
+        note: str = "",
+        against: Iterable[str] = (),
+        secret: bool = False,
+    ) -> int:
+        """Throw one die, show the sum and return it.
+
+        Give `needs` only when nothing but reaching it matters. `against` names those besides the thrower whose cards
+        the sum, or what it is read against, gives away.
+        """
+        if needs is None:
+            face = self.roll(die)
+        else:
+            least = needs - sum(modifier.value for modifier in modifiers)
+            face = self.roll(die, lambda value: value >= least)
+            note = note or f"needs {needs}+"
+        return self.show(die.purpose, die.by, (face,), *modifiers, note=note, against=against, secret=secret)
+
+    def show(
+        self,
+        label: str,
+        by: str | None,
+        faces: tuple[Face, ...],
+        *modifiers: Modifier,
+        note: str = "",
+        against: Iterable[str] = (),
+        secret: bool = False,
+    ) -> int:
+        """Add up faces already thrown, or none, with modifiers; show the sum and return it."""
+        total = 0
+        for face in faces:
+            total += face.value
+        for modifier in modifiers:
+            total += modifier.value
+        gives_away = (by, *against) if by else tuple(against)
+        self.details.append(Throw(label, by, faces, modifiers, total, note, gives_away, secret))
+        return total
+
+    def settle(self, verdict: Verdict, among: Callable[[], Iterable[Verdict]], *, more: bool = False) -> Verdict:
+        """Declare what the dice decided, and get back what is to happen: the same, unless the referee overruled it.
+
+        The odds stop here, unless `more` says that further verdicts of the same throw follow.
+        """
+        self.verdicts.append(verdict)
+        if not more:
+            self._dice.settled()
+        choices = tuple(among())
+        imposed = self._overrules.get(len(self.rulings))
+        if imposed is not None and imposed != verdict and imposed in choices:
+            who = {"who": imposed.who} if imposed.who else {}
+            self.details.append(Line(f"The referee overrules the dice: {imposed.text}", who))
+            verdict = imposed
+        self.rulings.append(Ruling(verdict, choices))
+        return verdict
+
+    # Words
+
+    def tell(self, text: str, /, **slots: object) -> None:
+        """Set the one plain sentence that heads the entry. Pass figures and sides themselves, never their names."""
+        self.headline = _line(text, slots, (), False)
+
+    def say(self, text: str, /, *, gives_away: Iterable[str] = (), secret: bool = False, **slots: object) -> None:
+        """Add a sentence beneath the headline. A line that names only unseen figures is withheld from a player."""
+        self.details.append(_line(text, slots, tuple(gives_away), secret))
+
+    # Changes
+
+    def set_status(self, figure_id: str, **values: Any) -> None:
+        status: Any = self[figure_id].status
+        self._set(figure_id, status=replace(status, **values))
+
+    def set_stance(self, figure_id: str, **values: Any) -> None:
+        stance: Any = self[figure_id].stance
+        self._set(figure_id, stance=replace(stance, **values))
+
+    def change_kit(self, figure_id: str, item: str, difference: int) -> None:
+        kit = self[figure_id].kit
+        self._set(figure_id, kit={**kit, item: kit.get(item, 0) + difference})
+
+    def reveal(self, figure_id: str) -> None:
+        if self[figure_id].hidden:
+            self._set(figure_id, hidden=False)
+
+    def set_side(self, side_id: str, **values: Any) -> None:
+        side = self.scene.sides[side_id]
+        state: Any = side.state
+        sides = {**self.scene.sides, side_id: replace(side, state=replace(state, **values))}
+        self.scene = replace(self.scene, sides=sides)
+
+    def set_ground(self, **values: Any) -> None:
+        ground: Any = self.scene.ground
+        self.scene = replace(self.scene, ground=replace(ground, **values))
+
+    def advance(self, *, moves: int = 0, hours: int = 0) -> None:
+        self.scene = replace(self.scene, move=self.scene.move + moves, hour=self.scene.hour + hours)
+
+    def _set(self, figure_id: str, **values: Any) -> None:
+        self.scene.figures[figure_id] = replace(self[figure_id], **values)
+        self.touched[figure_id] = None
+
+
+AnyPlay = Play[Any, Any, Any, Any, Any, Any]
+
+
+def _line(text: str, slots: Mapping[str, object], gives_away: tuple[str, ...], secret: bool) -> Line:
+    who, values = {}, {}
+    for slot, value in slots.items():
+        if isinstance(value, Figure | Side):
+            who[slot] = value.id
+        else:
+            values[slot] = str(value)
+    return Line(text, who, values, gives_away, secret)

@@ -1,0 +1,7 @@
+class Refusal(Exception):
+    """Something cannot be done. The message says why, in words that whoever asked may read."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field

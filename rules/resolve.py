@@ -1,0 +1,58 @@
+"""Running an action: once for its result, or for every way the dice can fall for its odds."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+
+from msgspec import Struct
+
+from rules.actions import Action, FigureAction
+from rules.dice.odds import walk
+from rules.dice.sources import Dice
+from rules.explain import Line, Throw, Verdict
+from rules.play import AnyPlay, Play
+from rules.refusal import Refusal
+from rules.scene import AnyScene
+
+
+def resolve(command: Action, scene: AnyScene, dice: Dice, overrules: Mapping[int, Verdict] | None = None) -> AnyPlay:
+    """Carry out a command. The finished play holds the new scene and its explanation."""
+    _check(command, scene)
+    play = Play(scene, dice, overrules)
+    command.resolve(play)
+    command.follow_up(play)
+    return play
+
+
+class Odds(Struct, frozen=True):
+    chances: dict[Verdict, Fraction]
+    gives_away: frozenset[str]  # only a viewer who may read all of these may see the odds
+    secret: bool
+    working: tuple[Line | Throw, ...]  # of one run, for the modifiers that will apply
+
+    @property
+    def hopeless(self) -> bool:
+        return bool(self.chances) and not any(verdict.success for verdict in self.chances)
+
+
+def odds(command: Action, scene: AnyScene) -> Odds:
+    """The exact chance of each verdict."""
+    _check(command, scene)
+    runs: list[AnyPlay] = []
+
+    def run(dice: Dice) -> None:
+        runs.append(Play(scene, dice))
+        command.resolve(runs[-1])
+
+    chances: defaultdict[Verdict, Fraction] = defaultdict(Fraction)
+    for chance in walk(run):
+        for verdict in runs[-1].verdicts:
+            chances[verdict] += chance
+    throws = [detail for play in runs for detail in play.details if isinstance(detail, Throw)]
+    gives_away = frozenset(subject for throw in throws for subject in throw.gives_away)
+    return Odds(dict(chances), gives_away, any(throw.secret for throw in throws), tuple(runs[0].details))
+
+
+def _check(command: Action, scene: AnyScene) -> None:
+    if isinstance(command, FigureAction) and (reason := command.why_not(scene, scene[command.actor])):
+        raise Refusal(reason)

@@ -1,0 +1,60 @@
+"""The frozen state that a resolver reads. Each rule set supplies its own card, status, stance and the rest."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from rules.refusal import Refusal
+
+CardT = TypeVar("CardT")
+StatusT = TypeVar("StatusT")
+StanceT = TypeVar("StanceT")
+SideT = TypeVar("SideT")
+GroundT = TypeVar("GroundT")
+RulesT = TypeVar("RulesT")
+
+
+class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
+    id: str
+    name: str
+    side: str
+    card: CardT
+    status: StatusT  # stays with the character
+    stance: StanceT  # ends with the fight
+    kit: dict[str, int] = {}
+    hidden: bool = False
+    played: bool = False  # by a player
+
+
+class Side(Struct, Generic[SideT], frozen=True):
+    id: str
+    name: str
+    state: SideT
+    leader: str | None = None
+    allies: tuple[str, ...] = ()
+
+
+class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], frozen=True):
+    rules: RulesT
+    figures: dict[str, Figure[CardT, StatusT, StanceT]]
+    sides: dict[str, Side[SideT]]
+    ground: GroundT
+    move: int = 1
+    hour: int = 0  # of the campaign's clock
+    in_encounter: bool = True  # between fights nobody waits for a turn, and sides take no tests
+
+    def __getitem__(self, figure_id: str) -> Figure[CardT, StatusT, StanceT]:
+        try:
+            return self.figures[figure_id]
+        except KeyError:
+            raise Refusal("That figure is no longer here.") from None
+
+    def members(self, side_id: str) -> list[Figure[CardT, StatusT, StanceT]]:
+        return [figure for figure in self.figures.values() if figure.side == side_id]
+
+    def friendly(self, one_side: str, other_side: str) -> bool:
+        return one_side == other_side or (one_side in self.sides and other_side in self.sides[one_side].allies)
+
+
+AnyFigure = Figure[Any, Any, Any]
+AnyScene = Scene[Any, Any, Any, Any, Any, Any]
