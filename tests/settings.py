@@ -2,9 +2,8 @@
 
 import os
 
-for name in [name for name in os.environ if name.startswith("MORVAL_") or name in {"SECRET_KEY", "ALLOWED_HOSTS"}]:
-    del os.environ[name]
-os.environ.pop("DATABASE_URL", None)
+for name in ("DATABASE_URL", "SECRET_KEY", "ALLOWED_HOSTS", "MORVAL_DATA_DIR", "MORVAL_URL", "MORVAL_DEBUG"):
+    os.environ.pop(name, None)
 
 from morval_site.hosting.database import database_settings  # noqa: E402
 from morval_site.hosting.folder import new_secret  # noqa: E402

@@ -13,4 +13,6 @@ class RoutesNotPaths(logging.Filter):
             # Django escapes what it logs.
             logged_path = request.path.encode("unicode_escape").decode()
             record.msg, record.args = record.getMessage().replace(logged_path, route), None
+        if record.name.startswith("django.security."):
+            record.exc_info = None  # a refused request is no crash, and its message says it all
         return True

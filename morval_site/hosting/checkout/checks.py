@@ -23,7 +23,7 @@ def run_checks(venv: Path, pytest_args: list[str]) -> int:
         "format": ["ruff", "format", "--check"],
         "templates": ["djlint", "--lint", "templates"],
         "types": ["mypy"],
-        "imports": ["lint-imports", "--no-cache"],
+        "imports": ["lint-imports", "--no-cache", "--no-logo"],
         "migrations": ["django-admin", "makemigrations", "--check", "--skip-checks", "--settings=morval_site.settings"],
         "tests": ["pytest", "-n", "2", "-o", f"cache_dir={caches / 'pytest'}", *pytest_args],
     }
