@@ -2,17 +2,31 @@ from typing import Literal
 
 from msgspec import Struct
 
+Drug = Literal["poison", "soporific"]
+
+# The condition of each phase, from 0. A poison's next phase is death.
+PHASES: dict[Drug, tuple[str, ...]] = {
+    "poison": ("", "nauseous", "dazed", "delirious", "comatose"),
+    "soporific": ("", "nauseous", "dazed", "asleep", "comatose"),
+}
+
 
 class Dose(Struct, frozen=True, omit_defaults=True):
-    """A drug at work."""
+    """A drug at work. Its victim may know only its `conditions`."""
 
-    kind: Literal["poison", "soporific"]
+    kind: Drug
     strength: int
     phase: int = 0
+    antidote: bool = False
+    vomited: bool = False
+    moves: int = 0  # thrown for so far
+    wearing_off: bool = False
+    coma: int = 0  # moves left before it starts to wear off
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return ()
+        phases = PHASES[self.kind]
+        return (phases[min(self.phase, len(phases) - 1)],) if self.phase > 0 else ()
 
 
 class Obstacle(Struct, frozen=True, omit_defaults=True):
@@ -22,3 +36,5 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     name: str
     strength: int
     breached: bool = False
+    bolted: bool = True  # a bolt saw can open it
+    sawn: int = 0  # what the sawing so far adds to the next throw

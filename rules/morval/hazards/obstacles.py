@@ -1,0 +1,75 @@
+"""Doors and walls, and what a blow does to them, whether from an axe or a spell."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.explain import Modifier, Verdict
+from rules.fields import Option, Pick
+from rules.morval.state.perils import Obstacle
+from rules.morval.terms import Play, Scene, d10
+from rules.refusal import Refusal
+
+VERDICTS = {
+    "breached": Verdict("breached", "it is breached", success=True),
+    "weakened": Verdict("weakened", "it is weakened", success=True),
+    "failed": Verdict("failed", "it holds"),
+}
+SENTENCES = {
+    "breached": "{who} breaches {obstacle}",
+    "weakened": "{who} weakens {obstacle}",
+    "failed": "{who} makes no mark on {obstacle}",
+}
+
+
+def standing(scene: Scene) -> list[Obstacle]:
+    return [each for each in scene.ground.obstacles if not each.breached]
+
+
+def obstacle_field(scene: Scene) -> Pick:
+    shown = tuple(Option(each.id, f"{each.name}, strength {each.strength}") for each in standing(scene))
+    return Pick("obstacle", "Obstacle", shown[0].value if len(shown) == 1 else None, options=shown)
+
+
+def find_obstacle(scene: Scene, obstacle_id: str, *, even_breached: bool = False) -> Obstacle:
+    found = next((each for each in scene.ground.obstacles if each.id == obstacle_id), None)
+    if found is None:
+        raise Refusal("That obstacle is no longer here." if obstacle_id else "Choose an obstacle.", "obstacle")
+    if found.breached and not even_breached:
+        raise Refusal(f"{found.name} is already breached.", "obstacle")
+    return found
+
+
+def alter(play: Play, obstacle_id: str, **values: Any) -> None:
+    obstacles = play.scene.ground.obstacles
+    play.set_ground(obstacles=tuple(replace(each, **values) if each.id == obstacle_id else each for each in obstacles))
+
+
+def weaken(play: Play, obstacle_id: str, points: int) -> None:
+    """Take strength off for good, in silence. With none left, the obstacle is breached."""
+    for each in standing(play.scene):
+        if each.id == obstacle_id and points > 0:
+            alter(play, each.id, strength=max(each.strength - points, 0), breached=points >= each.strength)
+
+
+def blow(play: Play, by: str, obstacle_id: str, *modifiers: Modifier, more: bool = False) -> Verdict:
+    """Throw against an obstacle's strength; settle and apply the result."""
+    obstacle = find_obstacle(play.scene, obstacle_id)
+    total = play.throw(d10("breaching", by), *modifiers, Modifier("breach strength", -obstacle.strength))
+    key = play.rules.result("breach", total)
+    if key == "weakened" and obstacle.strength <= 1:
+        key = "breached"
+    verdict = play.settle(VERDICTS[key], VERDICTS.values, more=more)
+    if verdict.key == "weakened":
+        weaken(play, obstacle.id, 1)
+    elif verdict.key == "breached":
+        alter(play, obstacle.id, breached=True)
+    return verdict
+
+
+def batter(play: Play, by: str, obstacle_id: str, *modifiers: Modifier, more: bool = False) -> Verdict:
+    """A `blow` whose result is said beneath the headline."""
+    name = find_obstacle(play.scene, obstacle_id).name
+    verdict = blow(play, by, obstacle_id, *modifiers, more=more)
+    play.say(SENTENCES[verdict.key], who=play[by], obstacle=name)
+    return verdict
