@@ -59,6 +59,8 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         Give `needs` only when nothing but reaching it matters. `against` names those besides the thrower whose cards
         the sum, or what it is read against, gives away.
         """
+        if secret:
+            die = replace(die, secret=True)
         if needs is None:
             face = self.roll(die)
         else:
@@ -99,7 +101,8 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         imposed = self._overrules.get(len(self.rulings))
         if imposed is not None and imposed != verdict and imposed in choices:
             who = {"who": imposed.who} if imposed.who else {}
-            self.details.append(Line(f"The referee overrules the dice: {imposed.text}", who))
+            secret = any(face.die.secret for face in self.faces)
+            self.details.append(Line(f"The referee overrules the dice: {imposed.text}", who, secret=secret))
             verdict = imposed
         self.rulings.append(Ruling(verdict, choices))
         return verdict

@@ -9,13 +9,14 @@ from msgspec import Struct
 from rules.refusal import Refusal
 
 
-class Die(Struct, frozen=True):
+class Die(Struct, frozen=True, omit_defaults=True):
     """A request for one die: its shape, what it is for and whose it is."""
 
     sides: int
     low: int
     purpose: str = ""
     by: str | None = None
+    secret: bool = False  # only the referee may see it fall
 
     @property
     def faces(self) -> range:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.explain import listed
 from rules.morval.condition import helpless
+from rules.morval.state.status import Stance
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
@@ -80,6 +82,21 @@ def part_the_fallen(play: Play) -> None:
         figure = play[figure_id]
         if figure.stance.foes and out_of_the_fight(play.scene, figure):
             disengage(play, figure_id)
+
+
+def withdrawn(stance: Stance) -> Stance:
+    return replace(stance, foes=(), fresh=False, circumstances=())
+
+
+def mend(scene: Scene) -> Scene:
+    """Keep only the engagements that both parties are still in: one may have left the table or been hidden."""
+    figures = dict(scene.figures)
+    for figure in scene.figures.values():
+        stance = figure.stance
+        foes = tuple(foe for foe in stance.foes if foe in figures and figure.id in scene[foe].stance.foes)
+        if foes != stance.foes:
+            figures[figure.id] = replace(figure, stance=replace(stance, foes=foes) if foes else withdrawn(stance))
+    return replace(scene, figures=figures)
 
 
 def out_of_the_fight(scene: Scene, figure: Figure) -> bool:

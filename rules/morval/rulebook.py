@@ -20,6 +20,11 @@ class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     missiles: dict[str, Missile]
     spells: dict[str, Spell] = {}
     chosen: dict[str, str] = {}
+    # A campaign's own rows are retired and never deleted, since an undo can bring back a card that names one.
+    retired: tuple[str, ...] = ()
+
+    def in_use(self, section: str, key: str) -> bool:
+        return f"{section}.{key}" not in self.retired
 
     def option(self, key: str) -> str:
         return self.chosen.get(key) or next(iter(self.options[key].choices))
