@@ -1,3 +1,4 @@
 from rules.morval.chapter import Chapter
+from rules.morval.missiles.actions import DropStone, Shoot
 
-CHAPTER = Chapter()
+CHAPTER = Chapter(actions=(Shoot, DropStone))

@@ -2,14 +2,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-Fear = Literal["", "demoralised", "terrified", "paralysed", "prostrate", "fainted", "dazed", "stampeding"]
+# Both run from best to worst.
+Fear = Literal["", "demoralised", "dazed", "terrified", "paralysed", "prostrate", "fainted", "stampeding"]
+MoraleState = Literal["steady", "standing", "retreating", "routed", "fled", "surrendered"]
 
 
 class Morale(Struct, frozen=True, omit_defaults=True):
     """How a figure took its side's last test."""
 
-    state: Literal["steady", "standing", "retreating", "routed", "fled", "surrendered"] = "steady"
-    moves: int = 0  # compulsory moves left
+    state: MoraleState = "steady"
+    moves: int = 0  # compulsory moves left, counting this one
     rally_on: int | None = None
     routed_before: bool = False
 
@@ -26,3 +28,5 @@ class SideState(Struct, frozen=True):
     losses_tested: int = 0  # per cent
     leader_tested: bool = False
     allies_tested: tuple[str, ...] = ()
+    tests: int = 0  # taken so far, which tells one test from the next in the same move
+    victorious: bool = False  # has defeated an enemy, even if that enemy has since rallied

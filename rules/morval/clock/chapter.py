@@ -1,0 +1,8 @@
+"""End move runs every other chapter's upkeep, so this one is not listed among them."""
+
+from rules.morval.chapter import Chapter
+from rules.morval.clock.hours import PassHours
+from rules.morval.clock.moves import EndMove, PassMoves
+from rules.morval.clock.set_status import SetStatus
+
+CHAPTER = Chapter(actions=(EndMove, PassMoves, PassHours, SetStatus))

@@ -1,0 +1,111 @@
+"""Advancing the campaign's clock."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import count, listed
+from rules.fields import Field, Number, Toggle, Values
+from rules.morval.action import TableAction
+from rules.morval.clock.fatigue import tire
+from rules.morval.clock.moves import FOR_GOOD, poison_warning
+from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
+from rules.morval.condition import conditions, run_down
+from rules.morval.state.effect import Area, Effect
+from rules.morval.state.nerve import Morale
+from rules.morval.terms import Play, Scene
+from rules.refusal import Refusal
+
+HOURS_A_DAY = 24
+MOST_HOURS = 999
+MOST_DAYS = 364
+MOST_PLAYED_OUT = 200  # moves; under house rules a drug might never end
+
+
+class PassHours(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "pass_hours"
+    label: ClassVar[str] = "Pass hours or days"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Time"
+    verb: ClassVar[str] = "Pass the time"
+    throws: ClassVar[bool] = False
+    everyone: ClassVar[bool] = True
+
+    hours: int | None = None
+    days: int | None = None
+    despite_poison: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        yield Number("hours", "Hours", 1, required=False, low=0, high=MOST_HOURS)
+        yield Number("days", "Days", None, required=False, low=0, high=MOST_DAYS)
+        if warning := poison_warning(scene):
+            yield Toggle("despite_poison", "Let the poison run its course", False, warning)
+
+    def occasion(self, scene: Scene) -> str:
+        return f"hour {scene.hour}"
+
+    def summary(self, scene: Scene) -> str:
+        what = "Whatever is timed in moves is played out, and then everyone regains all fatigue and MPU."
+        return f"{poison_warning(scene)} {what}".strip()
+
+    def resolve(self, play: Play) -> None:
+        hours, days = self.hours or 0, self.days or 0
+        if not 0 <= days <= MOST_DAYS:
+            raise Refusal(f"Pass up to {MOST_DAYS} days at a time.", "days")
+        if not 0 <= hours <= MOST_HOURS or not (hours or days):
+            raise Refusal(f"Pass from 1 to {MOST_HOURS} hours, or some days.", "hours")
+        if (warning := poison_warning(play.scene)) and not self.despite_poison:
+            raise Refusal(f"{warning} Treat it first, or let it run its course.", "despite_poison")
+        before, total = snapshot(play), days * HOURS_A_DAY + hours
+        if not before.in_encounter:
+            _calm_down(play)
+        _play_out_moves(play)
+        for figure in list(play.scene.figures.values()):
+            if figure.status.harm != "dead":
+                tire(play, figure.id, -figure.status.fatigue)
+                if figure.status.mpu_spent or figure.status.bow_shots:
+                    play.set_status(figure.id, mpu_spent=0, bow_shots=0)
+            run_down(play, figure.id, "hours", total)
+        run_down_areas(play, "hours", total)
+        play.advance(hours=total)
+        say_numbers(play, before)
+        time = listed([count(number, unit) for number, unit in ((days, "day"), (hours, "hour")) if number])
+        play.tell("{time} passes" if days + hours == 1 else "{time} pass", time=time)
+
+
+def _calm_down(play: Play) -> None:
+    """Between fights there is no encounter whose end would do this. Figures on no side may be in one elsewhere."""
+    for side_id in play.scene.sides:
+        for figure in play.scene.members(side_id):
+            stance = figure.stance
+            if stance.fear or stance.morale != Morale() or stance.marks or stance.foes:
+                play.set_stance(figure.id, fear="", morale=Morale(), marks=(), foes=(), fresh=False, circumstances=())
+            if conditions(play[figure.id]) != conditions(figure):
+                play.say("{who} is calm again", who=figure)
+
+
+def _play_out_moves(play: Play) -> None:
+    first = play.scene.move
+    for _ in range(MOST_PLAYED_OUT):
+        end_move(play)
+        if not _counted_in_moves(play.scene):
+            break
+    for clock in ("rounds", "moves"):
+        for figure_id in play.scene.figures:
+            run_down(play, figure_id, clock, FOR_GOOD)
+        run_down_areas(play, clock, FOR_GOOD)
+    # The counter goes up by one: how many moves it took would betray a secret drug or a hidden figure.
+    play.advance(moves=first + 1 - play.scene.move)
+
+
+def _counted_in_moves(scene: Scene) -> bool:
+    living = [figure.status for figure in scene.figures.values() if figure.status.harm != "dead"]
+    lasting: list[Effect | Area] = [*scene.ground.areas, *(effect for status in living for effect in status.effects)]
+    return any(status.doses for status in living) or any(_will_end(scene, each) for each in lasting)
+
+
+def _will_end(scene: Scene, effect: Effect | Area) -> bool:
+    if effect.casting and effect.casting.held:
+        return False
+    spell = scene.rules.spells.get(effect.casting.spell) if effect.casting else None
+    return effect.clock in ("rounds", "moves") or (spell is not None and spell.lapses_on is not None)

@@ -1,0 +1,102 @@
+"""Ending one move, several moves, or the whole encounter."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import count, listed
+from rules.fields import Field, Number, Values
+from rules.morval.action import TableAction
+from rules.morval.chapters import dues
+from rules.morval.clock.fatigue import exertion, tire
+from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
+from rules.morval.condition import remove_effect, run_down
+from rules.morval.terms import Play, Scene
+from rules.refusal import Refusal
+
+MOST_MOVES = 100
+FOR_GOOD = 10**9  # longer than any effect lasts
+
+
+def poison_warning(scene: Scene) -> str:
+    names = [
+        figure.name
+        for figure in scene.figures.values()
+        if figure.status.harm != "dead" and any(dose.kind == "poison" for dose in figure.status.doses)
+    ]
+    return f"Poison is at work in {listed(names)}, and may kill in this time." if names else ""
+
+
+def _left_unsettled(scene: Scene) -> str:
+    texts = [due.text for due in dues(scene) if due.choices and due.routine]
+    return f"Still due: {'; '.join(texts)}." if texts else ""
+
+
+class EndMove(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "end_move"
+    label: ClassVar[str] = "End move"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Time"
+    verb: ClassVar[str] = "End move"
+    throws: ClassVar[bool] = False
+
+    def summary(self, scene: Scene) -> str:
+        return _left_unsettled(scene)
+
+    def resolve(self, play: Play) -> None:
+        before = snapshot(play)
+        end_move(play)
+        say_numbers(play, before)
+        play.tell("Move {move} ends" if before.in_encounter else "A move passes", move=before.move)
+
+
+class PassMoves(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "pass_moves"
+    label: ClassVar[str] = "Pass several moves"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Time"
+    verb: ClassVar[str] = "Pass the time"
+    throws: ClassVar[bool] = False
+
+    moves: int
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        yield Number("moves", "Moves", 5, f"Up to {MOST_MOVES}, counting this one.", low=1, high=MOST_MOVES)
+
+    def summary(self, scene: Scene) -> str:
+        engaged = any(figure.stance.foes for figure in scene.figures.values())
+        warnings = (poison_warning(scene), "Those in melee will neither fight nor rest." if engaged else "")
+        return " ".join(filter(None, warnings))
+
+    def resolve(self, play: Play) -> None:
+        if not 1 <= self.moves <= MOST_MOVES:
+            raise Refusal(f"Pass from 1 to {MOST_MOVES} moves at a time. For longer, pass hours.", "moves")
+        before = snapshot(play)
+        for _ in range(self.moves):
+            end_move(play)
+        say_numbers(play, before)
+        play.tell("{time} passes" if self.moves == 1 else "{time} pass", time=count(self.moves, "move"))
+
+
+class Finish(TableAction, frozen=True, kw_only=True):
+    """Settles what the last move owes. Whatever is timed in moves or hours goes on after the fight."""
+
+    key: ClassVar[str] = "finish"
+    label: ClassVar[str] = "Finish the encounter"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Time"
+    verb: ClassVar[str] = "Finish"
+    throws: ClassVar[bool] = False
+
+    def resolve(self, play: Play) -> None:
+        before = snapshot(play)
+        for figure in before.figures.values():
+            if figure.stance.exerted and figure.status.harm != "dead":
+                tire(play, figure.id, exertion(play.rules))
+                play.set_stance(figure.id, exerted=False)
+            run_down(play, figure.id, "rounds", FOR_GOOD)
+            if any(effect.condition == "reloading" for effect in figure.status.effects):
+                remove_effect(play, figure.id, "reloading")
+        run_down_areas(play, "rounds", FOR_GOOD)
+        say_numbers(play, before)
+        play.tell("The encounter ends")

@@ -1,0 +1,254 @@
+"""The referee's hand on any figure's status."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.explain import count, listed
+from rules.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
+from rules.morval.action import FigureAction
+from rules.morval.arms import in_hand, wield
+from rules.morval.clock.fatigue import fatigue_words
+from rules.morval.clock.upkeep import mpu_held, mpu_words
+from rules.morval.condition import add_effect, conditions
+from rules.morval.engagement import ROUNDS_A_MOVE
+from rules.morval.harm import HARMS
+from rules.morval.nerve.results import STATE_AFTER, STATES, morale_from
+from rules.morval.nerve.terror import FEARS
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.effect import Clock, Effect
+from rules.morval.state.nerve import MoraleState
+from rules.morval.state.perils import Dose
+from rules.morval.state.status import Harm
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+MOST_WOUNDS = 99
+LONGEST = 9999
+CLOCKS = {"moves": "Moves", "rounds": "Rounds", "hours": "Hours", "lasting": "Until ended"}
+# These follow from a field of their own, which an effect would contradict.
+DERIVED = {*HARMS, *STATES, "bandaged", "tired", "collapsed", "stampeding"}
+THIS_MOVE = "This move"
+
+
+class SetStatus(FigureAction, frozen=True, kw_only=True):
+    """Whatever is left as None stays as it is."""
+
+    key: ClassVar[str] = "set_status"
+    label: ClassVar[str] = "Set status"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Referee"
+    verb: ClassVar[str] = "Set"
+    throws: ClassVar[bool] = False
+    referee_only: ClassVar[bool] = True
+    edits: ClassVar[bool] = True
+
+    harm: Harm | None = None
+    wounds: int | None = None
+    bandaged: bool | None = None
+    fatigue: int | None = None
+    mpu: int | None = None
+    fear: str | None = None
+    morale: MoraleState | None = None
+    end: tuple[str, ...] = ()
+    add: str = ""
+    clock: Clock = "lasting"
+    time: int | None = None
+    weapon: str | None = None
+    mounted: bool | None = None
+    acted: bool | None = None
+    rounds: int | None = None
+    moved: bool | None = None
+    exerted: bool | None = None
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules, card, status, stance = scene.rules, actor.card, actor.status, actor.stance
+        yield Pick("harm", "Harm", status.harm, options=options({key: key.capitalize() for key in HARMS}))
+        yield Number("wounds", "Wounds", status.wounds, low=0, high=max(MOST_WOUNDS, status.wounds))
+        yield Toggle("bandaged", "Bandaged", status.bandaged)
+        limits = f"Tired at {card.tired}, collapsed at {card.collapsed}."
+        yield Number("fatigue", "Fatigue spent", status.fatigue, limits, low=0, high=_most_fatigue(actor))
+        if card.mpu_max:
+            yield Number("mpu", "MPU held", mpu_held(actor), low=0, high=card.mpu_max)
+        yield Pick("fear", "Fear", stance.fear or "unafraid", options=_named(rules, _fears(actor)))
+        if scene.in_encounter or stance.morale.state != "steady":
+            yield Pick("morale", "Morale", stance.morale.state, options=_named(rules, list(STATES)))
+        if ending := _endings(actor, rules):
+            yield Picks("end", "End", (), required=False, options=options(ending))
+        addable = sorted(rules.conditions.keys() - DERIVED, key=lambda key: rules.conditions[key].label)
+        yield Pick("add", "Add a condition", "", required=False, options=_named(rules, addable))
+        if values["add"]:
+            yield Pick("clock", "Counted in", "moves", options=options(CLOCKS))
+            if values["clock"] != "lasting":
+                yield Number("time", "How many", 1, "The present one is the first.", low=1, high=LONGEST)
+        weapons = options({key: weapon.name for key, weapon in rules.weapons.items()})
+        yield Pick("weapon", "In hand", in_hand(actor, rules).key, section="More", options=weapons)
+        yield Toggle("mounted", "Mounted", status.mounted, section="More")
+        yield Toggle("acted", "Has spent its action", bool(stance.acted), section=THIS_MOVE)
+        yield Number("rounds", "Rounds fought", stance.rounds, section=THIS_MOVE, low=0, high=ROUNDS_A_MOVE)
+        yield Toggle("moved", "Has moved", stance.moved, section=THIS_MOVE)
+        yield Toggle("exerted", "Has done something strenuous", stance.exerted, section=THIS_MOVE)
+
+    def resolve(self, play: Play) -> None:
+        before = play[self.actor]
+        for step in (self._set_harm, self._set_numbers, self._set_nerve, self._set_effects, self._set_arms):
+            step(play, play[self.actor])
+        self._set_move(play, play[self.actor])
+        after = play[self.actor]
+        if after == before:
+            raise Refusal("Nothing has changed.")
+        was, now = _seen(before, play.rules), _seen(after, play.rules)
+        gained, shed = [each for each in now if each not in was], [each for each in was if each not in now]
+        parts = ["{gained}"] * bool(gained) + ["no longer {shed}"] * (bool(shed) and after.status.harm != "dead")
+        text = "The referee rules that {who} is " + ", and ".join(parts) if parts else "The referee sets {who}'s status"
+        play.tell(text, who=after, gained=listed(gained), shed=" or ".join(shed))
+
+    def _set_harm(self, play: Play, figure: Figure) -> None:
+        """Harm, wounds and bandage must agree, so those that were left alone follow the one that was changed."""
+        status = figure.status
+        harm = self.harm or status.harm
+        wounds = _within(self.wounds, status.wounds, max(MOST_WOUNDS, status.wounds), "wounds", "Wounds")
+        if harm == status.harm and wounds != status.wounds and harm in ("unhurt", "wounded"):
+            harm = "wounded" if wounds else "unhurt"
+        least, most = int(harm in ("wounded", "crippled")), 0 if harm == "unhurt" else wounds + 1
+        if not least <= wounds <= most and wounds != status.wounds:
+            raise Refusal(f"A figure that is {harm} has {'at least one wound' if least else 'no wounds'}.", "wounds")
+        bandaged = status.bandaged if self.bandaged is None else self.bandaged
+        if bandaged and not status.bandaged and not least:
+            raise Refusal("Only a wounded or crippled figure can be bandaged.", "bandaged")
+        if (harm, wounds, bandaged) == (status.harm, status.wounds, status.bandaged):
+            return
+        wounds, bandaged = max(least, min(wounds, most)), bandaged and bool(least)
+        play.set_status(figure.id, harm=harm, wounds=wounds, bandaged=bandaged)
+        if wounds != status.wounds:
+            _say(play, figure, count(wounds, "wound"), private=True)
+        if bandaged != status.bandaged:
+            _say(play, figure, "bandaged" if bandaged else "no longer bandaged")
+
+    def _set_numbers(self, play: Play, figure: Figure) -> None:
+        fatigue = _within(self.fatigue, figure.status.fatigue, _most_fatigue(figure), "fatigue", "Fatigue")
+        mpu = _within(self.mpu, mpu_held(figure), figure.card.mpu_max, "mpu", "MPU")
+        if fatigue != figure.status.fatigue:
+            play.set_status(figure.id, fatigue=fatigue)
+            _say(play, figure, fatigue_words(play[figure.id]), private=True)
+        if mpu != mpu_held(figure):
+            play.set_status(figure.id, mpu_spent=figure.card.mpu_max - mpu)
+            _say(play, figure, mpu_words(play[figure.id]), private=True)
+
+    def _set_nerve(self, play: Play, figure: Figure) -> None:
+        if self.fear is not None:
+            if (self.fear or "unafraid") not in _fears(figure):
+                raise Refusal("Choose a level of fear from the list. Only a steed stampedes.", "fear")
+            play.set_stance(figure.id, fear="" if self.fear == "unafraid" else self.fear)
+        if self.morale not in (None, figure.stance.morale.state):
+            result = next(key for key, state in STATE_AFTER.items() if state == self.morale)
+            play.set_stance(figure.id, morale=morale_from(result, figure.stance.morale, play.rules))
+
+    def _set_effects(self, play: Play, figure: Figure) -> None:
+        status, rules = figure.status, play.rules
+        if not set(self.end) <= _endings(figure, rules).keys():
+            raise Refusal("One of those has already ended.", "end")
+        # The new length replaces the old, even if it is shorter.
+        ended = {*self.end, _effect_key(Effect(self.add, self.clock))}
+        effects = tuple(each for each in status.effects if _effect_key(each) not in ended)
+        doses = tuple(each for each in status.doses if _dose_key(each) not in ended)
+        play.set_status(figure.id, effects=effects, doses=doses)
+        for effect in status.effects:
+            if _effect_key(effect) in self.end:
+                condition = rules.conditions[effect.condition]
+                _say(play, figure, f"an end to being {condition.label}", private=condition.unseen)
+        for dose in status.doses:
+            if dose not in doses:
+                play.say("{who}: an end to the {drug}", who=figure, drug=dose.kind, secret=True)
+        if self.add:
+            self._add(play, figure)
+
+    def _add(self, play: Play, figure: Figure) -> None:
+        if self.add in DERIVED or self.add not in play.rules.conditions:
+            raise Refusal("Choose a condition from the list.", "add")
+        if figure.status.harm == "dead":
+            raise Refusal(f"{figure.name} is dead.", "add")
+        left = 0 if self.clock == "lasting" else self.time or 0
+        if self.clock != "lasting" and not 1 <= left <= LONGEST:
+            raise Refusal(f"A condition lasts from 1 to {LONGEST} {self.clock}.", "time")
+        effect = Effect(self.add, self.clock, left)
+        old = next((each for each in figure.status.effects if _effect_key(each) == _effect_key(effect)), effect)
+        add_effect(play, figure.id, replace(effect, casting=old.casting))
+        _say(play, figure, _effect_words(effect, play.rules), private=play.rules.conditions[self.add].unseen)
+
+    def _set_arms(self, play: Play, figure: Figure) -> None:
+        if self.weapon is not None and self.weapon != in_hand(figure, play.rules).key:
+            if self.weapon not in play.rules.weapons:
+                raise Refusal("Choose a weapon from the list.", "weapon")
+            wield(play, figure.id, self.weapon)
+            _say(play, figure, f"fights with {play.rules.weapons[self.weapon].name.lower()}")
+        if self.mounted not in (None, figure.status.mounted):
+            play.set_status(figure.id, mounted=self.mounted)
+            kept = tuple(key for key in figure.stance.circumstances if not key.endswith("_charge"))
+            play.set_stance(figure.id, circumstances=kept)
+            _say(play, figure, "mounted" if self.mounted else "on foot")
+
+    def _set_move(self, play: Play, figure: Figure) -> None:
+        stance = figure.stance
+        if self.acted not in (None, bool(stance.acted)):
+            play.set_stance(figure.id, acted="acted" if self.acted else "")
+            _say(play, figure, "has acted this move" if self.acted else "may act again this move")
+        if (rounds := _within(self.rounds, stance.rounds, ROUNDS_A_MOVE, "rounds", "Rounds")) != stance.rounds:
+            play.set_stance(figure.id, rounds=rounds)
+            _say(play, figure, f"{count(rounds, 'round')} fought this move")
+        if self.moved not in (None, stance.moved):
+            play.set_stance(figure.id, moved=self.moved)
+            _say(play, figure, "has moved" if self.moved else "has not moved")
+        if self.exerted not in (None, stance.exerted):
+            play.set_stance(figure.id, exerted=self.exerted)
+            _say(play, figure, "this move is strenuous" if self.exerted else "this move is not strenuous")
+
+
+def _say(play: Play, figure: Figure, what: str, *, private: bool = False) -> None:
+    play.say("{who}: {what}", who=figure, what=what, gives_away=[figure.id] if private else [])
+
+
+def _within(value: int | None, present: int, most: int, field: str, label: str) -> int:
+    if value is not None and not 0 <= value <= most:
+        raise Refusal(f"{label} must be from 0 to {most}.", field)
+    return present if value is None else value
+
+
+def _most_fatigue(figure: Figure) -> int:
+    """An edit of the card can leave more points spent than it now allows."""
+    return max(figure.card.collapsed, figure.status.fatigue)
+
+
+def _fears(figure: Figure) -> list[str]:
+    bolts = figure.card.nature == "steed" or figure.stance.fear == "stampeding"
+    return [key or "unafraid" for key in FEARS if bolts or key != "stampeding"]
+
+
+def _named(rules: Rulebook, keys: list[str]) -> tuple[Option, ...]:
+    return options(
+        {key: (rules.conditions[key].label if key in rules.conditions else key).capitalize() for key in keys}
+    )
+
+
+def _seen(figure: Figure, rules: Rulebook) -> list[str]:
+    return [rules.conditions[key].label for key in conditions(figure) if not rules.conditions[key].unseen]
+
+
+def _endings(figure: Figure, rules: Rulebook) -> dict[str, str]:
+    effects = {_effect_key(each): _effect_words(each, rules) for each in figure.status.effects}
+    return effects | {_dose_key(each): f"{each.kind} of strength {each.strength}" for each in figure.status.doses}
+
+
+def _effect_key(effect: Effect) -> str:
+    return f"{effect.condition}:{effect.clock}"
+
+
+def _dose_key(dose: Dose) -> str:
+    return f"{dose.kind}:{dose.strength}"
+
+
+def _effect_words(effect: Effect, rules: Rulebook) -> str:
+    label = rules.conditions[effect.condition].label
+    return label if effect.clock == "lasting" else f"{label} for {count(effect.left, effect.clock.removesuffix('s'))}"

@@ -1,0 +1,78 @@
+"""The missile weapons that a figure has. The card's printed values rule for the card's own."""
+
+from msgspec.structs import replace
+
+from rules.morval.arms import in_hand, lose_weapon
+from rules.morval.clock.fatigue import fatigue_words, tire
+from rules.morval.condition import add_effect
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.effect import Effect
+from rules.morval.tables import Missile
+from rules.morval.terms import Figure, Play, Scene
+
+
+def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
+    """Each by its key, with its bands from nearest to furthest: the card's own first, then those in the kit."""
+    card, found = figure.card, {}
+    if own := rules.missiles.get(card.missile):
+        strike = own.strike if card.missile_strike is None else card.missile_strike
+        found[card.missile] = replace(own, bands=card.missile_bands or own.bands, strike=strike)
+    for key, missile in rules.missiles.items():
+        if figure.kit.get(missile.name, 0) > 0 or _in_hand(figure, rules, missile):
+            found.setdefault(key, missile)
+    return {
+        key: replace(missile, bands=tuple(sorted(missile.bands, key=lambda band: band.inches)))
+        for key, missile in found.items()
+    }
+
+
+def hits_on(missile: Missile, inches: float) -> int | None:
+    """None beyond the last band."""
+    return next((band.hits_on for band in missile.bands if inches <= band.inches), None)
+
+
+def bands_in_words(missile: Missile) -> str:
+    return ", ".join(f'{band.inches}" {band.hits_on}+' for band in missile.bands)
+
+
+def shots_left(figure: Figure, rules: Rulebook, missile: Missile) -> int:
+    """The weapon in hand can be thrown even if the kit does not list it."""
+    return max(figure.kit.get(missile.ammunition, 0), int(_in_hand(figure, rules, missile)))
+
+
+def not_ready(scene: Scene, figure: Figure, missile: Missile) -> str:
+    if not shots_left(figure, scene.rules, missile):
+        return f"{figure.name} has no {missile.ammunition.lower()} in the kit."
+    if _reloads(scene, missile) and any(effect.condition == "reloading" for effect in figure.status.effects):
+        return f"{figure.name} is reloading."
+    return ""
+
+
+def spend_shot(play: Play, figure_id: str, missile: Missile) -> None:
+    """What a shot costs, hit or miss: the missile, time to reload, and fatigue."""
+    figure, private = play[figure_id], [figure_id]
+    left = shots_left(figure, play.rules, missile) - 1
+    if not left and _in_hand(figure, play.rules, missile):
+        spare = lose_weapon(play, figure_id)
+        play.say("{who} is left with {spare}", who=figure, spare=spare.name.lower())
+    else:
+        play.change_kit(figure_id, missile.ammunition, -1)
+        play.say("{who}: {item}, {left} left", who=figure, item=missile.ammunition, left=left, gives_away=private)
+    if _reloads(play.scene, missile):
+        add_effect(play, figure_id, Effect("reloading", "moves", missile.every))
+    if missile.shots_per_fatigue:
+        shots = figure.status.bow_shots + 1
+        tiring = shots >= missile.shots_per_fatigue
+        play.set_status(figure_id, bow_shots=0 if tiring else shots)
+        if tiring:
+            tire(play, figure_id, 1)
+            play.say("{who}: {numbers}", who=figure, numbers=fatigue_words(play[figure_id]), gives_away=private)
+
+
+def _reloads(scene: Scene, missile: Missile) -> bool:
+    """Between fights nobody counts moves, so there is always time to reload."""
+    return missile.every > 1 and scene.in_encounter
+
+
+def _in_hand(figure: Figure, rules: Rulebook, missile: Missile) -> bool:
+    return missile.name == missile.ammunition == in_hand(figure, rules).weapon.name

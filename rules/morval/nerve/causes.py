@@ -1,0 +1,87 @@
+"""Why a side must test its morale, who tests, and at what modifiers."""
+
+from collections.abc import Iterable
+
+from rules.explain import Modifier
+from rules.morval.condition import conditions, helpless, lost
+from rules.morval.nerve.results import BROKEN
+from rules.morval.rulebook import Rulebook
+from rules.morval.terms import Figure, Scene, Side
+
+LOSS_BANDS = ("quarter", "half", "three_quarters")
+
+
+def strength(scene: Scene, side: Side) -> list[Figure]:
+    """Everyone who counts, hidden or not. Steeds do not."""
+    return [figure for figure in scene.members(side.id) if figure.card.nature != "steed"]
+
+
+def testers(scene: Scene, side: Side) -> list[Figure]:
+    exempt = scene.rules.option("player_morale") == "no"
+    return [
+        figure
+        for figure in strength(scene, side)
+        if not (helpless(figure, scene.rules) or figure.stance.morale.state == "fled" or (exempt and figure.played))
+    ]
+
+
+def loss_band(scene: Scene, side: Side) -> str:
+    """The highest band of losses that the side has reached, if any."""
+    members = strength(scene, side)
+    losses = sum(lost(figure, scene.rules) for figure in members)
+    reached = [band for band in LOSS_BANDS if losses * 100 >= per_cent(scene.rules, band) * len(members)]
+    return reached[-1] if losses and reached else ""
+
+
+def per_cent(rules: Rulebook, band: str) -> int:
+    return rules.number("morale_causes", band) if band else 0
+
+
+def leader_lost(scene: Scene, side: Side) -> bool:
+    """Once lost, a leader stays so for this encounter."""
+    leader = scene.figures.get(side.leader or "")
+    return side.state.leader_tested or (leader is not None and lost(leader, scene.rules))
+
+
+def untested_losses(scene: Scene, side: Side) -> list[str]:
+    """The causes within the side itself, as rows of the table of modifiers."""
+    band = loss_band(scene, side)
+    causes = [band] if per_cent(scene.rules, band) > side.state.losses_tested else []
+    return [*causes, "leader"] if leader_lost(scene, side) and not side.state.leader_tested else causes
+
+
+def untested_allies(scene: Scene, side: Side) -> list[Side]:
+    """Allied sides that have been routed or wiped out, at whatever distance."""
+    allies = [scene.sides[each] for each in side.allies if each in scene.sides and each != side.id]
+    return [
+        ally for ally in allies if ally.id not in side.state.allies_tested and _beaten(scene, strength(scene, ally))
+    ]
+
+
+def victorious(scene: Scene, side: Side) -> bool:
+    """Only the enemies in sight count, so that the bonus says nothing of hidden ones."""
+    return side.state.victorious or any(
+        _beaten(scene, [figure for figure in strength(scene, other) if not figure.hidden])
+        for other in scene.sides.values()
+        if not scene.friendly(side.id, other.id)
+    )
+
+
+def _beaten(scene: Scene, figures: list[Figure]) -> bool:
+    return bool(figures) and all(lost(each, scene.rules) or each.stance.morale.state in BROKEN for each in figures)
+
+
+def side_modifiers(scene: Scene, side: Side) -> list[Modifier]:
+    rows = (loss_band(scene, side), "leader" * leader_lost(scene, side), "victory" * victorious(scene, side))
+    return factors(scene.rules, filter(None, rows))
+
+
+def own_modifiers(figure: Figure, rules: Rulebook) -> list[Modifier]:
+    rows = [key for key in conditions(figure) if key in ("tired", "demoralised", "terrified")]
+    if figure.stance.morale.routed_before:
+        rows.append("routed_before")
+    return [Modifier("TR", figure.card.tr), *factors(rules, rows)]
+
+
+def factors(rules: Rulebook, rows: Iterable[str]) -> list[Modifier]:
+    return [rules.modifier("morale_factors", row) for row in rows]

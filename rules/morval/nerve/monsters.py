@@ -1,0 +1,153 @@
+"""Calling for terror tests, and a beast's Neuserk."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.actions import Choice, Due
+from rules.explain import listed
+from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, figure_options
+from rules.morval.action import TableAction
+from rules.morval.condition import cannot_act, helpless
+from rules.morval.engagement import out_of_the_fight
+from rules.morval.nerve.rout import MOVEMENT
+from rules.morval.nerve.terror import face_terror
+from rules.morval.nerve.words import name_slots
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+from rules.resolve import odds
+
+ORDER = 30
+MOST_INFLICTION = 99
+
+
+class FaceTerror(TableAction, frozen=True, kw_only=True):
+    """Against a figure's own Terror Infliction or, with no `source`, against a typed one."""
+
+    key: ClassVar[str] = "terror"
+    label: ClassVar[str] = "Test against terror"
+    rule: ClassVar[str] = "terror"
+    group: ClassVar[str] = "Nerve"
+
+    figures: tuple[str, ...]
+    source: str = ""
+    infliction: int = 0
+    magic: bool = False
+    what: str = ""
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        sources = _sources(scene)
+        source = None
+        if sources:
+            blank = "Leave it blank to type a Terror Infliction."
+            yield Pick("source", "Of", sources[0].id, blank, required=False, options=figure_options(sources))
+            source = scene.figures.get(values["source"] or "")
+        if source is None:
+            yield Number("infliction", "Terror Infliction", 3, low=0, high=MOST_INFLICTION)
+            yield Toggle("magic", "Magic terror", False, "Resisted with SR in place of TR.")
+            yield Text("what", "What they face", "", required=False, limit=60)
+        shown = tuple(
+            Option(figure.id, figure.name, _excused(scene, figure, source), figure.id)
+            for figure in scene.figures.values()
+            if figure is not source and figure.status.harm != "dead"
+        )
+        yield Picks("figures", "Who", tuple(each.id for each in _untested(scene, source)), options=shown)
+
+    def summary(self, scene: Scene) -> str:
+        """The odds proper stop at the first figure, since every further die would multiply the ways to fall."""
+        _, figures = self._checked(scene)
+        if len(figures) < 2:
+            return ""
+        chances = []
+        for figure in figures:
+            alone = odds(replace(self, figures=(figure.id,)), scene).chances
+            chances.append(f"{figure.name} {float(sum(alone[each] for each in alone if each.success)):.0%}")
+        return f"Chance to be unafraid: {', '.join(chances)}"
+
+    def _checked(self, scene: Scene) -> tuple[Figure | None, list[Figure]]:
+        source = scene[self.source] if self.source else None
+        if source and source.card.terror <= 0:
+            raise Refusal(f"{source.name} inflicts no terror.", "source")
+        if not 0 <= self.infliction <= MOST_INFLICTION:
+            raise Refusal(f"A Terror Infliction is from 0 to {MOST_INFLICTION}.", "infliction")
+        figures = [scene[each] for each in dict.fromkeys(self.figures)]
+        if not figures:
+            raise Refusal("Choose who faces it.", "figures")
+        for figure in figures:
+            if reason := _excused(scene, figure, source):
+                raise Refusal(reason, "figures")
+        return source, figures
+
+    def resolve(self, play: Play) -> None:
+        source, figures = self._checked(play.scene)
+        infliction, magic = (source.card.terror, source.card.magic_terror) if source else (self.infliction, self.magic)
+        shaken = []
+        for figure in figures:
+            face_terror(play, figure.id, infliction, magic=magic, source=self.source, extra=self.free)
+            if not play.rulings[-1].verdict.success:
+                shaken.append(figure)
+            if source:
+                play.set_stance(figure.id, marks=(*figure.stance.marks, _mark(source)))
+        cause = source or self.what.strip() or "the horror"
+        if not all(figure.hidden for figure in figures):
+            shaken = [figure for figure in shaken if not figure.hidden]
+        names, slots = name_slots(shaken or figures)
+        if shaken:
+            play.tell(f"Fear of {{cause}} grips {names}", cause=cause, **slots)
+        else:
+            play.tell(f"{names} {'faces' if len(slots) == 1 else 'face'} {{cause}} unafraid", cause=cause, **slots)
+
+
+def _mark(source: Figure) -> str:
+    return f"terror:{source.id}"
+
+
+def _sources(scene: Scene) -> list[Figure]:
+    return [figure for figure in scene.figures.values() if figure.card.terror > 0 and not helpless(figure, scene.rules)]
+
+
+def _excused(scene: Scene, figure: Figure, source: Figure | None) -> str:
+    if source and figure.id == source.id:
+        return f"{figure.name} is the source of the terror."
+    if source and _mark(source) in figure.stance.marks:
+        return f"{figure.name} has already faced {source.name}."
+    state = helpless(figure, scene.rules)
+    return f"{figure.name} is {state}." if state else ""
+
+
+def _untested(scene: Scene, source: Figure | None) -> list[Figure]:
+    """A source's friends are used to it."""
+    return [
+        figure
+        for figure in scene.figures.values()
+        if source and not scene.friendly(source.side, figure.side)
+        if not _excused(scene, figure, source) and figure.stance.morale.state != "fled"
+    ]
+
+
+def terror_due(scene: Scene) -> Iterator[Due]:
+    inches = scene.rules.number("fear", "inches")
+    for source in _sources(scene) if scene.in_encounter else ():
+        if not source.hidden and (figures := _untested(scene, source)):
+            ids = tuple(figure.id for figure in figures)
+            names = listed([figure.name for figure in figures]) if len(figures) <= 4 else f"{len(figures)} figures"
+            yield Due(
+                _mark(source),
+                f'Terror of {source.name}, once within {inches}": {names}',
+                (source.id, *ids),
+                (Choice("Test them all" if len(ids) > 1 else "Throw", FaceTerror(figures=ids, source=source.id)),),
+                routine=False,
+                order=ORDER,
+            )
+
+
+def neuserk_due(scene: Scene) -> Iterator[Due]:
+    for beast in scene.figures.values() if scene.in_encounter else ():
+        if beast.card.neuserk <= 0 or beast.stance.foes or cannot_act(scene, beast, "attack"):
+            continue
+        prey = (each for each in scene.figures.values() if not scene.friendly(beast.side, each.side))
+        if not all(out_of_the_fight(scene, each) for each in prey):
+            text = f'{beast.name} attacks anyone who comes within {beast.card.neuserk}"'
+            yield Due(f"neuserk:{beast.id}", text, (beast.id,), routine=False, order=MOVEMENT)

@@ -1,0 +1,38 @@
+"""What each result of a morale test does to a figure."""
+
+from typing import get_args
+
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.nerve import Morale, MoraleState
+
+STATES: tuple[MoraleState, ...] = get_args(MoraleState)
+BROKEN = ("routed", "fled", "surrendered")
+STATE_AFTER: dict[str, MoraleState] = {
+    "unaffected": "steady",
+    "stand": "standing",
+    "retreat": "retreating",
+    "rout": "routed",
+    "long_rout": "routed",
+    "flee": "fled",
+    "surrender": "surrendered",
+}
+
+
+def morale_from(result: str, before: Morale, rules: Rulebook) -> Morale:
+    """A row of the table of results, taken whatever the figure's morale was."""
+    state = STATE_AFTER[result]
+    timed = result in rules.tables["morale_moves"].rows
+    return Morale(
+        state,
+        moves=max(rules.number("morale_moves", result), 1) if timed else 0,
+        rally_on=rules.number("rally", result) if state == "routed" else None,
+        routed_before=before.routed_before or state in ("routed", "fled"),
+    )
+
+
+def worse_of(before: Morale, after: Morale) -> Morale:
+    """A new test never improves a figure's lot."""
+    if before.state != after.state:
+        return max(before, after, key=lambda morale: STATES.index(morale.state))
+    needs = [morale.rally_on for morale in (before, after) if morale.rally_on is not None]
+    return Morale(after.state, max(before.moves, after.moves), max(needs, default=None), after.routed_before)
