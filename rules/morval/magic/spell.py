@@ -123,6 +123,14 @@ class Spell(Struct, frozen=True, forbid_unknown_fields=True):
     variant_condition: Annotated[Words, _about("Variant's condition", "If it differs.", one_of="conditions")] = ""
     house: Annotated[bool, _about("House values", "Some of its numbers are not in the printed rules.")] = False
 
+    @property
+    def by_amount(self) -> bool:
+        return bool(self.unit) or self.effect == "counter"
+
+    @property
+    def reach(self) -> str:
+        return f'{self.inches}"' if self.inches else "touch"
+
     def __post_init__(self) -> None:
         for fault in self._faults():
             raise ValueError(fault)

@@ -14,6 +14,7 @@ class Casting(Struct, frozen=True):
     mpu: int
     margin: int
     held: bool = False
+    serial: int = 0  # tells apart two castings that are otherwise alike
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
@@ -36,3 +37,5 @@ class Area(Struct, frozen=True, omit_defaults=True):
     clock: Clock = "lasting"
     left: int = 0
     casting: Casting | None = None
+    obstacle: str = ""  # the id of one that it is rotting
+    age: int = 0  # moves of rot so far

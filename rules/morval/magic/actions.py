@@ -1,0 +1,79 @@
+"""Casting a spell, from learning or from an artefact."""
+
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from rules.fields import Field, Option, Pick, Toggle, Values
+from rules.morval.condition import cannot_act
+from rules.morval.magic import detection, outcome
+from rules.morval.magic.attempt import Attempt
+from rules.morval.magic.counter import counter
+from rules.morval.magic.order import Order
+from rules.morval.magic.questions import Questions
+from rules.morval.magic.repertoire import artefacts, cannot_use_learning, mpu_left, repertoire
+from rules.morval.magic.spell import Kind
+from rules.morval.terms import Figure, Play, Scene
+
+_OWN_COURSE: dict[Kind, Callable[[Attempt], None]] = {
+    "counter": counter,
+    "detect_magic": detection.detect_magic,
+    "sense_life": detection.sense_life,
+    "detect_lie": detection.detect_lie,
+}
+
+
+class Cast(Order, frozen=True, kw_only=True):
+    key: ClassVar[str] = "cast"
+    label: ClassVar[str] = "Cast"
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return cls.lends_artefact or bool(repertoire(actor, scene.rules))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_act(scene, actor, "cast")
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules = scene.rules
+        if cls.lends_artefact:
+            keys = [key for key in rules.spells if rules.in_use("spells", key)]
+            items = dict.fromkeys(keys, "")
+        else:
+            keys, items = repertoire(actor, rules), artefacts(actor, rules)
+        shown = tuple(_spell_option(scene, actor, key, items) for key in keys)
+        yield Pick("spell", "Spell", next((each.value for each in shown if not each.why_not), None), options=shown)
+        if (key := values["spell"]) not in rules.spells:
+            return
+        from_artefact = key in items
+        if items.get(key) and not cannot_use_learning(actor, rules, key):
+            yield Toggle("own_mpu", "Cast it with MPU, not the artefact", False, section="More")
+            from_artefact = not values["own_mpu"]
+        yield from Questions(scene, actor, key, values, from_artefact=from_artefact)
+
+    def summary(self, scene: Scene) -> str:
+        spell, cost = self.chosen(scene), self.cost(scene)
+        price = "No MPU" if self.artefact(scene) else f"{cost} of {mpu_left(scene[self.actor])} MPU"
+        return f"{price}, range {spell.reach}. {spell.text}".strip()
+
+    def resolve(self, play: Play) -> None:
+        attempt = Attempt(play, self)
+        course = outcome.reverse if self.reverse else _OWN_COURSE.get(attempt.spell.effect, outcome.cast)
+        course(attempt)
+
+
+class UseArtefact(Cast, frozen=True, kw_only=True):
+    key: ClassVar[str] = "use_artefact"
+    label: ClassVar[str] = "Use an artefact's spell"
+    group: ClassVar[str] = "Magic"
+    referee_only: ClassVar[bool] = True
+    lends_artefact: ClassVar[bool] = True
+
+
+def _spell_option(scene: Scene, actor: Figure, key: str, items: dict[str, str]) -> Option:
+    spell = scene.rules.spells[key]
+    if key in items:
+        return Option(key, spell.name, hint=items[key])
+    price = f"{spell.cost} MPU{' or more' if spell.by_amount else ''}"
+    return Option(key, spell.name, cannot_use_learning(actor, scene.rules, key), hint=f"{price}, {spell.reach}")

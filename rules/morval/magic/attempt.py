@@ -1,0 +1,184 @@
+"""One try at a spell: the checks before it, the payment and the casting throw."""
+
+from collections.abc import Iterable
+
+from rules.explain import Modifier, Verdict, count
+from rules.morval.condition import penalties, spend_action
+from rules.morval.magic.order import Order
+from rules.morval.magic.repertoire import cannot_use_learning, mpu_left, shortfall, spend_mpu
+from rules.morval.magic.spell import Spell
+from rules.morval.magic.workings import next_serial
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.effect import Casting
+from rules.morval.terms import Figure, Play, Scene, d10
+from rules.refusal import Refusal
+
+WORKS = Verdict("works", "the spell works", success=True)
+FAILS = Verdict("fails", "the spell fails")
+MYLES_A_STEP = 100
+
+
+def immune(figure: Figure, rules: Rulebook, spell: Spell) -> str:
+    """Why the spell could do nothing to this figure, as anyone can see."""
+    if figure.status.harm == "dead" and spell.effect != "detect_magic":
+        return f"{figure.name} is dead"
+    condition = rules.conditions.get(spell.condition)
+    voiceless = figure.card.nature in ("beast", "steed") and not figure.card.speaks
+    if voiceless and condition and condition.forbids == ("speak",):
+        return f"{figure.name} is dumb by nature"
+    return ""
+
+
+def may_waive_sr(rules: Rulebook, spell: Spell) -> bool:
+    return spell.resisted and rules.option("willing_targets") == "waive"
+
+
+def taken_as_willing(scene: Scene, caster: Figure, target: Figure, spell: Spell, reverse: bool) -> bool:
+    return (spell.helpful or reverse) and scene.friendly(caster.side, target.side)
+
+
+class Attempt:
+    """Making one refuses whatever is wrong with the order, and pays for the spell."""
+
+    def __init__(self, play: Play, order: Order) -> None:
+        self.play, self.rules, self.order = play, play.rules, order
+        self.caster = play[order.actor]
+        self.spell = order.chosen(play.scene)
+        self.thing = " ".join(order.thing.split())
+        self.condition = (order.variant and self.spell.variant_condition) or self.spell.condition
+        self.artefact = order.artefact(play.scene)
+        self._check_manner()
+        self.targets = self._targets()
+        self.mpu = order.cost(play.scene)
+        self.margin = 0
+        self._pay()
+
+    @property
+    def target(self) -> Figure | None:
+        """The one figure at which the spell is aimed, unless it covers an area or is cast on a thing."""
+        return self.targets[0] if self.targets and self.spell.target != "figures" else None
+
+    @property
+    def name(self) -> str:
+        return f"{self.spell.name} reversal" if self.order.reverse else self.spell.name
+
+    def casting(self) -> Casting:
+        serial = next_serial(self.play.scene)
+        return Casting(self.order.spell, self.caster.id, self.mpu, self.margin, self.order.hold, serial)
+
+    def figures(self, ids: Iterable[str], field: str) -> list[Figure]:
+        found = [self.play[each] for each in dict.fromkeys(ids)]
+        for each in found:
+            if reason := immune(each, self.rules, self.spell):
+                raise Refusal(f"{reason}.", field)
+        return found
+
+    def row(self, table: str, key: str, field: str) -> Modifier:
+        if key not in self.rules.tables[table].rows:
+            raise Refusal("Choose from the list.", field)
+        return self.rules.modifier(table, key)
+
+    def modifiers(self) -> list[Modifier]:
+        order, rules = self.order, self.rules
+        found = [rules.modifier("casting", "casting")]
+        if order.super_cast:
+            found.append(rules.modifier("casting", "super"))
+        if self.spell.resisted and self.target:
+            found.append(self._resistance(self.target))
+        if self.spell.far and (steps := (order.myles or 0) // MYLES_A_STEP) > 0:
+            found.append(Modifier(f"{order.myles} myles", steps * rules.number("casting", "myles")))
+        if self.spell.effect == "quake":
+            found.append(self.row("rock", order.rock, "rock"))
+        return [*found, *penalties(self.caster, rules, "spell"), *order.free]
+
+    def throw(self, *, secret: bool = False, more_to_throw: bool = False) -> bool:
+        """Whether the spell works. With `more_to_throw`, a success leaves the verdict to the effect's own throw."""
+        # A secret die has no owner, so that the caster's player is never asked to throw it.
+        die = d10(f"casting {self.name}", None if secret else self.caster.id)
+        against = [self.caster.id] if secret else []
+        if self.spell.resisted:
+            against += [each.id for each in self.targets]
+        total = self.play.throw(die, *self.modifiers(), needs=1, against=against, secret=secret)
+        self.margin = max(total, 1)
+        if total >= 1 and more_to_throw:
+            return True
+        return self.play.settle(WORKS if total >= 1 else FAILS, lambda: (WORKS, FAILS)) == WORKS
+
+    def tell(self, text: str, /, **slots: object) -> None:
+        """A headline with `{who}`, `{spell}` and `{target}` to hand. A hidden caster's spell goes unnamed."""
+        given = {"who": self.caster, "spell": self.name, "target": self.target or self.thing, **slots}
+        if self.caster.hidden:
+            text = text.replace("'s {spell}", "'s spell").replace("{spell}", "a spell")
+        self.play.tell(text, **{slot: value for slot, value in given.items() if f"{{{slot}}}" in text})
+
+    def _resistance(self, target: Figure) -> Modifier:
+        willing = self.order.willing
+        if willing is None:
+            willing = taken_as_willing(self.play.scene, self.caster, target, self.spell, self.order.reverse)
+        if willing and target.card.sr > 0 and may_waive_sr(self.rules, self.spell):
+            return Modifier("SR waived", 0)
+        return Modifier("SR", -target.card.sr)
+
+    def _check_manner(self) -> None:
+        order, spell = self.order, self.spell
+        for key in (self.condition, spell.backfire):
+            if key and key not in self.rules.conditions:
+                raise Refusal(f"{spell.name} names a condition, “{key}”, that these rules do not have.", "spell")
+        if not self.artefact and (reason := cannot_use_learning(self.caster, self.rules, order.spell)):
+            raise Refusal(f"{spell.name} {reason}.", "spell")
+        if order.super_cast and (self.artefact or not spell.super_cast):
+            what = "An artefact's spell" if self.artefact else spell.name
+            raise Refusal(f"{what} cannot be super cast.", "super_cast")
+        if order.reverse and not spell.reversible:
+            raise Refusal(f"{spell.name} has no reversal.", "reverse")
+        if order.hold and not spell.holdable:
+            raise Refusal(f"{spell.name} cannot be held.", "hold")
+        if order.hold and not self.caster.card.mpu_max:
+            raise Refusal(f"{self.caster.name} has no MPU with which to hold a spell.", "hold")
+        if spell.duration == "wind":
+            self.row("wind", order.wind, "wind")
+        if spell.by_amount and order.amount < 1:
+            raise Refusal("It must be at least 1.", "amount")
+        most = max(self.rules.number("casting", "artefact"), 1)
+        if spell.by_amount and self.artefact and order.amount > most:
+            raise Refusal(f"An artefact manages at most {count(most, spell.unit or 'point')}.", "amount")
+
+    def _targets(self) -> list[Figure]:
+        order, kind = self.order, self.spell.target
+        if kind == "caster":
+            return [self.caster]
+        if kind == "figures":
+            return self.figures(order.targets, "targets")
+        if kind in ("figure", "either") and order.target:
+            return self.figures([order.target], "target")
+        if kind == "figure":
+            raise Refusal("Choose whom to cast it on.", "target")
+        if kind == "either" and not self.thing:
+            raise Refusal("Choose a figure, or name a thing.", "target")
+        return []
+
+    def _pay(self) -> None:
+        play, caster = self.play, self.caster
+        spend_action(play, caster.id, "cast a spell")
+        if self.artefact:
+            play.say("{who} uses {item}, for no MPU", who=caster, item=self.artefact, gives_away=[caster.id])
+            return
+        if reason := shortfall(caster, self.mpu):
+            raise Refusal(f"Cast in this way, {self.spell.name} {reason}.", self._dearest_choice())
+        spend_mpu(play, caster.id, self.mpu)
+        left = mpu_left(play[caster.id])
+        play.say(
+            "{who} pays {mpu} MPU and has {left} left", who=caster, mpu=self.mpu, left=left, gives_away=[caster.id]
+        )
+
+    def _dearest_choice(self) -> str:
+        """The field to change in order to afford the spell."""
+        order, spell = self.order, self.spell
+        choices = {
+            "super_cast": order.super_cast,
+            "distance": (order.distance or 0) > spell.inches,
+            "variant": order.variant and spell.variant_cost is not None,
+            "amount": spell.by_amount,
+            "target": spell.other_cost is not None,
+        }
+        return next((field for field, chosen in choices.items() if chosen), "spell")

@@ -1,0 +1,138 @@
+"""Spells that find things out. The throw is secret, and to the caster a failure looks like finding nothing."""
+
+from collections import Counter
+
+from rules.explain import Verdict, count, listed
+from rules.morval.magic.attempt import Attempt
+from rules.morval.magic.order import Truth
+from rules.morval.magic.outcome import afflict, tell_failure, tell_success
+from rules.morval.magic.repertoire import artefacts, bears_name
+from rules.morval.state.effect import Effect
+from rules.morval.terms import Figure, Scene
+from rules.refusal import Refusal
+
+BLUSH = Effect("blushing", "moves", 1)
+UNSAID = Verdict("", "the referee answers aloud")
+
+
+def attempt_mark(spell: str, subject: str) -> str:
+    return f"{spell}:{subject.casefold()}"
+
+
+def lurking(scene: Scene, caster: Figure) -> list[Figure]:
+    """Hidden living beings, other than those of the caster's own side."""
+    return [
+        each
+        for each in scene.figures.values()
+        if each.hidden and each.side != caster.side and each.status.harm != "dead" and each.card.nature != "undead"
+    ]
+
+
+def detect_magic(attempt: Attempt) -> None:
+    play, target = attempt.play, attempt.target
+    _only_attempt(attempt)
+    known: Truth
+    if target:
+        signs = _signs_of_magic(attempt, target)
+        known = "yes" if signs else "no"
+        play.say("On {who} the cards show {signs}", who=target, signs=listed(signs) or "no magic", secret=True)
+    else:
+        known = "yes" if any(bears_name(attempt.thing, spell) for spell in attempt.rules.spells.values()) else ""
+    sentences = {
+        "yes": "{who} detects magic in {target}",
+        "no": "{who} detects no magic in {target}",
+        "": "{who} feels for magic in {target}",
+    }
+    _report(attempt, sentences, _learn(attempt, known, "there is magic", "there is no magic"))
+
+
+def sense_life(attempt: Attempt) -> None:
+    play, order = attempt.play, attempt.order
+    _only_attempt(attempt)
+    beings = [each for each in lurking(play.scene, attempt.caster) if not order.sensed or each.id in order.sensed]
+    if order.truth != "no":
+        for each in beings:
+            play.say("{who} is taken to be within the arc", who=each, secret=True)
+    sentences = {
+        "yes": "{who} senses hidden life",
+        "no": "{who} senses no hidden life",
+        "": "{who} feels for hidden life",
+    }
+    learnt = _learn(attempt, "yes" if beings else "no", "something is in the arc", "nothing is in the arc")
+    sizes = Counter(each.card.size for each in beings)
+    numbers = attempt.rules.tables["rough_numbers"].rows
+    groups = [
+        f"{numbers[attempt.rules.result('rough_numbers', number)].label} of about {count(size, 'cubit')}"
+        for size, number in sorted(sizes.items(), reverse=True)
+    ]
+    _report(attempt, sentences, learnt, listed(groups))
+
+
+def detect_lie(attempt: Attempt) -> None:
+    target = attempt.targets[0]
+    if attempt.order.variant:
+        if attempt.throw():
+            tell_success(attempt, BLUSH.condition)
+            afflict(attempt, target, BLUSH)
+        else:
+            tell_failure(attempt)
+        return
+    sentences = {
+        "yes": "{who} casts {spell}, and {target} blushes",
+        "no": "{who} casts {spell}, and {target} does not blush",
+        "": "{who} casts {spell} and watches {target}'s face",
+    }
+    learnt = _learn(attempt, "", "it was a lie", "it was no lie")
+    _report(attempt, sentences, learnt)
+    if learnt == "yes":
+        afflict(attempt, target, BLUSH)
+
+
+def _only_attempt(attempt: Attempt) -> None:
+    caster, target = attempt.caster, attempt.target
+    mark = attempt_mark(attempt.order.spell, target.id if target else attempt.thing)
+    if mark in caster.stance.marks:
+        if target:
+            raise Refusal(f"{caster.name} has had the one attempt on {target.name}.", "target")
+        raise Refusal(f"{caster.name} has had the one attempt there. Name another thing or place.", "thing")
+    attempt.play.set_stance(caster.id, marks=(*caster.stance.marks, mark))
+
+
+def _signs_of_magic(attempt: Attempt, figure: Figure) -> list[str]:
+    rules, level = attempt.rules, figure.card.magic_level
+    signs = [f"magic of level {level}"] if level > 0 else []
+    signs += [f"a spell ({rules.conditions[each.condition].label})" for each in figure.status.effects if each.casting]
+    return [*signs, *dict.fromkeys(artefacts(figure, rules).values())]
+
+
+def _learn(attempt: Attempt, known: Truth, yes: str, no: str) -> str:
+    """What the caster comes to believe: "yes", "no", or "" while the referee has yet to say.
+
+    The odds stop at the casting throw and so never depend on the truth, which is a second verdict for the referee to
+    overrule. It is settled after a failure too, so that nothing about the entry differs.
+    """
+    order, play = attempt.order, attempt.play
+    worked = attempt.throw(secret=True)
+    verdicts = {"yes": Verdict("yes", yes), "no": Verdict("no", no), "": UNSAID}
+    truth = play.settle(verdicts[order.truth or ("yes" if order.finding else known)], verdicts.values)
+    result = "The spell works" if worked else "The spell fails, which must look like finding nothing"
+    if truth == UNSAID:
+        play.say("{result}. Answer aloud, or overrule this entry with the truth", result=result, secret=True)
+        return ""
+    play.say("{result}. In truth {truth}", result=result, truth=truth.text, secret=True)
+    return truth.key if worked else "no"
+
+
+def _report(attempt: Attempt, sentences: dict[str, str], learnt: str, details: str = "") -> None:
+    """What the referee's own magicians learn is no business of the players'."""
+    play, caster = attempt.play, attempt.caster
+    target = attempt.target or attempt.thing or "this place"
+    if caster.played:
+        attempt.tell(sentences[learnt], target=target)
+    else:
+        attempt.tell("{who} casts {spell}")
+        play.say(sentences[learnt], who=caster, spell=attempt.name, target=target, secret=True)
+    if learnt == "yes" and (details := attempt.order.finding or details):
+        play.say("{who} makes out {what}", who=caster, what=details, gives_away=[caster.id], secret=not caster.played)
+    if not learnt and caster.played:
+        play.say("The referee says what {who} learns", who=caster)

@@ -1,0 +1,180 @@
+"""What a spell does at once when it works. Each effect sets the headline again if it has more to tell."""
+
+from collections.abc import Callable
+
+from rules.explain import Modifier, Verdict, count
+from rules.morval.arms import in_hand
+from rules.morval.condition import add_effect
+from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, stun
+from rules.morval.hazards.fire import burn
+from rules.morval.hazards.obstacles import batter, find_obstacle
+from rules.morval.magic.attempt import Attempt
+from rules.morval.magic.spell import Kind
+from rules.morval.magic.workings import add_area
+from rules.morval.state.effect import Area, Casting, Effect
+from rules.morval.terms import Figure, Play, d10
+from rules.refusal import Refusal
+
+FALL = Verdict("fall", "the buildings fall", success=True)
+STAND = Verdict("stand", "the buildings stand")
+
+
+def check(attempt: Attempt) -> None:
+    """Refuse what the effect could not use, before any die is thrown."""
+    order, effect, target = attempt.order, attempt.spell.effect, attempt.target
+    if effect == "breach" or (effect == "crumble" and order.obstacle):
+        find_obstacle(attempt.play.scene, order.obstacle)
+    elif effect == "fire":
+        for key in order.factors:
+            attempt.row("fire_factors", key, "factors")
+    elif effect == "disarm" and target:
+        if attempt.spell.variant and not order.variant and in_hand(target, attempt.rules).weapon.two_handed:
+            raise Refusal(f"{target.name} holds that weapon in both hands.", "variant")
+    elif effect == "quake":
+        attempt.figures(order.onlookers, "onlookers")
+        if attempt.figures(order.indoors, "indoors") or order.building:
+            attempt.row("buildings", order.building, "building")
+        if set(order.indoors) & set(order.targets):
+            raise Refusal("A figure is either in the open or indoors.", "indoors")
+
+
+def has_own_verdict(attempt: Attempt) -> bool:
+    """Whether one more throw decides the outcome, so that the odds should follow it."""
+    return attempt.spell.effect in ("stun", "fire", "breach") and attempt.spell.target != "figures"
+
+
+def stunning_blow(play: Play, target: Figure, by: str, power: int, casting: Casting | None, *free: Modifier) -> Verdict:
+    modifiers = [Modifier("power", power), *free] if power else free
+    limit = play.rules.number("spell_effects", "stun_kills")
+    note = f"1 or more stuns, {limit} or more kills"
+    dice = play.throw(
+        d10("stunning blow", by), *modifiers, Modifier("W", -target.card.wounded), note=note, against=[target.id]
+    )
+    verdicts = {key: harm_verdict(key, target.id, wanted=True) for key in ("unhurt", "stunned", "dead")}
+    key = "unhurt" if dice < 1 else "dead" if dice >= limit else "stunned"
+    verdict = play.settle(verdicts[key], verdicts.values)
+    if verdict.key == "stunned":
+        stun(play, target.id, max(dice, 1), by=by, casting=casting)
+    else:
+        inflict(play, target.id, verdict.key)
+        play.say(verdict.text, who=target)
+    return verdict
+
+
+def _stun(attempt: Attempt) -> None:
+    play, power = attempt.play, attempt.spell.power
+    if attempt.target:
+        _tell_harm(attempt, stunning_blow(play, attempt.target, attempt.caster.id, power, attempt.casting()))
+        return
+    # In an area each victim has the die, so that a hidden one's throw is withheld.
+    for each in attempt.targets:
+        stunning_blow(play, each, each.id, power, None)
+
+
+def _fire(attempt: Attempt) -> None:
+    play, factors = attempt.play, tuple(dict.fromkeys(attempt.order.factors))
+    strike = Modifier("fire strike", attempt.spell.power)
+    if attempt.spell.target == "figures":
+        for each in attempt.targets:
+            burn(play, each.id, each, "", factors, strike)
+        return
+    verdict = burn(play, attempt.caster.id, attempt.target, attempt.thing, factors, strike)
+    if attempt.target:
+        _tell_harm(attempt, verdict)
+    elif attempt.thing:
+        attempt.tell("{who} casts {spell} on {target}, and {result}", result=verdict.text)
+
+
+def _tell_harm(attempt: Attempt, verdict: Verdict) -> None:
+    if verdict.key == "unhurt":
+        attempt.tell("{who} hits {target} with {spell} but does no harm")
+    else:
+        attempt.tell(f"{{who}} {VERBS.get(verdict.key, 'singes')} {{target}} with {{spell}}")
+
+
+def _breach(attempt: Attempt) -> None:
+    obstacle = find_obstacle(attempt.play.scene, attempt.order.obstacle)
+    verdict = batter(attempt.play, attempt.caster.id, obstacle.id, Modifier(attempt.spell.name, attempt.spell.power))
+    attempt.tell("{who} casts {spell} on {obstacle}, and {result}", obstacle=obstacle.name, result=verdict.text)
+
+
+def _crumble(attempt: Attempt) -> None:
+    play, name = attempt.play, attempt.thing or "the wood"
+    if attempt.order.obstacle:
+        obstacle, casting = find_obstacle(play.scene, attempt.order.obstacle), attempt.casting()
+        name = obstacle.name
+        add_area(play, Area(f"spell-{casting.serial}", attempt.spell.name, casting=casting, obstacle=obstacle.id))
+    attempt.tell("{who} casts {spell}, and {wood} begins to rot", wood=name)
+    points = count(attempt.margin / 2, "point")
+    play.say("{who}'s spell takes {points} of breach strength each move", who=attempt.caster, points=points)
+
+
+def _disarm(attempt: Attempt) -> None:
+    for each in attempt.targets:
+        attempt.tell("{who} casts {spell}, and {target} lets go")
+        _drop(attempt.play, each)
+
+
+def _drop(play: Play, figure: Figure) -> None:
+    weapon = in_hand(figure, play.rules).weapon
+    if weapon.natural:
+        play.say("{who} drops anything held, but has no weapon to lose", who=figure)
+    else:
+        add_effect(play, figure.id, Effect("dropped_weapon", "rounds", 1))
+        play.say("{who} drops the {weapon}", who=figure, weapon=weapon.name.lower())
+
+
+def _blast(attempt: Attempt) -> None:
+    play = attempt.play
+    play.say("{who}'s blast puts out any torch in its path", who=attempt.caster)
+    for each in attempt.targets:
+        armed = not in_hand(each, play.rules).weapon.natural
+        if armed and _gives_way(play, each, "drops", "keeping hold", "loses hold", "keeps hold"):
+            _drop(play, each)
+        size = Modifier("size", each.card.size)
+        if _gives_way(play, each, "blown_over", "keeping upright", "is blown over", "stays upright", size):
+            add_effect(play, each.id, Effect("blown_over", "rounds", 1))
+            play.say("{who} is blown over", who=each)
+
+
+def _gives_way(play: Play, figure: Figure, row: str, purpose: str, yes: str, no: str, *modifiers: Modifier) -> bool:
+    needs = play.rules.number("spell_effects", row) + 1
+    gives, holds = Verdict(row, f"{{who}} {yes}", figure.id, True), Verdict("holds", f"{{who}} {no}", figure.id)
+    total = play.throw(d10(purpose, figure.id), *modifiers, needs=needs)
+    return play.settle(gives if total < needs else holds, lambda: (gives, holds)) == gives
+
+
+def _quake(attempt: Attempt) -> None:
+    play, order, caster = attempt.play, attempt.order, attempt.caster
+    play.say('{who} shakes ground {inches}" across', who=caster, inches=attempt.margin)
+    for each in attempt.targets:
+        _strike(play, each, "in_the_open")
+    if not order.building:
+        return
+    kind = play.rules.modifier("buildings", order.building)
+    inches = play.throw(d10("inches of building that fall", caster.id), kind)
+    if play.settle(FALL if inches > 0 else STAND, lambda: (FALL, STAND)) == STAND:
+        play.say("{who}'s tremor leaves the {kind} standing", who=caster, kind=kind.label)
+        return
+    play.say('{who} brings down {inches}" of {kind}', who=caster, inches=max(inches, 1), kind=kind.label)
+    for each in attempt.figures(order.indoors, "indoors"):
+        _strike(play, each, "in_a_building")
+
+
+def _strike(play: Play, figure: Figure, row: str) -> None:
+    strike = play.throw(d10("strike", figure.id), play.rules.modifier("spell_effects", row), note=margins(figure.card))
+    verdicts = {key: harm_verdict(key, figure.id, wanted=True) for key in HARMS}
+    verdict = play.settle(verdicts[harm_done(figure, play.rules, strike)], verdicts.values)
+    inflict(play, figure.id, verdict.key)
+    play.say(verdict.text, who=figure)
+
+
+EFFECTS: dict[Kind, Callable[[Attempt], None]] = {
+    "stun": _stun,
+    "fire": _fire,
+    "breach": _breach,
+    "crumble": _crumble,
+    "disarm": _disarm,
+    "blast": _blast,
+    "quake": _quake,
+}

@@ -1,0 +1,108 @@
+"""Throws that a spell calls for after it is cast: moving while levitating or giddy, and walking into gas."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.actions import Choice, Due
+from rules.explain import Verdict
+from rules.fields import Field, Pick, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import prevented
+from rules.morval.harm import VERBS
+from rules.morval.magic.effects import stunning_blow
+from rules.morval.magic.workings import Working, workings
+from rules.morval.terms import Figure, Play, Scene, d10
+from rules.refusal import Refusal
+
+THROWN = "spell_move"
+GOES = Verdict("goes", "can move", success=True)
+STAYS = Verdict("stays", "cannot move")
+
+
+def _moving_spell(scene: Scene, figure: Figure) -> str:
+    """The condition that decides how far the figure moves, if one does."""
+    keys = [effect.condition for effect in figure.status.effects]
+    return next((key for key in scene.rules.tables["spell_moves"].rows if key in keys), "")
+
+
+class SpellMove(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "spell_move"
+    label: ClassVar[str] = "Move under a spell"
+    rule: ClassVar[str] = "magic"
+    group: ClassVar[str] = "Magic"
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(_moving_spell(scene, actor))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not _moving_spell(scene, actor):
+            return f"No spell decides how far {actor.name} moves."
+        if scene.in_encounter and THROWN in actor.stance.move_marks:
+            return f"{actor.name} has thrown for this move's distance."
+        return prevented(actor, scene.rules, "move")
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        key = _moving_spell(play.scene, actor)
+        inches = play.throw(d10("inches moved", actor.id), play.rules.modifier("spell_moves", key), *self.free, needs=1)
+        goes = play.settle(GOES if inches > 0 else STAYS, lambda: (GOES, STAYS)) == GOES
+        marks = dict.fromkeys([*actor.stance.move_marks, THROWN])
+        play.set_stance(actor.id, moved=actor.stance.moved or goes, move_marks=tuple(marks))
+        if not goes:
+            play.tell("{who} gets nowhere this move", who=actor)
+        elif key == "levitating":
+            play.tell('{who} floats up to {inches}"', who=actor, inches=max(inches, 1))
+            play.say('Each 1" that {who} rises uses 1" of it, and each 2" dropped adds 1"', who=actor)
+        else:
+            play.tell('{who} staggers up to {inches}"', who=actor, inches=max(inches, 1))
+
+
+def moves_due(scene: Scene) -> Iterator[Due]:
+    for figure in scene.figures.values():
+        if scene.in_encounter and not figure.stance.foes and not SpellMove.why_not(scene, figure):
+            state = scene.rules.conditions[_moving_spell(scene, figure)].label
+            yield Due(
+                f"spell_move:{figure.id}",
+                f"{figure.name} is {state}, and throws for distance",
+                (figure.id,),
+                (Choice("Throw", SpellMove(actor=figure.id)),),
+                owners=(figure.id,),
+                order=10,
+            )
+
+
+def _clouds(scene: Scene) -> list[Working]:
+    return [each for each in workings(scene) if each.area and each.spell.effect == "stun"]
+
+
+class BreatheGas(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "breathe_gas"
+    label: ClassVar[str] = "Caught in a cloud of gas"
+    rule: ClassVar[str] = "magic"
+    group: ClassVar[str] = "Magic"
+    referee_only: ClassVar[bool] = True
+
+    cloud: str
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return actor.status.harm != "dead" and bool(_clouds(scene))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return f"{actor.name} is dead." if actor.status.harm == "dead" else ""
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        shown = tuple(each.option(scene) for each in _clouds(scene))
+        yield Pick("cloud", "Cloud", shown[0].value if shown else None, options=shown)
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        cloud = next((each for each in _clouds(play.scene) if each.key == self.cloud), None)
+        if cloud is None:
+            raise Refusal("That cloud has gone.", "cloud")
+        verdict = stunning_blow(play, actor, actor.id, cloud.spell.power, None, *self.free)
+        play.tell(f"The gas {VERBS.get(verdict.key, 'does not harm')} {{who}}", who=actor)

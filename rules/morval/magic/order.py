@@ -1,0 +1,85 @@
+"""Everything that a caster may say about a spell, and what that makes it cost."""
+
+from math import ceil
+from typing import ClassVar, Literal
+
+from rules.morval.action import FigureAction
+from rules.morval.magic.repertoire import artefacts
+from rules.morval.magic.spell import Spell
+from rules.morval.terms import Scene
+from rules.refusal import Refusal
+
+Truth = Literal["", "yes", "no"]
+
+
+class Order(FigureAction, frozen=True, kw_only=True):
+    """Each spell asks for only a few of these, and ignores the rest."""
+
+    rule: ClassVar[str] = "magic"
+    lends_artefact: ClassVar[bool] = False  # any spell, from an artefact that need not be in the kit
+
+    spell: str
+    target: str = ""
+    targets: tuple[str, ...] = ()
+    thing: str = ""
+    obstacle: str = ""
+
+    super_cast: bool = False
+    variant: bool = False
+    reverse: bool = False
+    hold: bool = False
+    own_mpu: bool = False  # although an artefact would serve
+    willing: bool | None = None  # None: a friend is willing to be helped
+    distance: float | None = None
+    amount: int = 1  # of the spell's unit, or of MPU put into a counter
+    myles: int | None = None
+
+    factors: tuple[str, ...] = ()
+    wind: str = "still"
+    rock: str = "igneous"
+    building: str = ""
+    indoors: tuple[str, ...] = ()
+    onlookers: tuple[str, ...] = ()
+
+    undo: str = ""
+    their_mpu: int | None = None
+    their_margin: int | None = None
+
+    truth: Truth = ""
+    sensed: tuple[str, ...] = ()
+    finding: str = ""
+
+    def chosen(self, scene: Scene) -> Spell:
+        if self.spell not in scene.rules.spells:
+            raise Refusal("Choose one of this campaign's spells.", "spell")
+        return scene.rules.spells[self.spell]
+
+    def artefact(self, scene: Scene) -> str:
+        """What pays for the spell, if the caster does not."""
+        if self.lends_artefact:
+            return "an artefact"
+        return "" if self.own_mpu else artefacts(scene[self.actor], scene.rules).get(self.spell, "")
+
+    def cost(self, scene: Scene) -> int:
+        spell = self.chosen(scene)
+        cost = spell.cost
+        if spell.other_cost is not None and self.target != self.actor:
+            cost = spell.other_cost
+        if spell.variant_cost is not None and self.variant:
+            cost = spell.variant_cost
+        if spell.by_amount:
+            cost *= self.amount
+        cost += self._extra_range(scene)
+        return cost * max(scene.rules.number("casting", "super_cost"), 1) if self.super_cast else cost
+
+    def _extra_range(self, scene: Scene) -> int:
+        spell = self.chosen(scene)
+        beyond = (self.distance or 0) - spell.inches
+        if beyond <= 0:
+            return 0
+        step = scene.rules.number("casting", "extra_inches")
+        if not spell.inches:
+            raise Refusal(f"{spell.name} works only by touch.", "distance")
+        if step < 1 or not spell.extendable or self.artefact(scene):
+            raise Refusal(f'{spell.name} reaches no further than {spell.inches}".', "distance")
+        return ceil(beyond / step)

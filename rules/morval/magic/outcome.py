@@ -1,0 +1,115 @@
+"""The course of most spells: the casting throw, the effect, whatever lasts, and any terror."""
+
+from rules.explain import Modifier
+from rules.morval.condition import add_effect, conditions, remove_effect
+from rules.morval.magic import effects
+from rules.morval.magic.attempt import Attempt
+from rules.morval.magic.workings import HOURS_A_DAY, add_area, say_it_ended, time_words
+from rules.morval.nerve.terror import face_terror
+from rules.morval.state.effect import Area, Clock, Effect
+from rules.morval.terms import Figure, d6
+from rules.refusal import Refusal
+
+
+def cast(attempt: Attempt) -> None:
+    play, spell = attempt.play, attempt.spell
+    effects.check(attempt)
+    if attempt.thing and attempt.targets and spell.asks:
+        text, caster = "{question}: {answer} ({who}'s choice)", attempt.caster
+        play.say(text, question=spell.asks, answer=attempt.thing, who=caster, gives_away=[caster.id])
+    if not attempt.throw(more_to_throw=effects.has_own_verdict(attempt)):
+        tell_failure(attempt)
+        if spell.backfire and attempt.target:
+            afflict(attempt, attempt.target, Effect(spell.backfire))
+        return
+    tell_success(attempt, attempt.condition)
+    if effect := effects.EFFECTS.get(spell.effect):
+        effect(attempt)
+    if spell.backfire and attempt.target and spell.backfire in conditions(attempt.target):
+        remove_effect(play, attempt.target.id, spell.backfire)
+        say_it_ended(play, attempt.target.id, spell.backfire)
+    if spell.duration != "instant":
+        _make_it_last(attempt)
+    if spell.terror:
+        _terrify(attempt)
+
+
+def reverse(attempt: Attempt) -> None:
+    play, target, key = attempt.play, attempt.targets[0], attempt.condition
+    afflicted, condition = key in conditions(target), attempt.rules.conditions[key]
+    # To refuse for want of a condition that cannot be seen would give it away.
+    if not afflicted and not condition.unseen:
+        raise Refusal(f"{target.name} is not {condition.label}.", "target")
+    if not attempt.throw():
+        tell_failure(attempt)
+        return
+    tell_success(attempt, "")
+    if afflicted:
+        remove_effect(play, target.id, key)
+        say_it_ended(play, target.id, key)
+
+
+def tell_failure(attempt: Attempt) -> None:
+    """A hidden caster's failure names nobody else, so that players never hear of it."""
+    aimed = attempt.target and attempt.target.id != attempt.caster.id and not attempt.caster.hidden
+    attempt.tell("{who}'s {spell} fails against {target}" if aimed else "{who}'s {spell} fails")
+
+
+def tell_success(attempt: Attempt, key: str) -> None:
+    target, condition = attempt.target, attempt.rules.conditions.get(key)
+    on_self = target and target.id == attempt.caster.id
+    if target and condition and not condition.unseen:
+        ending = " and is {state}" if on_self else ", and {target} is {state}"
+        attempt.tell("{who} casts {spell}" + ending, state=condition.label)
+    elif on_self or attempt.caster.hidden or not (target or (attempt.thing and attempt.spell.target != "figures")):
+        attempt.tell("{who} casts {spell}")
+    else:
+        attempt.tell("{who} casts {spell} on {target}")
+
+
+def afflict(attempt: Attempt, target: Figure, effect: Effect) -> None:
+    play, condition = attempt.play, attempt.rules.conditions[effect.condition]
+    if play[target.id].status.harm == "dead" or (effect.clock != "lasting" and effect.left < 1):
+        return
+    add_effect(play, target.id, effect)
+    shows_sr = attempt.spell.resisted and attempt.spell.duration == "margin"
+    private = [target.id] if condition.unseen or shows_sr else []
+    time = "" if effect.clock == "lasting" else f" for {time_words(effect.left, effect.clock)}"
+    play.say("{who} is {state}{time}", who=target, state=condition.label, time=time, gives_away=private)
+
+
+def _make_it_last(attempt: Attempt) -> None:
+    play, spell = attempt.play, attempt.spell
+    (clock, left), casting = _duration(attempt), attempt.casting()
+    if attempt.condition:
+        for each in attempt.targets:
+            afflict(attempt, each, Effect(attempt.condition, clock, left, casting))
+        return
+    drift = attempt.rules.number("drift", attempt.order.wind) if spell.duration == "wind" else 0
+    label = f'{spell.name} (drifting {drift}" a move)' if drift > 0 else spell.name
+    add_area(play, Area(f"spell-{casting.serial}", label, clock, left, casting))
+    time = "until it lapses or is ended" if clock == "lasting" else f"for {time_words(max(left, 0), clock)}"
+    play.say("{who}'s {area} is at work {time}", who=attempt.caster, area=label, time=time)
+
+
+def _duration(attempt: Attempt) -> tuple[Clock, int]:
+    spell = attempt.spell
+    match spell.duration:
+        case "fixed":
+            return spell.clock, spell.length
+        case "margin":
+            return spell.clock, spell.length * attempt.margin
+        case "wind":
+            return "moves", attempt.rules.number("wind", attempt.order.wind)
+        case "days":
+            days = attempt.play.throw(d6("days", attempt.caster.id), Modifier(spell.name, spell.length))
+            return "hours", days * HOURS_A_DAY
+    return "lasting", 0
+
+
+def _terrify(attempt: Attempt) -> None:
+    play, spell, order = attempt.play, attempt.spell, attempt.order
+    others = (*order.indoors, *order.onlookers) if spell.effect == "quake" else ()
+    for each in map(play.__getitem__, dict.fromkeys([*(each.id for each in attempt.targets), *others])):
+        if each.card.nature == "undead" or not spell.undead_only:
+            face_terror(play, each.id, spell.terror, magic=True, source=spell.name)

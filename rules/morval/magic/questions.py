@@ -1,0 +1,160 @@
+"""What Cast asks once the spell is chosen."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from rules.explain import signed
+from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, figure_options, options
+from rules.morval.hazards.fire import fire_factors_field
+from rules.morval.hazards.obstacles import obstacle_field
+from rules.morval.magic.attempt import immune, may_waive_sr, taken_as_willing
+from rules.morval.magic.counter import JUST_CAST
+from rules.morval.magic.detection import attempt_mark, lurking
+from rules.morval.magic.repertoire import mpu_left
+from rules.morval.magic.workings import workings
+from rules.morval.terms import Figure, Scene
+
+_TRUTHS = {
+    "detect_magic": {"yes": "There is magic", "no": "There is none"},
+    "sense_life": {"yes": "Something is in the arc", "no": "Nothing is in the arc"},
+    "detect_lie": {"yes": "It was a lie", "no": "It was no lie"},
+}
+
+
+class Questions:
+    """`values` gains each answer as its field is yielded, so later questions depend on earlier ones."""
+
+    def __init__(self, scene: Scene, caster: Figure, key: str, values: Values, *, from_artefact: bool) -> None:
+        self.scene, self.rules, self.caster, self.values = scene, scene.rules, caster, values
+        self.key, self.spell, self.from_artefact = key, scene.rules.spells[key], from_artefact
+
+    def __iter__(self) -> Iterator[Field]:
+        spell = self.spell
+        if spell.reversible:
+            yield Toggle("reverse", "Cast its reversal", False)
+        yield from self._counter() if spell.effect == "counter" else self._aim()
+        if spell.variant:
+            price = "" if spell.variant_cost is None or self.from_artefact else f" ({spell.variant_cost} MPU)"
+            yield Toggle("variant", spell.variant + price, False)
+        yield from self._particulars()
+        yield from self._manner()
+        if spell.effect in _TRUTHS and not self.values.get("variant"):
+            yield from self._truth()
+
+    def _aim(self) -> Iterator[Field]:
+        spell = self.spell
+        if spell.target == "obstacle":
+            field = obstacle_field(self.scene)
+            if spell.effect == "breach":
+                yield field
+            elif field.options:
+                yield replace(field, required=False)
+            if spell.effect == "crumble" and not self.values.get("obstacle"):
+                yield Text("thing", "Which piece of wood", "", required=False)
+            return
+        if spell.target == "figures":
+            label = "In the open" if spell.effect == "quake" else "Caught in it"
+            yield Picks("targets", label, (), required=False, options=self._figures())
+        elif spell.target in ("figure", "either"):
+            required = spell.target == "figure"
+            foes = () if self._kindly else self.caster.stance.foes
+            default = foes[0] if len(foes) == 1 else None if required else ""
+            yield Pick("target", "On", default, required=required, options=self._figures())
+        if spell.effect == "sense_life":
+            yield Text("thing", "Where", "", "One attempt is allowed in each place.", required=False)
+        elif spell.target == "either" and not self.values["target"]:
+            yield Text("thing", spell.asks or "Or on a thing", "", required=False)
+        elif spell.target == "thing" or (spell.asks and not self.values.get("reverse")):
+            yield Text("thing", spell.asks or "On what", "", required=False)
+
+    @property
+    def _kindly(self) -> bool:
+        return self.spell.helpful or bool(self.values.get("reverse"))
+
+    def _figures(self, but: Iterable[str] = ()) -> tuple[Option, ...]:
+        """Friends first for a kindly spell, and foes first for any other."""
+        caster, left_out = self.caster, {*but, "" if self._kindly else self.caster.id}
+        figures = [each for each in self.scene.figures.values() if each.id not in left_out]
+        if self.spell.effect != "detect_magic":
+            figures = [each for each in figures if each.status.harm != "dead"]
+        figures.sort(key=lambda each: self.scene.friendly(caster.side, each.side) != self._kindly)
+        return tuple(Option(each.id, each.name, self._why_not(each), each.id) for each in figures)
+
+    def _why_not(self, figure: Figure) -> str:
+        if attempt_mark(self.key, figure.id) in self.caster.stance.marks:
+            return "one attempt only"
+        return immune(figure, self.rules, self.spell)
+
+    def _counter(self) -> Iterator[Field]:
+        scene, caster = self.scene, self.caster
+        yield Toggle("unseen_too", "List spells that cannot be seen", False, section="More", referee_only=True)
+        known = [
+            each.option(scene)
+            for each in workings(scene)
+            if self.values["unseen_too"]
+            or not each.unseen(scene)
+            or caster.id == each.casting.caster
+            or caster.side == scene[each.bearers[0]].side
+        ]
+        yield Pick("undo", "Against", options=(*known, Option(JUST_CAST, "A spell just cast, of which nothing lasts")))
+        if self.values["undo"] == JUST_CAST:
+            yield Number("their_mpu", "MPU that it cost", low=0)
+            yield Number("their_margin", "Its margin", None, "If blank, a D6 stands in.", required=False, low=1)
+        affordable = mpu_left(caster) // max(self.spell.cost, 1)
+        most = max(self.rules.number("casting", "artefact") if self.from_artefact else affordable, 1)
+        yield Number("amount", "MPU to put in", most, low=1, high=most)
+
+    def _particulars(self) -> Iterator[Field]:
+        spell = self.spell
+        if spell.unit and spell.effect != "counter":
+            yield Number("amount", "How much", 1, f"{spell.cost} MPU for each {spell.unit}.", low=1)
+        if spell.far:
+            yield Number("myles", "Myles away", None, required=False, low=0, high=9999)
+        if spell.duration == "wind":
+            yield Pick("wind", "Wind", "still", options=self._rows("wind"))
+        if spell.effect == "fire":
+            yield fire_factors_field(self.rules)
+        if spell.effect == "quake":
+            yield from self._quake()
+
+    def _quake(self) -> Iterator[Field]:
+        yield Pick("rock", "Ground", "igneous", options=self._rows("rock"))
+        yield Pick("building", "Buildings", "", required=False, options=self._rows("buildings"))
+        placed = list(self.values["targets"] or ())
+        if self.values["building"]:
+            yield Picks("indoors", "Indoors", (), required=False, options=self._figures(placed))
+            placed += self.values["indoors"] or ()
+        if self.spell.terror:
+            yield Picks("onlookers", 'Others within 12"', (), required=False, options=self._figures(placed))
+
+    def _manner(self) -> Iterator[Field]:
+        spell, rules, caster = self.spell, self.rules, self.caster
+        target = self.scene.figures.get(self.values.get("target") or "")
+        if target and may_waive_sr(rules, spell):
+            willing = taken_as_willing(self.scene, caster, target, spell, bool(self.values.get("reverse")))
+            friend = self.scene.friendly(caster.side, target.side)
+            yield Toggle("willing", "The target is willing", willing, referee_only=not friend)
+        if spell.super_cast and not self.from_artefact:
+            bonus, times = rules.number("casting", "super"), max(rules.number("casting", "super_cost"), 1)
+            yield Toggle("super_cast", f"Super spell: {signed(bonus)} for {times} times the MPU", False)
+        if spell.holdable and caster.card.mpu_max and not self.values.get("reverse"):
+            yield Toggle("hold", f"Hold it, for {max(rules.number('casting', 'hold'), 0)} MPU a move", False)
+        if spell.inches and spell.extendable and not self.from_artefact:
+            help = f"Beyond {spell.reach} it costs more MPU."
+            yield Number("distance", "Distance in inches", None, help, "More", required=False, low=0, decimals=1)
+
+    def _truth(self) -> Iterator[Field]:
+        effect = self.spell.effect
+        help = "If blank, the cards decide where they can. You can also overrule the entry afterwards."
+        yield Pick("truth", "The truth", "", help, referee_only=True, required=False, options=options(_TRUTHS[effect]))
+        if effect == "sense_life":
+            beings = figure_options(lurking(self.scene, self.caster))
+            help = "If none is picked, all of them are."
+            yield Picks("sensed", "Within the arc", (), help, referee_only=True, required=False, options=beings)
+        if effect != "detect_lie":
+            help = "Told only if the spell works."
+            yield Text("finding", "What the caster makes out", "", help, "More", True, False, limit=160)
+
+    def _rows(self, table: str) -> tuple[Option, ...]:
+        return options({key: row.label for key, row in self.rules.tables[table].rows.items()})

@@ -1,0 +1,54 @@
+"""Which spells a figure can cast, from learning or from an artefact, and whether it can pay for them."""
+
+import re
+
+from rules.morval.condition import prevented
+from rules.morval.magic.spell import Spell
+from rules.morval.rulebook import Rulebook
+from rules.morval.terms import Figure, Play
+
+
+def mpu_left(figure: Figure) -> int:
+    return max(figure.card.mpu_max - figure.status.mpu_spent, 0)
+
+
+def spend_mpu(play: Play, figure_id: str, mpu: int) -> None:
+    play.set_status(figure_id, mpu_spent=play[figure_id].status.mpu_spent + mpu)
+
+
+def shortfall(figure: Figure, mpu: int) -> str:
+    """Why the figure cannot pay, in words that follow a spell's name."""
+    if mpu <= mpu_left(figure):
+        return ""
+    means = f"can hold {figure.card.mpu_max}" if mpu > figure.card.mpu_max else f"has {mpu_left(figure)}"
+    return f"needs {mpu} MPU; {figure.name} {means}"
+
+
+def cannot_use_learning(figure: Figure, rules: Rulebook, key: str) -> str:
+    """Why the figure cannot cast even the cheapest form of this spell by its own power, to follow the spell's name."""
+    if key not in figure.card.spells:
+        return f"is not a spell that {figure.name} has learnt"
+    if silenced := prevented(figure, rules, "speak"):
+        return f"must be spoken, and {silenced.removesuffix('.')}"
+    spell = rules.spells[key]
+    costs = (spell.cost, spell.other_cost, spell.variant_cost)
+    return shortfall(figure, min(cost for cost in costs if cost is not None))
+
+
+def bears_name(item: str, spell: Spell) -> bool:
+    """As whole words, so that a forget-me-not is only a flower."""
+    if (words := spell.name.casefold().split())[0] not in (item := item.casefold()):
+        return False
+    return bool(re.search(rf"(?<![\w-]){' ?'.join(map(re.escape, words))}(?![\w-])", item))
+
+
+def artefacts(figure: Figure, rules: Rulebook) -> dict[str, str]:
+    """The item in the kit that gives each spell, by the spell's key."""
+    carried = [item for item, number in figure.kit.items() if number > 0]
+    found = {key: item for item in carried for key, spell in rules.spells.items() if bears_name(item, spell)}
+    return {key: item for key, item in found.items() if rules.in_use("spells", key)}
+
+
+def repertoire(figure: Figure, rules: Rulebook) -> list[str]:
+    learnt = [key for key in figure.card.spells if key in rules.spells]
+    return list(dict.fromkeys([*learnt, *artefacts(figure, rules)]))

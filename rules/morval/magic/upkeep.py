@@ -1,0 +1,161 @@
+"""Keeping a spell going and letting it go: Hold, lapsing, rot, and a caster ending their own spell."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.explain import Verdict, count
+from rules.fields import Field, Pick, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import prevented
+from rules.morval.hazards.obstacles import find_obstacle, standing, weaken
+from rules.morval.magic.repertoire import mpu_left, spend_mpu
+from rules.morval.magic.workings import Working, alter_area, end, give_back_a_move, say_of_area, set_held, workings
+from rules.morval.state.effect import Area
+from rules.morval.terms import Figure, Play, Scene, d10
+from rules.refusal import Refusal
+
+LASTS = Verdict("lasts", "the spell lasts", success=True)
+LAPSES = Verdict("lapses", "the spell lapses")
+
+
+class OwnSpell(FigureAction, frozen=True, kw_only=True):
+    """Something done to one of the actor's spells. It does not take the move's action."""
+
+    rule: ClassVar[str] = "magic"
+    group: ClassVar[str] = "Magic"
+    throws: ClassVar[bool] = False
+
+    which: str
+
+    @classmethod
+    def applies(cls, working: Working) -> bool:
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Figure) -> list[Working]:
+        return [each for each in workings(scene) if each.casting.caster == actor.id and cls.applies(each)]
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(cls.candidates(scene, actor))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return prevented(actor, scene.rules)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        shown = tuple(each.option(scene) for each in cls.candidates(scene, actor))
+        yield Pick("which", "Spell", shown[0].value if len(shown) == 1 else None, options=shown)
+
+    def chosen(self, play: Play) -> Working:
+        for working in self.candidates(play.scene, play[self.actor]):
+            if working.key == self.which:
+                return working
+        raise Refusal("Choose one of the spells listed.", "which")
+
+
+class Hold(OwnSpell, frozen=True, kw_only=True):
+    key: ClassVar[str] = "hold_spell"
+    label: ClassVar[str] = "Hold a spell"
+    verb: ClassVar[str] = "Hold"
+
+    @classmethod
+    def applies(cls, working: Working) -> bool:
+        return working.spell.holdable and not working.casting.held
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not actor.card.mpu_max:
+            return f"{actor.name} has no MPU with which to hold a spell."
+        return prevented(actor, scene.rules, "cast")
+
+    def summary(self, scene: Scene) -> str:
+        return f"{_hold_cost(scene)} MPU at the end of each move."
+
+    def resolve(self, play: Play) -> None:
+        working = self.chosen(play)
+        set_held(play, working, True)
+        play.tell("{who} holds {spell}", who=play[self.actor], spell=working.spell.name)
+
+
+class Release(OwnSpell, frozen=True, kw_only=True):
+    key: ClassVar[str] = "release_spell"
+    label: ClassVar[str] = "Stop holding a spell"
+    verb: ClassVar[str] = "Release"
+
+    @classmethod
+    def applies(cls, working: Working) -> bool:
+        return working.casting.held
+
+    def resolve(self, play: Play) -> None:
+        working = self.chosen(play)
+        set_held(play, working, False)
+        play.tell("{who} stops holding {spell}", who=play[self.actor], spell=working.spell.name)
+
+
+class EndSpell(OwnSpell, frozen=True, kw_only=True):
+    key: ClassVar[str] = "end_spell"
+    label: ClassVar[str] = "End a spell"
+    verb: ClassVar[str] = "End it"
+
+    @classmethod
+    def applies(cls, working: Working) -> bool:
+        """Not those with a set time, or nobody would pay for a reversal."""
+        return working.spell.holdable or (working.area or working.effect).clock == "lasting"
+
+    def resolve(self, play: Play) -> None:
+        working = self.chosen(play)
+        end(play, working)
+        play.tell("{who} ends {spell}", who=play[self.actor], spell=working.spell.name)
+
+
+def keep_spells(play: Play) -> None:
+    for working in workings(play.scene):
+        if working.area and working.area.obstacle:
+            _rot(play, working.area, working.casting.margin)
+        elif working.casting.held and _pay_to_hold(play, working):
+            give_back_a_move(play, working)
+        elif working.spell.lapses_on is not None and _lapses(play, working, working.spell.lapses_on):
+            end(play, working)
+        elif working.casting.held:
+            set_held(play, working, False)
+
+
+def _hold_cost(scene: Scene) -> int:
+    return max(scene.rules.number("casting", "hold"), 0)
+
+
+def _pay_to_hold(play: Play, working: Working) -> bool:
+    caster, cost, name = play.scene.figures.get(working.casting.caster), _hold_cost(play.scene), working.spell.name
+    if caster is None:
+        return False
+    if prevented(caster, play.rules, "cast") or mpu_left(caster) < cost or not working.spell.holdable:
+        play.say("{who} can no longer hold {spell}", who=caster, spell=name, gives_away=[caster.id])
+        return False
+    spend_mpu(play, caster.id, cost)
+    play.say("{who} pays {mpu} MPU to hold {spell}", who=caster, mpu=cost, spell=name, gives_away=[caster.id])
+    return True
+
+
+def _lapses(play: Play, working: Working, on: int) -> bool:
+    die = d10(f"{working.spell.name} lasting", working.seen_with(play.scene))
+    total = play.throw(die, needs=on + 1, secret=working.unseen(play.scene))
+    return play.settle(LAPSES if total <= on else LASTS, lambda: (LASTS, LAPSES), more=True) == LAPSES
+
+
+def _rot(play: Play, area: Area, margin: int) -> None:
+    """Half the margin a move, with odd halves carried over."""
+    if all(each.id != area.obstacle for each in standing(play.scene)):
+        alter_area(play, area, None)
+        return
+    points = margin * (area.age + 1) // 2 - margin * area.age // 2
+    weaken(play, area.obstacle, points)
+    obstacle = find_obstacle(play.scene, area.obstacle, even_breached=True)
+    alter_area(play, area, None if obstacle.breached else replace(area, age=area.age + 1))
+    if obstacle.breached:
+        say_of_area(play, area, f"turns {obstacle.name} to dust")
+    elif points:
+        say_of_area(play, area, f"takes {count(points, 'point')} off {obstacle.name}, leaving {obstacle.strength}")
