@@ -83,8 +83,9 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             yield Pick("clock", "Counted in", "moves", options=options(CLOCKS))
             if values["clock"] != "lasting":
                 yield Number("time", "How many", 1, "The present one is the first.", low=1, high=LONGEST)
-        weapons = options({key: weapon.name for key, weapon in rules.weapons.items()})
-        yield Pick("weapon", "In hand", in_hand(actor, rules).key, section="More", options=weapons)
+        held = in_hand(actor, rules).key
+        names = {key: each.name for key, each in rules.weapons.items() if key == held or rules.in_use("weapons", key)}
+        yield Pick("weapon", "In hand", held, section="More", options=options(names))
         yield Toggle("mounted", "Mounted", status.mounted, section="More")
         yield Toggle("acted", "Has spent its action", bool(stance.acted), section=THIS_MOVE)
         yield Number("rounds", "Rounds fought", stance.rounds, section=THIS_MOVE, low=0, high=ROUNDS_A_MOVE)

@@ -18,7 +18,7 @@ def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
         strike = own.strike if card.missile_strike is None else card.missile_strike
         found[card.missile] = replace(own, bands=card.missile_bands or own.bands, strike=strike)
     for key, missile in rules.missiles.items():
-        if figure.kit.get(missile.name, 0) > 0 or _in_hand(figure, rules, missile):
+        if rules.in_use("missiles", key) and (figure.kit.get(missile.name, 0) > 0 or _in_hand(figure, rules, missile)):
             found.setdefault(key, missile)
     return {
         key: replace(missile, bands=tuple(sorted(missile.bands, key=lambda band: band.inches)))
