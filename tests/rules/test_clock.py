@@ -199,6 +199,12 @@ def test_a_sleeping_draught_and_a_spell_that_can_lapse_do_not_outlast_an_hour():
     assert play.scene.ground.areas == ()
 
 
+def test_nobody_is_still_floundering_after_an_hour():
+    scene = stage(will(effects=(Effect("floundering"),)))
+
+    assert throw(scene, PassHours(hours=1), 4, 4, 1)["will"].status.harm == "dead"
+
+
 def test_finishing_pays_for_the_last_move_and_keeps_what_is_timed_in_moves():
     stunned = Effect("stunned", "moves", 4)
     effects = (Effect("blinded", "rounds", 5), Effect("reloading", "moves", 2), stunned)

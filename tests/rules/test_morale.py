@@ -215,6 +215,12 @@ def test_a_rout_costs_fatigue_and_is_followed_by_one_rally_a_move(face, moves, n
     assert throw(failed, EndMove())["bandit"].status.fatigue == moves + 1
 
 
+def test_a_routed_rider_does_not_do_the_running():
+    rider = changed(with_morale(FLED), status={"mounted": True, "fatigue": 2})
+
+    assert throw(stage(rider), EndMove())["bandit"].status.fatigue == 2
+
+
 def test_end_move_throws_a_rally_that_was_forgotten():
     assert "Bandit rallies" in told(throw(stage(with_morale(Morale("routed", 0, 5, True))), EndMove(), 5))
 

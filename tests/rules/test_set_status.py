@@ -59,6 +59,7 @@ def test_harm_wounds_and_bandage_are_kept_in_agreement(status, answers, expected
         ({}, {"fear": "stampeding"}, "fear"),
         ({}, {"weapon": "ray_gun"}, "weapon"),
         ({}, {"add": "dead"}, "add"),
+        ({}, {"add": "sunk_marsh"}, "add"),
         ({"harm": "dead"}, {"add": "dazed"}, "add"),
         ({}, {"add": "dazed", "time": 0}, "time"),
         ({}, {"end": ["dazed:moves"]}, "end"),

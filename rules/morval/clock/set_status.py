@@ -10,10 +10,11 @@ from rules.fields import Field, Number, Option, Pick, Picks, Toggle, Values, opt
 from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand, wield
 from rules.morval.clock.fatigue import fatigue_words
-from rules.morval.clock.upkeep import mpu_held, mpu_words
+from rules.morval.clock.upkeep import mpu_words
 from rules.morval.condition import add_effect, conditions
 from rules.morval.engagement import ROUNDS_A_MOVE
 from rules.morval.harm import HARMS
+from rules.morval.magic.repertoire import mpu_left
 from rules.morval.nerve.results import STATE_AFTER, STATES, morale_from
 from rules.morval.nerve.terror import FEARS
 from rules.morval.rulebook import Rulebook
@@ -71,14 +72,13 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         limits = f"Tired at {card.tired}, collapsed at {card.collapsed}."
         yield Number("fatigue", "Fatigue spent", status.fatigue, limits, low=0, high=_most_fatigue(actor))
         if card.mpu_max:
-            yield Number("mpu", "MPU held", mpu_held(actor), low=0, high=card.mpu_max)
+            yield Number("mpu", "MPU held", mpu_left(actor), low=0, high=card.mpu_max)
         yield Pick("fear", "Fear", stance.fear or "unafraid", options=_named(rules, _fears(actor)))
         if scene.in_encounter or stance.morale.state != "steady":
             yield Pick("morale", "Morale", stance.morale.state, options=_named(rules, list(STATES)))
         if ending := _endings(actor, rules):
             yield Picks("end", "End", (), required=False, options=options(ending))
-        addable = sorted(rules.conditions.keys() - DERIVED, key=lambda key: rules.conditions[key].label)
-        yield Pick("add", "Add a condition", "", required=False, options=_named(rules, addable))
+        yield Pick("add", "Add a condition", "", required=False, options=_named(rules, _addable(rules)))
         if values["add"]:
             yield Pick("clock", "Counted in", "moves", options=options(CLOCKS))
             if values["clock"] != "lasting":
@@ -130,11 +130,11 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
 
     def _set_numbers(self, play: Play, figure: Figure) -> None:
         fatigue = _within(self.fatigue, figure.status.fatigue, _most_fatigue(figure), "fatigue", "Fatigue")
-        mpu = _within(self.mpu, mpu_held(figure), figure.card.mpu_max, "mpu", "MPU")
+        mpu = _within(self.mpu, mpu_left(figure), figure.card.mpu_max, "mpu", "MPU")
         if fatigue != figure.status.fatigue:
             play.set_status(figure.id, fatigue=fatigue)
             _say(play, figure, fatigue_words(play[figure.id]), private=True)
-        if mpu != mpu_held(figure):
+        if mpu != mpu_left(figure):
             play.set_status(figure.id, mpu_spent=figure.card.mpu_max - mpu)
             _say(play, figure, mpu_words(play[figure.id]), private=True)
 
@@ -167,7 +167,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             self._add(play, figure)
 
     def _add(self, play: Play, figure: Figure) -> None:
-        if self.add in DERIVED or self.add not in play.rules.conditions:
+        if self.add not in _addable(play.rules):
             raise Refusal("Choose a condition from the list.", "add")
         if figure.status.harm == "dead":
             raise Refusal(f"{figure.name} is dead.", "add")
@@ -225,6 +225,12 @@ def _most_fatigue(figure: Figure) -> int:
 def _fears(figure: Figure) -> list[str]:
     bolts = figure.card.nature == "steed" or figure.stance.fear == "stampeding"
     return [key or "unafraid" for key in FEARS if bolts or key != "stampeding"]
+
+
+def _addable(rules: Rulebook) -> list[str]:
+    """The "sunk_" conditions only remember the circumstances of someone who is floundering."""
+    keys = [key for key in rules.conditions if key not in DERIVED and not key.startswith("sunk_")]
+    return sorted(keys, key=lambda key: rules.conditions[key].label)
 
 
 def _named(rules: Rulebook, keys: list[str]) -> tuple[Option, ...]:

@@ -8,6 +8,7 @@ from rules.morval.chapters import CHAPTERS
 from rules.morval.clock.fatigue import exertion, fatigue_words, tire
 from rules.morval.condition import run_down
 from rules.morval.engagement import ROUNDS_A_MOVE, part_the_fallen
+from rules.morval.magic.repertoire import mpu_left
 from rules.morval.state.effect import Area
 from rules.morval.terms import Figure, Play, Scene
 
@@ -67,12 +68,8 @@ def run_down_areas(play: Play, clock: Literal["rounds", "moves", "hours"], by: i
     play.set_ground(areas=tuple(kept))
 
 
-def mpu_held(figure: Figure) -> int:
-    return max(figure.card.mpu_max - figure.status.mpu_spent, 0)
-
-
 def mpu_words(figure: Figure) -> str:
-    return f"{mpu_held(figure)} of {figure.card.mpu_max} MPU"
+    return f"{mpu_left(figure)} of {figure.card.mpu_max} MPU"
 
 
 def say_numbers(play: Play, before: Scene) -> None:

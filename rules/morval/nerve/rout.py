@@ -117,7 +117,8 @@ def run_down_morale(play: Play) -> None:
         if morale.state == "steady" or figure.status.harm == "dead":
             continue
         if state := _compelled(figure, play.rules):
-            play.set_stance(figure_id, moved=True, exerted=figure.stance.exerted or state != "retreating")
+            runs = state != "retreating" and not figure.status.mounted
+            play.set_stance(figure_id, moved=True, exerted=figure.stance.exerted or runs)
         if morale.moves <= 1 and morale.state in ("standing", "retreating"):
             play.set_stance(figure_id, morale=Morale(routed_before=morale.routed_before))
             play.say("{who} is steady again", who=figure)
