@@ -1,0 +1,130 @@
+"""Charm, distraction and coercion. The throw is the victim's resistance, so the one who tries wants it low."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import Modifier, Verdict, count
+from rules.fields import Field, Picks, Toggle, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import add_effect, helpless, spend_action
+from rules.morval.dealings.audience import cannot_talk, listener, listener_field
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.state.effect import Effect
+from rules.morval.terms import Figure, Play, Scene, d6, d10
+
+CIRCUMSTANCES = ("reasonable", "unreasonable", "guarded")
+
+
+class Influence(FigureAction, frozen=True, kw_only=True):
+    rule: ClassVar[str] = "influence"
+    group: ClassVar[str] = "People"
+    results: ClassVar[str]  # its table
+    outcomes: ClassVar[dict[str, tuple[str, str]]]  # each result's verdict and headline
+
+    victim: str
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_talk(scene, actor)
+
+    def modifiers(self, scene: Scene, actor: Figure, victim: Figure) -> list[Modifier]:
+        raise NotImplementedError
+
+    def summary(self, scene: Scene) -> str:
+        return "A low total wins, so a modifier that helps is negative"
+
+    def resolve(self, play: Play) -> None:
+        self.attempt(play)
+
+    def attempt(self, play: Play) -> Verdict:
+        actor = play[self.actor]
+        victim = listener(play.scene, actor, self.victim)
+        modifiers = self.modifiers(play.scene, actor, victim)
+        total = play.throw(d10(self.results, actor.id), *modifiers, *self.free, note="low wins", against=[victim.id])
+        verdicts = {
+            key: Verdict(key, "{who} " + text, victim.id, success=key not in ("refuses", "resists", "dithers"))
+            for key, (text, _) in self.outcomes.items()
+        }
+        verdict = play.settle(verdicts[play.rules.result(self.results, total)], verdicts.values)
+        spend_action(play, actor.id, "spoken")
+        play.tell(self.outcomes[verdict.key][1], who=actor, victim=victim)
+        return verdict
+
+
+_DITHERS = ("dithers", "{victim} dithers, and {who} may try again")
+
+
+class Charm(Influence, frozen=True, kw_only=True):
+    key: ClassVar[str] = "charm"
+    label: ClassVar[str] = "Charm"
+    results: ClassVar[str] = "charm"
+    outcomes: ClassVar[dict[str, tuple[str, str]]] = {
+        "agrees": ("agrees", "{victim} agrees to what {who} asks"),
+        "dithers": _DITHERS,
+        "refuses": ("refuses", "{victim} refuses what {who} asks"),
+    }
+
+    circumstances: tuple[str, ...] = ()
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield listener_field(scene, actor, "Whom")
+        shown = row_options(scene.rules, "charm_factors", CIRCUMSTANCES)
+        yield Picks("circumstances", "Circumstances", (), required=False, options=shown)
+
+    def modifiers(self, scene: Scene, actor: Figure, victim: Figure) -> list[Modifier]:
+        request = ("reasonable", "unreasonable")
+        found = chosen_rows(
+            scene.rules, "charm_factors", self.circumstances, "circumstances", among=CIRCUMSTANCES, not_both=request
+        )
+        if {actor.card.nature, victim.card.nature} == {"man", "woman"}:
+            found.append(scene.rules.modifier("charm_factors", "opposite_sex"))
+        return [*found, Modifier("CI", -actor.card.ci)]
+
+
+class Distract(Charm, frozen=True, kw_only=True):
+    key: ClassVar[str] = "distract"
+    label: ClassVar[str] = "Distract"
+    outcomes: ClassVar[dict[str, tuple[str, str]]] = {
+        "agrees": ("is distracted", "{who} distracts {victim}"),
+        "dithers": _DITHERS,
+        "refuses": ("pays no heed", "{victim} pays no heed to {who}"),
+    }
+
+    def resolve(self, play: Play) -> None:
+        if self.attempt(play).success:
+            moves = play.throw(d6("moves wasted", self.actor))
+            add_effect(play, self.victim, Effect("distracted", "moves", moves))
+            play.say("{who} wastes {time}", who=play[self.victim], time=count(moves, "move"))
+
+
+class Coerce(Influence, frozen=True, kw_only=True):
+    key: ClassVar[str] = "coerce"
+    label: ClassVar[str] = "Coerce"
+    results: ClassVar[str] = "coercion"
+    outcomes: ClassVar[dict[str, tuple[str, str]]] = {
+        "coerced": ("obeys fully", "{victim} obeys {who}, even when out of sight"),
+        "in_sight": ("obeys while in sight", "{victim} obeys {who}, but only while in sight"),
+        "dithers": _DITHERS,
+        "resists": ("resists", "{victim} stands up to {who}"),
+    }
+
+    accompanied: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield listener_field(scene, actor, "Whom")
+        victim = scene.figures.get(values["victim"] or "")
+        yield Toggle("accompanied", "The victim has company", bool(victim and _has_company(scene, actor, victim)))
+
+    def modifiers(self, scene: Scene, actor: Figure, victim: Figure) -> list[Modifier]:
+        keys = [victim.card.rank, "woman" * (victim.card.nature == "woman"), "accompanied" * self.accompanied]
+        return [*(scene.rules.modifier("coercion_factors", key) for key in keys if key), Modifier("TC", -actor.card.tc)]
+
+
+def _has_company(scene: Scene, actor: Figure, victim: Figure) -> bool:
+    """A guess that a player sees, so hidden figures do not count. Between fights, a side is no guide."""
+    return scene.in_encounter and any(
+        each.id not in (actor.id, victim.id) and not each.hidden and not helpless(each, scene.rules)
+        for each in scene.members(victim.side)
+    )

@@ -1,0 +1,163 @@
+"""Throws for a skill, for a weakness, or for anything else that the referee calls for."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.dice.sources import Die
+from rules.explain import Modifier, Verdict, count
+from rules.fields import Field, Number, Option, Pick, Text, Values, options
+from rules.morval.action import FigureAction
+from rules.morval.condition import add_effect, prevented
+from rules.morval.dealings.traits import Trait, read_traits
+from rules.morval.state.effect import Effect
+from rules.morval.terms import Figure, Play, Scene, d10
+from rules.refusal import Refusal
+
+DICE = {"10": "D10", "6": "D6"}
+
+
+class Trial(FigureAction, frozen=True, kw_only=True):
+    """`die` and `needs` fill in whatever the trait leaves unsaid."""
+
+    rule: ClassVar[str] = "skills"
+    group: ClassVar[str] = "People"
+    purpose: ClassVar[str]
+
+    die: str = "10"
+    needs: int | None = None
+
+    @staticmethod
+    def missing(trait: Trait) -> Iterator[Field]:
+        if trait.sides is None:
+            yield Pick("die", "Die", "10", options=options(DICE))
+        if trait.needs is None and trait.clock is None:
+            yield Number("needs", "Total needed", help="The least that succeeds.")
+
+    def completed(self, trait: Trait) -> Trait:
+        if self.die not in DICE:
+            raise Refusal("Choose a D10 or a D6.", "die")
+        needs = self.needs if trait.needs is None else trait.needs
+        if needs is None and trait.clock is None:
+            raise Refusal("Give the total that is needed.", "needs")
+        return replace(trait, sides=trait.sides or int(self.die), needs=None if trait.clock else needs)
+
+    def throw(self, play: Play, trait: Trait) -> int:
+        die = d10(self.purpose, self.actor)
+        if trait.sides and trait.sides != die.sides:
+            die = Die(trait.sides, 1, self.purpose, self.actor)
+        own = [Modifier(trait.name, trait.modifier)] if trait.modifier else []
+        note = trait.clock or f"needs {trait.needs}{' or less' if trait.or_less else '+'}"
+        return play.show(self.purpose, self.actor, play.roll_all([die] * trait.dice), *own, *self.free, note=note)
+
+    def judge(self, play: Play, passed: bool, good: str = "succeeds", bad: str = "fails") -> bool:
+        verdicts = {
+            True: Verdict("succeeds", "{who} " + good, self.actor, success=True),
+            False: Verdict("fails", "{who} " + bad, self.actor),
+        }
+        return play.settle(verdicts[passed], verdicts.values).success
+
+
+def _reaches(total: int, trait: Trait) -> bool:
+    needs = trait.needs or 0
+    return total <= needs if trait.or_less else total >= needs
+
+
+class CardTrial(Trial, frozen=True, kw_only=True):
+    trait: str  # in words, so that a command made before the card was edited is refused
+
+    @classmethod
+    def lines(cls, actor: Figure) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    @classmethod
+    def traits(cls, actor: Figure) -> dict[str, Trait]:
+        return {str(each): each for each in read_traits(cls.lines(actor))}
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(cls.traits(actor))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return prevented(actor, scene.rules)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        traits = cls.traits(actor)
+        shown = tuple(Option(words, words) for words in traits)
+        yield Pick("trait", cls.purpose.capitalize(), next(iter(traits), None), options=shown)
+        if values["trait"] in traits:
+            yield from cls.missing(traits[values["trait"]])
+
+    def chosen(self, scene: Scene) -> Trait:
+        traits = self.traits(scene[self.actor])
+        if self.trait not in traits:
+            raise Refusal(f"The card has no such {self.purpose}.", "trait")
+        return self.completed(traits[self.trait])
+
+    def summary(self, scene: Scene) -> str:
+        return f"The card says: {self.chosen(scene).line}"
+
+
+class UseSkill(CardTrial, frozen=True, kw_only=True):
+    key: ClassVar[str] = "skill"
+    label: ClassVar[str] = "Use a skill"
+    purpose: ClassVar[str] = "skill"
+
+    @classmethod
+    def lines(cls, actor: Figure) -> tuple[str, ...]:
+        return actor.card.skills
+
+    def resolve(self, play: Play) -> None:
+        trait = self.chosen(play.scene)
+        total = self.throw(play, trait)
+        passed = self.judge(play, bool(trait.clock) or _reaches(total, trait))
+        text = f"{{who}} {'succeeds' if passed else 'fails'} with {{skill}}"
+        play.tell(text, who=play[self.actor], skill=trait.name)
+        if passed and trait.clock:
+            play.say("{who} takes {time}", who=play[self.actor], time=count(max(total, 0), trait.clock[:-1]))
+
+
+class FaceWeakness(CardTrial, frozen=True, kw_only=True):
+    key: ClassVar[str] = "weakness"
+    label: ClassVar[str] = "Throw for a weakness"
+    purpose: ClassVar[str] = "weakness"
+
+    @classmethod
+    def lines(cls, actor: Figure) -> tuple[str, ...]:
+        return actor.card.weaknesses
+
+    def resolve(self, play: Play) -> None:
+        actor, trait = play[self.actor], self.chosen(play.scene)
+        total = self.throw(play, trait)
+        if self.judge(play, total < 1 if trait.clock else _reaches(total, trait), "holds out", "gives way"):
+            play.tell("{who} masters a weakness", who=actor)
+            return
+        play.tell("{who} gives way to {weakness}", who=actor, weakness=trait.name)
+        if trait.clock:
+            time = max(total, 1)
+            add_effect(play, actor.id, Effect("indulging", trait.clock, time))
+            play.say("{who} is at it for {time}", who=actor, time=count(time, trait.clock[:-1]))
+
+
+class PlainThrow(Trial, frozen=True, kw_only=True):
+    key: ClassVar[str] = "plain_throw"
+    label: ClassVar[str] = "Throw against a number"
+    group: ClassVar[str] = "Referee"
+    purpose: ClassVar[str] = "test"
+    referee_only: ClassVar[bool] = True
+
+    task: str = ""
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Text("task", "At what", "", "Such as picking the lock.", required=False)
+        yield from cls.missing(Trait("", ""))
+
+    def resolve(self, play: Play) -> None:
+        trait = self.completed(Trait("", ""))
+        passed = self.judge(play, _reaches(self.throw(play, trait), trait))
+        text = f"{{who}} {'succeeds' if passed else 'fails'}{' at {task}' if self.task else ''}"
+        play.tell(text, who=play[self.actor], task=self.task)

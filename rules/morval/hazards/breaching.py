@@ -1,0 +1,244 @@
+"""Breaking through and sawing through, and the referee's placing of what is in the way."""
+
+from collections.abc import Iterator
+from itertools import count as counting
+from typing import ClassVar
+
+from rules.explain import Modifier, Verdict, signed
+from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
+from rules.morval.action import FigureAction, TableAction
+from rules.morval.arms import in_hand, weapons_to_hand
+from rules.morval.condition import spend_action
+from rules.morval.factors import chosen_rows
+from rules.morval.hazards.gear import carries, item_name, require, waiver_field
+from rules.morval.hazards.movement import cannot_work
+from rules.morval.hazards.obstacles import SENTENCES, alter, blow, find_obstacle, obstacle_field, standing
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.perils import Obstacle
+from rules.morval.terms import Figure, Play, Scene, d6
+from rules.refusal import Refusal
+
+BOLTED = ("door", "strong_door", "gate", "other")
+STRONGEST = 99
+CUT = Verdict("cut", "the bolt is cut", success=True)
+UNCUT = Verdict("uncut", "the bolt holds for now")
+
+
+def _tools(figure: Figure, rules: Rulebook) -> dict[str, tuple[Modifier, bool]]:
+    """Everything that breaches, best first, each with whether the figure has it."""
+    to_hand = {in_hand(figure, rules).key, *weapons_to_hand(figure, rules)}
+    found = {}
+    for key, weapon in rules.weapons.items():
+        printed = figure.card.breach if key == figure.card.weapon else None
+        value = weapon.breach if printed is None else printed
+        if value is not None and (key in to_hand or rules.in_use("weapons", key)):
+            found[key] = Modifier(weapon.name.lower(), value), key in to_hand
+    for key in rules.tables["breaching_tools"].rows:
+        found[f"tool:{key}"] = rules.modifier("breaching_tools", key), carries(figure, item_name(key))
+    return dict(sorted(found.items(), key=lambda entry: (not entry[1][1], -entry[1][0].value)))
+
+
+class Breach(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "breach"
+    label: ClassVar[str] = "Breach a door or wall"
+    rule: ClassVar[str] = "breaching"
+    group: ClassVar[str] = "Hazards"
+
+    obstacle: str
+    tool: str
+    waive: bool = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_work(scene, actor) if standing(scene) else "The referee has placed nothing to breach."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield obstacle_field(scene)
+        yield waiver_field()
+        shown = tuple(
+            Option(key, f"{tool.label} {signed(tool.value)}", "" if has or values["waive"] else "Not in the kit.")
+            for key, (tool, has) in _tools(actor, scene.rules).items()
+        )
+        yield Pick("tool", "With", None if shown[0].why_not else shown[0].value, options=shown)
+
+    def _modifiers(self, scene: Scene) -> tuple[Modifier, ...]:
+        actor = scene[self.actor]
+        tools = _tools(actor, scene.rules)
+        if self.tool not in tools:
+            raise Refusal("That will not breach anything.", "tool")
+        tool, has = tools[self.tool]
+        if not has and not self.waive:
+            raise Refusal(f"{actor.name} has no {tool.label}.", "tool")
+        return Modifier("basic melee rating", actor.card.basic_melee), tool, *self.free
+
+    def summary(self, scene: Scene) -> str:
+        lead = sum(each.value for each in self._modifiers(scene)) - find_obstacle(scene, self.obstacle).strength
+        weakens, breaches = (scene.rules.number("breach", row) - lead for row in ("weakened", "breached"))
+        if min(weakens, breaches) > 9:
+            return "No throw can mark it"
+        return (
+            f"{weakens} on the die weakens it, and {breaches} breaches it" if breaches > 0 else "Any throw breaches it"
+        )
+
+    def resolve(self, play: Play) -> None:
+        name = find_obstacle(play.scene, self.obstacle).name
+        verdict = blow(play, self.actor, self.obstacle, *self._modifiers(play.scene))
+        spend_action(play, self.actor, "tried to breach", strenuous=True)
+        play.tell(SENTENCES[verdict.key], who=play[self.actor], obstacle=name)
+
+
+class SawBolt(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "saw_bolt"
+    label: ClassVar[str] = "Saw through a bolt"
+    rule: ClassVar[str] = "breaching"
+    group: ClassVar[str] = "Hazards"
+
+    obstacle: str
+    waive: bool = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_work(scene, actor) if _bolted(scene) else "The referee has placed no bolted door."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        doors = tuple(Option(each.id, each.name) for each in _bolted(scene))
+        yield Pick("obstacle", "Door", doors[0].value if len(doors) == 1 else None, options=doors)
+        yield waiver_field()
+
+    def summary(self, scene: Scene) -> str:
+        return "Sawing that does not cut the bolt counts towards the next throw"
+
+    def resolve(self, play: Play) -> None:
+        actor, door = play[self.actor], find_obstacle(play.scene, self.obstacle)
+        if not door.bolted:
+            raise Refusal(f"{door.name} has no bolt to saw.", "obstacle")
+        require(actor, "Bolt saw", self.waive, "obstacle")
+        step, needed = (play.rules.number("bolt_saw", row) for row in ("each_move", "needed"))
+        work = [Modifier("this move", step), *([Modifier("sawn so far", door.sawn)] if door.sawn else [])]
+        total = play.throw(d6("sawing", actor.id), *work, *self.free, needs=needed)
+        cut = play.settle(CUT if total >= needed else UNCUT, lambda: (CUT, UNCUT)) == CUT
+        running_total = play.rules.option("bolt_saw") == "total"
+        alter(play, door.id, breached=cut, sawn=total if running_total else door.sawn + step)
+        spend_action(play, actor.id, "sawn at a bolt", strenuous=True)
+        play.tell(f"{{who}} {'cuts through' if cut else 'saws on at'} the bolt of {{door}}", who=actor, door=door.name)
+
+
+def _bolted(scene: Scene) -> list[Obstacle]:
+    return [each for each in standing(scene) if each.bolted]
+
+
+class PlaceObstacle(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "place_obstacle"
+    label: ClassVar[str] = "Place a door or wall"
+    rule: ClassVar[str] = "breaching"
+    group: ClassVar[str] = "Hazards"
+    verb: ClassVar[str] = "Place it"
+    throws: ClassVar[bool] = False
+
+    kind: str = "door"
+    name: str = ""
+    strength: int | None = None
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        rows = scene.rules.tables["obstacles"].rows
+        kinds = [Option(key, f"{row.label}, strength {row.value}") for key, row in rows.items()]
+        yield Pick("kind", "Kind", "door", options=(*kinds, Option("other", "something else")))
+        if values["kind"] == "other":
+            yield Number("strength", "Breach strength", low=1, high=STRONGEST)
+        yield Text("name", "Name", "", "Everyone sees it, and its strength.", required=False, limit=60)
+
+    def resolve(self, play: Play) -> None:
+        if self.kind == "other":
+            kind = Modifier("obstacle", _checked(self.strength))
+        else:
+            [kind] = chosen_rows(play.rules, "obstacles", [self.kind], "kind")
+        there = play.scene.ground.obstacles
+        # The move is in the id so that a spell at work on a removed obstacle does not find a later one.
+        ids = (f"obstacle-{play.scene.move}-{number}" for number in counting(1))
+        base = self.name.strip() or kind.label.capitalize()
+        names = (base if number == 1 else f"{base} {number}" for number in counting(1))
+        placed = Obstacle(
+            next(each for each in ids if all(each != other.id for other in there)),
+            next(each for each in names if all(each != other.name for other in there)),
+            max(kind.value, 1),
+            bolted=self.kind in BOLTED,
+        )
+        play.set_ground(obstacles=(*there, placed))
+        play.tell("{name} bars the way, with strength {strength}", name=placed.name, strength=placed.strength)
+
+
+def _checked(strength: int | None, least: int = 1) -> int:
+    if strength is None or not least <= strength <= STRONGEST:
+        raise Refusal(f"Give a breach strength from {least} to {STRONGEST}.", "strength")
+    return strength
+
+
+class RemoveObstacle(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "remove_obstacle"
+    label: ClassVar[str] = "Remove a door or wall"
+    rule: ClassVar[str] = "breaching"
+    group: ClassVar[str] = "Hazards"
+    verb: ClassVar[str] = "Remove it"
+    throws: ClassVar[bool] = False
+
+    obstacle: str
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(scene.ground.obstacles)
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        yield _any_obstacle(scene)
+
+    def resolve(self, play: Play) -> None:
+        gone = find_obstacle(play.scene, self.obstacle, even_breached=True)
+        play.set_ground(obstacles=tuple(each for each in play.scene.ground.obstacles if each.id != gone.id))
+        play.tell("{name} is taken off the table", name=gone.name)
+
+
+class ChangeObstacle(TableAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "change_obstacle"
+    label: ClassVar[str] = "Change a door or wall"
+    rule: ClassVar[str] = "breaching"
+    group: ClassVar[str] = "Hazards"
+    verb: ClassVar[str] = "Change it"
+    throws: ClassVar[bool] = False
+    edits: ClassVar[bool] = True
+
+    obstacle: str
+    name: str
+    strength: int
+    breached: bool = False
+    bolted: bool = True
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(scene.ground.obstacles)
+
+    @classmethod
+    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
+        yield _any_obstacle(scene)
+        for each in scene.ground.obstacles:
+            if each.id == values["obstacle"]:
+                yield Text("name", "Name", each.name)
+                yield Number("strength", "Breach strength", each.strength, low=0, high=STRONGEST)
+                yield Toggle("breached", "Breached", each.breached)
+                yield Toggle("bolted", "Has a bolt that can be sawn", each.bolted)
+
+    def resolve(self, play: Play) -> None:
+        was = find_obstacle(play.scene, self.obstacle, even_breached=True)
+        strength = _checked(self.strength, 0 if self.breached else 1)
+        name = self.name.strip() or was.name
+        sawn = 0 if was.breached and not self.breached else was.sawn
+        alter(play, was.id, name=name, strength=strength, breached=self.breached, bolted=self.bolted, sawn=sawn)
+        state = "is breached" if self.breached else "stands with strength {strength}"
+        play.tell("{name} " + state, name=name, strength=strength)
+
+
+def _any_obstacle(scene: Scene) -> Pick:
+    shown = tuple(Option(each.id, each.name) for each in scene.ground.obstacles)
+    return Pick("obstacle", "Which", shown[0].value if shown else None, options=shown)

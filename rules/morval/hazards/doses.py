@@ -1,0 +1,107 @@
+"""The course of a poison or a soporific, move by move. Players see the symptoms and never the throws."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.actions import Due
+from rules.explain import Modifier, Verdict, count
+from rules.morval.condition import conditions
+from rules.morval.harm import inflict
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.perils import PHASES, Dose
+from rules.morval.terms import Figure, Play, Scene, d10
+
+COMA = len(PHASES["soporific"]) - 1
+DEATH = len(PHASES["poison"])
+
+_COURSE = {"better": "{who} improves", "same": "{who} is no better or worse", "worse": "{who} gets worse"}
+
+
+def give_dose(play: Play, figure_id: str, dose: Dose) -> None:
+    play.set_status(figure_id, doses=(*play[figure_id].status.doses, dose))
+
+
+def strength_left(dose: Dose, rules: Rulebook) -> int:
+    return dose.strength + (rules.number("doses", "vomited") if dose.vomited else 0)
+
+
+def _modifiers(dose: Dose, rules: Rulebook) -> list[Modifier]:
+    strength = Modifier(f"DS of the {dose.kind}{', after vomiting' * dose.vomited}", -strength_left(dose, rules))
+    return [strength, *([rules.modifier("doses", "antidote")] if dose.antidote else [])]
+
+
+def always_kills(dose: Dose, rules: Rulebook) -> bool:
+    """Whether this is a poison against which, as things stand, no throw brings an improvement."""
+    if dose.kind != "poison" or dose.wearing_off or strength_left(dose, rules) < 1:
+        return False
+    lead = sum(each.value for each in _modifiers(dose, rules))
+    return rules.result("drug_course", lead + 9) != "better" and rules.result("drug_course", lead) == "worse"
+
+
+def doomed(figure: Figure, rules: Rulebook) -> bool:
+    return figure.status.harm != "dead" and any(always_kills(dose, rules) for dose in figure.status.doses)
+
+
+def poison_warnings(scene: Scene) -> Iterator[Due]:
+    for figure in scene.figures.values():
+        if doomed(figure, scene.rules):
+            text = f"{figure.name} will die of poison unless given an antidote or made to vomit"
+            yield Due(f"poison:{figure.id}", text, (figure.id,), routine=False, order=80)
+
+
+def run_doses(play: Play) -> None:
+    for figure in [each for each in play.scene.figures.values() if each.status.doses]:
+        left = []
+        for dose in figure.status.doses:
+            if play[figure.id].status.harm != "dead" and (after := _after_a_move(play, figure, dose)):
+                left.append(after)
+        dead = play[figure.id].status.harm == "dead"
+        play.set_status(figure.id, doses=() if dead else tuple(left))
+        if not dead:
+            _say_symptoms(play, figure)
+
+
+def _say_symptoms(play: Play, before: Figure) -> None:
+    """Say only what an onlooker would see change."""
+    was, now = conditions(before), conditions(play[before.id])
+    new = [key for key in now if key not in was]
+    for key in new or [key for key in was if key not in now]:
+        text = "{who} is {what}" if new else "{who} is no longer {what}"
+        play.say(text, who=before, what=play.rules.conditions[key].label)
+
+
+def _after_a_move(play: Play, figure: Figure, dose: Dose) -> Dose | None:
+    spent = strength_left(dose, play.rules) < 1 or dose.moves >= play.rules.number("doses", "longest")
+    if dose.wearing_off or spent:
+        if dose.coma > 1:
+            return replace(dose, coma=dose.coma - 1)
+        return _better(play, figure, replace(dose, wearing_off=True, coma=0))
+    total = play.throw(d10("against a drug", figure.id), *_modifiers(dose, play.rules), secret=True)
+    verdicts = {key: Verdict(key, text, figure.id, success=key == "better") for key, text in _COURSE.items()}
+    course = play.settle(verdicts[play.rules.result("drug_course", total)], verdicts.values).key
+    dose = replace(dose, moves=dose.moves + 1)
+    if course == "same":
+        return dose
+    return _better(play, figure, dose) if course == "better" else _worse(play, figure, dose)
+
+
+def _better(play: Play, figure: Figure, dose: Dose) -> Dose | None:
+    if dose.phase > 1:
+        return replace(dose, phase=dose.phase - 1)
+    play.say("{who} is rid of the {drug}", who=figure, drug=dose.kind, secret=True)
+    return None
+
+
+def _worse(play: Play, figure: Figure, dose: Dose) -> Dose | None:
+    dose = replace(dose, phase=dose.phase + 1)
+    if dose.kind == "poison" and dose.phase >= DEATH:
+        inflict(play, figure.id, "dead")
+        play.say("{who} dies of poison", who=figure)
+        return None
+    if dose.kind == "poison" or dose.phase < COMA:
+        return dose
+    strength = strength_left(dose, play.rules)
+    moves = strength * play.throw(d10("length of a coma", figure.id), note=f"times DS {strength}", secret=True)
+    play.say("{who}'s coma lasts {time}", who=figure, time=count(moves, "move"), secret=True)
+    return replace(dose, phase=COMA if moves else COMA - 1, wearing_off=True, coma=moves)

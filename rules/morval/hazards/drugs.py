@@ -1,0 +1,178 @@
+"""Giving drugs and treating them."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.explain import Modifier, Verdict
+from rules.fields import Field, Number, Option, Pick, Picks, Values, figure_options
+from rules.morval.action import FigureAction
+from rules.morval.condition import cannot_act, spend_action
+from rules.morval.dealings.audience import listener, listener_field
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.hazards.doses import always_kills, give_dose
+from rules.morval.hazards.gear import item_name, lacks, require, use_up, waiver_field
+from rules.morval.hazards.secrecy import tell_secretly
+from rules.morval.state.perils import PHASES, Dose, Drug
+from rules.morval.terms import Figure, Play, Scene, d6
+from rules.refusal import Refusal
+
+WEAKEST, STRONGEST = 1, 4
+
+_TAKES = {"all": "takes all of", "some": "takes some of", "sip": "takes only a sip of", "refuses": "refuses"}
+
+
+class Dosing(FigureAction, frozen=True, kw_only=True):
+    rule: ClassVar[str] = "drugs"
+    group: ClassVar[str] = "Drugs"
+
+    kind: Drug
+    strength: int
+
+    @staticmethod
+    def drug_fields(actor: Figure, waived: bool | None) -> Iterator[Field]:
+        kinds = tuple(Option(kind, item_name(kind), lacks(actor, item_name(kind), waived)) for kind in PHASES)
+        mildest = next((each.value for each in reversed(kinds) if not each.why_not), None)
+        yield Pick("kind", "Drug", mildest, options=kinds)
+        yield Number("strength", "Strength (DS)", 2, low=WEAKEST, high=STRONGEST)
+
+    def dose(self) -> Dose:
+        if not WEAKEST <= self.strength <= STRONGEST:
+            raise Refusal(f"A drug's strength is from {WEAKEST} to {STRONGEST}.", "strength")
+        return Dose(self.kind, self.strength)
+
+    def summary(self, scene: Scene) -> str:
+        return "Untreated, a full dose of this always kills" if always_kills(self.dose(), scene.rules) else ""
+
+
+class OfferDrug(Dosing, frozen=True, kw_only=True):
+    key: ClassVar[str] = "offer_drug"
+    label: ClassVar[str] = "Drug someone"
+
+    victim: str
+    factors: tuple[str, ...] = ()
+    waive: bool = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_act(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield listener_field(scene, actor, "Offer it to")
+        yield waiver_field(not actor.played)
+        yield from cls.drug_fields(actor, values["waive"])
+        yield Picks(
+            "factors", "Circumstances", (), required=False, options=row_options(scene.rules, "drugging_factors")
+        )
+
+    def resolve(self, play: Play) -> None:
+        actor, rules, dose = play[self.actor], play.rules, self.dose()
+        victim = listener(play.scene, actor, self.victim)
+        require(actor, item_name(self.kind), self.waive, "kind")
+        factors = chosen_rows(rules, "drugging_factors", self.factors, "factors", not_both=("strange", "usual"))
+        # The victim's player may well be able to read the poisoner's card, which would show them the DS.
+        secret = victim.played or not actor.played
+        total = play.throw(
+            d6("drugging", actor.id), Modifier("DS", -dose.strength), *factors, *self.free, secret=secret
+        )
+        taken = {key: dose.strength + rules.number("doses", key) for key in ("some", "sip")}
+        taken |= {"all": dose.strength, "refuses": 0}
+        verdicts = {
+            key: Verdict(key, f"{{who}} {takes} it", victim.id, success=taken[key] > 0) for key, takes in _TAKES.items()
+        }
+        key = play.settle(verdicts[rules.result("drugging", total)], verdicts.values).key
+        use_up(play, actor.id, item_name(self.kind))
+        spend_action(play, actor.id, "made an offer")
+        seen = f"{{victim}} {_TAKES[key]} what {{who}} offers"
+        if victim.played:
+            # Whoever sees an entry's headline also sees which rule it belongs to.
+            tell_secretly(play, f"{{victim}} {_TAKES[key]} {{who}}'s {self.kind}", who=actor, victim=victim)
+            play.say(seen, who=actor, victim=victim)
+        else:
+            play.tell(seen, who=actor, victim=victim)
+        if taken[key] > 0:
+            give_dose(play, victim.id, replace(dose, strength=taken[key]))
+        if key != "refuses":
+            effect = f"has taken {self.kind} of DS {taken[key]}" if taken[key] > 0 else "has taken too little to matter"
+            play.say("{who} " + effect, who=victim, gives_away=[actor.id], secret=secret)
+
+
+class GiveDose(Dosing, frozen=True, kw_only=True):
+    """For a poisoned blade, a bite or a cup drunk willingly."""
+
+    key: ClassVar[str] = "give_dose"
+    label: ClassVar[str] = "Give this figure a dose"
+    verb: ClassVar[str] = "Give it"
+    throws: ClassVar[bool] = False
+    referee_only: ClassVar[bool] = True
+    secret: ClassVar[bool] = True
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return f"{actor.name} is dead." if actor.status.harm == "dead" else ""
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from cls.drug_fields(actor, waived=True)
+
+    def resolve(self, play: Play) -> None:
+        give_dose(play, self.actor, self.dose())
+        play.tell("{who} takes {drug} of DS {strength}", who=play[self.actor], drug=self.kind, strength=self.strength)
+
+
+class Remedy(FigureAction, frozen=True, kw_only=True):
+    """Anyone may be treated, with the same words: a refusal would tell a player who has been drugged."""
+
+    rule: ClassVar[str] = "drugs"
+    group: ClassVar[str] = "Drugs"
+    verb: ClassVar[str] = "Treat"
+    throws: ClassVar[bool] = False
+
+    patient: str
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_act(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        living = [each for each in scene.figures.values() if each.status.harm != "dead"]
+        yield Pick("patient", "Patient", actor.id, options=figure_options(living))
+
+    def treat(self, play: Play, oneself: str, another: str, **treatment: bool) -> None:
+        patient = play[self.patient]
+        if patient.status.harm == "dead":
+            raise Refusal(f"{patient.name} is dead.", "patient")
+        doses = tuple(replace(dose, **treatment) for dose in patient.status.doses)
+        play.set_status(patient.id, doses=doses)
+        spend_action(play, self.actor, "treated someone")
+        play.tell(oneself if patient.id == self.actor else another, who=play[self.actor], patient=patient)
+        if doses == patient.status.doses:
+            play.say("It makes no difference to {who}", who=patient, secret=True)
+
+
+class GiveAntidote(Remedy, frozen=True, kw_only=True):
+    key: ClassVar[str] = "antidote"
+    label: ClassVar[str] = "Give or take an antidote"
+
+    waive: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from super().fields(scene, actor, values)
+        yield waiver_field()
+
+    def resolve(self, play: Play) -> None:
+        require(play[self.actor], "Antidote", self.waive, "patient")
+        self.treat(play, "{who} takes an antidote", "{who} gives {patient} an antidote", antidote=True)
+        use_up(play, self.actor, "Antidote")
+
+
+class Vomit(Remedy, frozen=True, kw_only=True):
+    key: ClassVar[str] = "vomit"
+    label: ClassVar[str] = "Bring on vomiting"
+
+    def resolve(self, play: Play) -> None:
+        self.treat(play, "{who} vomits on purpose", "{who} makes {patient} vomit", vomited=True)

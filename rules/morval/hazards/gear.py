@@ -1,0 +1,68 @@
+"""What a figure carries, wears and rides, as hazards need to know it."""
+
+from collections.abc import Iterator
+
+from rules.fields import Field, Pick, Toggle, figure_options
+from rules.morval.condition import prevented
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+
+def item_name(key: str) -> str:
+    """The kit's name for a table's row: "Fire arrow" for fire_arrow."""
+    return key.replace("_", " ").capitalize()
+
+
+def carries(figure: Figure, item: str) -> bool:
+    return figure.kit.get(item, 0) > 0
+
+
+def waiver_field(default: bool = False) -> Toggle:
+    return Toggle("waive", "Need not be in the kit", default, section="More", referee_only=True)
+
+
+def lacks(figure: Figure, item: str, waived: bool | None) -> str:
+    return "" if waived or carries(figure, item) else f"{figure.name} has no {item.lower()}."
+
+
+def require(figure: Figure, item: str, waived: bool, field: str | None = None) -> None:
+    if reason := lacks(figure, item, waived):
+        raise Refusal(reason, field)
+
+
+def use_up(play: Play, figure_id: str, item: str) -> None:
+    if carries(play[figure_id], item):
+        play.change_kit(figure_id, item, -1)
+
+
+def armour_weight(figure: Figure) -> list[str]:
+    """The row, if any, of a table that counts plate as heavy and light armour as none."""
+    if figure.card.heavily_armoured:
+        return ["heavy"]
+    return ["medium"] if figure.card.armour == "medium" else []
+
+
+def steed_field(scene: Scene, rider: Figure) -> Iterator[Field]:
+    if rider.status.mounted and (steeds := _steeds(scene, rider)):
+        help = "Leave it blank for a steed that has no card."
+        yield Pick("steed", "Riding", "", help, required=False, options=figure_options(steeds), own=True)
+
+
+def ridden(scene: Scene, rider: Figure, steed_id: str) -> Figure | None:
+    """The rider's steed, if it has a card."""
+    if not steed_id:
+        return None
+    steed = scene[steed_id]
+    if not rider.status.mounted or steed not in _steeds(scene, rider):
+        raise Refusal(f"{rider.name} is not riding {steed.name}.", "steed")
+    if reason := prevented(steed, scene.rules, "move"):
+        raise Refusal(reason, "steed")
+    return steed
+
+
+def _steeds(scene: Scene, rider: Figure) -> list[Figure]:
+    return [
+        each
+        for each in scene.members(rider.side)
+        if each.card.nature == "steed" and each.id != rider.id and each.status.harm != "dead"
+    ]

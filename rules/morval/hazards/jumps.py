@@ -1,0 +1,175 @@
+"""Jumping or climbing over what is high, and jumping what is wide. Ob and the obstacle are compared in points."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import Modifier, Verdict, count
+from rules.fields import Field, Number, Picks, Toggle, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import conditions
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.hazards.falls import fall, fall_strike, landing_field, levitating
+from rules.morval.hazards.gear import carries, ridden, steed_field
+from rules.morval.hazards.movement import cannot_move, gait_taken, mark_move, travel
+from rules.morval.terms import Figure, Play, Scene, d10
+from rules.refusal import Refusal
+
+FAILED = "failed_a_jump"
+# Marks that last for the encounter, each followed by the obstacle's height in points.
+STUMBLED, GAVE_UP = "stumbled_at:", "gave_up_at:"
+
+_SENTENCES = {
+    "clear": "{who} clears the obstacle",
+    "loses_1": "{who} clears the obstacle, losing 1″ of the move",
+    "loses_2": "{who} clears the obstacle, losing 2″ of the move",
+    "loses_4": "{who} clears the obstacle, losing 4″ of the move",
+    "fails": "{who} fails to get over",
+    "fails_badly": "{who} fails badly, and the next try is harder",
+    "gives_up": "{who} gives up on the obstacle",
+    "falls_in": "{who} jumps short and falls in",
+}
+
+
+class Jump(FigureAction, frozen=True, kw_only=True):
+    rule: ClassVar[str] = "jumps"
+    group: ClassVar[str] = "Getting about"
+    results: ClassVar[str]  # its table
+    measure: ClassVar[str]
+    hundredths: ClassVar[int]  # of an inch, to a point
+
+    inches: float
+    circumstances: tuple[str, ...] = ()
+    steed: str = ""
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if scene.in_encounter and FAILED in actor.stance.move_marks:
+            return f"{actor.name} has failed at an obstacle, and may try again next move."
+        return cannot_move(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Number("inches", f"{cls.measure.capitalize()} in inches", low=0.05, decimals=2)
+        mounted = actor.status.mounted
+        keys = [key for key in scene.rules.tables["jump_circumstances"].rows if not (mounted and key == "rider")]
+        known = {"ran": gait_taken(actor) == "run", "pack": carries(actor, "Pack") and not mounted}
+        yield Picks(
+            "circumstances",
+            "Circumstances",
+            tuple(key for key, applies in known.items() if applies),
+            "The card's Ob already allows for armour, clothing and a shield.",
+            required=False,
+            options=row_options(scene.rules, "jump_circumstances", keys),
+        )
+        yield from steed_field(scene, actor)
+
+    @property
+    def points(self) -> int:
+        return -(-round(self.inches * 100) // self.hundredths)
+
+    def ob(self, scene: Scene) -> list[Modifier]:
+        actor, rules = scene[self.actor], scene.rules
+        if not self.inches >= 0.01:
+            raise Refusal(f"Give the obstacle's {self.measure}.", "inches")
+        steed, mounted = ridden(scene, actor, self.steed), actor.status.mounted
+        points = rules.number("steed", "ob") if mounted and not steed else round((steed or actor).card.ob * 10)
+        keys = [*self.circumstances, *(["rider"] if mounted else [])]
+        factors = chosen_rows(rules, "jump_circumstances", keys, "circumstances", not_both=("laden", "heavy_laden"))
+        return [Modifier("steed's Ob" if mounted else "Ob", points), *factors, *self.other_factors(scene), *self.free]
+
+    def other_factors(self, scene: Scene) -> list[Modifier]:
+        raise NotImplementedError
+
+    def summary(self, scene: Scene) -> str:
+        ob = sum(each.value for each in self.ob(scene))
+        easy = max(ob, 0) * self.hundredths / 100
+        return f"Ob {ob} against {count(self.points, 'point')} of {self.measure}. Up to {easy:g}″ needs no throw"
+
+    def attempt(self, play: Play, possible: list[str]) -> Verdict:
+        """Throw if need be, settle and tell. A result worse than any `possible` counts as the last of them."""
+        actor = play[self.actor]
+        sums = [*self.ob(play.scene), Modifier(f"{self.measure} {self.inches:g}″", -self.points)]
+        steed = ridden(play.scene, actor, self.steed)
+        cards = [steed.id] if steed else []
+        if sum(each.value for each in sums) >= 0:
+            play.show("jump", actor.id, (), *sums, note="no throw is needed", against=cards)
+            key = "clear"
+        else:
+            key = play.rules.result(self.results, play.throw(d10("jump", actor.id), *sums, against=cards))
+        verdicts = {
+            each: Verdict(each, _SENTENCES[each], actor.id, success=each.startswith(("clear", "loses")))
+            for each in possible
+        }
+        verdict = play.settle(verdicts.get(key, verdicts[possible[-1]]), verdicts.values)
+        travel(play, actor, steed, running="ran" in self.circumstances)
+        if not verdict.success:
+            mark_move(play, actor.id, FAILED)
+        play.tell(verdict.text, who=actor)
+        return verdict
+
+
+def _clinging(scene: Scene, figure: Figure) -> list[Modifier]:
+    return [scene.rules.modifier("jumping", "clinging")] if "clinging" in conditions(figure) else []
+
+
+class HighJump(Jump, frozen=True, kw_only=True):
+    key: ClassVar[str] = "high_jump"
+    label: ClassVar[str] = "Climb or jump over"
+    results: ClassVar[str] = "high_jump"
+    measure: ClassVar[str] = "height"
+    hundredths: ClassVar[int] = 5
+
+    afresh: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from super().fields(scene, actor, values)
+        if any(mark.startswith((STUMBLED, GAVE_UP)) for mark in actor.stance.marks):
+            yield Toggle("afresh", "Forget earlier failures", False, section="More", referee_only=True)
+
+    def other_factors(self, scene: Scene) -> list[Modifier]:
+        actor = scene[self.actor]
+        stumbled = not self.afresh and f"{STUMBLED}{self.points}" in actor.stance.marks
+        return [*_clinging(scene, actor), *([scene.rules.modifier("jumping", "stumbled")] if stumbled else [])]
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        marks = [mark for mark in actor.stance.marks if not (self.afresh and mark.startswith((STUMBLED, GAVE_UP)))]
+        if any(int(mark.removeprefix(GAVE_UP)) <= self.points for mark in marks if mark.startswith(GAVE_UP)):
+            raise Refusal(f"{actor.name} has given up on anything so high, unless the referee allows it.", "inches")
+        verdict = self.attempt(play, list(play.rules.tables[self.results].rows))
+        marks = [mark for mark in marks if mark != f"{STUMBLED}{self.points}"]
+        if mark := {"fails_badly": STUMBLED, "gives_up": GAVE_UP}.get(verdict.key):
+            marks.append(f"{mark}{self.points}")
+        play.set_stance(actor.id, marks=tuple(marks))
+        if verdict.key in ("fails", "fails_badly") and actor.status.mounted and not levitating(actor):
+            play.say("{who} is thrown from the saddle", who=actor)
+            play.say(fall(play, actor.id, play.rules.modifier("jumping", "thrown")).text, who=actor)
+
+
+class WideJump(Jump, frozen=True, kw_only=True):
+    key: ClassVar[str] = "wide_jump"
+    label: ClassVar[str] = "Jump across"
+    results: ClassVar[str] = "wide_jump"
+    measure: ClassVar[str] = "width"
+    hundredths: ClassVar[int] = 10
+
+    depth: float | None = None
+    landing: str = "normal"
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from super().fields(scene, actor, values)
+        help = "If given, a fall is thrown for at once."
+        yield Number("depth", "Inches deep", None, help, "More", required=False, low=0.1, decimals=1)
+        yield landing_field(scene.rules, "More")
+
+    def other_factors(self, scene: Scene) -> list[Modifier]:
+        return _clinging(scene, scene[self.actor]) if scene[self.actor].status.mounted else []
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        strike = fall_strike(play.rules, self.landing, self.depth or 0)
+        possible = [key for key in play.rules.tables[self.results].rows if key != "falls_in" or not levitating(actor)]
+        if self.attempt(play, possible).key == "falls_in" and self.depth:
+            play.say(fall(play, actor.id, *strike).text, who=actor)

@@ -1,0 +1,171 @@
+"""Moving, resting and hard work."""
+
+from collections.abc import Iterator
+from typing import ClassVar, get_args
+
+from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import cannot_act, conditions, prevented, spend_action
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.hazards.allowance import Allowance, Gait, Going, allowance, fleeing, moving_spells
+from rules.morval.hazards.gear import ridden, steed_field
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+GAITS: dict[Gait, tuple[str, str]] = {
+    "walk": ("Walk", "moves"),
+    "run": ("Run", "runs"),
+    "cautious": ("Cautious", "moves cautiously"),
+    "furtive": ("Furtive", "moves furtively"),
+    "searching": ("Searching", "moves slowly, searching"),
+}
+
+
+def cannot_move(scene: Scene, figure: Figure) -> str:
+    return prevented(figure, scene.rules, "move") or (
+        f"{figure.name} is in melee, and must break off first." if figure.stance.foes else ""
+    )
+
+
+def gait_taken(figure: Figure) -> Gait | None:
+    """How the figure has moved in this move, if it has."""
+    return next((gait for gait in get_args(Gait) if f"gait:{gait}" in figure.stance.move_marks), None)
+
+
+def mark_move(play: Play, figure_id: str, mark: str) -> None:
+    marks = play[figure_id].stance.move_marks
+    play.set_stance(figure_id, move_marks=marks if mark in marks else (*marks, mark))
+
+
+def travel(play: Play, figure: Figure, steed: Figure | None, *, running: bool) -> None:
+    """Neither rider nor steed rests in this move, and the one whose legs ran pays for it."""
+    for each in filter(None, (figure, steed)):
+        play.set_stance(each.id, moved=True)
+    runner = steed if figure.status.mounted else figure
+    if running and runner:
+        play.set_stance(runner.id, exerted=True)
+
+
+class Move(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "move"
+    label: ClassVar[str] = "Move"
+    rule: ClassVar[str] = "movement"
+    group: ClassVar[str] = "Getting about"
+    verb: ClassVar[str] = "Move"
+    throws: ClassVar[bool] = False
+
+    gait: Gait = "walk"
+    surface: str = "good"
+    slope: bool = False
+    ford: float | None = None
+    steed: str = ""
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if spells := moving_spells(actor, scene.rules):
+            return f"{actor.name} is {spells[0].label}, and throws for distance: see Move under a spell."
+        if scene.in_encounter and gait_taken(actor):
+            return f"{actor.name} has already moved this move."
+        return cannot_move(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        gaits = tuple(Option(gait, label, _rules_out(actor, gait)) for gait, (label, _) in GAITS.items())
+        yield Pick("gait", "Gait", "run" if fleeing(actor) else "walk", options=gaits)
+        yield Pick("surface", "Ground", "good", options=row_options(scene.rules, "surfaces"))
+        yield from steed_field(scene, actor)
+        yield Toggle("slope", "On a steep slope", False, section="More")
+        yield Number("ford", "Inches of shallow ford", section="More", required=False, low=0, decimals=1)
+
+    def allowance(self, scene: Scene) -> Allowance:
+        actor = scene[self.actor]
+        chosen_rows(scene.rules, "surfaces", [self.surface], "surface")
+        if self.gait == "furtive" and (reason := _rules_out(actor, self.gait)):
+            raise Refusal(reason, "gait")
+        going = Going(self.gait, self.surface, self.slope, self.ford or 0)
+        return allowance(actor, scene.rules, going, steed=ridden(scene, actor, self.steed))
+
+    def summary(self, scene: Scene) -> str:
+        tiring = self._runs(scene) and (self.steed or not scene[self.actor].status.mounted)
+        return f"Up to {self.allowance(scene)}{', for a fatigue point' if tiring else ''}"
+
+    def resolve(self, play: Play) -> None:
+        actor, allowed = play[self.actor], self.allowance(play.scene)
+        steed = ridden(play.scene, actor, self.steed)
+        gait: Gait = "run" if self._runs(play.scene) else self.gait
+        others = tuple(mark for mark in actor.stance.move_marks if not mark.startswith("gait:"))
+        play.set_stance(actor.id, move_marks=(*others, f"gait:{gait}"))
+        travel(play, actor, steed, running=gait == "run" and allowed.inches > 0)
+        play.tell(f"{{who}} {GAITS[gait][1] if allowed.inches else 'makes no headway'}", who=actor)
+        cards = [actor.id, steed.id] if steed else [actor.id]
+        play.say("{who} may go up to {inches}", who=actor, inches=allowed, gives_away=cards)
+
+    def _runs(self, scene: Scene) -> bool:
+        return self.gait == "run" or any(fleeing(scene[each]) for each in (self.actor, self.steed) if each)
+
+
+def _rules_out(figure: Figure, gait: Gait) -> str:
+    if gait != "run" and fleeing(figure):
+        return f"{figure.name} is fleeing, and can only run."
+    if gait == "furtive" and figure.card.heavily_armoured:
+        return "Nobody moves furtively in heavy or plate armour."
+    return ""
+
+
+class Rest(FigureAction, frozen=True, kw_only=True):
+    """The end of the move gives the point back to anyone who stayed idle, so this only declares it."""
+
+    key: ClassVar[str] = "rest"
+    label: ClassVar[str] = "Rest"
+    rule: ClassVar[str] = "fatigue"
+    group: ClassVar[str] = "Getting about"
+    verb: ClassVar[str] = "Rest"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        stance = actor.stance
+        if actor.status.harm == "dead" or "floundering" in conditions(actor):
+            return prevented(actor, scene.rules)
+        if stance.foes or fleeing(actor):
+            return f"{actor.name} is {'in melee' if stance.foes else 'fleeing'}."
+        if scene.in_encounter and (stance.acted or stance.moved or stance.exerted):
+            return f"{actor.name} has already {stance.acted or 'moved'} this move."
+        return "" if actor.status.fatigue else f"{actor.name} has spent no fatigue points."
+
+    def summary(self, scene: Scene) -> str:
+        return "A fatigue point comes back at the end of each move in which the figure does nothing"
+
+    def resolve(self, play: Play) -> None:
+        play.tell("{who} rests", who=play[self.actor])
+
+
+class Toil(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "toil"
+    label: ClassVar[str] = "Do strenuous work"
+    rule: ClassVar[str] = "fatigue"
+    group: ClassVar[str] = "Getting about"
+    verb: ClassVar[str] = "Work"
+    throws: ClassVar[bool] = False
+
+    work: str = ""
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return cannot_work(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Text("work", "At what", "", "Such as rowing or digging.", required=False)
+
+    def summary(self, scene: Scene) -> str:
+        return "Takes the move, and a fatigue point at its end"
+
+    def resolve(self, play: Play) -> None:
+        spend_action(play, self.actor, "worked", strenuous=True)
+        play.tell("{who} works hard" + (" at {work}" if self.work else ""), who=play[self.actor], work=self.work)
+
+
+def cannot_work(scene: Scene, figure: Figure) -> str:
+    """Whatever keeps a figure from attacking keeps it from other work with its hands."""
+    return cannot_act(scene, figure, "attack") or (f"{figure.name} is in melee." if figure.stance.foes else "")

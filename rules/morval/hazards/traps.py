@@ -1,0 +1,79 @@
+"""Spotting a trap: a throw of which players learn nothing unless it succeeds."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import Modifier, Verdict
+from rules.fields import Field, Number, Option, Pick, Picks, Text, Values
+from rules.morval.action import FigureAction
+from rules.morval.condition import prevented
+from rules.morval.dealings.traits import read_traits
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.hazards.gear import armour_weight
+from rules.morval.hazards.movement import gait_taken
+from rules.morval.hazards.secrecy import tell_secretly
+from rules.morval.terms import Figure, Play, Scene, d6
+
+CARE = ("cautious", "searching")
+CIRCUMSTANCES = ("not_first", "encumbered")
+_ABOUT_TRAPS = re.compile(r"\btraps?\b", re.IGNORECASE)
+
+
+class SpotTrap(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "spot_trap"
+    label: ClassVar[str] = "Throw to spot a trap"
+    rule: ClassVar[str] = "traps"
+    group: ClassVar[str] = "Hazards"
+    referee_only: ClassVar[bool] = True
+
+    concealment: str = "normal"
+    care: str = "none"
+    circumstances: tuple[str, ...] = ()
+    personal: int = 0
+    trap: str = ""
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return prevented(actor, scene.rules)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules, gait = scene.rules, gait_taken(actor)
+        yield Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
+        ways = (Option("none", "taking no care"), *row_options(rules, "trap_factors", CARE))
+        yield Pick("care", "The figure is", gait if gait in CARE else "none", options=ways)
+        keys = [key for key in CIRCUMSTANCES if key != "encumbered" or not armour_weight(actor)]
+        shown = row_options(rules, "trap_factors", keys)
+        yield Picks("circumstances", "Circumstances", (), required=False, options=shown)
+        skills = [each.modifier for each in read_traits(actor.card.skills) if _ABOUT_TRAPS.search(each.line)]
+        yield Number("personal", "Personal bonus", max(skills, default=0), "From a skill that mentions traps.")
+        yield Text("trap", "What there is to see", "", "Told only if it is spotted.", "More", required=False)
+
+    def summary(self, scene: Scene) -> str:
+        return "Players learn of this throw only if the trap is spotted"
+
+    def _modifiers(self, scene: Scene) -> list[Modifier]:
+        actor, rules = scene[self.actor], scene.rules
+        armour = armour_weight(actor)
+        circumstances = [key for key in self.circumstances if key != "encumbered" or not armour]
+        return [
+            *chosen_rows(rules, "concealment", [self.concealment], "concealment"),
+            *chosen_rows(rules, "trap_factors", [] if self.care == "none" else [self.care], "care", among=CARE),
+            *chosen_rows(rules, "trap_factors", circumstances, "circumstances", among=CIRCUMSTANCES),
+            *(rules.modifier("trap_factors", key) for key in armour + ["mounted"] * actor.status.mounted),
+            *([Modifier("personal bonus", self.personal)] if self.personal else []),
+            *self.free,
+        ]
+
+    def resolve(self, play: Play) -> None:
+        actor, needed = play[self.actor], play.rules.number("trap_factors", "needed")
+        spots = Verdict("spotted", "{who} spots the trap", actor.id, success=True)
+        misses = Verdict("missed", "{who} does not see the trap", actor.id)
+        total = play.throw(d6("spotting", actor.id), *self._modifiers(play.scene), needs=needed, secret=True)
+        spotted = play.settle(spots if total >= needed else misses, lambda: (spots, misses)) == spots
+        trap = self.trap.strip() or "a trap"
+        if spotted:
+            play.tell("{who} spots {trap}", who=actor, trap=trap)
+        else:
+            tell_secretly(play, "{who} does not see {trap}", who=actor, trap=trap)

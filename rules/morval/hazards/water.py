@@ -1,0 +1,186 @@
+"""Deep fords and marshes: going under, floundering and drowning."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from rules.actions import Choice, Due
+from rules.explain import Modifier, Verdict
+from rules.fields import Field, Number, Picks, Values
+from rules.morval.action import FigureAction
+from rules.morval.arms import in_hand, lose_weapon
+from rules.morval.condition import add_effect, conditions, remove_effect
+from rules.morval.factors import chosen_rows, row_options
+from rules.morval.harm import inflict
+from rules.morval.hazards.allowance import Allowance, Going, allowance
+from rules.morval.hazards.gear import armour_weight, carries, waiver_field
+from rules.morval.hazards.movement import cannot_move, mark_move
+from rules.morval.state.effect import Effect
+from rules.morval.terms import Figure, Play, Scene, d6
+from rules.refusal import Refusal
+
+# While a figure flounders, each of these that applies is kept as the condition "sunk_…".
+CIRCUMSTANCES = ("marsh", "roped", "laden", "unclothed")
+THROWN = "threw_for_water"
+WIDEST = 99
+
+_SENTENCES = {
+    "wades": "{who} wades on safely",
+    "forward_2": "{who} goes under and comes up 2″ further on",
+    "forward_1": "{who} goes under and comes up 1″ further on",
+    "recovers": "{who} goes under and comes up in the same place",
+    "empty_handed": "{who} goes under and comes up empty-handed",
+    "flounders": "{who} flounders",
+    "drowns": "{who} drowns",
+}
+
+
+def _verdict(key: str, figure: Figure) -> Verdict:
+    return Verdict(key, _SENTENCES[key], figure.id, success=key not in ("flounders", "drowns"))
+
+
+def _floundering(figure: Figure) -> bool:
+    return "floundering" in conditions(figure)
+
+
+def _kept(figure: Figure) -> tuple[str, ...]:
+    return tuple(key for key in CIRCUMSTANCES if f"sunk_{key}" in conditions(figure))
+
+
+def _has_thrown(scene: Scene, figure: Figure) -> bool:
+    return scene.in_encounter and THROWN in figure.stance.move_marks
+
+
+def _submerge(play: Play, figure: Figure, circumstances: Sequence[str], *free: Modifier) -> str:
+    state, keys = conditions(figure), list(dict.fromkeys(circumstances))
+    keys += [] if "unclothed" in keys else armour_weight(figure)
+    keys += ["shield"] if figure.card.has_shield or carries(figure, "Shield") else []
+    keys += ["demoralised"] if {"demoralised", "terrified"} & set(state) else []
+    keys += ["floundering"] if "floundering" in state else []
+    modifiers = [play.rules.modifier("submerged_factors", key) for key in keys]
+    return play.rules.result("submerged", play.throw(d6("submerged", figure.id), *modifiers, *free))
+
+
+def _settle(play: Play, figure: Figure, key: str, circumstances: Sequence[str]) -> Verdict:
+    possible = [each for each in _SENTENCES if each != "wades" or not _floundering(figure)]
+    verdict = play.settle(_verdict(key, figure), lambda: (_verdict(each, figure) for each in possible))
+    play.set_stance(figure.id, moved=True)
+    mark_move(play, figure.id, THROWN)
+    for each in ("floundering", *(f"sunk_{key}" for key in CIRCUMSTANCES)):
+        remove_effect(play, figure.id, each)
+    if verdict.key == "flounders":
+        for each in ("floundering", *(f"sunk_{key}" for key in CIRCUMSTANCES if key in circumstances)):
+            add_effect(play, figure.id, Effect(each))
+    elif verdict.key == "drowns":
+        inflict(play, figure.id, "dead")
+    return verdict
+
+
+def _empty_hands(play: Play, figure: Figure, verdict: Verdict) -> None:
+    weapon = in_hand(figure, play.rules).weapon
+    if verdict.key == "empty_handed" and not weapon.natural:
+        spare = lose_weapon(play, figure.id).name.lower()
+        play.say("{who}'s {weapon} is lost, leaving {spare}", who=figure, weapon=weapon.name.lower(), spare=spare)
+
+
+class InWater(FigureAction, frozen=True, kw_only=True):
+    rule: ClassVar[str] = "water"
+    group: ClassVar[str] = "Getting about"
+
+    circumstances: tuple[str, ...] | None = None  # None: as when the figure last threw
+    waive: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        shown = row_options(scene.rules, "submerged_factors", CIRCUMSTANCES)
+        help = "The numbers count once the figure is under."
+        yield Picks("circumstances", "Circumstances", _kept(actor), help, required=False, options=shown)
+        yield waiver_field()
+
+    def checked(self, scene: Scene) -> tuple[str, ...]:
+        actor = scene[self.actor]
+        chosen = _kept(actor) if self.circumstances is None else self.circumstances
+        chosen_rows(scene.rules, "submerged_factors", chosen, "circumstances", among=CIRCUMSTANCES)
+        at_hand = [actor, *(each for each in scene.members(actor.side) if not each.hidden)]
+        rope = self.waive or "roped" in _kept(actor) or any(carries(each, "Rope") for each in at_hand)
+        if "roped" in chosen and not rope:
+            raise Refusal(f"Neither {actor.name} nor a companion has a rope.", "circumstances")
+        return chosen
+
+    def finish(self, play: Play, key: str, circumstances: Sequence[str]) -> Verdict:
+        actor = play[self.actor]
+        verdict = _settle(play, actor, key, circumstances)
+        play.tell(verdict.text, who=actor)
+        _empty_hands(play, actor, verdict)
+        return verdict
+
+
+class Wade(InWater, frozen=True, kw_only=True):
+    key: ClassVar[str] = "wade"
+    label: ClassVar[str] = "Cross a deep ford or marsh"
+
+    inches: float | None = None
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if "levitating" in conditions(actor):
+            return f"{actor.name} is levitating, and need not wade."
+        if _has_thrown(scene, actor):
+            return f"{actor.name} has already thrown for deep water this move."
+        return cannot_move(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from super().fields(scene, actor, values)
+        help = "Leave it blank if it takes the whole move."
+        yield Number("inches", "Inches of it", None, help, "More", required=False, low=0.1, high=WIDEST, decimals=1)
+
+    def allowance(self, scene: Scene) -> Allowance:
+        return allowance(scene[self.actor], scene.rules, Going(deep=self.inches or WIDEST))
+
+    def summary(self, scene: Scene) -> str:
+        return f"Up to {self.allowance(scene)}. Going under can be fatal"
+
+    def resolve(self, play: Play) -> None:
+        actor, circumstances = play[self.actor], self.checked(play.scene)
+        rope = [play.rules.modifier("deep_water", "roped")] if "roped" in circumstances else []
+        needed = play.rules.number("deep_water", "needed")
+        upright = play.throw(d6("footing", actor.id), *rope, *self.free, needs=needed) >= needed
+        key = "wades" if upright else _submerge(play, actor, circumstances)
+        if self.finish(play, key, circumstances).key == "wades":
+            play.say("{who} may go up to {inches}", who=actor, inches=self.allowance(play.scene), gives_away=[actor.id])
+
+
+class Flounder(InWater, frozen=True, kw_only=True):
+    key: ClassVar[str] = "flounder"
+    label: ClassVar[str] = "Struggle to the surface"
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return _floundering(actor)
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not _floundering(actor):
+            return f"{actor.name} is not floundering."
+        return f"{actor.name} throws again next move." if _has_thrown(scene, actor) else ""
+
+    def resolve(self, play: Play) -> None:
+        circumstances = self.checked(play.scene)
+        self.finish(play, _submerge(play, play[self.actor], circumstances, *self.free), circumstances)
+
+
+def floundering_due(scene: Scene) -> Iterator[Due]:
+    for figure in scene.figures.values():
+        if figure.status.effects and not Flounder.why_not(scene, figure):
+            choices = (Choice("Throw", Flounder(actor=figure.id)),)
+            text = f"{figure.name} is floundering, and throws to come up"
+            yield Due(f"flounder:{figure.id}", text, (figure.id,), choices, (figure.id,), order=10)
+
+
+def flounder_on(play: Play) -> None:
+    """Nobody sits out a move under water: a throw still owed at its end is made then."""
+    for figure in list(play.scene.figures.values()):
+        if figure.status.effects and _floundering(figure) and THROWN not in figure.stance.move_marks:
+            verdict = _settle(play, figure, _submerge(play, figure, _kept(figure)), _kept(figure))
+            play.say(verdict.text, who=figure)
+            _empty_hands(play, figure, verdict)
