@@ -1,0 +1,41 @@
+"""Commands for preparing at a terminal: `morval cards` and `morval odds`. They need no database or server."""
+
+import argparse
+import math
+from typing import Any
+
+_FILE = "cards in the rulebook's notation, as UTF-8 text; - for standard input"
+
+
+def add_commands(subparsers: Any) -> None:
+    _command(subparsers, "cards", "show how a file of cards is read")
+    purpose = "exact odds between the cards in a file"
+    odds = subparsers.add_parser("odds", help=purpose, description=purpose)
+    contests = odds.add_subparsers(dest="contest", required=True, metavar="CONTEST")
+    _command(contests, "melee", "one round, not the first, of the first card against the other one to four")
+    shoot = _command(contests, "shoot", "one shot by the first card at the second")
+    shoot.add_argument("--range", type=_inches, required=True, metavar="INCHES", help="the distance to the target")
+
+
+def _command(subparsers: Any, name: str, purpose: str) -> argparse.ArgumentParser:
+    command: argparse.ArgumentParser = subparsers.add_parser(name, help=purpose, description=purpose)
+    command.add_argument("file", metavar="FILE", help=_FILE)
+    command.add_argument("--json", action="store_true", help="print one JSON value and no table")
+    command.set_defaults(run=_run, report=name)
+    return command
+
+
+def _inches(text: str) -> float:
+    try:
+        inches = float(text.rstrip('"”″'))
+    except ValueError:
+        inches = math.nan
+    if not 0 <= inches < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a distance in inches, such as 12 or 7.5")
+    return inches
+
+
+def _run(args: argparse.Namespace) -> int:
+    from morval_site import reports  # not at the top: starting the server should not wait for the engine
+
+    return reports.run(args)

@@ -1,0 +1,64 @@
+"""What the rules' formulas give for a card. They advise, and fill in what a pasted card leaves out."""
+
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+
+
+def is_person(card: Card) -> bool:
+    """The formulas are for people; whatever else needs a value is given a man's."""
+    return card.nature in ("man", "woman")
+
+
+def move(card: Card, rules: Rulebook) -> int:
+    return max(_by_sex_and_armour("move", card, rules), 0)
+
+
+def tired(card: Card, rules: Rulebook) -> int:
+    return max(_by_sex_and_armour("tired", card, rules), 1)
+
+
+def collapsed(tired: int, rules: Rulebook) -> int:
+    return tired * max(rules.number("card_basics", "collapsed"), 1)
+
+
+def basic_melee(card: Card, rules: Rulebook) -> int:
+    knight = "knight" in card.description.lower().split()
+    return rules.number("card_basics", "melee_knight" if knight else f"melee_{_sex(card)}")
+
+
+def tr(card: Card, rules: Rulebook) -> int:
+    return rules.number("card_tr", "steed" if card.nature == "steed" else card.rank or "follower")
+
+
+def margins(card: Card, rules: Rulebook) -> tuple[int, int, int]:
+    """W, C and D."""
+    wounded = max(rules.number("card_margins", card.armour), 1)
+    return wounded, wounded + 1, wounded + 2
+
+
+def ob(card: Card, rules: Rulebook) -> float:
+    factors = {
+        card.armour: is_person(card),
+        "no_shield": not card.has_shield,
+        "woman": card.nature == "woman",
+        "long_gown": card.long_gown,
+    }
+    tenths = card.move * rules.number("card_ob", "move")
+    return max(tenths + sum(rules.number("card_ob", row) for row, applies in factors.items() if applies), 0) / 10
+
+
+def mpu_per_move(card: Card, rules: Rulebook) -> int:
+    return max(card.magic_level * rules.number("card_basics", "mpu_per_move"), 0)
+
+
+def mpu_max(card: Card, rules: Rulebook) -> int:
+    return max(card.magic_level * rules.number("card_basics", "mpu_max"), 0)
+
+
+def _sex(card: Card) -> str:
+    return "woman" if card.nature == "woman" else "man"
+
+
+def _by_sex_and_armour(row: str, card: Card, rules: Rulebook) -> int:
+    burden = rules.number("card_basics", f"{row}_heavy") if card.heavily_armoured else 0
+    return rules.number("card_basics", f"{row}_{_sex(card)}") + burden

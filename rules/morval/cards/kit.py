@@ -1,0 +1,29 @@
+"""What a figure carries. The rules find an item by its name, so each has just one."""
+
+from rules.morval.cards.names import SHIELD, Names, folded
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+
+
+def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
+    """The arms that the card speaks of, and something to shoot."""
+    kit = {}
+    if (weapon := rules.weapons.get(card.weapon)) and not weapon.natural:
+        kit[weapon.name] = 1
+    if card.has_shield:
+        kit[SHIELD] = 1
+    if missile := rules.missiles.get(card.missile):
+        kit[missile.name] = 1
+        thrown = missile.ammunition == missile.name
+        kit[missile.ammunition] = max(rules.number("card_basics", "thrown" if thrown else "shots"), 1)
+    return kit
+
+
+def item_name(typed: str, rules: Rulebook) -> str:
+    """The rules' own name for an item, or else what was typed, tidied."""
+    return Names(rules).items.get(folded(typed)) or tidied(typed)
+
+
+def tidied(typed: str) -> str:
+    text = " ".join(typed.split())
+    return text[:1].upper() + text[1:]

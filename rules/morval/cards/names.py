@@ -1,0 +1,84 @@
+"""The names of weapons, spells and goods, however they are spelt."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from rules.morval.rulebook import Rulebook
+
+SHIELD = "Shield"
+GOODS = (
+    *(SHIELD, "Bandage", "Wound dressing", "Antidote"),
+    *("Crowbar", "Spade", "Pickaxe", "Jemmy", "Sledgehammer", "Bolt saw"),
+    *("Tinderbox", "Candle", "Torch", "Fire arrow", "Fire pot", "Oil lantern"),
+    *("Rope", "Cord", "Grapnel", "Pack", "Haversack", "Sack", "Canvas bag", "Phial", "Glass bottle", "Leather bottle"),
+)
+_ALSO_CALLED = {
+    "Bare hands": ("hands", "fists", "unarmed"),
+    "Knife": ("basic knife", "ordinary knife"),
+    "Staff": ("quarterstaff", "stave"),
+    "Axe": ("ax",),
+    "Two-handed axe": ("2H axe", "2 handed axe", "two hand axe", "2H ax", "two-handed ax"),
+    "Two-handed sword": ("2H sword", "2 handed sword", "two hand sword"),
+    "Teeth": ("bite", "fangs"),
+    "Claws": ("claw",),
+    "Latch crossbow": ("crossbow",),
+    "Quarrel": ("bolt", "crossbow bolt"),
+    "Long bow arrow": ("LB arrow",),
+    "Self bow arrow": ("SB arrow",),
+    "Sling stone": ("sling shot", "sling bullet"),
+    "Wound dressing": ("dressing",),
+    "Pickaxe": ("pick", "pickax"),
+    "Spade": ("shovel",),
+    "Jemmy": ("jimmy",),
+    "Oil lantern": ("lantern",),
+    "Rope": ("6 hets rope", "6 hets of rope"),
+    "Pack": ("backpack",),
+}
+_REVERSAL = re.compile(r"(?:and)?reversal$")
+
+
+def folded(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    letters = unicodedata.normalize("NFKD", name.replace("&", "and").casefold())
+    return "".join(filter(str.isalnum, letters))
+
+
+def plural(name: str) -> str:
+    if name.endswith("nife"):
+        return name[:-2] + "ves"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+class Names:
+    """Look-ups by folded name, with a campaign's own weapons, missiles and spells."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self.weapons = _index({key: weapon.name for key, weapon in rules.weapons.items()})
+        self.missiles = _index({key: missile.name for key, missile in rules.missiles.items()})
+        self.spells = _index({key: spell.name for key, spell in rules.spells.items()})
+        for name, key in list(self.spells.items()):
+            short = _REVERSAL.sub("", name) or name
+            for spelling in (short, short.removesuffix("s"), f"{short}andreversal"):
+                self.spells.setdefault(spelling, key)
+        self.items = _index({name: name for name in _item_names(rules)})
+
+
+def _item_names(rules: Rulebook) -> Iterable[str]:
+    yield from (weapon.name for weapon in rules.weapons.values() if not weapon.natural)
+    for missile in rules.missiles.values():
+        yield from (missile.name, missile.ammunition)
+    yield from GOODS
+
+
+def _index(names: Mapping[str, str]) -> dict[str, str]:
+    """A thing's own name wins over another's plural, nickname or key."""
+    index: dict[str, str] = {}
+    for key, name in names.items():
+        index.setdefault(folded(name), key)
+    for key, name in names.items():
+        for spelling in map(folded, (name, key, *_ALSO_CALLED.get(name, ()))):
+            index.setdefault(spelling, key)
+            index.setdefault(plural(spelling), key)
+    index.pop("", None)
+    return index

@@ -1,0 +1,1 @@
+"""The notation in which the rulebook prints its cards."""
