@@ -1,3 +1,18 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns = [path("", include("morval_site.accounts.urls"))]
+from morval_site import home
+from morval_site.sample.views import add_sample
+
+in_a_campaign: list[URLPattern | URLResolver] = [
+    path("", home.home, name="home"),
+    path("stream/", home.stream, name="home-stream"),
+    path("", include("characters.urls")),
+    path("", include("encounters.urls")),
+]
+
+urlpatterns = [
+    path("", include("morval_site.accounts.urls")),
+    path("", include("campaigns.urls")),
+    path("sample/", add_sample, name="add-sample"),
+    path("c/<uuid:campaign_id>/", include(in_a_campaign)),
+]

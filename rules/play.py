@@ -109,9 +109,12 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     # Words
 
-    def tell(self, text: str, /, **slots: object) -> None:
-        """Set the one plain sentence that heads the entry. Pass figures and sides themselves, never their names."""
-        self.headline = _line(text, slots, (), False)
+    def tell(self, text: str, /, *, secret: object = False, **slots: object) -> None:
+        """Set the one plain sentence that heads the entry. Pass figures and sides themselves, never their names.
+
+        With a secret headline, players get only the lines beneath it that they may see, and no link to the rule.
+        """
+        self.headline = _line(text, slots, (), bool(secret))
 
     def say(self, text: str, /, *, gives_away: Iterable[str] = (), secret: bool = False, **slots: object) -> None:
         """Add a sentence beneath the headline. A line that names only unseen figures is withheld from a player."""

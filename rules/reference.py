@@ -1,6 +1,10 @@
 """The shape of a rules reference: pages of our own words around the engine's own tables."""
 
+from typing import Any
+
 from msgspec import Struct
+
+from rules.fields import Field
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,3 +23,57 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     conditions: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
+
+
+class SheetRow(Struct, frozen=True):
+    cells: tuple[str, ...]
+    mark: str = ""  # "our reading", "changed" or "this campaign's"
+    key: str = ""  # by which the row is edited, unless its sheet is edited whole
+
+
+class Sheet(Struct, frozen=True):
+    """A table as the reference shows it."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[SheetRow, ...]
+    section: str
+    key: str = ""  # by which the whole sheet is edited
+    extensible: bool = False
+
+
+class Setting(Struct, frozen=True):
+    label: str
+    help: str
+    chosen: str
+    changed: bool
+
+
+class Article(Struct, frozen=True):
+    """A topic as one campaign plays it."""
+
+    key: str
+    topic: Topic
+    sheets: tuple[Sheet, ...]
+    settings: tuple[Setting, ...]
+
+    @property
+    def passages(self) -> list[str]:
+        """All that it says, for searching."""
+        topic = self.topic
+        return [
+            *topic.text,
+            *(f"{each.point}: {each.reading}" for each in topic.readings),
+            *(f"{each.label}: {each.chosen}. {each.help}" for each in self.settings),
+            *(f"{sheet.title}: {' · '.join(filter(None, row.cells))}" for sheet in self.sheets for row in sheet.rows),
+            topic.where,
+        ]
+
+
+class HouseForm(Struct, frozen=True):
+    """One part of the house rules, as questions."""
+
+    title: str
+    help: str
+    fields: tuple[Field, ...]
+    printed: dict[str, Any] | None  # the answers that give the printed rules, if it has any

@@ -1,7 +1,7 @@
 """The rules as one campaign plays them."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -52,6 +52,11 @@ class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 def rulebook(house_rules: Mapping[str, Any] | None = None) -> Rulebook:
     """The printed tables under a campaign's amendments, which have the same shape and hold only what differs."""
     return msgspec.convert(_amended(printed(), house_rules or {}), Rulebook)
+
+
+@cache
+def as_printed() -> Rulebook:
+    return rulebook()
 
 
 def _amended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from rules.morval.state.card import Band
 
 Small = Annotated[int, Meta(ge=-99, le=99)]
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
 
 
 class Row(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,26 +28,29 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     results: bool = False
 
 
+# A field with a title can be changed on the house rules pages.
+
+
 class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
-    melee: Small
-    strike: Small
-    first_round: Small = 0
-    stun: Small | None = None
-    breach: Small | None = None
-    foe_parry: Small = 0
-    two_handed: bool = False
-    natural: bool = False
+    name: Annotated[Name, Meta(title="Name")]
+    melee: Annotated[Small, Meta(title="Melee", description="Added to the wielder's basic rating.")]
+    strike: Annotated[Small, Meta(title="Strike")]
+    first_round: Annotated[Small, Meta(title="First round")] = 0
+    stun: Annotated[Small | None, Meta(title="Stun", description="Blank if it is no stunning weapon.")] = None
+    breach: Annotated[Small | None, Meta(title="Breach", description="Blank if it cannot breach.")] = None
+    foe_parry: Annotated[Small, Meta(title="To a foe's parry")] = 0
+    two_handed: Annotated[bool, Meta(title="Two-handed")] = False
+    natural: Annotated[bool, Meta(title="Part of the body")] = False
 
 
 class Missile(Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
-    bands: Annotated[tuple[Band, ...], Meta(min_length=1)]
-    strike: Small
-    ammunition: str  # the item that a shot uses up: for a thrown weapon, itself
-    every: Annotated[int, Meta(ge=1, le=99)] = 1  # moves
-    rested: Small = 0
-    shots_per_fatigue: Annotated[int, Meta(ge=0, le=99)] = 0
+    name: Annotated[Name, Meta(title="Name")]
+    bands: Annotated[tuple[Band, ...], Meta(min_length=1, title="Ranges", description='As in 5" 5+, 10" 6+.')]
+    strike: Annotated[Small, Meta(title="Strike")]
+    ammunition: Annotated[Name, Meta(title="Ammunition", description="What a shot uses up. If thrown, its own name.")]
+    every: Annotated[int, Meta(ge=1, le=99, title="Moves for each shot")] = 1
+    rested: Annotated[Small, Meta(title="To hit if rested")] = 0
+    shots_per_fatigue: Annotated[int, Meta(ge=0, le=99, title="Shots a fatigue point", description="0 for none.")] = 0
 
 
 class Condition(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,11 +58,11 @@ class Condition(Struct, frozen=True, forbid_unknown_fields=True):
 
     label: str
     help: str
-    melee: Small = 0
-    missile: Small = 0
-    spell: Small = 0
-    move: Small = 0
-    eases_wounds: Small = 0
+    melee: Annotated[Small, Meta(title="Melee")] = 0
+    missile: Annotated[Small, Meta(title="Missiles")] = 0
+    spell: Annotated[Small, Meta(title="Spells")] = 0
+    move: Annotated[Small, Meta(title="Inches of move")] = 0
+    eases_wounds: Annotated[Small, Meta(title="Eases a wound by")] = 0
     helpless: bool = False
     lost: bool = False  # to its side, for morale
     forbids: tuple[Literal["attack", "shoot", "cast", "move", "speak"], ...] = ()

@@ -110,4 +110,6 @@ def _will_end(scene: Scene, effect: Effect | Area) -> bool:
     spell = scene.rules.spells.get(effect.casting.spell) if effect.casting else None
     if isinstance(effect, Effect) and effect.condition == "floundering":
         return True
+    if isinstance(effect, Area) and effect.obstacle:
+        return True
     return effect.clock in ("rounds", "moves") or (spell is not None and spell.lapses_on is not None)

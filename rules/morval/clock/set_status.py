@@ -78,7 +78,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             yield Pick("morale", "Morale", stance.morale.state, options=_named(rules, list(STATES)))
         if ending := _endings(actor, rules):
             yield Picks("end", "End", (), required=False, options=options(ending))
-        yield Pick("add", "Add a condition", "", required=False, options=_named(rules, _addable(rules)))
+        yield Pick("add", "Add a condition", "", required=False, options=_named(rules, addable(rules)))
         if values["add"]:
             yield Pick("clock", "Counted in", "moves", options=options(CLOCKS))
             if values["clock"] != "lasting":
@@ -167,7 +167,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             self._add(play, figure)
 
     def _add(self, play: Play, figure: Figure) -> None:
-        if self.add not in _addable(play.rules):
+        if self.add not in addable(play.rules):
             raise Refusal("Choose a condition from the list.", "add")
         if figure.status.harm == "dead":
             raise Refusal(f"{figure.name} is dead.", "add")
@@ -227,7 +227,7 @@ def _fears(figure: Figure) -> list[str]:
     return [key or "unafraid" for key in FEARS if bolts or key != "stampeding"]
 
 
-def _addable(rules: Rulebook) -> list[str]:
+def addable(rules: Rulebook) -> list[str]:
     """The "sunk_" conditions only remember the circumstances of someone who is floundering."""
     keys = [key for key in rules.conditions if key not in DERIVED and not key.startswith("sunk_")]
     return sorted(keys, key=lambda key: rules.conditions[key].label)

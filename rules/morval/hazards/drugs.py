@@ -13,7 +13,6 @@ from rules.morval.dealings.audience import listener, listener_field
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.doses import always_kills, give_dose
 from rules.morval.hazards.gear import item_name, lacks, require, use_up, waiver_field
-from rules.morval.hazards.secrecy import tell_secretly
 from rules.morval.state.perils import PHASES, Dose, Drug
 from rules.morval.terms import Figure, Play, Scene, d6
 from rules.refusal import Refusal
@@ -88,7 +87,7 @@ class OfferDrug(Dosing, frozen=True, kw_only=True):
         seen = f"{{victim}} {_TAKES[key]} what {{who}} offers"
         if victim.played:
             # Whoever sees an entry's headline also sees which rule it belongs to.
-            tell_secretly(play, f"{{victim}} {_TAKES[key]} {{who}}'s {self.kind}", who=actor, victim=victim)
+            play.tell(f"{{victim}} {_TAKES[key]} {{who}}'s {self.kind}", secret=True, who=actor, victim=victim)
             play.say(seen, who=actor, victim=victim)
         else:
             play.tell(seen, who=actor, victim=victim)

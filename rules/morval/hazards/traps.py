@@ -12,7 +12,6 @@ from rules.morval.dealings.traits import read_traits
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.gear import armour_weight
 from rules.morval.hazards.movement import gait_taken
-from rules.morval.hazards.secrecy import tell_secretly
 from rules.morval.terms import Figure, Play, Scene, d6
 
 CARE = ("cautious", "searching")
@@ -76,4 +75,4 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
         if spotted:
             play.tell("{who} spots {trap}", who=actor, trap=trap)
         else:
-            tell_secretly(play, "{who} does not see {trap}", who=actor, trap=trap)
+            play.tell("{who} does not see {trap}", secret=True, who=actor, trap=trap)

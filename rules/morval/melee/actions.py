@@ -57,7 +57,7 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         able = [each for each in friends if not cls.why_not(scene, each) and not each.stance.foes]
         if able:
             yield Picks("allies", "Together with", (), required=False, options=figure_options(able), own=True)
-        targets = values["targets"] or ()
+        targets: tuple[str, ...] = tuple(values["targets"] or [])
         if len(targets) == 1:
             foe = scene[targets[0]]
             yield Pick("their_aim", "Foe's aim", foe.stance.aim, "", "More", True, options=options(AIMS))

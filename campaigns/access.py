@@ -1,0 +1,67 @@
+"""Who may reach a campaign's pages. To anyone else, a page does not exist."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404
+
+from campaigns.models import Member, Role
+
+Access = Literal["member", "referee"]
+View = Callable[..., HttpResponseBase]
+
+
+def current_members() -> QuerySet[Member]:
+    return Member.objects.filter(removed_at=None).select_related("campaign", "user")
+
+
+def access_member(request: HttpRequest, campaign_id: UUID) -> Member:
+    return get_object_or_404(current_members(), campaign_id=campaign_id, user_id=request.user.pk)
+
+
+def access_viewer(request: HttpRequest, member: Member) -> Member:
+    """The member, or the player whose view a referee asked for with `?as=`."""
+    if "as" not in request.GET:
+        return member
+    require_referee(member)
+    players = current_members().filter(campaign=member.campaign, role=Role.PLAYER)
+    return get_object_or_404(players, pk=uuid_or_404(request.GET["as"]))
+
+
+def require_referee(member: Member) -> None:
+    if not member.is_referee:
+        raise Http404
+
+
+def uuid_or_404(text: str | None) -> UUID:
+    try:
+        return UUID(text or "")
+    except ValueError:
+        raise Http404 from None
+
+
+def campaign_view(access: Access, *methods: str) -> Callable[[View], View]:
+    """Gives the view its member in place of the campaign's id, and states who may use it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, campaign_id: UUID, **kwargs: Any) -> HttpResponseBase:
+            member = access_member(request, campaign_id)
+            if access == "referee":
+                require_referee(member)
+            if ("GET" if request.method == "HEAD" else request.method) not in methods:
+                raise Http404
+            get_token(request)  # buttons post the cookie's token, so every page must set it
+            request.member = member  # type: ignore[attr-defined]  # for the navigation in base.html
+            return view(request, member, **kwargs)
+
+        guarded.access = access  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate

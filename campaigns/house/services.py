@@ -1,0 +1,42 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404
+
+from campaigns.access import require_referee
+from campaigns.log.changes import setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import Story
+from campaigns.models import Campaign, Entry, Member
+from campaigns.questions import in_words
+from rules.explain import Line
+from rules.reference import HouseForm
+
+
+def access_house_form(campaign: Campaign, section: str, key: str) -> HouseForm:
+    form = campaign.ruleset.house_form(campaign.rules, section, key)
+    if form is None:
+        raise Http404
+    return form
+
+
+def amend_rules(by: Member, request_key: UUID, section: str, key: str, answers: Mapping[str, Any]) -> list[Entry]:
+    """Fields that `answers` leaves out keep what they hold."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        campaign = member.campaign
+        form = access_house_form(campaign, section, key)
+        values = {field.name: answers.get(field.name, field.default) for field in form.fields}
+        amended = campaign.ruleset.amend(campaign.house_rules, section, key, values)
+        lines = [Line("House rule: {title}", values={"title": values.get("name", form.title)})]
+        lines += [
+            Line("{label}, {old} → {new}", values={"label": field.label, "old": old, "new": new})
+            for field in form.fields
+            if (old := in_words(field, field.default)) != (new := in_words(field, values[field.name]))
+        ]
+        if len(lines) > 1:
+            yield Outcome("house_rules", Story(tuple(lines)), setting(campaign, house_rules=amended))
+
+    return record(by, request_key, decide)

@@ -1,0 +1,1 @@
+"""Live updates: one server-sent-event stream for each open page."""

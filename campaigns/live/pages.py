@@ -1,0 +1,87 @@
+"""What follows a viewer's cursor. A first connection, a reconnection and a notice all come through `catch_up`."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.template.loader import render_to_string
+
+from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
+from campaigns.models import Entry, Member
+
+T = TypeVar("T")
+
+
+class Once:
+    """Loads each thing one time for all the viewers who are being brought up to date together."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[Hashable, Any] = {}
+
+    def __call__(self, key: Hashable, load: Callable[[], T]) -> T:
+        if key not in self._loaded:
+            self._loaded[key] = load()
+        loaded: T = self._loaded[key]
+        return loaded
+
+
+# Gives a page's live regions as HTML by element id, or raises Http404 if the viewer may no longer see the page.
+Regions = Callable[[Member, Once], Mapping[str, str]]
+
+
+@dataclass
+class Watcher:
+    """One open page."""
+
+    campaign_id: UUID
+    session_key: str
+    member_id: UUID
+    viewer_id: UUID  # differs while a referee views the page as a player
+    role: str  # of the viewer, when the page was drawn
+    regions: Regions
+    place: UUID | None = None  # whose log the page shows, if any
+    after: int = 0
+    sent: dict[str, int] = field(default_factory=dict)
+
+
+def catch_up(watcher: Watcher, viewer: Member, once: Once) -> str:
+    """The event that brings the page up to date, or nothing if nothing that this viewer may see has changed."""
+    log, cursor = _log(watcher, viewer, once) if watcher.place else ("", None)
+    changed = []
+    for name, html in watcher.regions(viewer, once).items():
+        if watcher.sent.get(name) != hash(html):
+            watcher.sent[name] = hash(html)
+            changed.append(render_to_string("live/region.html", {"name": name, "html": html}))
+    if not log and not changed:
+        return ""
+    # A lone carriage return would end the line too, and let a user's text pose as a field of the event.
+    lines = (log + "".join(changed)).replace("\r", "").split("\n")
+    data = "".join(f"data: {line}\n" for line in lines)
+    return f"id: {cursor}\n{data}\n" if cursor else f"{data}\n"
+
+
+def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:
+    here = entries_of(watcher.campaign_id).filter(place=watcher.place)
+    after = watcher.after
+    new = once(("log", watcher.place, after), lambda: list(here.filter(id__gt=after).order_by("-id")[: PAGE + 1])[::-1])
+    if not new:
+        return "", None
+    watcher.after = new[-1].pk
+    context: dict[str, Any] = {"campaign_id": watcher.campaign_id, "place": watcher.place}
+    if watcher.viewer_id != watcher.member_id:
+        context["query"] = f"as={watcher.viewer_id}"
+    if len(new) > PAGE:
+        page = page_of(viewer, entries_for(viewer).filter(place=watcher.place, id__lte=watcher.after))
+        shown = page.entries
+        context["page"] = page
+    else:
+        shown = context["entries"] = show_all(viewer, new)
+        turned = tuple(each for entry in new for each in entry.data.get("turns", ()))
+        earlier: list[Entry] = once(
+            (turned, after), lambda: list(here.filter(uuid__in=turned, id__lte=after).order_by("id"))
+        )
+        context["turned"] = show_all(viewer, earlier) if turned else []
+    if not shown and not context.get("turned"):
+        return "", None
+    return render_to_string("live/log.html", context), shown[-1].id if shown else None

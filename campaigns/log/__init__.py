@@ -1,0 +1,1 @@
+"""The one log of a campaign: recording, undoing and showing what happened."""

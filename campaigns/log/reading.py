@@ -1,0 +1,130 @@
+"""Entries as one viewer may read them."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import UUID
+
+import msgspec
+from django.db.models import Q, QuerySet
+from msgspec import Struct
+
+from campaigns.log.story import Cast, Reader, Story, name_for, reads_all, sees, sentence
+from campaigns.log.undoing import can_undo
+from campaigns.models import Entry, Member
+from rules.dice.sources import Face
+from rules.explain import Line, Throw, signed
+
+PAGE = 50
+
+
+class ShownDie(Struct, frozen=True):
+    sides: int
+    value: int
+    typed: bool
+
+
+class ShownThrow(Struct, frozen=True):
+    label: str
+    by: str
+    dice: list[ShownDie]
+    terms: list[tuple[str, str]]  # "+2", "charge"
+    total: str  # empty where the sum is withheld, or there is none to do
+    note: str
+    secret: bool
+
+    @property
+    def typed(self) -> bool:
+        return any(die.typed for die in self.dice)
+
+
+class ShownLine(Struct, frozen=True):
+    text: str
+    secret: bool
+
+
+class ShownEntry(Struct, frozen=True):
+    id: UUID
+    kind: str
+    author: str
+    at: datetime
+    headline: str
+    details: list[ShownLine | ShownThrow]
+    rule: str
+    undone: bool
+    unseen_by_players: bool
+    can_undo: bool
+    can_overrule: bool
+
+
+class Page(Struct, frozen=True):
+    entries: list[ShownEntry]  # oldest first
+    earlier: UUID | None  # where to go on from, if there is more
+
+
+def reader_of(member: Member) -> Reader:
+    return Reader(str(member.pk), member.is_referee)
+
+
+def entries_of(campaign_id: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign_id=campaign_id).exclude(kind="prepare").select_related("author__user")
+
+
+def entries_for(viewer: Member) -> QuerySet[Entry]:
+    entries = entries_of(viewer.campaign_id)
+    return entries if viewer.is_referee else entries.filter(Q(for_everyone=True) | Q(for_members__contains=[viewer.pk]))
+
+
+def page_of(viewer: Member, entries: QuerySet[Entry], *, size: int = PAGE, about: str | None = None) -> Page:
+    """The newest entries; with `about`, only those in which the viewer could tell that it took part."""
+    newest = list(entries.order_by("-id")[: size + 1])
+    shown = show_all(viewer, reversed(newest[:size]), about)
+    return Page(shown, newest[size - 1].uuid if len(newest) > size else None)
+
+
+def show_all(viewer: Member, entries: Iterable[Entry], about: str | None = None) -> list[ShownEntry]:
+    reader = reader_of(viewer)
+    return [shown for entry in entries if (shown := _show(entry, reader, about))]
+
+
+def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
+    story = msgspec.convert(entry.story, Story)
+    lines = story.shown_to(reader)
+    if not lines or (
+        about and not any(sees(reader, story.cast, each) for each in story.cast if each.startswith(about))
+    ):
+        return None
+    first = next((line for line in lines if isinstance(line, Line)), None)
+    # Secret lines stand out only among lines that players can read.
+    mixed = entry.for_everyone or bool(entry.for_members)
+    return ShownEntry(
+        id=entry.uuid,
+        kind=entry.kind if lines[0] is story.lines[0] or entry.kind in ("undo", "redo") else "",
+        author=str(entry.author),
+        at=entry.at,
+        headline=sentence(first, story.cast, reader) if first else "",
+        details=[show_detail(line, story.cast, reader, mixed) for line in lines if line is not first],
+        rule=story.rule if lines[0] is story.lines[0] else "",
+        undone=entry.undone,
+        unseen_by_players=not mixed,
+        can_undo=reader.is_referee and can_undo(entry),
+        can_overrule=reader.is_referee and not entry.undone and bool(entry.data.get("rulings")),
+    )
+
+
+def show_detail(line: Line | Throw, cast: Cast, reader: Reader, mark_secrets: bool) -> ShownLine | ShownThrow:
+    secret = line.secret and mark_secrets
+    if isinstance(line, Line):
+        return ShownLine(sentence(line, cast, reader), secret)
+    by = name_for(reader, cast, line.by) if line.by else ""
+    dice = [_show_die(face) for face in line.faces]
+    if not reads_all(reader, cast, line.gives_away):
+        return ShownThrow(line.label, by, dice, [], "", "", secret)
+    terms = [(signed(each.value) if each.value else "+0", each.label) for each in line.modifiers]
+    if terms and not dice:
+        terms[0] = (terms[0][0].removeprefix("+"), terms[0][1])
+    total = str(line.total).replace("-", "−") if len(terms) + len(dice) > 1 else ""
+    return ShownThrow(line.label, by, dice, terms, total, line.note, secret)
+
+
+def _show_die(face: Face) -> ShownDie:
+    return ShownDie(face.die.sides, face.value, face.typed)

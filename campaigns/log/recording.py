@@ -1,0 +1,90 @@
+"""The one way in which a campaign changes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.db import OperationalError, connection, transaction
+from django.http import Http404
+from msgspec import Struct
+from psycopg.errors import LockNotAvailable
+
+from campaigns.log.changes import Change, apply, plain
+from campaigns.log.story import Story
+from campaigns.models import Campaign, Entry, Member
+from rules.refusal import Refusal
+
+CHANNEL = "morval"
+LOCK_TIMEOUT = "10s"
+
+
+class Outcome(Struct, frozen=True):
+    kind: str
+    story: Story
+    changes: Sequence[Change] = ()
+    place: UUID | None = None
+    move: int | None = None
+    chained: bool = False
+    data: dict[str, Any] = {}
+
+
+@contextmanager
+def locked(campaign_id: UUID) -> Iterator[Campaign]:
+    """Hold the campaign's lock in a transaction, and wake its open pages if that commits."""
+    with transaction.atomic():
+        with connection.cursor() as cursor:
+            # PostgreSQL sends a notice only at the commit, so a rollback announces nothing.
+            cursor.execute(
+                "SELECT set_config('lock_timeout', %s, true), pg_notify(%s, %s)",
+                [LOCK_TIMEOUT, CHANNEL, str(campaign_id)],
+            )
+        try:
+            campaign = _lock(campaign_id)
+        except OperationalError as error:
+            if isinstance(error.__cause__, LockNotAvailable):
+                raise Refusal("The campaign is busy and nothing was changed. Try again.") from error
+            raise
+        yield campaign
+
+
+def _lock(campaign_id: UUID) -> Campaign:
+    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]]) -> list[Entry]:
+    """Run `decide` under the lock, once for each key, and log what it decides.
+
+    It is given the member as they stand under the lock. Each outcome is applied before the next is asked for, and a
+    refusal at any point leaves nothing changed.
+    """
+    with locked(by.campaign_id) as campaign:
+        member = Member.objects.filter(pk=by.pk, removed_at=None).first()
+        if member is None:
+            raise Http404
+        member.campaign, member.user = campaign, by.user
+        if earlier := list(Entry.objects.filter(author=member, key=key).order_by("id")):
+            return earlier
+        return [append(member, key, outcome) for outcome in decide(member)]
+
+
+def append(author: Member, key: UUID, outcome: Outcome) -> Entry:
+    """Apply and log an outcome. The caller holds the lock."""
+    apply(outcome.changes)
+    audience = outcome.story.audience()
+    subjects = {*outcome.story.cast, *(change.subject for change in outcome.changes)}
+    return Entry.objects.create(
+        campaign_id=author.campaign_id,
+        author=author,
+        key=key,
+        kind=outcome.kind,
+        place=outcome.place,
+        move=outcome.move,
+        chained=outcome.chained,
+        subjects=sorted({subject.partition("/")[0] for subject in subjects}),
+        for_everyone=audience is None,
+        for_members=list(audience or ()),
+        story=plain(outcome.story),
+        changes=plain(outcome.changes),
+        data=plain(outcome.data),
+    )

@@ -1,0 +1,112 @@
+"""Undo appends the inverse of entries, and redo appends them again. Neither throws a die."""
+
+from collections.abc import Iterator, Sequence
+from uuid import UUID
+
+import msgspec
+from django.shortcuts import get_object_or_404
+
+from campaigns.access import require_referee
+from campaigns.log.changes import Change
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import Part, Story
+from campaigns.models import Entry, Member
+from rules.explain import Line, Throw
+from rules.refusal import Refusal
+
+MOST_AT_ONCE = 500
+# Steps of undoing, and what is put right on its own page.
+FINAL_KINDS = ("undo", "redo", "prepare", "pause", "house_rules")
+
+
+def can_undo(entry: Entry) -> bool:
+    return not entry.undone and entry.kind not in FINAL_KINDS and (entry.chained or bool(entry.changes))
+
+
+def last_action(place: UUID) -> Entry | None:
+    return Entry.objects.filter(place=place, chained=True, undone=False).order_by("id").last()
+
+
+def first_of_move(place: UUID, move: int) -> Entry | None:
+    """The first standing action of a move, leaving alone the entry that began the encounter."""
+    standing = Entry.objects.filter(place=place, chained=True, undone=False, move=move)
+    return standing.exclude(kind="start").order_by("id").first()
+
+
+def taken_with(entry: Entry) -> list[Entry]:
+    """The entry and every later action that rests on it."""
+    if not entry.chained:
+        return [entry]
+    later = Entry.objects.filter(place=entry.place, chained=True, undone=False, id__gt=entry.pk)
+    entries = [entry, *later.select_related("author__user").order_by("id")[:MOST_AT_ONCE]]
+    if len(entries) > MOST_AT_ONCE:
+        raise Refusal(f"No more than {MOST_AT_ONCE} actions can be undone at once. Undo a later one first.")
+    return entries
+
+
+def redoable(place: UUID) -> Entry | None:
+    """The latest undo, if nothing has been done since."""
+    newest = Entry.objects.filter(place=place).order_by("-id")
+    latest = (newest.filter(chained=True) | newest.filter(kind="undo", undone=False, move__isnull=False)).first()
+    return latest if latest and latest.kind == "undo" else None
+
+
+def undo(by: Member, key: UUID, entry_id: UUID, through: UUID) -> list[Entry]:
+    return record(by, key, lambda member: undoing(member, entry_id, through))
+
+
+def undoing(member: Member, entry_id: UUID, through: UUID) -> Iterator[Outcome]:
+    """`through` is the last entry that the referee was told would go."""
+    entry = access_entry(member, entry_id)
+    if entry.undone:
+        raise Refusal("That has already been undone.")
+    if not can_undo(entry):
+        raise Refusal("That entry cannot be undone.")
+    entries = taken_with(entry)
+    if entries[-1].uuid != through:
+        raise Refusal("More has happened since. Look at the log, then undo again.")
+    changes = [change.inverse() for each in reversed(entries) for change in reversed(changes_of(each))]
+    yield _turning("undo", "Undone", entries, changes)
+
+
+def redo(by: Member, key: UUID, undo_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        undid = access_entry(member, undo_id)
+        if undid.place is None or redoable(undid.place) != undid:
+            raise Refusal("That can no longer be redone, because play has gone on.")
+        entries = list(Entry.objects.filter(uuid__in=undid.data["turns"]).order_by("id"))
+        Entry.objects.filter(pk=undid.pk).update(undone=True)
+        outcome = _turning("redo", "Redone", entries, [change for each in entries for change in changes_of(each)])
+        outcome.data["turns"].append(undid.uuid)
+        yield outcome
+
+    return record(by, key, decide)
+
+
+def access_entry(member: Member, entry_id: UUID) -> Entry:
+    require_referee(member)
+    return get_object_or_404(Entry.objects.select_related("author__user"), campaign=member.campaign, uuid=entry_id)
+
+
+def changes_of(entry: Entry) -> list[Change]:
+    return msgspec.convert(entry.changes, list[Change])
+
+
+def _turning(kind: str, word: str, entries: Sequence[Entry], changes: Sequence[Change]) -> Outcome:
+    """Each entry's headline is repeated for exactly those who could read it then."""
+    Entry.objects.filter(pk__in=[each.pk for each in entries]).update(undone=kind == "undo")
+    lines: list[Line | Throw] = []
+    cast: dict[str, Part] = {}
+    for index, entry in enumerate(entries):
+        story = msgspec.convert(entry.story, Story)
+        line = next(line for line in story.lines if isinstance(line, Line))
+        known_then = {each: f"{each}/{index}" for each in (*line.who.values(), *line.gives_away)}
+        cast |= {alias: story.cast[each] for each, alias in known_then.items() if each in story.cast}
+        who = {slot: known_then[each] for slot, each in line.who.items()}
+        gives_away = tuple(known_then[each] for each in line.gives_away)
+        lines.append(Line(f"{word}: {line.text}", who, line.values, gives_away, line.secret))
+    first = entries[0]
+    data = {"turns": [each.uuid for each in entries]}
+    return Outcome(
+        kind, Story(tuple(lines), cast), changes, first.place, first.move if first.chained else None, data=data
+    )

@@ -1,0 +1,34 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.access import campaign_view, uuid_or_404
+from campaigns.log import undoing
+from campaigns.log.reading import show_all
+from campaigns.models import Member
+from campaigns.web import command, request_key
+from rules.refusal import Refusal
+
+
+@campaign_view("referee", "GET", "POST")
+def undo(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
+    if request.method == "POST":
+        through = uuid_or_404(request.POST.get("through"))
+        return command(lambda: undoing.undo(member, request_key(request), entry_id, through))
+    return render(request, "log/undo.html", preview(member, entry_id))
+
+
+def preview(member: Member, entry_id: UUID) -> dict[str, object]:
+    """What undoing an entry would take with it."""
+    entry = undoing.access_entry(member, entry_id)
+    try:
+        entries = undoing.taken_with(entry)
+    except Refusal as refusal:
+        return {"refusal": refusal.message}
+    return {"entries": show_all(member, entries), "through": entries[-1].uuid}
+
+
+@campaign_view("referee", "POST")
+def redo(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
+    return command(lambda: undoing.redo(member, request_key(request), entry_id))

@@ -1,0 +1,134 @@
+import secrets
+from functools import lru_cache
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rules.registry import DEFAULT, RULE_SETS
+from rules.ruleset import RuleSet
+
+
+class Campaign(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    name = models.CharField(max_length=80)
+    ruleset_key = models.CharField(max_length=20, default=DEFAULT)
+    house_rules = models.JSONField(default=dict)
+    hour = models.PositiveBigIntegerField(default=0)
+    players_type_dice = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("home", args=[self.pk])
+
+    @property
+    def ruleset(self) -> RuleSet:
+        return RULE_SETS[self.ruleset_key]
+
+    @property
+    def rules(self) -> Any:
+        """The rule set's tables under this campaign's house rules."""
+        return _rulebook(self.ruleset_key, msgspec.json.encode(self.house_rules))
+
+    @property
+    def date(self) -> str:
+        return self.ruleset.date(self.hour)
+
+
+@lru_cache(maxsize=256)
+def _rulebook(ruleset_key: str, house_rules: bytes) -> Any:
+    return RULE_SETS[ruleset_key].rulebook(msgspec.json.decode(house_rules))
+
+
+class Role(models.TextChoices):
+    PLAYER = "player"
+    REFEREE = "referee"
+
+
+class Member(models.Model):
+    """One person in one campaign. The row outlives their removal, because the log names it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    removed_at = models.DateTimeField(null=True)
+    seen_until = models.BigIntegerField(default=0)  # the last entry at their latest visit to the campaign's home
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @property
+    def is_referee(self) -> bool:
+        return self.role == Role.REFEREE
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Invitation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    role = models.CharField(max_length=10, choices=Role)
+    expires_at = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.campaign}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])
+
+    @property
+    def is_open(self) -> bool:
+        return not self.revoked and timezone.now() < self.expires_at
+
+
+class Entry(models.Model):
+    """One thing that happened. Only `undone` ever changes, and then a later entry says why."""
+
+    VERSION = 1
+
+    # Entries are written under the campaign's lock, so `id` orders them. It never leaves the server: its gaps would
+    # betray secret entries.
+    uuid = models.UUIDField(unique=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    author = models.ForeignKey(Member, models.CASCADE, db_index=False)
+    key = models.UUIDField()  # of the request that made it
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=40)
+    version = models.PositiveSmallIntegerField(default=VERSION)
+    place = models.UUIDField(null=True)  # the encounter
+    move = models.PositiveIntegerField(null=True)
+    chained = models.BooleanField(default=False)  # undoing it takes the place's later chained entries with it
+    subjects = ArrayField(models.UUIDField(), default=list)
+    for_everyone = models.BooleanField()
+    for_members = ArrayField(models.UUIDField(), default=list)
+    story = models.JSONField()
+    changes = models.JSONField(default=list)
+    data = models.JSONField(default=dict)  # what its kind needs besides; never shown to players
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "id"], name="entries_of_campaign"),
+            models.Index(fields=["place", "id"], name="entries_of_place"),
+            models.Index(fields=["author", "key"], name="entries_of_request"),
+            GinIndex(fields=["subjects"], name="entries_of_subject"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.uuid}"

@@ -1,0 +1,93 @@
+from http import HTTPStatus
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.db import IntegrityError, transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from campaigns.access import campaign_view, current_members
+from campaigns.models import Invitation, Member, Role
+from campaigns.people import services
+from campaigns.people.forms import InvitationForm, SignUpForm
+from campaigns.web import attempt, form_page, notice, posted, request_key
+from rules.refusal import Refusal
+
+
+@campaign_view("member", "GET")
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    return _people_page(request, member, InvitationForm())
+
+
+def _people_page(request: HttpRequest, member: Member, form: InvitationForm) -> HttpResponse:
+    members = current_members().filter(campaign=member.campaign).order_by("-role", "user__username")
+    context: dict[str, object] = {
+        "members": [{"id": each.pk, "name": str(each), "role": each.role} for each in members]
+    }
+    if member.is_referee:
+        invitations = member.campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now())
+        base = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        context["invitations"] = [(each, base + each.get_absolute_url()) for each in invitations.order_by("expires_at")]
+        context["only_this_machine"] = any(name in base for name in ("//127.", "//localhost", "//[::1]"))
+        context["form"] = form
+    return form_page(request, "campaigns/people.html", context)
+
+
+@campaign_view("referee", "POST")
+def invite(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InvitationForm(request.POST)
+    if attempt(form, lambda: services.invite(member, request_key(request), **form.cleaned_data)):
+        return redirect("people", member.campaign_id)
+    return _people_page(request, member, form)
+
+
+@campaign_view("referee", "POST")
+def revoke(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpResponse:
+    services.revoke(member, request_key(request), invitation_id)
+    return redirect("people", member.campaign_id)
+
+
+@campaign_view("referee", "POST")
+def change_member(request: HttpRequest, member: Member, member_id: UUID) -> HttpResponse:
+    change = request.POST.get("change")
+    try:
+        if change == "remove":
+            services.remove(member, request_key(request), member_id)
+            messages.info(request, "Removed. Every earlier invitation link has stopped working.")
+        elif change in Role.values:
+            services.set_role(member, request_key(request), member_id, str(change))
+        else:
+            raise Http404
+    except Refusal as refusal:
+        return notice(refusal.message)
+    return redirect("campaigns") if member_id == member.pk else redirect("people", member.campaign_id)
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening the link changes nothing, so a chat program's preview cannot use it up."""
+    invitation = Invitation.objects.select_related("campaign").filter(token=token).first()
+    if invitation and current_members().filter(campaign=invitation.campaign, user_id=request.user.pk or 0).exists():
+        return redirect(invitation.campaign)
+    if invitation is None or not invitation.is_open:
+        return render(request, "campaigns/closed_invitation.html", status=HTTPStatus.NOT_FOUND)
+    form = None if request.user.is_authenticated else SignUpForm(posted(request))
+    if request.method == "POST" and (form is None or form.is_valid()):
+        try:
+            with transaction.atomic():
+                member = services.join(form.save() if form else request.user, invitation)
+        except Refusal as refusal:
+            return notice(refusal.message)
+        except IntegrityError:
+            return notice("Someone has just taken that name. Choose another, or sign in if it was you.")
+        if form:
+            login(request, member.user, "django.contrib.auth.backends.ModelBackend")
+        return redirect(invitation.campaign)
+    context = {"campaign_name": invitation.campaign.name, "role": invitation.role, "form": form}
+    return form_page(request, "campaigns/join.html", context)

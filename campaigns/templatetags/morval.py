@@ -1,0 +1,38 @@
+from typing import Any
+from uuid import uuid4
+
+from django import template
+from django.conf import settings
+from django.template.backends.utils import csrf_input
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def form_keys(context: Any) -> SafeString:
+    """What every form posts: the CSRF token, and a key that makes a repeat of the request count once."""
+    return format_html('{}<input type="hidden" name="key" value="{}">', csrf_input(context["request"]), uuid4())
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Any, route: str, label: str) -> SafeString:
+    request = context["request"]
+    url = reverse(route, args=[request.member.campaign_id])
+    here = request.path == url if route == "home" else request.path.startswith(url)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
+
+
+@register.simple_tag
+def csrf_cookie_name() -> str:
+    return settings.CSRF_COOKIE_NAME
+
+
+@register.simple_tag
+def term(word: str, meaning: str) -> str:
+    """A word that explains itself on hover, focus and tap."""
+    if not meaning:
+        return format_html("{}", word)
+    return format_html('<abbr tabindex="0" title="{}">{}</abbr>', meaning, word)

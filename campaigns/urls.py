@@ -1,0 +1,27 @@
+from django.urls import include, path, re_path
+
+from campaigns import views
+from campaigns.house import views as house
+from campaigns.log import views as log
+from campaigns.people import views as people
+
+in_a_campaign = [
+    path("settings/", views.campaign_settings, name="settings"),
+    path("rules/", house.reference, name="reference"),
+    path("rules/house/", house.house_rules, name="house-rules"),
+    path("rules/house/<slug:section>/", house.amend, name="amend"),
+    path("rules/house/<slug:section>/<slug:key>/", house.amend, name="amend"),
+    path("rules/<slug:key>/", house.topic, name="topic"),
+    path("people/", people.people, name="people"),
+    path("people/<uuid:member_id>/", people.change_member, name="change-member"),
+    path("invitations/", people.invite, name="invite"),
+    path("invitations/<uuid:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("log/<uuid:entry_id>/undo/", log.undo, name="undo"),
+    path("log/<uuid:entry_id>/redo/", log.redo, name="redo"),
+]
+
+urlpatterns = [
+    path("", views.campaigns, name="campaigns"),
+    re_path(r"^join/(?P<token>[\w-]+)/$", people.join, name="join"),
+    path("c/<uuid:campaign_id>/", include(in_a_campaign)),
+]

@@ -1,0 +1,42 @@
+"""A person's campaigns, and one campaign's settings."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+
+from campaigns.access import campaign_view, current_members
+from campaigns.models import Member
+from campaigns.services import change_settings, found_campaign
+from campaigns.web import attempt, form_page, posted, request_key
+
+
+class CampaignForm(forms.Form):
+    name = forms.CharField(label="Campaign's name", max_length=80)
+
+
+class SettingsForm(CampaignForm):
+    players_type_dice = forms.BooleanField(
+        label="Players may throw real dice and type the faces", required=False, help_text="The log marks typed dice."
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def campaigns(request: HttpRequest) -> HttpResponse:
+    form = CampaignForm(posted(request))
+    if form.is_valid():
+        return redirect(found_campaign(request.user, request_key(request), form.cleaned_data["name"]).campaign)
+    memberships = current_members().filter(user_id=request.user.pk or 0).order_by("campaign__name")
+    return form_page(request, "campaigns/campaigns.html", {"form": form, "memberships": memberships})
+
+
+@campaign_view("referee", "GET", "POST")
+def campaign_settings(request: HttpRequest, member: Member) -> HttpResponse:
+    form = SettingsForm(
+        posted(request), initial={name: getattr(member.campaign, name) for name in SettingsForm.base_fields}
+    )
+    if attempt(form, lambda: change_settings(member, request_key(request), form.cleaned_data)):
+        messages.info(request, "Settings saved.")
+        return redirect("settings", member.campaign_id)
+    return form_page(request, "campaigns/settings.html", {"form": form})

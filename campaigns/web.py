@@ -1,0 +1,62 @@
+"""What the views of every app share."""
+
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
+from typing import Any
+from uuid import UUID, uuid4, uuid5
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from rules.refusal import Refusal
+
+_KEYS = UUID("6d6f7276-616c-4000-8000-000000000000")
+
+
+def request_key(request: HttpRequest) -> UUID:
+    """The same for a retry or a double click, and different if the form was changed and sent again."""
+    if not request.POST.get("key"):
+        return uuid4()
+    sent = sorted((name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken")
+    return uuid5(_KEYS, repr((request.path, sent)))
+
+
+def command(do: Callable[[], object]) -> HttpResponse:
+    """Answer a button. Its effect reaches the page through the stream; a refusal is shown as a notice."""
+    try:
+        do()
+    except Refusal as refusal:
+        return notice(refusal.message)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+def notice(message: str) -> HttpResponse:
+    return HttpResponse(message, content_type="text/plain; charset=utf-8", status=HTTPStatus.CONFLICT)
+
+
+def posted(request: HttpRequest) -> Any:
+    """The data to bind a form to: None unless this is a POST."""
+    return request.POST if request.method == "POST" else None
+
+
+def attempt(form: BaseForm, do: Callable[[], object]) -> bool:
+    """Carry out a valid form. A refusal goes beside the field that it names."""
+    if not form.is_valid():
+        return False
+    try:
+        do()
+    except Refusal as refusal:
+        refuse(form, refusal)
+        return False
+    return True
+
+
+def refuse(form: BaseForm, refusal: Refusal) -> None:
+    form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+def form_page(request: HttpRequest, template: str, context: Mapping[str, Any]) -> HttpResponse:
+    """A page with a form. A POST that ends here was not accepted."""
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if request.method == "POST" else HTTPStatus.OK
+    return render(request, template, context, status=status)

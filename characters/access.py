@@ -1,0 +1,35 @@
+"""Which characters a member may see and change."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from campaigns.models import Member
+from characters.models import Character, Party
+
+
+def characters_for(viewer: Member) -> QuerySet[Character]:
+    characters = Character.objects.filter(campaign=viewer.campaign).select_related("party", "controller__user", "type")
+    if viewer.is_referee:
+        return characters
+    public = Q(controller__isnull=False) | Q(party__open_to_players=True)
+    return characters.filter(public, role=Character.Role.CHARACTER)
+
+
+def parties_for(viewer: Member) -> QuerySet[Party]:
+    parties = Party.objects.filter(campaign=viewer.campaign, archived=False)
+    return parties if viewer.is_referee else parties.filter(open_to_players=True)
+
+
+def controls(member: Member, character: Character) -> bool:
+    return member.is_referee or (character.controller_id == member.pk and not character.archived)
+
+
+def access_character(member: Member, character_id: UUID, *, to_change: bool = False) -> Character:
+    """An extra that still follows its type has no page."""
+    character = get_object_or_404(characters_for(member), pk=character_id, card__isnull=False)
+    if to_change and not controls(member, character):
+        raise Http404
+    return character

@@ -1,0 +1,1 @@
+"""Making, pasting and editing cards."""

@@ -1,0 +1,92 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.access import current_members
+from campaigns.inputs import LongTextField, NumberField
+from campaigns.models import Member
+from campaigns.questions import Questions
+from characters.access import parties_for
+from characters.models import Character
+from rules.fields import Field, Option, Pick, Text, Values
+from rules.ruleset import RuleSet
+
+LONGEST_NOTES = 20_000
+
+
+class PartyForm(forms.Form):
+    name = forms.CharField(label="Party's name", max_length=60)
+    open_to_players = forms.BooleanField(label="Players see this party and its cards", required=False)
+
+
+class KitForm(forms.Form):
+    item = forms.CharField(label="Item", max_length=80)
+    count = NumberField(label="How many", low=-9999, high=9999, initial=1)
+
+
+class PurseForm(forms.Form):
+    def __init__(self, ruleset: RuleSet, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.coins = ruleset.coins
+        for coin in self.coins:
+            self.fields[coin.plural] = NumberField(label=coin.plural.capitalize(), low=0, high=999_999, required=False)
+        self.fields["reason"] = forms.CharField(label="What for", max_length=120, required=False)
+
+    @property
+    def amount(self) -> int:
+        total: int = sum((self.cleaned_data[coin.plural] or 0) * coin.value for coin in self.coins)
+        return -total if self.data.get("direction") == "out" else total
+
+
+def player_options(member: Member, *, also: Member | None = None) -> tuple[Option, ...]:
+    members = list(current_members().filter(campaign=member.campaign).order_by("user__username"))
+    found = [Option(str(each.pk), str(each)) for each in members if not each.is_referee or each == also]
+    if also and also not in members:
+        found.append(Option(str(also.pk), f"{also} (removed)"))
+    return (Option("", "The referee"), *found)
+
+
+def assignment_form(member: Member, character: Character, data: QueryDict | None = None) -> Questions:
+    def ask(values: Values) -> Iterator[Field]:
+        if character.role == Character.Role.CHARACTER:
+            parties = tuple(Option(str(party.pk), party.name) for party in parties_for(member))
+            yield Pick("party", "Party", str(character.party_id or ""), required=False, options=parties)
+            players = player_options(member, also=character.controller)
+            yield Pick("controller", "Played by", str(character.controller_id or ""), required=False, options=players)
+        notes = character.referee_notes
+        yield Text(
+            "referee_notes", "Notes that players never see", notes, required=False, limit=LONGEST_NOTES, long=True
+        )
+
+    return Questions(ask, data)
+
+
+def home_options(member: Member) -> tuple[Option, ...]:
+    """Where a new card can go. The first is the default, and for a referee it is one that players do not see."""
+    parties = [
+        Option(str(party.pk), f"A character in {party}{'' if party.open_to_players else ', unseen by players'}")
+        for party in parties_for(member)
+    ]
+    if member.is_referee:
+        return (Option("none", "A character in no party"), Option("type", "A reusable type"), *parties)
+    return (*parties, Option("none", "A character in no party"))
+
+
+def placing_fields(member: Member, suffix: str, wanted: Any, *extra: Option) -> Iterator[Field]:
+    homes = home_options(member)
+    default = wanted if wanted in {option.value for option in homes} else homes[0].value
+    yield Pick(f"home{suffix}", "Add as", default, options=(*homes, *extra))
+    if member.is_referee:
+        yield Pick(f"controller{suffix}", "Played by", "", required=False, options=player_options(member))
+
+
+class PasteForm(forms.Form):
+    text = LongTextField(
+        label="Cards, as the rulebook prints them",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 12, "spellcheck": "false", "class": "notation"}),
+    )
+    file = forms.FileField(label="Or a text file", required=False)

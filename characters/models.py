@@ -1,0 +1,115 @@
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models import Campaign, Member
+
+
+class Party(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="parties")
+    name = models.CharField(max_length=60)
+    open_to_players = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Character(models.Model):
+    """Anyone with a card: a player's or the referee's character, a reusable type, or an extra stamped from a type."""
+
+    class Role(models.TextChoices):
+        CHARACTER = "character"
+        TYPE = "type"
+        EXTRA = "extra"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    role = models.CharField(max_length=10, choices=Role)
+    # An extra has no name or card of its own until its encounter starts, and follows its type until then.
+    name = models.CharField(max_length=60, blank=True)
+    card = models.JSONField(null=True)
+    type = models.ForeignKey("self", models.RESTRICT, null=True, related_name="extras")
+    status = models.JSONField()
+    coins = models.PositiveBigIntegerField(default=0)
+    party = models.ForeignKey(Party, models.SET_NULL, null=True, related_name="characters")
+    controller = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
+    engaged_in = models.UUIDField(null=True)  # the one running or paused encounter that it is in
+    referee_notes = models.TextField(blank=True)
+    archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name or str(self.type)
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.campaign_id, self.pk])
+
+    @property
+    def pattern(self) -> "Character":
+        """Whose card and kit this one has."""
+        return self.type if self.card is None and self.type else self
+
+    @property
+    def is_public(self) -> bool:
+        """Whether every player may read its page."""
+        if self.role != self.Role.CHARACTER:
+            return False
+        return self.controller_id is not None or (self.party is not None and self.party.open_to_players)
+
+    def read_card(self, campaign: Campaign) -> Any:
+        return msgspec.convert(self.pattern.card, campaign.ruleset.card)
+
+    def read_kit(self) -> dict[str, int]:
+        return {item.name: item.count for item in self.pattern.items.all()}
+
+
+class Item(models.Model):
+    owner = models.ForeignKey(Character, models.CASCADE, related_name="items")
+    name = models.CharField(max_length=80)
+    count = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_row_an_item")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Proposal(models.Model):
+    """A player's change that waits for the referee."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        APPROVED = "approved"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="proposals")
+    author = models.ForeignKey(Member, models.CASCADE)
+    state = models.CharField(max_length=10, choices=State, default=State.WITHDRAWN)
+    card_values = models.JSONField(default=dict)
+    items = models.JSONField(default=dict)
+    coins = models.BigIntegerField(default=0)
+    reason = models.CharField(max_length=120, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"the request about {self.character}"

@@ -1,0 +1,104 @@
+"""Characters as a template receives them. Call these only for characters that the viewer may read."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from msgspec import Struct
+
+from campaigns.models import Campaign, Member
+from characters.access import characters_for, parties_for
+from characters.amendments import Amendment, describe
+from characters.models import Character, Proposal
+from rules.display import Badge, CardFace, Stat
+from rules.scene import AnyFigure, Figure
+
+
+class ShownCard(Struct, frozen=True):
+    name: str
+    face: CardFace
+    url: str = ""
+    player: str = ""
+    badges: Sequence[Badge] = ()
+    gauges: Sequence[Stat] = ()
+
+
+class ShownParty(Struct, frozen=True):
+    id: UUID | None
+    name: str
+    open_to_players: bool
+    cards: list[ShownCard]
+
+
+class ShownProposal(Struct, frozen=True):
+    id: UUID
+    character: str
+    author: str
+    parts: list[str]
+    may_decide: bool
+    may_withdraw: bool
+
+
+def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, **fields: Any) -> AnyFigure:
+    """The character as the rules see it."""
+    ruleset = campaign.ruleset
+    return Figure(
+        id=str(character.pk),
+        name=fields.pop("name", None) or str(character),
+        side=fields.pop("side", ""),
+        card=character.read_card(campaign),
+        status=msgspec.convert(character.status, ruleset.status),
+        stance=msgspec.convert(stance or {}, ruleset.stance),
+        kit=character.read_kit(),
+        played=character.controller_id is not None,
+        **fields,
+    )
+
+
+def show_card(campaign: Campaign, name: str, card: Any) -> ShownCard:
+    return ShownCard(name, campaign.ruleset.card_face(card, campaign.rules))
+
+
+def show_character(campaign: Campaign, character: Character) -> ShownCard:
+    ruleset, rules, figure = campaign.ruleset, campaign.rules, as_figure(campaign, character)
+    alive = character.role != Character.Role.TYPE
+    controller = character.controller
+    return ShownCard(
+        figure.name,
+        ruleset.card_face(figure.card, rules),
+        character.get_absolute_url(),
+        str(controller) if controller and not controller.removed_at else "",
+        ruleset.badges(figure, rules) if alive else (),
+        ruleset.gauges(figure, rules) if alive else (),
+    )
+
+
+def show_parties(viewer: Member, *, only_public: bool = False) -> list[ShownParty]:
+    """Each party that the viewer may know of with its cards, and then everyone else."""
+    characters = characters_for(viewer).filter(role=Character.Role.CHARACTER, archived=False).prefetch_related("items")
+    parties = [party for party in parties_for(viewer) if party.open_to_players or not only_public]
+    shown = {party.pk: ShownParty(party.pk, party.name, party.open_to_players, []) for party in parties}
+    others = ShownParty(None, "Other characters", True, [])
+    unseen = ShownParty(None, "The referee's characters", False, [])
+    for character in characters:
+        if character.is_public or not only_public:
+            group = character.party_id and shown.get(character.party_id)
+            (group or (others if character.is_public else unseen)).cards.append(
+                show_character(viewer.campaign, character)
+            )
+    return [*shown.values(), *(group for group in (others, unseen) if group.cards)]
+
+
+def show_proposals(viewer: Member, proposals: Iterable[Proposal]) -> list[ShownProposal]:
+    return [
+        ShownProposal(
+            each.pk,
+            str(each.character),
+            str(each.author),
+            describe(viewer.campaign, each.character, Amendment.proposed_in(each)),
+            may_decide=viewer.is_referee,
+            may_withdraw=each.author_id == viewer.pk and not viewer.is_referee,
+        )
+        for each in proposals
+    ]

@@ -1,0 +1,22 @@
+"""Entries about one character, for those who may read its page."""
+
+from collections.abc import Iterable, Sequence
+
+from campaigns.log.changes import Change
+from campaigns.log.recording import Outcome
+from campaigns.log.story import Part, Story
+from characters.models import Character
+from rules.explain import Line
+
+
+def line(character: Character, text: str, /, *, secret: bool = False, **values: object) -> Line:
+    """`{who}` is the character."""
+    who = {"who": str(character.pk)}
+    return Line(text, who, {slot: str(value) for slot, value in values.items()}, secret=secret)
+
+
+def outcome(kind: str, character: Character, lines: Iterable[Line], changes: Sequence[Change]) -> Outcome:
+    """During a fight it shows in the turn log too."""
+    audience = None if character.is_public else ()
+    cast = {str(character.pk): Part(str(character), audience, audience)}
+    return Outcome(kind, Story(tuple(lines), cast), changes, place=character.engaged_in)

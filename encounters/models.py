@@ -1,0 +1,115 @@
+"""What ends with the fight. A figure's card, status, kit and purse stay with its character."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models import Campaign, Member
+from characters.models import Character
+
+
+class State(models.TextChoices):
+    PREPARING = "preparing", "In preparation"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    BETWEEN = "between", "Between fights"  # the campaign's standing table, for everyone who is in no encounter
+
+
+class Encounter(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
+    name = models.CharField(max_length=80)
+    state = models.CharField(max_length=10, choices=State, default=State.PREPARING)
+    notes = models.TextField(blank=True)
+    open_table = models.BooleanField(default=False)
+    move = models.PositiveIntegerField(default=1)
+    ground = models.JSONField()
+    numbers = models.JSONField(default=dict)  # the last number, and letter, given in each series of extras
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(state="between"), name="one_standing_table")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("prepare" if self.state == State.PREPARING else "table", args=[self.campaign_id, self.pk])
+
+    @property
+    def under_way(self) -> bool:
+        return self.state in (State.RUNNING, State.PAUSED)
+
+
+class Side(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="sides")
+    name = models.CharField(max_length=60)
+    position = models.PositiveIntegerField()
+    leader = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+    allies = models.JSONField(default=list)
+    state = models.JSONField()
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Presence(models.TextChoices):
+    ABSENT = "absent"  # taken out in preparation, or its arrival was undone
+    PRESENT = "present"
+    LEFT = "left"
+
+
+class Figure(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="figures")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="figures")
+    side = models.ForeignKey(Side, models.CASCADE, related_name="figures")
+    position = models.PositiveIntegerField()
+    presence = models.CharField(max_length=10, choices=Presence, default=Presence.ABSENT)
+    hidden = models.BooleanField(default=False)
+    revealed = models.BooleanField(default=False)  # its card
+    # An extra is told from its fellows by a number, or by a letter for as long as it has never been seen.
+    series = models.CharField(max_length=200, blank=True)
+    number = models.PositiveIntegerField(default=0)
+    letter = models.PositiveIntegerField(default=0)  # set for any figure that began hidden
+    stance = models.JSONField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["encounter", "character"], name="one_figure_a_character")]
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+
+class UnfinishedThrow(models.Model):
+    """An action that is waiting for a real die."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="unfinished_throws")
+    author = models.ForeignKey(Member, models.CASCADE)
+    action = models.CharField(max_length=40)
+    command = models.JSONField()
+    secret = models.BooleanField()
+    figures = models.JSONField()  # those that it depends on
+    inputs = models.CharField(max_length=64)  # a digest of their state when it began
+    faces = models.JSONField(default=list)
+    die = models.JSONField()  # the one that it needs next
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.action

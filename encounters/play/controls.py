@@ -1,0 +1,100 @@
+"""The table's buttons. What they do comes back through the stream."""
+
+from http import HTTPStatus
+from typing import Any, cast
+from uuid import UUID
+
+import msgspec
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.inputs import NumberField
+from campaigns.log.reading import reader_of
+from campaigns.log.story import Story, sentence
+from campaigns.log.undoing import access_entry
+from campaigns.log.views import preview
+from campaigns.models import Member
+from campaigns.web import attempt, command, notice, request_key
+from encounters.play import services
+from encounters.play.due import due_for
+from encounters.play.outlook import outlook, verdict_line
+from encounters.play.real_dice import Answer
+from encounters.table import Table
+from rules.explain import Ruling
+from rules.refusal import Refusal
+
+
+class DieForm(forms.Form):
+    face = NumberField(low=-999, high=9999, error_messages={"required": "Type the number that the die shows."})
+
+
+@campaign_view("referee", "POST")
+def end_move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    move, typed = request.POST.get("move"), "real_dice" in request.POST
+    return command(lambda: services.end_move(member, request_key(request), encounter_id, move, typed=typed))
+
+
+@campaign_view("member", "POST")
+def settle(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    data, key, typed = request.POST, request_key(request), "real_dice" in request.POST
+    if "all" in data:
+        return command(lambda: services.settle_all(member, key, encounter_id, str(data["all"]), typed=typed))
+    due, choice = data.get("due", ""), _index(data.get("choice"))
+    return command(lambda: services.settle(member, key, encounter_id, data.get("move"), due, choice, typed=typed))
+
+
+@campaign_view("member", "GET")
+def due_odds(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    table = Table.of(viewer, encounter_id)
+    due = next((each for each in due_for(viewer, table) if each.key == request.GET.get("due") and each.choices), None)
+    if due is None:
+        return notice("That is no longer due.")
+    try:
+        context = {"text": due.text, "outlook": outlook(viewer, table, due.choices[0].command)}
+    except Refusal as refusal:
+        return notice(refusal.message)
+    return render(request, "encounters/table/due_odds.html", context)
+
+
+@campaign_view("member", "POST")
+def give_die(request: HttpRequest, member: Member, encounter_id: UUID, throw_id: UUID) -> HttpResponse:
+    key, step, word = request_key(request), _index(request.POST.get("step")), request.POST.get("answer")
+    if word in ("one", "rest", "reapply", "cancel"):
+        return command(lambda: services.give_die(member, key, encounter_id, throw_id, step, cast(Answer, word)))
+    form = DieForm({"face": word or request.POST.get("face")})
+    if attempt(form, lambda: services.give_die(member, key, encounter_id, throw_id, step, form.cleaned_data["face"])):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+@campaign_view("referee", "GET", "POST")
+def overrule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
+    if request.method == "POST":
+        index, _, choice = request.POST.get("verdict", "").partition(".")
+        if not choice:
+            return notice("Choose what is to happen.")
+        chosen = uuid_or_404(request.POST.get("through")), _index(index), _index(choice)
+        return command(lambda: services.overrule(member, request_key(request), entry_id, *chosen))
+    entry, reader = access_entry(member, entry_id), reader_of(member)
+    parts = msgspec.convert(entry.story, Story).cast
+    rulings: list[dict[str, Any]] = [
+        {
+            "verdict": sentence(verdict_line(ruling.verdict), parts, reader),
+            "others": [
+                (f"{index}.{choice}", sentence(verdict_line(other), parts, reader))
+                for choice, other in enumerate(ruling.among)
+                if other != ruling.verdict
+            ],
+        }
+        for index, ruling in enumerate(msgspec.convert(entry.data.get("rulings", []), list[Ruling]))
+    ]
+    return render(request, "encounters/table/overrule.html", preview(member, entry_id) | {"rulings": rulings})
+
+
+def _index(text: str | None) -> int:
+    if not text or not text.isascii() or not text.isdigit() or len(text) > 6:
+        raise Http404
+    return int(text)

@@ -1,0 +1,26 @@
+"""What the rules now call for, as far as a viewer may know it."""
+
+import zlib
+from collections.abc import Sequence
+
+from campaigns.log.reading import reader_of
+from campaigns.log.story import sees
+from campaigns.models import Member
+from encounters.play.real_dice import is_waiting
+from encounters.table import Table
+from rules.actions import Due
+
+
+def due_for(viewer: Member, table: Table) -> list[Due]:
+    """An item whose throw is waiting for real dice is left out."""
+    if not table.in_play:
+        return []
+    due = [each for each in table.due if not any(is_waiting(table, choice.command) for choice in each.choices)]
+    if viewer.is_referee:
+        return due
+    own, cast, reader = table.controlled_by(viewer), table.cast(), reader_of(viewer)
+    return [each for each in due if own & set(each.owners) and all(sees(reader, cast, who) for who in each.about)]
+
+
+def digest(table: Table, due: Sequence[Due]) -> str:
+    return f"{table.encounter.move}-{zlib.crc32(' '.join(each.key for each in due).encode()):08x}"

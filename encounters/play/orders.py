@@ -1,0 +1,127 @@
+"""What a member may be asked, and the command that their answers make. Players are offered only what they can see."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from django.http import QueryDict
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaigns.log.reading import reader_of
+from campaigns.log.story import sees
+from campaigns.models import Member
+from campaigns.questions import Questions
+from encounters.table import Table
+from rules.actions import Action, FigureAction, TableAction
+from rules.fields import Field, Number, Pick, Picks, Text, Toggle
+from rules.refusal import Refusal
+
+MORE = "More"
+
+
+class Order(Struct, frozen=True):
+    command: Action
+    secret: bool = False
+    typed: bool = False  # with real dice
+
+
+class Stale(Refusal):
+    """The page showed a move or a round that is over."""
+
+
+def actions_for(member: Member, table: Table, actor_id: str | None) -> list[type[Action]]:
+    """With no actor, those that concern the whole table."""
+    actions = [each for each in table.ruleset.actions.values() if member.is_referee or not each.referee_only]
+    if actor_id is None:
+        return [each for each in actions if issubclass(each, TableAction) and each.offered(table.scene)]
+    if actor_id not in table.controlled_by(member):
+        return []
+    actor = table.scene[actor_id]
+    return [each for each in actions if issubclass(each, FigureAction) and each.offered(table.scene, actor)]
+
+
+def order_form(
+    member: Member, table: Table, action: type[Action], actor_id: str | None, data: QueryDict | None, *, sent: bool
+) -> Questions:
+    """Until it is `sent`, the form keeps up with the table; once sent, it means exactly what it showed."""
+    scene, cast, reader = table.scene_for(action), table.cast(), reader_of(member)
+    own = table.controlled_by(member)
+
+    def ask(values: Any) -> Iterator[Field]:
+        if issubclass(action, FigureAction):
+            asked = action.fields(scene, scene[actor_id or ""], values)
+        else:
+            assert issubclass(action, TableAction)
+            asked = action.fields(scene, values)
+        for spec in asked:
+            if isinstance(spec, Pick):
+                seen = (each for each in spec.options if each.about is None or sees(reader, cast, each.about))
+                spec = _narrowed(spec, tuple(each for each in seen if not spec.own or each.value in own))
+            pointless = isinstance(spec, Pick) and not spec.options and not spec.required
+            if pointless or (spec.referee_only and not member.is_referee):
+                values[spec.name] = _unasked(spec)
+            else:
+                yield spec
+        if action.throws:
+            yield Number("bonus", "Free modifier", section=MORE, required=False, low=-20, high=20)
+            yield Text("reason", "Reason for it", "", section=MORE, required=False, limit=60)
+        if member.is_referee and not action.secret:
+            yield Toggle("in_secret", "Keep it from the players", False, section=MORE)
+
+    form = Questions(ask, data, follow=action.edits or not sent, chips=True, forgiving=not sent)
+    if form.values.get("bonus") and not form.values.get("reason") and sent:
+        form.add_error("reason", "Say what the modifier is for.")
+    return form
+
+
+def _narrowed(spec: Pick, options: Any) -> Pick:
+    values, default = {each.value for each in options}, spec.default
+    if isinstance(spec, Picks):
+        default = tuple(each for each in default or () if each in values)
+    elif default and default not in values:
+        default = None
+    return replace(spec, options=options, default=default)
+
+
+def _unasked(spec: Field) -> Any:
+    if spec.default is not None:
+        return spec.default
+    return False if isinstance(spec, Toggle) else "" if isinstance(spec, Pick | Text) else None
+
+
+def command_from(form: Questions, action: type[Action], actor_id: str | None) -> Action | None:
+    """None while an answer is missing or makes no sense."""
+    if form.unreadable:
+        return None
+    values = {name: value for name, value in form.values.items() if value is not None}
+    return msgspec.convert({**values, "actor": actor_id}, action)
+
+
+def stamp(command: Action, table: Table) -> str:
+    """Names the command and its occasion, so that the same command sent for a later round can be told apart."""
+    return f"{zlib.crc32(msgspec.json.encode(command)):08x} {command.occasion(table.scene_for(type(command)))}"
+
+
+def check_move(table: Table, shown: str | None) -> None:
+    if shown != str(table.encounter.move):
+        raise Stale(f"That was meant for another move, so nothing was done. This is move {table.encounter.move}.")
+
+
+def read_order(member: Member, table: Table, data: QueryDict) -> Order:
+    actor_id = data.get("actor") or None
+    action = next((each for each in actions_for(member, table, actor_id) if each.key == data.get("action")), None)
+    if action is None:
+        raise Stale("That is not something that you can do now.")
+    check_move(table, data.get("move"))
+    if issubclass(action, FigureAction) and (reason := action.why_not(table.scene, table.scene[actor_id or ""])):
+        raise Stale(reason)
+    form = order_form(member, table, action, actor_id, data, sent=True)
+    command = command_from(form, action, actor_id) if form.is_valid() else None
+    if command is None:
+        raise Refusal("")  # the form says what is wrong
+    now, shown = stamp(command, table), data.get("stamp", "")
+    if shown != now and shown.partition(" ")[0] == now.partition(" ")[0]:
+        raise Stale("That has already been thrown, so nothing was done. Look at the log.")
+    return Order(command, bool(form.values.get("in_secret")), data.get("do") == "type")

@@ -1,0 +1,122 @@
+"""The action panel: who is selected, what they can do, and the form for doing it."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.http import QueryDict
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaigns.log.reading import reader_of
+from campaigns.log.story import reads_all, sees
+from campaigns.models import Member
+from campaigns.web import refuse
+from characters.showing import ShownCard, show_card
+from encounters.play import orders
+from encounters.play.outlook import outlook
+from encounters.play.real_dice import may_type
+from encounters.play.showing import show_figure
+from encounters.table import Table
+from rules.actions import Action, FigureAction
+from rules.refusal import Refusal
+
+
+class Tab(Struct, frozen=True):
+    key: str
+    label: str
+    why_not: str
+    chosen: bool
+
+
+def panel(
+    viewer: Member,
+    table: Table,
+    actor_id: str | None,
+    action_key: str | None,
+    data: QueryDict | None = None,
+    *,
+    refusal: Refusal | None = None,
+) -> dict[str, Any]:
+    """`data` holds the answers so far, and `refusal` what sending them met with."""
+    cast, reader = table.cast(), reader_of(viewer)
+    if actor_id not in table.figures or not sees(reader, cast, actor_id or ""):
+        data = None if actor_id else data
+        actor_id = None if viewer.is_referee else _own_figure(viewer, table)
+    actions = orders.actions_for(viewer, table, actor_id) if table.in_play else []
+    action = next((each for each in actions if each.key == action_key), None)
+    if action is None:
+        data = None
+        action = table.ruleset.first_action(table.scene, table.scene[actor_id]) if actor_id and actions else None
+    groups: dict[str, list[Tab]] = {}
+    for each in actions:
+        if each is not table.ruleset.end_move:
+            groups.setdefault(each.group, []).append(
+                Tab(each.key, each.label, _why_not(table, each, actor_id), each is action)
+            )
+    context: dict[str, Any] = {
+        "state": table.encounter.state,
+        "move": table.encounter.move,
+        "is_referee": viewer.is_referee,
+        "between_fights": table.between_fights,
+        "tabs": groups.pop("", []),
+        "groups": groups,
+        # Fields of one sitting keep what is typed in them when the panel is drawn again.
+        "sitting": data.get("sitting", "")[:32] if data else uuid4().hex,
+    }
+    if actor_id:
+        context["figure"] = show_figure(viewer, table, cast, actor_id)
+        if reads_all(reader, cast, [actor_id]):
+            context["card"] = _card(viewer, table, actor_id)
+    if action:
+        context |= _asking(viewer, table, action, actor_id, data, refusal)
+    return context
+
+
+def _asking(
+    viewer: Member,
+    table: Table,
+    action: type[Action],
+    actor_id: str | None,
+    data: QueryDict | None,
+    refusal: Refusal | None,
+) -> dict[str, Any]:
+    context: dict[str, Any] = {
+        "action": {name: getattr(action, name) for name in ("key", "label", "verb", "rule", "group")},
+        "why_not": _why_not(table, action, actor_id),
+    }
+    if context["why_not"]:
+        return context
+    form = context["form"] = orders.order_form(viewer, table, action, actor_id, data, sent=refusal is not None)
+    if refusal is None:
+        for name in [name for name in form.errors if not any(form.answers.getlist(name))]:
+            del form.errors[name]  # not answered yet
+    elif refusal.message and not isinstance(refusal, orders.Stale):
+        refuse(form, refusal)
+    context["may_type"] = may_type(viewer) and action.throws
+    if command := orders.command_from(form, action, actor_id):
+        try:
+            context["outlook"] = outlook(viewer, table, command)
+            context["stamp"] = orders.stamp(command, table)
+            context["may_type"] = may_type(viewer) and context["outlook"].needs_dice
+        except Refusal as foreseen:
+            context["obstacle"] = "" if refusal else foreseen.message
+    return context
+
+
+def _own_figure(viewer: Member, table: Table) -> str | None:
+    own = [figure for each, figure in table.scene.figures.items() if each in table.controlled_by(viewer)]
+    able = (each for each in own if not table.ruleset.first_action(table.scene, each).why_not(table.scene, each))
+    return next(able, own[0]).id if own else None
+
+
+def _why_not(table: Table, action: type[Action], actor_id: str | None) -> str:
+    return action.why_not(table.scene, table.scene[actor_id]) if actor_id and issubclass(action, FigureAction) else ""
+
+
+def _card(viewer: Member, table: Table, figure_id: str) -> ShownCard:
+    """The notes on a foe's card stay the referee's even when it is turned face up."""
+    figure, character = table.scene[figure_id], table.rows[figure_id].character
+    card = show_card(table.campaign, figure.name, figure.card)
+    if viewer.is_referee or character.is_public:
+        return replace(card, url=character.get_absolute_url())
+    return replace(card, face=replace(card.face, notes=""))

@@ -1,0 +1,128 @@
+"""Carrying out actions."""
+
+from collections.abc import Callable, Iterator
+from uuid import UUID
+
+import msgspec
+from django.http import Http404
+
+from campaigns.access import require_referee
+from campaigns.log.recording import Outcome, record
+from campaigns.log.undoing import access_entry, undoing
+from campaigns.models import Entry, Member
+from encounters.models import State
+from encounters.play import real_dice
+from encounters.play.due import digest, due_for
+from encounters.play.orders import Order, Stale, check_move
+from encounters.play.outcomes import outcome_of
+from encounters.table import Table
+from rules.dice.sources import Dice, Face, KeptDice, RandomDice
+from rules.explain import Ruling
+from rules.refusal import Refusal
+from rules.resolve import resolve
+
+MOST_SETTLED = 400
+
+
+def server_dice() -> Dice:
+    return RandomDice()
+
+
+def act(by: Member, key: UUID, encounter_id: UUID, read: Callable[[Member, Table], Order]) -> list[Entry]:
+    """`read` makes the order from the table as it stands under the lock, and checks that it is the member's to give."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = table_in_play(member, encounter_id)
+        yield from _carry_out(member, table, read(member, table))
+
+    return record(by, key, decide)
+
+
+def end_move(by: Member, key: UUID, encounter_id: UUID, move: str | None, *, typed: bool = False) -> list[Entry]:
+    def read(member: Member, table: Table) -> Order:
+        require_referee(member)
+        check_move(table, move)
+        return Order(table.ruleset.end_move(), typed=typed)
+
+    return act(by, key, encounter_id, read)
+
+
+def settle(
+    by: Member, key: UUID, encounter_id: UUID, move: str | None, due_key: str, choice: int, *, typed: bool = False
+) -> list[Entry]:
+    def read(member: Member, table: Table) -> Order:
+        check_move(table, move)
+        due = next((each for each in due_for(member, table) if each.key == due_key), None)
+        if due is None or not 0 <= choice < len(due.choices):
+            raise Stale("That is no longer due, so nothing was done.")
+        return Order(due.choices[choice].command, typed=typed)
+
+    return act(by, key, encounter_id, read)
+
+
+def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: bool = False) -> list[Entry]:
+    """Every routine item in the order of the move, including those that fall due on the way."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        table = table_in_play(member, encounter_id)
+        if shown != digest(table, due_for(member, table)):
+            raise Stale("What is due has changed, so nothing was done. Look at it again.")
+        done: set[str] = set()
+        while len(done) < MOST_SETTLED:
+            routine = (each for each in due_for(member, table) if each.routine and each.choices)
+            if (due := next((each for each in routine if each.key not in done), None)) is None:
+                return
+            done.add(due.key)
+            yield from _carry_out(member, table, Order(due.choices[0].command, typed=typed))
+            table = Table.of(member, encounter_id)
+
+    return record(by, key, decide)
+
+
+def overrule(by: Member, key: UUID, entry_id: UUID, through: UUID, index: int, choice: int) -> list[Entry]:
+    """Undo a throw and make it again with the same faces, except that one verdict is the referee's."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        entry = access_entry(member, entry_id)
+        rulings = msgspec.convert(entry.data.get("rulings", []), list[Ruling])
+        if not entry.place or not (0 <= index < len(rulings) and 0 <= choice < len(rulings[index].among)):
+            raise Http404
+        if rulings[index].among[choice] == rulings[index].verdict:
+            raise Refusal("That is what happened. Choose another outcome.")
+        yield from undoing(member, entry_id, through)
+        member.campaign.refresh_from_db()
+        table = table_in_play(member, entry.place)
+        command = msgspec.convert(entry.data["command"], table.ruleset.actions[entry.kind])
+        dice = KeptDice(msgspec.convert(entry.data["faces"], list[Face]), server_dice())
+        verdicts = {each: ruling.verdict for each, ruling in enumerate(rulings)} | {index: rulings[index].among[choice]}
+        play = resolve(command, table.scene_for(type(command)), dice, verdicts)
+        yield outcome_of(table, command, play, secret=entry.data["secret"])
+
+    return record(by, key, decide)
+
+
+def give_die(
+    by: Member, key: UUID, encounter_id: UUID, throw_id: UUID, step: int, answer: real_dice.Answer
+) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        yield from real_dice.go_on(member, table_in_play(member, encounter_id), throw_id, step, answer, server_dice())
+
+    return record(by, key, decide)
+
+
+def table_in_play(member: Member, encounter_id: UUID) -> Table:
+    table = Table.of(member, encounter_id)
+    if not table.in_play:
+        state = {State.PAUSED: "paused", State.FINISHED: "finished"}.get(State(table.encounter.state), "not started")
+        raise Stale(f"This encounter is {state}, so nothing was done.")
+    return table
+
+
+def _carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
+    real_dice.check_not_waiting(table, order.command)
+    if order.typed:
+        yield from real_dice.begin(member, table, order)
+    else:
+        play = resolve(order.command, table.scene_for(type(order.command)), server_dice())
+        yield outcome_of(table, order.command, play, secret=order.secret)

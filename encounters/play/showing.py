@@ -1,0 +1,173 @@
+"""The table's live regions, each built from listed fields of what one viewer may know."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.template.loader import render_to_string
+from msgspec import Struct
+
+from campaigns.live.pages import Once
+from campaigns.log import undoing
+from campaigns.log.reading import reader_of
+from campaigns.log.story import Cast, name_for, reads_all, sees
+from campaigns.models import Member
+from characters.access import controls
+from characters.amendments import waiting
+from characters.showing import show_proposals
+from encounters.access import access_encounter
+from encounters.models import State, UnfinishedThrow
+from encounters.play import real_dice
+from encounters.play.due import digest, due_for
+from encounters.table import Table
+from rules.actions import FigureAction
+from rules.dice.sources import Face
+from rules.display import Badge, Stat
+
+MOST_BUTTONS = 12
+
+
+class ShownFigure(Struct, frozen=True):
+    id: str
+    name: str
+    doing: str
+    badges: Sequence[Badge]
+    gauges: Sequence[Stat]
+    out: bool
+    leader: bool
+    mine: bool
+    hidden: bool
+    can_hide: bool
+    card_step: str  # the step that would turn its card over, if the viewer may
+
+
+class ShownSide(Struct, frozen=True):
+    name: str
+    figures: list[ShownFigure]
+    standing: int
+
+
+def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
+    reader, scene, ruleset = reader_of(viewer), table.scene, table.ruleset
+    figure, character = scene[figure_id], table.rows[figure_id].character
+    known = reads_all(reader, cast, [figure_id])
+    badges = ruleset.badges(figure, scene.rules)
+    if not known:
+        badges = [Badge(each.label, each.help, each.tone) for each in badges if not each.private]
+    turn_over = "conceal_card" if table.rows[figure_id].revealed else "reveal_card"
+    return ShownFigure(
+        id=figure_id,
+        name=figure.name,
+        doing=ruleset.doing(scene, figure) if table.encounter.state != State.FINISHED else "",
+        badges=badges,
+        gauges=ruleset.gauges(figure, scene.rules) if known else (),
+        out=any(each.tone == "out" for each in badges),
+        leader=known and scene.sides[figure.side].leader == figure_id,
+        mine=not viewer.is_referee and controls(viewer, character),
+        hidden=figure.hidden,
+        card_step=turn_over if viewer.is_referee and not character.is_public else "",
+        can_hide=viewer.is_referee and not (table.between_fights and character.is_public),
+    )
+
+
+def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:
+    cast, reader = table.cast(), reader_of(viewer)
+    for side in table.scene.sides.values():
+        seen = [each.id for each in table.scene.members(side.id) if sees(reader, cast, each.id)]
+        if figures := [show_figure(viewer, table, cast, each) for each in seen]:
+            yield ShownSide(side.name, figures, sum(not each.out for each in figures))
+
+
+def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") -> dict[str, str]:
+    """`query` carries a referee's `?as=` into the links."""
+    encounter = once(("encounter", encounter_id, viewer.is_referee), lambda: access_encounter(viewer, encounter_id))
+    table = once(("table", encounter_id), lambda: Table(encounter))
+    common = {
+        "campaign_id": viewer.campaign_id,
+        "encounter_id": encounter_id,
+        "move": table.encounter.move,
+        "is_referee": viewer.is_referee,
+        "in_play": table.in_play,
+        "query": query,
+    }
+    head = _head(viewer, table)
+    contexts = {"head": head, "menu": head, "due": _due(viewer, table), "roster": _roster(viewer, table)}
+    return {name: render_to_string(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
+
+
+def _head(viewer: Member, table: Table) -> dict[str, Any]:
+    encounter = table.encounter
+    context: dict[str, Any] = {"name": encounter.name, "state": encounter.state, "date": table.campaign.date}
+    if viewer.is_referee:
+        last = undoing.last_action(encounter.pk)
+        this_move = undoing.first_of_move(encounter.pk, encounter.move)
+        whole_move = this_move or (last and undoing.first_of_move(encounter.pk, last.move or 0))
+        redo = undoing.redoable(encounter.pk)
+        context |= {
+            "undo": last.uuid if last and last.kind != "start" else None,
+            "undo_move": whole_move and (whole_move.uuid, whole_move.move),
+            "redo": redo and redo.uuid,
+        }
+    return context
+
+
+def _due(viewer: Member, table: Table) -> dict[str, Any]:
+    due = due_for(viewer, table)
+    throws = (_show_throw(viewer, table, each) for each in table.unfinished_throws)
+    return {
+        "due": [
+            {
+                "key": each.key,
+                "text": each.text,
+                "choices": [choice.label for choice in each.choices],
+                "has_odds": bool(each.choices) and each.choices[0].command.throws,
+            }
+            for each in due
+        ],
+        "all_due": viewer.is_referee and any(each.routine and each.choices for each in due) and digest(table, due),
+        "throws": [each for each in throws if each],
+        "proposals": show_proposals(viewer, waiting(viewer)) if viewer.is_referee else [],
+    }
+
+
+def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[str, Any] | None:
+    """Seen by the referee, whoever began it, and whoever must give its next die."""
+    mine, began = real_dice.owns_die(viewer, table, throw), throw.author_id == viewer.pk
+    if not mine and not began:
+        return None
+    cast, reader = table.cast(), reader_of(viewer)
+    command, die = real_dice.command_of(table, throw), real_dice.next_die(throw)
+    actor = command.actor if isinstance(command, FigureAction) else None
+    faces = [
+        face
+        for face in msgspec.convert(throw.faces, list[Face])
+        if viewer.is_referee or (not face.die.secret and face.die.by and sees(reader, cast, face.die.by))
+    ]
+    shown = {
+        "id": throw.pk,
+        "step": len(throw.faces),
+        "title": f"{name_for(reader, cast, actor)}: {command.label}" if actor else command.label,
+        "faces": [{"sides": face.die.sides, "value": face.value, "typed": face.typed} for face in faces],
+        "outdated": real_dice.is_outdated(table, throw),
+        "may_finish": viewer.is_referee or began,
+    }
+    if mine:
+        shown["die"] = {
+            "sides": die.sides,
+            "purpose": die.purpose,
+            "whose": name_for(reader, cast, die.by) if die.by else "",
+            "may_type": real_dice.may_type(viewer),
+            "values": die.faces if die.sides <= MOST_BUTTONS else (),
+        }
+    return shown
+
+
+def _roster(viewer: Member, table: Table) -> dict[str, Any]:
+    cast, reader = table.cast(), reader_of(viewer)
+    notes = table.ruleset.ground_notes(table.scene)
+    return {
+        "sides": list(show_sides(viewer, table)),
+        "ground": [each.text for each in notes if each.about is None or sees(reader, cast, each.about)],
+        "notes": table.encounter.notes if viewer.is_referee else "",
+    }

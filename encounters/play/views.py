@@ -1,0 +1,120 @@
+"""The table: its page, its stream, its log and its action panel."""
+
+from http import HTTPStatus
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import trigger_client_event
+
+from campaigns.access import access_viewer, campaign_view, current_members, uuid_or_404
+from campaigns.live.pages import Once
+from campaigns.live.views import open_stream
+from campaigns.log import talk
+from campaigns.log.reading import entries_for, page_of
+from campaigns.models import Member, Role
+from campaigns.web import attempt, request_key
+from encounters.access import access_encounter, standing_table
+from encounters.models import State
+from encounters.play import services
+from encounters.play.orders import Stale, read_order
+from encounters.play.panel import panel
+from encounters.play.real_dice import may_type
+from encounters.play.showing import regions
+from encounters.table import Table
+from rules.refusal import Refusal
+
+
+class ChatForm(forms.Form):
+    text = forms.CharField(max_length=talk.LONGEST, error_messages={"required": "Type something to say."})
+
+
+@campaign_view("member", "GET")
+def between_fights(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect(standing_table(member.campaign))
+
+
+@campaign_view("member", "GET")
+def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    encounter = access_encounter(viewer, encounter_id)
+    if encounter.state == State.PREPARING:
+        return redirect(encounter)
+    # The log is read first: whatever happens after it is sent again by the stream.
+    log = page_of(viewer, entries_for(viewer).filter(place=encounter_id))
+    once = Once()
+    loaded = once(("table", encounter_id), lambda: Table(encounter))
+    players = current_members().filter(campaign=member.campaign, role=Role.PLAYER) if member.is_referee else []
+    context = _links(member, viewer, encounter_id) | {
+        "title": encounter.name,
+        "page": log,
+        "place": encounter_id,
+        "cursor": log.entries[-1].id if log.entries else "",
+        "regions": regions(viewer, encounter_id, once, query=_query(member, viewer)),
+        "panel": panel(viewer, loaded, None, None),
+        "players": [(each.pk, str(each)) for each in players],
+        "viewing_as": str(viewer) if viewer != member else "",
+        "may_type": may_type(viewer),
+    }
+    return render(request, "encounters/table.html", context)
+
+
+@campaign_view("member", "GET")
+def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    access_encounter(viewer, encounter_id)
+    query = _query(member, viewer)
+    return open_stream(
+        request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id
+    )
+
+
+@campaign_view("member", "GET")
+def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    entries = entries_for(viewer).filter(place=access_encounter(viewer, encounter_id).pk)
+    before = get_object_or_404(entries, uuid=uuid_or_404(request.GET.get("before")))
+    context = {"page": page_of(viewer, entries.filter(id__lt=before.pk)), "place": encounter_id}
+    return render(request, "log/page.html", _links(member, viewer, encounter_id) | context)
+
+
+@campaign_view("member", "POST")
+def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    place, form = access_encounter(member, encounter_id).pk, ChatForm(request.POST)
+    if attempt(form, lambda: talk.say(member, request_key(request), place, form.cleaned_data["text"])):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+@campaign_view("member", "GET", "POST")
+def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """A GET selects a figure or an action. A POST looks ahead, and with `do` carries the action out."""
+    viewer = access_viewer(request, member)
+    asked = request.POST if request.method == "POST" else request.GET
+    data, refusal = request.POST or None, None
+    if "do" in request.POST and viewer == member:
+        try:
+            services.act(member, request_key(request), encounter_id, lambda who, at: read_order(who, at, request.POST))
+            member.campaign.refresh_from_db()
+            data = None
+        except Refusal as met:
+            refusal = met
+    table = Table.of(viewer, encounter_id)
+    context = panel(viewer, table, asked.get("actor") or None, asked.get("action"), data, refusal=refusal)
+    status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
+    links = _links(member, viewer, encounter_id)
+    response = render(request, "encounters/table/panel.html", links | {"panel": context}, status=status)
+    if isinstance(refusal, Stale):
+        trigger_client_event(response, "notice", {"text": refusal.message})
+    elif "do" in request.POST and refusal is None:
+        trigger_client_event(response, "acted")
+    return response
+
+
+def _query(member: Member, viewer: Member) -> str:
+    return "" if viewer == member else f"as={viewer.pk}"
+
+
+def _links(member: Member, viewer: Member, encounter_id: UUID) -> dict[str, object]:
+    return {"campaign_id": member.campaign_id, "encounter_id": encounter_id, "query": _query(member, viewer)}

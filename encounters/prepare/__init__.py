@@ -1,0 +1,1 @@
+"""Building an encounter, and arranging its figures before or during play."""

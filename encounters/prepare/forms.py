@@ -1,0 +1,89 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.inputs import NumberField
+from campaigns.models import Member
+from campaigns.questions import Questions
+from characters.access import characters_for, parties_for
+from characters.forms import LONGEST_NOTES
+from characters.models import Character
+from encounters.models import Encounter, Figure, Side
+from encounters.prepare.arrangement import MOST_FIGURES
+from encounters.table import Table
+from rules.fields import Field, Option, Pick, Picks, Text, Toggle, Values
+
+Choices = list[tuple[str, Any]]
+
+
+class NewEncounterForm(forms.Form):
+    name = forms.CharField(label="Encounter's name", max_length=80)
+
+    def __init__(self, member: Member, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        parties = [(str(party.pk), party.name) for party in parties_for(member)]
+        choices, first = [*parties, ("", "No party")], parties[0][0] if parties else ""
+        self.fields["party"] = forms.ChoiceField(label="Party", choices=choices, initial=first, required=False)
+
+
+class AddFiguresForm(forms.Form):
+    who = forms.ChoiceField(label="Who", error_messages={"required": "Choose a type, a character or a party."})
+    count = NumberField(label="How many", low=1, high=MOST_FIGURES, initial=1)
+    hidden = forms.BooleanField(label="Hidden", required=False)
+    revealed = forms.BooleanField(label="Cards face up", required=False)
+
+    def __init__(self, choices: Choices, side: Side, data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id=f"add-{side.pk}-%s", use_required_attribute=False)
+        self.fields["who"].choices = choices  # type: ignore[attr-defined]
+
+
+def who_choices(member: Member) -> Choices:
+    cards = list(characters_for(member).filter(archived=False).exclude(role=Character.Role.EXTRA).order_by("name"))
+    types = {each.name for each in cards if each.role == Character.Role.TYPE}
+    groups: dict[str, list[tuple[str, str]]] = {"Your types": [], "Parties": [], "Characters": []}
+    for each in cards:
+        groups["Your types" if each.role == Character.Role.TYPE else "Characters"].append(
+            (f"character:{each.pk}", each.name)
+        )
+    groups["Parties"] = [(f"party:{party.pk}", party.name) for party in parties_for(member)]
+    for ready in member.campaign.ruleset.ready_made():
+        if ready.name not in types:
+            groups.setdefault(f"Ready-made: {ready.shelf.lower()}", []).append((f"ready:{ready.name}", ready.name))
+    return [("", "Choose…"), *((label, choices) for label, choices in groups.items() if choices)]
+
+
+def details_form(encounter: Encounter, data: QueryDict | None = None) -> Questions:
+    fields = [
+        Text("name", "Name", encounter.name, limit=80),
+        Text("notes", "Notes that players never see", encounter.notes, required=False, limit=LONGEST_NOTES, long=True),
+        Toggle("open_table", "Open table: every figure in view has its card face up", encounter.open_table),
+    ]
+    return Questions(lambda values: fields, data)
+
+
+def side_form(table: Table, side: Side | None, data: QueryDict | None = None) -> Questions:
+    def ask(values: Values) -> Iterator[Field]:
+        yield Text("name", "Side's name", side.name if side else "", limit=60)
+        if side:
+            own = tuple(Option(each, table.name(row)) for each, row in table.figures.items() if row.side_id == side.pk)
+            leader = table.scene.sides[str(side.pk)].leader or ""
+            yield Pick(
+                "leader", "Leader", leader, "Losing the leader tests the side's morale.", required=False, options=own
+            )
+        others = tuple(Option(each, other.name) for each, other in table.sides.items() if other != side)
+        allies = table.scene.sides[str(side.pk)].allies if side else ()
+        yield Picks("allies", "Allied with", allies, required=False, options=others)
+
+    return Questions(ask, data)
+
+
+def figure_form(table: Table, row: Figure, data: QueryDict | None = None) -> Questions:
+    def ask(values: Values) -> Iterator[Field]:
+        if row.character.role == Character.Role.EXTRA:
+            yield Text("name", "Name", table.name(row), limit=60)
+        sides = tuple(Option(each, side.name) for each, side in table.sides.items())
+        yield Pick("side", "Side", str(row.side_id), options=sides)
+
+    return Questions(ask, data)

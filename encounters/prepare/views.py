@@ -1,0 +1,148 @@
+"""The referee's page for an encounter's sides, figures and notes, before the start and during play."""
+
+from collections.abc import Callable
+from typing import Any, cast, get_args
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import campaign_view
+from campaigns.models import Member
+from campaigns.web import attempt, command, form_page, posted, request_key
+from encounters import services
+from encounters.models import Figure, Presence, Side, State
+from encounters.prepare import figures
+from encounters.prepare.forms import AddFiguresForm, details_form, figure_form, side_form, who_choices
+from encounters.table import Table
+
+
+@campaign_view("referee", "GET", "POST")
+def prepare(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    table = _table(member, encounter_id)
+    form = details_form(table.encounter, posted(request))
+    form.point_out_clashes()
+    if attempt(form, lambda: services.edit(member, request_key(request), encounter_id, form.changed_values())):
+        return _back(member, encounter_id)
+    return _page(request, member, table, details=form)
+
+
+@campaign_view("referee", "POST")
+def add_figures(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID) -> HttpResponse:
+    table = _table(member, encounter_id)
+    form = AddFiguresForm(who_choices(member), _side(table, side_id), request.POST)
+    if attempt(
+        form, lambda: figures.add_figures(member, request_key(request), encounter_id, side_id, **form.cleaned_data)
+    ):
+        return _back(member, encounter_id)
+    return _page(request, member, table, adding={side_id: form})
+
+
+@campaign_view("referee", "GET", "POST")
+def side(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID | None = None) -> HttpResponse:
+    table, key = _table(member, encounter_id), request_key(request)
+    row = _side(table, side_id) if side_id else None
+    if side_id and request.POST.get("step") == "remove_side":
+        return command(lambda: figures.remove_side(member, key, encounter_id, side_id))
+    if side_id and "step" in request.POST:
+        return command(lambda: figures.change_side_figures(member, key, encounter_id, side_id, _step(request)))
+    form = side_form(table, row, posted(request))
+    title = row.name if row else "A new side"
+    return _small_form(
+        request,
+        table,
+        title,
+        form,
+        lambda: figures.save_side(member, key, encounter_id, side_id, form.changed_values()),
+    )
+
+
+@campaign_view("referee", "GET", "POST")
+def figure(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: UUID) -> HttpResponse:
+    key = request_key(request)
+    if "step" in request.POST:
+        return command(lambda: figures.change_figure(member, key, encounter_id, figure_id, _step(request)))
+    table = _table(member, encounter_id)
+    if (row := table.figures.get(str(figure_id))) is None:
+        raise Http404
+    form = figure_form(table, row, posted(request))
+    return _small_form(
+        request,
+        table,
+        table.name(row),
+        form,
+        lambda: figures.edit_figure(member, key, encounter_id, figure_id, form.changed_values()),
+    )
+
+
+def _small_form(request: HttpRequest, table: Table, title: str, form: Any, save: Callable[[], object]) -> HttpResponse:
+    if attempt(form, save):
+        return redirect("prepare", table.campaign.pk, table.encounter.pk)
+    context = {"title": title, "form": form, "encounter_id": table.encounter.pk, "encounter_name": table.encounter.name}
+    return form_page(request, "encounters/small_form.html", context)
+
+
+def _page(request: HttpRequest, member: Member, table: Table, details: Any = None, adding: Any = None) -> HttpResponse:
+    encounter, choices = table.encounter, who_choices(member)
+    sides = [
+        {
+            "id": row.pk,
+            "name": row.name,
+            "allies": [table.sides[ally].name for ally in table.scene.sides[each].allies],
+            "figures": [
+                _figure(table, one)
+                for one in table.rows.values()
+                if one.side_id == row.pk and one.presence != Presence.ABSENT
+            ],
+            "form": (adding or {}).get(row.pk) or AddFiguresForm(choices, row),
+        }
+        for each, row in table.sides.items()
+    ]
+    context = {
+        "encounter_id": encounter.pk,
+        "name": encounter.name,
+        "state": encounter.state,
+        "state_label": State(encounter.state).label,
+        "sides": sides,
+        "details": details or details_form(encounter),
+    }
+    return form_page(request, "encounters/prepare.html", context)
+
+
+def _figure(table: Table, row: Figure) -> dict[str, Any]:
+    character, figure_id = row.character, str(row.character_id)
+    face = table.ruleset.card_face(character.read_card(table.campaign), table.campaign.rules)
+    return {
+        "id": figure_id,
+        "name": table.name(row),
+        "url": character.pattern.get_absolute_url(),
+        "about": face.rows[0],
+        "hidden": row.hidden,
+        "revealed": row.revealed,
+        "is_public": character.is_public,
+        "leader": table.scene.sides[str(row.side_id)].leader == figure_id,
+        "left": row.presence == Presence.LEFT,
+    }
+
+
+def _table(member: Member, encounter_id: UUID) -> Table:
+    table = Table.of(member, encounter_id)
+    if table.between_fights:
+        raise Http404
+    return table
+
+
+def _side(table: Table, side_id: UUID) -> Side:
+    if str(side_id) not in table.sides:
+        raise Http404
+    return table.sides[str(side_id)]
+
+
+def _step(request: HttpRequest) -> figures.Step:
+    if request.POST["step"] not in get_args(figures.Step):
+        raise Http404
+    return cast(figures.Step, request.POST["step"])
+
+
+def _back(member: Member, encounter_id: UUID) -> HttpResponse:
+    return redirect("prepare", member.campaign_id, encounter_id)

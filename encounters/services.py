@@ -1,0 +1,184 @@
+"""The life of an encounter: made, copied, started, paused, finished."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from msgspec.structs import replace
+
+from campaigns.access import require_referee
+from campaigns.log.changes import plain, setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import saying
+from campaigns.models import Entry, Member
+from characters.access import characters_for, parties_for
+from characters.models import Character
+from encounters.access import access_encounter, new_side
+from encounters.draft import Draft
+from encounters.models import Encounter, Figure, Presence, State
+from encounters.numbering import LETTERS
+from encounters.play.outcomes import outcome_of
+from encounters.prepare.arrangement import Arrangement, arranging
+from encounters.table import Table
+from rules.dice.sources import RandomDice
+from rules.explain import Line
+from rules.refusal import Refusal
+from rules.resolve import resolve
+
+
+def create(by: Member, key: UUID, name: str, party_id: UUID | None = None) -> Encounter:
+    """It starts with two sides: the party, if one is given, and an empty one for the foes."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        encounter = _new_encounter(member, name)
+        party = get_object_or_404(parties_for(member), pk=party_id) if party_id else None
+        ours = new_side(encounter, party.name if party else "Friends", 0)
+        ours.save()
+        new_side(encounter, "Foes", 1).save()
+        arrangement = Arrangement(Table(encounter))
+        if party and (members := list(characters_for(member).filter(party=party, archived=False))):
+            arrangement.add_characters(members, ours, hidden=False, revealed=False)
+        yield _private(encounter, "{name} is being prepared", arrangement.draft.changes)
+
+    return _made(record(by, key, decide))
+
+
+def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
+    """Extras are stamped afresh and keep their numbers. Whoever began hidden is hidden again."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = Table.of(member, encounter_id)
+        old, ruleset = table.encounter, table.ruleset
+        if table.between_fights:
+            raise Http404
+        new = _new_encounter(member, f"{old.name[:73]} (copy)", notes=old.notes, open_table=old.open_table)
+        sides = {each: new_side(new, side.name, side.position) for each, side in table.sides.items()}
+        rows = [row for row in table.rows.values() if row.presence != Presence.ABSENT]
+        characters = {row.character_id: _stamped_afresh(row, plain(ruleset.status())) for row in rows}
+        Character.objects.bulk_create(each for each in characters.values() if each.role == Character.Role.EXTRA)
+        for each, side in table.sides.items():
+            sides[each].leader = characters.get(side.leader_id) if side.leader_id else None
+            sides[each].allies = [str(sides[ally].pk) for ally in side.allies if ally in sides]
+            sides[each].save()
+        figures = Figure.objects.bulk_create(
+            Figure(
+                encounter=new,
+                character=characters[row.character_id],
+                side=sides[str(row.side_id)],
+                position=position,
+                presence=Presence.PRESENT,
+                hidden=bool(row.letter),
+                revealed=row.revealed,
+                series=row.series,
+                number=0 if row.letter else row.number,
+                letter=row.letter,
+                stance=plain(ruleset.stance()),
+            )
+            for position, row in enumerate(rows)
+        )
+        for figure in (each for each in figures if each.series):
+            for series, number in ((figure.series, figure.number), (LETTERS + figure.series, figure.letter)):
+                new.numbers[series] = max(number, new.numbers.get(series, 0))
+        new.save()
+        yield _private(new, "{name} is being prepared")
+
+    return _made(record(by, key, decide))
+
+
+def _stamped_afresh(row: Figure, status: Any) -> Character:
+    old = row.character
+    if old.role != Character.Role.EXTRA:
+        return old
+    name = "" if row.series else old.name
+    return Character(campaign_id=old.campaign_id, role=old.role, type_id=old.type_id, name=name, status=status)
+
+
+def edit(by: Member, key: UUID, encounter_id: UUID, values: Mapping[str, Any]) -> list[Entry]:
+    """Set any of `name`, `notes` and `open_table`."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        encounter = access_encounter(member, encounter_id)
+        yield _private(encounter, "{name} is edited", setting(encounter, **values))
+
+    return record(by, key, decide)
+
+
+def delete(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        arrangement = arranging(member, encounter_id)
+        if not arrangement.preparing:
+            raise Refusal("Only an encounter in preparation can be deleted.")
+        outcome = _private(arrangement.encounter, "{name} is deleted")
+        Character.objects.filter(role=Character.Role.EXTRA, figures__encounter=arrangement.encounter).delete()
+        arrangement.encounter.delete()
+        yield outcome
+
+    return record(by, key, decide)
+
+
+def start(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        arrangement = arranging(member, encounter_id)
+        table, encounter = arrangement.table, arrangement.encounter
+        if not arrangement.preparing:
+            raise Refusal("This encounter has already started.")
+        if len({row.side_id for row in table.figures.values()}) < 2:
+            raise Refusal("An encounter needs figures on at least two sides.")
+        snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
+        for row in table.figures.values():
+            arrangement.commit(row)
+        arrangement.draft.set(encounter, state=State.RUNNING)
+        arrangement.preparing = False
+        arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}))
+        yield replace(arrangement.outcome("start"), data={"snapshot": snapshot})
+
+    return record(by, key, decide)
+
+
+def pause(by: Member, key: UUID, encounter_id: UUID, *, paused: bool) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        encounter = _under_way(member, encounter_id).encounter
+        if changes := setting(encounter, state=State.PAUSED if paused else State.RUNNING):
+            yield Outcome("pause", saying("Play is paused" if paused else "Play goes on"), changes, encounter.pk)
+
+    return record(by, key, decide)
+
+
+def finish(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = _under_way(member, encounter_id)
+        if table.encounter.unfinished_throws.exists():
+            raise Refusal("A throw is still waiting for its dice. Finish or cancel it first.")
+        command, draft = table.ruleset.finish(), Draft()
+        play = resolve(command, table.scene, RandomDice())
+        for row in table.figures.values():
+            draft.set(row.character, engaged_in=None)
+        draft.set(table.encounter, state=State.FINISHED)
+        yield outcome_of(table, command, play, draft=draft)
+
+    return record(by, key, decide)
+
+
+def _under_way(member: Member, encounter_id: UUID) -> Table:
+    require_referee(member)
+    table = Table.of(member, encounter_id)
+    if not table.encounter.under_way:
+        raise Refusal("This encounter is not under way.")
+    return table
+
+
+def _new_encounter(member: Member, name: str, **values: Any) -> Encounter:
+    require_referee(member)
+    campaign = member.campaign
+    return Encounter.objects.create(campaign=campaign, name=name, ground=plain(campaign.ruleset.ground()), **values)
+
+
+def _private(encounter: Encounter, text: str, changes: Any = ()) -> Outcome:
+    return Outcome("prepare", saying(text, name=encounter.name).secret(), changes, data={"encounter": encounter.pk})
+
+
+def _made(entries: list[Entry]) -> Encounter:
+    return get_object_or_404(Encounter, pk=entries[0].data["encounter"])

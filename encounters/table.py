@@ -1,0 +1,159 @@
+"""An encounter as it stands: its rows, the scene that the rules read, and who may know what."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from uuid import UUID
+
+import msgspec
+from django.db.models import Q
+
+from campaigns.log.changes import plain
+from campaigns.log.story import Part
+from campaigns.models import Member
+from characters.access import controls
+from characters.models import Character
+from characters.showing import as_figure
+from encounters.access import access_encounter
+from encounters.models import Encounter, Figure, Presence, State, UnfinishedThrow
+from encounters.numbering import name_of
+from rules import scene
+from rules.actions import Action, Due
+from rules.scene import AnyScene
+
+
+class Table:
+    """Its number of queries does not depend on its number of figures."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter, self.campaign = encounter, encounter.campaign
+        self.ruleset = self.campaign.ruleset
+        self.between_fights = encounter.state == State.BETWEEN
+        self.sides = {str(side.pk): side for side in encounter.sides.filter(removed=False)}
+        rows = encounter.figures.select_related("character__party", "character__type")
+        rows = rows.prefetch_related("character__items", "character__type__items")
+        if self.between_fights:
+            self._seat_newcomers()
+            rows = rows.filter(character__archived=False, character__engaged_in=None)
+        # By character, which is how the rules and the log know a figure.
+        self.rows = {str(row.character_id): row for row in rows}
+        self.bystanders: dict[str, Character] = {}
+
+    @classmethod
+    def of(cls, viewer: Member, encounter_id: UUID) -> "Table":
+        return cls(access_encounter(viewer, encounter_id))
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return {each: row for each, row in self.rows.items() if row.presence == Presence.PRESENT}
+
+    @property
+    def in_play(self) -> bool:
+        return self.encounter.state in (State.RUNNING, State.BETWEEN)
+
+    def name(self, row: Figure) -> str:
+        return name_of(row, self.encounter)
+
+    def is_hidden(self, row: Figure) -> bool:
+        return row.hidden and not (self.between_fights and row.character.is_public)
+
+    def side_of(self, row: Figure) -> str:
+        return list(self.sides)[not row.character.is_public] if self.between_fights else str(row.side_id)
+
+    def controlled_by(self, member: Member) -> set[str]:
+        return {each for each, row in self.figures.items() if controls(member, row.character)}
+
+    @cached_property
+    def scene(self) -> AnyScene:
+        ruleset, campaign = self.ruleset, self.campaign
+        figures = {
+            each: as_figure(
+                campaign,
+                row.character,
+                name=self.name(row),
+                side=self.side_of(row),
+                stance=row.stance,
+                hidden=self.is_hidden(row),
+            )
+            for each, row in self.figures.items()
+        }
+        sides = {
+            each: scene.Side(
+                each,
+                side.name,
+                msgspec.convert(side.state, ruleset.side_state),
+                leader if (leader := str(side.leader_id)) in figures and figures[leader].side == each else None,
+                tuple(ally for ally in side.allies if ally in self.sides),
+            )
+            for each, side in self.sides.items()
+        }
+        ground = msgspec.convert(self.encounter.ground, ruleset.ground)
+        loaded = scene.Scene(
+            campaign.rules, figures, sides, ground, self.encounter.move, campaign.hour, not self.between_fights
+        )
+        return ruleset.mend(loaded)
+
+    @cached_property
+    def due(self) -> Sequence[Due]:
+        return self.ruleset.dues(self.scene)
+
+    @cached_property
+    def unfinished_throws(self) -> list[UnfinishedThrow]:
+        return list(self.encounter.unfinished_throws.all())
+
+    def scene_for(self, action: type[Action]) -> AnyScene:
+        return self._scene_with_everyone if action.everyone else self.scene
+
+    @cached_property
+    def _scene_with_everyone(self) -> AnyScene:
+        """For what touches the whole campaign, such as the passing of hours."""
+        living = Q(role=Character.Role.CHARACTER, archived=False) | Q(engaged_in__isnull=False)
+        others = self.campaign.characters.filter(living).exclude(pk__in=self.figures)
+        self.bystanders = {str(each.pk): each for each in others.select_related("party").prefetch_related("items")}
+        figures = {
+            each: as_figure(self.campaign, character, hidden=not character.is_public)
+            for each, character in self.bystanders.items()
+        }
+        return msgspec.structs.replace(self.scene, figures={**self.scene.figures, **figures})
+
+    def cast(self) -> dict[str, Part]:
+        """Who can see each figure and side, and who can read its card, as the rows now stand."""
+        open_table = self.encounter.open_table
+        players: defaultdict[str, set[str]] = defaultdict(set)
+        for row in self.figures.values():
+            players[self.side_of(row)].update(_controller(row))
+        cast: dict[str, Part] = {}
+        seen_sides = set()
+        for each, row in self.rows.items():
+            side = self.side_of(row)
+            if self.is_hidden(row) or row.presence == Presence.ABSENT:
+                cast[each] = Part(self.name(row), _controller(row), _controller(row))
+                continue
+            seen_sides.add(side)
+            known = open_table or row.revealed or row.character.is_public
+            cast[each] = Part(self.name(row), None, None if known else tuple(sorted(players[side])))
+        for each, side_row in self.sides.items():
+            own = tuple(sorted(players[each]))
+            seen = each in seen_sides
+            cast[each] = Part(side_row.name, None if seen else own, None if seen and open_table else own)
+        for each, character in self.bystanders.items():
+            audience = None if character.is_public else ()
+            cast[each] = Part(str(character), audience, audience)
+        return cast
+
+    def _seat_newcomers(self) -> None:
+        """Every character has a place at the standing table. The referee's own start out hidden."""
+        characters = self.campaign.characters.filter(role=Character.Role.CHARACTER)
+        if newcomers := list(characters.exclude(figures__encounter=self.encounter).values_list("pk", flat=True)):
+            seated = self.encounter.figures.count()
+            place = {"encounter": self.encounter, "side_id": next(iter(self.sides)), "presence": Presence.PRESENT}
+            stance = plain(self.ruleset.stance())
+            rows = [
+                Figure(character_id=each, position=seated + index, hidden=True, stance=stance, **place)
+                for index, each in enumerate(newcomers)
+            ]
+            Figure.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _controller(row: Figure) -> tuple[str, ...]:
+    return (str(row.character.controller_id),) if row.character.controller_id else ()

@@ -1,0 +1,69 @@
+"""The list of encounters, and the steps in one's life."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import campaign_view, require_referee
+from campaigns.models import Member
+from campaigns.web import command, form_page, notice, posted, request_key
+from encounters import services
+from encounters.access import encounters_for
+from encounters.models import State
+from encounters.prepare.forms import NewEncounterForm
+from rules.refusal import Refusal
+
+
+def show_encounters(viewer: Member, *states: State) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": each.name,
+            "url": each.get_absolute_url(),
+            "state": each.state,
+            "label": State(each.state).label,
+            "move": each.move,
+        }
+        for each in encounters_for(viewer).filter(state__in=states).order_by("-created_at")
+    ]
+
+
+@campaign_view("member", "GET", "POST")
+def encounters(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        require_referee(member)
+    form = NewEncounterForm(member, posted(request)) if member.is_referee else None
+    if form and form.is_valid():
+        party = form.cleaned_data["party"]
+        name = form.cleaned_data["name"]
+        return redirect(services.create(member, request_key(request), name, UUID(party) if party else None))
+    groups = {
+        "Under way": show_encounters(member, State.RUNNING, State.PAUSED),
+        "In preparation": show_encounters(member, State.PREPARING),
+        "Finished": show_encounters(member, State.FINISHED),
+    }
+    context = {"form": form, "groups": {title: found for title, found in groups.items() if found}}
+    return form_page(request, "encounters/encounters.html", context)
+
+
+@campaign_view("referee", "POST")
+def take_step(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    key, step = request_key(request), request.POST.get("step")
+    try:
+        match step:
+            case "pause" | "resume":
+                return command(lambda: services.pause(member, key, encounter_id, paused=step == "pause"))
+            case "finish":
+                return command(lambda: services.finish(member, key, encounter_id))
+            case "start":
+                services.start(member, key, encounter_id)
+                return redirect("table", member.campaign_id, encounter_id)
+            case "copy":
+                return redirect(services.copy(member, key, encounter_id))
+            case "delete":
+                services.delete(member, key, encounter_id)
+                return redirect("encounters", member.campaign_id)
+    except Refusal as refusal:
+        return notice(refusal.message)
+    raise Http404

@@ -1,0 +1,110 @@
+"""The Reeve's Silver: a small adventure, built through the same services that the pages use."""
+
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from campaigns.log import talk
+from campaigns.models import Campaign, Member, Role
+from campaigns.services import found_campaign
+from characters.belongings.services import change_kit, change_purse
+from characters.cards.services import Newcomer, add_characters
+from characters.models import Character, Party
+from characters.services import save_party
+from encounters import services
+from encounters.models import Encounter, Figure, Side
+from encounters.prepare import figures
+
+FORD_NOTES = """\
+The company is carrying the reeve's silver to Marlwick when a whistle sounds and men rise from the willows on the far \
+bank. They are about 9" away. Their chief wants the chest, not a fight, and his band will not outlast him.
+
+Old Reedstalker lies in the reeds downstream. Bring him into view once blood is in the water. He attacks whoever is \
+nearest, bandits included.
+
+Any prisoner will tell where the band keeps its captives: the old gaol that the river swallowed."""
+
+GAOL_NOTES = """\
+The gaol's lower floor is knee-deep in river. The gaoler has the keys and the only dry stool; a hedge wizard, paid in \
+the reeve's wine, sleeps behind him.
+
+What is left of two former prisoners stands up when the last cell is opened. The rats come to any noise."""
+
+OPENING = 'A whistle from the willows. "Leave the chest and walk on," calls a man on the far bank. They are 9" off.'
+
+
+@transaction.atomic
+def build_sample(referee: Any, player: Any = None, *, key: UUID | None = None) -> Campaign:
+    member = found_campaign(referee, key or uuid4(), "The Reeve's Silver")
+    campaign = member.campaign
+    if not campaign.characters.exists():
+        guest = player and Member.objects.create(campaign=campaign, user=player, role=Role.PLAYER)
+        party = campaign.parties.get()
+        save_party(member, uuid4(), party.pk, "The Company", open_to_players=True)
+        knight = _company(member, party, guest and guest.pk)
+        _gaol(member, party, knight)
+        _ford(member, party, knight)
+        campaign.members.update(seen_until=campaign.entries.latest("id").pk - 2)
+    return campaign
+
+
+def _company(member: Member, party: Party, guest_id: UUID | None) -> Character:
+    ready = {each.name: each for each in member.campaign.ruleset.ready_made()}
+    players = {"Sir Hardasbras": None, "Wide Will": guest_id, "Madame Miste": guest_id}
+    newcomers = [
+        Newcomer(name, ready[name].card, ready[name].kit, party_id=party.pk, controller_id=player)
+        for name, player in players.items()
+    ]
+    company = add_characters(member, uuid4(), newcomers)
+    for character, coins in zip(company, (1240, 385, 720), strict=True):
+        change_purse(member, uuid4(), character.pk, coins, "savings")
+    change_kit(member, uuid4(), company[0].pk, "Dagger", 1)
+    change_kit(member, uuid4(), company[2].pk, "Bandage", 3)
+    return company[0]
+
+
+def _ford(member: Member, party: Party, knight: Character) -> None:
+    ford, bandits = _encounter(member, "Ambush at the Ford", FORD_NOTES, party, knight, "Bandits")
+    _lead(member, _add(member, bandits, "Bandit chief", revealed=True))
+    _add(member, bandits, "Bandit", 4, revealed=True)
+    _add(member, bandits, "Bandit archer", revealed=True)
+    tiger = _add(member, _side(member, ford, "The reeds"), "Tiger", hidden=True)
+    figures.edit_figure(member, uuid4(), ford.pk, tiger.character_id, {"name": "Old Reedstalker"})
+    services.start(member, uuid4(), ford.pk)
+    talk.say(member, uuid4(), ford.pk, OPENING)
+
+
+def _gaol(member: Member, party: Party, knight: Character) -> None:
+    gaol, keepers = _encounter(member, "The Sunken Gaol", GAOL_NOTES, party, knight, "Keepers")
+    _lead(member, _add(member, keepers, "Gaoler"))
+    _add(member, keepers, "Hedge wizard")
+    _add(member, keepers, "Bandit", 2)
+    below = _side(member, gaol, "What lives below")
+    _add(member, below, "Skeleton", 2, hidden=True)
+    _add(member, below, "Giant rat", 3, hidden=True)
+
+
+def _encounter(
+    member: Member, name: str, notes: str, party: Party, leader: Character, foes: str
+) -> tuple[Encounter, Side]:
+    encounter = services.create(member, uuid4(), name, party.pk)
+    services.edit(member, uuid4(), encounter.pk, {"notes": notes})
+    _lead(member, encounter.figures.get(character=leader))
+    side = encounter.sides.latest("position")
+    figures.save_side(member, uuid4(), encounter.pk, side.pk, {"name": foes})
+    return encounter, side
+
+
+def _side(member: Member, encounter: Encounter, name: str) -> Side:
+    figures.save_side(member, uuid4(), encounter.pk, None, {"name": name})
+    return encounter.sides.get(name=name)
+
+
+def _add(member: Member, side: Side, name: str, count: int = 1, **how: bool) -> Figure:
+    figures.add_figures(member, uuid4(), side.encounter_id, side.pk, f"ready:{name}", count, **how)
+    return side.figures.latest("position")
+
+
+def _lead(member: Member, figure: Figure) -> None:
+    figures.change_figure(member, uuid4(), figure.encounter_id, figure.character_id, "lead")

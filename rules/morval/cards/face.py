@@ -1,0 +1,74 @@
+"""The front of the 5" × 3" card."""
+
+from collections.abc import Iterator
+
+from rules.display import CardFace, Stat
+from rules.explain import signed
+from rules.morval.cards.editing import write_bands
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+
+_ARMOUR = {"none": "no armour", "light": "lightly clad", "medium": "medium armour", "heavy": "heavy armour"}
+
+
+def card_face(card: Card, rules: Rulebook) -> CardFace:
+    looks = [
+        card.description,
+        card.nature if card.nature not in card.description.lower().split() else "",
+        f"{card.size} cubit{'s' * (card.size != 1)}" if card.size != Card().size else "",
+        "" if card.armour == "none" and card.nature in ("beast", "steed") else _ARMOUR.get(card.armour, card.armour),
+        "long gown" if card.long_gown else "",
+    ]
+    stats = (
+        Stat("Mo", f'{card.move}"', "Move: inches covered in a move over good ground."),
+        Stat("Fa", f"{card.tired}/{card.collapsed}", "Fatigue: points spent before being tired, and before collapse."),
+        Stat("TR", signed(card.tr), "Terror Resistance: added to throws against terror and for morale."),
+        Stat("SR", signed(card.sr), "Spell Resistance: taken off a caster's throw, and added against magic terror."),
+        Stat("W/C/D", f"{card.wounded}/{card.crippled}/{card.dead}", "The strike that wounds, cripples and kills."),
+        Stat("Ob", f"{card.ob:g}", "Obstacle: inches of a gap that are jumped without a throw."),
+    )
+    corner = " · ".join(filter(None, [card.rank.capitalize(), card.align and f"Align {card.align}"]))
+    subtitle = ", ".join(filter(None, looks))
+    return CardFace(subtitle[:1].upper() + subtitle[1:], corner, stats, tuple(_rows(card, rules)), card.notes)
+
+
+def _rows(card: Card, rules: Rulebook) -> Iterator[Stat]:
+    melee = [
+        f"{signed(card.basic_melee)} {signed(card.weapon_melee) if card.weapon_melee else '+0'} = {signed(card.melee)}",
+        rules.weapons[card.weapon].name.lower(),
+        f"strike {signed(card.strike)}",
+    ]
+    melee += [f"stun {card.stun}"] * (card.stun is not None)
+    melee += [f"breach {signed(card.breach or 0)}"] * (card.breach is not None)
+    yield Stat("Me", ", ".join(melee), "Melee: the basic rating and the weapon's, added to the D10 in each round.")
+    if card.has_shield:
+        parries = {"blows": card.parry_melee, "missiles": card.parry_missile}
+        needs = ", ".join(f"{what} {number}+" for what, number in parries.items() if number is not None)
+        yield Stat("Shield", f"parries {needs}, strength {card.shield_strength}")
+    if card.missile:
+        missile = rules.missiles[card.missile]
+        strike = missile.strike if card.missile_strike is None else card.missile_strike
+        rested = f", {signed(missile.rested)} if rested" if missile.rested else ""
+        yield Stat(missile.name, f"{write_bands(card.missile_bands or missile.bands)}, strike {signed(strike)}{rested}")
+    if card.magic_level or card.mpu_max or card.mpu_per_move:
+        power = f"level {card.magic_level}, {card.mpu_per_move} a move, up to {card.mpu_max}"
+        yield Stat("MPU", power, "Magic Power Units: what a magician gathers each move and spends on spells.")
+    if card.spells:
+        yield Stat("Spells", ", ".join(rules.spells[key].name for key in card.spells))
+    if card.ci:
+        yield Stat("CI", str(card.ci), "Charm Influence: skill at winning people over.")
+    if card.tc:
+        yield Stat("TC", str(card.tc), "Terror Coercion: skill at frightening people into obeying.")
+    if card.terror:
+        terror = f"{card.terror}{', magical' * card.magic_terror}"
+        yield Stat("Terror", terror, "Terror Infliction: taken off the throw of anyone who comes near.")
+    if card.neuserk:
+        yield Stat("Neuserk", f'{card.neuserk}"', "The distance at which a beast attacks.")
+    for label, words, joint in (
+        ("Speaks", card.speaks, ", "),
+        ("Reads", card.reads, ", "),
+        ("Skills", card.skills, "; "),
+        ("Weakness", card.weaknesses, "; "),
+    ):
+        if words:
+            yield Stat(label, joint.join(words))

@@ -1,0 +1,160 @@
+"""The reference's topics, filled in from the tables that a campaign really plays by."""
+
+import tomllib
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+from rules.explain import count, signed
+from rules.morval.cards.editing import write_bands
+from rules.morval.magic.spell import Spell
+from rules.morval.rulebook import Rulebook, as_printed
+from rules.morval.tables import Condition, Missile, Row, Weapon
+from rules.reference import Article, Setting, Sheet, SheetRow, Topic
+
+
+@cache
+def topics() -> dict[str, Topic]:
+    found: dict[str, Topic] = {}
+    for path in files("rules.morval.reference").iterdir():
+        if path.name.endswith(".toml"):
+            found |= msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), dict[str, Topic])
+    return dict(sorted(found.items(), key=lambda item: (item[1].order, item[0])))
+
+
+def articles(rules: Rulebook) -> list[Article]:
+    return [_article(key, topic, rules) for key, topic in topics().items()]
+
+
+def _article(key: str, topic: Topic, rules: Rulebook) -> Article:
+    sheets = [_catalogue(rules, name) if name in _CATALOGUES else _table(rules, name) for name in topic.tables]
+    if topic.conditions:
+        sheets.append(_catalogue(rules, "conditions", topic.conditions))
+    settings = (
+        Setting(
+            option.label,
+            option.help,
+            option.choices[rules.option(name)],
+            rules.option(name) != as_printed().option(name),
+        )
+        for name in topic.options
+        if (option := rules.options[name])
+    )
+    return Article(key, topic, tuple(sheets), tuple(settings))
+
+
+def _table(rules: Rulebook, key: str) -> Sheet:
+    table, printed = rules.tables[key], as_printed().tables[key]
+    rows = list(table.rows.values())
+    adds = any(row.value < 0 for row in rows)
+    values = _spans(rows) if table.results else [signed(row.value) if adds else str(row.value) for row in rows]
+    shown = (
+        SheetRow((row.label[:1].upper() + row.label[1:], value), _mark(row, printed.rows[name]))
+        for (name, row), value in zip(table.rows.items(), values, strict=True)
+    )
+    return Sheet(table.title, ("Result", "Total") if table.results else ("What", "Number"), tuple(shown), "tables", key)
+
+
+def _spans(rows: list[Row]) -> list[str]:
+    spans = [f"{rows[0].value} or more"]
+    for above, row in pairwise(rows):
+        top = above.value - 1
+        spans.append(f"{top} or less" if row is rows[-1] else str(top) if top == row.value else f"{row.value} to {top}")
+    return [span.replace("-", "−") for span in spans]
+
+
+def _catalogue(rules: Rulebook, section: str, keys: Iterable[str] = ()) -> Sheet:
+    title, columns, cells = _CATALOGUES[section]
+    entries, printed = getattr(rules, section), getattr(as_printed(), section)
+    rows = (
+        SheetRow(
+            cells(entries[key]), _mark(entries[key], printed.get(key)) if rules.in_use(section, key) else "retired", key
+        )
+        for key in keys or entries
+    )
+    return Sheet(title, columns, tuple(rows), section, extensible=not keys)
+
+
+def _mark(row: Any, printed: Any) -> str:
+    if printed is None:
+        return "this campaign's"
+    return "changed" if row != printed else "our reading" if getattr(row, "house", False) else ""
+
+
+def _notes(*notes: object) -> str:
+    return ", ".join(str(note) for note in notes if note)
+
+
+def _weapon(weapon: Weapon) -> tuple[str, ...]:
+    notes = _notes(
+        weapon.first_round and f"{signed(weapon.first_round)} in the first round",
+        weapon.stun is not None and f"stun {weapon.stun}",
+        weapon.breach is not None and f"breach {signed(weapon.breach)}",
+        weapon.foe_parry and f"{signed(weapon.foe_parry)} to a foe's parry",
+        weapon.two_handed and "two-handed",
+    )
+    return weapon.name, signed(weapon.melee), signed(weapon.strike), notes
+
+
+def _missile(missile: Missile) -> tuple[str, ...]:
+    notes = _notes(
+        missile.ammunition != missile.name and f"uses a {missile.ammunition.lower()}",
+        missile.every > 1 and f"one shot in {missile.every} moves",
+        missile.rested and f"{signed(missile.rested)} if rested",
+        missile.shots_per_fatigue and f"a fatigue point for {count(missile.shots_per_fatigue, 'shot')}",
+    )
+    return missile.name, write_bands(missile.bands), signed(missile.strike), notes
+
+
+def _spell(spell: Spell) -> tuple[str, ...]:
+    cost = _notes(
+        "any" if spell.effect == "counter" else f"{spell.cost}{spell.unit and ' a '}{spell.unit}",
+        spell.other_cost is not None and f"{spell.other_cost} on another",
+        spell.variant_cost is not None and f"{spell.variant_cost}: {spell.variant.lower()}",
+    )
+    clock = spell.clock.removesuffix("s")
+    lasts = {
+        "instant": "",
+        "fixed": f"lasts {count(spell.length, clock)}",
+        "margin": f"lasts {count(spell.length, clock)} for each point of the casting result",
+        "wind": "lasts as the wind allows",
+        "days": f"takes D6 + {spell.length} days",
+        "lasting": "lasts until it ends",
+    }
+    notes = _notes(
+        spell.resisted and "SR resists",
+        spell.power and f"power {signed(spell.power)}",
+        spell.terror and f"terror {spell.terror}",
+        lasts[spell.duration],
+        spell.lapses_on is not None and f"lapses on {spell.lapses_on} or less",
+        spell.holdable and "can be held",
+        spell.reversible and "has a reversal",
+        not spell.super_cast and "no super casting",
+    )
+    return spell.name, cost, spell.reach, spell.text, notes
+
+
+def _condition(condition: Condition) -> tuple[str, ...]:
+    notes = _notes(
+        condition.melee and f"{signed(condition.melee)} in melee",
+        condition.missile and f"{signed(condition.missile)} to hit",
+        condition.spell and f"{signed(condition.spell)} to cast",
+        condition.move and f'{signed(condition.move)}" of move',
+        condition.eases_wounds and f"eases a wound by {condition.eases_wounds}",
+        condition.helpless and "helpless",
+        condition.lost and "lost to its side",
+        condition.forbids and f"cannot {' or '.join(condition.forbids)}",
+    )
+    return condition.label.capitalize(), condition.help, notes
+
+
+_CATALOGUES: dict[str, tuple[str, tuple[str, ...], Callable[[Any], tuple[str, ...]]]] = {
+    "weapons": ("Melee weapons", ("Weapon", "Melee", "Strike", "Notes"), _weapon),
+    "missiles": ("Missile weapons", ("Weapon", "Range and throw to hit", "Strike", "Notes"), _missile),
+    "spells": ("Spells", ("Spell", "MPU", "Range", "What it does", "Notes"), _spell),
+    "conditions": ("Conditions", ("Condition", "Meaning", "Effect"), _condition),
+}

@@ -1,0 +1,74 @@
+"""Morval Earth, as the rest of the product sees it."""
+
+from rules.actions import FigureAction
+from rules.dice.sources import Die
+from rules.display import Coin
+from rules.morval import display, engagement, house
+from rules.morval.cards import editing
+from rules.morval.cards.advice import advice
+from rules.morval.cards.face import card_face
+from rules.morval.cards.kit import item_name, starting_kit
+from rules.morval.cards.reading import read_cards
+from rules.morval.cards.ready_made import ready_made
+from rules.morval.cards.writing import write_card
+from rules.morval.chapters import CHAPTERS, dues
+from rules.morval.clock.chapter import CHAPTER as CLOCK
+from rules.morval.clock.moves import EndMove, Finish
+from rules.morval.reference.articles import articles
+from rules.morval.rulebook import rulebook
+from rules.morval.state.card import Card
+from rules.morval.state.nerve import SideState
+from rules.morval.state.status import Ground, Stance, Status
+from rules.morval.terms import Figure, Scene
+from rules.ruleset import RuleSet
+
+ACTIONS = {action.key: action for chapter in (*CHAPTERS, CLOCK) for action in chapter.actions}
+
+
+def first_action(scene: Scene, figure: Figure) -> type[FigureAction]:
+    """What the figure most likely wants to do."""
+    wanted = ["cast"] * bool(figure.card.spells) + ["shoot"] * bool(figure.card.missile)
+    likely = [ACTIONS[key] for key in ([] if figure.stance.foes else wanted) + ["fight"]]
+    actions = [action for action in likely if issubclass(action, FigureAction)]
+    return next((action for action in actions if not action.why_not(scene, figure)), actions[0])
+
+
+MORVAL = RuleSet(
+    key="morval",
+    name="Morval Earth",
+    credit="Morval Earth is by J. L. Mumford, morvalearth.co.uk.",
+    rulebook=rulebook,
+    card=Card,
+    status=Status,
+    stance=Stance,
+    side_state=SideState,
+    ground=Ground,
+    card_fields=editing.card_fields,
+    card_from=editing.card_from,
+    peaceful_fields=editing.PEACEFUL,
+    edits_need_approval=lambda rules: rules.option("card_edits") == "approval",
+    card_face=card_face,
+    advice=advice,
+    read_cards=read_cards,
+    write_card=write_card,
+    ready_made=ready_made,
+    starting_kit=starting_kit,
+    item_name=item_name,
+    coins=(Coin("pezzo", "pezzi", 100), Coin("florin", "florins", 10), Coin("pfenni", "pfenni", 1)),
+    articles=articles,
+    house_form=house.house_form,
+    amend=house.amend,
+    actions=ACTIONS,
+    end_move=EndMove,
+    finish=Finish,
+    first_action=first_action,
+    dues=dues,
+    mend=engagement.mend,
+    withdrawn=engagement.withdrawn,
+    badges=display.badges,
+    gauges=display.gauges,
+    doing=display.doing,
+    ground_notes=display.ground_notes,
+    die=lambda sides: Die(sides, 0 if sides == 10 else 1),
+    date=display.date,
+)

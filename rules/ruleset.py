@@ -1,0 +1,74 @@
+"""Everything that the rest of the product may ask of a rule set."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules.actions import Action, Due, FigureAction, TableAction
+from rules.cards import Advice, ReadCard, ReadyMade
+from rules.dice.sources import Die
+from rules.display import Badge, CardFace, Coin, GroundNote, Stat
+from rules.explain import listed
+from rules.fields import Field, Values
+from rules.reference import Article, HouseForm
+from rules.scene import AnyFigure, AnyScene
+
+Book = Any  # the rule set's own tables, as one campaign plays them
+Card = Any
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    key: str
+    name: str
+    credit: str
+    rulebook: Callable[[Mapping[str, Any]], Book]
+
+    # What it stores. Each is a struct whose defaults describe a fresh start.
+    card: type[Any]
+    status: type[Any]
+    stance: type[Any]
+    side_state: type[Any]
+    ground: type[Any]
+
+    # Cards and kit.
+    card_fields: Callable[[Card, Book], Sequence[Field]]
+    card_from: Callable[[Values, Book], Card]
+    peaceful_fields: frozenset[str]  # those that cannot sway a fight
+    edits_need_approval: Callable[[Book], bool]
+    card_face: Callable[[Card, Book], CardFace]
+    advice: Callable[[Card, Book], Sequence[Advice]]
+    read_cards: Callable[[str, Book], Sequence[ReadCard[Card]]]
+    write_card: Callable[[str, Card, dict[str, int], Book], str]
+    ready_made: Callable[[], Sequence[ReadyMade[Card]]]
+    starting_kit: Callable[[Card, Book], dict[str, int]]
+    item_name: Callable[[str, Book], str]
+    coins: Sequence[Coin]
+
+    # The reference, and house rules. A part of them is named by a section and a key; a new row has no key.
+    articles: Callable[[Book], Sequence[Article]]
+    house_form: Callable[[Book, str, str], HouseForm | None]
+    amend: Callable[[Mapping[str, Any], str, str, Values], dict[str, Any]]
+
+    # Play.
+    actions: Mapping[str, type[Action]]
+    end_move: type[TableAction]
+    finish: type[TableAction]
+    first_action: Callable[[AnyScene, AnyFigure], type[FigureAction]]
+    dues: Callable[[AnyScene], Sequence[Due]]
+    mend: Callable[[AnyScene], AnyScene]  # drops what refers to figures who are gone
+    withdrawn: Callable[[Any], Any]  # the stance of a figure that is taken off the table or out of sight
+    badges: Callable[[AnyFigure, Book], Sequence[Badge]]
+    gauges: Callable[[AnyFigure, Book], Sequence[Stat]]
+    doing: Callable[[AnyScene, AnyFigure], str]  # what anyone can see it is busy with
+    ground_notes: Callable[[AnyScene], Sequence[GroundNote]]
+    die: Callable[[int], Die]  # how its dice of so many sides are numbered
+    date: Callable[[int], str]
+
+    def money(self, amount: int) -> str:
+        parts = []
+        for coin in self.coins:
+            number, amount = divmod(amount, coin.value)
+            if number:
+                parts.append(f"{number:,} {coin.name if number == 1 else coin.plural}")
+        return listed(parts) or "nothing"

@@ -1,0 +1,76 @@
+// Keeps a page's one stream open, and hands what arrives to htmx.
+
+import { signInLink } from "./notices.js";
+
+const SILENCE = 40_000; // the server speaks at least every 15 seconds
+const LONGEST_WAIT = 5000;
+
+const page = document.querySelector("[data-stream]");
+const banner = document.getElementById("connection");
+let cursor = page?.dataset.cursor ?? "";
+let source;
+let timer;
+let wait = 250;
+
+function say(...parts) {
+  banner.replaceChildren(...parts);
+  banner.hidden = !parts.length;
+}
+
+function close() {
+  clearTimeout(timer);
+  source?.close();
+  page.removeAttribute("data-connected");
+}
+
+function heard() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE);
+}
+
+function connect() {
+  close();
+  // Browsers allow six connections to a server, so a tab that nobody is looking at gives its own up.
+  if (document.hidden) return;
+  source = new EventSource(`${page.dataset.stream}&after=${cursor}`);
+  heard();
+  source.onopen = () => {
+    wait = 250;
+    say();
+  };
+  source.onmessage = (event) => {
+    heard();
+    cursor = event.lastEventId || cursor;
+    htmx.trigger(page, "live:before");
+    htmx.swap(page, event.data, { swapStyle: "none" }, { contextElement: page });
+    htmx.trigger(page, "live:after");
+    page.setAttribute("data-connected", "");
+  };
+  source.addEventListener("heartbeat", heard);
+  source.onerror = lost;
+}
+
+async function lost() {
+  close();
+  if (banner.hidden) say("The connection is lost. Trying again…");
+  wait = Math.min(wait * 2, LONGEST_WAIT);
+  timer = setTimeout(connect, wait);
+  // An EventSource does not say why it failed.
+  const answer = await fetch(page.dataset.stream, { method: "HEAD", headers: { "HX-Request": "true" } }).catch(() => null);
+  if (source.readyState !== EventSource.CLOSED) return;
+  if (answer?.status === 401) say("You are signed out. ", signInLink(), " and this page will catch up.");
+  else if (answer?.status === 404) say("This page is no longer open to you.");
+  else say("The connection is lost. Trying again…");
+}
+
+if (page) {
+  document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
+  addEventListener("offline", lost);
+  addEventListener("beforeunload", () => {
+    close();
+    timer = setTimeout(connect, 2000); // in case the page stays
+  });
+  // Other modules must be listening before the first event.
+  addEventListener("load", connect);
+}

@@ -1,0 +1,5 @@
+import "./morphing.js";
+import "./requests.js";
+import "./live.js";
+import "./terms.js";
+import "./widgets.js";

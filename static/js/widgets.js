@@ -1,0 +1,43 @@
+// Small behaviours that any page can ask for with an attribute.
+
+import { showNotice } from "./notices.js";
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target) || target.closest("button")) menu.open = false;
+  }
+  const button = target.closest("button");
+  if (button?.hasAttribute("data-close")) button.closest("dialog").close();
+  if (button?.dataset.fill) fill(JSON.parse(button.dataset.fill));
+  if (button?.dataset.copy) {
+    const text = document.getElementById(button.dataset.copy);
+    text.select();
+    // Browsers offer the clipboard only over HTTPS and on this machine.
+    await navigator.clipboard?.writeText(text.value);
+    showNotice(navigator.clipboard ? "Copied." : "It is selected. Copy it with your keyboard or a long press.");
+  }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.querySelector("details.menu[open]")?.removeAttribute("open");
+});
+
+function fill(values) {
+  for (const [name, value] of Object.entries(values)) {
+    const input = document.getElementById(`id_${name}`);
+    input.value = value ?? "";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time:not([data-local])")) {
+    const at = new Date(time.dateTime);
+    const today = at.toDateString() === new Date().toDateString();
+    time.textContent = at.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium", timeStyle: "short" });
+    time.dataset.local = "";
+  }
+}
+
+showLocalTimes();
+for (const name of ["htmx:afterSettle", "live:after"]) document.addEventListener(name, showLocalTimes);
