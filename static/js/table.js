@@ -9,12 +9,16 @@ let wantsDie = false;
 
 function showTab(name) {
   table.dataset.tab = name;
-  for (const button of table.querySelectorAll("[data-show]")) {
+  for (const button of table.querySelectorAll(".tabs-bar button")) {
     button.setAttribute("aria-pressed", button.dataset.show === name);
   }
 }
 
-function markSelected() {
+/** The roster and the panel are drawn apart, and each shows something that only the other knows. */
+function markFigures() {
+  for (const input of table.querySelectorAll("#order .chip input")) {
+    input.parentElement.classList.toggle("hidden", Boolean(byId(`figure-${input.value}`)?.matches(".hidden")));
+  }
   for (const button of table.querySelectorAll("button[data-actor]")) {
     button.setAttribute("aria-pressed", button.dataset.actor === byId("panel").dataset.actor);
   }
@@ -25,11 +29,14 @@ function refreshPanel(delay) {
   typing = setTimeout(() => htmx.trigger("#panel", "refresh"), delay);
 }
 
+/** On a phone, the newest entry's sentence and first dice stay in sight above the panel. */
 function showLatest() {
-  const latest = log.querySelector(".entry:last-child")?.cloneNode(true);
-  latest?.removeAttribute("id");
-  latest?.querySelector(".about")?.remove();
-  byId("latest").replaceChildren(latest ?? "");
+  const latest = log.querySelector(".entry:last-child");
+  if (latest) {
+    const textContent = latest.firstElementChild.textContent;
+    const dice = [...latest.querySelectorAll(".die")].slice(0, 4).map((die) => die.cloneNode(true));
+    byId("latest").replaceChildren(Object.assign(document.createElement("span"), { className: "words", textContent }), ...dice);
+  }
   if (following) log.scrollTop = log.scrollHeight;
 }
 
@@ -58,12 +65,12 @@ table.addEventListener("live:before", () => {
 
 table.addEventListener("live:after", () => {
   showLatest();
-  markSelected();
+  markFigures();
   focusDie();
   refreshPanel(0);
 });
 
-table.addEventListener("htmx:afterSettle", markSelected);
+table.addEventListener("htmx:afterSettle", markFigures);
 table.addEventListener("acted", () => table.querySelector(".act").scrollTo(0, 0));
 
 byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
@@ -76,4 +83,4 @@ byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
 });
 
 showLatest();
-markSelected();
+markFigures();

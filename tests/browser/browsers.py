@@ -1,0 +1,60 @@
+"""Chromium, with a separate set of cookies for each person, watched for anything that should never happen."""
+
+import re
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 30_000  # milliseconds; only a failure should reach it
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+# Chromium reports every answer that is not a success as an error, and these two are how Morval refuses a thing.
+REFUSALS = r"status of (409|422)"
+NO_CONNECTION = r"net::ERR_|^htmx:(afterRequest|sendError)"
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or shutil.which("chromium-browser")  # else Playwright's own
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+class Browsers:
+    """`faults` collects console errors, which include breaches of the CSP, uncaught exceptions and 5xx answers."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self._expected = [REFUSALS]
+        self.faults = []
+
+    def new(self, device=LAPTOP, theme="light"):
+        """A page in a browser that shares nothing with the others. `page.context.new_page()` is a second tab."""
+        context = self._browser.new_context(**device, color_scheme=theme, locale="en-GB")
+        self._contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.on("console", self._note_message)
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("response", self._note_response)
+        context.on("dialog", lambda dialog: dialog.accept())
+        return context.new_page()
+
+    def expect_errors(self, pattern):
+        """For a test that cuts the connection, or asks for a page that it may not have."""
+        self._expected.append(pattern)
+
+    def close(self):
+        for context in self._contexts:
+            context.close()
+
+    def _note_message(self, message):
+        if message.type == "error" and not any(re.search(pattern, message.text) for pattern in self._expected):
+            self.faults.append(f"{message.text} ({message.location['url']})")
+
+    def _note_response(self, response):
+        if response.status >= 500:
+            self.faults.append(f"{response.status} from {response.url}")

@@ -1,0 +1,77 @@
+"""One server and one Chromium for the whole package.
+
+The server runs on the test database, so a test can set its scene through the services and check it through the models.
+"""
+
+import os
+from unittest import mock
+
+import pytest
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.db import connection
+from django.test import Client
+from django.urls import reverse
+
+from morval_site.sample.ford import build_sample
+from tests.browser.browsers import LAPTOP, Browsers, chromium
+from tests.browser.pages import Table
+from tests.servers import Server
+
+
+@pytest.fixture(scope="package")
+def browser():
+    # Playwright keeps an event loop in this thread, which Django takes for asynchronous code.
+    with mock.patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="true"), chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def browsers(browser):
+    browsers = Browsers(browser)
+    yield browsers
+    browsers.close()
+    assert browsers.faults == []
+
+
+@pytest.fixture(scope="package")
+def server(cluster_url, django_db_setup):
+    url = cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")
+    with Server(database_url=url, env={"SECRET_KEY": settings.SECRET_KEY}) as running:
+        yield running
+
+
+@pytest.fixture
+def sample(transactional_db, server, browsers):
+    """Named in this order so that the browsers close before the database is emptied."""
+    logged = len(server.log)
+    yield Sample(server, browsers)
+    assert server.log[logged:] == []
+
+
+class Sample:
+    """The sample campaign. Pat plays Wide Will and Madame Miste, and Rhea is the referee."""
+
+    def __init__(self, server, browsers):
+        self.server, self.browsers = server, browsers
+        self.referee, self.player = (get_user_model().objects.create_user(name) for name in ("Rhea", "Pat"))
+        self.campaign = build_sample(self.referee, self.player)
+        self.ford = self.campaign.encounters.get(name="Ambush at the Ford")
+        self.gaol = self.campaign.encounters.get(name="The Sunken Gaol")
+
+    def url(self, route, *args):
+        return self.server.url + reverse(route, args=[self.campaign.pk, *args])
+
+    def character(self, name):
+        return self.campaign.characters.get(name=name)
+
+    def page(self, user, device=LAPTOP, theme="light"):
+        """A browser of its own, signed in."""
+        page, client = self.browsers.new(device, theme), Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        cookie = {"name": f"morval-session-{self.server.port}", "value": client.session.session_key}
+        page.context.add_cookies([cookie | {"url": self.server.url}])
+        return page
+
+    def table(self, user, device=LAPTOP, theme="light"):
+        return Table.open(self.page(user, device, theme), self.url("table", self.ford.pk))

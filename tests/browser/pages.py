@@ -1,0 +1,162 @@
+"""What people do on Morval's pages, in the words that the pages use."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+PASSWORD = "a long way to Marlwick"
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def follow(within, name):
+    """Open the link whose text begins so."""
+    within.get_by_role("link", name=re.compile(f"^{re.escape(name)}")).first.click()
+    getattr(within, "page", within).wait_for_load_state()
+
+
+def go_to(page, section):
+    follow(page.get_by_role("navigation", name="Campaign"), section)
+
+
+def arrive(page, heading):
+    """Wait for the page that a form leads to, scripts and all."""
+    expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
+    page.wait_for_load_state()
+
+
+def sign_up(page, name, submit):
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.locator("[name=password2]").fill(PASSWORD)
+    button(page, submit).click()
+
+
+def wait_until_live(page):
+    expect(page.locator("[data-stream][data-connected]")).to_be_attached()
+
+
+def scrolls_sideways(page):
+    # A phone widens its window to fit what overflows, so the measure is the screen.
+    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
+
+
+def set_tab_hidden(page, hidden):
+    """Headless Chromium never hides a tab, so the page is told what it would be told."""
+    page.evaluate(
+        """hidden => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+class Table:
+    """One person's open table. Each method returns once the page shows that it has been done."""
+
+    def __init__(self, page):
+        self.page = page
+        self.panel = page.locator("#panel")
+        self.order = page.locator("#order")
+        self.odds = page.locator("#odds")
+        self.due = page.get_by_role("region", name="Due")
+        self.log = page.locator("#log")
+        self.entries = self.log.locator(".entry")
+        self.latest = self.entries.last
+        self.chat = page.locator("#chat [name=text]")
+        self.clock = page.locator(".clock")
+        self.throw_in_hand = page.locator(".unfinished")
+        self.dialog = page.get_by_role("dialog")
+        self.notice = page.locator("#notice")
+        self.connection = page.locator("#connection")
+        wait_until_live(page)
+
+    @classmethod
+    def open(cls, page, url):
+        page.goto(url)
+        return cls(page)
+
+    def figure(self, name):
+        return self.page.locator(".roster li").filter(has=self.page.get_by_text(name, exact=True))
+
+    def show(self, tab):
+        """A phone shows one of Figures, Act and Log at a time."""
+        if (control := button(self.page.locator(".tabs-bar"), tab)).is_visible():
+            control.click()
+
+    def select(self, name, action=None):
+        self.show("Figures")
+        with self._new_form():
+            button(self.page.locator(".roster"), name).click()
+        if action:
+            self.choose(action)
+
+    def choose(self, action):
+        actions = self.page.locator("#panel-actions")
+        if not button(actions, action).is_visible():
+            actions.locator("summary").click()
+        with self._new_form():
+            button(actions, action).click()
+
+    def tick(self, question, *answers):
+        for answer in answers:
+            chips = self.order.get_by_role("group", name=question, exact=True)
+            chips.get_by_label(re.compile(rf"^\s*{re.escape(answer)}")).check()
+
+    def fill(self, question, answer):
+        self.order.get_by_label(question, exact=True).fill(answer)
+
+    def throw(self):
+        """With the server's dice."""
+        with self.new_entry(), self._new_form():
+            self.page.locator("#throw").click()
+
+    def use_my_dice(self):
+        with self._new_form():
+            button(self.order, "Use my dice").click()
+
+    def type_die(self, purpose, face):
+        """Give the die whose label holds `purpose`, once it is asked for."""
+        field = self.throw_in_hand.get_by_label(purpose)
+        field.fill(str(face))
+        step = self.throw_in_hand.locator("[name=step]").input_value()
+        field.press("Enter")
+        expect(self.throw_in_hand.locator(f"[name=step][value='{step}']")).to_have_count(0)
+
+    def say(self, text):
+        self.show("Log")
+        self.chat.fill(text)
+        with self.new_entry():
+            self.chat.press("Enter")
+        expect(self.chat).to_have_value("")
+
+    def press(self, name):
+        """Undo, Redo, End move or Settle all."""
+        with self.new_entry():
+            button(self.page, name).click()
+
+    def menu(self):
+        self.page.get_by_label("More for this table").click()
+        return self.page.locator("#table-menu")
+
+    def shown(self):
+        """All that the stream keeps up to date, for comparing one page with another."""
+        parts = self.page.locator("#live-head, #live-due, #live-roster, #log .entry")
+        return [" ".join(text.split()) for text in parts.all_text_contents()]
+
+    @contextmanager
+    def new_entry(self):
+        before = self.latest.get_attribute("id") if self.entries.count() else ""
+        yield
+        expect(self.latest).not_to_have_id(before)
+
+    @contextmanager
+    def _new_form(self):
+        sitting = self.order.locator("[name=sitting]")
+        before = sitting.input_value()
+        yield
+        expect(sitting).not_to_have_value(before)
