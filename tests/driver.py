@@ -1,0 +1,201 @@
+"""Uses the pages as a browser does: reads a form, changes some answers, and sends back all that it holds."""
+
+import json
+from functools import cached_property
+from html.parser import HTMLParser
+from unittest.mock import patch
+from urllib.parse import urlencode
+from uuid import uuid4
+
+from django.core.handlers.wsgi import WSGIRequest
+from django.test import Client
+from django.urls import reverse
+
+from campaigns.live.hub import next_events
+from campaigns.live.views import WATCHER
+
+
+class _Reader(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.words, self.forms, self.buttons = [], [], []
+        self._form = self._select = self._area = None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        has = dict(attributes)
+        name, value = has.get("name"), has.get("value") or ""
+        if tag == "button" and "hx-post" in has:
+            self.buttons.append(has)
+        if tag == "form":
+            self._form = {}
+            self.forms.append((has.get("action") or has.get("hx-post"), self._form))
+        elif self._form is None:
+            return
+        elif tag == "input" and name and has.get("type") != "file":
+            values = self._form.setdefault(name, [])
+            if has.get("type") not in ("checkbox", "radio"):
+                values.append(value)
+            elif "checked" in has and "disabled" not in has:
+                values.append(has.get("value", "on") or "")
+        elif tag == "select":
+            self._select = self._form.setdefault(name, [])
+        elif tag == "option" and (not self._select or "selected" in has):
+            self._select[:] = [value]
+        elif tag == "textarea" and name:
+            self._area = self._form[name] = [""]
+
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self._form = None
+        elif tag == "textarea" and self._area:
+            self._area[0] = self._area[0].removeprefix("\n").replace("\n", "\r\n")
+            self._area = None
+
+    def handle_data(self, data):
+        self.words.append(data)
+        if self._area:
+            self._area[0] += data
+
+
+def words(html):
+    """What a reader sees of some HTML."""
+    return " ".join(" ".join(_Reader(html).words).split())
+
+
+def _as_typed(value):
+    if isinstance(value, list | tuple):
+        return [text for each in value for text in _as_typed(each)]
+    if value is None or isinstance(value, bool):
+        return ["on"] if value else []
+    return [value if isinstance(value, bytes) else str(getattr(value, "pk", value))]
+
+
+class Form:
+    def __init__(self, person, url, fields):
+        self.person, self.url, self.fields = person, url, {"key": [str(uuid4())]} | fields
+
+    def send(self, **answers):
+        """Sending the same answers again is a retry."""
+        return self.person.send(self.url, self.fields | answers)
+
+
+class Page:
+    def __init__(self, person, url, response):
+        self.person, self.url, self.response = person, url, response
+        self.status, self.html = response.status_code, response.content.decode()
+        self.location = response.headers.get("Location")
+        self.notice = json.loads(response.headers.get("HX-Trigger", "{}")).get("notice", {}).get("text", "")
+
+    def __repr__(self):
+        return f"<{self.status} {self.url}: {self.notice} {self.text[:1500]}>"
+
+    def __contains__(self, text):
+        return text in self.text or text in self.notice
+
+    @cached_property
+    def text(self):
+        return words(self.html)
+
+    @property
+    def everything(self):
+        """All that reached the browser."""
+        return f"{self.response.headers}\n{self.html}"
+
+    @property
+    def errors(self):
+        """Of the forms that the page was drawn with, by field."""
+        contexts = self.response.context or ()
+        values = [
+            value for context in contexts for layer in getattr(context, "dicts", [context]) for value in layer.values()
+        ]
+        forms = [each for each in values if hasattr(each, "add_error")]
+        return {name: " ".join(errors) for form in forms for name, errors in form.errors.items()}
+
+    def form(self, field, url=None):
+        """The last form that has this field, or the one with it that posts to `url`."""
+        found = [(to or self.url, fields) for to, fields in _Reader(self.html).forms if field in fields]
+        return Form(self.person, *[each for each in found if url in (None, each[0])][-1])
+
+    def button(self, ending):
+        """A button that posts by itself, to an address with this ending."""
+        has = next(each for each in _Reader(self.html).buttons if each["hx-post"].endswith(ending))
+        return Form(self.person, has["hx-post"], {has["name"]: [has["value"]]} if "name" in has else {})
+
+
+class Stream:
+    """An open page's stream, without the socket."""
+
+    def __init__(self, person, url, **headers):
+        scope = {}
+        with patch.object(WSGIRequest, "scope", scope, create=True):  # which a request has under the real server
+            self.first = person.client.get(url, headers=headers).content.decode()
+        self.watcher = scope[WATCHER]
+
+    def next(self):
+        """Empty if there is nothing to send, and None if the stream is closed."""
+        return next_events(self.watcher.campaign_id, [self.watcher])[0]
+
+
+class Person:
+    """Someone with a browser, looking at one campaign."""
+
+    def __init__(self, campaign, user=None, member=None):
+        self.campaign, self.user, self.member = campaign, user, member
+
+    @cached_property
+    def client(self):
+        client = Client()
+        if self.user:
+            client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    def url(self, route, *rows):
+        return reverse(
+            route, args=[self.campaign.pk, *(getattr(each, "uuid", None) or _as_typed(each)[0] for each in rows)]
+        )
+
+    def open(self, url, **query):
+        url += f"?{urlencode({name: _as_typed(value) for name, value in query.items()}, doseq=True)}" * bool(query)
+        return Page(self, url, self.client.get(url))
+
+    def send(self, url, fields):
+        body = urlencode({name: _as_typed(value) for name, value in fields.items()}, doseq=True)
+        return Page(self, url, self.client.post(url, body, content_type="application/x-www-form-urlencoded"))
+
+    def get(self, route, /, *rows, **query):
+        return self.open(self.url(route, *rows), **query)
+
+    def post(self, route, /, *rows, **fields):
+        return Form(self, self.url(route, *rows), {}).send(**fields)
+
+    def watch(self, encounter=None):
+        """Open the table, or the campaign's home, and then its stream."""
+        if encounter is None:
+            return Stream(self, self.url("home-stream"))
+        cursor = self.get("table", encounter).response.context["cursor"]
+        return Stream(self, f"{self.url('table-stream', encounter)}?after={cursor}")
+
+    def look(self, encounter, actor, action, /, **answers):
+        """The panel once an action is chosen and these answers are given."""
+        page = self.get("panel", encounter, actor=actor, action=action)
+        return page.form("stamp").send(**answers) if answers else page
+
+    def order(self, encounter, actor, action, /, **answers):
+        form = self.look(encounter, actor, action, **answers).form("stamp")
+        assert form.fields["action"] == [action], f"{action} is not offered"
+        form.fields |= answers
+        return form
+
+    def act(self, encounter, actor, action, /, do="throw", **answers):
+        page = self.order(encounter, actor, action, **answers).send(do=do)
+        assert page.status == 200, page
+        return page
+
+    def end_move(self, encounter):
+        page = self.get("table", encounter).button("/end-move/").send()
+        assert page.status == 204, page
+
+    def undo(self, entry):
+        """Through the preview."""
+        return self.get("undo", entry).button("/undo/").send()

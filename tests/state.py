@@ -1,0 +1,35 @@
+"""What the database holds, in a form that can be compared."""
+
+from campaigns.log.changes import plain
+from campaigns.models import Campaign, Entry, Invitation, Member
+from characters.models import Character, Item, Party, Proposal
+from encounters.models import Encounter, Figure, Side, UnfinishedThrow
+
+
+def _rows(model):
+    return {str(row["id"]): plain(row) for row in model.objects.values()}
+
+
+def game_state():
+    """All that the log can change: by store, subject and field."""
+    models = (Campaign, Party, Character, Proposal, Encounter, Side, Figure)
+    state = {model._meta.model_name: _rows(model) for model in models}
+    state["kit"] = {(str(item.owner_id), item.name): item.count for item in Item.objects.all()}
+    return state
+
+
+def everything_stored():
+    return game_state() | {
+        "members": set(Member.objects.values_list("pk", "role", "removed_at")),
+        "invitations": _rows(Invitation),
+        "throws": _rows(UnfinishedThrow),
+        "entries": set(Entry.objects.values_list("pk", "undone")),
+    }
+
+
+def last_entry(**filters):
+    return Entry.objects.filter(**filters).latest("id")
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)
