@@ -35,12 +35,13 @@ _ALSO_CALLED = {
     "Rope": ("6 hets rope", "6 hets of rope"),
     "Pack": ("backpack",),
 }
+_LONGEST = 500  # no name is near it
 _REVERSAL = re.compile(r"(?:and)?reversal$")
 
 
 def folded(name: str) -> str:
     """Without case, accents, spaces or punctuation."""
-    letters = unicodedata.normalize("NFKD", name.replace("&", "and").casefold())
+    letters = unicodedata.normalize("NFKD", name[:_LONGEST].replace("&", "and").casefold())
     return "".join(filter(str.isalnum, letters))
 
 

@@ -1,5 +1,6 @@
 """Weapons, shield and missiles. "Strike" is said of two weapons, so what came just before it matters."""
 
+from rules.morval.cards.names import SHIELD
 from rules.morval.cards.notation import terms
 from rules.morval.cards.notation.draft import Draft, Item
 from rules.morval.cards.notation.phrases import Named, Phrases
@@ -74,6 +75,8 @@ class Arms:
             return
         elif (weapon or shoots) and missile != draft.values.get("missile", ""):
             self.subject = "spare"
+        elif self.names.items.get(name) == SHIELD and named.count != 0:
+            draft.set("shield", True, named.start)
         draft.items.append(Item(draft.source.words(*named.words), named.count, named.start))
 
     def weapon(self, key: str, position: int) -> None:

@@ -11,7 +11,7 @@ from rules.morval.cards import formulas
 from rules.morval.cards.kit import starting_kit, tidied
 from rules.morval.cards.names import Names, folded, plural
 from rules.morval.cards.notation import limits, terms
-from rules.morval.cards.notation.draft import Draft, label
+from rules.morval.cards.notation.draft import Draft, label, least
 from rules.morval.cards.notation.heading import implied_nature
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card, Nature
@@ -44,7 +44,7 @@ class Completion:
     def _fill(self, field: str, value: Any, near: str = "", shown: str = "") -> None:
         if field in self.given:
             return
-        value = max(min(value, limits.NUMBER), -limits.NUMBER) if isinstance(value, int | float) else value
+        value = max(min(value, limits.NUMBER), least(field)) if isinstance(value, int | float) else value
         self._put(**{field: value})
         shown = shown or (signed(value) if field in _SIGNED else str(value))
         position = self.draft.where.get(near, self.stat_line)
@@ -78,7 +78,7 @@ class Completion:
             if "parry" in self.given:
                 self._put(**{field: self.given.get(field, self.given["parry"])})
             else:
-                needs = self.rules.number("card_basics", "parry")
+                needs = max(self.rules.number("card_basics", "parry"), 0)
                 self._fill(field, needs, "shield", f"{needs}+")
         self._fill("shield_strength", self.rules.number("card_basics", "shield_strength"), "shield")
 

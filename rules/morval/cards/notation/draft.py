@@ -28,7 +28,21 @@ LABELS = terms.STAT_LABELS | {
     "hits_on": "a chance to hit",
 }
 _LEAST = dict.fromkeys(("tired", "collapsed", "wounded", "crippled", "dead", "inches"), 1) | dict.fromkeys(
-    ("move", "ob", "size", "terror", "shield_strength", "neuserk", "magic_level", "mpu_per_move", "mpu_max"), 0
+    (
+        "move",
+        "ob",
+        "size",
+        "terror",
+        "shield_strength",
+        "parry",
+        "parry_melee",
+        "parry_missile",
+        "neuserk",
+        "magic_level",
+        "mpu_per_move",
+        "mpu_max",
+    ),
+    0,
 )
 _WORDS: dict[str, dict[str, str]] = {
     "armour": {"un": "none", "no": "none"},
@@ -39,6 +53,10 @@ _WORDS: dict[str, dict[str, str]] = {
 
 def label(field: str) -> str:
     return LABELS.get(field) or f"the {field.replace('_', ' ')}"
+
+
+def least(field: str) -> int:
+    return _LEAST.get(field, -limits.NUMBER)
 
 
 class Item(Struct, frozen=True):
@@ -83,10 +101,12 @@ class Draft:
 
     def number(self, field: str, text: str, position: int) -> Any:
         digits = "".join(text.split()).replace(",", ".")
-        value, least = float(digits), _LEAST.get(field, -limits.NUMBER)
+        value, low = float(digits), least(field)
         shown = digits if len(digits) < 12 else digits[:10] + "…"
-        if not least <= value <= limits.NUMBER:
-            raise self.source.refusal(position, f"{label(field)} is {shown}, but must be from {least} to 99.")
+        if not low <= value <= limits.NUMBER:
+            raise self.source.refusal(
+                position, f"{label(field)} is {shown}, but must be from {low} to {limits.NUMBER}."
+            )
         if field != "ob" and not value.is_integer():
             raise self.source.refusal(position, f"{label(field)} is {shown}, but must be a whole number.")
         return value if field == "ob" else int(value)

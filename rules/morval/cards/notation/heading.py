@@ -13,6 +13,7 @@ SENTENCE_END = re.compile(r"(?<!\b[^\W\d])(?<!\b(?:st|dr|mr|ms|fr|lt|no))(?<!\b(
 
 _TERMS = (*terms.TRAITS, *terms.WORDS)
 _LONGEST = 1000
+_LEAD_IN = re.compile(r"\d{1,3}[.)]\s|Name\s?:\s?", re.IGNORECASE)
 _MID_SENTENCE = re.compile(r"\b(?:the|of|a|is|very|and|by|to)\s$", re.IGNORECASE)
 _TITLES: dict[Nature, str] = {
     "woman": "madame madam mme dame lady mistress miss mrs queen princess sister mother widow goodwife",
@@ -43,6 +44,8 @@ def read_heading(draft: Draft, start: int, end: int) -> None:
     source, text = draft.source, draft.source.text
     if end - start > _LONGEST:
         raise source.refusal(start, f"{source.excerpt(start, end)} is too long for a card's name and description.")
+    if (lead_in := _LEAD_IN.match(text, start, end)) and lead_in.end() < end:
+        start = lead_in.end()
     stop = SENTENCE_END.search(text, start, end)
     comma = text.find(",", start, end)
     name_end = start + 1 if text[start] == QUOTED else min(stop.start() if stop else end, comma if comma > 0 else end)

@@ -16,6 +16,7 @@ STAT_LINE = 'a stat line such as Fol, Mo 6", Fa 6/12, TR 0, SR 0, D-4, C-3, W-2,
 
 _LONGEST_ASIDE = 25  # characters of something else between two values of one stat line
 _MOST_HEADING_LINES = 8
+_ENDINGS = (terms.ARMOUR, terms.GOWN, terms.SIZE, terms.TERROR, terms.WILD_BEAST)
 
 
 class Place(Struct):
@@ -54,9 +55,16 @@ def _stat_lines(source: Source) -> Iterator[Place]:
             continue
         if place:
             yield place
-        place, seen = Place(run[0].start(), run[-1].end()), names
+        place, seen = Place(_opening(source, run[0].start(), place.stats_end if place else 0), run[-1].end()), names
     if place:
         yield place
+
+
+def _opening(source: Source, first_value: int, floor: int) -> int:
+    """In `Fol, Mo six, Fa 6/12`, the words before the first value that can be read are no heading."""
+    start = source.line_start(first_value)
+    near = floor <= start and first_value - start <= 2 * _LONGEST_ASIDE
+    return start if near and terms.STAT_LINE_START.match(source.text, start, first_value) else first_value
 
 
 def _runs(text: str) -> Iterator[list[Found]]:
@@ -105,14 +113,16 @@ def _find_heading(source: Source, phrases: Phrases, place: Place, floor: int) ->
                 break
             place.doubtful = True
         start = above
-    if start == floor > 0 or (terms.SURE.search(text, start, end) and not _opens(source, phrases, start, own_line)):
+    sure = any(not only_terms(text, found.start(), end) for found in terms.SURE.finditer(text, start, end))
+    if (
+        start == floor > 0
+        or (sure and not _opens(source, phrases, start, own_line))
+        or _after_list(source, phrases, start, end)
+    ):
         start = _after_last_card(source, phrases, start, own_line, end)
     place.heading = source.skip(start, place.stats)
     if place.heading >= end:
         raise source.refusal(place.stats, "this card has no name. Put one on a line of its own above the stat line.")
-
-
-_ENDINGS = (terms.ARMOUR, terms.GOWN, terms.SIZE, terms.TERROR)
 
 
 def _last_words(source: Source, phrases: Phrases, stats: int, floor: int) -> tuple[int, int]:
@@ -160,6 +170,12 @@ def _unfinished_heading(text: str, phrases: Phrases, above: int, start: int) -> 
     return bool(re.fullmatch(r"[^\W\d][^,.]*+,[^.]*+", line)) and not notation
 
 
+def _after_list(source: Source, phrases: Phrases, start: int, end: int) -> bool:
+    """Whether the line opens with the last of the spells or items of the card before."""
+    passed = phrases.passed(start, end)
+    return source.wrapped and start < passed < end and source.text[start:passed].rstrip()[-1] != ","
+
+
 def _opens(source: Source, phrases: Phrases, start: int, own_line: int) -> bool:
     """Whether the line begins with a name, so that any notation further along it is this card's own."""
     begins = not source.wrapped or start == 0 or source.follows_blank(start) or not source.is_full(start - 1)
@@ -169,7 +185,8 @@ def _opens(source: Source, phrases: Phrases, start: int, own_line: int) -> bool:
 def _after_last_card(source: Source, phrases: Phrases, start: int, own_line: int, end: int) -> int:
     """Where the heading begins when it shares its line with the end of the card before."""
     text = source.text
-    last = max((found.start() for found in terms.SURE.finditer(text, start, end)), default=start)
+    sure = [found.start() for found in terms.SURE.finditer(text, start, end)]
+    last = next((each for each in reversed(sure) if not only_terms(text, each, end)), start)
     if not terms.LABEL.match(text, last, end):
         return phrases.passed(last, end)
     stops = [found.end() for found in SENTENCE_END.finditer(text, last, end)]

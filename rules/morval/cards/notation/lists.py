@@ -70,7 +70,7 @@ class Lists:
 
     def _sentences_end(self, start: int) -> int:
         """The end of the line, or of the lines over which it was wrapped, or the next notation on a joined line."""
-        if self.text.startswith(QUOTED, start):
+        if self.text.startswith(QUOTED, start, self.end):
             return start + 1
         end = min(self.source.line_end(min(start, self.end - 1)), self.end)
         while end < self.end - 1 and end - start < 5000 and self.source.runs_on(end) and not self._notation_at(end + 1):

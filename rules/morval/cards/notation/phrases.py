@@ -40,6 +40,7 @@ class Phrases:
     def __init__(self, source: Source, names: Names) -> None:
         self.source, self.text, self.names = source, source.text, names
         self._things = {*names.weapons, *names.missiles, *names.items, *_LOOSE}
+        self._beginnings = {name[:size] for name in (*self._things, *names.spells) for size in range(len(name) + 1)}
 
     def at(self, start: int, end: int) -> Found | Named | None:
         """What stands here, unless it is only the beginning of a sentence such as "Light sleeper"."""
@@ -110,6 +111,8 @@ class Phrases:
             if not (word := _WORD.match(self.text, start, end)):
                 break
             name, start = name + folded(word[0]), word.end()
+            if name not in self._beginnings:
+                break
             if name in known:
                 best = name, start
         return best

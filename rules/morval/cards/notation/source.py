@@ -18,12 +18,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’′´`", "'")
     | {"＋": "+", "⁄": "/", "×": "x", "ı": "i", "İ": "I", "ſ": "s"}
 )
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Terminal colour codes too, which come along with text copied from a log.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f]")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_ACCENTED = re.compile(r".?[^\x00-\x7f]{1,500}")  # in pieces, as sorting a long run of accents takes quadratic time
 _Q = f"[{QUOTE_MARKS}]"
 _PASSAGE = re.compile(rf"(?:^|(?<=[:,]\s)){_Q}((?:[^{QUOTE_MARKS}]|{_Q}{_Q})*+){_Q}(?=[,.;]|\sx\d|$)")
-_BULLET = re.compile(r"^(?:[•·*#>]++\s*+|[-–]\s(?=[^\W\d]))")
+_BULLET = re.compile(r"^(?:[•·*#>]++\s*+|[-–]\s(?=[^\W\d]|\+))")
 _SIGN = re.compile(rf"[{_DASHES}](?= ?\d)")
 _INCH = re.compile(rf"(?<=\d){_Q}")
 
@@ -51,7 +53,8 @@ class Source:
 
     def _add(self, number: int, line: str) -> None:
         start = self._starts[-1] + len(self._lines[-1]) + 1 if self._lines else 0
-        line = unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", line))).strip()
+        line = _CONTROL.sub(" ", _INVISIBLE.sub("", line)).strip()
+        line = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), line)
         parts = _PASSAGE.split(_BULLET.sub("", line))
         line = " ".join(QUOTED.join(parts[::2]).replace("**", "").split())
         if QUOTED not in line and not any(map(str.isalnum, line)) and line not in ("+", "-", "=", "&", "–", "−"):
@@ -104,10 +107,10 @@ class Source:
         index = self._index(line_end)
         if index + 1 == len(self._lines) or self.follows_blank(line_end + 1):
             return False
-        line, following = self._lines[index], self.text[line_end + 1 : line_end + 5]
+        line, following = self._lines[index], self.text[line_end + 1 : line_end + 12]
         if line.endswith((".", "!", "?", QUOTED)):
             return False
-        unfinished = line.endswith((",", "&", ":")) or re.match(r"[-+&]|\d\+|[Dd](?:6|10)\b", following)
+        unfinished = line.endswith((",", "&", ":")) or re.match(r"(?i)[-+&]|\d\+|(?:needs )?D(?:6|10)\b", following)
         return bool(unfinished) or (following[0].islower() and not line.islower()) or self.is_full(line_end)
 
     def refusal(self, position: int, cause: str) -> Refusal:

@@ -50,7 +50,7 @@ STAT = term(
     rf"|(?:SR|Spell Resistance){_IS}{_number('sr')}"
     rf"|W / C / D{_IS}{_number('wounded_2')} / {_number('crippled_2')} / {_number('dead_2')}"
     rf"|D / C / W{_IS}{_number('dead_3')} / {_number('crippled_3')} / {_number('wounded_3')}"
-    rf"|(?!D(?:6|10) (?:[+-] )?\d)D{_MARGIN}(?P<dead>{_DIGITS})"
+    rf"|(?!D(?:6|10) (?:(?:[+-] )?\d|move|round|hour|to\b|for\b))D{_MARGIN}(?P<dead>{_DIGITS})"
     rf"|C{_MARGIN}(?P<crippled>{_DIGITS})"
     rf"|W{_MARGIN}(?P<wounded>{_DIGITS})"
     rf"|Ob(?: [:=]|\.(?!\d))? (?P<ob>-?(?:\d++(?:[.,]\d++)?+|\.\d++)){_INCHES}"
@@ -65,8 +65,14 @@ ARMOUR = term(
 GOWN = term(r"(?:in\s(?:a\s)?)?(?P<long_gown>long gown)")
 SHORT_RANK = term(r"(?P<rank>Lea|Off|Ind|Fol|Nid)")
 RANK = term(r"(?:rank : )?(?P<rank>leader|officer|independent|follower|nidderling|no rank)")
-NATURE = term(r"(?P<nature>woman|female|man|male|beast|steed|undead)")
+NATURE = term(r"(?<!wild\s)(?P<nature>woman|female|man|male|beast|steed|undead)")
+WILD_BEAST = term(r"wild beast")  # stays in the description
 WORDS = (ARMOUR, GOWN, SHORT_RANK, RANK, NATURE)  # these are also plain English
+
+# How a stat line opens, even if its first values cannot be read.
+STAT_LINE_START = term(
+    r"(?:Lea|Off|Ind|Fol|Nid) ,|(?:(?:leader|officer|independent|follower|nidderling) , )?(?:Mo|Fa|TR|SR)(?=[\s:=])"
+)
 
 SIZE = term(rf"(?:size{_IS})?{_number('size')} cubits?(?: size)?|size{_IS}{_number('size_2')}")
 TERROR = term(
