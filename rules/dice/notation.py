@@ -9,7 +9,8 @@ from rules.refusal import Refusal
 MOST_DICE = 100
 MOST_SIDES = 1000
 
-_TERM = re.compile(r"\s*([+\-−–]?)\s*(?:(\d*)\s?d(\d+|%)|(\d+))(?![\w.%])", re.IGNORECASE | re.ASCII)
+_TERM = re.compile(r"\s*([+\-−–]?)\s*(?:(\d*)\s?d(\d+|%)|(\d+))(?![\w%]|[.,]\d)", re.IGNORECASE | re.ASCII)
+_MORE_SUM = re.compile(r"[+\-−–—*/×][+\-−–—*/×(\s]*+(\d|d[\d%]|$)|x\s?\d|,?\s?\d*+d[\d%]|\d++$", re.IGNORECASE)
 
 
 class Handful(Struct, frozen=True):
@@ -46,10 +47,10 @@ def parse_roll(text: str) -> Roll:
     reason = text[position:].strip()
     if not handfuls:
         raise Refusal("Say which dice to roll, as in /roll 2d6+1.")
-    if re.match(r"[+\-−–*/×]\s*(\d|d\d|$)|\d*d\d", reason, re.IGNORECASE):
+    if _MORE_SUM.match(reason):
         raise Refusal(f"“{reason[:20]}” is not understood. Join dice and numbers with + or -, as in /roll 2d6+1.")
     if any(each.count < 1 for each in handfuls) or sum(each.count for each in handfuls) > MOST_DICE:
         raise Refusal(f"Roll from 1 to {MOST_DICE} dice at a time.")
     if any(not 2 <= each.sides <= MOST_SIDES for each in handfuls):
         raise Refusal(f"A die has from 2 to {MOST_SIDES} sides.")
-    return Roll(tuple(handfuls), bonus, reason)
+    return Roll(tuple(handfuls), bonus, reason.lstrip(".,:; "))

@@ -33,13 +33,17 @@ def weapons_to_hand(figure: Figure, rules: Rulebook) -> list[str]:
         key
         for key, weapon in rules.weapons.items()
         if figure.kit.get(weapon.name, 0) > 0 or (weapon.natural and key == own)
+        if key != BARE_HANDS and (key == own or rules.in_use("weapons", key))
     ]
     carried.sort(key=lambda key: (key != own, -rules.weapons[key].melee - rules.weapons[key].strike))
-    return list(dict.fromkeys([*carried, BARE_HANDS]))
+    return [*carried, BARE_HANDS]
 
 
 def wield(play: Play, figure_id: str, key: str) -> None:
     play.set_status(figure_id, wielding="" if key == play[figure_id].card.weapon else key)
+    # Stunning with a blade takes the referee's leave, which a change of weapon must not get round.
+    if play[figure_id].stance.aim == "stun" and in_hand(play[figure_id], play.rules).stun is None:
+        play.set_stance(figure_id, aim="strike")
 
 
 def lose_weapon(play: Play, figure_id: str) -> Weapon:

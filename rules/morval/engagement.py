@@ -25,8 +25,10 @@ class LineUp(Struct, frozen=True):
         return (*self.group, self.lone)
 
     def round(self, scene: Scene) -> int:
-        """The round that it would fight next. A latecomer falls in with the others."""
-        return max(scene[each].stance.rounds for each in self.everyone) + 1
+        """The round that it would fight next. A latecomer falls in with the others, and the helpless do not count."""
+        figures = (scene[each] for each in self.everyone)
+        fought = [each.stance.rounds for each in figures if each.stance.rounds and not helpless(each, scene.rules)]
+        return max(fought, default=0) + 1
 
     def describe(self, scene: Scene) -> str:
         return f"{listed([scene[each].name for each in self.group])} against {scene[self.lone].name}"
@@ -62,6 +64,8 @@ def engage(play: Play, fight: LineUp) -> None:
     """Lock the line-up together, taking its members out of any other engagement."""
     for each in fight.everyone:
         foes = fight.group if each == fight.lone else (fight.lone,)
+        if not set(play[each].stance.foes) & set(foes):
+            disengage(play, each)
         stance = play[each].stance
         if stance.foes != foes:
             for old in stance.foes:

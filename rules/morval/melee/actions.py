@@ -102,6 +102,8 @@ class Melee(FigureAction, frozen=True, kw_only=True):
             play.set_stance(figure_id, aim=aim)
         if chosen is None:
             return
+        if not set(chosen) <= play.rules.tables["circumstances"].rows.keys():
+            raise Refusal("Choose from the circumstances that are listed.", whose + "circumstances")
         for pair in EXCLUSIVE:
             if set(pair) <= set(chosen):
                 one, other = (play.rules.modifier("circumstances", key).label for key in pair)
@@ -112,7 +114,9 @@ class Melee(FigureAction, frozen=True, kw_only=True):
             )
         if "mounted_charge" in chosen and not figure.status.mounted:
             raise Refusal(f"{figure.name} is not mounted.", whose + "circumstances")
-        play.set_stance(figure_id, circumstances=chosen)
+        if "foot_charge" in chosen and figure.status.mounted:
+            raise Refusal(f"{figure.name} is mounted, and cannot charge on foot.", whose + "circumstances")
+        play.set_stance(figure_id, circumstances=tuple(dict.fromkeys(chosen)))
 
 
 def _circumstances(scene: Scene, name: str, label: str, figure: Figure, section: str = "") -> Picks:

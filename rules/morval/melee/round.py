@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.dice.sources import Die, Tally
 from rules.explain import Modifier, Verdict
 from rules.morval.arms import in_hand, lose_weapon
@@ -15,7 +17,6 @@ from rules.morval.terms import Figure, Play, d10
 
 FIRST_ROUND_ONLY = ("foot_charge", "mounted_charge", "full_surprise", "half_surprise")
 TIE = Verdict("tie", "a tie")
-DODGED = Verdict("dodged", "a dodge wins, and nobody is hurt")
 
 Extras = Mapping[str, tuple[Modifier, ...]]
 
@@ -47,6 +48,8 @@ class Round:
         self.lone = play[fight.lone]
         self.group = [play[each] for each in fight.group]
         self.foes = fight.group if actor == fight.lone else (fight.lone,)
+        self.evading = dodging(play[actor], self.rules)
+        self.dodged = Verdict("dodged", "a dodge wins, and nobody is hurt", success=self.evading)
         self.defenceless = bool(helpless(self.lone, self.rules))
         self.throwers = self.group if self.defenceless else [*self.group, self.lone]
         self.modifiers = [[*score_modifiers(each, self.rules), *extras.get(each.id, ())] for each in self.throwers]
@@ -63,10 +66,10 @@ class Round:
         if difference == 0 and not self.defenceless:
             verdict = TIE
         elif winner is None:
-            verdict = DODGED
+            verdict = self.dodged
         else:
             key, stun_dice = self._blow(winner, loser, difference if self.defenceless else abs(difference))
-            verdict = harm_verdict(key, loser.id, wanted=loser.id in self.foes)
+            verdict = self._struck(key, loser.id)
         verdict = self.play.settle(verdict, self._verdicts)
         self._spend_round()
         self._apply(verdict, self.group[max(best, 0)], stun_dice)
@@ -132,10 +135,17 @@ class Round:
 
     def _verdicts(self) -> Iterator[Verdict]:
         if not self.defenceless:
-            yield from (TIE, DODGED)
+            yield TIE
+        if not self.defenceless or not any(self.strikers):
+            yield self.dodged
         for each in (self.lone.id,) if self.defenceless else self.fight.everyone:
             for key in (*HARMS, "stunned"):
-                yield harm_verdict(key, each, wanted=each in self.foes)
+                yield self._struck(key, each)
+
+    def _struck(self, key: str, figure_id: str) -> Verdict:
+        """Losing the round unhurt is a success only for one who set out to dodge."""
+        verdict = harm_verdict(key, figure_id, wanted=figure_id in self.foes)
+        return verdict if figure_id in self.foes or self.evading else replace(verdict, success=False)
 
     def _spend_round(self) -> None:
         for each in self.throwers:
