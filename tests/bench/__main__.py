@@ -1,0 +1,25 @@
+"""Print each figure of a benchmark beside its target, and exit 1 if any misses."""
+
+import argparse
+import sys
+from importlib import import_module
+
+# Modules of this package, imported only when asked for, since some start a server.
+BENCHES = {
+    "odds": "exact odds of a round of melee, beside icepool",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("name", choices=BENCHES, help="; ".join(f"{name}: {what}" for name, what in BENCHES.items()))
+    missed = False
+    for figure in import_module(f"tests.bench.{parser.parse_args(argv).name}").figures():
+        verdict = f"{figure.target:<16} {'met' if figure.met else 'MISSED'}" if figure.target else ""
+        print(f"{figure.name:<52} {figure.measured:>10}   {verdict}".rstrip(), flush=True)
+        missed = missed or not figure.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+"""What a benchmark reports."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    name: str
+    measured: str
+    target: str = ""  # none for a figure that is only for comparison
+    met: bool = True
+
+
+def at_most(name: str, value: float, limit: float, unit: str) -> Figure:
+    return Figure(name, f"{value:.1f} {unit}", f"at most {limit:g} {unit}", value <= limit)
+
+
+def median_ms(work: Callable[[], object], runs: int) -> float:
+    """By the wall clock, after one run to warm up."""
+    work()
+    times = []
+    for _ in range(runs):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times) * 1000
