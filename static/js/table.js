@@ -2,8 +2,10 @@
 
 const table = document.getElementById("table");
 const log = document.getElementById("log");
+const act = table.querySelector(".act");
 const byId = (id) => document.getElementById(id);
 let following = true;
+let logHeight = log.clientHeight;
 let typing;
 let wantsDie = false;
 
@@ -31,7 +33,7 @@ function refreshPanel(delay) {
 
 /** On a phone, the newest entry's sentence and first dice stay in sight above the panel. */
 function showLatest() {
-  const latest = log.querySelector(".entry:last-child");
+  const latest = [...log.querySelectorAll(".entry")].at(-1); // each batch from the stream has a wrapper of its own
   if (latest) {
     const textContent = latest.firstElementChild.textContent;
     const dice = [...latest.querySelectorAll(".die")].slice(0, 4).map((die) => die.cloneNode(true));
@@ -51,7 +53,10 @@ table.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.show) showTab(button.dataset.show);
   if (button?.hasAttribute("data-actor")) showTab("act");
-  if (button?.closest("#panel-actions, .roster")) byId("more-actions")?.removeAttribute("open");
+  if (button?.closest("#panel-actions, .roster")) {
+    byId("more-actions")?.removeAttribute("open");
+    act.scrollTo(0, 0);
+  }
   if (button?.id === "use-my-dice" || button?.closest(".unfinished")) wantsDie = true;
 });
 
@@ -59,9 +64,18 @@ table.addEventListener("input", ({ target }) => {
   if (target.form?.id === "order") refreshPanel(target.matches("[type=text], textarea") ? 200 : 0);
 });
 
-table.addEventListener("live:before", () => {
-  following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-});
+// Measured against the height that the log had, since the Due strip or a phone's keyboard may just have shortened it.
+function noteFollowing() {
+  following = log.scrollHeight - log.scrollTop - logHeight < 60;
+}
+
+table.addEventListener("live:before", noteFollowing);
+
+new ResizeObserver(() => {
+  noteFollowing();
+  logHeight = log.clientHeight;
+  if (following) log.scrollTop = log.scrollHeight;
+}).observe(log);
 
 table.addEventListener("live:after", () => {
   showLatest();
@@ -71,7 +85,7 @@ table.addEventListener("live:after", () => {
 });
 
 table.addEventListener("htmx:afterSettle", markFigures);
-table.addEventListener("acted", () => table.querySelector(".act").scrollTo(0, 0));
+table.addEventListener("acted", () => act.scrollTo(0, 0));
 
 byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status !== 204) return;

@@ -5,6 +5,7 @@ The server runs on the test database, so a test can set its scene through the se
 
 import os
 from unittest import mock
+from uuid import uuid4
 
 import pytest
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
+from campaigns.log import talk
 from morval_site.sample.ford import build_sample
 from tests.browser.browsers import LAPTOP, Browsers, chromium
 from tests.browser.pages import Table
@@ -64,6 +66,10 @@ class Sample:
 
     def character(self, name):
         return self.campaign.characters.get(name=name)
+
+    def say(self, text):
+        """As the referee, at the ford."""
+        talk.say(self.campaign.members.get(user=self.referee), uuid4(), self.ford.pk, text)
 
     def page(self, user, device=LAPTOP, theme="light"):
         """A browser of its own, signed in."""

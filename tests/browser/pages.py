@@ -92,6 +92,7 @@ class Table:
         self.show("Figures")
         with self._new_form():
             button(self.page.locator(".roster"), name).click()
+            expect(self.panel.get_by_role("heading", level=2)).to_have_text(name)
         if action:
             self.choose(action)
 
@@ -101,6 +102,7 @@ class Table:
             actions.locator("summary").click()
         with self._new_form():
             button(actions, action).click()
+            expect(actions.locator("[aria-current]").first).to_have_text(action)
 
     def tick(self, question, *answers):
         for answer in answers:

@@ -1,0 +1,72 @@
+from playwright.sync_api import expect
+
+from tests.browser.browsers import PHONE
+from tests.browser.pages import button, scrolls_sideways
+
+
+def editor(sample, user, *device):
+    page = sample.page(user, *device)
+    page.goto(sample.url("edit-card", sample.character("Wide Will").pk))
+    return page
+
+
+def save(page):
+    button(page, "Save card").click()
+    expect(page.get_by_role("link", name="Edit card")).to_be_visible()
+
+
+def test_two_people_editing_different_fields_both_keep_their_change(sample):
+    rhea, pat = editor(sample, sample.referee), editor(sample, sample.player)
+    rhea.get_by_label("Speaks").fill("Edin, Simnith")
+    pat.get_by_label("Description").fill("Retired arbalister")
+
+    save(rhea)
+    save(pat)
+
+    expect(pat.locator(".card")).to_contain_text("Edin, Simnith")
+    expect(pat.locator(".card")).to_contain_text("Retired arbalister")
+
+
+def test_two_people_editing_one_field_see_both_values(sample):
+    rhea, pat = editor(sample, sample.referee), editor(sample, sample.player)
+    rhea.get_by_label("Description").fill("Deserter")
+    pat.get_by_label("Description").fill("Hero")
+    save(rhea)
+
+    button(pat, "Save card").click()
+
+    expect(pat.locator("#card-form").get_by_role("alert")).to_contain_text("“Deserter”")
+    expect(pat.get_by_label("Description")).to_have_value("Hero")
+    save(pat)
+    expect(pat.locator(".card")).to_contain_text("Hero")
+
+
+def test_a_card_is_edited_on_a_phone_without_scrolling_sideways(sample):
+    page = editor(sample, sample.referee, PHONE)
+    page.get_by_label("Name", exact=True).fill("W" * 40)
+    page.get_by_label("Mo: inches a move").fill("quick")
+    expect(page.locator("#preview h3")).to_have_text("W" * 40)
+
+    button(page, "Save card").click()
+
+    expect(page.locator("#card-form").get_by_role("alert")).to_have_text("“quick” is not a number.")
+    expect(page.get_by_label("Mo: inches a move")).to_be_focused()
+    assert not scrolls_sideways(page)
+    page.get_by_label("Mo: inches a move").fill('7"')
+    save(page)
+    expect(page.locator(".card .stats")).to_contain_text('7"')
+    assert not scrolls_sideways(page)
+
+
+def test_changing_the_kit_keeps_what_is_typed_for_the_purse(sample):
+    page = sample.page(sample.referee)
+    page.goto(sample.url("character", sample.character("Wide Will").pk))
+    page.get_by_label("Florins").fill("2")
+
+    page.get_by_label("Item", exact=True).fill("Rope")
+    button(page, "Add").click()
+    expect(page.locator("#kit")).to_contain_text("Rope")
+    expect(page.get_by_label("Item", exact=True)).to_have_value("")
+    button(page, "Take out").click()
+
+    expect(page.locator("#purse")).to_have_text("3 pezzi, 6 florins and 5 pfenni")

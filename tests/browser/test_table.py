@@ -1,0 +1,147 @@
+"""Acting at the table: odds, real dice and the referee's last word."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.browsers import LAPTOP, PHONE
+from tests.browser.pages import Table, button, follow
+
+
+def kill_with_the_archer(referee):
+    referee.select("Bandit archer")
+    referee.tick("At", "Wide Will")
+    referee.fill("Range in inches", "4")
+    referee.use_my_dice()
+    referee.type_die("to hit", 9)
+    referee.type_die("strike", 9)  # 9 − 4 is Will's D
+    expect(referee.figure("Wide Will")).to_contain_text("dead")
+
+
+@pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_plain_shot_or_fight_fits_one_screen_with_its_odds(sample, device):
+    player = sample.table(sample.player, device)
+
+    def assert_in_sight(*parts):
+        for part in (*parts, player.odds.locator("li").last, button(player.order, "Throw")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        questions, foot = (player.page.locator(each).bounding_box() for each in ("#questions", "#order-foot"))
+        assert questions["y"] + questions["height"] <= foot["y"]
+
+    player.tick("At", "Bandit 1")
+    player.fill("Range in inches", "9")
+    assert_in_sight(player.panel.get_by_role("heading", level=2))
+    player.choose("Fight")
+    player.tick("Against", "Bandit 1")
+    assert_in_sight(player.panel.get_by_role("heading", level=2))
+
+
+def test_a_phone_keeps_the_newest_entry_in_sight_and_opens_the_log_from_it(sample):
+    player = sample.table(sample.player, PHONE)
+
+    for text in ("First", "Second"):
+        sample.say(text)
+        expect(button(player.page, f"Rhea {text}")).to_be_visible()
+    button(player.page, "Rhea Second").tap()
+
+    expect(player.chat).to_be_visible()
+
+
+def test_the_referee_is_told_which_targets_are_hidden(sample):
+    referee = sample.table(sample.referee)
+
+    referee.select("Sir Hardasbras")
+
+    expect(referee.order.get_by_role("checkbox", name="hidden")).to_have_accessible_name("Old Reedstalker hidden")
+
+
+def test_each_die_is_asked_of_its_owner(sample):
+    sample.campaign.players_type_dice = True
+    sample.campaign.save(update_fields=["players_type_dice"])
+    referee, player = sample.table(sample.referee), sample.table(sample.player, PHONE)
+    player.choose("Fight")
+    player.tick("Against", "Bandit 1")
+    player.use_my_dice()
+
+    die = player.throw_in_hand.get_by_label("D10 for Wide Will")
+    die.fill("10")
+    die.press("Enter")
+    expect(player.throw_in_hand.get_by_role("alert")).to_contain_text("0 to 9")
+    expect(die).to_have_value("10")
+    player.type_die("Wide Will", 0)
+    expect(player.throw_in_hand).to_contain_text("Waiting for someone else's die")
+    expect(referee.throw_in_hand).to_contain_text("D10 for Bandit 1")
+    button(referee.throw_in_hand, "3").click()
+
+    for table in (referee, player):
+        expect(table.latest.locator(".die.typed")).to_have_text(["0", "3"])
+        expect(table.latest).to_contain_text("real dice")
+        expect(table.throw_in_hand).to_have_count(0)
+
+
+def test_the_referee_overrules_a_death(sample):
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+    kill_with_the_archer(referee)
+
+    button(referee.latest, "Overrule…").click()
+    referee.dialog.get_by_label("Wide Will is wounded").check()
+    button(referee.dialog, "Overrule").click()
+
+    expect(referee.dialog).to_be_hidden()
+    for table in (referee, player):
+        expect(table.figure("Wide Will")).to_contain_text("wounded")
+        expect(table.latest).to_contain_text("overrule")
+
+
+def test_undo_shows_what_it_takes_with_it_and_redo_brings_it_back(sample):
+    referee = sample.table(sample.referee)
+    kill_with_the_archer(referee)
+    referee.press("End move")
+
+    button(referee.entries.filter(has_text="kills Wide Will"), "Undo…").click()
+    expect(referee.dialog.locator(".entry")).to_have_count(2)
+    button(referee.dialog, "Undo all 2").click()
+
+    expect(referee.clock).to_contain_text("Move 1")
+    expect(referee.figure("Wide Will")).not_to_contain_text("dead")
+    referee.press("Redo")
+    expect(referee.figure("Wide Will")).to_contain_text("dead")
+
+
+def test_settle_all_throws_what_is_due(sample):
+    referee = sample.table(sample.referee)
+    referee.select("Sir Hardasbras", "Close in or change aim")
+    referee.tick("Against", "Bandit 1")
+    referee.throw()
+    fight = referee.due.locator(".item", has_text="Round 1")
+    button(fight, "Odds").click()
+    expect(referee.dialog).to_contain_text("Bandit 1 is killed")
+    button(referee.dialog, "Close").click()
+
+    referee.press("Settle all")
+
+    expect(fight).to_have_count(0)
+    expect(referee.log).to_contain_text("Sir Hardasbras, melee")
+
+
+def test_viewing_as_a_player_shows_their_table_and_cannot_act(sample):
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+
+    follow(referee.menu(), "View as Pat")
+
+    assert Table(referee.page).shown() == player.shown()
+    expect(button(referee.order, "Throw")).to_be_disabled()
+
+
+def test_a_pause_and_an_arrival_reach_the_player(sample):
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+
+    button(referee.menu(), "Pause").click()
+    expect(player.panel).to_contain_text("Play is paused")
+    referee.press("Resume")
+    expect(button(player.order, "Throw")).to_be_visible()
+    follow(referee.menu(), "Arrivals")
+    bandits = referee.page.get_by_role("region", name="Bandits")
+    bandits.get_by_label("Who").select_option(label="Bandit")
+    button(bandits, "Add").click()
+
+    expect(player.order.get_by_label("Bandit 5")).to_be_visible()
