@@ -132,3 +132,16 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.uuid}"
+
+
+class Picture(models.Model):
+    """Kept in the database, so that one dump is a whole backup and every web process has it. It never changes."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
+    content = models.BinaryField()  # WebP
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.width} × {self.height}"

@@ -1,0 +1,80 @@
+"""Checking, keeping and serving pictures. Whatever holds one decides who may see it."""
+
+from io import BytesIO
+from typing import IO, Any
+from uuid import UUID
+
+from django import forms
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from PIL import Image, ImageOps
+
+from campaigns.models import Campaign, Picture
+from rules.refusal import Refusal
+
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+MOST_BYTES = 15 * 2**20
+MOST_PIXELS = 50_000_000
+MOST_BYTES_A_CAMPAIGN = 200 * 2**20
+
+
+class Checked(Struct, frozen=True):
+    content: bytes
+    width: int
+    height: int
+
+
+def checked(file: IO[bytes], longest_side: int) -> Checked:
+    """The picture upright, no larger than needed and encoded afresh, which drops where and when it was taken."""
+    try:
+        with Image.open(file, formats=FORMATS) as opened:
+            if opened.width * opened.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
+            opened.draft(None, (longest_side, longest_side))
+            image = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise Refusal(f"That picture has more than {MOST_PIXELS // 10**6} million pixels.") from None
+    except (OSError, SyntaxError, ValueError):
+        raise Refusal("That is not a whole JPEG, PNG, WebP or GIF picture.") from None
+    image.thumbnail((longest_side, longest_side))
+    content = BytesIO()
+    image.save(content, "WEBP", quality=85, method=2)
+    return Checked(content.getvalue(), image.width, image.height)
+
+
+class PictureField(forms.FileField):
+    """Cleans to a `Checked`, or to None if left empty."""
+
+    def __init__(self, *, longest_side: int, **kwargs: Any) -> None:
+        kwargs.setdefault("help_text", f"JPEG, PNG, WebP or GIF, up to {MOST_BYTES // 2**20} MB.")
+        super().__init__(widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}), **kwargs)
+        self.longest_side = longest_side
+
+    def clean(self, data: Any, initial: Any = None) -> Checked | None:
+        upload = super().clean(data, initial)
+        if not upload:
+            return None
+        if upload.size > MOST_BYTES:
+            raise forms.ValidationError(f"That file is larger than {MOST_BYTES // 2**20} MB.")
+        try:
+            return checked(upload, self.longest_side)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
+
+
+def keep(campaign: Campaign, picture: Checked) -> Picture:
+    """Call it under the campaign's lock."""
+    used = campaign.pictures.aggregate(used=Sum(Length("content")))["used"] or 0
+    if used + len(picture.content) > MOST_BYTES_A_CAMPAIGN:
+        raise Refusal(f"This campaign already holds its {MOST_BYTES_A_CAMPAIGN // 2**20} MB of pictures.", "picture")
+    return campaign.pictures.create(content=picture.content, width=picture.width, height=picture.height)
+
+
+def serve(campaign: Campaign, picture_id: UUID) -> HttpResponse:
+    """For a view that has checked that the viewer may see it. Put the picture's id in the address: it is cached."""
+    picture = get_object_or_404(campaign.pictures, pk=picture_id)
+    headers = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
+    return HttpResponse(bytes(picture.content), content_type="image/webp", headers=headers)
