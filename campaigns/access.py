@@ -12,9 +12,9 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member, Role
+from campaigns.web import View, answering
 
 Access = Literal["member", "referee"]
-View = Callable[..., HttpResponseBase]
 
 
 def current_members() -> QuerySet[Member]:
@@ -62,6 +62,6 @@ def campaign_view(access: Access, *methods: str) -> Callable[[View], View]:
             return view(request, member, **kwargs)
 
         guarded.access = access  # type: ignore[attr-defined]
-        return guarded
+        return answering(guarded)
 
     return decorate

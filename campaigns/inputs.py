@@ -62,6 +62,12 @@ class TextsField(LongTextField):
         return texts
 
 
+class PicksField(forms.MultipleChoiceField):
+    def to_python(self, value: Any) -> list[str]:
+        """A target named twice would be struck twice."""
+        return list(dict.fromkeys(super().to_python(value) or ()))
+
+
 class Chips(forms.RadioSelect):
     """Options as a row of buttons, each able to say why it cannot be picked."""
 
@@ -111,5 +117,5 @@ def _choice_field(spec: fields.Pick, chips: bool, common: dict[str, Any]) -> for
     elif spec.required and spec.default is None:
         choices.insert(0, ("", "Choose…"))
     messages = {"required": "Choose one.", "invalid_choice": "That choice is no longer possible."}
-    kind = forms.MultipleChoiceField if many else forms.ChoiceField
+    kind = PicksField if many else forms.ChoiceField
     return kind(choices=choices, widget=widget, validators=[possible], error_messages=messages, **common)

@@ -53,7 +53,7 @@ class Questions(forms.Form):
             self.answers.setlist(name, typed)
             self.values[name] = self._cleaned(name)
             blank = not any(value.strip() for value in typed) and shown in (None, "", [])
-            untouched = blank or (self.values[name] is not None and same(self.values[name], shown))
+            untouched = blank or (self.values[name] is not None and same(spec, self.values[name], shown))
             if not untouched:
                 self.shown[name] = plain(spec.default) if shown is _UNDRAWN else shown
             if not (untouched and follow):
@@ -89,7 +89,7 @@ class Questions(forms.Form):
         """Where someone else saved another value in a changed field, show theirs beside this one."""
         for name, shown in self.shown.items():
             spec = self.specs[name]
-            if not same(plain(spec.default), shown) and not same(plain(spec.default), self.values[name]):
+            if not any(same(spec, plain(spec.default), mine) for mine in (shown, self.values[name])):
                 theirs = in_words(spec, spec.default)
                 self.add_error(name, f"Someone else has just changed this to “{theirs}”. Save again to keep yours.")
 
@@ -123,9 +123,9 @@ def _shown(data: QueryDict, name: str) -> Any:
         return _UNDRAWN
 
 
-def same(one: Any, other: Any) -> bool:
+def same(spec: fields.Field, one: Any, other: Any) -> bool:
     """Ticked boxes come back in the order in which they are listed, whatever order they were stored in."""
-    if isinstance(one, list) and isinstance(other, list):
+    if isinstance(spec, fields.Picks) and isinstance(one, list) and isinstance(other, list):
         return sorted(map(str, one)) == sorted(map(str, other))
     return bool(one == other)
 

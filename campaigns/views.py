@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 from campaigns.access import campaign_view, current_members
 from campaigns.models import Member
 from campaigns.services import change_settings, found_campaign
-from campaigns.web import attempt, form_page, posted, request_key
+from campaigns.web import answering, attempt, form_page, posted, request_key
 
 
 class CampaignForm(forms.Form):
@@ -23,6 +23,7 @@ class SettingsForm(CampaignForm):
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@answering
 def campaigns(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(posted(request))
     if form.is_valid():

@@ -1,15 +1,20 @@
 """What the views of every app share."""
 
 from collections.abc import Callable, Mapping
+from functools import wraps
 from http import HTTPStatus
 from typing import Any
 from uuid import UUID, uuid4, uuid5
 
+from django.core.exceptions import BadRequest
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from rules.refusal import Refusal
+
+View = Callable[..., HttpResponseBase]
 
 _KEYS = UUID("6d6f7276-616c-4000-8000-000000000000")
 
@@ -22,17 +27,24 @@ def request_key(request: HttpRequest) -> UUID:
     return uuid5(_KEYS, repr((request.path, sent)))
 
 
-def command(do: Callable[[], object]) -> HttpResponse:
-    """Answer a button. Its effect reaches the page through the stream; a refusal is shown as a notice."""
-    try:
-        do()
-    except Refusal as refusal:
-        return notice(refusal.message)
+def answering(view: View) -> View:
+    """Wraps every view. A refusal that no form has a place for becomes plain text, which the page shows as a notice."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        if (request.encoding or "utf-8").lower() != "utf-8":  # others can spell text that cannot be stored
+            raise BadRequest
+        try:
+            return view(request, **kwargs)
+        except Refusal as refusal:
+            return HttpResponse(refusal.message, content_type="text/plain; charset=utf-8", status=HTTPStatus.CONFLICT)
+
+    return answer
+
+
+def done() -> HttpResponse:
+    """The answer to a button, whose effect reaches the page through the stream."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
-
-
-def notice(message: str) -> HttpResponse:
-    return HttpResponse(message, content_type="text/plain; charset=utf-8", status=HTTPStatus.CONFLICT)
 
 
 def posted(request: HttpRequest) -> Any:

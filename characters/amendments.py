@@ -20,6 +20,8 @@ from characters.models import Character, Proposal
 from rules.fields import Field, Text
 from rules.refusal import Refusal
 
+State = Proposal.State
+
 MOST_WAITING = 30
 LONGEST_QUOTE = 200
 
@@ -74,12 +76,12 @@ def amend(member: Member, character: Character, amendment: Amendment, *, waits: 
     if waiting(member).filter(character=character).count() >= MOST_WAITING:
         raise Refusal(f"{MOST_WAITING} changes to {character} are already waiting for the referee.")
     proposal = Proposal.objects.create(character=character, author=member, **plain(amendment))
-    changes = [*setting(proposal, state=Proposal.State.WAITING)]
+    changes = [*setting(proposal, state=State.WAITING)]
     return _told("{by} asks to change {who}'s {what}", member, character, amendment, changes, kind="request")
 
 
 def waiting(viewer: Member) -> QuerySet[Proposal]:
-    proposals = Proposal.objects.filter(state=Proposal.State.WAITING, character__campaign=viewer.campaign)
+    proposals = Proposal.objects.filter(state=State.WAITING, character__campaign=viewer.campaign)
     proposals = proposals.select_related("character__party", "author__user")
     return proposals if viewer.is_referee else proposals.filter(character__in=characters_for(viewer))
 
@@ -91,13 +93,13 @@ def decide_proposal(by: Member, key: UUID, proposal_id: UUID, *, approve: bool) 
         proposal = get_object_or_404(Proposal, pk=proposal_id, character__in=characters_for(member))
         if not member.is_referee and (approve or proposal.author_id != member.pk):
             raise Http404
-        if proposal.state != Proposal.State.WAITING:
+        if proposal.state != State.WAITING:
             raise Refusal(f"That request has already been {proposal.state}.")
         character, amendment = proposal.character, Amendment.proposed_in(proposal)
-        state, verb = ("declined", "declines") if member.is_referee else ("withdrawn", "withdraws")
+        state, verb = (State.DECLINED, "declines") if member.is_referee else (State.WITHDRAWN, "withdraws")
         changes: list[Change] = []
         if approve:
-            state, verb, changes = "approved", "approves", _changes(member.campaign, character, amendment)
+            state, verb, changes = State.APPROVED, "approves", _changes(member.campaign, character, amendment)
         changes += setting(proposal, state=state)
         yield _told(f"{{by}} {verb} a change to {{who}}'s {{what}}", member, character, amendment, changes)
 

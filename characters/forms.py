@@ -1,11 +1,10 @@
 from collections.abc import Iterator
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from campaigns.access import current_members
-from campaigns.inputs import LongTextField, NumberField
+from campaigns.inputs import NumberField
 from campaigns.models import Member
 from campaigns.questions import Questions
 from characters.access import parties_for
@@ -14,11 +13,6 @@ from rules.fields import Field, Option, Pick, Text, Values
 from rules.ruleset import RuleSet
 
 LONGEST_NOTES = 20_000
-
-
-class PartyForm(forms.Form):
-    name = forms.CharField(label="Party's name", max_length=60)
-    open_to_players = forms.BooleanField(label="Players see this party and its cards", required=False)
 
 
 class KitForm(forms.Form):
@@ -61,32 +55,3 @@ def assignment_form(member: Member, character: Character, data: QueryDict | None
         )
 
     return Questions(ask, data)
-
-
-def home_options(member: Member) -> tuple[Option, ...]:
-    """Where a new card can go. The first is the default, and for a referee it is one that players do not see."""
-    parties = [
-        Option(str(party.pk), f"A character in {party}{'' if party.open_to_players else ', unseen by players'}")
-        for party in parties_for(member)
-    ]
-    if member.is_referee:
-        return (Option("none", "A character in no party"), Option("type", "A reusable type"), *parties)
-    return (*parties, Option("none", "A character in no party"))
-
-
-def placing_fields(member: Member, suffix: str, wanted: Any, *extra: Option) -> Iterator[Field]:
-    homes = home_options(member)
-    default = wanted if wanted in {option.value for option in homes} else homes[0].value
-    yield Pick(f"home{suffix}", "Add as", default, options=(*homes, *extra))
-    if member.is_referee:
-        yield Pick(f"controller{suffix}", "Played by", "", required=False, options=player_options(member))
-
-
-class PasteForm(forms.Form):
-    text = LongTextField(
-        label="Cards, as the rulebook prints them",
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 12, "spellcheck": "false", "class": "notation"}),
-    )
-    file = forms.FileField(label="Or a text file", required=False)

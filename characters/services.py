@@ -1,4 +1,4 @@
-"""Parties, and who plays whom."""
+"""A character's place in the campaign: its party, its player, the referee's notes, the archive."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,11 +9,9 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import current_members, require_referee
 from campaigns.log.changes import Change, setting
 from campaigns.log.recording import Outcome, record
-from campaigns.log.story import saying
 from campaigns.models import Entry, Member
 from characters import telling
 from characters.access import access_character, parties_for
-from characters.models import Party
 from rules.refusal import Refusal
 
 
@@ -57,35 +55,5 @@ def archive(by: Member, key: UUID, character_id: UUID, *, archived: bool) -> lis
         if changes := setting(character, archived=archived):
             text = "{by} archives {who}" if archived else "{by} brings {who} back from the archive"
             yield telling.outcome("archive", character, [telling.line(character, text, by=member)], changes)
-
-    return record(by, key, decide)
-
-
-def save_party(by: Member, key: UUID, party_id: UUID | None, name: str, open_to_players: bool) -> list[Entry]:
-    def decide(member: Member) -> Iterator[Outcome]:
-        require_referee(member)
-        if any(each.pk != party_id for each in parties_for(member).filter(name__iexact=name)):
-            raise Refusal("There is already a party of that name.", "name")
-        if party_id:
-            party = get_object_or_404(parties_for(member), pk=party_id)
-        else:
-            party = Party.objects.create(campaign=member.campaign, name=name, archived=True)
-        if changes := setting(party, name=name, open_to_players=open_to_players, archived=False):
-            story = saying(
-                "{by} {verb} the party {name}", by=member, verb="changes" if party_id else "forms", name=name
-            )
-            yield Outcome("party", story if open_to_players else story.secret(), changes)
-
-    return record(by, key, decide)
-
-
-def disband(by: Member, key: UUID, party_id: UUID) -> list[Entry]:
-    def decide(member: Member) -> Iterator[Outcome]:
-        require_referee(member)
-        party = get_object_or_404(parties_for(member), pk=party_id)
-        changes = setting(party, archived=True)
-        changes += [change for each in party.characters.all() for change in setting(each, party_id=None)]
-        story = saying("{by} disbands {name}", by=member, name=party)
-        yield Outcome("party", story if party.open_to_players else story.secret(), changes)
 
     return record(by, key, decide)

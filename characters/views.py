@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from campaigns.access import campaign_view, uuid_or_404
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member
-from campaigns.web import attempt, command, form_page, posted, request_key
+from campaigns.web import attempt, done, form_page, request_key
 from characters import services
-from characters.access import access_character, characters_for, controls, parties_for
+from characters.access import access_character, characters_for, controls
 from characters.amendments import decide_proposal, waiting
-from characters.forms import KitForm, PartyForm, PurseForm, assignment_form
+from characters.forms import KitForm, PurseForm, assignment_form
 from characters.models import Character
 from characters.showing import show_character, show_parties, show_proposals
 
@@ -83,24 +83,11 @@ def assign(request: HttpRequest, member: Member, character_id: UUID) -> HttpResp
 
 @campaign_view("member", "POST")
 def archive(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    archived = "restore" not in request.POST
-    return command(lambda: services.archive(member, request_key(request), character_id, archived=archived))
+    services.archive(member, request_key(request), character_id, archived="restore" not in request.POST)
+    return done()
 
 
 @campaign_view("member", "POST")
 def proposal(request: HttpRequest, member: Member, proposal_id: UUID) -> HttpResponse:
-    approve = "approve" in request.POST
-    return command(lambda: decide_proposal(member, request_key(request), proposal_id, approve=approve))
-
-
-@campaign_view("referee", "GET", "POST")
-def party(request: HttpRequest, member: Member, party_id: UUID | None = None) -> HttpResponse:
-    row = get_object_or_404(parties_for(member), pk=party_id) if party_id else None
-    if row and "disband" in request.POST:
-        services.disband(member, request_key(request), row.pk)
-        return redirect("characters", member.campaign_id)
-    initial = {"name": row.name, "open_to_players": row.open_to_players} if row else None
-    form = PartyForm(posted(request), initial=initial)
-    if attempt(form, lambda: services.save_party(member, request_key(request), party_id, **form.cleaned_data)):
-        return redirect("characters", member.campaign_id)
-    return form_page(request, "characters/party.html", {"form": form, "name": row and row.name})
+    decide_proposal(member, request_key(request), proposal_id, approve="approve" in request.POST)
+    return done()

@@ -7,6 +7,7 @@ from uuid import UUID
 
 import msgspec
 from django.db.models import Q
+from msgspec.structs import replace
 
 from campaigns.log.changes import plain
 from campaigns.log.story import Part
@@ -77,6 +78,9 @@ class Table:
             )
             for each, row in self.figures.items()
         }
+        for each, figure in figures.items():
+            if figure.hidden:  # between fights, one can pass out of sight in mid-melee by leaving the party
+                figures[each] = replace(figure, stance=ruleset.withdrawn(figure.stance))
         sides = {
             each: scene.Side(
                 each,
@@ -99,7 +103,7 @@ class Table:
 
     @cached_property
     def unfinished_throws(self) -> list[UnfinishedThrow]:
-        return list(self.encounter.unfinished_throws.all())
+        return list(self.encounter.unfinished_throws.select_related("author"))
 
     def scene_for(self, action: type[Action]) -> AnyScene:
         return self._scene_with_everyone if action.everyone else self.scene
@@ -114,7 +118,7 @@ class Table:
             each: as_figure(self.campaign, character, hidden=not character.is_public)
             for each, character in self.bystanders.items()
         }
-        return msgspec.structs.replace(self.scene, figures={**self.scene.figures, **figures})
+        return replace(self.scene, figures={**self.scene.figures, **figures})
 
     def cast(self) -> dict[str, Part]:
         """Who can see each figure and side, and who can read its card, as the rows now stand."""

@@ -8,12 +8,11 @@ from django.shortcuts import redirect
 
 from campaigns.access import campaign_view, require_referee
 from campaigns.models import Member
-from campaigns.web import command, form_page, notice, posted, request_key
+from campaigns.web import done, form_page, posted, request_key
 from encounters import services
 from encounters.access import encounters_for
 from encounters.models import State
 from encounters.prepare.forms import NewEncounterForm
-from rules.refusal import Refusal
 
 
 def show_encounters(viewer: Member, *states: State) -> list[dict[str, Any]]:
@@ -50,20 +49,19 @@ def encounters(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view("referee", "POST")
 def take_step(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     key, step = request_key(request), request.POST.get("step")
-    try:
-        match step:
-            case "pause" | "resume":
-                return command(lambda: services.pause(member, key, encounter_id, paused=step == "pause"))
-            case "finish":
-                return command(lambda: services.finish(member, key, encounter_id))
-            case "start":
-                services.start(member, key, encounter_id)
-                return redirect("table", member.campaign_id, encounter_id)
-            case "copy":
-                return redirect(services.copy(member, key, encounter_id))
-            case "delete":
-                services.delete(member, key, encounter_id)
-                return redirect("encounters", member.campaign_id)
-    except Refusal as refusal:
-        return notice(refusal.message)
+    match step:
+        case "pause" | "resume":
+            services.pause(member, key, encounter_id, paused=step == "pause")
+            return done()
+        case "finish":
+            services.finish(member, key, encounter_id)
+            return done()
+        case "start":
+            services.start(member, key, encounter_id)
+            return redirect("table", member.campaign_id, encounter_id)
+        case "copy":
+            return redirect(services.copy(member, key, encounter_id))
+        case "delete":
+            services.delete(member, key, encounter_id)
+            return redirect("encounters", member.campaign_id)
     raise Http404

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
+from campaigns.log.undoing import TURNING_KINDS
 from campaigns.models import Entry, Member
 
 T = TypeVar("T")
@@ -64,13 +66,17 @@ def catch_up(watcher: Watcher, viewer: Member, once: Once) -> str:
 def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:
     here = entries_of(watcher.campaign_id).filter(place=watcher.place)
     after = watcher.after
-    new = once(("log", watcher.place, after), lambda: list(here.filter(id__gt=after).order_by("-id")[: PAGE + 1])[::-1])
+    new = once(("log", watcher.place, after), lambda: _newest(here.filter(id__gt=after)))
     if not new:
         return "", None
     watcher.after = new[-1].pk
     context: dict[str, Any] = {"campaign_id": watcher.campaign_id, "place": watcher.place}
     if watcher.viewer_id != watcher.member_id:
         context["query"] = f"as={watcher.viewer_id}"
+    if len(new) > PAGE and not viewer.is_referee:
+        # A whole new page for no reason that a player can see would betray a run of secret entries.
+        theirs = entries_for(viewer).filter(place=watcher.place) | here.filter(kind__in=TURNING_KINDS)
+        new = _newest(theirs.filter(id__gt=after, id__lte=watcher.after))
     if len(new) > PAGE:
         page = page_of(viewer, entries_for(viewer).filter(place=watcher.place, id__lte=watcher.after))
         shown = page.entries
@@ -85,3 +91,8 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
     if not shown and not context.get("turned"):
         return "", None
     return render_to_string("live/log.html", context), shown[-1].id if shown else None
+
+
+def _newest(entries: QuerySet[Entry]) -> list[Entry]:
+    """Oldest first, and one more than a page if there are that many."""
+    return list(entries.order_by("-id")[: PAGE + 1])[::-1]

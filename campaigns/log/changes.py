@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from rules.refusal import Refusal
 
+DELETED = "Something that this changed has since been deleted."
+
 
 class Set(Struct, frozen=True, tag="set"):
     store: str
@@ -87,7 +89,7 @@ class Rows:
         rows = {str(row.pk): row for row in self.manager.filter(pk__in={change.subject for change in changes})}
         for change in changes:
             if change.subject not in rows:
-                raise Refusal("Something that this changed has since been deleted.")
+                raise Refusal(DELETED)
             _change(rows[change.subject], change)
         columns = sorted({change.field.partition(".")[0] for change in changes})
         if len(rows) == 1:

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from msgspec import Struct
 
 from campaigns.log.story import Cast, Reader, Story, name_for, reads_all, sees, sentence
-from campaigns.log.undoing import can_undo
+from campaigns.log.undoing import TURNING_KINDS, can_undo
 from campaigns.models import Entry, Member
 from rules.dice.sources import Face
 from rules.explain import Line, Throw, signed
@@ -98,7 +98,7 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
     mixed = entry.for_everyone or bool(entry.for_members)
     return ShownEntry(
         id=entry.uuid,
-        kind=entry.kind if lines[0] is story.lines[0] or entry.kind in ("undo", "redo") else "",
+        kind=entry.kind if lines[0] is story.lines[0] or entry.kind in TURNING_KINDS else "",
         author=str(entry.author),
         at=entry.at,
         headline=sentence(first, story.cast, reader) if first else "",

@@ -7,14 +7,14 @@ from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Story, saying
 from campaigns.models import Entry, Member
 from rules.dice.notation import parse_roll
-from rules.dice.sources import Dice, RandomDice
+from rules.dice.sources import RandomDice
 from rules.explain import Line, Modifier, Throw
 from rules.refusal import Refusal
 
 LONGEST = 2000
 
 
-def say(by: Member, key: UUID, place: UUID, text: str, dice: Dice | None = None) -> list[Entry]:
+def say(by: Member, key: UUID, place: UUID, text: str) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
         if not text.startswith("/"):
             yield Outcome("chat", saying("{text}", text=text), place=place)
@@ -24,14 +24,14 @@ def say(by: Member, key: UUID, place: UUID, text: str, dice: Dice | None = None)
         if command.lower() not in ("/roll", "/r") and not secret:
             known = "/roll 2d6+1 or /secret 2d6+1" if member.is_referee else "/roll 2d6+1"
             raise Refusal(f"“{command[:20]}” is not a command here. Try {known}.")
-        story = _roll(member, "".join(rest), dice or RandomDice())
+        story = _roll(member, "".join(rest))
         yield Outcome("roll", story.secret() if secret else story, place=place)
 
     return record(by, key, decide)
 
 
-def _roll(member: Member, text: str, dice: Dice) -> Story:
-    roll = parse_roll(text)
+def _roll(member: Member, text: str) -> Story:
+    roll, dice = parse_roll(text), RandomDice()
     throws, terms = [], []
     for handful in roll.handfuls:
         faces = dice.roll_all([member.campaign.ruleset.die(handful.sides)] * handful.count)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from uuid import UUID
 
 import msgspec
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import require_referee
@@ -15,8 +16,9 @@ from rules.explain import Line, Throw
 from rules.refusal import Refusal
 
 MOST_AT_ONCE = 500
+TURNING_KINDS = ("undo", "redo")
 # Steps of undoing, and what is put right on its own page.
-FINAL_KINDS = ("undo", "redo", "prepare", "pause", "house_rules")
+FINAL_KINDS = (*TURNING_KINDS, "prepare", "pause", "house_rules")
 
 
 def can_undo(entry: Entry) -> bool:
@@ -45,9 +47,9 @@ def taken_with(entry: Entry) -> list[Entry]:
 
 
 def redoable(place: UUID) -> Entry | None:
-    """The latest undo, if nothing has been done since."""
-    newest = Entry.objects.filter(place=place).order_by("-id")
-    latest = (newest.filter(chained=True) | newest.filter(kind="undo", undone=False, move__isnull=False)).first()
+    """The latest undo, if nothing has been done, or prepared, since."""
+    steps = Q(chained=True) | Q(kind="prepare") | Q(kind="undo", undone=False, move__isnull=False)
+    latest = Entry.objects.filter(steps, place=place).order_by("id").last()
     return latest if latest and latest.kind == "undo" else None
 
 

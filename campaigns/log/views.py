@@ -7,7 +7,7 @@ from campaigns.access import campaign_view, uuid_or_404
 from campaigns.log import undoing
 from campaigns.log.reading import show_all
 from campaigns.models import Member
-from campaigns.web import command, request_key
+from campaigns.web import done, request_key
 from rules.refusal import Refusal
 
 
@@ -15,7 +15,8 @@ from rules.refusal import Refusal
 def undo(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
     if request.method == "POST":
         through = uuid_or_404(request.POST.get("through"))
-        return command(lambda: undoing.undo(member, request_key(request), entry_id, through))
+        undoing.undo(member, request_key(request), entry_id, through)
+        return done()
     return render(request, "log/undo.html", preview(member, entry_id))
 
 
@@ -31,4 +32,5 @@ def preview(member: Member, entry_id: UUID) -> dict[str, object]:
 
 @campaign_view("referee", "POST")
 def redo(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
-    return command(lambda: undoing.redo(member, request_key(request), entry_id))
+    undoing.redo(member, request_key(request), entry_id)
+    return done()

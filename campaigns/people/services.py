@@ -25,7 +25,10 @@ def invite(by: Member, key: UUID, role: str, days: int) -> None:
 def revoke(by: Member, key: UUID, invitation_id: UUID) -> None:
     def decide(member: Member) -> Iterator[Outcome]:
         require_referee(member)
-        if member.campaign.invitations.filter(pk=invitation_id, revoked=False).update(revoked=True):
+        invitation = get_object_or_404(member.campaign.invitations, pk=invitation_id)
+        if not invitation.revoked:
+            invitation.revoked = True
+            invitation.save(update_fields=["revoked"])
             yield Outcome("people", saying("{who} revokes an invitation", who=member).secret())
 
     record(by, key, decide)

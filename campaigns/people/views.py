@@ -15,7 +15,7 @@ from campaigns.access import campaign_view, current_members
 from campaigns.models import Invitation, Member, Role
 from campaigns.people import services
 from campaigns.people.forms import InvitationForm, SignUpForm
-from campaigns.web import attempt, form_page, notice, posted, request_key
+from campaigns.web import answering, attempt, form_page, posted, request_key
 from rules.refusal import Refusal
 
 
@@ -55,21 +55,19 @@ def revoke(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpRes
 @campaign_view("referee", "POST")
 def change_member(request: HttpRequest, member: Member, member_id: UUID) -> HttpResponse:
     change = request.POST.get("change")
-    try:
-        if change == "remove":
-            services.remove(member, request_key(request), member_id)
-            messages.info(request, "Removed. Every earlier invitation link has stopped working.")
-        elif change in Role.values:
-            services.set_role(member, request_key(request), member_id, str(change))
-        else:
-            raise Http404
-    except Refusal as refusal:
-        return notice(refusal.message)
+    if change == "remove":
+        services.remove(member, request_key(request), member_id)
+        messages.info(request, "Removed. Every earlier invitation link has stopped working.")
+    elif change in Role.values:
+        services.set_role(member, request_key(request), member_id, str(change))
+    else:
+        raise Http404
     return redirect("campaigns") if member_id == member.pk else redirect("people", member.campaign_id)
 
 
 @login_not_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@answering
 def join(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link changes nothing, so a chat program's preview cannot use it up."""
     invitation = Invitation.objects.select_related("campaign").filter(token=token).first()
@@ -82,10 +80,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         try:
             with transaction.atomic():
                 member = services.join(form.save() if form else request.user, invitation)
-        except Refusal as refusal:
-            return notice(refusal.message)
         except IntegrityError:
-            return notice("Someone has just taken that name. Choose another, or sign in if it was you.")
+            raise Refusal("Someone has just taken that name. Choose another, or sign in if it was you.") from None
         if form:
             login(request, member.user, "django.contrib.auth.backends.ModelBackend")
         return redirect(invitation.campaign)

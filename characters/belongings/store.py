@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
-from campaigns.log.changes import Add, Change
+from campaigns.log.changes import DELETED, Add, Change
 from characters.models import Character, Item
 from rules.refusal import Refusal
 
@@ -14,7 +14,10 @@ class Kits:
     """The store of item counts. A change's subject is the owner, and its field is the item's name."""
 
     def apply(self, changes: Sequence[Change]) -> None:
-        held = Item.objects.filter(owner__in={UUID(change.subject) for change in changes})
+        owners = {UUID(change.subject) for change in changes}
+        if Character.objects.filter(pk__in=owners).count() < len(owners):
+            raise Refusal(DELETED)
+        held = Item.objects.filter(owner__in=owners)
         counts = {(str(item.owner_id), item.name): item.count for item in held}
         changed = {}
         for change in changes:

@@ -67,9 +67,13 @@ def edit_card(by: Member, key: UUID, character_id: UUID, edits: Mapping[str, tup
     def decide(member: Member) -> Iterator[Outcome]:
         character, campaign = access_character(member, character_id, to_change=True), member.campaign
         fields = card_fields(campaign, character.name, character.read_card(campaign))
-        now = {field.name: plain(field.default) for field in fields}
-        values = {name: typed for name, (_, typed) in edits.items() if not same(now[name], typed)}
-        if any(not same(now[name], edits[name][0]) for name in values):
+        specs = {field.name: field for field in fields}
+
+        def holds(name: str, value: Any) -> bool:
+            return same(specs[name], plain(specs[name].default), value)
+
+        values = {name: typed for name, (_, typed) in edits.items() if not holds(name, typed)}
+        if not all(holds(name, edits[name][0]) for name in values):
             raise Refusal("Someone else saved this card at the same moment. Look it over, then save again.")
         if member.is_referee:
             free = set(values)

@@ -16,7 +16,7 @@ from campaigns.log.story import Story, sentence
 from campaigns.log.undoing import access_entry
 from campaigns.log.views import preview
 from campaigns.models import Member
-from campaigns.web import attempt, command, notice, request_key
+from campaigns.web import attempt, done, request_key
 from encounters.play import services
 from encounters.play.due import due_for
 from encounters.play.outlook import outlook, verdict_line
@@ -33,16 +33,19 @@ class DieForm(forms.Form):
 @campaign_view("referee", "POST")
 def end_move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     move, typed = request.POST.get("move"), "real_dice" in request.POST
-    return command(lambda: services.end_move(member, request_key(request), encounter_id, move, typed=typed))
+    services.end_move(member, request_key(request), encounter_id, move, typed=typed)
+    return done()
 
 
 @campaign_view("member", "POST")
 def settle(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     data, key, typed = request.POST, request_key(request), "real_dice" in request.POST
     if "all" in data:
-        return command(lambda: services.settle_all(member, key, encounter_id, str(data["all"]), typed=typed))
-    due, choice = data.get("due", ""), _index(data.get("choice"))
-    return command(lambda: services.settle(member, key, encounter_id, data.get("move"), due, choice, typed=typed))
+        services.settle_all(member, key, encounter_id, str(data["all"]), typed=typed)
+    else:
+        due, choice = data.get("due", ""), _index(data.get("choice"))
+        services.settle(member, key, encounter_id, data.get("move"), due, choice, typed=typed)
+    return done()
 
 
 @campaign_view("member", "GET")
@@ -51,22 +54,20 @@ def due_odds(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRe
     table = Table.of(viewer, encounter_id)
     due = next((each for each in due_for(viewer, table) if each.key == request.GET.get("due") and each.choices), None)
     if due is None:
-        return notice("That is no longer due.")
-    try:
-        context = {"text": due.text, "outlook": outlook(viewer, table, due.choices[0].command)}
-    except Refusal as refusal:
-        return notice(refusal.message)
+        raise Refusal("That is no longer due.")
+    context = {"text": due.text, "outlook": outlook(viewer, table, due.choices[0].command)}
     return render(request, "encounters/table/due_odds.html", context)
 
 
 @campaign_view("member", "POST")
 def give_die(request: HttpRequest, member: Member, encounter_id: UUID, throw_id: UUID) -> HttpResponse:
-    key, step, word = request_key(request), _index(request.POST.get("step")), request.POST.get("answer")
+    key, step, word = request_key(request), request.POST.get("step", ""), request.POST.get("answer")
     if word in ("one", "rest", "reapply", "cancel"):
-        return command(lambda: services.give_die(member, key, encounter_id, throw_id, step, cast(Answer, word)))
+        services.give_die(member, key, encounter_id, throw_id, step, cast(Answer, word))
+        return done()
     form = DieForm({"face": word or request.POST.get("face")})
     if attempt(form, lambda: services.give_die(member, key, encounter_id, throw_id, step, form.cleaned_data["face"])):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        return done()
     return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
@@ -75,9 +76,10 @@ def overrule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpRespon
     if request.method == "POST":
         index, _, choice = request.POST.get("verdict", "").partition(".")
         if not choice:
-            return notice("Choose what is to happen.")
+            raise Refusal("Choose what is to happen.")
         chosen = uuid_or_404(request.POST.get("through")), _index(index), _index(choice)
-        return command(lambda: services.overrule(member, request_key(request), entry_id, *chosen))
+        services.overrule(member, request_key(request), entry_id, *chosen)
+        return done()
     entry, reader = access_entry(member, entry_id), reader_of(member)
     parts = msgspec.convert(entry.story, Story).cast
     rulings: list[dict[str, Any]] = [

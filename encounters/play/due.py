@@ -15,7 +15,7 @@ def due_for(viewer: Member, table: Table) -> list[Due]:
     """An item whose throw is waiting for real dice is left out."""
     if not table.in_play:
         return []
-    due = [each for each in table.due if not any(is_waiting(table, choice.command) for choice in each.choices)]
+    due = [each for each in table.due if not any(is_waiting(viewer, table, choice.command) for choice in each.choices)]
     if viewer.is_referee:
         return due
     own, cast, reader = table.controlled_by(viewer), table.cast(), reader_of(viewer)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 import msgspec
 from django.http import Http404
+from django.utils.crypto import salted_hmac
 
 from campaigns.log.changes import plain
 from campaigns.log.recording import Outcome
@@ -54,9 +55,9 @@ def begin(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
         )
 
 
-def go_on(member: Member, table: Table, throw_id: UUID, step: int, answer: Answer, server: Dice) -> Iterator[Outcome]:
+def go_on(member: Member, table: Table, throw_id: UUID, step: str, answer: Answer, server: Dice) -> Iterator[Outcome]:
     throw = next((each for each in table.unfinished_throws if each.pk == throw_id), None)
-    if throw is None or step != len(throw.faces):
+    if throw is None or step != step_of(throw):
         raise Stale("That die has already been given.")
     if not _may_answer(member, table, throw, answer):
         raise Http404
@@ -100,27 +101,44 @@ def _may_answer(member: Member, table: Table, throw: UnfinishedThrow, answer: An
     return owns_die(member, table, throw) and (answer == "one" or may_type(member))
 
 
-def is_waiting(table: Table, command: Action) -> bool:
+def is_waiting(member: Member, table: Table, command: Action) -> bool:
     """Whether this would get round a throw whose dice have begun to fall."""
-    named = msgspec.json.encode(command).decode()
-    for throw in table.unfinished_throws:
-        theirs = command_of(table, throw)
-        if isinstance(theirs, FigureAction) and isinstance(command, FigureAction):
-            same_fight = theirs.key == command.key and not theirs.secret and command.actor in throw.figures
-            if not command.edits and (theirs.actor == command.actor or (same_fight and theirs.actor in named)):
-                return True
-        elif theirs == command:
-            return True
-    return False
+    return any(_gets_round(member, table, throw, command) for throw in table.unfinished_throws)
 
 
-def check_not_waiting(table: Table, command: Action) -> None:
-    if is_waiting(table, command):
+def _gets_round(member: Member, table: Table, throw: UnfinishedThrow, command: Action) -> bool:
+    """A player may not touch any figure in the throw. The referee is only kept from making it twice."""
+    theirs, named = command_of(table, throw), msgspec.json.encode(command).decode()
+    if not member.is_referee:
+        return _known_to_players(table, throw) and (theirs == command or any(each in named for each in throw.figures))
+    if isinstance(theirs, FigureAction) and isinstance(command, FigureAction):
+        same_fight = theirs.key == command.key and command.actor in throw.figures and theirs.actor in named
+        return not command.edits and (theirs.actor == command.actor or same_fight)
+    return theirs == command
+
+
+def _known_to_players(table: Table, throw: UnfinishedThrow) -> bool:
+    """Any other throw must not hold a player up, or they would learn of it."""
+    if throw.secret:
+        return False
+    played = [each for each in table.scene.figures.values() if each.played]
+    theirs = {each.id for each in played} | {each.side for each in played}
+    dice = [next_die(throw), *(face.die for face in msgspec.convert(throw.faces, list[Face]))]
+    return not throw.author.is_referee or any(die.by in theirs and not die.secret for die in dice)
+
+
+def check_not_waiting(member: Member, table: Table, command: Action) -> None:
+    if is_waiting(member, table, command):
         raise Stale("An earlier throw is still waiting for its dice. Finish that first.")
 
 
 def is_outdated(table: Table, throw: UnfinishedThrow) -> bool:
     return throw.inputs != _inputs(table, table.ruleset.actions[throw.action], throw.figures)
+
+
+def step_of(throw: UnfinishedThrow) -> str:
+    """Names the die that is asked for, without telling a player how many have fallen unseen."""
+    return salted_hmac("morval.throw", f"{throw.pk} {len(throw.faces)}").hexdigest()[:12]
 
 
 def command_of(table: Table, throw: UnfinishedThrow) -> Action:

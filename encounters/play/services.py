@@ -103,10 +103,11 @@ def overrule(by: Member, key: UUID, entry_id: UUID, through: UUID, index: int, c
 
 
 def give_die(
-    by: Member, key: UUID, encounter_id: UUID, throw_id: UUID, step: int, answer: real_dice.Answer
+    by: Member, key: UUID, encounter_id: UUID, throw_id: UUID, step: str, answer: real_dice.Answer
 ) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
-        yield from real_dice.go_on(member, table_in_play(member, encounter_id), throw_id, step, answer, server_dice())
+        table = Table.of(member, encounter_id) if answer == "cancel" else table_in_play(member, encounter_id)
+        yield from real_dice.go_on(member, table, throw_id, step, answer, server_dice())
 
     return record(by, key, decide)
 
@@ -120,7 +121,7 @@ def table_in_play(member: Member, encounter_id: UUID) -> Table:
 
 
 def _carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
-    real_dice.check_not_waiting(table, order.command)
+    real_dice.check_not_waiting(member, table, order.command)
     if order.typed:
         yield from real_dice.begin(member, table, order)
     else:

@@ -55,11 +55,13 @@ def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> Sho
     badges = ruleset.badges(figure, scene.rules)
     if not known:
         badges = [Badge(each.label, each.help, each.tone) for each in badges if not each.private]
+    # Anyone can see a melee. That a foe has merely acted would tell of a secret action.
+    overt = viewer.is_referee or character.is_public or ruleset.withdrawn(figure.stance) != figure.stance
     turn_over = "conceal_card" if table.rows[figure_id].revealed else "reveal_card"
     return ShownFigure(
         id=figure_id,
         name=figure.name,
-        doing=ruleset.doing(scene, figure) if table.encounter.state != State.FINISHED else "",
+        doing=ruleset.doing(scene, figure) if overt and table.encounter.state != State.FINISHED else "",
         badges=badges,
         gauges=ruleset.gauges(figure, scene.rules) if known else (),
         out=any(each.tone == "out" for each in badges),
@@ -146,7 +148,7 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
     ]
     shown = {
         "id": throw.pk,
-        "step": len(throw.faces),
+        "step": real_dice.step_of(throw),
         "title": f"{name_for(reader, cast, actor)}: {command.label}" if actor else command.label,
         "faces": [{"sides": face.die.sides, "value": face.value, "typed": face.typed} for face in faces],
         "outdated": real_dice.is_outdated(table, throw),

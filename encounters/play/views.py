@@ -14,7 +14,7 @@ from campaigns.live.views import open_stream
 from campaigns.log import talk
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member, Role
-from campaigns.web import attempt, request_key
+from campaigns.web import attempt, done, request_key
 from encounters.access import access_encounter, standing_table
 from encounters.models import State
 from encounters.play import services
@@ -81,9 +81,11 @@ def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRes
 
 @campaign_view("member", "POST")
 def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    place, form = access_encounter(member, encounter_id).pk, ChatForm(request.POST)
-    if attempt(form, lambda: talk.say(member, request_key(request), place, form.cleaned_data["text"])):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if access_encounter(member, encounter_id).state == State.PREPARING:  # talk is for everyone, and this is not
+        raise Refusal("This encounter has not started, so nothing was said.")
+    form = ChatForm(request.POST)
+    if attempt(form, lambda: talk.say(member, request_key(request), encounter_id, form.cleaned_data["text"])):
+        return done()
     return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
@@ -93,7 +95,9 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
     viewer = access_viewer(request, member)
     asked = request.POST if request.method == "POST" else request.GET
     data, refusal = request.POST or None, None
-    if "do" in request.POST and viewer == member:
+    if "do" in request.POST:
+        if viewer != member:
+            raise Refusal(f"You are looking on as {viewer}, so nothing was done.")
         try:
             services.act(member, request_key(request), encounter_id, lambda who, at: read_order(who, at, request.POST))
             member.campaign.refresh_from_db()

@@ -1,4 +1,4 @@
-"""One change to who is in an encounter and how they stand. Before the start it is private; after, it is part of play."""
+"""One change to who is in an encounter and how they stand. It is private before the start, and play after it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from uuid import UUID
@@ -37,12 +37,12 @@ class Arrangement:
     def outcome(self, kind: str = "arrange") -> Outcome:
         story = telling(self.lines, self.table.cast())
         if self.preparing:
-            return Outcome("prepare", story.secret(), self.draft.changes)
+            return Outcome("prepare", story.secret(), self.draft.changes, self.encounter.pk)
         return Outcome(kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True)
 
     def side(self, side_id: object) -> Side:
         if self.table.between_fights or str(side_id) not in self.table.sides:
-            raise Refusal("That side is no longer in the encounter.")
+            raise Http404
         return self.table.sides[str(side_id)]
 
     def figure(self, figure_id: object) -> Figure:
@@ -81,7 +81,7 @@ class Arrangement:
     def enter(self, row: Figure, side: Side, *, hidden: bool, revealed: bool) -> None:
         self.draft.set(row, presence=Presence.PRESENT, side_id=side.pk, hidden=hidden, revealed=revealed)
         if not hidden:
-            numbering.give_number(self.draft, self.encounter, row)
+            self._come_into_view(row)
         elif not row.number:
             numbering.give_letter(self.draft, self.encounter, row)
         if not self.preparing:
@@ -121,9 +121,7 @@ class Arrangement:
 
     def show(self, row: Figure) -> None:
         self.draft.set(row, hidden=False)
-        numbering.give_number(self.draft, self.encounter, row)
-        if self.preparing:
-            self.draft.set(row, letter=0)
+        self._come_into_view(row)
         self.say("{who} comes into view", row)
 
     def rename(self, row: Figure, name: str) -> None:
@@ -134,6 +132,11 @@ class Arrangement:
         self.draft.set(row, series="")
         self.draft.set(row.character, name=name)
         self.lines.append(Line("{was} is now called {who}", {"who": str(row.character_id)}, {"was": was}))
+
+    def _come_into_view(self, row: Figure) -> None:
+        numbering.give_number(self.draft, self.encounter, row)
+        if self.preparing:
+            self.draft.set(row, letter=0)
 
     def _withdraw(self, row: Figure) -> None:
         ruleset = self.table.ruleset

@@ -66,8 +66,9 @@ def change_figure(by: Member, key: UUID, encounter_id: UUID, figure_id: UUID, st
 
 def change_side_figures(by: Member, key: UUID, encounter_id: UUID, side_id: UUID, step: Step) -> list[Entry]:
     def change(arrangement: Arrangement) -> None:
+        side = arrangement.side(side_id)
         for each, row in arrangement.table.figures.items():
-            if row.side_id == side_id:
+            if row.side_id == side.pk:
                 _take_step(arrangement, each, step)
 
     return arrange(by, key, encounter_id, change)

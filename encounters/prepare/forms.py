@@ -39,7 +39,8 @@ class AddFiguresForm(forms.Form):
         self.fields["who"].choices = choices  # type: ignore[attr-defined]
 
 
-def who_choices(member: Member) -> Choices:
+def who_choices(member: Member, *, keep: str = "") -> Choices:
+    """A ready-made card gives way to the campaign's own copy, but `keep` is one that an older page still offers."""
     cards = list(characters_for(member).filter(archived=False).exclude(role=Character.Role.EXTRA).order_by("name"))
     types = {each.name for each in cards if each.role == Character.Role.TYPE}
     groups: dict[str, list[tuple[str, str]]] = {"Your types": [], "Parties": [], "Characters": []}
@@ -49,7 +50,7 @@ def who_choices(member: Member) -> Choices:
         )
     groups["Parties"] = [(f"party:{party.pk}", party.name) for party in parties_for(member)]
     for ready in member.campaign.ruleset.ready_made():
-        if ready.name not in types:
+        if ready.name not in types or keep == f"ready:{ready.name}":
             groups.setdefault(f"Ready-made: {ready.shelf.lower()}", []).append((f"ready:{ready.name}", ready.name))
     return [("", "Choose…"), *((label, choices) for label, choices in groups.items() if choices)]
 

@@ -9,7 +9,8 @@ from django.shortcuts import redirect
 
 from campaigns.access import campaign_view
 from campaigns.models import Member
-from campaigns.web import attempt, command, form_page, posted, request_key
+from campaigns.questions import Questions
+from campaigns.web import attempt, done, form_page, posted, request_key
 from encounters import services
 from encounters.models import Figure, Presence, Side, State
 from encounters.prepare import figures
@@ -30,7 +31,7 @@ def prepare(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRes
 @campaign_view("referee", "POST")
 def add_figures(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID) -> HttpResponse:
     table = _table(member, encounter_id)
-    form = AddFiguresForm(who_choices(member), _side(table, side_id), request.POST)
+    form = AddFiguresForm(who_choices(member, keep=request.POST.get("who", "")), _side(table, side_id), request.POST)
     if attempt(
         form, lambda: figures.add_figures(member, request_key(request), encounter_id, side_id, **form.cleaned_data)
     ):
@@ -40,12 +41,15 @@ def add_figures(request: HttpRequest, member: Member, encounter_id: UUID, side_i
 
 @campaign_view("referee", "GET", "POST")
 def side(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID | None = None) -> HttpResponse:
-    table, key = _table(member, encounter_id), request_key(request)
-    row = _side(table, side_id) if side_id else None
+    key = request_key(request)
     if side_id and request.POST.get("step") == "remove_side":
-        return command(lambda: figures.remove_side(member, key, encounter_id, side_id))
+        figures.remove_side(member, key, encounter_id, side_id)
+        return done()
     if side_id and "step" in request.POST:
-        return command(lambda: figures.change_side_figures(member, key, encounter_id, side_id, _step(request)))
+        figures.change_side_figures(member, key, encounter_id, side_id, _step(request))
+        return done()
+    table = _table(member, encounter_id)
+    row = _side(table, side_id) if side_id else None
     form = side_form(table, row, posted(request))
     title = row.name if row else "A new side"
     return _small_form(
@@ -61,7 +65,8 @@ def side(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID
 def figure(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: UUID) -> HttpResponse:
     key = request_key(request)
     if "step" in request.POST:
-        return command(lambda: figures.change_figure(member, key, encounter_id, figure_id, _step(request)))
+        figures.change_figure(member, key, encounter_id, figure_id, _step(request))
+        return done()
     table = _table(member, encounter_id)
     if (row := table.figures.get(str(figure_id))) is None:
         raise Http404
@@ -75,7 +80,10 @@ def figure(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: 
     )
 
 
-def _small_form(request: HttpRequest, table: Table, title: str, form: Any, save: Callable[[], object]) -> HttpResponse:
+def _small_form(
+    request: HttpRequest, table: Table, title: str, form: Questions, save: Callable[[], object]
+) -> HttpResponse:
+    form.point_out_clashes()
     if attempt(form, save):
         return redirect("prepare", table.campaign.pk, table.encounter.pk)
     context = {"title": title, "form": form, "encounter_id": table.encounter.pk, "encounter_name": table.encounter.name}

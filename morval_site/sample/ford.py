@@ -11,7 +11,7 @@ from campaigns.services import found_campaign
 from characters.belongings.services import change_kit, change_purse
 from characters.cards.services import Newcomer, add_characters
 from characters.models import Character, Party
-from characters.services import save_party
+from characters.parties.services import save_party
 from encounters import services
 from encounters.models import Encounter, Figure, Side
 from encounters.prepare import figures
@@ -39,10 +39,10 @@ def build_sample(referee: Any, player: Any = None, *, key: UUID | None = None) -
     member = found_campaign(referee, key or uuid4(), "The Reeve's Silver")
     campaign = member.campaign
     if not campaign.characters.exists():
-        guest = player and Member.objects.create(campaign=campaign, user=player, role=Role.PLAYER)
+        guest_id = Member.objects.create(campaign=campaign, user=player, role=Role.PLAYER).pk if player else None
         party = campaign.parties.get()
         save_party(member, uuid4(), party.pk, "The Company", open_to_players=True)
-        knight = _company(member, party, guest and guest.pk)
+        knight = _company(member, party, guest_id)
         _gaol(member, party, knight)
         _ford(member, party, knight)
         campaign.members.update(seen_until=campaign.entries.latest("id").pk - 2)

@@ -72,6 +72,8 @@ def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, 
         raise Refusal("There is already one of that name.", "name")
     if "bands" in values:
         values["bands"] = msgspec.to_builtins(read_bands(values["bands"], "bands"))
+        if not values["bands"]:
+            raise Refusal('Give at least one range, as in 5" 5+.', "bands")
     key = key or f"own_{len(own) + 1:03d}"
     retired = set(rules.retired) - {f"{section}.{key}"}
     house["retired"] = sorted(retired | {f"{section}.{key}"} if values.pop("retired", False) else retired)

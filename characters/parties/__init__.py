@@ -1,0 +1,1 @@
+"""Forming, changing and disbanding parties."""

@@ -1,0 +1,29 @@
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from campaigns.access import campaign_view
+from campaigns.models import Member
+from campaigns.web import attempt, form_page, posted, request_key
+from characters.access import parties_for
+from characters.parties import services
+
+
+class PartyForm(forms.Form):
+    name = forms.CharField(label="Party's name", max_length=60)
+    open_to_players = forms.BooleanField(label="Players see this party and its cards", required=False)
+
+
+@campaign_view("referee", "GET", "POST")
+def party(request: HttpRequest, member: Member, party_id: UUID | None = None) -> HttpResponse:
+    if party_id and "disband" in request.POST:
+        services.disband(member, request_key(request), party_id)
+        return redirect("characters", member.campaign_id)
+    row = get_object_or_404(parties_for(member), pk=party_id) if party_id else None
+    initial = {"name": row.name, "open_to_players": row.open_to_players} if row else None
+    form = PartyForm(posted(request), initial=initial)
+    if attempt(form, lambda: services.save_party(member, request_key(request), party_id, **form.cleaned_data)):
+        return redirect("characters", member.campaign_id)
+    return form_page(request, "characters/party.html", {"form": form, "name": row and row.name})
