@@ -166,8 +166,12 @@ class Person:
     def get(self, route, /, *rows, **query):
         return self.open(self.url(route, *rows), **query)
 
+    def form(self, route, /, *rows):
+        """An empty one, as for a button."""
+        return Form(self, self.url(route, *rows), {})
+
     def post(self, route, /, *rows, **fields):
-        return Form(self, self.url(route, *rows), {}).send(**fields)
+        return self.form(route, *rows).send(**fields)
 
     def watch(self, encounter=None):
         """Open the table, or the campaign's home, and then its stream."""

@@ -17,6 +17,8 @@ from encounters.prepare import figures
 from morval_site.accounts.models import User
 from rules.morval.ruleset import MORVAL
 
+NED = 'Ned\nFol, Mo 6", Fa 6/12, TR 0, SR 0, D-4, C-3, W-2, Ob 1.4'
+
 
 def ready_made(name):
     return next(each for each in MORVAL.ready_made() if each.name == name)

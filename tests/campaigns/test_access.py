@@ -1,0 +1,151 @@
+"""Every route, as each of the cast. A new route fails here until someone states who may use it."""
+
+from uuid import UUID
+
+import pytest
+from django.urls import URLResolver, get_resolver, reverse
+
+from characters.models import Proposal
+from encounters.models import UnfinishedThrow
+from tests import factories
+from tests.driver import Person
+from tests.state import everything_stored, last_entry
+
+OUTSIDE_CAMPAIGNS = {
+    "anyone": {"sign-in", "sign-out", "first-account", "demo", "join"},
+    "an account": {"password", "campaigns", "add-sample"},
+}
+ACCESS = {
+    "member": """
+        home home-stream reference topic house-rules people characters new-card paste ready-made character edit-card kit
+        purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
+    """.split(),  # noqa: SIM905
+    "referee": """
+        settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
+        encounter-step prepare new-side side add-figures figure
+    """.split(),  # noqa: SIM905
+}
+
+
+def routes(patterns=None, parameters=()):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*parameters, *each.pattern.regex.groupindex)
+        yield from routes(each.url_patterns, names) if isinstance(each, URLResolver) else [(each, names)]
+
+
+ROUTES = [(route, names) for route, names in routes() if "campaign_id" in names]
+# With these, each view gets as far as looking its ids up.
+FIELDS = {"change": "player", "step": "hide", "answer": "cancel", "verdict": "0.0", "choice": "0", "move": "1"}
+
+
+def furnish(referee):
+    """One of everything that an address can name, all of it the player's if anyone's."""
+    campaign, by = referee.campaign, referee.member
+    member = factories.MemberFactory(campaign=campaign)
+    player, party = Person(campaign, member.user, member), campaign.parties.get()
+    hero = factories.CharacterFactory(campaign=campaign, party=party, controller=member)
+    encounter = factories.EncounterFactory(by=by, party=party)
+    [foe] = factories.add_figures(by, encounter, factories.TypeFactory(campaign=campaign))
+    factories.start(by, encounter)
+    entry = last_entry()
+    player.post("kit", hero, item="Rope", count=1)
+    referee.act(encounter, hero, "fight", targets=foe, do="type")
+    ids = {
+        "campaign_id": campaign.pk,
+        "member_id": member.pk,
+        "invitation_id": factories.InvitationFactory(campaign=campaign).pk,
+        "entry_id": entry.uuid,
+        "character_id": hero.pk,
+        "proposal_id": Proposal.objects.get(character=hero).pk,
+        "party_id": party.pk,
+        "encounter_id": encounter.pk,
+        "side_id": encounter.sides.first().pk,
+        "figure_id": foe.pk,
+        "throw_id": UnfinishedThrow.objects.get(encounter=encounter).pk,
+        "section": "options",
+        "key": "melee",
+    }
+    return player, ids
+
+
+def address(route, names, ids):
+    ids = ids | {"section": "tables"} if "key" in names else ids
+    return reverse(route.name, kwargs={name: ids[name] for name in names})
+
+
+def both_ways(person, url, ids):
+    fields = FIELDS | {"through": ids["entry_id"]}
+    return person.open(url, before=ids["entry_id"]), person.send(url, fields)
+
+
+def test_every_route_states_who_may_use_it():
+    stated = {name: access for access, names in ACCESS.items() for name in names}
+    assert {route.name: getattr(route.callback, "access", None) for route, _ in ROUTES} == stated
+
+    for route, names in routes():
+        if "campaign_id" not in names:
+            access = "an account" if getattr(route.callback, "login_required", True) else "anyone"
+            assert route.name in OUTSIDE_CAMPAIGNS[access]
+
+
+def test_nobody_gets_further_than_is_stated(referee, outsider, removed, signed_out):
+    player, ids = furnish(referee)
+    before = everything_stored()
+
+    for route, names in ROUTES:
+        url = address(route, names, ids)
+        for person in (outsider, removed, *[player] * (route.name in ACCESS["referee"])):
+            assert [page.status for page in both_ways(person, url, ids)] == [404, 404], (url, person.user)
+        for page in both_ways(signed_out, url, ids):
+            assert page.location.startswith(reverse("accounts:sign-in"))
+    assert everything_stored() == before
+
+
+@pytest.mark.parametrize("role", ["member", "referee"])
+def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
+    player, ids = furnish(referee)
+    person = referee if role == "referee" else player
+    person.open(person.get("between-fights").location)  # the standing table is laid at the first visit
+    before, only_posted = everything_stored(), set()
+
+    for route, names in ROUTES:
+        if role == "referee" or route.name in ACCESS["member"]:
+            page = person.open(address(route, names, ids), before=ids["entry_id"])
+            assert page.status in (200, 302, 404, 409)
+            only_posted |= {route.name} if page.status == 404 else set()
+
+    assert everything_stored() == before
+    posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die"}
+    referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
+    assert only_posted == posted | (referees if role == "referee" else set())
+
+
+def test_an_id_from_another_campaign_is_not_found(referee, outsider):
+    _, ours = furnish(referee)
+    _, theirs = furnish(Person(outsider.member.campaign, outsider.user, outsider.member))
+    before = everything_stored()
+
+    for route, names in ROUTES:
+        for name in (name for name in names[1:] if isinstance(ours[name], UUID)):
+            url = address(route, names, ours | {name: theirs[name]})
+            extra = {"step": "copy"} if route.name == "encounter-step" else {}
+            pages = (
+                referee.open(url, before=ours["entry_id"]),
+                referee.send(url, FIELDS | extra | {"through": theirs["entry_id"]}),
+            )
+            statuses = [page.status for page in pages]
+            # A throw that is gone, wherever it was, has had its die.
+            assert statuses == [404, 409 if name == "throw_id" else 404], (route.name, name)
+    assert everything_stored() == before
+
+
+def test_a_player_changes_nothing_of_another_players(referee, other_player):
+    _, ids = furnish(referee)
+    before = everything_stored()
+
+    for route in ("edit-card", "kit", "purse", "archive"):
+        assert other_player.post(route, ids["character_id"], item="Sword", count=-1, name="Mine").status == 404
+    assert other_player.get("edit-card", ids["character_id"]).status == 404
+    assert other_player.post("proposal", ids["proposal_id"]).status == 404
+    assert other_player.post("encounters", name="Mine").status == 404
+    assert everything_stored() == before

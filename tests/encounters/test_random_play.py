@@ -1,0 +1,186 @@
+"""Long games of random legal actions, undos and redos, through the services and the database."""
+
+import copy
+import random
+from collections import Counter
+from contextlib import suppress
+from uuid import uuid4
+
+import pytest
+from msgspec.structs import replace
+
+from campaigns.house.services import amend_rules
+from campaigns.live.pages import Once
+from campaigns.log import undoing
+from campaigns.log.reading import show_all
+from campaigns.models import Campaign, Entry
+from encounters.models import State, UnfinishedThrow
+from encounters.play import real_dice, services
+from encounters.play.due import digest, due_for
+from encounters.play.orders import Order
+from encounters.play.outlook import outlook
+from encounters.play.showing import regions
+from encounters.prepare.figures import change_figure
+from encounters.table import Table
+from rules.dice.sources import RandomDice
+from rules.morval.engagement import MOST_AGAINST_ONE, ROUNDS_A_MOVE, out_of_the_fight
+from tests.encounters.chance import choices, legal_order
+from tests.state import game_state
+
+SEEDS = range(4)
+STEPS = 260
+
+
+class Game:
+    def __init__(self, seed, encounter, referee, player):
+        self.rng, self.place, self.referee, self.player = random.Random(seed), encounter.pk, referee, player
+        self.table = None
+
+    def look(self):
+        self.referee.campaign = self.player.campaign = Campaign.objects.get(pk=self.referee.campaign_id)
+        return Table.of(self.referee, self.place)
+
+    def step(self):
+        steps = {self.act: 30, self.settle: 3, self.end_move: 3, self.undo: 5, self.overrule: 2, self.arrange: 2}
+        return self.rng.choices(list(steps), list(steps.values()))[0]() or []
+
+    def act(self):
+        def read(member, table):
+            self.table, rng, offered = table, self.rng, choices(member, table)
+            for _ in range(60 if offered else 0):
+                # By action first, so that the rare ones get their share.
+                wanted = rng.choice([*dict.fromkeys(action.key for action, _ in offered), *["cast", "fight"] * 3])
+                able = [each for each in offered if each[0].key == wanted]
+                if able and (made := legal_order(rng, member, table, *rng.choice(able))):
+                    if not member.is_referee:
+                        assert_no_hidden_figure(table, member, f"{made[2]} {outlook(member, table, made[1].command)}")
+                    return replace(made[1], typed=member.is_referee and rng.random() < 0.1)
+            raise NothingToDo
+
+        by = self.player if self.rng.random() < 0.2 else self.referee
+        with suppress(NothingToDo):
+            return services.act(by, uuid4(), self.place, read) or self.type_dice()
+
+    def type_dice(self):
+        for answer in (None, None, None, "one", None, "rest"):
+            throw = UnfinishedThrow.objects.get()
+            answer = answer or self.rng.choice(real_dice.next_die(throw).faces)
+            if entries := services.give_die(
+                self.referee, uuid4(), self.place, throw.pk, real_dice.step_of(throw), answer
+            ):
+                return entries
+        raise AssertionError("the throw was never finished")
+
+    def end_move(self):
+        return services.act(self.referee, uuid4(), self.place, lambda _, table: Order(table.ruleset.end_move()))
+
+    def settle(self):
+        table = self.look()
+        due = due_for(self.referee, table)
+        assert_no_hidden_figure(table, self.player, str(regions(self.player, self.place, Once())))
+        if not (open_ := [each for each in due if each.choices]):
+            return None
+        if self.rng.random() < 0.3:
+            return services.settle_all(self.referee, uuid4(), self.place, digest(table, due))
+        item = self.rng.choice(open_)
+        choice = self.rng.randrange(len(item.choices))
+        return services.settle(self.referee, uuid4(), self.place, str(table.encounter.move), item.key, choice)
+
+    def standing(self):
+        entries = Entry.objects.filter(place=self.place, chained=True, undone=False, id__gt=self.began)
+        return list(entries.order_by("-id")[:5])
+
+    def undo(self):
+        if not (standing := self.standing()):
+            return None
+        entries = undoing.undo(self.referee, uuid4(), self.rng.choice(standing).uuid, standing[0].uuid)
+        if self.rng.random() < 0.4:
+            entries += undoing.redo(self.referee, uuid4(), entries[0].uuid)
+        return entries
+
+    def overrule(self):
+        standing = self.standing()
+        others = [
+            (entry.uuid, standing[0].uuid, index, choice)
+            for entry in standing
+            for index, ruling in enumerate(entry.data.get("rulings", ()))
+            for choice, verdict in enumerate(ruling["among"])
+            if verdict != ruling["verdict"]
+        ]
+        return others and services.overrule(self.referee, uuid4(), *self.rng.choice(others))
+
+    def arrange(self):
+        table = self.look()
+        steps = ["hide", "show", "reveal_card", "conceal_card"]
+        steps += ["remove", "rejoin", "rejoin", "rejoin", "lead"] * (table.encounter.state == State.RUNNING)
+        row, step = self.rng.choice(list(table.rows.values())), self.rng.choice(steps)
+        if step != "remove" or str(row.character_id) in table.figures:
+            return change_figure(self.referee, uuid4(), self.place, row.character_id, step)
+        return None
+
+
+class NothingToDo(Exception):
+    pass
+
+
+def assert_no_hidden_figure(table, player, text):
+    for figure in table.scene.figures.values():
+        if figure.hidden and table.rows[figure.id].character.controller_id != player.pk:
+            assert figure.id not in text
+            assert figure.name not in text
+
+
+def assert_possible(scene):
+    for figure in scene.figures.values():
+        card, status, stance = figure.card, figure.status, figure.stance
+        assert 0 <= status.fatigue <= card.collapsed
+        assert 0 <= status.mpu_spent <= card.mpu_max
+        assert 0 <= stance.rounds <= ROUNDS_A_MOVE
+        assert status.harm == "dead" or (status.wounds > 0) == (status.harm != "unhurt")
+        assert status.harm != "unhurt" or not status.bandaged
+        assert stance.morale.moves >= 0
+        assert all(count > 0 for count in figure.kit.values())
+        assert len({(each.condition, each.clock) for each in status.effects}) == len(status.effects)
+        assert all(each.condition in scene.rules.conditions for each in status.effects)
+        assert all(each.clock == "lasting" or each.left > 0 for each in (*status.effects, *scene.ground.areas))
+        assert len(stance.foes) <= MOST_AGAINST_ONE
+        assert not (stance.foes and (figure.hidden or out_of_the_fight(scene, figure)))
+        assert len(stance.foes) < 2 or all(scene[foe].stance.foes == (figure.id,) for foe in stance.foes)
+
+
+def replay(state, entries):
+    """Written apart from the product's own `apply`, so that each checks the other."""
+    for change in (change for entry in entries for change in entry.changes):
+        store, subject, field = change["store"], change["subject"], change["field"]
+        if store == "kit":
+            state["kit"][subject, field] = state["kit"].get((subject, field), 0) + change["amount"]
+            state["kit"] = {place: count for place, count in state["kit"].items() if count}
+            continue
+        *column, key = field.split(".")
+        holder = state[store][subject][column[0]] if column else state[store][subject]
+        assert holder[key] == change["before"]
+        holder[key] = copy.deepcopy(change["after"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_start_and_the_log_always_add_up_to_a_possible_state(stage, referee, player, campaign, seed, monkeypatch):
+    game, dice = Game(seed, stage, referee.member, player.member), RandomDice(seed)
+    monkeypatch.setattr(services, "server_dice", lambda: dice)
+    options = {key: game.rng.choice(list(option.choices)) for key, option in campaign.rules.options.items()}
+    amend_rules(referee.member, uuid4(), "options", "", options)
+    state, game.began, kinds = game_state(), Entry.objects.latest("id").pk, Counter()
+
+    for step in range(STEPS):
+        entries = game.step()
+        replay(state, entries)
+        kinds.update(entry.kind for entry in entries)
+        assert len(show_all(referee.member, entries)) == len(entries)
+        show_all(player.member, entries)
+        if game.table:
+            assert_possible(game.table.scene)
+        if step % 10 == 9:
+            assert state == game_state()
+
+    assert kinds.total() > STEPS * 0.85
+    assert len(kinds) > 30
+    assert kinds["undo"] > 10
