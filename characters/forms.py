@@ -1,37 +1,15 @@
 from collections.abc import Iterator
 
-from django import forms
 from django.http import QueryDict
 
 from campaigns.access import current_members
-from campaigns.inputs import NumberField
 from campaigns.models import Member
 from campaigns.questions import Questions
 from characters.access import parties_for
 from characters.models import Character
 from rules.fields import Field, Option, Pick, Text, Values
-from rules.ruleset import RuleSet
 
 LONGEST_NOTES = 20_000
-
-
-class KitForm(forms.Form):
-    item = forms.CharField(label="Item", max_length=80)
-    count = NumberField(label="How many", low=-9999, high=9999, initial=1)
-
-
-class PurseForm(forms.Form):
-    def __init__(self, ruleset: RuleSet, data: QueryDict | None = None) -> None:
-        super().__init__(data)
-        self.coins = ruleset.coins
-        for coin in self.coins:
-            self.fields[coin.plural] = NumberField(label=coin.plural.capitalize(), low=0, high=999_999, required=False)
-        self.fields["reason"] = forms.CharField(label="What for", max_length=120, required=False)
-
-    @property
-    def amount(self) -> int:
-        total: int = sum((self.cleaned_data[coin.plural] or 0) * coin.value for coin in self.coins)
-        return -total if self.data.get("direction") == "out" else total
 
 
 def player_options(member: Member, *, also: Member | None = None) -> tuple[Option, ...]:

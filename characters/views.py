@@ -13,7 +13,8 @@ from campaigns.web import attempt, done, form_page, request_key
 from characters import services
 from characters.access import access_character, characters_for, controls
 from characters.amendments import decide_proposal, waiting
-from characters.forms import KitForm, PurseForm, assignment_form
+from characters.belongings.showing import belongings
+from characters.forms import assignment_form
 from characters.models import Character
 from characters.showing import show_character, show_parties, show_proposals
 
@@ -60,12 +61,9 @@ def character_page(request: HttpRequest, member: Member, character_id: UUID, **r
         "may_change": controls(member, character),
         "advice": ruleset.advice(card, campaign.rules),
         "notation": ruleset.write_card(character.name, card, kit, campaign.rules),
-        "kit": kit.items(),
-        "purse": ruleset.money(character.coins),
+        **belongings(member, character),
         "proposals": show_proposals(member, waiting(member).filter(character=character)),
         "history": page_of(member, history, size=HISTORY, about=str(character.pk)),
-        "kit_form": KitForm(),
-        "purse_form": PurseForm(ruleset),
         "assignment_form": assignment_form(member, character) if member.is_referee else None,
     }
     return form_page(request, "characters/character.html", context | refused)

@@ -7,8 +7,8 @@ from campaigns.access import campaign_view
 from campaigns.models import Member
 from campaigns.web import attempt, request_key
 from characters.access import access_character
+from characters.belongings.forms import KitForm, PurseForm
 from characters.belongings.services import change_kit, change_purse
-from characters.forms import KitForm, PurseForm
 from characters.views import character_page
 
 
