@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.log.reading import PAGE
 from tests.browser.browsers import LAPTOP, PHONE
 from tests.browser.pages import Table, button, follow
 
@@ -44,6 +45,18 @@ def test_a_phone_keeps_the_newest_entry_in_sight_and_opens_the_log_from_it(sampl
     button(player.page, "Rhea Second").tap()
 
     expect(player.chat).to_be_visible()
+
+
+def test_earlier_entries_are_fetched_on_request(sample):
+    for number in range(PAGE):
+        sample.say(f"Line {number}")
+    player = sample.table(sample.player)
+    expect(player.entries.first).to_contain_text("Line 0")
+
+    button(player.log, "Earlier entries").click()
+
+    expect(player.entries.first).to_contain_text("Ambush at the Ford begins")
+    expect(player.entries).to_have_count(PAGE + 2)
 
 
 def test_the_referee_is_told_which_targets_are_hidden(sample):
