@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, Picture
 
 
 class Party(models.Model):
@@ -44,8 +44,13 @@ class Character(models.Model):
     party = models.ForeignKey(Party, models.SET_NULL, null=True, related_name="characters")
     controller = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
     engaged_in = models.UUIDField(null=True)  # the one running or paused encounter that it is in
+    portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     referee_notes = models.TextField(blank=True)
+    private_notes = models.TextField(blank=True)  # for its player and the referee
     archived = models.BooleanField(default=False)
+    # Two reasons for being archived: its player may bring back the first, and the referee has yet to admit the second.
+    retired = models.BooleanField(default=False)
+    applying = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
