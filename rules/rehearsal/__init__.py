@@ -1,0 +1,1 @@
+"""Playing an encounter many times with the real resolvers, for any rule set that has tactics."""

@@ -1,0 +1,86 @@
+"""The party's risk against the number of one kind of foe, and the number that comes nearest a chosen risk."""
+
+from collections.abc import Callable, Iterator
+from itertools import cycle
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.rehearsal.series import FIGHTS, Series
+from rules.rehearsal.setup import Setup
+from rules.rehearsal.statistics import Share
+from rules.rehearsal.tactics import Tactics
+
+SKETCH = 200  # fights for a point that only gives the curve its shape
+FEWEST_POINTS = 6
+SURE = 0.99
+
+
+class Question(Struct, frozen=True):
+    foes: tuple[str, ...]  # figures of one kind; the last is the first to go, and the pattern for any more
+    risk: str
+    wanted: float
+    most: int
+
+
+class Curve(Struct, frozen=True):
+    points: dict[int, Share]  # by number of foes, in order
+    best: int
+
+
+def with_foes(setup: Setup, foes: tuple[str, ...], number: int) -> Setup:
+    """On a board, each newcomer starts beside one of its kind."""
+    scene, start = setup.scene, setup.start
+    figures = {each: figure for each, figure in scene.figures.items() if each not in foes[number:]}
+    added = [f"{foes[-1]}+{extra}" for extra in range(number - len(foes))]
+    figures |= {each: replace(scene[foes[-1]], id=each) for each in added}
+    if not isinstance(start, float | int):
+        start = {**start, **{each: start[fellow] for each, fellow in zip(added, cycle(foes))}}
+    return Setup(replace(scene, figures=figures), setup.party, start)
+
+
+def balance(
+    tactics: Tactics,
+    setup: Setup,
+    seed: int,
+    question: Question,
+    progress: Callable[[int, int, int], None] = lambda done, wanted, number: None,
+    fights: int = FIGHTS,
+) -> Curve:
+    """Sketch the curve until it passes the wanted risk, close in on the crossing, and play the nearest in full."""
+    tried: dict[int, Series] = {}
+
+    def risk(number: int, at_least: int = min(SKETCH, fights)) -> float:
+        if number not in tried:
+            tried[number] = Series(tactics, with_foes(setup, question.foes, number), seed)
+        series = tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number))
+        return series.risk(question.risk).chance
+
+    for number in _ladder(len(question.foes), question.most):
+        enough = len(tried) + 1 >= FEWEST_POINTS and number > len(question.foes)
+        if (chance := risk(number)) >= question.wanted and (enough or chance >= SURE):
+            break
+    risk(len(question.foes))
+
+    # More fights can move a point to the other side of the wanted risk, so look again after each step.
+    while True:
+        above = min((number for number in tried if risk(number) >= question.wanted), default=question.most)
+        below = max((number for number in tried if number < above), default=above)
+        best = min(sorted(tried), key=lambda number: abs(risk(number) - question.wanted))
+        if above - below > 1:
+            risk((above + below) // 2)
+        elif rough := [
+            each for each in (below, above, best) if each not in tried or len(tried[each].outcomes) < fights
+        ]:
+            risk(rough[0], fights)
+        else:
+            return Curve({number: tried[number].risk(question.risk) for number in sorted(tried)}, best)
+
+
+def _ladder(present: int, most: int) -> Iterator[int]:
+    """Every small number, then ever longer steps."""
+    number = 1
+    while number < most:
+        yield number
+        number += max(1, number // 4, present // 5)
+    yield most

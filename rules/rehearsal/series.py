@@ -1,0 +1,135 @@
+"""Many seeded fights of one setup, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Callable
+from statistics import median_low
+
+from msgspec import Struct
+
+from rules.rehearsal.setup import Setup
+from rules.rehearsal.stage import Beat, Stage
+from rules.rehearsal.statistics import Share
+from rules.rehearsal.tactics import Tactics, contested
+
+FIGHTS = 1000
+DEFEAT = "defeat"  # the one risk that is not a harm
+
+Progress = Callable[[int, int], None]  # fights played, and wanted
+
+
+class Outcome(Struct, frozen=True):
+    number: int
+    standing: frozenset[str]
+    length: int
+    harms: tuple[int, ...]  # in the order of the scene's figures
+    toll: tuple[int, ...]  # the party's, from the worst down
+    defeat: bool
+
+
+class Report(Struct, frozen=True):
+    fights: int
+    wins: dict[str, Share]  # by side; allies win together
+    undecided: Share
+    deserted: Share  # nobody was left in the fight
+    harms: dict[str, tuple[Share, ...]]  # by figure, the chance that each harm is the worst that it takes
+    risks: dict[str, Share]  # the party's
+    lengths: dict[int, int]
+
+
+def risks(tactics: Tactics) -> dict[str, str]:
+    """What can befall the party, each to follow "the chance that"."""
+    *lesser, worst = tactics.harms
+    return {
+        DEFEAT: "the party is beaten",
+        worst: f"one of the party is {worst}",
+        **{harm: f"one of the party is {harm} or worse" for harm in reversed(lesser)},
+    }
+
+
+class Series:
+    """Each fight has a seed of its own, so any one can be played again, and more can be added later."""
+
+    def __init__(self, tactics: Tactics, setup: Setup, seed: int) -> None:
+        setup.check(tactics)
+        self.tactics, self.setup, self.seed = tactics, setup, seed
+        self.outcomes: list[Outcome] = []
+        self._fight = tactics.prepare(setup.scene, setup.positions())
+        self._figures = list(setup.scene.figures.values())
+        self._party = [index for index, figure in enumerate(self._figures) if figure.side == setup.party]
+
+    def play(self, fights: int = FIGHTS, progress: Progress | None = None) -> "Series":
+        """Go on until so many have been played."""
+        for number in range(len(self.outcomes), fights):
+            self.outcomes.append(self._one(number))
+            if progress:
+                progress(number + 1, fights)
+        return self
+
+    def log(self, outcome: Outcome) -> list[Beat]:
+        stage = self._stage(outcome.number, watched=True)
+        self._fight(stage)
+        return stage.log
+
+    def winners(self, outcome: Outcome) -> list[str]:
+        """Those left in a fight that is over, and their allies, fallen or not."""
+        scene, standing = self.setup.scene, outcome.standing
+        if not standing or contested(scene, standing):
+            return []
+        return [side for side in self._sides if all(scene.friendly(side, other) for other in standing)]
+
+    def typical(self) -> Outcome:
+        """Of those that ended in the commonest way, the one of middling length among those of middling toll."""
+        endings = Counter(each.standing for each in self.outcomes)
+        usual = endings.most_common(1)[0][0]
+        alike = [each for each in self.outcomes if each.standing == usual]
+        toll = median_low(each.toll for each in alike)
+        alike = sorted((each for each in alike if each.toll == toll), key=lambda each: each.length)
+        return alike[(len(alike) - 1) // 2]
+
+    def worst(self) -> Outcome:
+        """For the party: the heaviest toll, then defeat, then the soonest over."""
+        return max(self.outcomes, key=lambda each: (each.toll, each.defeat, -each.length))
+
+    def risk(self, key: str) -> Share:
+        if key == DEFEAT:
+            return self._share(sum(each.defeat for each in self.outcomes))
+        level = self.tactics.harms.index(key)
+        return self._share(sum(each.toll[0] > level for each in self.outcomes))
+
+    def report(self) -> Report:
+        outcomes, share = self.outcomes, self._share
+        wins = Counter(side for each in outcomes for side in self.winners(each))
+        suffered = map(Counter, zip(*(each.harms for each in outcomes), strict=True))
+        levels = range(1, len(self.tactics.harms) + 1)
+        return Report(
+            fights=len(outcomes),
+            wins={side: share(wins[side]) for side in self._sides},
+            undecided=share(sum(contested(self.setup.scene, each.standing) for each in outcomes)),
+            deserted=share(sum(not each.standing for each in outcomes)),
+            harms={
+                figure.id: tuple(share(counts[level]) for level in levels)
+                for figure, counts in zip(self._figures, suffered, strict=True)
+            },
+            risks={key: self.risk(key) for key in risks(self.tactics)},
+            lengths=dict(sorted(Counter(each.length for each in outcomes).items())),
+        )
+
+    @property
+    def _sides(self) -> list[str]:
+        manned = {figure.side for figure in self._figures}
+        return [side for side in self.setup.scene.sides if side in manned]
+
+    def _share(self, hits: int) -> Share:
+        return Share(hits, len(self.outcomes))
+
+    def _stage(self, number: int, *, watched: bool = False) -> Stage:
+        return Stage(self.setup.scene, self.seed << 32 | number, watched=watched)
+
+    def _one(self, number: int) -> Outcome:
+        stage = self._stage(number)
+        ending = self._fight(stage)
+        scene = stage.scene
+        harms = tuple([self.tactics.harm(figure, scene.figures[figure.id]) for figure in self._figures])
+        toll = tuple(sorted([harms[index] for index in self._party], reverse=True))
+        defeat = not any(scene.friendly(self.setup.party, side) for side in ending.standing)
+        return Outcome(number, ending.standing, ending.length, harms, toll, defeat)
