@@ -1,0 +1,125 @@
+"""One rehearsed fight as it stands: where everyone is, and who is still in it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from rules.actions import Action
+from rules.morval.condition import helpless, lost
+from rules.morval.engagement import out_of_the_fight
+from rules.morval.nerve.results import BROKEN
+from rules.morval.tactics.plans import Plan
+from rules.morval.terms import Figure, Play, Scene
+from rules.rehearsal.stage import Stage
+from rules.rehearsal.tactics import Positions, contested
+
+CONTACT = 1.0  # inches between the centres of two figures in melee
+
+# Helpless is through fear, drugs or fatigue; those who are down count as lost to their side.
+Footing = Literal["able", "helpless", "retreating", "routed", "down"]
+IN_THE_FIGHT = ("able", "helpless", "retreating")
+
+
+def footing(scene: Scene, figure: Figure) -> Footing:
+    """Steeds only carry their riders."""
+    if figure.card.nature == "steed":
+        return "down"
+    if not out_of_the_fight(scene, figure):
+        return "able"
+    state = figure.stance.morale.state
+    if lost(figure, scene.rules) or (state in BROKEN and state != "routed"):
+        return "down"
+    if state == "routed":
+        return "routed"
+    return "helpless" if helpless(figure, scene.rules) else "retreating"
+
+
+class Muster:
+    """What every fight of a rehearsal starts from."""
+
+    def __init__(self, scene: Scene, positions: Positions) -> None:
+        figures = scene.figures
+        self.plans = {each: Plan(scene, figure) for each, figure in figures.items()}
+        self.places = {each: complex(*positions[each]) for each in figures}
+        self.footings = {each: footing(scene, figure) for each, figure in figures.items()}
+        self.sides = {each: figure.side for each, figure in figures.items()}
+        self.enemies = {
+            side: [each for each, figure in figures.items() if not scene.friendly(side, figure.side)]
+            for side in scene.sides
+        }
+        self.terrible = any(figure.card.terror > 0 for figure in figures.values())
+        self.hidden = [each for each, figure in figures.items() if figure.hidden]
+
+
+class Field:
+    def __init__(self, muster: Muster, stage: Stage) -> None:
+        self.muster, self.stage, self.plans = muster, stage, muster.plans
+        self.scene: Scene = stage.scene
+        self.places = muster.places.copy()
+        self.footings = muster.footings.copy()
+        self.shaken = any(each != "able" for each in self.footings.values())  # a test of morale may be owed
+        self._standing: frozenset[str] | None = None
+        self._over = False
+
+    def do(self, command: Action) -> None:
+        self._take_in(self.stage.do(command))
+
+    def keep(self, play: Play, kind: str, rule: str) -> None:
+        self._take_in(self.stage.keep(play, kind, rule))
+
+    @property
+    def standing(self) -> frozenset[str]:
+        if self._standing is None:
+            sides = self.muster.sides
+            self._standing = frozenset([sides[each] for each, how in self.footings.items() if how in IN_THE_FIGHT])
+            self._over = not contested(self.scene, self._standing)
+        return self._standing
+
+    @property
+    def over(self) -> bool:
+        return not self.standing or self._over
+
+    def those(self, how: Footing) -> list[str]:
+        return [each for each, footing in self.footings.items() if footing == how]
+
+    def foes(self, scene: Scene, side: str) -> list[Figure]:
+        """Those in view and still in the fight."""
+        figures, footings = scene.figures, self.footings
+        return [
+            figure
+            for each in self.muster.enemies[side]
+            if footings[each] in IN_THE_FIGHT and not (figure := figures[each]).hidden
+        ]
+
+    def inches(self, one: str, other: str) -> float:
+        """As a ruler reads it."""
+        return round(abs(self.places[one] - self.places[other]), 1)
+
+    def nearest(self, figure_id: str, others: Iterable[Figure]) -> Figure | None:
+        places, here = self.places, self.places[figure_id]
+        found, least = None, float("inf")
+        for other in others:
+            if (distance := abs(places[other.id] - here)) < least:
+                found, least = other, distance
+        return found
+
+    def towards(self, figure_id: str, other: str, inches: float) -> complex:
+        """Where the figure would be after going so far. Negative inches lead away."""
+        line = self.places[other] - self.places[figure_id]
+        return self.places[figure_id] + inches * (line / abs(line) if line else 1)
+
+    def _take_in(self, play: Play) -> None:
+        before, scene = self.scene.figures, play.scene
+        self.scene = scene
+        for each in play.touched:
+            was, now = before[each], scene.figures[each]
+            if (
+                now.status is was.status
+                and now.stance.morale is was.stance.morale
+                and now.stance.fear == was.stance.fear
+            ):
+                continue
+            if (how := footing(scene, now)) != self.footings[each]:
+                self.footings[each], self._standing = how, None
+                self.shaken = self.shaken or how not in IN_THE_FIGHT
+            elif how == "down" and (now.status.harm, now.status.effects) != (was.status.harm, was.status.effects):
+                self.shaken = True  # one who had only given up may now be lost to the side

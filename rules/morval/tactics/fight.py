@@ -1,0 +1,108 @@
+"""A whole fight, move by move, in the order of the author's quick-reference sheet."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rules.morval.clock.moves import EndMove
+from rules.morval.condition import helpless
+from rules.morval.engagement import ROUNDS_A_MOVE, engagements
+from rules.morval.melee.actions import Fight
+from rules.morval.nerve.monsters import FaceTerror, terror_due
+from rules.morval.nerve.morale import TooFarAway, morale_due
+from rules.morval.nerve.rout import Rally, surrenders_due
+from rules.morval.tactics.field import CONTACT, Field, Muster
+from rules.morval.tactics.movement import Movement
+from rules.morval.tactics.ranged import loose
+from rules.morval.terms import Scene
+from rules.rehearsal.stage import Stage
+from rules.rehearsal.tactics import Ending, Positions
+
+LONGEST = 40
+
+
+def prepare(scene: Scene, positions: Positions) -> Callable[[Stage], Ending]:
+    return partial(_fight, Muster(scene, positions))
+
+
+def _fight(muster: Muster, stage: Stage) -> Ending:
+    field = Field(muster, stage)
+    for move in range(1, LONGEST + 1):  # noqa: B007
+        _play_a_move(field)
+        if field.over:
+            break
+    return Ending(field.standing, move)
+
+
+def _play_a_move(field: Field) -> None:
+    for each in field.those("routed"):
+        if not Rally.why_not(field.scene, field.scene[each]):
+            field.do(Rally(actor=each))
+    aiming = Movement(field).make()
+    if field.muster.terrible:
+        _face_terror(field)
+    for each in aiming:
+        loose(field, each)
+    _test_morale(field)
+    for _ in range(ROUNDS_A_MOVE):
+        if field.over:
+            return
+        _fight_a_round(field)
+        _test_morale(field)
+    if not field.over:
+        field.do(EndMove())
+
+
+def _face_terror(field: Field) -> None:
+    rules = field.scene.rules
+    reach = rules.number("fear", "inches")
+    for due in list(terror_due(field.scene)):
+        source, *untested = due.about
+        scene = field.scene  # an earlier test may have left some of them helpless
+        near = [each for each in untested if field.inches(source, each) <= reach and not helpless(scene[each], rules)]
+        if near:
+            field.do(FaceTerror(figures=tuple(near), source=source))
+
+
+def _fight_a_round(field: Field) -> None:
+    fights = list(engagements(field.scene))
+    for victim in field.those("helpless"):
+        _strike_the_helpless(field, victim)
+    for fight in fights:
+        field.do(Fight(actor=fight.group[0], targets=(fight.lone,)))
+
+
+def _strike_the_helpless(field: Field, victim: str) -> None:
+    scene = field.scene
+    for foe in () if scene[victim].hidden else field.foes(scene, scene[victim].side):
+        if not foe.stance.foes and field.inches(foe.id, victim) <= CONTACT and not Fight.why_not(scene, foe):
+            field.do(Fight(actor=foe.id, targets=(victim,)))
+            return
+
+
+def _test_morale(field: Field) -> None:
+    """Tests owed at the same moment are all taken, so both sides may run. One rout can then cause another."""
+    while field.shaken and not field.over:
+        for due in surrenders_due(field.scene) if _any_surrender(field) else ():
+            field.do(due.choices[0].command)
+        field.shaken = False
+        tested = set()
+        for due in list(morale_due(field.scene)):
+            side, test, last = due.about[0], due.choices[0].command, due.choices[-1].command
+            if side in tested:
+                continue
+            if isinstance(last, TooFarAway) and not _within_sight(field, side, last.ally):
+                field.do(last)
+            else:
+                field.do(test)
+                tested.add(side)
+
+
+def _any_surrender(field: Field) -> bool:
+    return any(figure.stance.morale.state == "surrendered" for figure in field.scene.figures.values())
+
+
+def _within_sight(field: Field, side: str, ally: str) -> bool:
+    scene = field.scene
+    reach, fallen = scene.rules.number("morale_causes", "inches"), scene.members(ally)
+    watchers = (each for each in scene.members(side) if field.footings[each.id] != "down")
+    return any(field.inches(one.id, other.id) <= reach for one in watchers for other in fallen)

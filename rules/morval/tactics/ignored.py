@@ -1,0 +1,53 @@
+"""What is on these cards that the tactics make no use of."""
+
+from collections.abc import Iterator
+
+from rules.explain import listed
+from rules.morval.arms import in_hand
+from rules.morval.condition import conditions
+from rules.morval.magic.repertoire import repertoire
+from rules.morval.melee.actions import FirstAid
+from rules.morval.missiles.weapons import missiles_to_hand, shots_left
+from rules.morval.tactics.field import footing
+from rules.morval.tactics.plans import Plan, is_for_combat
+from rules.morval.terms import Figure, Scene
+from rules.rehearsal.tactics import Ignored
+
+
+def ignored(scene: Scene) -> list[Ignored]:
+    found = (Ignored(figure.id, tuple(_unused(scene, figure))) for figure in scene.figures.values())
+    return [each for each in found if each.what]
+
+
+def _unused(scene: Scene, figure: Figure) -> Iterator[str]:
+    card, rules, plan = figure.card, scene.rules, Plan(scene, figure)
+    if card.nature == "steed":
+        yield "takes no part, being a steed; a rider goes at the usual steed's rate"
+        return
+    if footing(scene, figure) == "down":
+        yield f"starts out of the fight, being {listed([rules.conditions[key].label for key in conditions(figure)])}"
+        return
+    used = {each.key for each in plan.spells}
+    for spell in (rules.spells[key] for key in repertoire(figure, rules) if key not in used):
+        yield f"{spell.name} (needs more MPU)" if is_for_combat(spell, rules) else spell.name
+    if plan.spells:
+        yield "super spells, extra range and Hold"
+    for key, missile in missiles_to_hand(figure, rules).items():
+        if not shots_left(figure, rules, missile):
+            yield f"{missile.name.lower()} (no {missile.ammunition.lower()} in the kit)"
+        elif key not in plan.missiles:
+            yield f"throwing the {missile.name.lower()}"
+    if in_hand(figure, rules).stun is not None:
+        yield "striking to stun"
+    if any(figure.kit.get(item, 0) > 0 for item in FirstAid.ITEMS):
+        yield "binding wounds"
+    if card.tc:
+        yield f"coercion (TC {card.tc})"
+    if card.ci:
+        yield f"charm (CI {card.ci})"
+    if card.neuserk:
+        yield f'Neuserk {card.neuserk}" (it attacks from any distance)'
+    if figure.status.doses:
+        yield "what a drug does after the fight"
+    yield from card.skills
+    yield from (f"weakness: {each.partition(',')[0]}" for each in card.weaknesses)

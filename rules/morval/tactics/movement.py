@@ -1,0 +1,172 @@
+"""The first part of a move: closing, charging, standing to shoot, lying in wait and running away."""
+
+from rules.explain import Throw
+from rules.morval.condition import prevented
+from rules.morval.engagement import MOST_AGAINST_ONE
+from rules.morval.hazards.allowance import moving_spells
+from rules.morval.hazards.movement import travel
+from rules.morval.magic.later import SpellMove
+from rules.morval.melee.actions import Engage
+from rules.morval.tactics.field import CONTACT, IN_THE_FIGHT, Field
+from rules.morval.tactics.ranged import take_aim
+from rules.morval.terms import Figure, Play
+from rules.rehearsal.tactics import contested
+
+# Whom to take on, of those within reach.
+FREE, GANGING_UP, TAKEN, HELPLESS, OUT_OF_REACH = range(5)
+SLACK = 0.05  # what a ruler cannot tell
+
+
+class Movement:
+    """Everyone's, as one entry of the log."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.play: Play = field.stage.begin()
+        self.rules = self.play.rules
+        self.aiming: list[str] = []
+        self._walks: dict[str, tuple[str, float]] = {}  # towards whom, and how far
+        self._thrown: dict[str, int] = {}  # inches, for those who move under a spell
+        self._joined = False
+        self._hidden = [each for each in field.muster.hidden if self.play[each].hidden]
+        self._lull = bool(self._hidden) and not self._fight_in_view()
+
+    def make(self) -> list[str]:
+        """Returns those who stood still to shoot or cast. The rules have no initiative, so lots decide the order."""
+        field, play = self.field, self.play
+        figures = play.scene.figures
+        order = [each for each, how in field.footings.items() if how != "down" and not figures[each].stance.foes]
+        if not order and not self._hidden:
+            return []
+        field.stage.lots.shuffle(order)
+        self._decide([each for each in order if field.footings[each] == "able"])
+        if self._joined:  # a charge may have brought a foe within reach of those who meant to walk
+            self._decide(list(self._walks))
+        self._walk()
+        for each in order:
+            if field.footings[each] in ("retreating", "routed"):
+                self._withdraw(figures[each])
+        for each in self._hidden:
+            if figures[each].hidden and (self._lull or each in self.aiming):
+                play.reveal(each)
+                play.say("{who} comes into view", who=figures[each])
+        if play.details:
+            play.tell("Movement in move {move}", move=play.scene.move)
+        field.keep(play, "move", "movement")
+        return self.aiming
+
+    def _fight_in_view(self) -> bool:
+        scene, footings = self.play.scene, self.field.footings
+        seen = {each.side for each in scene.figures.values() if not each.hidden and footings[each.id] in IN_THE_FIGHT}
+        return contested(scene, seen)
+
+    def _decide(self, order: list[str]) -> None:
+        figures, self._walks = self.play.scene.figures, {}
+        for each in order:
+            if not figures[each].stance.foes:
+                self._advance(figures[each])
+
+    def _advance(self, figure: Figure) -> None:
+        field = self.field
+        waiting = figure.hidden and not self._lull
+        if field.plans[figure.id].ranged and (aim := take_aim(field, self.play.scene, figure)):
+            if aim.short_by <= 0:
+                self.aiming.append(figure.id)
+            elif not waiting and (aim.worth_the_walk or self._alone(figure)):
+                self._walks[figure.id] = aim.target, min(aim.short_by, self._paces(figure)[0])
+            return
+        if prevented(figure, self.rules, "attack"):
+            return
+        walk, run = self._paces(figure)
+        foe, kind = self._quarry(figure, max(walk, run))
+        if foe is None:
+            return
+        gap = field.inches(figure.id, foe.id) - CONTACT
+        if kind == OUT_OF_REACH:
+            if not waiting:
+                self._walks[figure.id] = foe.id, min(gap, walk)
+        else:
+            self._close(figure, foe, gap, running=gap > walk)
+
+    def _alone(self, figure: Figure) -> bool:
+        scene, sides = self.play.scene, self.field.muster.sides
+        return not any(
+            each != figure.id and scene.friendly(figure.side, sides[each]) for each in self.field.those("able")
+        )
+
+    def _quarry(self, figure: Figure, run: float) -> tuple[Figure | None, int]:
+        field, scene = self.field, self.play.scene
+        places, here, reach = field.places, field.places[figure.id], run + CONTACT + SLACK
+        found, best, least = None, OUT_OF_REACH, float("inf")
+        for foe in field.foes(scene, figure.side):
+            distance = abs(places[foe.id] - here)
+            if distance >= least and (best == FREE or distance >= reach):
+                continue
+            kind = self._opening(figure, foe)
+            if kind is None:
+                continue
+            if distance >= reach:
+                kind = OUT_OF_REACH
+            if kind < best or (kind == best and distance < least):
+                found, best, least = foe, kind, distance
+        return found, best
+
+    def _opening(self, figure: Figure, foe: Figure) -> int | None:
+        how, against = self.field.footings[foe.id], foe.stance.foes
+        if how != "able":
+            return HELPLESS if how == "helpless" else None
+        if not against:
+            return FREE
+        scene = self.play.scene
+        other = scene.figures[against[0]]
+        if len(other.stance.foes) > 1:
+            return GANGING_UP
+        return TAKEN if len(against) < MOST_AGAINST_ONE and scene.friendly(figure.side, other.side) else None
+
+    def _close(self, figure: Figure, foe: Figure, gap: float, *, running: bool) -> None:
+        play, self._joined = self.play, True
+        if gap > 0:
+            self.field.places[figure.id] = self.field.towards(figure.id, foe.id, gap)
+            travel(play, figure, None, running=running)
+        if self.field.footings[foe.id] == "helpless":
+            play.reveal(figure.id)
+            self._say("{who} stands over {foe}", figure, foe.id, gap)
+            return
+        earned = ("full_surprise",) if figure.hidden else ()
+        charge = ("mounted_charge" if figure.status.mounted else "foot_charge",) if running else ()
+        Engage(actor=figure.id, targets=(foe.id,), circumstances=charge + earned or None).take_places(play)
+        deed = '{who} charges {inches}" at {foe}' if running else "{who} closes with {foe}"
+        self._say(deed + " from hiding" * figure.hidden, figure, foe.id, gap)
+
+    def _walk(self) -> None:
+        """All at once, so that a line keeps together and nobody gains by moving last."""
+        ends = {}
+        for each, (foe, inches) in self._walks.items():
+            if inches > 0 and not (figure := self.play[each]).stance.foes:
+                ends[each] = self.field.towards(each, foe, inches)
+                travel(self.play, figure, None, running=False)
+                self._say('{who} moves {inches}" towards {foe}', figure, foe, inches)
+        self.field.places.update(ends)
+
+    def _withdraw(self, figure: Figure) -> None:
+        """The end of the move charges the fatigue for this."""
+        foe = self.field.nearest(figure.id, self.field.foes(self.play.scene, figure.side))
+        if foe and (inches := self._paces(figure)[0]):
+            self.field.places[figure.id] = self.field.towards(figure.id, foe.id, -inches)
+            verb = "runs" if self.field.footings[figure.id] == "routed" else "falls back"
+            self._say(f'{{who}} {verb} {{inches}}" from {{foe}}', figure, foe.id, inches)
+
+    def _paces(self, figure: Figure) -> tuple[float, float]:
+        play = self.play
+        walk, run = self.field.plans[figure.id].paces(figure, self.rules)
+        if not (walk and figure.status.effects and moving_spells(figure, self.rules)):
+            return walk, run
+        if figure.id not in self._thrown:
+            SpellMove(actor=figure.id).resolve(play)
+            self._thrown[figure.id] = next(each.total for each in reversed(play.details) if isinstance(each, Throw))
+        walk = max(min(walk, self._thrown[figure.id]), 0)
+        return walk, walk
+
+    def _say(self, text: str, figure: Figure, foe: str, inches: float) -> None:
+        if self.field.stage.watched:
+            self.play.say(text, who=figure, foe=self.play[foe], inches=f"{round(inches, 1):g}")

@@ -1,0 +1,82 @@
+"""What each figure has to fight with, worked out once for all the fights of a rehearsal."""
+
+from msgspec import Struct
+
+from rules.morval.condition import conditions
+from rules.morval.hazards.allowance import Going, allowance
+from rules.morval.magic.actions import Cast
+from rules.morval.magic.repertoire import artefacts, repertoire
+from rules.morval.magic.spell import Spell
+from rules.morval.missiles.weapons import missiles_to_hand
+from rules.morval.rulebook import Rulebook
+from rules.morval.tables import Missile
+from rules.morval.terms import Figure, Scene
+
+HARMFUL = ("stun", "fire")
+
+
+class CombatSpell(Struct, frozen=True):
+    key: str
+    spell: Spell
+    cost: int | None  # None from an artefact
+    silences: bool  # and does nothing else, so it is worth casting only on a magician
+
+
+class Plan:
+    def __init__(self, scene: Scene, figure: Figure) -> None:
+        self.missiles = missiles(figure, scene.rules)
+        self.spells = combat_spells(scene, figure)
+        self.ranged = bool(self.missiles or self.spells)
+        self._paces: dict[tuple[object, ...], tuple[float, float]] = {}
+
+    def paces(self, figure: Figure, rules: Rulebook) -> tuple[float, float]:
+        """Inches at a walk and at a run, in the figure's present state."""
+        state = (figure.status.mounted, *conditions(figure))
+        if state not in self._paces:
+            self._paces[state] = allowance(figure, rules, Going()).inches, allowance(figure, rules, Going("run")).inches
+        return self._paces[state]
+
+
+def missiles(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
+    """Nobody throws away what could serve in melee, unless the card names it as a missile."""
+    for_melee = {weapon.name for weapon in rules.weapons.values()}
+    return {
+        key: missile
+        for key, missile in missiles_to_hand(figure, rules).items()
+        if key == figure.card.missile or missile.name not in for_melee
+    }
+
+
+def combat_spells(scene: Scene, figure: Figure) -> list[CombatSpell]:
+    """Those that the figure can afford, best first. They are known by what they do, so a campaign's own count too."""
+    rules, found = scene.rules, []
+    items = artefacts(figure, rules)
+    for key in repertoire(figure, rules):
+        spell = rules.spells[key]
+        cost = None if key in items else Cast(actor=figure.id, spell=key).cost(scene)
+        if is_for_combat(spell, rules) and (cost or 0) <= figure.card.mpu_max:
+            found.append(CombatSpell(key, spell, cost, not any(_worth(spell, rules))))
+    return sorted(found, key=lambda each: (each.spell.effect in HARMFUL, each.silences, _worth(each.spell, rules)))[
+        ::-1
+    ]
+
+
+def is_for_combat(spell: Spell, rules: Rulebook) -> bool:
+    """An earthquake is not, since all depends on the ground and buildings."""
+    if spell.helpful or spell.target not in ("figure", "figures", "either") or spell.effect == "quake":
+        return False
+    if any(key and key not in rules.conditions for key in (spell.condition, spell.backfire)):
+        return False
+    forbids = rules.conditions[spell.condition].forbids if spell.condition else ()
+    return any(_worth(spell, rules)) or "speak" in forbids or "cast" in forbids
+
+
+def _worth(spell: Spell, rules: Rulebook) -> tuple[int, ...]:
+    """A key to sort by, all 0 for a spell that neither harms nor hinders a fighter."""
+    if spell.effect in HARMFUL:
+        return True, spell.effect == "stun", spell.power
+    condition = rules.conditions.get(spell.condition)
+    disables = condition is not None and (condition.helpless or bool({"attack", "shoot"} & set(condition.forbids)))
+    hinders = max(-condition.melee, -condition.missile, 0) if condition else 0
+    terror = 0 if spell.undead_only else spell.terror
+    return bool(condition and condition.helpless), max(hinders, terror), disables, spell.effect in ("blast", "disarm")

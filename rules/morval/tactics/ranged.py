@@ -1,0 +1,110 @@
+"""Choosing a shot or a spell, and loosing it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules.morval.arms import in_hand
+from rules.morval.condition import conditions, prevented
+from rules.morval.magic.actions import Cast
+from rules.morval.magic.attempt import immune
+from rules.morval.magic.repertoire import mpu_left
+from rules.morval.magic.spell import Spell
+from rules.morval.missiles.actions import Shoot
+from rules.morval.missiles.weapons import not_ready, shots_left
+from rules.morval.tactics.field import CONTACT, Field
+from rules.morval.tactics.plans import HARMFUL, CombatSpell
+from rules.morval.terms import Figure, Scene
+
+AREA = 1.0  # inches around its target within which a spell on an area catches other foes
+
+
+class Aim(Struct, frozen=True):
+    means: CombatSpell | str  # or a missile's key
+    target: str
+    short_by: float  # inches to go before it is in range
+    ready: bool  # or else waiting to reload, or for MPU
+    worth_the_walk: bool = True
+
+    @property
+    def now(self) -> bool:
+        return self.ready and self.short_by <= 0
+
+
+def take_aim(field: Field, scene: Scene, figure: Figure) -> Aim | None:
+    """The best that can be loosed now or, failing that, what needs least walking. With None, the figure closes."""
+    later = None
+    for aim in _aims(field, scene, figure):
+        if aim.now:
+            return aim
+        if later is None or _trouble(aim) < _trouble(later):
+            later = aim
+    return later
+
+
+def _trouble(aim: Aim) -> tuple[bool, float]:
+    return not aim.worth_the_walk, aim.short_by
+
+
+def loose(field: Field, figure_id: str) -> None:
+    scene = field.scene
+    figure = scene[figure_id]
+    aim = None if figure.stance.foes else take_aim(field, scene, figure)
+    if aim is None or not aim.now:
+        return
+    means = aim.means
+    if isinstance(means, str):
+        field.do(Shoot(actor=figure_id, target=aim.target, weapon=means, inches=field.inches(figure_id, aim.target)))
+    elif means.spell.target == "figures":
+        near = (foe for foe in field.foes(scene, figure.side) if field.inches(foe.id, aim.target) <= AREA)
+        caught = tuple(foe.id for foe in near if not immune(foe, scene.rules, means.spell))
+        field.do(Cast(actor=figure_id, spell=means.key, targets=caught))
+    else:
+        field.do(Cast(actor=figure_id, spell=means.key, target=aim.target))
+
+
+def _aims(field: Field, scene: Scene, figure: Figure) -> Iterator[Aim]:
+    plan, rules = field.plans[figure.id], scene.rules
+    foes = field.foes(scene, figure.side)
+    if plan.spells:
+        places, here = field.places, field.places[figure.id]
+        foes.sort(key=lambda foe: abs(places[foe.id] - here))
+    for each in plan.spells if plan.spells and not prevented(figure, rules, "cast") else ():
+        ready = each.cost is None or each.cost <= mpu_left(figure)
+        if not (ready or figure.card.mpu_per_move > 0) or (each.cost is not None and prevented(figure, rules, "speak")):
+            continue
+        for target in _targets(field, scene, each, foes):
+            short_by = field.inches(figure.id, target.id) - max(each.spell.inches, CONTACT)
+            safe = short_by <= 0 or bool(target.stance.foes)
+            yield Aim(each, target.id, short_by, ready, worth_the_walk=safe or each.spell.effect in HARMFUL)
+    if not plan.missiles or prevented(figure, rules, "shoot"):
+        return
+    if mark := field.nearest(figure.id, [foe for foe in foes if not foe.stance.foes]):
+        inches = field.inches(figure.id, mark.id)
+        for key, missile in plan.missiles.items():
+            if shots_left(figure, rules, missile) > (missile.ammunition == in_hand(figure, rules).weapon.name):
+                yield Aim(key, mark.id, inches - missile.bands[-1].inches, not not_ready(scene, figure, missile))
+
+
+def _targets(field: Field, scene: Scene, combat: CombatSpell, foes: list[Figure]) -> Iterator[Figure]:
+    """The first worth casting it on and, if that one is free, the first such who is in melee."""
+    if combat.silences:
+        foes = [foe for foe in foes if field.plans[foe.id].spells]
+    found = False
+    for foe in foes:
+        if (foe.stance.foes or not found) and _worth_casting(field, scene, combat.spell, foe):
+            yield foe
+            found = True
+            if foe.stance.foes:
+                return
+
+
+def _worth_casting(field: Field, scene: Scene, spell: Spell, foe: Figure) -> bool:
+    if immune(foe, scene.rules, spell):
+        return False
+    if spell.effect in HARMFUL:
+        return spell.target != "figures" or not foe.stance.foes  # it would catch whoever is fighting them
+    if field.footings[foe.id] != "able" or spell.condition in conditions(foe):
+        return False
+    weapon = in_hand(foe, scene.rules).weapon
+    return spell.effect != "disarm" or not (weapon.natural or weapon.two_handed)
