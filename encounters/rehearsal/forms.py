@@ -1,0 +1,51 @@
+from django import forms
+from django.http import QueryDict
+
+from campaigns.inputs import NumberField
+from encounters.rehearsal import staging
+from encounters.rehearsal.job import Asked
+from encounters.rehearsal.services import MOST_SEED
+from encounters.table import Table
+from rules.rehearsal.series import risks
+
+FURTHEST = 120
+USUAL_RISK = 25  # per cent
+GONE = {"invalid_choice": "That is no longer in the encounter."}
+
+
+class RehearseForm(forms.Form):
+    def __init__(self, table: Table, last: Asked, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        sides = [(each, side.name) for each, side in table.sides.items()]
+        self.fields["party"] = forms.ChoiceField(
+            label="The party", choices=sides, initial=last.party, error_messages=GONE
+        )
+        if not staging.board_positions(table):
+            label = f"{table.ruleset.tactics.unit.capitalize()} between the sides"
+            self.fields["distance"] = NumberField(
+                label=label, low=0, high=FURTHEST, decimals=1, initial=f"{last.distance:g}"
+            )
+        same = "Leave it blank for new dice. The same seed gives the same fights."
+        self.fields["seed"] = NumberField(label="Seed", low=1, high=MOST_SEED, required=False, help_text=same)
+
+
+class PerCentField(NumberField):
+    def clean(self, value: object) -> object:
+        return super().clean(str(value or "").strip().removesuffix("%"))
+
+
+class BalanceForm(forms.Form):
+    def __init__(self, table: Table, party: str, last: Asked | None, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        question = last.question if last else None
+        self.foes = [(key, foes.label) for key, foes in staging.kinds_of_foe(table, party).items()]
+        self.fields["foe"] = forms.ChoiceField(
+            label="Vary the number of", choices=self.foes, initial=last and last.foe, error_messages=GONE
+        )
+        self.fields["risk"] = forms.ChoiceField(
+            label="Until the chance that",
+            choices=risks(table.ruleset.tactics).items(),
+            initial=question and question.risk,
+        )
+        wanted = round(question.wanted * 100) if question else USUAL_RISK
+        self.fields["per_cent"] = PerCentField(label="Is nearest, in per cent", low=1, high=99, initial=wanted)

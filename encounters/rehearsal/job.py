@@ -1,0 +1,85 @@
+"""What passes between a web process and a worker. Nothing here needs Django."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from rules.registry import RULE_SETS
+from rules.rehearsal.balance import Question
+from rules.rehearsal.series import Report
+from rules.rehearsal.setup import Setup
+from rules.rehearsal.stage import Beat
+from rules.rehearsal.tactics import Ignored
+from rules.scene import AnyScene, Figure, Scene, Side
+
+
+class Snapshot(Struct, frozen=True):
+    """All of an encounter that bears on how it goes, as plain data."""
+
+    ruleset: str
+    house_rules: dict[str, Any]
+    figures: list[Any]
+    sides: list[Any]
+    ground: Any
+    positions: dict[str, tuple[float, float]] | None
+
+    def scene(self) -> AnyScene:
+        ruleset = RULE_SETS[self.ruleset]
+        figure, side = Figure[ruleset.card, ruleset.status, ruleset.stance], Side[ruleset.side_state]  # type: ignore[name-defined]
+        return Scene(
+            ruleset.rulebook(self.house_rules),
+            {each["id"]: msgspec.convert(each, figure) for each in self.figures},
+            {each["id"]: msgspec.convert(each, side) for each in self.sides},
+            msgspec.convert(self.ground, ruleset.ground),
+        )
+
+
+class Asked(Struct, frozen=True):
+    """What the referee chose."""
+
+    party: str
+    distance: float
+    seed: int
+    on_board: bool = False  # and so the distance went unused
+    question: Question | None = None  # for a balance
+    foe: str = ""  # the key of its kind of foe
+    foe_name: str = ""
+
+
+class Job(Struct, frozen=True):
+    snapshot: Snapshot
+    asked: Asked
+    fights: int
+
+    def setup(self) -> Setup:
+        return Setup(self.snapshot.scene(), self.asked.party, self.snapshot.positions or self.asked.distance)
+
+
+class Progress(Struct, frozen=True, tag=True):
+    done: int
+    wanted: int
+    foes: int | None = None  # the number being tried, in a balance
+
+
+class Findings(Struct, frozen=True):
+    """A report, with the names as they were."""
+
+    report: Report
+    names: dict[str, str]
+    sides: dict[str, str]  # of each figure
+    ignored: list[Ignored]
+
+
+class Run(Struct, frozen=True):
+    number: int
+    winners: list[str]
+    length: int
+    log: list[Beat]
+
+
+class Finished(Struct, frozen=True, tag=True):
+    """Both are JSON, which the web process only has to store."""
+
+    result: str  # findings, or a curve
+    runs: str = ""  # by name

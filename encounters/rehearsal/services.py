@@ -1,0 +1,126 @@
+"""Starting and cancelling rehearsals, and acting on one."""
+
+import secrets
+from collections.abc import Iterator
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from msgspec.structs import replace
+
+from campaigns.access import require_referee
+from campaigns.log.changes import plain
+from campaigns.log.recording import Outcome, record
+from campaigns.models import Member
+from encounters.models import Encounter, State
+from encounters.prepare.arrangement import MOST_FIGURES, arranging
+from encounters.rehearsal import queue
+from encounters.rehearsal.job import Asked, Job
+from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.staging import digest_of, kinds_of_foe, likely_party, snapshot_of
+from encounters.rehearsal.supervisor import Supervisor
+from encounters.table import Table
+from rules.refusal import Refusal
+from rules.rehearsal.balance import Curve, Question
+from rules.rehearsal.series import FIGHTS
+
+MOST_SEED = 999_999
+MOST_FOES = 60  # that a balance tries, unless there are already half as many
+STARTED = "This encounter has started. To rehearse it afresh, copy it."
+
+
+def rehearsals_of(encounter: Encounter) -> QuerySet[Rehearsal]:
+    return Rehearsal.objects.filter(encounter=encounter).defer("runs")
+
+
+def last_asked(table: Table) -> Asked:
+    """What the referee chose last time, as far as it still applies."""
+    row = rehearsals_of(table.encounter).filter(kind=Rehearsal.Kind.FIGHTS).defer("result").last()
+    asked = msgspec.convert(row.asked, Asked) if row else Asked("", table.ruleset.tactics.distance, new_seed())
+    return asked if table.scene.members(asked.party) else replace(asked, party=likely_party(table))
+
+
+def new_seed() -> int:
+    return secrets.randbelow(MOST_SEED) + 1
+
+
+def rehearse(by: Member, key: UUID, table: Table, party: str, distance: float, seed: int | None) -> None:
+    _start(by, key, table, Rehearsal.Kind.FIGHTS, Asked(party, distance, seed or new_seed()))
+
+
+def balance(by: Member, key: UUID, table: Table, foe: str, risk: str, per_cent: int) -> None:
+    """From the distance, and with the seed, of the last rehearsal."""
+    asked = last_asked(table)
+    foes = kinds_of_foe(table, asked.party)[foe]
+    ids = tuple(str(row.character_id) for row in foes.rows)
+    most = min(max(MOST_FOES, 2 * len(ids)), MOST_FIGURES - len(table.figures) + len(ids))
+    asked = replace(asked, question=Question(ids, risk, per_cent / 100, most), foe=foe, foe_name=foes.name)
+    _start(by, key, table, Rehearsal.Kind.BALANCE, asked)
+
+
+def _start(by: Member, key: UUID, table: Table, kind: str, asked: Asked) -> None:
+    require_referee(by)
+    encounter = table.encounter
+    if encounter.state != State.PREPARING:
+        raise Refusal(STARTED)
+    if not asked.party:
+        raise Refusal("Add two sides, with figures, first.")
+    snapshot = snapshot_of(table)
+    job = Job(snapshot, replace(asked, on_board=bool(snapshot.positions)), FIGHTS)
+    job.setup().check(table.ruleset.tactics)
+    with transaction.atomic():
+        # Held against its deletion, which would otherwise fail on the new row.
+        get_object_or_404(Encounter.objects.select_for_update(no_key=True), pk=encounter.pk)
+        queue.lock()
+        if rehearsals_of(encounter).filter(key=key).exists():
+            return
+        queue.make_room(encounter.campaign_id)
+        rehearsals_of(encounter).exclude(state=Rehearsal.State.DONE).delete()
+        row = Rehearsal.objects.create(
+            campaign_id=encounter.campaign_id,
+            encounter=encounter,
+            key=key,
+            kind=kind,
+            asked=plain(job.asked),
+            digest=digest_of(snapshot),
+        )
+        transaction.on_commit(Supervisor(row.pk, job).start)
+
+
+def cancel(by: Member, rehearsal_id: UUID) -> None:
+    """Whichever web process has the worker sees this at its next beat."""
+    require_referee(by)
+    queue.active().filter(campaign_id=by.campaign_id, pk=rehearsal_id).update(state=Rehearsal.State.CANCELLED)
+
+
+def use_number(by: Member, key: UUID, encounter_id: UUID, rehearsal_id: UUID, number: int) -> None:
+    """Give the encounter as many foes as one point of a balance had."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        arrangement = arranging(member, encounter_id)
+        table = arrangement.table
+        curves = rehearsals_of(table.encounter).filter(kind=Rehearsal.Kind.BALANCE, state=Rehearsal.State.DONE)
+        row = get_object_or_404(curves, pk=rehearsal_id)
+        if not arrangement.preparing:
+            raise Refusal(STARTED)
+        if row.digest != digest_of(snapshot_of(table)):
+            raise Refusal("The encounter has changed since this was worked out. Balance it again.")
+        if number not in msgspec.json.decode(row.result, type=Curve).points:
+            raise Refusal("Choose one of the numbers that were tried.")
+        asked = msgspec.convert(row.asked, Asked)
+        rows = kinds_of_foe(table, asked.party)[asked.foe].rows
+        last, more = rows[-1], number - len(rows)
+        if not more:
+            return
+        for each in reversed(rows[number:]):
+            arrangement.remove(each)
+        if more > 0 and last.character.type:
+            side = arrangement.side(last.side_id)
+            arrangement.add_extras(last.character.type, more, side, hidden=last.hidden, revealed=last.revealed)
+        yield arrangement.outcome()
+        # The curve is about every number of these foes, so it is as true as it was.
+        curves.filter(pk=row.pk).update(digest=digest_of(snapshot_of(Table.of(member, encounter_id))))
+
+    record(by, key, decide)

@@ -1,0 +1,166 @@
+"""Results, worded and measured for the page."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+
+from campaigns.log.reading import ShownEntry, show_detail
+from campaigns.log.story import Part, Reader, sentence
+from encounters.rehearsal import charts
+from encounters.rehearsal.job import Asked, Findings, Progress, Run
+from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.staging import kinds_of_foe
+from encounters.table import Table
+from rules.explain import Line, count, listed
+from rules.rehearsal.balance import Curve
+from rules.rehearsal.series import risks
+from rules.rehearsal.stage import Beat
+from rules.rehearsal.statistics import Share, quantile
+from rules.rehearsal.tactics import Tactics
+from rules.rehearsal.verdict import verdict
+
+REFEREE = Reader("", is_referee=True)
+MOST_NAMES = 3
+
+
+def findings_of(row: Rehearsal) -> Findings:
+    return msgspec.json.decode(row.result, type=Findings)
+
+
+def show_progress(row: Rehearsal) -> dict[str, Any]:
+    shown = {"id": row.pk, "encounter_id": row.encounter_id, "name": row.encounter.name}
+    if row.progress is None:
+        return shown | {"text": "Waiting its turn"}
+    progress, asked = msgspec.convert(row.progress, Progress), msgspec.convert(row.asked, Asked)
+    trying = f"Trying {progress.foes} × {asked.foe_name}: " if progress.foes else ""
+    text = f"{trying}{progress.done:,} of {progress.wanted:,} fights"
+    return shown | {"text": text, "done": progress.done, "wanted": progress.wanted}
+
+
+def show_findings(row: Rehearsal, tactics: Tactics) -> dict[str, Any]:
+    findings, asked = findings_of(row), msgspec.convert(row.asked, Asked)
+    report, names = findings.report, findings.names
+    endings = [(names[side], share, "party" if side == asked.party else "foes") for side, share in report.wins.items()]
+    others = {
+        "Nobody is left": report.deserted,
+        f"Undecided after {count(tactics.longest, tactics.turn)}": report.undecided,
+    }
+    endings += [(label, share, "neither") for label, share in others.items() if share.hits]
+    middle, most = (count(quantile(report.lengths, share), tactics.turn) for share in (0.5, 0.9))
+    return {
+        "id": row.pk,
+        "verdict": verdict(report, asked.party, names[asked.party], tactics.harms[-1]),
+        "fights": f"{report.fights:,}",
+        "start": _start(asked, tactics),
+        "seed": asked.seed,
+        "wins": [{"name": name, "tone": tone, **_with_margin(share)} for name, share, tone in endings],
+        "risks": [(text.capitalize(), _with_margin(report.risks[key])) for key, text in risks(tactics).items()],
+        "harms": [(harm, _shade(index, tactics)) for index, harm in enumerate(tactics.harms)],
+        "sides": [_side(findings, side, tactics) for side in sorted(report.wins, key=lambda side: side != asked.party)],
+        "length": f"Half are over within {middle}, and nine in ten within {most}.",
+        "columns": charts.columns(report.lengths),
+        "ignored": _ignored(findings),
+    }
+
+
+def _start(asked: Asked, tactics: Tactics) -> str:
+    return "from their places on the board" if asked.on_board else f"from {asked.distance:g} {tactics.unit} apart"
+
+
+def _with_margin(share: Share) -> dict[str, Any]:
+    low, high = map(charts.across, share.interval)
+    return {
+        "share": share,
+        "margin": f"{share.margin * 100:.1f}",
+        "x": charts.across(share.chance),
+        "low": low,
+        "high": high,
+    }
+
+
+def _shade(index: int, tactics: Tactics) -> str:
+    """However many harms a rule set has, the worst is the darkest."""
+    return f"{(index + 1) / len(tactics.harms):.2f}"
+
+
+def _side(findings: Findings, side: str, tactics: Tactics) -> dict[str, Any]:
+    figures = [
+        {
+            "name": findings.names[each],
+            "shares": shares,
+            "bars": [(span, _shade(index, tactics)) for index, span in enumerate(charts.stacked(shares))],
+        }
+        for each, shares in findings.report.harms.items()
+        if findings.sides[each] == side
+    ]
+    return {"name": findings.names[side], "figures": figures}
+
+
+def _ignored(findings: Findings) -> list[tuple[str, str]]:
+    alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for each in findings.ignored:
+        alike[each.what].append(findings.names[each.figure])
+    return [
+        (listed(names if len(names) <= MOST_NAMES else [names[0], f"{len(names) - 1} others"]), "; ".join(what))
+        for what, names in alike.items()
+    ]
+
+
+def show_curve(row: Rehearsal, table: Table) -> dict[str, Any]:
+    curve, asked = msgspec.json.decode(row.result, type=Curve), msgspec.convert(row.asked, Asked)
+    question, tactics = asked.question, table.ruleset.tactics
+    assert question
+    foes = kinds_of_foe(table, asked.party).get(asked.foe)
+    best, points = curve.points[curve.best], charts.points(curve)
+    chances = [share.chance for share in curve.points.values()]
+    remark = ""
+    if min(chances) > question.wanted:
+        remark = "Even one is more than you asked for: try weakening the other foes."
+    elif max(chances) < question.wanted:
+        remark = f"No number up to {max(curve.points)} is as much as you asked for."
+    return {
+        "id": row.pk,
+        "foe": asked.foe_name,
+        "risk": risks(tactics)[question.risk],
+        "wanted": f"{question.wanted:.0%}",
+        "wanted_y": charts.up(question.wanted),
+        "best": curve.best,
+        "best_risk": _with_margin(best),
+        "remark": remark,
+        "present": len(foes.rows) if foes else 0,
+        "start": _start(asked, tactics),
+        "seed": asked.seed,
+        "points": points,
+        "rows": [{"number": number, **_with_margin(share)} for number, share in curve.points.items()],
+        "segments": list(pairwise(points)),
+        "grid": [(f"{share:.0%}", charts.up(share)) for share in (0, 0.25, 0.5, 0.75, 1)],
+    }
+
+
+def run_ending(run: Run, findings: Findings, tactics: Tactics) -> str:
+    winners = listed([findings.names[side] for side in run.winners])
+    after = count(run.length, tactics.turn)
+    return f"Won by {winners}, after {after}." if winners else f"Nobody has won after {after}."
+
+
+def show_beats(beats: list[Beat], row: Rehearsal, findings: Findings) -> list[ShownEntry]:
+    cast = {each: Part(name, None, None) for each, name in findings.names.items()}
+    return [
+        ShownEntry(
+            id=uuid4(),
+            kind=beat.kind,
+            author="Rehearsal",
+            at=row.created_at,
+            headline=sentence(beat.lines[0], cast, REFEREE) if isinstance(beat.lines[0], Line) else "",
+            details=[show_detail(line, cast, REFEREE, mark_secrets=False) for line in beat.lines[1:]],
+            rule=beat.rule,
+            undone=False,
+            unseen_by_players=False,
+            can_undo=False,
+            can_overrule=False,
+        )
+        for beat in beats
+    ]

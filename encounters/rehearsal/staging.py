@@ -1,0 +1,59 @@
+"""A prepared encounter as a rehearsal sees it."""
+
+from collections import Counter, defaultdict
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from campaigns.log.changes import plain
+from characters.models import Character
+from encounters.models import Figure
+from encounters.rehearsal.job import Snapshot
+from encounters.table import Table
+
+
+def board_positions(table: Table) -> dict[str, tuple[float, float]] | None:
+    """Where each figure stands, by its character's id, or None for an encounter that has no board."""
+    return None
+
+
+def snapshot_of(table: Table) -> Snapshot:
+    scene, campaign = table.scene, table.campaign
+    figures, sides = plain(list(scene.figures.values())), plain(list(scene.sides.values()))
+    return Snapshot(
+        campaign.ruleset_key, campaign.house_rules, figures, sides, plain(scene.ground), board_positions(table)
+    )
+
+
+def digest_of(snapshot: Snapshot) -> str:
+    return sha256(msgspec.json.encode(snapshot, order="sorted")).hexdigest()
+
+
+def likely_party(table: Table) -> str:
+    """The side with most of the characters that players know as their own."""
+    sides = Counter(table.side_of(row) for row in table.figures.values() if row.character.is_public)
+    return max(table.sides, key=lambda side: (sides[side], bool(table.scene.members(side))), default="")
+
+
+class Foes(Struct, frozen=True):
+    """One side's extras of one type."""
+
+    label: str
+    name: str
+    rows: list[Figure]  # the first to go is last, and a leader or one with a name is first
+
+
+def kinds_of_foe(table: Table, party: str) -> dict[str, Foes]:
+    """The most numerous first."""
+    scene = table.scene
+    groups: defaultdict[str, list[Figure]] = defaultdict(list)
+    for row in table.figures.values():
+        if row.character.role == Character.Role.EXTRA and not scene.friendly(party, table.side_of(row)):
+            groups[f"{row.side_id}:{row.character.type_id}"].append(row)
+    found = {}
+    for key, rows in sorted(groups.items(), key=lambda group: -len(group[1])):
+        side, name = scene.sides[table.side_of(rows[0])], str(rows[0].character.type)
+        rows.sort(key=lambda row: (str(row.character_id) != side.leader, bool(row.series)))
+        found[key] = Foes(f"{name}, of {side.name} (now {len(rows)})", name, rows)
+    return found

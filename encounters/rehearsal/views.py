@@ -1,0 +1,149 @@
+"""The referee's page for rehearsing an encounter."""
+
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from campaigns.access import campaign_view
+from campaigns.models import Member
+from campaigns.web import attempt, done, form_page, posted, request_key
+from encounters.access import access_encounter
+from encounters.models import State
+from encounters.rehearsal import queue, services, showing
+from encounters.rehearsal.forms import BalanceForm, RehearseForm
+from encounters.rehearsal.job import Asked, Run
+from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.staging import digest_of, snapshot_of
+from encounters.table import Table
+
+RUNS = {"typical": "A typical fight", "worst": "The party's worst fight"}
+ENTRIES_A_PAGE = 150
+
+
+@campaign_view("referee", "GET", "POST")
+def rehearsal(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    table = _table(member, encounter_id)
+    last = services.last_asked(table)
+    form = RehearseForm(table, last, posted(request))
+
+    def rehearse() -> None:
+        services.rehearse(member, request_key(request), table, **{"distance": last.distance, **form.cleaned_data})
+
+    return _back(table) if attempt(form, rehearse) else _page(request, table, rehearse=form)
+
+
+@campaign_view("referee", "POST")
+def start(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """The one button. It only opens the page if that has something under way, or still true, to show."""
+    table = _table(member, encounter_id)
+    rows, last = _rows(table), services.last_asked(table)
+    findings = _newest(rows, Rehearsal.Kind.FIGHTS)
+    under_way = any(row.state == Rehearsal.State.ACTIVE for row in rows)
+    if not under_way and not (findings and findings.digest == digest_of(snapshot_of(table))):
+        services.rehearse(member, request_key(request), table, last.party, last.distance, None)
+    return _back(table)
+
+
+@campaign_view("referee", "POST")
+def balance(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    table = _table(member, encounter_id)
+    form = BalanceForm(table, services.last_asked(table).party, None, request.POST)
+    if attempt(form, lambda: services.balance(member, request_key(request), table, **form.cleaned_data)):
+        return _back(table)
+    return _page(request, table, balance=form)
+
+
+@campaign_view("referee", "GET", "POST")
+def progress(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """Of the campaign's active rehearsal, which a POST cancels. Once that is over, the page is drawn again."""
+    access_encounter(member, encounter_id)
+    queue.clear_the_abandoned()
+    row = queue.active().filter(campaign=member.campaign).first()
+    if row and str(row.pk) == request.GET.get("of"):
+        if request.method != "POST":
+            context = {"progress": showing.show_progress(row), "encounter_id": encounter_id}
+            return render(request, "encounters/rehearsal/progress.html", context)
+        services.cancel(member, row.pk)
+    return redirect("rehearsal", member.campaign_id, encounter_id)
+
+
+@campaign_view("referee", "POST")
+def use_number(
+    request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id: UUID, number: int
+) -> HttpResponse:
+    services.use_number(member, request_key(request), encounter_id, rehearsal_id, number)
+    return done()
+
+
+@campaign_view("referee", "GET")
+def run(request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id: UUID, which: str) -> HttpResponse:
+    encounter = access_encounter(member, encounter_id)
+    rows = Rehearsal.objects.filter(encounter=encounter, kind=Rehearsal.Kind.FIGHTS, state=Rehearsal.State.DONE)
+    row = get_object_or_404(rows, pk=rehearsal_id)
+    if which not in RUNS:
+        raise Http404
+    findings, played = showing.findings_of(row), msgspec.json.decode(row.runs, type=dict[str, Run])[which]
+    page = Paginator(played.log, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "title": RUNS[which],
+        "name": encounter.name,
+        "campaign_id": member.campaign_id,
+        "encounter_id": encounter_id,
+        "number": played.number,
+        "seed": row.asked["seed"],
+        "ending": showing.run_ending(played, findings, member.campaign.ruleset.tactics),
+        "page": page,
+        "entries": showing.show_beats(list(page), row, findings),
+    }
+    return render(request, "encounters/rehearsal/run.html", context)
+
+
+def _page(request: HttpRequest, table: Table, **forms: Any) -> HttpResponse:
+    encounter, tactics, rows = table.encounter, table.ruleset.tactics, _rows(table)
+    findings, curve = _newest(rows, Rehearsal.Kind.FIGHTS), _newest(rows, Rehearsal.Kind.BALANCE)
+    last, digest = services.last_asked(table), digest_of(snapshot_of(table))
+    # From the same reading as the results, or one that ended in between would show as neither.
+    active = next((row for row in rows if row.state == Rehearsal.State.ACTIVE), None)
+    active = active or queue.active().filter(campaign=table.campaign).first()
+    balances = [msgspec.convert(row.asked, Asked) for row in rows if row.kind == Rehearsal.Kind.BALANCE]
+    context = {
+        "campaign_id": table.campaign.pk,
+        "encounter_id": encounter.pk,
+        "name": encounter.name,
+        "back": encounter.get_absolute_url(),
+        "started": services.STARTED if encounter.state != State.PREPARING else "",
+        "habits": tactics.habits,
+        "turn": tactics.turn,
+        "progress": active and showing.show_progress(active),
+        "problem": rows[-1].problem if rows else "",
+        "cancelled": bool(rows) and rows[-1].state == Rehearsal.State.CANCELLED,
+        "findings": findings and showing.show_findings(findings, tactics) | {"stale": findings.digest != digest},
+        "curve": curve and showing.show_curve(curve, table) | {"stale": curve.digest != digest},
+        "rehearse": RehearseForm(table, last),
+        "balance": BalanceForm(table, last.party, balances[-1] if balances else None),
+    }
+    return form_page(request, "encounters/rehearsal/page.html", context | forms)
+
+
+def _rows(table: Table) -> list[Rehearsal]:
+    queue.clear_the_abandoned()
+    return list(services.rehearsals_of(table.encounter))
+
+
+def _newest(rows: list[Rehearsal], kind: str) -> Rehearsal | None:
+    return next((row for row in reversed(rows) if row.kind == kind and row.state == Rehearsal.State.DONE), None)
+
+
+def _table(member: Member, encounter_id: UUID) -> Table:
+    table = Table.of(member, encounter_id)
+    if table.between_fights:
+        raise Http404
+    return table
+
+
+def _back(table: Table) -> HttpResponse:
+    return redirect("rehearsal", table.campaign.pk, table.encounter.pk)

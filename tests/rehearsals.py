@@ -1,0 +1,41 @@
+"""Helpers for tests that need a rehearsal."""
+
+import time
+from uuid import uuid4
+
+from campaigns.log.changes import plain
+from encounters.models import Encounter
+from encounters.rehearsal import staging, worker
+from encounters.rehearsal.job import Asked, Job
+from encounters.rehearsal.models import Rehearsal
+from encounters.table import Table
+from tests.servers import PATIENCE
+
+
+def job_for(encounter, fights):
+    table = Table(Encounter.objects.get(pk=encounter.pk))
+    return Job(staging.snapshot_of(table), Asked(staging.likely_party(table), 18, 1), fights)
+
+
+def finished_rehearsal(encounter):
+    """Of a few fights, played in this process."""
+    job = job_for(encounter, 3)
+    finished = worker.work(job, lambda *_: None)
+    return Rehearsal.objects.create(
+        campaign_id=encounter.campaign_id,
+        encounter=encounter,
+        key=uuid4(),
+        kind=Rehearsal.Kind.FIGHTS,
+        state=Rehearsal.State.DONE,
+        asked=plain(job.asked),
+        digest=staging.digest_of(job.snapshot),
+        result=finished.result,
+        runs=finished.runs,
+    )
+
+
+def until(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
