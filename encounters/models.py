@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Member
 from characters.models import Character
+from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
 
 
 class State(models.TextChoices):

@@ -1,11 +1,11 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import views
 from encounters.play import controls
 from encounters.play import views as play
 from encounters.prepare import views as prepare
 
-in_an_encounter = [
+in_an_encounter: list[URLPattern | URLResolver] = [
     path("", play.table, name="table"),
     path("stream/", play.stream, name="table-stream"),
     path("log/", play.earlier, name="earlier"),
@@ -17,6 +17,7 @@ in_an_encounter = [
     path("throws/<uuid:throw_id>/", controls.give_die, name="give-die"),
     path("step/", views.take_step, name="encounter-step"),
     path("prepare/", prepare.prepare, name="prepare"),
+    path("rehearsal/", include("encounters.rehearsal.urls")),
     path("sides/new/", prepare.side, name="new-side"),
     path("sides/<uuid:side_id>/", prepare.side, name="side"),
     path("sides/<uuid:side_id>/figures/", prepare.add_figures, name="add-figures"),

@@ -11,6 +11,7 @@ from rules.display import Badge, CardFace, Coin, GroundNote, Stat
 from rules.explain import listed
 from rules.fields import Field, Values
 from rules.reference import Article, HouseForm
+from rules.rehearsal.tactics import Tactics
 from rules.scene import AnyFigure, AnyScene
 
 Book = Any  # the rule set's own tables, as one campaign plays them
@@ -64,6 +65,7 @@ class RuleSet:
     ground_notes: Callable[[AnyScene], Sequence[GroundNote]]
     die: Callable[[int], Die]  # how its dice of so many sides are numbered
     date: Callable[[int], str]
+    tactics: Tactics
 
     def money(self, amount: int) -> str:
         parts = []

@@ -1,11 +1,13 @@
 """The web server. Import it only after Django is set up."""
 
+import asyncio
 import socket
 
 import uvicorn
 from django.conf import settings
 
 from campaigns.live import hub
+from encounters.rehearsal import supervisor
 from morval_site.asgi import application
 from morval_site.hosting.body_limit import BodyLimit
 
@@ -35,3 +37,4 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         hub.close_streams()  # uvicorn waits for every response to end, and a stream never does
         await super().shutdown(sockets)
+        await asyncio.to_thread(supervisor.stop_all)

@@ -19,6 +19,7 @@ from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
 from rules.morval.state.nerve import SideState
 from rules.morval.state.status import Ground, Stance, Status
+from rules.morval.tactics.tactics import TACTICS
 from rules.morval.terms import Figure, Scene
 from rules.ruleset import RuleSet
 
@@ -71,4 +72,5 @@ MORVAL = RuleSet(
     ground_notes=display.ground_notes,
     die=lambda sides: Die(sides, 0 if sides == 10 else 1),
     date=display.date,
+    tactics=TACTICS,
 )

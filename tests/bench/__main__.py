@@ -7,6 +7,7 @@ from importlib import import_module
 # Modules of this package, imported only when asked for, since some start a server.
 BENCHES = {
     "odds": "exact odds of a round of melee, beside icepool",
+    "rehearsal": "a thousand rehearsed fights, small and large",
 }
 
 

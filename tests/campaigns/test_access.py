@@ -9,6 +9,7 @@ from characters.models import Proposal
 from encounters.models import UnfinishedThrow
 from tests import factories
 from tests.driver import Person
+from tests.rehearsals import finished_rehearsal
 from tests.state import everything_stored, last_entry
 
 OUTSIDE_CAMPAIGNS = {
@@ -23,6 +24,7 @@ ACCESS = {
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step prepare new-side side add-figures figure
+        rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
     """.split(),  # noqa: SIM905
 }
 
@@ -62,6 +64,9 @@ def furnish(referee):
         "side_id": encounter.sides.first().pk,
         "figure_id": foe.pk,
         "throw_id": UnfinishedThrow.objects.get(encounter=encounter).pk,
+        "rehearsal_id": finished_rehearsal(encounter).pk,
+        "number": 2,
+        "which": "worst",
         "section": "options",
         "key": "melee",
     }
@@ -117,6 +122,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     assert everything_stored() == before
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die"}
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
+    referees |= {"rehearse", "balance", "use-number"}
     assert only_posted == posted | (referees if role == "referee" else set())
 
 
