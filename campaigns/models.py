@@ -11,6 +11,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from campaigns.journal import models as journal  # noqa: F401
+from rules.calendar import Calendar
 from rules.registry import DEFAULT, RULE_SETS
 from rules.ruleset import RuleSet
 
@@ -22,6 +24,8 @@ class Campaign(models.Model):
     house_rules = models.JSONField(default=dict)
     hour = models.PositiveBigIntegerField(default=0)
     players_type_dice = models.BooleanField(default=False)
+    own_calendar = models.JSONField(null=True)
+    next_session = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.name
@@ -39,8 +43,12 @@ class Campaign(models.Model):
         return _rulebook(self.ruleset_key, msgspec.json.encode(self.house_rules))
 
     @property
+    def calendar(self) -> Calendar:
+        return msgspec.convert(self.own_calendar, Calendar) if self.own_calendar else self.ruleset.calendar
+
+    @property
     def date(self) -> str:
-        return self.ruleset.date(self.hour)
+        return self.calendar.words(self.hour)
 
 
 @lru_cache(maxsize=256)
@@ -61,7 +69,9 @@ class Member(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     removed_at = models.DateTimeField(null=True)
-    seen_until = models.BigIntegerField(default=0)  # the last entry at their latest visit to the campaign's home
+    seen_until = models.BigIntegerField(default=0)  # the last entry that is no longer news to them
+    shown_until = models.BigIntegerField(default=0)  # the last entry when they last opened the campaign's home
+    visited_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]

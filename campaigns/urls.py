@@ -1,17 +1,21 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from campaigns import views
+from campaigns.calendar import views as calendar
 from campaigns.house import views as house
 from campaigns.log import views as log
 from campaigns.people import views as people
 
-in_a_campaign = [
+in_a_campaign: list[URLPattern | URLResolver] = [
     path("settings/", views.campaign_settings, name="settings"),
     path("rules/", house.reference, name="reference"),
     path("rules/house/", house.house_rules, name="house-rules"),
     path("rules/house/<slug:section>/", house.amend, name="amend"),
     path("rules/house/<slug:section>/<slug:key>/", house.amend, name="amend"),
     path("rules/<slug:key>/", house.topic, name="topic"),
+    path("calendar/", calendar.calendar, name="calendar"),
+    path("next-session/", calendar.next_session, name="next-session"),
+    path("journal/", include("campaigns.journal.urls")),
     path("people/", people.people, name="people"),
     path("people/<uuid:member_id>/", people.change_member, name="change-member"),
     path("invitations/", people.invite, name="invite"),

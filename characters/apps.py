@@ -1,14 +1,16 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_save
 
 
 class CharactersConfig(AppConfig):
     name = "characters"
 
     def ready(self) -> None:
+        from campaigns.journal.links import register_targets
         from campaigns.log.changes import Rows, register_store
+        from characters import journal_links
         from characters.belongings.store import Kits
         from characters.models import Character, Party, Proposal
 
@@ -16,6 +18,8 @@ class CharactersConfig(AppConfig):
         register_store("character", Rows(Character))
         register_store("proposal", Rows(Proposal))
         register_store("kit", Kits())
+        register_targets(journal_links.link_targets)
+        pre_save.connect(journal_links.before_saving, sender=Character)
         post_save.connect(_make_first_party, sender="campaigns.Campaign")
 
 

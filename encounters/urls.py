@@ -1,9 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from encounters import views
+from encounters import passing_time, views
 from encounters.play import controls
 from encounters.play import views as play
 from encounters.prepare import views as prepare
+from encounters.recap import views as recap
 
 in_an_encounter: list[URLPattern | URLResolver] = [
     path("", play.table, name="table"),
@@ -15,6 +16,8 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("due/", controls.settle, name="settle"),
     path("due/odds/", controls.due_odds, name="due-odds"),
     path("throws/<uuid:throw_id>/", controls.give_die, name="give-die"),
+    path("recap/", recap.recap, name="recap"),
+    path("recap/note/", recap.session_note, name="session-note"),
     path("step/", views.take_step, name="encounter-step"),
     path("prepare/", prepare.prepare, name="prepare"),
     path("rehearsal/", include("encounters.rehearsal.urls")),
@@ -27,6 +30,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("encounters/", views.encounters, name="encounters"),
     path("encounters/<uuid:encounter_id>/", include(in_an_encounter)),
+    path("calendar/pass/", passing_time.advance, name="pass-time"),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("log/<uuid:entry_id>/overrule/", controls.overrule, name="overrule"),
 ]

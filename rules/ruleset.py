@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.actions import Action, Due, FigureAction, TableAction
+from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
 from rules.cards import Advice, ReadCard, ReadyMade
 from rules.dice.sources import Die
 from rules.display import Badge, CardFace, Coin, GroundNote, Stat
@@ -64,8 +65,9 @@ class RuleSet:
     doing: Callable[[AnyScene, AnyFigure], str]  # what anyone can see it is busy with
     ground_notes: Callable[[AnyScene], Sequence[GroundNote]]
     die: Callable[[int], Die]  # how its dice of so many sides are numbered
-    date: Callable[[int], str]
     tactics: Tactics
+    calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
+    clock: Clock | None = None
 
     def money(self, amount: int) -> str:
         parts = []

@@ -1,5 +1,6 @@
 """What the database holds, in a form that can be compared."""
 
+from campaigns.journal.models import JournalPage
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Entry, Invitation, Member
 from characters.models import Character, Item, Party, Proposal
@@ -21,6 +22,7 @@ def game_state():
 def everything_stored():
     return game_state() | {
         "members": set(Member.objects.values_list("pk", "role", "removed_at")),
+        "pages": _rows(JournalPage),
         "invitations": _rows(Invitation),
         "throws": _rows(UnfinishedThrow),
         "entries": set(Entry.objects.values_list("pk", "undone")),

@@ -1,4 +1,3 @@
-import unicodedata
 from collections.abc import Sequence
 
 from django.contrib import messages
@@ -6,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.access import campaign_view
+from campaigns.folding import folded
 from campaigns.house.services import access_house_form, amend_rules
 from campaigns.models import Member
 from campaigns.questions import Questions, in_words
@@ -19,17 +19,13 @@ def _articles(member: Member) -> Sequence[Article]:
     return member.campaign.ruleset.articles(member.campaign.rules)
 
 
-def _folded(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-
-
 @campaign_view("member", "GET")
 def reference(request: HttpRequest, member: Member) -> HttpResponse:
     articles, query = _articles(member), request.GET.get("q", "")[:200]
-    words, found = _folded(query).split(), []
+    words, found = folded(query).split(), []
     for article in articles if words else ():
-        title = _folded(article.topic.title)
-        passages = [each for each in article.passages if all(word in f"{title} {_folded(each)}" for word in words)]
+        title = folded(article.topic.title)
+        passages = [each for each in article.passages if all(word in f"{title} {folded(each)}" for word in words)]
         if passages:
             found.append((not any(word in title for word in words), article, passages[:MOST_PASSAGES]))
     results = [(article, passages) for _, article, passages in sorted(found, key=lambda each: each[0])]

@@ -15,6 +15,7 @@ from characters.parties.services import save_party
 from encounters import services
 from encounters.models import Encounter, Figure, Side
 from encounters.prepare import figures
+from morval_site.sample.journal import write_journal
 
 FORD_NOTES = """\
 The company is carrying the reeve's silver to Marlwick when a whistle sounds and men rise from the willows on the far \
@@ -43,6 +44,7 @@ def build_sample(referee: Any, player: Any = None, *, key: UUID | None = None) -
         party = campaign.parties.get()
         save_party(member, uuid4(), party.pk, "The Company", open_to_players=True)
         knight = _company(member, party, guest_id)
+        write_journal(member)
         _gaol(member, party, knight)
         _ford(member, party, knight)
         campaign.members.update(seen_until=campaign.entries.latest("id").pk - 2)

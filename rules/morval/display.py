@@ -1,4 +1,4 @@
-"""A figure's state, the ground and the date, in words."""
+"""A figure's state and the ground, in words."""
 
 from rules.display import Badge, GroundNote, Stat
 from rules.explain import count, listed
@@ -8,10 +8,6 @@ from rules.morval.magic.repertoire import mpu_left
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.effect import Area, Effect
 from rules.morval.terms import Figure, Scene
-
-DAYS_A_MOON = 28
-MOONS_A_YEAR = 13
-FIRST_HOUR = 8  # a campaign opens in the morning
 
 
 def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
@@ -70,13 +66,6 @@ def ground_notes(scene: Scene) -> list[GroundNote]:
         text = ", ".join(filter(None, [area.label, _time_left(area)]))
         notes.append(GroundNote(text, area.casting.caster if area.casting else None))
     return notes
-
-
-def date(hours: int) -> str:
-    days, hour = divmod(hours + FIRST_HOUR, 24)
-    moons, day = divmod(days, DAYS_A_MOON)
-    year, moon = divmod(moons, MOONS_A_YEAR)
-    return f"Day {day + 1} of moon {moon + 1}, year {year + 1}, {hour:02d}:00"
 
 
 def _time_left(lasting: Effect | Area) -> str:

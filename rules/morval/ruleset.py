@@ -1,6 +1,7 @@
 """Morval Earth, as the rest of the product sees it."""
 
 from rules.actions import FigureAction
+from rules.calendar import THIRTEEN_MOONS, Clock
 from rules.dice.sources import Die
 from rules.display import Coin
 from rules.morval import display, engagement, house
@@ -13,7 +14,8 @@ from rules.morval.cards.ready_made import ready_made
 from rules.morval.cards.writing import write_card
 from rules.morval.chapters import CHAPTERS, dues
 from rules.morval.clock.chapter import CHAPTER as CLOCK
-from rules.morval.clock.moves import EndMove, Finish
+from rules.morval.clock.hours import PassHours
+from rules.morval.clock.moves import EndMove, Finish, poison_warning
 from rules.morval.reference.articles import articles
 from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
@@ -71,6 +73,7 @@ MORVAL = RuleSet(
     doing=display.doing,
     ground_notes=display.ground_notes,
     die=lambda sides: Die(sides, 0 if sides == 10 else 1),
-    date=display.date,
     tactics=TACTICS,
+    calendar=THIRTEEN_MOONS,
+    clock=Clock(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),
 )

@@ -30,11 +30,14 @@ function fill(values) {
   }
 }
 
+const FULL_TIME = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time:not([data-local])")) {
     const at = new Date(time.dateTime);
     const today = at.toDateString() === new Date().toDateString();
-    time.textContent = at.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium", timeStyle: "short" });
+    const style = "full" in time.dataset ? FULL_TIME : { dateStyle: today ? undefined : "medium", timeStyle: "short" };
+    time.textContent = at.toLocaleString([], style);
     time.dataset.local = "";
   }
 }

@@ -11,6 +11,7 @@ from tests import factories
 from tests.driver import Person
 from tests.rehearsals import finished_rehearsal
 from tests.state import everything_stored, last_entry
+from tests.story.writing import illustrated_page
 
 OUTSIDE_CAMPAIGNS = {
     "anyone": {"sign-in", "sign-out", "first-account", "demo", "join"},
@@ -20,11 +21,14 @@ ACCESS = {
     "member": """
         home home-stream reference topic house-rules people characters new-card paste ready-made character edit-card kit
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
+        journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
+        session-note search news-read
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
+        delete-page next-session pass-time
     """.split(),  # noqa: SIM905
 }
 
@@ -52,7 +56,10 @@ def furnish(referee):
     entry = last_entry()
     player.post("kit", hero, item="Rope", count=1)
     referee.act(encounter, hero, "fight", targets=foe, do="type")
+    page, picture_id = illustrated_page(by)
     ids = {
+        "page_id": page.pk,
+        "picture_id": picture_id,
         "campaign_id": campaign.pk,
         "member_id": member.pk,
         "invitation_id": factories.InvitationFactory(campaign=campaign).pk,
@@ -123,6 +130,8 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die"}
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"rehearse", "balance", "use-number"}
+    posted |= {"preview-page", "add-page-picture", "news-read"}
+    referees |= {"delete-page", "pass-time"}
     assert only_posted == posted | (referees if role == "referee" else set())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from rules.calendar import HOURS_A_DAY
 from rules.explain import count, listed
 from rules.fields import Field, Number, Toggle, Values
 from rules.morval.action import TableAction
@@ -15,7 +16,6 @@ from rules.morval.state.nerve import Morale
 from rules.morval.terms import Play, Scene
 from rules.refusal import Refusal
 
-HOURS_A_DAY = 24
 MOST_HOURS = 999
 MOST_DAYS = 364
 MOST_PLAYED_OUT = 200  # moves; under house rules a drug might never end

@@ -1,0 +1,1 @@
+"""The date in the game, and the date of the next session."""

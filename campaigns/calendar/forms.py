@@ -1,0 +1,96 @@
+import re
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django import forms
+
+from campaigns.inputs import LongTextField, NumberField
+from rules.calendar import HOURS_A_DAY, Calendar, Date, Month
+
+MOST_MONTHS = 40
+MOST_DAYS = 400
+LONGEST_NAME = 40
+MOST_PASSED = 9999  # the rule set has its own, lower limits
+SESSION_YEARS = range(2000, 2200)
+
+
+class PassTimeForm(forms.Form):
+    days = NumberField(low=0, high=MOST_PASSED, required=False)
+    hours = NumberField(low=0, high=MOST_PASSED, required=False)
+
+
+class DateForm(forms.Form):
+    day = NumberField(low=1, high=MOST_DAYS)
+    month = forms.TypedChoiceField(coerce=int)
+    year = NumberField(low=-99_999, high=99_999)
+    hour = NumberField(low=0, high=HOURS_A_DAY - 1)
+
+    def __init__(self, calendar: Calendar, clock: int, data: Any) -> None:
+        today = calendar.date(clock)
+        super().__init__(data, initial={name: getattr(today, name) for name in self.base_fields})
+        choices = [(number, month.name) for number, month in enumerate(calendar.months, 1)]
+        self.fields["month"] = forms.TypedChoiceField(coerce=int, choices=choices)
+
+    @property
+    def date(self) -> Date:
+        return Date(**self.cleaned_data)
+
+
+class MonthsForm(forms.Form):
+    months = LongTextField(
+        widget=forms.Textarea({"rows": 13}), help_text="One a line: its name, then its days, as in “Thaw, 30”."
+    )
+
+    def __init__(self, calendar: Calendar, data: Any) -> None:
+        super().__init__(data, initial={"months": "\n".join(f"{each.name}, {each.days}" for each in calendar.months)})
+
+    def clean_months(self) -> tuple[Month, ...]:
+        lines = enumerate(self.cleaned_data["months"].splitlines(), 1)
+        months = tuple(_month(number, " ".join(line.split())) for number, line in lines if line.strip())
+        if len(months) > MOST_MONTHS:
+            raise forms.ValidationError(f"A year has no more than {MOST_MONTHS} months.")
+        return months
+
+
+def _month(number: int, line: str) -> Month:
+    if len(line) > 2 * LONGEST_NAME:
+        raise forms.ValidationError(f"Line {number}: a name has at most {LONGEST_NAME} characters.")
+    found = re.fullmatch(r"(.*?[^\s,;:=(–—-])[\s,;:=(–—-]+([0-9]+)(?: ?days?)?[).,;]*", line, re.IGNORECASE)
+    if not found:
+        raise forms.ValidationError(f"Line {number}: write the month's name and then its days, as in “Thaw, 30”.")
+    if len(found[1]) > LONGEST_NAME:
+        raise forms.ValidationError(f"Line {number}: a name has at most {LONGEST_NAME} characters.")
+    if not 1 <= int(found[2]) <= MOST_DAYS:
+        raise forms.ValidationError(f"Line {number}: a month has from 1 to {MOST_DAYS} days.")
+    return Month(found[1], int(found[2]))
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+
+
+class SessionForm(forms.Form):
+    """It is drawn in UTC, and the page's script turns it to the referee's own zone."""
+
+    when = forms.DateTimeField(
+        label="Date and time",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        help_text="Everyone sees it in their own time zone. Leave it empty for none.",
+    )
+    zone = forms.ChoiceField(label="Your time zone", choices=_zones, initial="UTC")
+
+    def clean(self) -> None:
+        when, zone = self.cleaned_data.get("when"), self.cleaned_data.get("zone")
+        if not when or not zone:
+            return
+        local: datetime = when.replace(tzinfo=ZoneInfo(zone))
+        if local.year not in SESSION_YEARS:
+            self.add_error("when", f"Enter a year from {SESSION_YEARS[0]} to {SESSION_YEARS[-1]}.")
+        elif local.astimezone(UTC).astimezone(local.tzinfo) != local:
+            self.add_error("when", "The clocks go forward then, so that time does not exist. Choose another.")
+        else:
+            self.cleaned_data["when"] = local

@@ -1,0 +1,41 @@
+"""Naming the days. Nothing here moves the clock, so no effect ends and no wage falls due."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from uuid import UUID
+
+from campaigns.access import require_referee
+from campaigns.log.changes import setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import saying
+from campaigns.models import Member
+from rules.calendar import Calendar, Date, Month
+
+
+def set_date(by: Member, key: UUID, date: Date) -> None:
+    _change(by, key, "The date is set to {date}", lambda calendar, clock: calendar.dated(clock, date))
+
+
+def set_months(by: Member, key: UUID, months: tuple[Month, ...]) -> None:
+    _change(by, key, "The months are changed: {date}", lambda calendar, clock: calendar.with_months(clock, months))
+
+
+def _change(by: Member, key: UUID, text: str, change: Callable[[Calendar, int], Calendar]) -> None:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        campaign = member.campaign
+        calendar = change(campaign.calendar, campaign.hour)
+        if calendar != campaign.calendar:
+            story = saying(text, date=calendar.words(campaign.hour))
+            yield Outcome("calendar", story, setting(campaign, own_calendar=calendar))
+
+    record(by, key, decide)
+
+
+def set_next_session(by: Member, key: UUID, at: datetime | None) -> None:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        if changes := setting(member.campaign, next_session=at and at.astimezone(UTC)):
+            yield Outcome("session", saying(f"The next session is {'given a date' if at else 'called off'}"), changes)
+
+    record(by, key, decide)

@@ -1,0 +1,73 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from campaigns.access import campaign_view, require_referee
+from campaigns.calendar import services
+from campaigns.calendar.forms import DateForm, MonthsForm, PassTimeForm, SessionForm
+from campaigns.log.reading import entries_for, page_of
+from campaigns.log.undoing import TURNING_KINDS
+from campaigns.models import Entry, Member
+from campaigns.web import attempt, form_page, posted, request_key
+
+RECENT = 6
+SESSION_LASTS = timedelta(hours=8)
+
+
+def clock_context(viewer: Member) -> dict[str, Any]:
+    """What calendar/clock.html shows."""
+    campaign = viewer.campaign
+    session = campaign.next_session
+    return {
+        "campaign_id": campaign.pk,
+        "is_referee": viewer.is_referee,
+        "date": campaign.date,
+        "clock": campaign.hour if viewer.is_referee else None,
+        "may_pass_time": viewer.is_referee and campaign.ruleset.clock is not None,
+        "next_session": session if session and timezone.now() < session + SESSION_LASTS else None,
+    }
+
+
+def _about_time(viewer: Member) -> QuerySet[Entry]:
+    entries = entries_for(viewer).filter(subjects__contains=[viewer.campaign_id]).exclude(kind__in=TURNING_KINDS)
+    passed, dated = (entries.filter(changes__contains=[{"field": field}]) for field in ("hour", "own_calendar"))
+    return passed | dated
+
+
+@campaign_view("member", "GET", "POST")
+def calendar(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign, data = member.campaign, posted(request)
+    editing_months = "months" in request.POST
+    date_form = DateForm(campaign.calendar, campaign.hour, None if editing_months else data)
+    months_form = MonthsForm(campaign.calendar, data if editing_months else None)
+    if data is not None:
+        require_referee(member)
+        key = request_key(request)
+        if attempt(date_form, lambda: services.set_date(member, key, date_form.date)) or attempt(
+            months_form, lambda: services.set_months(member, key, months_form.cleaned_data["months"])
+        ):
+            return redirect("calendar", campaign.pk)
+    today, months = campaign.calendar.date(campaign.hour), campaign.calendar.months
+    context = clock_context(member) | {
+        "today": today,
+        "months": months,
+        "month": months[today.month - 1],
+        "days": range(1, months[today.month - 1].days + 1),
+        "recent": page_of(member, _about_time(member), size=RECENT).entries,
+        "pass_form": PassTimeForm(auto_id="pass_%s"),
+        "date_form": date_form,
+        "months_form": months_form,
+    }
+    return form_page(request, "calendar/calendar.html", context)
+
+
+@campaign_view("referee", "GET", "POST")
+def next_session(request: HttpRequest, member: Member) -> HttpResponse:
+    form = SessionForm(posted(request), initial={"when": member.campaign.next_session})
+    if attempt(form, lambda: services.set_next_session(member, request_key(request), form.cleaned_data["when"])):
+        return redirect(member.campaign)
+    return form_page(request, "calendar/session.html", {"form": form})

@@ -1,0 +1,1 @@
+"""Pages of Markdown about places, people, handouts and sessions."""

@@ -1,0 +1,30 @@
+"""Which pages a member may read, and how much of each."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from campaigns.journal.models import JournalPage
+from campaigns.journal.passages import open_part
+from campaigns.models import Member
+
+
+def pages_for(viewer: Member) -> QuerySet[JournalPage]:
+    pages = JournalPage.objects.filter(campaign_id=viewer.campaign_id, deleted=False).defer("words", "open_words")
+    return pages if viewer.is_referee else pages.filter(secret=False)
+
+
+def access_page(viewer: Member, page_id: UUID) -> JournalPage:
+    """A referee can still open a deleted page, to bring it back."""
+    pages = JournalPage.objects.filter(campaign_id=viewer.campaign_id) if viewer.is_referee else pages_for(viewer)
+    return get_object_or_404(pages, pk=page_id)
+
+
+def text_for(viewer: Member, text: str) -> str:
+    return text if viewer.is_referee else open_part(text)
+
+
+def any_player(member: Member) -> Member:
+    """A stand-in for asking what every player may see. It is never saved."""
+    return Member(campaign=member.campaign, role="player")

@@ -1,0 +1,50 @@
+from typing import Any
+
+import msgspec
+from django import forms
+
+from campaigns.inputs import LongTextField
+from campaigns.journal.models import Kind
+from campaigns.journal.pictures import LONGEST_SIDE
+from campaigns.journal.services import LONGEST, Version
+from campaigns.models import Member
+from campaigns.pictures import PictureField
+
+
+class PageForm(forms.Form):
+    title = forms.CharField(max_length=80)
+    kind = forms.ChoiceField(choices=Kind.choices)
+    secret = forms.BooleanField(label="Keep the whole page from the players", required=False)
+    # It has no `max_length`, with which a browser would cut a long paste short and say nothing.
+    text = LongTextField(required=False, widget=forms.Textarea({"rows": 16}))
+    base = forms.CharField(required=False, widget=forms.HiddenInput)  # the page as the editor showed it
+
+    def __init__(self, member: Member, data: Any, version: Version, base: Version | None = None) -> None:
+        initial = msgspec.structs.asdict(version) | {"base": msgspec.json.encode(base).decode()}
+        super().__init__(data, initial=initial)
+        if not member.is_referee:
+            del self.fields["secret"]
+        if base is None:
+            del self.fields["base"]
+
+    def clean_title(self) -> str:
+        title = " ".join(self.cleaned_data["title"].split())
+        if set(title) & set("[]|"):
+            raise forms.ValidationError("A title cannot hold [, ] or |, because links are written with them.")
+        return title
+
+    def clean_base(self) -> Version:
+        """Without a base that can be read, all of the saved text counts as someone else's, and so is kept."""
+        try:
+            base = msgspec.json.decode(self.cleaned_data["base"], type=Version)
+        except (msgspec.DecodeError, RecursionError):
+            return Version()
+        return base if len(base.text) <= 4 * LONGEST else Version()
+
+    @property
+    def version(self) -> Version:
+        return Version(**{name: value for name, value in self.cleaned_data.items() if name != "base"})
+
+
+class PictureForm(forms.Form):
+    picture = PictureField(longest_side=LONGEST_SIDE)

@@ -1,0 +1,92 @@
+"""A page's Markdown as safe HTML."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+import nh3
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from campaigns.journal.links import LINK, Directory, name_key
+from campaigns.journal.passages import inside, pieces
+from campaigns.journal.pictures import ADDRESS
+
+_CLEANER = nh3.Cleaner(
+    attributes={"a": {"href", "title"}, "img": {"src", "alt", "loading"}, "ol": {"start"}},
+    allowed_classes={"a": {"missing"}},
+    url_schemes={"http", "https", "mailto"},
+)
+
+
+def _read_link(state: StateInline, silent: bool) -> bool:
+    found = LINK.match(state.src, state.pos, state.posMax)
+    if not found or not name_key(found["name"]):
+        return False
+    if not silent:
+        state.push("journal_link", "", 0).meta = {"name": found["name"].strip(), "label": found["label"] or ""}
+    state.pos = found.end()
+    return True
+
+
+def _link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    name, label = tokens[index].meta["name"], tokens[index].meta["label"].strip()
+    directory, key = env["directory"], name_key(name)
+    if target := directory.find(key, env["ties"].get(key)):
+        renamed = name_key(target.name) != key
+        return format_html('<a href="{}">{}</a>', target.url, label or (target.name if renamed else name))
+    url = f"{reverse('new-page', args=[directory.viewer.campaign_id])}?{urlencode({'title': name})}"
+    return format_html('<a class="missing" href="{}" title="Write this page">{}</a>', url, label or name)
+
+
+def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    """A picture from elsewhere would tell its host who reads the page, so it becomes a link."""
+    address, caption = str(tokens[index].attrs["src"]), tokens[index].content
+    if found := ADDRESS.fullmatch(address):
+        url = reverse("page-picture", args=[env["directory"].viewer.campaign_id, UUID(found[1])])
+        return format_html('<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>', url, caption or "Picture")
+    return format_html('<a href="{}">{}</a>', address, caption or address)
+
+
+def _lower_headings(state: StateCore) -> None:
+    """The page's title is its only first-level heading."""
+    for token in state.tokens:
+        if token.tag == "h1":
+            token.tag = "h2"
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+_MARKDOWN.inline.ruler.before("link", "journal_link", _read_link)
+_MARKDOWN.core.ruler.push("lower_headings", _lower_headings)
+_MARKDOWN.add_render_rule("journal_link", _link)
+_MARKDOWN.add_render_rule("image", _image)
+
+
+def render_text(text: str, directory: Directory, ties: Mapping[str, UUID | None]) -> SafeString:
+    """Give it only text that the directory's viewer may read: a secret passage is marked here, and not removed."""
+    env = {"directory": directory, "ties": ties}
+    html = []
+    for index, piece in enumerate(pieces(text)):
+        body = _CLEANER.clean(_MARKDOWN.render(inside(piece) if index % 2 else piece, env))
+        html.append(f'<div class="secret"><span class="tag">referee only</span>{body}</div>' if index % 2 else body)
+    return mark_safe("".join(html))
+
+
+def plain_words(text: str) -> str:
+    """Roughly what a reader sees, for an excerpt. It is quick, because it does not parse."""
+    text = LINK.sub(lambda found: found["label"] or found["name"], text)
+    text = "".join(f" {inside(piece)} " if index % 2 else piece for index, piece in enumerate(pieces(text)))
+    return re.sub(r"!\[|\]\(\)|[*#>`|\\]", "", ADDRESS.sub("", text))
+
+
+def literal(text: str) -> str:
+    """Markdown that reads as this text, and can be neither a link nor a secret passage's marker."""
+    text = re.sub(r"[\\`*_\[\]<>#|~&]|(?<=:):|^[-+]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)

@@ -1,0 +1,62 @@
+"""Putting together two edits of one text."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from campaigns.journal.passages import pieces
+
+Edit = tuple[int, int, list[str]]  # these units of the base become those
+
+
+def merge(base: str, mine: str, theirs: str) -> tuple[str, bool]:
+    """The text with both edits, and whether they clashed. Where they did, it holds their version and then mine."""
+    if theirs in (base, mine) or mine == base:
+        return (theirs if mine == base else mine), False
+    units = _units(base)
+    sides = _edits(units, _units(theirs)), _edits(units, _units(mine))
+    merged: list[str] = []
+    done, clashed = 0, False
+    for start, end, edits in _overlapping(sides):
+        versions = [_applied(units, start, end, each) for each in edits if each]
+        if len(set(versions)) > 1:
+            clashed |= start < end  # two additions in one place both belong
+            versions[0] += "" if versions[0].endswith("\n") or not versions[0] else "\n"
+        merged += [*units[done:start], *dict.fromkeys(versions)]
+        done = end
+    return "".join([*merged, *units[done:]]).strip(), clashed
+
+
+def _units(text: str) -> list[str]:
+    """Lines, except that a secret passage is never divided: no merge can then part a secret from its markers."""
+    units = [""]
+    for index, piece in enumerate(pieces(text)):
+        first, *others = [piece] if index % 2 else piece.split("\n")
+        units[-1] += first
+        units += others
+    return [f"{unit}\n" for unit in units]
+
+
+def _edits(base: list[str], edited: list[str]) -> list[Edit]:
+    opcodes = SequenceMatcher(None, base, edited).get_opcodes()
+    return [(i, j, edited[k:m]) for tag, i, j, k, m in opcodes if tag != "equal"]
+
+
+def _overlapping(sides: tuple[list[Edit], list[Edit]]) -> Iterator[tuple[int, int, tuple[list[Edit], list[Edit]]]]:
+    """Each stretch of the base that was edited, with either side's edits in it."""
+    waiting = sorted(((edit, side) for side, edits in enumerate(sides) for edit in edits), reverse=True)
+    while waiting:
+        start, end, _ = waiting[-1][0]
+        group: tuple[list[Edit], list[Edit]] = ([], [])
+        while waiting and (waiting[-1][0][0] < end or waiting[-1][0][:2] == (start, end)):
+            edit, side = waiting.pop()
+            group[side].append(edit)
+            end = max(end, edit[1])
+        yield start, end, group
+
+
+def _applied(base: list[str], start: int, end: int, edits: list[Edit]) -> str:
+    units: list[str] = []
+    for first, last, replacement in edits:
+        units += [*base[start:first], *replacement]
+        start = last
+    return "".join([*units, *base[start:end]])

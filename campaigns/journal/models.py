@@ -1,0 +1,72 @@
+from typing import Any
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.folding import folded
+from campaigns.journal.passages import open_part
+
+
+class Kind(models.TextChoices):
+    PLACE = "place"
+    PERSON = "person"
+    HANDOUT = "handout"
+    SESSION = "session", "Session note"
+    OTHER = "other"
+
+
+class JournalPage(models.Model):
+    """Titles are not unique: refusing a player the title of a secret page would betray it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="pages")
+    title = models.CharField(max_length=80)
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField(blank=True)  # with its secret passages
+    secret = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Folded for searching, as the referee and as players read it. `save` keeps them.
+    words = models.TextField(blank=True)
+    open_words = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, **kwargs: Any) -> None:
+        self.words, self.open_words = (folded(f"{self.title}\n{each}") for each in (self.text, open_part(self.text)))
+        if kwargs.get("update_fields"):
+            kwargs["update_fields"] = [*kwargs["update_fields"], "words", "open_words"]
+        super().save(**kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.campaign_id, self.pk])
+
+
+class JournalLink(models.Model):
+    """What a name in a page's `[[links]]` stands for. It outlives the link, which an undo may bring back."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    page = models.ForeignKey(JournalPage, models.CASCADE, related_name="links")
+    name = models.TextField()  # folded
+    target = models.UUIDField(null=True)
+    by_player = models.BooleanField()  # so never tied to anything secret, which would confirm a guess later
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class JournalPicture(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    picture = models.OneToOneField("campaigns.Picture", models.CASCADE, related_name="in_journal")
+    uploader = models.ForeignKey("campaigns.Member", models.CASCADE, related_name="+")
+    used = models.BooleanField(default=False)  # in a saved page, ever
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.picture_id)

@@ -1,0 +1,56 @@
+"""Pictures in pages. A player sees one only where it stands in text that they may read."""
+
+import re
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from campaigns.journal.access import pages_for
+from campaigns.journal.models import JournalPicture
+from campaigns.log.recording import locked
+from campaigns.models import Member
+from campaigns.pictures import Checked, keep
+from rules.refusal import Refusal
+
+ADDRESS = re.compile(r"picture:([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})", re.IGNORECASE)
+LONGEST_SIDE = 2000
+MOST_A_PAGE = 50
+KEPT_UNUSED = timedelta(days=7)
+
+
+def pictures_in(text: str) -> set[UUID]:
+    return {UUID(each) for each in ADDRESS.findall(text)}
+
+
+def add_picture(by: Member, picture: Checked) -> UUID:
+    """Nothing shows until a page is saved with its address, and one that never is makes room again."""
+    with locked(by.campaign_id) as campaign:
+        forgotten = timezone.now() - KEPT_UNUSED
+        campaign.pictures.filter(in_journal__used=False, in_journal__created_at__lt=forgotten).delete()
+        return JournalPicture.objects.create(picture=keep(campaign, picture), uploader=by).picture_id
+
+
+def may_see_picture(viewer: Member, picture_id: UUID) -> bool:
+    row = JournalPicture.objects.filter(picture=picture_id, picture__campaign=viewer.campaign_id).first()
+    if row is None:
+        return False
+    if viewer.is_referee or row.uploader_id == viewer.pk:
+        return True
+    return pages_for(viewer).filter(open_words__contains=f"picture:{picture_id}").exists()
+
+
+def check_pictures(author: Member, had: str, text: str) -> None:
+    """Knowing the address of a picture that has been made secret must not bring it back."""
+    pictures = pictures_in(text)
+    if len(pictures) > MOST_A_PAGE:
+        raise Refusal(f"A page holds no more than {MOST_A_PAGE} pictures.", "text")
+    for picture_id in pictures - pictures_in(had):
+        if not may_see_picture(author, picture_id):
+            raise Refusal(f"There is no picture:{picture_id}. Take it out, or add the picture again.", "text")
+
+
+def note_pictures(author: Member, text: str) -> None:
+    JournalPicture.objects.filter(picture__in=pictures_in(text), uploader__campaign=author.campaign_id).update(
+        used=True
+    )

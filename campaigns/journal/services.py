@@ -1,0 +1,142 @@
+"""Writing pages.
+
+Every entry is for the referee alone, so that a page which is made secret later leaves no title in a player's log.
+Players learn of changes from the page's history and the campaign's home, which ask what they may see now.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from campaigns.access import require_referee
+from campaigns.journal.access import access_page, any_player, pages_for, text_for
+from campaigns.journal.links import keep_links, name_key, note_links
+from campaigns.journal.merging import merge
+from campaigns.journal.models import JournalPage, Kind
+from campaigns.journal.passages import has_marker, open_part, with_open_part
+from campaigns.journal.pictures import check_pictures, note_pictures
+from campaigns.log.changes import setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import saying
+from campaigns.models import Member
+from rules.refusal import Refusal
+
+KIND = "journal"
+MOST_PAGES = 2000
+LONGEST = 50_000
+MOST_LINES = 2000
+
+
+class Version(Struct, frozen=True):
+    title: str = ""
+    kind: str = Kind.OTHER.value
+    text: str = ""
+    secret: bool = False
+
+    @classmethod
+    def of(cls, page: JournalPage) -> "Version":
+        return cls(page.title, page.kind, page.text, page.secret)
+
+    def read_by(self, viewer: Member) -> "Version":
+        return replace(self, text=text_for(viewer, self.text))
+
+
+class Clash(Refusal):
+    """Two people changed the same thing. `both` holds all of either's work, to be tidied and saved over `current`."""
+
+    def __init__(self, message: str, field: str, both: Version, current: Version) -> None:
+        super().__init__(message, field)
+        self.both, self.current = both, current
+
+
+def write_page(by: Member, key: UUID, version: Version) -> JournalPage:
+    def decide(member: Member) -> Iterator[Outcome]:
+        if pages_for(member).count() >= MOST_PAGES:
+            raise Refusal(f"A journal holds no more than {MOST_PAGES:,} pages.")
+        check_pictures(member, "", version.text)
+        # It begins as deleted, so that undoing the entry takes it away.
+        page = JournalPage.objects.create(campaign=member.campaign, deleted=True, **asdict(Version()))
+        yield from _saving(member, page, version, "{by} writes the page {title}", deleted=False)
+
+    return get_object_or_404(JournalPage, pk=record(by, key, decide)[0].data["page"])
+
+
+def edit_page(by: Member, key: UUID, page_id: UUID, base: Version, mine: Version) -> None:
+    """`base` is the page as the editor showed it."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        page = access_page(member, page_id)
+        version = merged(base, mine, Version.of(page).read_by(member))
+        check_pictures(member, text_for(member, page.text), version.text)
+        yield from editing(member, page, version)
+
+    record(by, key, decide)
+
+
+def editing(member: Member, page: JournalPage, version: Version) -> Iterator[Outcome]:
+    return _saving(member, page, version, "{by} edits the page {title}")
+
+
+def delete_page(by: Member, key: UUID, page_id: UUID, *, deleted: bool) -> None:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        page = access_page(member, page_id)
+        text = f"{{by}} {'deletes' if deleted else 'brings back'} the page {{title}}"
+        yield from _saving(member, page, Version.of(page), text, deleted=deleted)
+
+    record(by, key, decide)
+
+
+def merged(base: Version, mine: Version, current: Version) -> Version:
+    text, clashed = merge(base.text, mine.text, current.text)
+    kept = {name: value for name, value in asdict(current).items() if getattr(mine, name) == getattr(base, name)}
+    both = replace(mine, **kept | {"text": text})
+    if clashed:
+        message = "Someone else changed the same lines while you wrote. Both versions are here, theirs first."
+        raise Clash(f"{message} Tidy them and save again.", "text", both, current)
+    for name in ("title", "kind"):
+        if len({getattr(each, name) for each in (base, mine, current)}) == 3:
+            message = f"Someone else has changed this to “{getattr(current, name)}”. Save again to use yours."
+            raise Clash(message, name, both, current)
+    return both
+
+
+def _saving(member: Member, page: JournalPage, version: Version, text: str, **more: Any) -> Iterator[Outcome]:
+    """`version` is the page as this member would read it."""
+    had = text_for(member, page.text)
+    if version.text != had:
+        check_text(member, version.text)
+    whole = version
+    if not member.is_referee:
+        whole = replace(version, text=with_open_part(page.text, version.text), secret=False)
+    _check_title(member, page, whole, returning=more.get("deleted") is False)
+    changes = setting(page, **asdict(whole), **more)
+    if not changes:
+        return
+    if page.title and whole.title != page.title:
+        keep_links(member.campaign_id, page.title, page.pk, public=not page.secret and not page.deleted)
+    note_links(member, page, had, version.text)
+    note_pictures(member, version.text)
+    seen = open_part(page.text) != open_part(whole.text) or any(change.field != "text" for change in changes)
+    data = {"page": page.pk, "seen": seen and not whole.secret, "by_referee": member.is_referee}
+    yield Outcome(KIND, saying(text, by=member, title=whole.title).secret(), changes, data=data)
+
+
+def check_text(member: Member, text: str) -> None:
+    if len(text) > LONGEST or text.count("\n") >= MOST_LINES:
+        raise Refusal(f"A page holds {LONGEST:,} characters and {MOST_LINES:,} lines. Split this one in two.", "text")
+    if not member.is_referee and has_marker(text):
+        raise Refusal("Only the referee can write a secret passage. Take out “:::secret”.", "text")
+
+
+def _check_title(member: Member, page: JournalPage, version: Version, *, returning: bool) -> None:
+    """A referee's page may share its title with a player's, until it is shown to them."""
+    renamed, revealed = version.title != page.title, page.secret and not version.secret
+    if renamed or revealed or returning:
+        others = pages_for(member if renamed or version.secret else any_player(member)).exclude(pk=page.pk)
+        if name_key(version.title) in map(name_key, others.values_list("title", flat=True)):
+            raise Refusal(f"There is already a page called “{version.title}”.", "title")

@@ -1,0 +1,149 @@
+from itertools import dropwhile, islice
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from campaigns.access import campaign_view, uuid_or_404
+from campaigns.journal import history, pictures, services
+from campaigns.journal.access import access_page, any_player, pages_for, text_for
+from campaigns.journal.forms import PageForm, PictureForm
+from campaigns.journal.links import Directory, backlinks, name_key, ties_of
+from campaigns.journal.markup import render_text
+from campaigns.journal.models import JournalPage, Kind
+from campaigns.journal.services import Clash, Version
+from campaigns.models import Member
+from campaigns.pictures import serve
+from campaigns.web import attempt, form_page, posted, refuse, request_key
+from rules.refusal import Refusal
+
+SHELVES = {
+    Kind.SESSION: "Session notes",
+    Kind.PLACE: "Places",
+    Kind.PERSON: "People",
+    Kind.HANDOUT: "Handouts",
+    Kind.OTHER: "Other pages",
+}
+
+
+def _listed(page: JournalPage) -> dict[str, object]:
+    return {"title": page.title, "url": page.get_absolute_url(), "secret": page.secret}
+
+
+@campaign_view("member", "GET")
+def journal(request: HttpRequest, member: Member) -> HttpResponse:
+    newest_first = list(pages_for(member).defer("text").reverse())
+    by_title = sorted(newest_first, key=lambda each: name_key(each.title))
+    shelves = {
+        title: [_listed(each) for each in (newest_first if kind == Kind.SESSION else by_title) if each.kind == kind]
+        for kind, title in SHELVES.items()
+    }
+    deleted = member.campaign.pages.filter(deleted=True).only("title", "campaign", "secret")
+    context = {
+        "shelves": {title: pages for title, pages in shelves.items() if pages},
+        "deleted": [_listed(each) for each in deleted] if member.is_referee else [],
+    }
+    return render(request, "journal/journal.html", context)
+
+
+@campaign_view("member", "GET")
+def page(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
+    found = access_page(member, page_id)
+    as_players = member.is_referee and "players" in request.GET and not found.secret
+    viewer = any_player(member) if as_players else member
+    directory = Directory(viewer)
+    context = _listed(found) | {
+        "id": found.pk,
+        "kind": Kind(found.kind).label,
+        "deleted": found.deleted,
+        "as_players": as_players,
+        "body": render_text(text_for(viewer, found.text), directory, ties_of(found)),
+        "backlinks": backlinks(directory, found.pk),
+    }
+    return render(request, "journal/page.html", context)
+
+
+def new_page_editor(request: HttpRequest, member: Member, form: PageForm) -> HttpResponse:
+    urls = {
+        name: reverse(route, args=[member.campaign_id]) for name, route in (("to", "new-page"), ("back", "journal"))
+    }
+    return form_page(request, "journal/editor.html", {"form": form, "heading": "New page", **urls})
+
+
+@campaign_view("member", "GET", "POST")
+def new_page(request: HttpRequest, member: Member) -> HttpResponse:
+    form = PageForm(member, posted(request), Version(request.GET.get("title", "")[:80], secret=True))
+    if form.is_valid():
+        try:
+            return redirect(services.write_page(member, request_key(request), form.version))
+        except Refusal as refusal:
+            refuse(form, refusal)
+    return new_page_editor(request, member, form)
+
+
+@campaign_view("member", "GET", "POST")
+def edit(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
+    found = access_page(member, page_id)
+    current = Version.of(found).read_by(member)
+    form = PageForm(member, posted(request), current, current)
+    if form.is_valid():
+        try:
+            services.edit_page(member, request_key(request), page_id, form.cleaned_data["base"], form.version)
+            return redirect(found)
+        except Clash as clash:
+            form = PageForm(member, PageForm(member, None, clash.both, clash.current).initial, current, current)
+            refuse(form, clash)
+        except Refusal as refusal:
+            refuse(form, refusal)
+    context = {"form": form, "heading": f"Edit {found}", "id": page_id}
+    return form_page(request, "journal/editor.html", context | {"to": request.path, "back": found.get_absolute_url()})
+
+
+@campaign_view("member", "POST")
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    found = access_page(member, uuid_or_404(request.POST["page"])) if request.POST.get("page") else None
+    text = request.POST.get("text", "").replace("\r\n", "\n")
+    try:
+        services.check_text(member, text)
+    except Refusal as refusal:
+        return render(request, "journal/preview.html", {"refusal": refusal.message})
+    return render(request, "journal/preview.html", {"body": render_text(text, Directory(member), ties_of(found))})
+
+
+@campaign_view("referee", "POST")
+def delete(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
+    services.delete_page(member, request_key(request), page_id, deleted="restore" not in request.POST)
+    return redirect("page", member.campaign_id, page_id)
+
+
+@campaign_view("member", "GET", "POST")
+def page_history(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
+    found = access_page(member, page_id)
+    if request.method == "POST":
+        history.undo_revision(member, request_key(request), page_id, uuid_or_404(request.POST.get("undo")))
+        messages.info(request, "That change is undone.")
+        return redirect(found)
+    revisions = history.revisions(member, found)
+    if "from" in request.GET:
+        first = uuid_or_404(request.GET["from"])
+        revisions = dropwhile(lambda each: each.id != first, revisions)
+    shown = list(islice(revisions, history.PAGE + 1))
+    context = {"revisions": shown[: history.PAGE], "earlier": shown[-1].id if len(shown) > history.PAGE else None}
+    return render(request, "journal/history.html", _listed(found) | context)
+
+
+@campaign_view("member", "POST")
+def add_picture(request: HttpRequest, member: Member) -> HttpResponse:
+    form, added = PictureForm(request.POST, request.FILES), []
+    if attempt(form, lambda: added.append(pictures.add_picture(member, form.cleaned_data["picture"]))):
+        return render(request, "journal/added_picture.html", {"markdown": f"![Picture](picture:{added[0]})"})
+    return form_page(request, "forms/errors.html", {"form": form})
+
+
+@campaign_view("member", "GET")
+def picture(request: HttpRequest, member: Member, picture_id: UUID) -> HttpResponse:
+    if not pictures.may_see_picture(member, picture_id):
+        raise Http404
+    return serve(member.campaign, picture_id)

@@ -1,0 +1,20 @@
+"""Lets the journal's links name characters."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from campaigns.journal.links import Target, keep_links
+from campaigns.models import Member
+from characters.access import characters_for
+from characters.models import Character
+
+
+def link_targets(viewer: Member) -> Iterable[Target]:
+    named = characters_for(viewer).filter(role=Character.Role.CHARACTER).select_related(None)
+    return (Target(each.pk, each.name, each.get_absolute_url()) for each in named.only("name", "campaign"))
+
+
+def before_saving(instance: Character, update_fields: Iterable[str] | None, **kwargs: Any) -> None:
+    if "name" in (update_fields or ()) and instance.role == Character.Role.CHARACTER:
+        old = Character.objects.get(pk=instance.pk)
+        keep_links(old.campaign_id, old.name, old.pk, public=old.is_public)

@@ -1,0 +1,1 @@
+"""An encounter retold from its log."""

@@ -1,0 +1,40 @@
+"""A recap as the first draft of a session note."""
+
+from collections import Counter
+
+from campaigns.journal.access import any_player
+from campaigns.journal.markup import literal
+from campaigns.journal.models import Kind
+from campaigns.journal.passages import CLOSE, OPEN
+from campaigns.journal.services import LONGEST, Version
+from campaigns.log.reading import reader_of
+from campaigns.models import Member
+from encounters.models import Encounter
+from encounters.recap.telling import Recap, recap_of
+
+ROOM = LONGEST // 3  # for the open part and for the secret one, leaving some to write in
+
+
+def note_from(member: Member, encounter: Encounter) -> Version:
+    """It tells what every player saw. Whatever else the referee's recap holds goes into a secret passage."""
+    common = _sections(recap_of(encounter, reader_of(any_player(member))))
+    text = _markdown(common)
+    if member.is_referee:
+        whole = _sections(recap_of(encounter, reader_of(member)))
+        rest = {title: list((Counter(said) - Counter(common.get(title))).elements()) for title, said in whole.items()}
+        if secrets := _markdown(rest):
+            text += f"\n\n{OPEN}\n{secrets}\n{CLOSE}"
+    title = encounter.name.translate(str.maketrans("[]|", "()/"))
+    return Version(title, Kind.SESSION.value, text.strip())
+
+
+def _sections(recap: Recap) -> dict[str, list[str]]:
+    """The reckoning comes first, so that it is what survives in the note of a very long fight."""
+    reckoning = {"Who fell": recap.fallen, "Who was hurt or shaken": recap.hurt, "What it cost": recap.costs}
+    sections = {title: [f"{line}." for line in lines] for title, lines in reckoning.items()}
+    return sections | {f"Move {chapter.move}": chapter.sentences for chapter in recap.chapters}
+
+
+def _markdown(sections: dict[str, list[str]]) -> str:
+    text = "\n\n".join(f"**{title}.** {literal(' '.join(said))}" for title, said in sections.items() if said)
+    return text if len(text) <= ROOM else f"{text[:ROOM].rpartition('. ')[0]}. (The recap has the rest.)"

@@ -1,0 +1,120 @@
+"""The recap, as one reader may know it. It uses only entries that they can read, so it adds no secret of its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from campaigns.log.changes import Add, Change
+from campaigns.log.reading import entries_of
+from campaigns.log.story import Reader, Story, reads_all, sees, sentence
+from campaigns.log.undoing import TURNING_KINDS, changes_of
+from campaigns.models import Campaign, Entry
+from characters.models import Character
+from characters.showing import as_figure
+from encounters.models import Encounter
+from rules.display import Badge
+from rules.explain import Line, listed
+
+MOST_ENTRIES = 5000
+TABLE_TALK = (*TURNING_KINDS, "chat", "roll", "pause", "cancel", "request")
+
+
+class Chapter(Struct, frozen=True):
+    move: int
+    sentences: list[str]
+
+
+class Recap(Struct, frozen=True):
+    chapters: list[Chapter]
+    fallen: list[str]
+    hurt: list[str]
+    costs: list[str]
+    cut_short: bool
+
+
+@dataclass
+class _Fate:
+    """What the encounter did to one figure."""
+
+    name: str = ""
+    known: bool = False  # its card
+    before: dict[str, dict[str, Any]] = field(default_factory=lambda: {"status": {}, "stance": {}})
+    after: dict[str, dict[str, Any]] = field(default_factory=lambda: {"status": {}, "stance": {}})
+    kit: Counter[str] = field(default_factory=Counter)
+    coins: int = 0
+
+    def note(self, change: Change) -> None:
+        column, _, key = change.field.partition(".")
+        if not isinstance(change, Add):
+            if key and column in self.after:
+                self.before[column].setdefault(key, change.before)
+                self.after[column][key] = change.after
+        elif self.known and change.store == "kit":
+            self.kit[change.field] += change.amount
+        elif self.known and change.field == "coins":
+            self.coins += change.amount
+
+
+def recap_of(encounter: Encounter, reader: Reader) -> Recap:
+    rows = encounter.figures.select_related("character__type").prefetch_related("character__items")
+    characters = {str(row.character_id): row.character for row in rows}
+    whose = {each: each for each in characters} | {str(row.pk): str(row.character_id) for row in rows}
+    entries = entries_of(encounter.campaign_id).filter(place=encounter.pk, undone=False).exclude(kind__in=TABLE_TALK)
+    if not reader.is_referee:
+        entries = entries.filter(for_everyone=True) | entries.filter(for_members__contains=[reader.id])
+    standing = list(entries.select_related(None).defer("data").order_by("id")[: MOST_ENTRIES + 1])
+    moves: dict[int, list[str]] = {}
+    fates: dict[str, _Fate] = {}
+    move = 1
+    for entry in standing[:MOST_ENTRIES]:
+        story, move = msgspec.convert(entry.story, Story), entry.move or move
+        if told := list(_sentences(encounter.campaign, entry, story, reader)):
+            moves.setdefault(move, []).extend(told)
+        for change in changes_of(entry):
+            who = whose.get(change.subject)
+            if who and who in story.cast and sees(reader, story.cast, who):
+                fate = fates.setdefault(who, _Fate())
+                fate.name, fate.known = story.cast[who].name, reads_all(reader, story.cast, [who])
+                fate.note(change)
+    recap = Recap([Chapter(*each) for each in moves.items()], [], [], [], len(standing) > MOST_ENTRIES)
+    for who, fate in fates.items():
+        _reckon(recap, encounter.campaign, characters[who], fate)
+    return recap
+
+
+def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
+    """The headline, and what else befell someone. Dice and the bookkeeping of cards are left to the log."""
+    for line in story.shown_to(reader):
+        if not isinstance(line, Line):
+            continue
+        headline = line is story.lines[0]
+        if (entry.kind != campaign.ruleset.end_move.key) if headline else (line.who and not line.gives_away):
+            text = sentence(line, story.cast, reader)
+            yield text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _reckon(recap: Recap, campaign: Campaign, character: Character, fate: _Fate) -> None:
+    before, after = (_badges(campaign, character, state) for state in (fate.before, fate.after))
+    new = [each for each in after if each not in before and (fate.known or not each.private)]
+    # A wound that is not its first shows only in the detail, which is for those who know the card.
+    new = [each for each in new if fate.known or each.label not in {old.label for old in before}]
+    for tones, lines in ((("out",), recap.fallen), (("bad", "warn"), recap.hurt)):
+        if labels := [each.label for each in new if each.tone in tones]:
+            lines.append(f"{fate.name}: {listed(labels)}")
+            break
+    money = campaign.ruleset.money
+    for verb, sign in (("used or lost", -1), ("gained", 1)):
+        things = [f"{item} × {count * sign}" for item, count in fate.kit.items() if count * sign > 0]
+        if things := things + ([money(abs(fate.coins))] if fate.coins * sign > 0 else []):
+            recap.costs.append(f"{fate.name} {verb} {listed(things)}")
+
+
+def _badges(campaign: Campaign, character: Character, state: dict[str, dict[str, Any]]) -> list[Badge]:
+    """From the logged values alone: what has happened to the character since is no part of this story."""
+    figure = as_figure(campaign, character, stance=state["stance"])
+    figure = msgspec.structs.replace(figure, status=msgspec.convert(state["status"], campaign.ruleset.status))
+    return list(campaign.ruleset.badges(figure, campaign.rules))

@@ -1,0 +1,122 @@
+"""What others have done since a member's last visit, grouped by what it was done to."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Count, Max, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from msgspec import Struct
+
+from campaigns.journal.access import pages_for
+from campaigns.journal.services import KIND
+from campaigns.log.reading import ShownEntry, entries_for, entries_of, show_all
+from campaigns.log.recording import locked
+from campaigns.models import Entry, Member
+from characters.access import characters_for
+from characters.models import Character
+from encounters.access import encounters_for
+from encounters.models import State
+from rules.explain import count, listed
+
+VISIT = timedelta(hours=3)  # a return within this time is the same visit
+MOST_ENTRIES = 300
+MOST_A_GROUP = 5
+MOST_COUNTED = 50
+TALK = ("chat", "roll")
+
+
+class Group(Struct):
+    title: str
+    url: str
+    summary: str = ""
+    entries: list[ShownEntry] = []
+    more: int = 0
+
+
+class News(Struct, frozen=True):
+    groups: list[Group]
+    newest: UUID | None
+    cut_short: bool
+
+
+def note_visit(member: Member) -> None:
+    """A new visit starts from what the last one showed."""
+    now = timezone.now()
+    if member.visited_at and now - member.visited_at > VISIT:
+        member.seen_until = max(member.seen_until, member.shown_until)
+    newest = entries_of(member.campaign_id).aggregate(newest=Max("id"))["newest"] or 0
+    Member.objects.filter(pk=member.pk).update(seen_until=member.seen_until, shown_until=newest, visited_at=now)
+
+
+def mark_read(member: Member, through: UUID) -> None:
+    with locked(member.campaign_id):  # which redraws their open pages
+        if entry := entries_of(member.campaign_id).filter(uuid=through).first():
+            Member.objects.filter(pk=member.pk, seen_until__lt=entry.pk).update(seen_until=entry.pk)
+
+
+def news_for(viewer: Member) -> News:
+    """Play is only counted, so that a long fight does not push a change to a card out of sight."""
+    entries = _unread(viewer, entries_for(viewer)).exclude(kind__in=(*TALK, KIND))
+    play = entries.filter(move__isnull=False)
+    changes = list(entries.filter(move=None).order_by("-id")[: MOST_ENTRIES + 1])
+    writing = _writing(viewer)
+    of_characters, others = _by_character(viewer, changes[:MOST_ENTRIES])
+    groups = [*of_characters, *_by_page(viewer, writing), *_by_encounter(viewer, play), *others]
+    latest = [*changes[:1], *writing[:1], *play.order_by("-id")[:1]]
+    newest = max(latest, key=lambda entry: entry.pk).uuid if latest else None
+    return News(groups, newest, len(changes) > MOST_ENTRIES or len(writing) == MOST_ENTRIES)
+
+
+def _unread(viewer: Member, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    return entries.filter(id__gt=viewer.seen_until).exclude(author=viewer)
+
+
+def _by_character(viewer: Member, entries: list[Entry]) -> tuple[list[Group], list[Group]]:
+    """Each entry goes under the first character that the viewer can tell it is about, or else under the campaign."""
+    named = characters_for(viewer).exclude(role=Character.Role.EXTRA).select_related(None).only("name", "campaign")
+    characters = named.in_bulk({subject for entry in entries for subject in entry.subjects})
+    groups = {pk: Group(each.name, each.get_absolute_url()) for pk, each in characters.items()}
+    rest = Group("The campaign", "")
+    for entry in entries:
+        about = (each for each in entry.subjects if each in groups and show_all(viewer, [entry], about=str(each)))
+        group = next((groups[each] for each in about), rest)
+        if len(group.entries) < MOST_A_GROUP:
+            group.entries += show_all(viewer, [entry])
+        else:
+            group.more += 1
+    changed = sorted((each for each in groups.values() if each.entries), key=lambda each: each.title)
+    return changed, [rest] if rest.entries else []
+
+
+def _writing(viewer: Member) -> list[Entry]:
+    """Journal entries are the referee's alone. A player is told of those that show in a page they can now read."""
+    entries = _unread(viewer, entries_of(viewer.campaign_id)).filter(kind=KIND, undone=False).defer("changes")
+    if not viewer.is_referee:
+        entries = entries.filter(
+            data__seen=True, subjects__overlap=list(pages_for(viewer).values_list("pk", flat=True))
+        )
+    return list(entries.order_by("-id")[:MOST_ENTRIES])
+
+
+def _by_page(viewer: Member, entries: list[Entry]) -> Iterator[Group]:
+    authors: dict[UUID, set[str]] = {}
+    for entry in entries:
+        authors.setdefault(UUID(entry.data["page"]), set()).add(str(entry.author))
+    for page in pages_for(viewer).filter(pk__in=authors).defer("text"):
+        yield Group(page.title, page.get_absolute_url(), f"Journal page, written by {listed(sorted(authors[page.pk]))}")
+
+
+def _by_encounter(viewer: Member, play: QuerySet[Entry]) -> Iterator[Group]:
+    counts = dict(play.filter(chained=True, undone=False).values_list("place").annotate(Count("id")))
+    for encounter in encounters_for(viewer).filter(pk__in=counts).exclude(state=State.PREPARING):
+        if encounter.state == State.BETWEEN:
+            latest = play.filter(place=encounter.pk, chained=True, undone=False).order_by("-id")[:MOST_A_GROUP]
+            more = max(0, counts[encounter.pk] - MOST_A_GROUP)
+            yield Group(encounter.name, encounter.get_absolute_url(), "", show_all(viewer, latest), more)
+        else:
+            url = reverse("recap", args=[viewer.campaign_id, encounter.pk])
+            number = counts[encounter.pk]
+            actions = count(number, "new action") if number <= MOST_COUNTED else "Much new play"
+            yield Group(encounter.name, url, f"{actions}, told in its recap")

@@ -1,0 +1,31 @@
+from itertools import islice
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.access import campaign_view, uuid_or_404
+from campaigns.models import Member
+from campaigns.searching import LONGEST, GoOn, Hit, Query, Source, sources
+from morval_site.search.sources import MOST_HITS, log
+
+
+@campaign_view("member", "GET")
+def search(request: HttpRequest, member: Member) -> HttpResponse:
+    typed = request.GET.get("q", "")[:LONGEST].strip()
+    query = Query.of(typed, uuid_or_404(request.GET["before"]) if "before" in request.GET else None)
+    asked = {heading: each for heading, each in sources().items() if query.words and (each is log or not query.before)}
+    groups = [_group(member, query, heading, source) for heading, source in asked.items()]
+    context = {"typed": typed, "groups": [group for group in groups if group["hits"] or group["before"]]}
+    return render(request, "search/search.html", context)
+
+
+def _group(viewer: Member, query: Query, heading: str, source: Source) -> dict[str, Any]:
+    found = list(islice(source(viewer, query), MOST_HITS + 1))
+    hits = [each for each in found if isinstance(each, Hit)]
+    return {
+        "heading": heading,
+        "hits": [(hit, query.excerpt(hit.text)) for hit in hits[:MOST_HITS]],
+        "more": len(hits) > MOST_HITS,
+        "before": next((each.before for each in found if isinstance(each, GoOn)), None),
+    }

@@ -1,0 +1,30 @@
+// The page editor: putting marks and pictures where the cursor is, and guarding unsaved text.
+
+import { isEdited } from "./morphing.js";
+
+function surround(before, after) {
+  const text = document.getElementById("id_text");
+  const { selectionStart: start, selectionEnd: end } = text;
+  text.setRangeText(after, end, end);
+  text.setRangeText(before, start, start);
+  text.focus();
+  text.setSelectionRange(start + before.length, end + before.length);
+  text.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+document.addEventListener("click", ({ target }) => {
+  const marks = target.closest("[data-before]")?.dataset;
+  if (marks && "lines" in marks) surround(`\n${marks.before}\n`, `\n${marks.after}\n`);
+  else if (marks) surround(marks.before, marks.after);
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "added-picture") return;
+  const added = target.querySelector("[data-insert]");
+  if (added) surround(`\n${added.dataset.insert}\n`, "");
+  target.closest("form").reset();
+});
+
+addEventListener("beforeunload", (event) => {
+  if (isEdited(document.getElementById("page-form"))) event.preventDefault();
+});

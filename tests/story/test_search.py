@@ -1,0 +1,58 @@
+import pytest
+
+from campaigns.searching import GoOn, Query
+from morval_site.search import sources
+from tests.bad_input import BAD, MARKUP
+from tests.factories import CharacterFactory, EncounterFactory, add_figures
+from tests.story.writing import write
+
+
+def found(person, words):
+    groups = person.get("search", q=words).response.context["groups"]
+    return {group["heading"]: [hit.title for hit, _ in group["hits"]] for group in groups}
+
+
+@pytest.mark.parametrize("words", ["bjorn strasse", "BJØRN Straße", "“björn”", "Bjo\u0308rn"])
+def test_every_source_is_blind_to_case_and_accents(referee, player, campaign, party, will, fight, words):
+    name = "Björn Straße"
+    write(referee, "Inn", f"Kept by {name}.")
+    CharacterFactory(campaign=campaign, party=party, name=name)
+    will.items.create(name=f"Axe of {name}", count=1)
+    player.post("chat", fight, text=f"Where is {name}?")
+
+    assert found(player, words) == {"Journal": ["Inn"], "Characters": [name], "Kit": ["Wide Will"], "Log": ["The Ford"]}
+
+
+def test_the_rules_and_encounters_are_searched(player, fight):
+    assert found(player, "morale")["Rules"]
+    assert found(player, "the FORD")["Encounters"] == ["The Ford"]
+
+
+def test_a_player_finds_nothing_that_is_hidden(referee, player, campaign, will, fight):
+    lurker = CharacterFactory(campaign=campaign, name="Xyzzy", kit={"Xyzzy dust": 1})
+    add_figures(referee.member, fight, lurker, hidden=True)
+    referee.post("chat", fight, text="/secret 1d6 xyzzy")
+    EncounterFactory(by=referee.member, name="Xyzzy's lair")
+    for row, notes in ((will, "referee_notes"), (fight, "notes")):
+        type(row).objects.filter(pk=row.pk).update(**{notes: "xyzzy"})
+
+    assert found(player, "xyzzy") == {}
+    assert set(found(referee, "xyzzy")) == {"Characters", "Kit", "Encounters", "Log"}
+
+
+def test_the_log_is_searched_a_stretch_at_a_time(player, fight, monkeypatch):
+    monkeypatch.setattr(sources, "MOST_ENTRIES", 2)
+    for text in ("plugh", "one", "two"):
+        player.post("chat", fight, text=text)
+
+    [stop] = sources.log(player.member, Query.of("plugh"))
+
+    assert isinstance(stop, GoOn)
+    assert "The Ford" in player.get("search", q="plugh", before=stop.before)
+
+
+def test_bad_input(player, fight):
+    for bad in BAD:
+        page = player.get("search", q=bad)
+        assert page.status == 200
+        assert MARKUP not in page.html
