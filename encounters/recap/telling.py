@@ -72,7 +72,7 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
     move = 1
     for entry in standing[:MOST_ENTRIES]:
         story, move = msgspec.convert(entry.story, Story), entry.move or move
-        if told := list(_sentences(encounter.campaign, entry, story, reader)):
+        if entry.chained and (told := list(_sentences(encounter.campaign, entry, story, reader))):
             moves.setdefault(move, []).extend(told)
         for change in changes_of(entry):
             who = whose.get(change.subject)

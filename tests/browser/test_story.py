@@ -38,7 +38,7 @@ def test_the_referee_sets_the_next_session_and_passes_days(sample):
     wait_until_live(referee)
     button(referee, "+1 day").click()
 
-    expect(player.locator(".next-session")).to_contain_text("Thursday 2 July at 8:30")
+    expect(player.locator(".next-session")).to_contain_text("Thursday 2 July at 08:30")
     expect(player.locator(".today")).to_contain_text("Day 2 of moon 1")
     referee.goto(sample.url("calendar"))
     referee.get_by_label("Days", exact=True).fill("3")
