@@ -15,7 +15,7 @@ from campaigns.log.reading import ShownLine, entries_for, show_all
 from campaigns.log.story import UNSEEN
 from campaigns.models import Entry, Member
 from campaigns.searching import GoOn, Hit, Query, register_source
-from characters.access import characters_for
+from characters.access import characters_for, controls
 from characters.models import Character, Item
 from encounters.access import encounters_for
 
@@ -44,8 +44,8 @@ def characters(viewer: Member, query: Query) -> Iterator[Hit]:
     campaign, rules = viewer.campaign, viewer.campaign.rules
     for each in sorted(_with_pages(viewer).reverse()[:MOST_ROWS], key=lambda each: not query.touches(each.name)):
         face = campaign.ruleset.card_face(each.read_card(campaign), rules)
-        notes = each.referee_notes if viewer.is_referee else ""
-        text = " · ".join(filter(None, [face.subtitle, *(row.value for row in face.rows), face.notes, notes]))
+        notes = [face.notes, each.private_notes * controls(viewer, each), each.referee_notes * viewer.is_referee]
+        text = " · ".join(filter(None, [face.subtitle, *(row.value for row in face.rows), *notes]))
         if query.matches(each.name, text):
             yield Hit(each.name, each.get_absolute_url(), text)
 

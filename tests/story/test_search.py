@@ -28,12 +28,12 @@ def test_the_rules_and_encounters_are_searched(player, fight):
     assert found(player, "the FORD")["Encounters"] == ["The Ford"]
 
 
-def test_a_player_finds_nothing_that_is_hidden(referee, player, campaign, will, fight):
+def test_a_player_finds_nothing_that_is_hidden(referee, player, campaign, will, miste, fight):
     lurker = CharacterFactory(campaign=campaign, name="Xyzzy", kit={"Xyzzy dust": 1})
     add_figures(referee.member, fight, lurker, hidden=True)
     referee.post("chat", fight, text="/secret 1d6 xyzzy")
     EncounterFactory(by=referee.member, name="Xyzzy's lair")
-    for row, notes in ((will, "referee_notes"), (fight, "notes")):
+    for row, notes in ((will, "referee_notes"), (miste, "private_notes"), (fight, "notes")):
         type(row).objects.filter(pk=row.pk).update(**{notes: "xyzzy"})
 
     assert found(player, "xyzzy") == {}
