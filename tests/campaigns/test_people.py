@@ -135,6 +135,7 @@ def test_settings_are_saved_and_announced(referee, player, campaign):
 
     assert (fresh(campaign).name, fresh(campaign).players_type_dice) == ("The Fens", True)
     assert "The campaign is now called The Fens" in player.get("home")
+    player.get("home").button("/news/read/").send()
     assert "now called" not in player.get("home")
 
 
