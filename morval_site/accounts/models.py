@@ -40,6 +40,9 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     username = models.CharField("name", max_length=40, unique=True, validators=[validate_name])
     folded_name = models.TextField(unique=True, editable=False)
+    email = models.EmailField(blank=True, editable=False)  # only ever an address that its owner has confirmed
+    confirmation_mailed_at = models.DateTimeField(null=True, editable=False)
+    reset_mailed_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

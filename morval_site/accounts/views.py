@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.db import connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,10 +12,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods
 
 from morval_site.accounts import links
-from morval_site.accounts.forms import FirstAccountForm, SignInForm
+from morval_site.accounts.forms import ChangePasswordForm, FirstAccountForm, SignInForm
 from morval_site.accounts.models import User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
+PASSWORD_CHANGED = "Your password is changed, and your other browsers are signed out."
 
 
 class SignIn(LoginView):
@@ -29,10 +29,17 @@ class SignIn(LoginView):
 
 class ChangePassword(PasswordChangeView):
     template_name = "accounts/password.html"
+    form_class = ChangePasswordForm
     success_url = settings.LOGIN_REDIRECT_URL
 
-    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
-        messages.success(self.request, "Your password is changed, and your other browsers are signed out.")
+    def get_form_kwargs(self) -> dict[str, object]:
+        return super().get_form_kwargs() | {"request": self.request}
+
+    def get_context_data(self, **kwargs: object) -> dict[str, object]:
+        return super().get_context_data(sends_mail=settings.SENDS_MAIL, **kwargs)
+
+    def form_valid(self, form: ChangePasswordForm) -> HttpResponse:
+        messages.success(self.request, PASSWORD_CHANGED)
         return super().form_valid(form)
 
 
