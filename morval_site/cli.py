@@ -5,12 +5,15 @@ import os
 import re
 import sys
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from morval_site import terminal
 from morval_site.hosting import CannotStart
-from morval_site.hosting.signals import interrupt_on_stop_signals, uninterrupted
+from morval_site.hosting.signals import INTERRUPTED, interrupt_on_stop_signals, uninterrupted
 
 HIGHEST_PORT = 65535
+MOST_WORKERS = 16
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -39,8 +42,35 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--port", type=_port, default=8000, help="default 8000; 0 takes any free port")
         command.add_argument("--url", type=_origin, default=url, help="the public address, if a proxy is in front")
         command.set_defaults(run=_host)
+        if name == "serve":
+            command.add_argument("--workers", type=_workers, default=1, help="default 1; each can use one core")
+    _add_upkeep(commands)
     terminal.add_commands(commands)
     return parser
+
+
+def _add_upkeep(commands: Any) -> None:
+    def add(name: str, purpose: str) -> argparse.ArgumentParser:
+        command: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose)
+        command.set_defaults(run=_keep_up)
+        return command
+
+    add("backup", "save every campaign and account in one file, and print its path").add_argument(
+        "target", nargs="?", type=Path, metavar="PATH", help="a new file, or a folder; default the backups folder"
+    )
+    add("restore", "replace everything with a backup, after saving what is there").add_argument(
+        "path", type=Path, metavar="FILE"
+    )
+    add("reset-password", "print a one-time link with which someone chooses a new password").add_argument(
+        "name", metavar="NAME", help="the account's name"
+    )
+    add("check", "check that the settings are safe for the internet")
+
+
+def _workers(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_WORKERS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MOST_WORKERS}")
+    return int(text)
 
 
 def _port(text: str) -> int:
@@ -62,6 +92,28 @@ def _host(args: argparse.Namespace) -> int:
         with uninterrupted():
             from morval_site.hosting import serving  # not at the top: the other commands run without Django
 
-        start = serving.demo if args.command == "demo" else serving.serve
-        start(args.host, args.port, args.url)
+        if args.command == "demo":
+            serving.demo(args.host, args.port, args.url)
+        else:
+            serving.serve(args.host, args.port, args.url, args.workers)
+    return 0
+
+
+def _keep_up(args: argparse.Namespace) -> int:
+    try:
+        interrupt_on_stop_signals()
+        with uninterrupted():
+            from morval_site.hosting import upkeep
+
+        match args.command:
+            case "backup":
+                upkeep.backup(args.target)
+            case "restore":
+                upkeep.restore(args.path)
+            case "reset-password":
+                upkeep.reset_password(args.name)
+            case "check":
+                upkeep.check()
+    except KeyboardInterrupt:
+        return INTERRUPTED
     return 0

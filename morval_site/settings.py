@@ -3,10 +3,12 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 
 from morval_site.hosting.database import database_settings
+from morval_site.hosting.mail import mail_settings
 from morval_site.hosting.static import fingerprint
 
 env = environ.Env()
@@ -18,7 +20,19 @@ BASE_DIR = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DEBUG = env.bool("MORVAL_DEBUG", default=False)
 DEMO = env.bool("MORVAL_DEMO", default=False)
 SECRET_KEY = os.environ.get("SECRET_KEY", "")  # django-environ would read a leading $ as another variable's name
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[])
+PUBLIC_URL = env.str("MORVAL_URL", default="").rstrip("/")
+# Links in mail start with this, and never with the Host header of whoever asked for them.
+SERVED_AT = env.str("MORVAL_SERVED_AT", default=PUBLIC_URL)
+ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[urlsplit(PUBLIC_URL).hostname] if PUBLIC_URL else [])
+
+DATA_DIR = Path(env.str("MORVAL_DATA_DIR", default="."))
+BACKUP_DIR = Path(os.environ.get("MORVAL_BACKUP_DIR") or DATA_DIR / "backups").expanduser()
+AUTOMATIC_BACKUPS = os.environ.get("MORVAL_BACKUPS", "").lower() not in ("off", "no", "false", "0") and not DEMO
+
+SENDS_MAIL = bool(os.environ.get("MORVAL_SMTP_URL")) and not DEMO
+EMAIL_TIMEOUT = 10
+if SENDS_MAIL:
+    globals().update(mail_settings(os.environ["MORVAL_SMTP_URL"], os.environ.get("MORVAL_MAIL_FROM", "")))
 
 INSTALLED_APPS = [
     "rules",
@@ -43,10 +57,12 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "morval_site.middleware.protective_headers",
+    "morval_site.middleware.health",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "morval_site.middleware.DatabaseAway",
     # Before the CSRF check, so that a page left open past its sign-in is told that and not something vaguer.
     "morval_site.middleware.SignInRequired",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -84,7 +100,7 @@ USE_I18N = False
 STATICFILES_DIRS = [BASE_DIR / "static"]
 STATIC_VERSION = fingerprint(BASE_DIR / "static")
 STATIC_URL = f"/static/{STATIC_VERSION}/"
-STATIC_ROOT = Path(env.str("MORVAL_DATA_DIR", default=".")) / "static-cache" / STATIC_VERSION
+STATIC_ROOT = DATA_DIR / "static-cache" / STATIC_VERSION
 STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"}}
 SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
@@ -102,9 +118,13 @@ CSRF_COOKIE_NAME = f"morval-csrf-{_site}"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # the cookie store's name is fixed
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # groups meet weeks apart
 
-PUBLIC_URL = env.str("MORVAL_URL", default="").rstrip("/")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https://")
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+# These two ask for HSTS on every subdomain and in browsers' built-in lists: a choice for the domain's owner.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
@@ -114,6 +134,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "/"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
 # By account and address together: nobody can lock a friend out from afar, or a whole table behind one router.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -123,7 +144,8 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_USERNAME_CALLABLE = "morval_site.accounts.throttle.account_tried"
 AXES_LOCKOUT_CALLABLE = "morval_site.accounts.throttle.locked_out"
-AXES_SENSITIVE_PARAMETERS = ["next", "csrfmiddlewaretoken"]  # `next` may be an invitation link
+# It stores every other field of a failed try. `next` may be an invitation link.
+AXES_SENSITIVE_PARAMETERS = ["next", "csrfmiddlewaretoken", "old_password", "new_password1", "new_password2", "address"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
@@ -137,6 +159,7 @@ LOGGING = {
     "loggers": {
         # Django warns of every 4xx, and a refused move is ordinary play.
         "django": {"handlers": [], "level": "ERROR"},
+        "psycopg": {"level": "ERROR"},  # the pool warns of each connection that an outage breaks
         "axes": {"level": "ERROR"},
     },
 }

@@ -1,18 +1,22 @@
 """A private PostgreSQL cluster, running for as long as any Morval process uses it."""
 
 import fcntl
+import logging
 import re
 import shlex
 import shutil
 import socket
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from urllib.parse import quote
 
 from morval_site.hosting import CannotStart
+from morval_site.hosting.chores import repeating
 from morval_site.hosting.folder import is_root, locked, new_secret, temporary_folder
 from morval_site.hosting.programs import Programs, programs_for, unprivileged_account
 from morval_site.hosting.signals import uninterrupted
@@ -22,6 +26,14 @@ PORT = 5432  # only names the socket: nothing listens on the network
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 # A socket's path is limited to about 100 bytes, and a comma or quote would be read as list syntax.
 FITS_A_SOCKET = re.compile(r"[\w ./-]{1,80}", re.ASCII)
+SETTINGS = (
+    "--max_connections=300",  # 18 for each of the most workers
+    "--log_min_error_statement=panic",  # a statement may hold a session's key or an invitation's token
+    "--log_error_verbosity=terse",
+    "--log_checkpoints=off",  # nothing rotates the log
+)
+
+logger = logging.getLogger(__name__)
 
 
 class Cluster:
@@ -29,6 +41,8 @@ class Cluster:
         self.home = folder / "postgres"
         self.data = self.home / "data"
         self.durable = durable
+        self.start_lock = folder / "start.lock"
+        self.sockets: Path | None = None  # once started
         self.programs = Programs(programs_for(self.data), unprivileged_account(self.home) if is_root() else None)
 
     @property
@@ -41,13 +55,24 @@ class Cluster:
         self._check_reachable()
         if not self.home.exists():
             self._create()
-        if self._is_running():
-            return
-        sockets = self.home
-        if not FITS_A_SOCKET.fullmatch(str(sockets)):
-            sockets = Path(tempfile.mkdtemp(prefix="morval-socket-", dir="/tmp"))
-            self.programs.hand_over(sockets)
-        options = ["-h", "", "-p", str(PORT), "-k", str(sockets), *([] if self.durable else ["-F"])]
+        while self._is_running() and self._is_busy():
+            time.sleep(0.1)
+        if not self._is_running():
+            self._launch()
+        self.sockets = self._socket_folder()
+
+    def revive(self, _stopping: Event) -> None:
+        """Start it again if it has died. Unlike `start`, this never makes a new one."""
+        if not self._is_running():
+            with locked(self.start_lock):
+                if not self._is_running():  # another Morval may have been quicker
+                    logger.warning("PostgreSQL has stopped. Starting it again.")
+                    self._launch()
+
+    def _launch(self) -> None:
+        sockets = self._choose_socket_folder()
+        self._release_locks_of_the_dead(sockets)
+        options = ["-h", "", "-p", str(PORT), "-k", str(sockets), *SETTINGS, *([] if self.durable else ["-F"])]
         # pg_ctl pastes these paths into a shell command, so they are relative: a $ in a folder's name is harmless.
         started = self.programs.run(
             "pg_ctl",
@@ -63,7 +88,8 @@ class Cluster:
             cwd=self.home,
         )
         if started.returncode:
-            self._remove_socket_folder(sockets)
+            if sockets != self.sockets:
+                self._remove_socket_folder(sockets)
             raise CannotStart(f"PostgreSQL did not start. Its log, {self.home / 'log'}, says why.")
 
     def stop(self) -> None:
@@ -115,11 +141,40 @@ class Cluster:
             )
         return False
 
+    def _is_busy(self) -> bool:
+        """Starting or stopping, for a Morval that was killed meanwhile."""
+        with suppress(FileNotFoundError, IndexError):
+            return self._record()[7].strip() in ("starting", "stopping")
+        return True
+
+    def _release_locks_of_the_dead(self, sockets: Path) -> None:
+        """In a container nothing may ever reap a killed server, and PostgreSQL takes a zombie for a running one.
+
+        It still refuses to start while any of the old server's processes has its shared memory.
+        """
+        for lock in (self.data / "postmaster.pid", sockets / f".s.PGSQL.{PORT}.lock"):
+            with suppress(OSError, ValueError):
+                holder = abs(int(lock.read_text().partition("\n")[0]))
+                if "\nState:\tZ" in Path(f"/proc/{holder}/status").read_text():
+                    lock.unlink()
+
+    def _choose_socket_folder(self) -> Path:
+        if FITS_A_SOCKET.fullmatch(str(self.home)):
+            return self.home
+        # Running Morvals look for it where it was. After a reboot, that name may be gone or somebody else's.
+        with suppress(FileNotFoundError, IndexError):
+            last = self.sockets or self._socket_folder()
+            if (self.sockets or self._record()[1] == str(self.data)) and last.lstat().st_uid == self.home.stat().st_uid:
+                return last
+        sockets = Path(tempfile.mkdtemp(prefix="morval-socket-", dir="/tmp"))
+        self.programs.hand_over(sockets)
+        return sockets
+
     def _socket_folder(self) -> Path:
         return Path(self._record()[4])
 
     def _record(self) -> list[str]:
-        """What the server wrote when it started: process id, data folder, time, port, socket folder."""
+        """What the server wrote: process id, data folder, time, port, socket folder; last, its state."""
         return (self.data / "postmaster.pid").read_text().splitlines()
 
     def _remove_socket_folder(self, sockets: Path) -> None:
@@ -132,12 +187,14 @@ class Cluster:
 def private_cluster(folder: Path, *, durable: bool = True) -> Iterator[str]:
     """The URL of the cluster in this data folder. The last process to leave stops it."""
     cluster = Cluster(folder, durable=durable)
-    changing, in_use = folder / "start.lock", folder / "use.lock"
+    changing, in_use = cluster.start_lock, folder / "use.lock"
     try:
         with locked(in_use, fcntl.LOCK_SH):
             with locked(changing):
                 cluster.start()
-            yield cluster.url
+            url = cluster.url
+            with repeating(cluster.revive, seconds=0.5):
+                yield url
     finally:
         with (
             uninterrupted(),

@@ -1,4 +1,4 @@
-"""The data folder and the secret key kept in it."""
+"""The data folder and the small things kept in it."""
 
 import fcntl
 import os
@@ -6,7 +6,7 @@ import secrets
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -70,3 +70,14 @@ def stored_secret_key(folder: Path) -> str:
         if not path.read_text().strip():
             path.write_text(new_secret())
         return path.read_text().strip()
+
+
+def remember_address(folder: Path, url: str) -> None:
+    """For the commands that print a link, which are not told the server's --host, --port and --url."""
+    with suppress(OSError):  # a full disk should not stop a start for this
+        (folder / "address").write_text(url)
+
+
+def remembered_address(folder: Path) -> str:
+    path = folder / "address"
+    return path.read_text() if path.exists() else ""

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from morval_site.hosting import CannotStart
 from morval_site.hosting.cluster import private_cluster
 from morval_site.hosting.folder import data_folder, new_secret, stored_secret_key, temporary_folder
 
 
 @contextmanager
-def lasting_installation() -> Iterator[None]:
+def lasting_installation(*, may_create: bool = True) -> Iterator[None]:
     """The real data: on DATABASE_URL if it is set, else in the data folder."""
     folder = data_folder()
     given = os.environ.get("DATABASE_URL")
+    if not (may_create or given or (folder / "postgres").exists()):
+        raise CannotStart(
+            f"There is no Morval database in {folder}. Set MORVAL_DATA_DIR or DATABASE_URL as for serving."
+        )
     with nullcontext(given) if given else private_cluster(folder) as url:
         _configure(folder, url, os.environ.get("SECRET_KEY") or stored_secret_key(folder), demo=False)
         yield

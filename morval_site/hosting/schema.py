@@ -1,37 +1,63 @@
 """Checks that a database is one Morval may use, and brings its tables up to date."""
 
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import psycopg
 from django.apps import apps
-from django.contrib.auth import get_user_model
+from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from morval_site.hosting import CannotStart
-from morval_site.hosting.database import connection_parameters
+from morval_site.hosting.backups.shelf import Shelf
+from morval_site.hosting.database import ACCOUNTS, Database, applied_migrations, has_accounts, using, visible_tables
 from morval_site.hosting.programs import OLDEST_VERSION
 
 MIGRATION_LOCK = int.from_bytes(b"morval")
-# Extensions such as PostGIS bring tables of their own, which say nothing about who uses the database.
-VISIBLE_TABLES = """
-    SELECT relname FROM pg_class
-    WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::name = ANY(current_schemas(false))
-      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = oid AND deptype = 'e')
-"""
 
 
-def prepare_database(url: str) -> None:
-    try:
-        # Not through Django's pool, which retries for a while and then reports only that it timed out.
-        with psycopg.connect(**connection_parameters(url), autocommit=True) as database:
-            _check_server(database.info)
-            database.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # other web processes wait here
-            _check_tables(database)
-            _migrate()
-    except (psycopg.Error, DatabaseError) as error:
-        raise CannotStart(f"Cannot use the database: {str(error).splitlines()[0]}") from error
+def prepare_database(url: str, say: Callable[[str], None]) -> None:
+    with sole_use(url) as database:
+        if is_current(database):
+            return
+        if settings.AUTOMATIC_BACKUPS and has_accounts(database):
+            try:
+                say(f"Upgrading the database. It is saved as it was in {Shelf(url).save_before_upgrade()}")
+            except CannotStart as error:
+                raise CannotStart(
+                    f"The database is not upgraded without a backup. {error} "
+                    "Put that right, or back up in your own way and start once with MORVAL_BACKUPS=off."
+                ) from error
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def sole_use(url: str, failure: str = "Cannot use the database") -> Iterator[Database]:
+    """A connection to a database that Morval may use. Any other Morval that is starting waits until it closes."""
+    with using(url, failure) as database:
+        _check_server(database.info)
+        database.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        _check_tables(database)
+        yield database
+
+
+def is_current(database: Database) -> bool:
+    if unknown := unknown_migrations(applied_migrations(database)):
+        raise CannotStart(
+            f"A newer Morval has used this database (it applied {'.'.join(unknown[0])}). "
+            "Upgrade this copy, or restore a backup from before the upgrade."
+        )
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def unknown_migrations(applied: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    known = MigrationLoader(None).disk_migrations
+    squashed = {key for migration in known.values() for key in migration.replaces}
+    return sorted(set(applied) - set(known) - squashed)
 
 
 def _check_server(server: psycopg.ConnectionInfo) -> None:
@@ -41,9 +67,9 @@ def _check_server(server: psycopg.ConnectionInfo) -> None:
         raise CannotStart(f"The database {server.dbname} is encoded in {encoding}. Morval needs one in UTF8.")
 
 
-def _check_tables(database: psycopg.Connection[Any]) -> None:
-    tables = {name for (name,) in database.execute(VISIBLE_TABLES)}
-    if get_user_model()._meta.db_table in tables:
+def _check_tables(database: Database) -> None:
+    tables = visible_tables(database)
+    if ACCOUNTS in tables:
         return
     # A first start that was cut short leaves some of our tables and no others.
     ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)} | {"django_migrations"}
@@ -52,16 +78,3 @@ def _check_tables(database: psycopg.Connection[Any]) -> None:
             f"The database {database.info.dbname} holds another program's tables ({', '.join(foreign[:3])}). "
             "Give Morval an empty database of its own."
         )
-
-
-def _migrate() -> None:
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    squashed = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
-    if unknown := sorted(set(loader.applied_migrations) - set(loader.disk_migrations) - squashed):
-        raise CannotStart(
-            f"A newer Morval has used this database (it applied {'.'.join(unknown[0])}). "
-            "Upgrade this copy, or restore a backup from before the upgrade."
-        )
-    if executor.migration_plan(loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False)

@@ -10,10 +10,11 @@ from campaigns.live import hub
 from encounters.rehearsal import supervisor
 from morval_site.asgi import application
 from morval_site.hosting.body_limit import BodyLimit
+from morval_site.hosting.presence import stay_present
 
 
 class Server(uvicorn.Server):
-    def __init__(self, greeting: str) -> None:
+    def __init__(self, greeting: str = "") -> None:
         self.greeting = greeting
         config = uvicorn.Config(
             BodyLimit(application),
@@ -31,8 +32,12 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        tried = asyncio.Event()
+        self.presence = asyncio.create_task(stay_present(tried))
+        await tried.wait()
         await super().startup(sockets)
-        print(self.greeting, flush=True)
+        if self.greeting:
+            print(self.greeting, flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         hub.close_streams()  # uvicorn waits for every response to end, and a stream never does

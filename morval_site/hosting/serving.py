@@ -1,8 +1,10 @@
 """`morval serve` and `morval demo`, from opening the port to stopping the database."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from threading import Event
 
 import django
 from django.conf import settings
@@ -10,18 +12,26 @@ from django.core.management import call_command
 from django.db import connection
 
 from morval_site.hosting.address import Address, listen
+from morval_site.hosting.backups.shelf import Shelf
+from morval_site.hosting.chores import repeating
+from morval_site.hosting.folder import remember_address
 from morval_site.hosting.installation import demo_installation, lasting_installation
 from morval_site.hosting.schema import prepare_database
 from morval_site.hosting.signals import uninterrupted
 from morval_site.hosting.static import collect
+from morval_site.hosting.workers import more_workers
+
+HOUSEKEEPING_SECONDS = 10 * 60
+
+logger = logging.getLogger(__name__)
 
 
-def serve(host: str, port: int, public_url: str) -> None:
-    _run(lasting_installation(), _open_real_site, host, port, public_url)
+def serve(host: str, port: int, public_url: str, workers: int) -> None:
+    _run(lasting_installation(), _open_real_site, host, port, public_url, workers)
 
 
 def demo(host: str, port: int, public_url: str) -> None:
-    _run(demo_installation(), _open_demo, host, port, public_url)
+    _run(demo_installation(), _open_demo, host, port, public_url, 1)
 
 
 def _run(
@@ -30,24 +40,31 @@ def _run(
     host: str,
     port: int,
     public_url: str,
+    workers: int,
 ) -> None:
     # The port comes first, so that a busy one is reported at once and with nothing started.
     with listen(host, port) as listener, installation:
         address = Address(host, listener.getsockname()[1], public_url)
-        os.environ.update(address.environment(os.environ.get("ALLOWED_HOSTS", "")))
+        url, *other_urls = address.urls
+        os.environ.update(address.environment(os.environ.get("ALLOWED_HOSTS", "")), MORVAL_SERVED_AT=url)
         with uninterrupted():  # Python can swallow an interrupt that lands in its import machinery
             django.setup()
             collect(settings.STATIC_ROOT)  # before the application loads, which lists the files once
             from morval_site.hosting.server import Server
 
         try:
-            prepare_database(os.environ["DATABASE_URL"])
-            url, *other_urls = address.urls
+            prepare_database(os.environ["DATABASE_URL"], logger.warning)
             lines = [f"Morval is running at {url}/", *(f"Also at {other}/" for other in other_urls), *open_site(url)]
             connection.close()
-            Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
+            with more_workers(listener, workers - 1), repeating(_housekeeping, seconds=HOUSEKEEPING_SECONDS):
+                Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
         finally:
             connection.close_pool()  # type: ignore[attr-defined]
+
+
+def _housekeeping(stopping: Event) -> None:
+    if settings.AUTOMATIC_BACKUPS:
+        Shelf(os.environ["DATABASE_URL"]).save_daily(stopping)
 
 
 def _open_real_site(url: str) -> list[str]:
@@ -55,6 +72,7 @@ def _open_real_site(url: str) -> list[str]:
     from morval_site.accounts.models import User
 
     call_command("clearsessions")
+    remember_address(settings.DATA_DIR, url)
     return [] if User.objects.exists() else [f"Create the first account: {url}{first_account_path()}"]
 
 

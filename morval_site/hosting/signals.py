@@ -2,11 +2,13 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+INTERRUPTED = 130  # the exit status
 
 
 def interrupt_on_stop_signals() -> None:
@@ -26,6 +28,9 @@ def _interrupt(_number: int, _frame: FrameType | None) -> None:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Hold stop signals back until a step that must not be left half done is over."""
+    if threading.current_thread() is not threading.main_thread():  # the only one that signals interrupt
+        yield
+        return
     received: list[int] = []
     handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in STOP_SIGNALS}
     try:

@@ -8,15 +8,13 @@ from morval_site.hosting.checkout import packages
 from morval_site.hosting.checkout.checks import run_checks
 from morval_site.hosting.checkout.libraries import ready_venv
 from morval_site.hosting.programs import installed_versions
-from morval_site.hosting.signals import interrupt_on_stop_signals
-
-INTERRUPTED = 130
+from morval_site.hosting.signals import INTERRUPTED, interrupt_on_stop_signals
 
 
 def needs_postgresql(args: list[str]) -> bool:
     if "-h" in args or "--help" in args:
         return False
-    if not args or args[0] == "serve" or args[0].startswith("-"):
+    if not args or args[0] in ("serve", "restore", "check") or args[0].startswith("-"):
         return not os.environ.get("DATABASE_URL")
     return args[0] in ("demo", "test", "bench")
 

@@ -1,0 +1,111 @@
+"""The folder of backups: what they are called, when one is due and which are kept."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+from urllib.parse import quote
+
+from django.conf import settings
+
+from morval_site.hosting import CannotStart
+from morval_site.hosting.backups import archive
+from morval_site.hosting.database import applied_migrations, connection_parameters, has_accounts, using
+from morval_site.hosting.folder import locked
+
+STAMP = "%Y-%m-%dT%H%M%SZ"
+DAYS, MONTHS, UPGRADES = 7, 6, 3  # how many are kept
+DAY = timedelta(hours=23)  # so that a server started each evening makes one each evening
+
+
+class Backup(NamedTuple):
+    made: datetime
+    kind: str
+    path: Path
+
+
+class Shelf:
+    def __init__(self, url: str, folder: Path | None = None) -> None:
+        self.url = url
+        self.folder: Path = folder or settings.BACKUP_DIR
+        # Two databases may share a folder, and neither may count or delete the other's backups.
+        self.prefix = quote(connection_parameters(url)["dbname"], safe="").replace(".", "%2E")
+
+    def save(self, kind: str) -> Path:
+        """One that is kept until somebody deletes it."""
+        with self._turn():
+            return self._write(kind)
+
+    def save_daily(self, stopping: Event) -> None:
+        with self._turn():
+            now = datetime.now(UTC)
+            if any(now - DAY < backup.made <= now for backup in self._backups("daily")):
+                return
+            with using(self.url) as database:
+                # Backups of a database that has been emptied must not push out those from before.
+                if not has_accounts(database):
+                    return
+            self._write("daily", stopping)
+            self._thin("daily", _recent_and_monthly)
+
+    def save_before_upgrade(self) -> Path:
+        with self._turn():
+            with using(self.url) as database:
+                kind = f"before-upgrade-{len(applied_migrations(database))}"
+            path = self._write(kind)
+            self._thin("before-upgrade", _latest_of_each_schema)
+            return path
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            with locked(self.folder / ".lock"):
+                for abandoned in self.folder.glob(f".morval-*{archive.UNFINISHED}"):
+                    abandoned.unlink()
+                yield
+        except OSError as error:
+            raise CannotStart(f"Cannot keep backups in {self.folder}: {error.strerror}.") from error
+
+    def _write(self, kind: str, stopping: Event | None = None) -> Path:
+        made = datetime.now(UTC)
+        while os.path.lexists(path := self.folder / f"{self.prefix}.{made:{STAMP}}.{kind}.zip"):
+            made += timedelta(seconds=1)
+        archive.write(self.url, path, stopping)
+        return path
+
+    def _backups(self, kind: str) -> list[Backup]:
+        """Newest first."""
+        found = []
+        for path in self.folder.glob(f"{self.prefix}.*.{kind}*.zip"):
+            try:
+                _, stamp, its_kind, _ = path.name.split(".")
+                made = datetime.strptime(stamp, STAMP).replace(tzinfo=UTC)
+            except ValueError:
+                continue
+            if its_kind.rstrip("-0123456789") == kind:  # one that somebody has renamed is theirs
+                found.append(Backup(made, its_kind, path))
+        return sorted(found, reverse=True)
+
+    def _thin(self, kind: str, choose: Callable[[list[Backup]], list[Backup]]) -> None:
+        # Those dated ahead, by a clock that was once wrong, would otherwise always count as the newest.
+        soon = datetime.now(UTC) + timedelta(minutes=1)
+        backups = [backup for backup in self._backups(kind) if backup.made < soon]
+        for backup in set(backups) - set(choose(backups)):
+            backup.path.unlink()
+
+
+def _recent_and_monthly(backups: list[Backup]) -> list[Backup]:
+    first_of_each_month = {(backup.made.year, backup.made.month): backup for backup in backups}
+    return backups[:DAYS] + list(first_of_each_month.values())[:MONTHS]
+
+
+def _latest_of_each_schema(backups: list[Backup]) -> list[Backup]:
+    """An upgrade that fails halfway and is tried again and again must not push out the backup from before it."""
+    latest: dict[str, Backup] = {}
+    for backup in backups:
+        latest.setdefault(backup.kind, backup)
+    return list(latest.values())[:UPGRADES]

@@ -1,0 +1,40 @@
+"""Work that goes on beside the web server."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from morval_site.hosting import CannotStart
+from morval_site.hosting.signals import uninterrupted
+
+LONGEST_PAUSE = 15  # seconds, to which a quick chore slows while it keeps failing
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def repeating(chore: Callable[[threading.Event], None], *, seconds: float) -> Iterator[None]:
+    """Do a chore in a thread, at once and then at intervals. A long one should watch the event, which means stop."""
+    stopping = threading.Event()
+
+    def repeat() -> None:
+        pause = 0.0
+        while not stopping.wait(pause):
+            try:
+                chore(stopping)
+                pause = seconds
+            except Exception as error:
+                if not stopping.is_set():
+                    logger.error("%s", error, exc_info=not isinstance(error, CannotStart))
+                pause = max(seconds, min(pause * 2, LONGEST_PAUSE))
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    try:
+        thread.start()
+        yield
+    finally:
+        with uninterrupted():
+            stopping.set()
+            if thread.is_alive():
+                thread.join()

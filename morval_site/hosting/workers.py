@@ -1,0 +1,77 @@
+"""More processes that answer on the first one's socket. Starting, migrating and backing up stay with the first."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import django
+from django.db import connection
+
+from morval_site.hosting.chores import repeating
+from morval_site.hosting.signals import interrupt_on_stop_signals, uninterrupted
+
+PATIENCE = 10  # seconds for a worker to finish its requests
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def more_workers(listener: socket.socket, count: int) -> Iterator[None]:
+    workers: list[subprocess.Popen[bytes]] = []
+    # Nothing is ever written. Workers read the end of it when this process dies, however it dies.
+    lifeline, held = os.pipe()
+    # The server closes its own socket as it stops, and a number that is closed may be given to another file.
+    shared = listener.dup()
+
+    def fill_places(_stopping: threading.Event) -> None:
+        for worker in [each for each in workers if each.poll() is not None]:
+            logger.warning("A worker ended with status %s. Starting another.", worker.returncode)
+            workers.remove(worker)
+        while len(workers) < count:
+            workers.append(
+                subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__, str(shared.fileno())],
+                    stdin=lifeline,
+                    pass_fds=[shared.fileno()],
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    start_new_session=True,
+                )
+            )
+
+    try:
+        with shared, repeating(fill_places, seconds=1):
+            yield
+    finally:
+        with uninterrupted():
+            for worker in workers:
+                worker.terminate()
+            for worker in workers:
+                with suppress(subprocess.TimeoutExpired):
+                    worker.wait(PATIENCE)
+            os.close(held)
+            os.close(lifeline)
+
+
+def _die_with_the_first_process() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)  # at once, so that the port is free for the next start
+
+
+def _work(descriptor: int) -> None:
+    threading.Thread(target=_die_with_the_first_process, daemon=True).start()
+    django.setup()
+    from morval_site.hosting.server import Server
+
+    with suppress(KeyboardInterrupt):
+        interrupt_on_stop_signals()
+        Server().run([socket.socket(fileno=descriptor)])
+    connection.close_pool()  # type: ignore[attr-defined]
+
+
+if __name__ == "__main__":
+    _work(int(sys.argv[1]))

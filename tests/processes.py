@@ -1,0 +1,47 @@
+"""For tests that watch or kill the processes of a server that they started."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.servers import CHECKOUT, PATIENCE
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def _living():
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, parent = path.read_text().rpartition(")")[2].split()[:2]
+            if state != "Z":
+                yield int(path.parent.name), int(parent)
+
+
+def children(pid):
+    return {child for child, parent in _living() if parent == pid}
+
+
+def are_gone(pids):
+    return not pids & {pid for pid, _ in _living()}
+
+
+def morval(*args, **env):
+    """Run a command that ends by itself."""
+    command = [sys.executable, "-m", "morval_site", *map(str, args)]
+    env = os.environ | {name: str(value) for name, value in env.items()}
+    return subprocess.run(command, cwd=CHECKOUT, env=env, capture_output=True, text=True, timeout=PATIENCE)
