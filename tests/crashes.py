@@ -36,6 +36,10 @@ class Host(Visitor):
         self.submit(server.first_account_link, username="Ann", password1=PASSWORD, password2=PASSWORD)
         self.campaign = urlsplit(self.post(f"{server.url}/sample/").url).path
 
+    def open(self, url, data=None, headers=None):
+        origin = {"Origin": "://".join(urlsplit(url)[:2])} if data is not None else {}  # which HTTPS requires
+        return super().open(url, data, origin | (headers or {}))
+
     def post(self, url, headers=None, **fields):
         token = next(cookie.value for cookie in self.cookies if "csrf" in cookie.name)
         return self.open(url, urlencode(fields).encode(), {"X-CSRFToken": token} | (headers or {}))

@@ -11,7 +11,7 @@ from uuid import UUID
 import psycopg
 from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db import OperationalError, connection
 from django.http import Http404
 from django.utils import timezone
 
@@ -99,8 +99,12 @@ async def _pump(campaign_id: UUID) -> None:
         watchers = [stream.watcher for stream in streams]
         try:
             events = await asyncio.get_running_loop().run_in_executor(_readers, _read, campaign_id, watchers)
-        except Exception:
-            logger.exception("Open pages could not be brought up to date; they will reconnect.")
+        except Exception as error:
+            logger.error(
+                "Open pages could not be brought up to date and will reconnect: %s",
+                str(error).partition("\n")[0],
+                exc_info=not isinstance(error, OperationalError),  # the database is away, which is no crash
+            )
             events = [None] * len(streams)
         for stream, event in zip(streams, events, strict=True):
             if event is None or stream.events.qsize() > MOST_UNREAD:

@@ -14,8 +14,8 @@ from tests.state import everything_stored, last_entry
 from tests.story.writing import illustrated_page
 
 OUTSIDE_CAMPAIGNS = {
-    "anyone": {"sign-in", "sign-out", "first-account", "demo", "join"},
-    "an account": {"password", "campaigns", "add-sample"},
+    "anyone": {"sign-in", "sign-out", "first-account", "demo", "join", "forgotten", "reset"},
+    "an account": {"password", "address", "confirm-address", "campaigns", "add-sample"},
 }
 ACCESS = {
     "member": """

@@ -105,7 +105,7 @@ def test_a_table_is_played_over_https_and_no_log_holds_a_link(proxy, certificate
         upload = b'--x\r\nContent-Disposition: form-data; name="a"; filename="a"\r\n\r\n%s\r\n--x--' % bytes(15 * 2**20)
         assert ann.open(f"{url}/nowhere/", upload, {"Content-Type": "multipart/form-data; boundary=x"}).status == 404
 
-        Visitor().submit(f"{url}/sign-in/", {"X-Forwarded-For": "192.0.2.1"}, username="Ann", password="wrong")
+        ann.submit(f"{url}/sign-in/", {"X-Forwarded-For": "192.0.2.1"}, username="Ann", password="wrong")
         assert database.execute("SELECT host(ip_address) FROM axes_accessattempt").fetchall() == [("127.0.0.1",)]
 
         server.stop()
