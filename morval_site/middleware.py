@@ -50,6 +50,16 @@ def health(get_response: View) -> View:
     return middleware
 
 
+def forms_read_first(get_response: View) -> View:
+    """A body that cannot be read gets 400. Left for Django's 404 page to come upon, it would get 500."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        bool(request.POST)
+        return get_response(request)
+
+    return middleware
+
+
 class DatabaseAway(MiddlewareMixin):
     """A database that is restarting is no crash: the answer says to try again, and the log gets one line."""
 

@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "morval_site.middleware.forms_read_first",
     "morval_site.middleware.DatabaseAway",
     # Before the CSRF check, so that a page left open past its sign-in is told that and not something vaguer.
     "morval_site.middleware.SignInRequired",

@@ -21,7 +21,7 @@ from morval_site.hosting.signals import uninterrupted
 from morval_site.hosting.static import collect
 from morval_site.hosting.workers import more_workers
 
-HOUSEKEEPING_SECONDS = 10 * 60
+BACKUP_CHECK_SECONDS = 10 * 60
 
 logger = logging.getLogger(__name__)
 
@@ -56,13 +56,13 @@ def _run(
             prepare_database(os.environ["DATABASE_URL"], logger.warning)
             lines = [f"Morval is running at {url}/", *(f"Also at {other}/" for other in other_urls), *open_site(url)]
             connection.close()
-            with more_workers(listener, workers - 1), repeating(_housekeeping, seconds=HOUSEKEEPING_SECONDS):
+            with more_workers(listener, workers - 1), repeating(_back_up_if_due, seconds=BACKUP_CHECK_SECONDS):
                 Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
         finally:
             connection.close_pool()  # type: ignore[attr-defined]
 
 
-def _housekeeping(stopping: Event) -> None:
+def _back_up_if_due(stopping: Event) -> None:
     if settings.AUTOMATIC_BACKUPS:
         Shelf(os.environ["DATABASE_URL"]).save_daily(stopping)
 

@@ -62,6 +62,7 @@ def altered(path, manifest=lambda fields: fields, rows=lambda name, text: text):
 def test_a_restore_brings_back_every_row_and_saves_what_it_replaces(url, tmp_path, client):
     campaign = build_sample(User.objects.get())
     campaign.encounters.update(notes=AWKWARD)
+    campaign.pictures.create(content=bytes(range(256)), width=1, height=1)
     client.force_login(User.objects.get())
     archive.write(url, tmp_path / "then.zip")
     then = everything(url)

@@ -36,3 +36,6 @@ def test_only_an_upload_from_someone_signed_in_may_be_large(empty_database):
                 response = connection.getresponse()
                 assert response.status == (413 if refusal else 404)
                 assert not refusal or b"the limit is " + refusal in response.read()
+
+        garbled = ann.open(f"{server.url}/nowhere/", b"x" * 5000, {"Content-Type": UPLOAD})
+        assert (garbled.status, server.log) == (400, [])
