@@ -23,7 +23,7 @@ class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
 class OwnerForm(forms.Form):
     """For a change that an open browser is not enough for. Wrong guesses count as they do at signing in."""
 
-    old_password = forms.CharField(
+    old_password: forms.Field = forms.CharField(
         label="Your current password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.db import connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -38,7 +39,7 @@ class ChangePassword(PasswordChangeView):
     def get_context_data(self, **kwargs: object) -> dict[str, object]:
         return super().get_context_data(sends_mail=settings.SENDS_MAIL, **kwargs)
 
-    def form_valid(self, form: ChangePasswordForm) -> HttpResponse:
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
         messages.success(self.request, PASSWORD_CHANGED)
         return super().form_valid(form)
 

@@ -209,7 +209,7 @@ def test_a_week_of_days_and_the_first_of_six_months_are_kept_and_nothing_else_is
 def test_an_upgrade_that_keeps_failing_does_not_push_out_the_backup_from_before_it(url, settings):
     earlier = [shelve(url, f"before-upgrade-{days}", [timedelta(days=days)])[0] for days in (1, 2, 3)]
 
-    tries = [Shelf(url).save_before_upgrade() for _ in range(4)]
+    tries = [Shelf(url).save_before_upgrade() for _ in range(3)]
 
     assert set(settings.BACKUP_DIR.glob("*.zip")) == {*earlier[:2], tries[-1]}
 

@@ -1,6 +1,6 @@
 """The folder of backups: what they are called, when one is due and which are kept."""
 
-import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -71,9 +71,8 @@ class Shelf:
             raise CannotStart(f"Cannot keep backups in {self.folder}: {error.strerror}.") from error
 
     def _write(self, kind: str, stopping: Event | None = None) -> Path:
-        made = datetime.now(UTC)
-        while os.path.lexists(path := self.folder / f"{self.prefix}.{made:{STAMP}}.{kind}.zip"):
-            made += timedelta(seconds=1)
+        while (path := self.folder / f"{self.prefix}.{datetime.now(UTC):{STAMP}}.{kind}.zip").exists():
+            time.sleep(0.1)
         archive.write(self.url, path, stopping)
         return path
 
@@ -92,8 +91,7 @@ class Shelf:
 
     def _thin(self, kind: str, choose: Callable[[list[Backup]], list[Backup]]) -> None:
         # Those dated ahead, by a clock that was once wrong, would otherwise always count as the newest.
-        soon = datetime.now(UTC) + timedelta(minutes=1)
-        backups = [backup for backup in self._backups(kind) if backup.made < soon]
+        backups = [backup for backup in self._backups(kind) if backup.made <= datetime.now(UTC)]
         for backup in set(backups) - set(choose(backups)):
             backup.path.unlink()
 
