@@ -83,6 +83,10 @@ class Member(models.Model):
     def is_referee(self) -> bool:
         return self.role == Role.REFEREE
 
+    @property
+    def may_type_dice(self) -> bool:
+        return self.is_referee or self.campaign.players_type_dice
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)

@@ -1,6 +1,6 @@
 """A change to a character's card, kit or purse: made at once, or kept as a proposal until the referee decides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +17,7 @@ from characters import telling
 from characters.access import characters_for
 from characters.belongings.store import kit_changes
 from characters.models import Character, Proposal
+from rules.explain import Line
 from rules.fields import Field, Text
 from rules.refusal import Refusal
 
@@ -61,7 +62,9 @@ def describe(campaign: Campaign, character: Character, amendment: Amendment) -> 
                     _quote(in_words(field, each)) for each in (field.default, amendment.card_values[field.name])
                 )
                 said.append(f"{field.label}, {old} → {new}")
-    said += [f"{name} {count:+d}".replace(" -", " −") for name, count in amendment.items.items()]
+    trade = campaign.ruleset.trade
+    for name, count in amendment.items.items():
+        said.append(f"{trade.label(name)} {'+' if count > 0 else '−'}{trade.quantity(name, abs(count))}")
     if amendment.coins:
         money = campaign.ruleset.money(abs(amendment.coins))
         said.append(f"{money} {'in' if amendment.coins > 0 else 'out'}{amendment.reason and ': '}{amendment.reason}")
@@ -78,6 +81,15 @@ def amend(member: Member, character: Character, amendment: Amendment, *, waits: 
     proposal = Proposal.objects.create(character=character, author=member, **plain(amendment))
     changes = [*setting(proposal, state=State.WAITING)]
     return _told("{by} asks to change {who}'s {what}", member, character, amendment, changes, kind="request")
+
+
+def first_kit(member: Member, character: Character, kit: Mapping[str, int]) -> tuple[list[Change], list[Line]]:
+    """What a new character comes with. A player's waits for the referee, or new cards would mint goods."""
+    if member.is_referee or not kit:
+        return [*kit_changes(character.pk, kit)], []
+    proposal = Proposal.objects.create(character=character, author=member, items=dict(kit))
+    said = telling.line(character, "{who}'s kit waits for the referee's approval")
+    return [*setting(proposal, state=Proposal.State.WAITING)], [said]
 
 
 def waiting(viewer: Member) -> QuerySet[Proposal]:

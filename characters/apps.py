@@ -10,16 +10,23 @@ class CharactersConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.journal.links import register_targets
         from campaigns.log.changes import Rows, register_store
+        from campaigns.log.recording import register_rider
         from characters import journal_links
         from characters.belongings.store import Kits
-        from characters.models import Character, Party, Proposal
+        from characters.market.models import Deal, Hire, Merchant, Ware
+        from characters.market.wages import as_time_passes
+        from characters.models import Artefact, Character, Party, Proposal
 
         register_store("party", Rows(Party))
         register_store("character", Rows(Character))
         register_store("proposal", Rows(Proposal))
-        register_store("kit", Kits())
         register_targets(journal_links.link_targets)
         pre_save.connect(journal_links.before_saving, sender=Character)
+        register_store("kit", Kits(stowed=False))
+        register_store("stowed", Kits(stowed=True))
+        for model in (Artefact, Merchant, Ware, Deal, Hire):
+            register_store(model.__name__.lower(), Rows(model))
+        register_rider(as_time_passes)
         post_save.connect(_make_first_party, sender="campaigns.Campaign")
 
 

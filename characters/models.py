@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign, Member, Picture
+from characters.market import models as market  # noqa: F401  Django finds an app's models through this module
 
 
 class Party(models.Model):
@@ -14,6 +15,7 @@ class Party(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="parties")
     name = models.CharField(max_length=60)
     open_to_players = models.BooleanField(default=False)
+    coins = models.PositiveBigIntegerField(default=0)
     archived = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -22,6 +24,13 @@ class Party(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_public(self) -> bool:
+        return self.open_to_players
+
+    def read_kit(self) -> dict[str, int]:
+        return {item.name: item.count for item in self.items.all()}
 
 
 class Character(models.Model):
@@ -78,17 +87,40 @@ class Character(models.Model):
         return msgspec.convert(self.pattern.card, campaign.ruleset.card)
 
     def read_kit(self) -> dict[str, int]:
-        return {item.name: item.count for item in self.pattern.items.all()}
+        """What is carried, and so can be used in a fight."""
+        return {item.name: item.count for item in self.pattern.items.all() if not item.stowed}
 
 
 class Item(models.Model):
-    owner = models.ForeignKey(Character, models.CASCADE, related_name="items")
+    owner = models.ForeignKey(Character, models.CASCADE, null=True, related_name="items")
+    party = models.ForeignKey(Party, models.CASCADE, null=True, related_name="items")
     name = models.CharField(max_length=80)
-    count = models.PositiveIntegerField()
+    count = models.PositiveBigIntegerField()
+    stowed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["name"]
-        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_row_an_item")]
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "name", "stowed"], name="one_row_an_item"),
+            models.UniqueConstraint(fields=["party", "name", "stowed"], name="one_row_a_pooled_item"),
+            models.CheckConstraint(condition=models.Q(owner=None) ^ models.Q(party=None), name="one_holder_an_item"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Artefact(models.Model):
+    """The true nature of the items that bear a name."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="artefacts")
+    name = models.CharField(max_length=80)
+    nature = models.CharField(max_length=400, blank=True)
+    revealed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_nature_a_name")]
 
     def __str__(self) -> str:
         return self.name

@@ -10,6 +10,7 @@ from msgspec import Struct
 from campaigns.models import Campaign, Member
 from characters.access import characters_for, parties_for
 from characters.amendments import Amendment, describe
+from characters.belongings.natures import natures
 from characters.models import Character, Proposal
 from rules.display import Badge, CardFace, Stat
 from rules.scene import AnyFigure, Figure
@@ -51,6 +52,7 @@ def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, *
         status=msgspec.convert(character.status, ruleset.status),
         stance=msgspec.convert(stance or {}, ruleset.stance),
         kit=character.read_kit(),
+        natures=natures(campaign, character),
         played=character.controller_id is not None,
         **fields,
     )

@@ -1,7 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
 from characters import views
-from characters.belongings import views as belongings
 from characters.cards import editor, importing
 from characters.parties import views as parties
 
@@ -12,8 +11,8 @@ urlpatterns = [
     path("characters/ready-made/", importing.ready_made, name="ready-made"),
     path("characters/<uuid:character_id>/", views.character, name="character"),
     path("characters/<uuid:character_id>/edit/", editor.edit, name="edit-card"),
-    path("characters/<uuid:character_id>/kit/", belongings.kit, name="kit"),
-    path("characters/<uuid:character_id>/purse/", belongings.purse, name="purse"),
+    path("", include("characters.belongings.urls")),
+    path("market/", include("characters.market.urls")),
     path("characters/<uuid:character_id>/assign/", views.assign, name="assign"),
     path("characters/<uuid:character_id>/archive/", views.archive, name="archive"),
     path("requests/<uuid:proposal_id>/", views.proposal, name="proposal"),

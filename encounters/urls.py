@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from encounters import passing_time, views
+from encounters import loot, passing_time, views
 from encounters.play import controls
 from encounters.play import views as play
 from encounters.prepare import views as prepare
@@ -18,6 +18,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("throws/<uuid:throw_id>/", controls.give_die, name="give-die"),
     path("recap/", recap.recap, name="recap"),
     path("recap/note/", recap.session_note, name="session-note"),
+    path("loot/", loot.loot_page, name="loot"),
     path("step/", views.take_step, name="encounter-step"),
     path("prepare/", prepare.prepare, name="prepare"),
     path("rehearsal/", include("encounters.rehearsal.urls")),

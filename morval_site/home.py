@@ -11,6 +11,7 @@ from campaigns.live.views import open_stream
 from campaigns.models import Member
 from campaigns.web import done
 from characters.amendments import waiting
+from characters.market.showing import debts
 from characters.showing import show_parties, show_proposals
 from encounters.access import encounters_for
 from encounters.models import State
@@ -43,6 +44,7 @@ def _regions(viewer: Member, once: Once) -> dict[str, str]:
         "under_way": show_encounters(viewer, State.RUNNING, State.PAUSED),
         "next": show_encounters(viewer, State.PREPARING)[-1:],
         "alone": current_members().filter(campaign=viewer.campaign).count() == 1,
+        **debts(viewer),
         "proposals": show_proposals(viewer, waiting(viewer)),
         "parties": [party for party in parties if party.cards],
     }

@@ -35,6 +35,10 @@ class GroundNote(Struct, frozen=True):
 
 
 class Coin(Struct, frozen=True):
+    """A unit of money, or of a measure."""
+
     name: str
     plural: str
-    value: int  # in the smallest coin
+    value: int  # in the smallest one
+    also: tuple[str, ...] = ()  # other names that people type
+    usual: bool = False  # what a number with no unit means

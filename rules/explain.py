@@ -1,5 +1,7 @@
 """The parts of an explained result. The log stores these, so fields are only ever added."""
 
+from fractions import Fraction
+
 from msgspec import Struct
 
 from rules.dice.sources import Face
@@ -59,3 +61,11 @@ def count(number: float, unit: str) -> str:
 
 def listed(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% for what can happen, nor 100% for what can fail."""
+    rounded = round(chance * 100)
+    if rounded == 0 < chance:
+        return "<1%"
+    return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

@@ -1,7 +1,7 @@
 """Everything that the rest of the product may ask of a rule set."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rules.actions import Action, Due, FigureAction, TableAction
@@ -9,8 +9,9 @@ from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
 from rules.cards import Advice, ReadCard, ReadyMade
 from rules.dice.sources import Die
 from rules.display import Badge, CardFace, Coin, GroundNote, Stat
-from rules.explain import listed
 from rules.fields import Field, Values
+from rules.market import Trade
+from rules.money import write
 from rules.reference import Article, HouseForm
 from rules.rehearsal.tactics import Tactics
 from rules.scene import AnyFigure, AnyScene
@@ -69,10 +70,7 @@ class RuleSet:
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Clock | None = None
 
+    trade: Trade = field(default_factory=Trade)
+
     def money(self, amount: int) -> str:
-        parts = []
-        for coin in self.coins:
-            number, amount = divmod(amount, coin.value)
-            if number:
-                parts.append(f"{number:,} {coin.name if number == 1 else coin.plural}")
-        return listed(parts) or "nothing"
+        return write(amount, self.coins)

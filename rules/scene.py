@@ -24,6 +24,7 @@ class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
     kit: dict[str, int] = {}
     hidden: bool = False
     played: bool = False  # by a player
+    natures: dict[str, str] = {}  # of the artefacts in its kit; empty where it may not use what it does not know
 
 
 class Side(Struct, Generic[SideT], frozen=True):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Invitation, Member, Role
+from characters.market.models import Merchant
 from characters.models import Character, Item, Party
 from encounters import services
 from encounters.models import Encounter
@@ -90,6 +91,20 @@ class CharacterFactory(DjangoModelFactory):
 
 class TypeFactory(CharacterFactory):
     role = Character.Role.TYPE
+
+
+class MerchantFactory(DjangoModelFactory):
+    """Open, with the printed prices for goods, and no better at haggling than an adventurer."""
+
+    class Meta:
+        model = Merchant
+
+    campaign = factory.SubFactory(CampaignFactory)
+    name = "Odo"
+    sections = ("arms", "armour", "gear")
+    ability = 0
+    is_open = True
+    archived = False
 
 
 class EncounterFactory(DjangoModelFactory):

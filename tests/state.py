@@ -3,7 +3,8 @@
 from campaigns.journal.models import JournalPage
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Entry, Invitation, Member
-from characters.models import Character, Item, Party, Proposal
+from characters.market.models import Deal, Hire, Merchant, Ware
+from characters.models import Artefact, Character, Item, Party, Proposal
 from encounters.models import Encounter, Figure, Side, UnfinishedThrow
 
 
@@ -13,9 +14,11 @@ def _rows(model):
 
 def game_state():
     """All that the log can change: by store, subject and field."""
-    models = (Campaign, Party, Character, Proposal, Encounter, Side, Figure)
+    models = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
     state = {model._meta.model_name: _rows(model) for model in models}
-    state["kit"] = {(str(item.owner_id), item.name): item.count for item in Item.objects.all()}
+    for store in ("kit", "stowed"):
+        items = Item.objects.filter(stowed=store == "stowed")
+        state[store] = {(str(item.owner_id or item.party_id), item.name): item.count for item in items}
     return state
 
 

@@ -29,6 +29,15 @@ class Outcome(Struct, frozen=True):
     data: dict[str, Any] = {}
 
 
+# Adds to an outcome whatever follows from it elsewhere, as wages follow from the passing of days.
+Rider = Callable[[Campaign, Outcome], Outcome]
+_riders: list[Rider] = []
+
+
+def register_rider(rider: Rider) -> None:
+    _riders.append(rider)
+
+
 @contextmanager
 def locked(campaign_id: UUID) -> Iterator[Campaign]:
     """Hold the campaign's lock in a transaction, and wake its open pages if that commits."""
@@ -70,6 +79,9 @@ def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]])
 
 def append(author: Member, key: UUID, outcome: Outcome) -> Entry:
     """Apply and log an outcome. The caller holds the lock."""
+    if "turns" not in outcome.data:  # an undo or redo already holds all that its entries did
+        for rider in _riders:
+            outcome = rider(author.campaign, outcome)
     apply(outcome.changes)
     audience = outcome.story.audience()
     subjects = {*outcome.story.cast, *(change.subject for change in outcome.changes)}

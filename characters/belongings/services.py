@@ -3,43 +3,120 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from campaigns.log.changes import rewriting
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from characters.access import access_character
-from characters.amendments import Amendment, amend
+from characters.amendments import Amendment, amend, describe
+from characters.belongings import goods, holders
+from characters.belongings.holders import Holder, access_holder, line
+from characters.belongings.store import kit_changes
+from characters.models import Character
+from characters.showing import as_figure
+from rules.market import Refit
+from rules.money import Units
 from rules.refusal import Refusal
 
-MOST_KINDS = 200
-MOST_OF_ONE = 9999
 
-
-def change_kit(by: Member, key: UUID, character_id: UUID, item: str, count: int) -> list[Entry]:
+def change_kit(
+    by: Member, key: UUID, holder_id: UUID, item: str, count: int, units: Units | None = None
+) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
-        character = access_character(member, character_id, to_change=True)
-        kit, campaign = character.read_kit(), member.campaign
-        name = item if item in kit else campaign.ruleset.item_name(item, campaign.rules)
-        name = next((held for held in kit if held.casefold() == name.casefold()), name)
-        if not name:
-            raise Refusal("Name the item.", "item")
+        holder, campaign = access_holder(member, holder_id, to_spend=True), member.campaign
+        name = goods.item_name(campaign, item, goods.holdings(holder), units)
         if count == 0:
             raise Refusal("Enter how many to add, or a minus number to take away.", "count")
-        if kit.get(name, 0) + count > MOST_OF_ONE:
-            raise Refusal(f"A kit holds no more than {MOST_OF_ONE:,} of one thing.", "count")
-        if name not in kit and len(kit) >= MOST_KINDS:
-            raise Refusal(f"A kit holds no more than {MOST_KINDS} kinds of thing.", "item")
-        yield amend(member, character, Amendment(items={name: count}), waits=count > 0)
+        changes = (
+            goods.gaining(campaign, holder, {name: count})
+            if count > 0
+            else goods.losing(member, holder, {name: -count})
+        )
+        if count > 0 and not member.is_referee:
+            yield _asking(member, holder, Amendment(items={name: count}))
+            return
+        text = "{by} adds {what} to {who}" if count > 0 else "{by} takes {what} from {who}"
+        text += "'s kit" * isinstance(holder, Character)
+        what = campaign.ruleset.trade.some(name, abs(count))
+        yield holders.outcome("kit", [holder], [line(text, by=member, who=holder, what=what)], changes)
 
     return record(by, key, decide)
 
 
-def change_purse(by: Member, key: UUID, character_id: UUID, amount: int, reason: str) -> list[Entry]:
+def change_purse(by: Member, key: UUID, holder_id: UUID, amount: int, reason: str) -> list[Entry]:
+    """An award, or with a negative amount a payment to someone who has no purse here."""
+
     def decide(member: Member) -> Iterator[Outcome]:
-        character = access_character(member, character_id, to_change=True)
+        holder, campaign = access_holder(member, holder_id, to_spend=True), member.campaign
         if amount == 0:
-            raise Refusal("Enter an amount.")
-        if character.coins + amount < 0:
-            money = member.campaign.ruleset.money
-            raise Refusal(f"{character} has {money(character.coins)}: {money(-amount - character.coins)} too little.")
-        yield amend(member, character, Amendment(coins=amount, reason=reason), waits=amount > 0)
+            raise Refusal("Enter an amount.", "amount")
+        if amount < 0:
+            text, change = "{who} pays {sum}", holders.paying(campaign, holder, -amount, "amount")
+        else:
+            text, change = "{who} receives {sum}", holders.receiving(holder, amount, "amount")
+        if amount > 0 and not member.is_referee:
+            yield _asking(member, holder, Amendment(coins=amount, reason=reason))
+            return
+        said = line(text + ": {why}" * bool(reason), who=holder, sum=campaign.ruleset.money(abs(amount)), why=reason)
+        yield holders.outcome("purse", [holder], [said], [change])
+
+    return record(by, key, decide)
+
+
+def _asking(member: Member, holder: Holder, amendment: Amendment) -> Outcome:
+    if not isinstance(holder, Character):
+        raise Refusal("Only the referee adds to the pool from outside. Give to it from a character instead.")
+    return amend(member, holder, amendment, waits=True)
+
+
+def stow(by: Member, key: UUID, character_id: UUID, item: str, count: int, *, away: bool) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        character, trade = access_character(member, character_id, to_change=True), member.campaign.ruleset.trade
+        if character.role != Character.Role.CHARACTER:
+            raise Refusal("Only a named character stows things.")
+        if character.engaged_in and not member.is_referee:
+            raise Refusal(f"{character} is in an encounter, so only the referee can stow or fetch things.")
+        carried = character.read_kit().get(item, 0)
+        have = carried if away else goods.holdings(character).get(item, 0) - carried
+        if count > have:
+            raise Refusal(f"{character} has {trade.quantity(item, have)} {'carried' if away else 'stowed'}.", "count")
+        if away and count == carried:
+            goods.require_idle(member, character, item)
+        changes = kit_changes(character.pk, {item: -count}, stowed=not away)
+        changes += kit_changes(character.pk, {item: count}, stowed=away)
+        said = line(
+            "{who} stows {what}" if away else "{who} fetches {what}", who=character, what=trade.some(item, count)
+        )
+        yield holders.outcome("kit", [character], [said], changes)
+
+    return record(by, key, decide)
+
+
+def refits(member: Member, character: Character) -> list[Refit]:
+    campaign = member.campaign
+    return list(campaign.ruleset.trade.refits(as_figure(campaign, character), campaign.rules))
+
+
+def consequences(member: Member, character: Character, offer: Refit) -> list[str]:
+    return describe(member.campaign, character, Amendment(offer.card_values))
+
+
+def refit(by: Member, key: UUID, character_id: UUID, item: str, verb: str) -> list[Entry]:
+    """Take up one of the card changes on offer."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        character, campaign = access_character(member, character_id, to_change=True), member.campaign
+        offer = next((each for each in refits(member, character) if (each.item, each.verb) == (item, verb)), None)
+        if offer is None:
+            raise Refusal("The card has already been changed, or the item has gone. Reload the page.")
+        waits = not member.is_referee and bool(
+            character.engaged_in or campaign.ruleset.edits_need_approval(campaign.rules)
+        )
+        if offer.status and character.engaged_in:
+            raise Refusal(f"{character} has changed weapon in this encounter. Change it again at the table.")
+        if offer.card_values:
+            yield amend(member, character, Amendment(offer.card_values), waits=waits)
+        if offer.status:
+            said = line("{who} goes back to the card's weapon", who=character)
+            yield holders.outcome("kit", [character], [said], list(rewriting(character, "status", offer.status)))
 
     return record(by, key, decide)

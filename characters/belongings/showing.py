@@ -1,16 +1,81 @@
+"""A kit and purse as a template receives them. Call these only for holders that the viewer may read."""
+
 from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from msgspec import Struct
 
 from campaigns.models import Member
+from characters.belongings import goods, services
 from characters.belongings.forms import KitForm, PurseForm
+from characters.belongings.holders import Holder, may_spend
+from characters.market.wages import show_hires
 from characters.models import Character
 
 
-def belongings(viewer: Member, character: Character) -> dict[str, Any]:
+class ShownItem(Struct, frozen=True):
+    name: str
+    label: str
+    quantity: str
+    url: str
+    state: str  # "wielded", "worn", "stowed", or nothing
+    measured: bool
+    nature: str
+    secret: bool
+
+
+class ShownRefit(Struct, frozen=True):
+    item: str
+    verb: str
+    changes: list[str]
+    overdue: bool
+
+
+def show_items(viewer: Member, holder: Holder) -> list[ShownItem]:
+    campaign, trade = viewer.campaign, viewer.campaign.ruleset.trade
+    used, url = goods.in_use(campaign, holder), reverse("item", args=[campaign.pk, holder.pk])
+    known = {each.name: each for each in campaign.artefacts.all() if each.revealed or viewer.is_referee}
+    items = [
+        ShownItem(
+            item.name,
+            trade.label(item.name),
+            trade.quantity(item.name, item.count),
+            f"{url}?{urlencode({'item': item.name})}",
+            "stowed" if item.stowed else used.get(item.name, ""),
+            trade.units_of(item.name) is not None,
+            known[item.name].nature if item.name in known else "",
+            item.name in known and not known[item.name].revealed,
+        )
+        for item in holder.items.all()
+    ]
+    return sorted(items, key=lambda each: (each.state == "stowed", not each.state))
+
+
+def show_refits(viewer: Member, holder: Holder) -> list[ShownRefit]:
+    if not isinstance(holder, Character) or not may_spend(viewer, holder):
+        return []
+    return [
+        ShownRefit(each.item, each.verb, services.consequences(viewer, holder, each), each.overdue)
+        for each in services.refits(viewer, holder)
+    ]
+
+
+def belongings(viewer: Member, holder: Holder) -> dict[str, Any]:
     """The context of belongings/panels.html."""
-    ruleset = viewer.campaign.ruleset
+    campaign, ruleset = viewer.campaign, viewer.campaign.ruleset
+    refits, used = show_refits(viewer, holder), goods.in_use(campaign, holder)
+    may_change = may_spend(viewer, holder)
     return {
-        "kit": character.read_kit().items(),
-        "purse": ruleset.money(character.coins),
-        "kit_form": KitForm(),
+        "holder_id": holder.pk,
+        "kit": show_items(viewer, holder),
+        "purse": ruleset.money(holder.coins),
+        "may_spend": may_change,
+        "may_gain": viewer.is_referee or (may_change and isinstance(holder, Character)),
+        "overdue": [each for each in refits if each.overdue],
+        "refits": [each for each in refits if each.item not in used],
+        "hires": [each for each in show_hires(viewer) if holder.pk in (each.character_id, each.payer_id)],
+        "item_names": [each.name for each in ruleset.trade.listings(campaign.rules) if each.kind == "goods"],
+        "kit_form": KitForm(ruleset),
         "purse_form": PurseForm(ruleset),
     }

@@ -1,37 +1,48 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import Q
+
 from campaigns.log.changes import DELETED, Add, Change
-from characters.models import Character, Item
+from characters.models import Character, Item, Party
 from rules.refusal import Refusal
 
 
-def kit_changes(owner_id: object, differences: Mapping[str, int]) -> list[Add]:
-    return [Add("kit", str(owner_id), name, amount) for name, amount in differences.items() if amount]
+def kit_changes(owner_id: object, differences: Mapping[str, int], *, stowed: bool = False) -> list[Add]:
+    store = "stowed" if stowed else "kit"
+    return [Add(store, str(owner_id), name, amount) for name, amount in differences.items() if amount]
 
 
 class Kits:
-    """The store of item counts. A change's subject is the owner, and its field is the item's name."""
+    """A store of item counts. A change's subject is the character or party, and its field is the item's name."""
+
+    def __init__(self, *, stowed: bool) -> None:
+        self.stowed = stowed
 
     def apply(self, changes: Sequence[Change]) -> None:
-        owners = {UUID(change.subject) for change in changes}
-        if Character.objects.filter(pk__in=owners).count() < len(owners):
+        ids = {UUID(change.subject) for change in changes}
+        owners = set(Character.objects.filter(pk__in=ids).values_list("pk", flat=True))
+        parties = set(Party.objects.filter(pk__in=ids - owners).values_list("pk", flat=True))
+        if ids - owners - parties:
             raise Refusal(DELETED)
-        held = Item.objects.filter(owner__in=owners)
-        counts = {(str(item.owner_id), item.name): item.count for item in held}
+        held = Item.objects.filter(Q(owner__in=owners) | Q(party__in=parties), stowed=self.stowed)
+        counts = {(item.owner_id or item.party_id, item.name): item.count for item in held}
         changed = {}
         for change in changes:
             assert isinstance(change, Add)
-            place = change.subject, change.field
+            place = UUID(change.subject), change.field
             had = counts.get(place, 0)
             if had + change.amount < 0:
-                owner = Character.objects.get(pk=change.subject)
-                raise Refusal(f"{owner} has {had} of “{change.field}”, and this takes {-change.amount}.", "count")
+                holder = (Character if place[0] in owners else Party).objects.get(pk=change.subject)
+                raise Refusal(f"{holder} has {had} of “{change.field}”, and this takes {-change.amount}.", "count")
             counts[place] = changed[place] = had + change.amount
-        _save(Item(owner_id=owner, name=name, count=count) for (owner, name), count in changed.items())
+        for column, its_ids in (("owner", owners), ("party", parties)):
+            items = [
+                Item(name=name, count=count, stowed=self.stowed, **{f"{column}_id": holder_id})
+                for (holder_id, name), count in changed.items()
+                if holder_id in its_ids
+            ]
+            unique = [column, "name", "stowed"]
+            Item.objects.bulk_create(items, update_conflicts=True, unique_fields=unique, update_fields=["count"])
         if 0 in changed.values():
             held.filter(count=0).delete()
-
-
-def _save(items: Iterable[Item]) -> None:
-    Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["owner", "name"], update_fields=["count"])

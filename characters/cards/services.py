@@ -13,8 +13,7 @@ from campaigns.models import Entry, Member
 from campaigns.questions import same
 from characters import telling
 from characters.access import access_character, parties_for
-from characters.amendments import Amendment, amend, card_fields
-from characters.belongings.store import kit_changes
+from characters.amendments import Amendment, amend, card_fields, first_kit
 from characters.models import Character
 from rules.refusal import Refusal
 
@@ -32,7 +31,7 @@ class Newcomer(Struct, frozen=True):
 
 def add_characters(by: Member, key: UUID, newcomers: Sequence[Newcomer]) -> list[Character]:
     entries = record(by, key, lambda member: (bring_in(member, newcomer)[1] for newcomer in newcomers))
-    return list(Character.objects.filter(pk__in=[entry.subjects[0] for entry in entries]))
+    return list(Character.objects.filter(pk__in=[each for entry in entries for each in entry.subjects]))
 
 
 def bring_in(member: Member, newcomer: Newcomer) -> tuple[Character, Outcome]:
@@ -56,9 +55,10 @@ def bring_in(member: Member, newcomer: Newcomer) -> tuple[Character, Outcome]:
     if controller_id and not newcomer.is_type:
         character.controller = get_object_or_404(current_members(), campaign=campaign, pk=controller_id)
     character.save()
-    changes: list[Change] = [*setting(character, archived=False), *kit_changes(character.pk, newcomer.kit)]
+    kit, remarks = first_kit(member, character, newcomer.kit)
+    changes: list[Change] = [*setting(character, archived=False), *kit]
     headline = telling.line(character, "{by} adds the type {who}" if newcomer.is_type else "{by} adds {who}", by=member)
-    return character, telling.outcome("newcomer", character, [headline], changes)
+    return character, telling.outcome("newcomer", character, [headline, *remarks], changes)
 
 
 def edit_card(by: Member, key: UUID, character_id: UUID, edits: Mapping[str, tuple[Any, Any]]) -> list[Entry]:

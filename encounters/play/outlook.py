@@ -1,7 +1,5 @@
 """What a command would do, before it is thrown: the modifiers that apply and the exact odds."""
 
-from fractions import Fraction
-
 from msgspec import Struct
 
 from campaigns.log.reading import ShownThrow, reader_of, show_detail
@@ -10,7 +8,7 @@ from campaigns.models import Member
 from encounters.table import Table
 from rules.actions import Action
 from rules.dice.sources import NeedsDie, TypedDice
-from rules.explain import Line, Throw, Verdict
+from rules.explain import Line, Throw, Verdict, percent
 from rules.resolve import odds, resolve
 
 
@@ -74,11 +72,3 @@ def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
 
 def verdict_line(verdict: Verdict) -> Line:
     return Line(verdict.text, {"who": verdict.who} if verdict.who else {})
-
-
-def percent(chance: Fraction) -> str:
-    """Never 0% for what can happen, nor 100% for what can fail."""
-    rounded = round(chance * 100)
-    if rounded == 0 < chance:
-        return "<1%"
-    return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

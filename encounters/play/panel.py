@@ -14,7 +14,6 @@ from campaigns.web import refuse
 from characters.showing import ShownCard, show_card
 from encounters.play import orders
 from encounters.play.outlook import outlook
-from encounters.play.real_dice import may_type
 from encounters.play.showing import show_figure
 from encounters.table import Table
 from rules.actions import Action, FigureAction
@@ -92,12 +91,12 @@ def _asking(
             del form.errors[name]  # not answered yet
     elif refusal.message and not isinstance(refusal, orders.Stale):
         refuse(form, refusal)
-    context["may_type"] = may_type(viewer) and action.throws
+    context["may_type"] = viewer.may_type_dice and action.throws
     if command := orders.command_from(form, action, actor_id):
         try:
             context["outlook"] = outlook(viewer, table, command)
             context["stamp"] = orders.stamp(command, table)
-            context["may_type"] = may_type(viewer) and context["outlook"].needs_dice
+            context["may_type"] = viewer.may_type_dice and context["outlook"].needs_dice
         except Refusal as foreseen:
             context["obstacle"] = "" if refusal else foreseen.message
     return context

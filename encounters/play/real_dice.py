@@ -27,12 +27,8 @@ from rules.resolve import odds, resolve
 Answer = int | Literal["one", "rest", "reapply", "cancel"]
 
 
-def may_type(member: Member) -> bool:
-    return member.is_referee or member.campaign.players_type_dice
-
-
 def begin(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
-    if not may_type(member):
+    if not member.may_type_dice:
         raise Refusal("The referee has not allowed players to type their dice.")
     command = order.command
     scene = table.scene_for(type(command))
@@ -98,7 +94,7 @@ def _may_answer(member: Member, table: Table, throw: UnfinishedThrow, answer: An
             return member.is_referee
         case "rest":
             return member.is_referee or throw.author_id == member.pk
-    return owns_die(member, table, throw) and (answer == "one" or may_type(member))
+    return owns_die(member, table, throw) and (answer == "one" or member.may_type_dice)
 
 
 def is_waiting(member: Member, table: Table, command: Action) -> bool:

@@ -159,7 +159,7 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
             "sides": die.sides,
             "purpose": die.purpose,
             "whose": name_for(reader, cast, die.by) if die.by else "",
-            "may_type": real_dice.may_type(viewer),
+            "may_type": viewer.may_type_dice,
             "values": die.faces if die.sides <= MOST_BUTTONS else (),
         }
     return shown

@@ -20,7 +20,6 @@ from encounters.models import State
 from encounters.play import services
 from encounters.play.orders import Stale, read_order
 from encounters.play.panel import panel
-from encounters.play.real_dice import may_type
 from encounters.play.showing import regions
 from encounters.table import Table
 from rules.refusal import Refusal
@@ -55,7 +54,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "panel": panel(viewer, loaded, None, None),
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
-        "may_type": may_type(viewer),
+        "may_type": viewer.may_type_dice,
     }
     return render(request, "encounters/table.html", context)
 

@@ -16,6 +16,7 @@ from encounters import services
 from encounters.models import Encounter, Figure, Side
 from encounters.prepare import figures
 from morval_site.sample.journal import write_journal
+from morval_site.sample.market import open_market
 
 FORD_NOTES = """\
 The company is carrying the reeve's silver to Marlwick when a whistle sounds and men rise from the willows on the far \
@@ -45,6 +46,7 @@ def build_sample(referee: Any, player: Any = None, *, key: UUID | None = None) -
         save_party(member, uuid4(), party.pk, "The Company", open_to_players=True)
         knight = _company(member, party, guest_id)
         write_journal(member)
+        open_market(member)
         _gaol(member, party, knight)
         _ford(member, party, knight)
         campaign.members.update(seen_until=campaign.entries.latest("id").pk - 2)

@@ -13,12 +13,18 @@ from rules.morval.cards.editing import read_bands, write_bands
 from rules.morval.clock.set_status import addable
 from rules.morval.magic.spell import Spell
 from rules.morval.rulebook import Rulebook, as_printed, rulebook
-from rules.morval.tables import Condition, Missile, Weapon
+from rules.morval.tables import Condition, Missile, Price, Weapon
 from rules.reference import HouseForm
 from rules.refusal import Refusal
 
 MOST_OF_OUR_OWN = 200
-KINDS: dict[str, type[Any]] = {"weapons": Weapon, "missiles": Missile, "spells": Spell, "conditions": Condition}
+KINDS: dict[str, type[Any]] = {
+    "weapons": Weapon,
+    "missiles": Missile,
+    "spells": Spell,
+    "conditions": Condition,
+    "prices": Price,
+}
 _NAMING = ("name", "ammunition")  # kits know printed things by these, so they stay as they are
 _HELP = {
     "weapons": "A card's own weapon keeps the numbers written on that card; its page points out the difference.",

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rules.explain import Modifier
 from rules.morval.magic.spell import Spell
-from rules.morval.tables import Condition, HouseOption, Missile, Table, Weapon, printed
+from rules.morval.tables import Condition, HouseOption, Missile, Price, Table, Weapon, printed
 
 
 class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
@@ -19,6 +19,7 @@ class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     weapons: dict[str, Weapon]
     missiles: dict[str, Missile]
     spells: dict[str, Spell] = {}
+    prices: dict[str, Price] = {}
     chosen: dict[str, str] = {}
     # A campaign's own rows are retired and never deleted, since an undo can bring back a card that names one.
     retired: tuple[str, ...] = ()

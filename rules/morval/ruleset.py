@@ -3,7 +3,6 @@
 from rules.actions import FigureAction
 from rules.calendar import THIRTEEN_MOONS, Clock
 from rules.dice.sources import Die
-from rules.display import Coin
 from rules.morval import display, engagement, house
 from rules.morval.cards import editing
 from rules.morval.cards.advice import advice
@@ -16,6 +15,8 @@ from rules.morval.chapters import CHAPTERS, dues
 from rules.morval.clock.chapter import CHAPTER as CLOCK
 from rules.morval.clock.hours import PassHours
 from rules.morval.clock.moves import EndMove, Finish, poison_warning
+from rules.morval.market.prices import COINS
+from rules.morval.market.trade import TRADE
 from rules.morval.reference.articles import articles
 from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
@@ -57,7 +58,8 @@ MORVAL = RuleSet(
     ready_made=ready_made,
     starting_kit=starting_kit,
     item_name=item_name,
-    coins=(Coin("pezzo", "pezzi", 100), Coin("florin", "florins", 10), Coin("pfenni", "pfenni", 1)),
+    coins=COINS,
+    trade=TRADE,
     articles=articles,
     house_form=house.house_form,
     amend=house.amend,

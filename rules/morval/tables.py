@@ -53,6 +53,34 @@ class Missile(Struct, frozen=True, forbid_unknown_fields=True):
     shots_per_fatigue: Annotated[int, Meta(ge=0, le=99, title="Shots a fatigue point", description="0 for none.")] = 0
 
 
+PRICE_LISTS = {
+    "arms": "Weapons",
+    "armour": "Armour",
+    "gear": "Gear",
+    "drink": "Drink",
+    "meals": "Meals",
+    "lodging": "Beds and stabling",
+    "hirelings": "Hirelings",
+    "animals": "Animals for hire",
+    "boats": "Boats for hire",
+}
+PriceList = Literal["arms", "armour", "gear", "drink", "meals", "lodging", "hirelings", "animals", "boats"]
+Florins = Annotated[int, Meta(ge=1, le=999_999)]
+
+
+class Price(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[Name, Meta(title="Name")]
+    section: Annotated[PriceList, Meta(title="List", extra={"labels": PRICE_LISTS})]
+    sells: Annotated[Florins | None, Meta(title="Sold for", description="Florins. Blank if it is not sold.")] = None
+    buys: Annotated[Florins | None, Meta(title="Bought for", description="Florins. Blank if it is not bought.")] = None
+    note: Annotated[str, Meta(max_length=60, title="Note")] = ""
+    remark: str = ""  # on the printed price
+    measure: str = ""  # the unit in which loose goods are sold
+    card: str = "Peasant"  # the ready-made card that a hireling has
+    mounted: bool = False
+    house: bool = False
+
+
 class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     """A state that a figure can be in, and what it costs."""
 

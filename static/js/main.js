@@ -1,5 +1,6 @@
 import "./morphing.js";
 import "./requests.js";
 import "./live.js";
+import "./market.js";
 import "./terms.js";
 import "./widgets.js";

@@ -23,12 +23,14 @@ ACCESS = {
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read
+        pool refit item ledger ledger-csv loot market merchant hire deal wages
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
         delete-page next-session pass-time
+        new-merchant edit-merchant wares
     """.split(),  # noqa: SIM905
 }
 
@@ -57,9 +59,14 @@ def furnish(referee):
     player.post("kit", hero, item="Rope", count=1)
     referee.act(encounter, hero, "fight", targets=foe, do="type")
     page, picture_id = illustrated_page(by)
+    merchant = factories.MerchantFactory(campaign=campaign)
+    deal = merchant.deals.create(customer=hero, basket={"counts": {"Torch": 1}}, ability=0, state="open")
     ids = {
         "page_id": page.pk,
         "picture_id": picture_id,
+        "holder_id": hero.pk,
+        "merchant_id": merchant.pk,
+        "deal_id": deal.pk,
         "campaign_id": campaign.pk,
         "member_id": member.pk,
         "invitation_id": factories.InvitationFactory(campaign=campaign).pk,
@@ -127,7 +134,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
             only_posted |= {route.name} if page.status == 404 else set()
 
     assert everything_stored() == before
-    posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die"}
+    posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
@@ -158,7 +165,7 @@ def test_a_player_changes_nothing_of_another_players(referee, other_player):
     _, ids = furnish(referee)
     before = everything_stored()
 
-    for route in ("edit-card", "kit", "purse", "archive"):
+    for route in ("edit-card", "kit", "purse", "archive", "refit", "item", "ledger"):
         assert other_player.post(route, ids["character_id"], item="Sword", count=-1, name="Mine").status == 404
     assert other_player.get("edit-card", ids["character_id"]).status == 404
     assert other_player.post("proposal", ids["proposal_id"]).status == 404

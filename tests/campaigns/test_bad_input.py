@@ -9,7 +9,7 @@ from campaigns.inputs import NumberField
 from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
 from tests.driver import Form
-from tests.factories import NED, InvitationFactory
+from tests.factories import NED, InvitationFactory, MerchantFactory
 from tests.state import everything_stored, last_entry
 
 TRIES = 2  # for each field; the bad values go round, so each meets fields of every kind
@@ -63,10 +63,36 @@ def test_cards(referee, player, will, party):
     survives(referee.post("paste", text=NED).form("text"), confirm="yes")
     survives(page.form("referee_notes"), sheet)
     survives(referee.form("kit", will), sheet, item="Rope", count=1)
-    survives(page.form("reason"), sheet, direction="in", florins=1)
+    survives(page.form("reason"), sheet, direction="in", amount=1)
     survives(referee.get("party", party).form("name"), ["characters"])
     player.post("kit", will, item="Rope", count=1)
     survives(referee.form("proposal", Proposal.objects.get()), approve="yes")
+
+
+def test_belongings(referee, player, will, knight, party):
+    referee.post("purse", will, amount=100, direction="in")
+    page, ledger = player.get("ledger", will), ["ledger", will]
+    survives(page.form("to"), ledger, do="give", amount=1)
+    survives(page.form("among"), ledger, do="split")
+    survives(referee.get("pool", party).form("reason"), ["pool", party], direction="in", amount=1)
+    page = referee.get("item", will, item="Quarrel")
+    survives(page.form("to"), do="give")
+    survives(page.form("nature"), ["character", will], do="nature", name="Black dart", nature="Ignite")
+    survives(player.form("refit", will), item="Sword", verb="Put away")
+
+
+def test_the_market(referee, player, will):
+    referee.post("purse", will, amount=1000, direction="in")
+    stall = MerchantFactory(campaign=referee.campaign, sections=["meals", "hirelings"])
+    survives(referee.get("edit-merchant", stall).form("name"), ["market"])
+    survives(referee.get("wares", stall).form("ask"), ["merchant", stall], item="Mace", ask=5)
+    survives(referee.get("amend", "prices").form("name"), name="Ladder", section="gear", sells=3)
+    survives(player.get("hire", stall, kind="Soldier").form("name"), ["market"])
+    basket = player.get("merchant", stall).form("purse")
+    lunch = {next(name for name in basket.fields if name.startswith("n-")): 1}
+    survives(basket, do="trade", quoted=20, **lunch)
+    basket.send(do="haggle", **lunch)
+    survives(referee.get("merchant", stall).form("throws"), do="throw", face=6)
 
 
 def test_preparation(referee, prepared, bandits):

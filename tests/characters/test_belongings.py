@@ -11,14 +11,14 @@ from tests.state import fresh, last_entry
 
 
 def test_coins_are_changed_as_needed_and_exact_funds_suffice(referee, player, will):
-    referee.post("purse", will, pezzi=1, direction="in", reason="wages")
-    player.post("purse", will, pfenni=13, direction="out", reason="ale")
+    referee.post("purse", will, amount="1 pezzo", direction="in", reason="wages")
+    player.post("purse", will, amount="1,3", direction="out", reason="ale")
     assert "8 florins and 7 pfenni" in player.get("character", will)
-    assert "1 florin and 3 pfenni out: ale" in player.get("character", will)
+    assert "pays 1 florin and 3 pfenni: ale" in player.get("character", will)
 
-    short = player.post("purse", will, florins=8, pfenni=8, direction="out")
-    assert "1 pfenni too little" in short.errors["__all__"]
-    player.post("purse", will, pfenni=87, direction="out")
+    short = player.post("purse", will, amount="8 fl 8 pf", direction="out")
+    assert "1 pfenni too little" in short.errors["amount"]
+    player.post("purse", will, amount="87pf", direction="out")
     assert fresh(will).coins == 0
 
 

@@ -99,7 +99,8 @@ def test_a_players_new_card_is_their_own_and_never_a_type_or_in_a_closed_party(p
     form.send(name="Nell", weapon="sword", controller=other_player.member)
 
     nell = campaign.characters.get()
-    assert (nell.controller, nell.party, nell.read_kit()) == (player.member, party, {"Sword": 1})
+    assert (nell.controller, nell.party, nell.read_kit()) == (player.member, party, {})
+    assert nell.proposals.get().items == {"Sword": 1}
 
 
 def test_a_referees_new_card_is_unseen_by_default(referee, player, campaign):

@@ -42,7 +42,7 @@ def test_under_the_approval_option_everything_waits_and_approval_keeps_other_edi
 
 @pytest.mark.parametrize(("who", "state"), [("referee", "declined"), ("player", "withdrawn")])
 def test_a_request_that_is_dropped_changes_nothing_and_stays_dropped(request, referee, player, will, who, state):
-    player.post("purse", will, pezzi=5)
+    player.post("purse", will, amount="5 pezzi", direction="in")
     proposal = Proposal.objects.get()
     assert player.post("proposal", proposal, approve="yes").status == 404
 
@@ -53,7 +53,7 @@ def test_a_request_that_is_dropped_changes_nothing_and_stays_dropped(request, re
 
 
 def test_undoing_an_approval_puts_the_request_back(referee, player, will):
-    player.post("purse", will, pezzi=5)
+    player.post("purse", will, amount="5 pezzi", direction="in")
     referee.post("proposal", Proposal.objects.get(), approve="yes")
     assert fresh(will).coins == 500
 
@@ -75,4 +75,4 @@ def test_requests_cannot_pile_up_without_end(player, will):
         Proposal(character=will, author=player.member, state="waiting", coins=1) for _ in range(MOST_WAITING)
     )
 
-    assert "already waiting" in player.post("purse", will, pfenni=1)
+    assert "already waiting" in player.post("purse", will, amount="1 pfenni", direction="in")

@@ -114,7 +114,7 @@ def test_a_secret_action_sends_a_player_nothing_at_all(referee, player, ambush, 
         lambda: referee.post("figure", ambush, lurker, step="remove"),
         lambda: factories.add_figures(referee.member, ambush, bandits[0].type, hidden=True),
         lambda: referee.post("figure", ambush, bandits[0], step="lead"),
-        lambda: referee.post("purse", bandits[0], pfenni=1),
+        lambda: referee.post("purse", bandits[0], amount="1 pfenni", direction="in"),
     ]
 
     for index, secret in enumerate(secrets):

@@ -24,7 +24,8 @@ RULES = rulebook()
 
 
 def figure(id, side="foes", kit=None, **card):
-    return Figure(id, id.capitalize(), side, Card(**card), Status(), Stance(), kit or {})
+    shield = {"Shield": 1} if Card(**card).has_shield else {}
+    return Figure(id, id.capitalize(), side, Card(**card), Status(), Stance(), shield | (kit or {}))
 
 
 def changed(who, *, card=None, status=None, stance=None, **fields):

@@ -82,8 +82,8 @@ def test_no_table_value_makes_a_pasted_card_impossible(value):
 
 
 def test_a_starting_kit_holds_what_the_card_speaks_of():
-    assert starting_kit(KNIGHT.card, RULES) == {"Axe": 1, "Shield": 1}
-    assert starting_kit(WILL.card, RULES) == {"Sword": 1, "Latch crossbow": 1, "Quarrel": 12}
+    assert starting_kit(KNIGHT.card, RULES) == {"Axe": 1, "Shield": 1, "Plate armour": 1}
+    assert starting_kit(WILL.card, RULES) == {"Sword": 1, "Medium armour": 1, "Latch crossbow": 1, "Quarrel": 12}
     assert starting_kit(Card(weapon="knife", missile="knife"), RULES) == {"Knife": 3}
     assert starting_kit(TIGER.card, RULES) == {}
 

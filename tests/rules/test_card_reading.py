@@ -56,8 +56,8 @@ def test_the_specimens_read_unchanged_into_four_complete_cards():
     assert miste.card == replace(MISTE.card, description="Alpenais Sorceress", align="L", **tongues)
     assert tiger.card == replace(TIGER.card, description="Wild Beast", skills=("Scent Tracker +3",))
     assert [each.kit for each in cards] == [
-        {"Axe": 1, "Shield": 1},
-        {"Sword": 1, "Latch crossbow": 1, "Quarrel": 8, "Tinderbox": 1},
+        {"Axe": 1, "Shield": 1, "Plate armour": 1},
+        {"Sword": 1, "Medium armour": 1, "Latch crossbow": 1, "Quarrel": 8, "Tinderbox": 1},
         {"Staff": 1},
         {},
     ]

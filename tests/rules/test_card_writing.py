@@ -83,7 +83,7 @@ def test_any_cards_read_back_the_same(originals):
 
 
 def test_an_ordinary_card_is_written_as_the_rulebook_would():
-    assert write_card("Will", WILL.card, WILL.kit | {"Torch": 2}, RULES).splitlines() == [
+    assert write_card("Will", WILL.card, WILL.kit | {"Medium armour": 1, "Torch": 2}, RULES).splitlines() == [
         "Will, Medium",
         'Fol, Mo 6", Fa 6/12, TR 0, SR 0, D-5, C-4, W-3, Ob 1.3',
         "Me 0 +0 = 0 sword strike 0",

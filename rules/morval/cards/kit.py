@@ -1,17 +1,20 @@
 """What a figure carries. The rules find an item by its name, so each has just one."""
 
-from rules.morval.cards.names import SHIELD, Names, folded
+from rules.morval.cards.formulas import is_person
+from rules.morval.cards.names import ARMOURS, SHIELD, Names, folded
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 
 
 def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
-    """The arms that the card speaks of, and something to shoot."""
+    """The arms and armour that the card speaks of, and something to shoot."""
     kit = {}
     if (weapon := rules.weapons.get(card.weapon)) and not weapon.natural:
         kit[weapon.name] = 1
     if card.has_shield:
         kit[SHIELD] = 1
+    if card.armour in ARMOURS and is_person(card):
+        kit[ARMOURS[card.armour]] = 1
     if missile := rules.missiles.get(card.missile):
         kit[missile.name] = 1
         thrown = missile.ammunition == missile.name

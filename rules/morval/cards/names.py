@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from rules.morval.rulebook import Rulebook
 
 SHIELD = "Shield"
+ARMOURS = {"medium": "Medium armour", "heavy": "Heavy armour", "plate": "Plate armour"}
 GOODS = (
     *(SHIELD, "Bandage", "Wound dressing", "Antidote"),
     *("Crowbar", "Spade", "Pickaxe", "Jemmy", "Sledgehammer", "Bolt saw"),
@@ -34,6 +35,9 @@ _ALSO_CALLED = {
     "Oil lantern": ("lantern",),
     "Rope": ("6 hets rope", "6 hets of rope"),
     "Pack": ("backpack",),
+    "Plate armour": ("plate armor",),
+    "Heavy armour": ("heavy armor",),
+    "Medium armour": ("medium armor",),
 }
 _LONGEST = 500  # no name is near it
 _REVERSAL = re.compile(r"(?:and)?reversal$")
@@ -70,6 +74,7 @@ def _item_names(rules: Rulebook) -> Iterable[str]:
     for missile in rules.missiles.values():
         yield from (missile.name, missile.ammunition)
     yield from GOODS
+    yield from (price.name for price in rules.prices.values() if price.section in ("arms", "armour", "gear"))
 
 
 def _index(names: Mapping[str, str]) -> dict[str, str]:

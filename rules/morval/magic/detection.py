@@ -102,7 +102,7 @@ def _signs_of_magic(attempt: Attempt, figure: Figure) -> list[str]:
     rules, level = attempt.rules, figure.card.magic_level
     signs = [f"magic of level {level}"] if level > 0 else []
     signs += [f"a spell ({rules.conditions[each.condition].label})" for each in figure.status.effects if each.casting]
-    return [*signs, *dict.fromkeys(artefacts(figure, rules).values())]
+    return [*signs, *dict.fromkeys([*artefacts(figure, rules).values(), *figure.natures])]
 
 
 def _learn(attempt: Attempt, known: Truth, yes: str, no: str) -> str:

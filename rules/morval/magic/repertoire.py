@@ -45,7 +45,8 @@ def bears_name(item: str, spell: Spell) -> bool:
 def artefacts(figure: Figure, rules: Rulebook) -> dict[str, str]:
     """The item in the kit that gives each spell, by the spell's key."""
     carried = [item for item, number in figure.kit.items() if number > 0]
-    found = {key: item for item in carried for key, spell in rules.spells.items() if bears_name(item, spell)}
+    known = {item: f"{item}; {figure.natures.get(item, '')}" for item in carried}
+    found = {key: item for item in carried for key, spell in rules.spells.items() if bears_name(known[item], spell)}
     return {key: item for key, item in found.items() if rules.in_use("spells", key)}
 
 

@@ -13,7 +13,7 @@ from rules.explain import count, signed
 from rules.morval.cards.editing import write_bands
 from rules.morval.magic.spell import Spell
 from rules.morval.rulebook import Rulebook, as_printed
-from rules.morval.tables import Condition, Missile, Row, Weapon
+from rules.morval.tables import PRICE_LISTS, Condition, Missile, Price, Row, Weapon
 from rules.reference import Article, Setting, Sheet, SheetRow, Topic
 
 
@@ -138,6 +138,11 @@ def _spell(spell: Spell) -> tuple[str, ...]:
     return spell.name, cost, spell.reach, spell.text, notes
 
 
+def _price(price: Price) -> tuple[str, ...]:
+    sells, buys = (str(each or "–") for each in (price.sells, price.buys))
+    return price.name, sells, buys, PRICE_LISTS[price.section], _notes(price.note, price.remark)
+
+
 def _condition(condition: Condition) -> tuple[str, ...]:
     notes = _notes(
         condition.melee and f"{signed(condition.melee)} in melee",
@@ -156,5 +161,6 @@ _CATALOGUES: dict[str, tuple[str, tuple[str, ...], Callable[[Any], tuple[str, ..
     "weapons": ("Melee weapons", ("Weapon", "Melee", "Strike", "Notes"), _weapon),
     "missiles": ("Missile weapons", ("Weapon", "Range and throw to hit", "Strike", "Notes"), _missile),
     "spells": ("Spells", ("Spell", "MPU", "Range", "What it does", "Notes"), _spell),
+    "prices": ("Prices in florins", ("What", "Sold for", "Bought for", "List", "Notes"), _price),
     "conditions": ("Conditions", ("Condition", "Meaning", "Effect"), _condition),
 }

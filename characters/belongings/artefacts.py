@@ -1,0 +1,41 @@
+"""Things that are more than they seem. A nature belongs to an item's name, so it follows the item from hand to hand."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from campaigns.access import require_referee
+from campaigns.log.changes import Change, setting
+from campaigns.log.recording import Outcome, record
+from campaigns.models import Entry, Member
+from characters.belongings import goods, holders
+from characters.belongings.holders import access_holder, line
+from characters.models import Artefact
+from rules.refusal import Refusal
+
+
+def set_nature(
+    by: Member, key: UUID, holder_id: UUID, item: str, *, name: str, nature: str, revealed: bool
+) -> list[Entry]:
+    """With a new name, one of the item is set apart under it. That much is told to players; a secret nature is not."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        holder, campaign = access_holder(member, holder_id), member.campaign
+        known = {each.name: each for each in campaign.artefacts.all()}
+        new = goods.item_name(campaign, name, goods.holdings(holder) | known)
+        if nature and any(new == each.name for each in campaign.ruleset.trade.listings(campaign.rules)):
+            raise Refusal(f"Every {new.lower()} would have this nature. Give this one a name of its own.", "name")
+        if new != item:
+            changes = goods.losing(member, holder, {item: 1}) + goods.gaining(campaign, holder, {new: 1})
+            said = line("{who}'s {old} is now called {new}", who=holder, old=item, new=new)
+            yield holders.outcome("kit", [holder], [said], changes)
+        if not nature and new not in known:
+            return
+        row = known.get(new) or Artefact.objects.create(campaign=campaign, name=new)
+        sets: list[Change] = [*setting(row, nature=nature, revealed=revealed and bool(nature))]
+        if sets:
+            text = "The nature of {who}'s {item}: {nature}" if nature else "{who}'s {item} is only what it seems"
+            said = line(text, who=holder, item=new, nature=nature, secret=not (revealed and nature))
+            yield holders.outcome("artefact", [holder], [said], sets)
+
+    return record(by, key, decide)

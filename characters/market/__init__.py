@@ -1,0 +1,1 @@
+"""Merchants, deals, haggling and hirelings."""

@@ -1,0 +1,216 @@
+"""Buying and selling, at the price asked or after haggling."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from campaigns.log.changes import Add, Change, plain, setting
+from campaigns.log.recording import Outcome, record
+from campaigns.models import Entry, Member
+from characters.access import access_character, characters_for
+from characters.market import baskets
+from characters.market.baskets import Basket, access_customer
+from characters.market.models import Deal, Merchant
+from characters.market.stock import Stall, access_merchant
+from characters.market.wages import DAY
+from characters.models import Character
+from rules.dice.sources import Dice, RandomDice, TypedDice
+from rules.market import Haggler, Haggling
+from rules.refusal import Refusal
+
+
+def unsettled(viewer: Member) -> QuerySet[Deal]:
+    """One with a merchant who has closed waits until the merchant opens again."""
+    deals = Deal.objects.filter(state__in=Deal.UNSETTLED, customer__in=characters_for(viewer), merchant__archived=False)
+    deals = deals.select_related("merchant", "customer__party")
+    return deals if viewer.is_referee else deals.filter(merchant__is_open=True)
+
+
+def basket_of(deal: Deal) -> Basket:
+    return msgspec.convert(deal.basket, Basket)
+
+
+def walked_away(member: Member, merchant: Merchant, customer: Character) -> Deal | None:
+    """Within the last day, after throwing."""
+    left = merchant.deals.filter(customer=customer, state=Deal.State.LEFT, throws__gt=0)
+    return left.filter(left_at__gt=member.campaign.hour - DAY).last()
+
+
+def opening_steps(member: Member, merchant: Merchant, customer: Character) -> int:
+    left = walked_away(member, merchant, customer)
+    return min(left.steps, 0) if left else 0
+
+
+def why_no_haggling(member: Member, merchant: Merchant, customer: Character) -> str:
+    if merchant.ability is None or member.campaign.ruleset.trade.haggling is None:
+        return f"{merchant} does not haggle."
+    if walked_away(member, merchant, customer):
+        return f"{customer} walked away, so {merchant} will not haggle again until a day has passed."
+    if deal := unsettled(member).filter(customer=customer).first():
+        return f"{customer} must first finish the deal with {deal.merchant}."
+    return ""
+
+
+def require_free(member: Member, merchant: Merchant, customer: Character, *, selling: bool = False) -> None:
+    """A debtor may sell, to raise the money."""
+    for deal in unsettled(member).filter(customer=customer):
+        if deal.state == Deal.State.BOUND and not selling:
+            raise Refusal(f"{customer} must first pay {deal.merchant} for the deal that was struck.")
+        if deal.state != Deal.State.BOUND and deal.merchant == merchant:
+            raise Refusal(f"{customer} must first finish haggling with {merchant}.")
+
+
+def trade(
+    by: Member, key: UUID, merchant_id: UUID, customer_id: UUID, basket: Basket, quoted: int | None
+) -> list[Entry]:
+    """`quoted` is the total that the page showed."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        stall, customer = (
+            Stall(member.campaign, access_merchant(member, merchant_id)),
+            access_customer(member, customer_id),
+        )
+        require_free(member, stall.merchant, customer, selling=basket.selling)
+        steps = opening_steps(member, stall.merchant, customer)
+        _require_price(member, baskets.bill(stall, basket, steps).total, quoted)
+        yield baskets.settling(member, stall, customer, basket, steps)
+
+    return record(by, key, decide)
+
+
+def open_deal(by: Member, key: UUID, merchant_id: UUID, customer_id: UUID, basket: Basket) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        campaign = member.campaign
+        stall, customer = Stall(campaign, access_merchant(member, merchant_id)), access_customer(member, customer_id)
+        if reason := why_no_haggling(member, stall.merchant, customer):
+            raise Refusal(reason)
+        haggling = _haggling(stall)
+        baskets.delivery(member, stall, customer, basket)
+        best = baskets.bill(stall, basket, haggling.most_steps(campaign.rules)).total
+        try:
+            baskets.payment(member, customer, basket, best)
+        except Refusal as refusal:
+            raise Refusal(f"Even the best price would be {campaign.ruleset.money(best)}. {refusal.message}") from None
+        ability = haggling.ability(customer.read_card(campaign), campaign.rules)
+        deal = Deal.objects.create(merchant=stall.merchant, customer=customer, basket=plain(basket), ability=ability)
+        total = campaign.ruleset.money(baskets.bill(stall, basket).total)
+        said = baskets.line(stall, customer, "{who} starts haggling with {merchant} at {sum}", sum=total)
+        yield baskets.outcome("haggle", stall, [customer], [said], setting(deal, state=Deal.State.OPEN))
+
+    return record(by, key, decide)
+
+
+def hagglers(deal: Deal) -> tuple[Haggler, Haggler]:
+    return Haggler(str(deal.customer_id), deal.ability), Haggler(str(deal.merchant_id), deal.merchant.ability or 0)
+
+
+def haggle(
+    by: Member,
+    key: UUID,
+    deal_id: UUID,
+    throws: int,
+    quoted: int | None,
+    face: int | None = None,
+    reply: int | None = None,
+) -> list[Entry]:
+    """One exchange. A forced deal is struck in the same entry, so there is no moment in which to escape it.
+
+    `throws` is how many the page showed; `face` and `reply` are real dice, the customer's and the merchant's.
+    """
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        deal, stall, customer = _access(member, deal_id)
+        basket, campaign = basket_of(deal), member.campaign
+        if deal.state != Deal.State.OPEN or deal.throws != throws:
+            raise Refusal("The haggling has moved on since this page was drawn. Look at it again.")
+        if (face is not None and not member.may_type_dice) or (reply is not None and not member.is_referee):
+            raise Refusal("The referee has not allowed real dice for this.")
+        _require_price(member, baskets.bill(stall, basket, deal.steps).total, quoted)
+        baskets.delivery(member, stall, customer, basket)
+        result = _haggling(stall).exchange(*hagglers(deal), deal.steps, _dice(face), _dice(reply), campaign.rules)
+        total = baskets.bill(stall, basket, result.steps).total
+        changes: list[Change] = [Add("deal", str(deal.pk), "throws", 1), *setting(deal, steps=result.steps)]
+        text = "{who} haggles with {merchant}, and the price " + (
+            "stays at" if result.steps == deal.steps else "is now"
+        )
+        if result.ending == "firm":
+            changes += setting(deal, state=Deal.State.FIRM)
+        elif result.ending == "forced" and _can_pay(member, customer, basket, total):
+            changes += setting(deal, state=Deal.State.DONE)
+            yield baskets.settling(member, stall, customer, basket, result.steps, result.told, changes)
+            return
+        elif result.ending == "forced":
+            changes += setting(deal, state=Deal.State.BOUND)
+            text = "{who} is bound to a deal with {merchant} and cannot yet pay the"
+        said = baskets.line(stall, customer, text + " {sum}", sum=campaign.ruleset.money(total))
+        yield baskets.outcome("haggle", stall, [customer], [said, *result.told], changes)
+
+    return record(by, key, decide)
+
+
+def accept(by: Member, key: UUID, deal_id: UUID, quoted: int | None) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        deal, stall, customer = _access(member, deal_id)
+        _require_price(member, baskets.bill(stall, basket_of(deal), deal.steps).total, quoted)
+        done = setting(deal, state=Deal.State.DONE)
+        yield baskets.settling(member, stall, customer, basket_of(deal), deal.steps, changes=done)
+
+    return record(by, key, decide)
+
+
+def may_leave(member: Member, stall: Stall, deal: Deal) -> bool:
+    """A forced deal binds for as long as the merchant can supply it."""
+    if member.is_referee or deal.state != Deal.State.BOUND:
+        return True
+    try:
+        stall.restocking({name: -count for name, count, _ in baskets.bill(stall, basket_of(deal)).lines})
+    except Refusal:
+        return True
+    return False
+
+
+def leave(by: Member, key: UUID, deal_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        deal, stall, customer = _access(member, deal_id)
+        if not may_leave(member, stall, deal):
+            raise Refusal("The deal binds. Pay for it, or ask the referee to let you off.")
+        bound = deal.state == Deal.State.BOUND
+        text = "{who} is let off the deal with {merchant}" if bound else "{who} walks away from {merchant}"
+        changes = setting(deal, state=Deal.State.LEFT, left_at=member.campaign.hour)
+        yield baskets.outcome("haggle", stall, [customer], [baskets.line(stall, customer, text)], changes)
+
+    return record(by, key, decide)
+
+
+def _access(member: Member, deal_id: UUID) -> tuple[Deal, Stall, Character]:
+    deal = get_object_or_404(Deal, pk=deal_id, merchant__campaign=member.campaign)
+    stall = Stall(member.campaign, access_merchant(member, deal.merchant_id))
+    customer = access_character(member, deal.customer_id, to_change=True)
+    if deal.state not in Deal.UNSETTLED:
+        raise Refusal("That deal is over.")
+    return deal, stall, customer
+
+
+def _haggling(stall: Stall) -> Haggling:
+    assert stall.trade.haggling
+    return stall.trade.haggling
+
+
+def _dice(face: int | None) -> Dice:
+    return RandomDice() if face is None else TypedDice(face)
+
+
+def _can_pay(member: Member, customer: Character, basket: Basket, total: int) -> bool:
+    try:
+        baskets.payment(member, customer, basket, total)
+    except Refusal:
+        return False
+    return True
+
+
+def _require_price(member: Member, total: int, quoted: int | None) -> None:
+    if total != quoted:
+        raise Refusal(f"The price is now {member.campaign.ruleset.money(total)}. Press again if that suits.")

@@ -1,0 +1,109 @@
+"""Taking hirelings on, paying what they are owed, and letting them go."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from campaigns.log.changes import Change, plain, setting
+from campaigns.log.recording import Outcome, record
+from campaigns.models import Entry, Member
+from characters.access import characters_for
+from characters.belongings import holders
+from characters.belongings.holders import line, may_spend
+from characters.belongings.store import kit_changes
+from characters.market import baskets, wages
+from characters.market.baskets import Purse, access_customer
+from characters.market.deals import require_free
+from characters.market.models import Hire
+from characters.market.stock import Stall, access_merchant
+from characters.models import Character, Party
+from rules.refusal import Refusal
+
+MOST_HIRELINGS = 100  # serving at once, in one campaign
+
+
+def hire(
+    by: Member,
+    key: UUID,
+    merchant_id: UUID,
+    customer_id: UUID,
+    *,
+    kind: str,
+    name: str,
+    purse: Purse,
+    quoted: int | None,
+) -> list[Entry]:
+    """The first day is paid at once."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        campaign = member.campaign
+        stall, employer = Stall(campaign, access_merchant(member, merchant_id)), access_customer(member, customer_id)
+        require_free(member, stall.merchant, employer)
+        wage, recruit = stall.price(kind, selling=False), stall.trade.hireling(kind, campaign.rules)
+        if wage is None or recruit is None:
+            raise Refusal(f"{stall.merchant} has nobody of that kind for hire.")
+        if wage != quoted:
+            raise Refusal(f"The wage is now {campaign.ruleset.money(wage)}. Press again if that suits.")
+        if wages.serving(campaign).count() >= MOST_HIRELINGS:
+            raise Refusal(f"A campaign has no more than {MOST_HIRELINGS} hirelings at once.")
+        payer = baskets.payers(member, employer, "pool" if purse == "pool" else "own")[0]
+        changes: list[Change] = [holders.paying(campaign, payer, wage, "purse"), *stall.restocking({kind: -1})]
+        character = Character.objects.create(
+            campaign=campaign,
+            role=Character.Role.CHARACTER,
+            name=name,
+            card=plain(recruit.card),
+            status=plain(recruit.status),
+            party=employer.party,
+            controller=employer.controller,
+            archived=True,
+        )
+        Hire.objects.create(
+            character=character,
+            employer=employer,
+            party=payer if isinstance(payer, Party) else None,
+            wage=wage,
+            paid_until=campaign.hour + wages.DAY,
+            own_kit=recruit.kit,
+        )
+        changes += [*setting(character, archived=False), *kit_changes(character.pk, recruit.kit)]
+        money = campaign.ruleset.money(wage)
+        lines = [
+            line("{who} hires {whom} at {sum} a day", who=employer, whom=character, sum=money),
+            line("{who} pays for the first day", who=payer),
+        ]
+        yield baskets.outcome("hire", stall, [employer, character, payer], lines, changes)
+
+    return record(by, key, decide)
+
+
+def settle(by: Member, key: UUID, character_id: UUID, *, dismiss: bool) -> list[Entry]:
+    """Pay what is owed. Only the referee can send a hireling away unpaid."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        campaign = member.campaign
+        hire = get_object_or_404(wages.serving(campaign), character=character_id, character__in=characters_for(member))
+        payer, hireling, money = wages.payer(hire), hire.character, campaign.ruleset.money
+        if not may_spend(member, payer):
+            raise Http404
+        days = wages.days_owed(campaign, hire, campaign.hour)
+        lines, changes, owed = [], [], days * hire.wage
+        if dismiss:
+            if hireling.engaged_in:
+                raise Refusal(f"{hireling} is in an encounter. Wait until it is finished.")
+            lines.append(line("{who} lets {whom} go", who=payer, whom=hireling))
+            changes += setting(hireling, archived=True)
+        elif not days:
+            raise Refusal(f"{hireling} is owed nothing.")
+        paid: list[Change] = []
+        if dismiss and member.is_referee and owed > payer.coins:
+            lines.append(line("{who} leaves {sum} short", who=hireling, sum=money(owed)))
+        elif days:
+            holders.paying(campaign, payer, owed)
+            lines.append(line("{who} pays {whom} {sum} in wages", who=payer, whom=hireling, sum=money(owed)))
+            paid = wages.paying(hire, days)
+        yield holders.outcome("wages", [payer, hireling], lines, [*changes, *paid])
+
+    return record(by, key, decide)

@@ -1,0 +1,87 @@
+"""The referee's side of the market: merchants and their own terms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from campaigns.access import require_referee
+from campaigns.log.changes import Add, Change, setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import Story
+from campaigns.models import Entry, Member
+from characters.belongings.goods import item_name
+from characters.market.models import Merchant, Ware
+from characters.market.stock import Stall, access_merchant, merchants_for, part
+from rules.explain import Line
+from rules.refusal import Refusal
+
+MOST_MERCHANTS = 100
+MOST_WARES = 200
+
+
+def save_merchant(by: Member, key: UUID, merchant_id: UUID | None, values: Mapping[str, Any]) -> Merchant:
+    """`values` holds only the columns to change."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        if merchant_id:
+            merchant = access_merchant(member, merchant_id)
+        elif merchants_for(member).count() >= MOST_MERCHANTS:
+            raise Refusal(f"A campaign has no more than {MOST_MERCHANTS} merchants. Remove one first.")
+        else:
+            merchant = Merchant.objects.create(campaign=member.campaign, name=values["name"])
+        changes, was_open = setting(merchant, **{"archived": False, **values}), merchant.is_open
+        is_open = values.get("is_open", was_open) and not values.get("archived")
+        text = "{by} changes {who}" if merchant_id else "{by} sets up {who}"
+        if is_open != was_open:
+            text = "{who} opens for trade" if is_open else "{who} closes"
+        elif values.get("archived"):
+            text = "{by} removes {who}"
+        if is_open or not was_open:  # one that closes goes by the name that players knew
+            merchant.name, merchant.is_open = values.get("name", merchant.name), is_open
+        if changes:
+            yield _told(member, merchant, text, changes)
+
+    entries: list[Entry] = record(by, key, decide)
+    return Merchant.objects.get(pk=merchant_id or entries[0].subjects[0])
+
+
+def set_ware(
+    by: Member, key: UUID, merchant_id: UUID, item: str, ask: int | None, bid: int | None, stock: int | None
+) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        stall = Stall(member.campaign, merchant := access_merchant(member, merchant_id))
+        name = item_name(member.campaign, item, stall.listed | stall.offers)
+        name = next((each.name for each in stall.listed.values() if each.item == name), name)
+        if ask and bid and bid > ask:
+            raise Refusal("A merchant who gives more than the selling price would be a mint.", "bid")
+        if name not in stall.offers and merchant.wares.filter(archived=False).count() >= MOST_WARES:
+            raise Refusal(f"A merchant has own terms for no more than {MOST_WARES} things.", "item")
+        ware = Ware.objects.get_or_create(merchant=merchant, name=name)[0]
+        changes: list[Change] = [*setting(ware, ask=ask, bid=bid, limited=stock is not None, archived=False)]
+        if stock is not None and stock != ware.stock:
+            changes.append(Add("ware", str(ware.pk), "stock", stock - ware.stock))
+        if changes:
+            yield _told(member, merchant, "{who} has new terms for {item}", changes, item=name, secret=not (ask or bid))
+
+    return record(by, key, decide)
+
+
+def drop_ware(by: Member, key: UUID, merchant_id: UUID, item: str) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        merchant = access_merchant(member, merchant_id)
+        for ware in merchant.wares.all():
+            if ware.name == item and not ware.archived:
+                text = "{who} drops the special terms for {item}"
+                yield _told(member, merchant, text, setting(ware, archived=True), item=item, secret=True)
+
+    return record(by, key, decide)
+
+
+def _told(
+    member: Member, merchant: Merchant, text: str, changes: Sequence[Change], *, item: str = "", secret: bool = False
+) -> Outcome:
+    line = Line(text, {"who": str(merchant.pk)}, {"by": str(member), "item": item}, secret=secret)
+    return Outcome("merchant", Story((line,), {str(merchant.pk): part(merchant)}), changes)

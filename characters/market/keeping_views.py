@@ -1,0 +1,67 @@
+"""The pages on which the referee sets up a merchant."""
+
+from typing import Any
+from uuid import UUID
+
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import campaign_view
+from campaigns.models import Member
+from campaigns.web import attempt, done, form_page, posted, request_key
+from characters.market import keeping
+from characters.market.forms import MerchantForm, WareForm
+from characters.market.models import Merchant
+from characters.market.stock import Stall, access_merchant
+
+
+@campaign_view("referee", "GET", "POST")
+def edit_merchant(request: HttpRequest, member: Member, merchant_id: UUID | None = None) -> HttpResponse:
+    key, row = request_key(request), access_merchant(member, merchant_id) if merchant_id else None
+    if row and "remove" in request.POST:
+        keeping.save_merchant(member, key, merchant_id, {"archived": True})
+        return redirect("market", member.campaign_id)
+    if row and "open" in request.POST:
+        keeping.save_merchant(member, key, merchant_id, {"is_open": request.POST["open"] == "yes"})
+        return done()
+    initial = model_to_dict(row) if row else _new_shop(member, request.GET.get("shop", ""))
+    form, saved = MerchantForm(member, posted(request), initial), list[Merchant]()
+    if attempt(form, lambda: saved.append(keeping.save_merchant(member, key, merchant_id, form.cleaned_data))):
+        return redirect(saved[0])
+    return form_page(request, "market/edit_merchant.html", {"form": form, "name": row and row.name})
+
+
+def _new_shop(member: Member, shop: str) -> dict[str, Any]:
+    trade = member.campaign.ruleset.trade
+    abilities = trade.haggling.abilities(member.campaign.rules).values() if trade.haggling else ()
+    known = {"name": shop, "sections": list(trade.shops[shop])} if shop in trade.shops else {}
+    return {"percent": 100, "ability": next(iter(abilities), None), **known}
+
+
+@campaign_view("referee", "GET", "POST")
+def wares(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpResponse:
+    stall, key = Stall(member.campaign, access_merchant(member, merchant_id)), request_key(request)
+    if "drop" in request.POST:
+        keeping.drop_ware(member, key, merchant_id, request.POST["drop"])
+        return done()
+
+    def money(amount: int | None) -> str:
+        return member.campaign.ruleset.money(amount).replace(",", "") if amount else ""
+
+    rows = {
+        name: {
+            "item": name,
+            "ask": money(offer.listing.ask),
+            "bid": money(offer.listing.bid),
+            "stock": offer.stock,
+            "own": offer.ware is not None,
+            "capped": money(paid) if (paid := stall.price(name, selling=True)) != offer.listing.bid else "",
+        }
+        for name, offer in sorted(stall.offers.items(), key=lambda each: each[1].ware is None)
+    }
+    form = WareForm(member, posted(request), rows.get(request.GET.get("item", ""), {}))
+    if attempt(form, lambda: keeping.set_ware(member, key, merchant_id, **form.cleaned_data)):
+        return redirect(request.path)
+    context = {"form": form, "rows": rows.values(), "item_names": list(stall.listed), "name": stall.merchant.name}
+    return form_page(request, "market/wares.html", context | {"back": stall.merchant.get_absolute_url()})

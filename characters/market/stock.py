@@ -1,0 +1,100 @@
+"""What a merchant sells and buys, and for how much."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaigns.log.changes import Add
+from campaigns.log.story import Part
+from campaigns.models import Campaign, Member
+from characters.market.models import Merchant, Ware
+from rules.market import Listing
+from rules.refusal import Refusal
+
+
+class Offer(Struct, frozen=True):
+    listing: Listing
+    ware: Ware | None = None
+
+    @property
+    def stock(self) -> int | None:
+        return self.ware.stock if self.ware and self.ware.limited else None
+
+    @property
+    def item(self) -> str:
+        return self.listing.item or self.listing.name
+
+
+def merchants_for(viewer: Member) -> QuerySet[Merchant]:
+    merchants = Merchant.objects.filter(campaign=viewer.campaign, archived=False).prefetch_related("wares")
+    return merchants if viewer.is_referee else merchants.filter(is_open=True)
+
+
+def access_merchant(viewer: Member, merchant_id: UUID) -> Merchant:
+    return get_object_or_404(merchants_for(viewer), pk=merchant_id)
+
+
+def part(merchant: Merchant) -> Part:
+    audience = None if merchant.is_open else ()
+    return Part(merchant.name, audience, audience)
+
+
+class Stall:
+    def __init__(self, campaign: Campaign, merchant: Merchant) -> None:
+        self.campaign, self.merchant = campaign, merchant
+        self.trade = campaign.ruleset.trade
+        self.listed = {each.name: self._marked_up(each) for each in self.trade.listings(campaign.rules)}
+        self.offers = {name: Offer(each) for name, each in self.listed.items() if each.section in merchant.sections}
+        for ware in merchant.wares.all():
+            if not ware.archived:
+                listing = self.listed.get(ware.name) or Listing(ware.name, "", None, None)
+                self.offers[ware.name] = Offer(replace(listing, ask=ware.ask, bid=ware.bid), ware)
+
+    def _marked_up(self, listing: Listing) -> Listing:
+        ask, bid = (each and max(each * self.merchant.percent // 100, 1) for each in (listing.ask, listing.bid))
+        return replace(listing, ask=ask, bid=bid if listing.kind == "goods" else None)
+
+    def haggled(self, start: int, steps: int) -> int:
+        return self.trade.haggling.price(start, steps, self.campaign.rules) if self.trade.haggling else start
+
+    def lowest(self, ask: int) -> int:
+        """To which a price can be haggled down."""
+        haggling = self.trade.haggling
+        return self.haggled(ask, -haggling.most_steps(self.campaign.rules)) if haggling else ask
+
+    @cached_property
+    def _cheapest(self) -> dict[str, int]:
+        """The least for which one of each thing can be had, here or at any open stall."""
+        others = self.campaign.merchants.filter(is_open=True, archived=False).exclude(pk=self.merchant.pk)
+        cheapest: dict[str, int] = {}
+        for stall in (self, *(Stall(self.campaign, each) for each in others.prefetch_related("wares"))):
+            for name, offer in stall.offers.items():
+                if ask := offer.listing.ask:
+                    least = ask if stall.merchant.ability is None else stall.lowest(ask)
+                    cheapest[name] = min(least, cheapest.get(name, least))
+        return cheapest
+
+    def price(self, name: str, *, selling: bool, steps: int = 0) -> int | None:
+        """Of one. A customer never gets more for a thing than it could be bought for, so no round trip makes money."""
+        offer = self.offers.get(name)
+        start = offer and (offer.listing.bid if selling else offer.listing.ask)
+        if not offer or not start or (selling and offer.listing.kind != "goods"):
+            return None
+        if not selling:
+            return self.haggled(start, -steps)
+        price = self.haggled(start, steps)
+        return min(price, self._cheapest.get(name, price))
+
+    def restocking(self, differences: Mapping[str, int]) -> list[Add]:
+        changes = []
+        for name, difference in differences.items():
+            if (ware := self.offers[name].ware) and ware.limited:
+                if ware.stock + difference < 0:
+                    raise Refusal(f"{self.merchant} has {ware.stock or 'none'} left of “{name}”.")
+                changes.append(Add("ware", str(ware.pk), "stock", difference))
+        return changes

@@ -1,0 +1,188 @@
+"""The market, one merchant's stall, and hiring."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from campaigns.access import campaign_view, uuid_or_404
+from campaigns.log.reading import entries_for, page_of
+from campaigns.models import Entry, Member
+from campaigns.web import attempt, done, form_page, posted, request_key
+from characters.access import characters_for, controls, parties_for
+from characters.belongings.holders import Holder, name_of, people, url_of
+from characters.market import deals, hiring, showing
+from characters.market.baskets import access_customer
+from characters.market.forms import BasketForm, DealForm, HireForm
+from characters.market.models import Deal
+from characters.market.stock import Stall, access_merchant, merchants_for
+from characters.market.wages import show_hires
+from characters.models import Character
+from characters.showing import show_card
+
+LATELY = 12
+
+
+@campaign_view("member", "GET")
+def market(request: HttpRequest, member: Member) -> HttpResponse:
+    ruleset = member.campaign.ruleset
+    merchants = [
+        {
+            "name": each.name,
+            "url": each.get_absolute_url(),
+            "about": each.description or ", ".join(ruleset.trade.sections[key] for key in each.sections),
+            "is_open": each.is_open,
+        }
+        for each in merchants_for(member)
+    ]
+    purses: list[Holder] = [*parties_for(member), *(each for each in people(member) if each.is_public)]
+    trades = entries_for(member).filter(kind__in=("trade", "hire", "wages", "gift", "split", "loot"))
+    context = {
+        "campaign_id": member.campaign_id,
+        "merchants": merchants,
+        "shops": list(ruleset.trade.shops),
+        "purses": [(name_of(each), url_of(each), ruleset.money(each.coins)) for each in purses],
+        "hires": show_hires(member),
+        "lately": page_of(member, trades, size=LATELY).entries,
+        **showing.debts(member),
+    }
+    return render(request, "market/market.html", context)
+
+
+def _customers(member: Member) -> list[Character]:
+    """The member's own first, and hirelings last."""
+    hired = {each.character_id for each in show_hires(member)}
+    mine = (each for each in people(member) if controls(member, each))
+    return sorted(mine, key=lambda each: (each.pk in hired, not each.is_public))
+
+
+def _customer(request: HttpRequest, member: Member) -> Character | None:
+    if "who" in request.GET:
+        return access_customer(member, uuid_or_404(request.GET["who"]))
+    return next(iter(_customers(member)), None)
+
+
+def _stall_page(
+    request: HttpRequest, member: Member, stall: Stall, customer: Character | None, form: BasketForm | None, **more: Any
+) -> HttpResponse:
+    merchant, money = stall.merchant, member.campaign.ruleset.money
+    deal = customer and deals.unsettled(member).filter(customer=customer, merchant=merchant).first()
+    context = {
+        "campaign_id": member.campaign_id,
+        "merchant": {
+            "id": merchant.pk,
+            "name": merchant.name,
+            "about": merchant.description,
+            "is_open": merchant.is_open,
+        },
+        "url": merchant.get_absolute_url(),
+        "customer": customer
+        and {"id": customer.pk, "name": customer.name, "purse": money(customer.coins), "url": url_of(customer)},
+        "customers": [(each.pk, each.name) for each in _customers(member)],
+        "selling": bool(form and form.selling),
+        "buys": any(each.listing.bid for each in stall.offers.values()),
+        "form": form,
+        "deal": deal and showing.show_deal(member, stall, deal),
+        "deal_form": DealForm(member, None),
+        "may_type_dice": member.may_type_dice,
+    }
+    if not deal or (form and form.selling and deal.state == Deal.State.BOUND):
+        context["shelves"] = showing.shelves(member, stall, customer, form)
+        context["basket"] = customer and form and showing.show_basket(member, stall, customer, form)
+        context["browsing"] = True
+    if "struck" in request.GET and customer:
+        context["receipt"] = page_of(
+            member, entries_for(member).filter(uuid=uuid_or_404(request.GET["struck"]))
+        ).entries
+    return form_page(request, "market/merchant.html", context | more)
+
+
+def _back(stall: Stall, customer: Character, entries: Sequence[Entry], *, selling: bool) -> HttpResponse:
+    """To the stall, with a receipt if a deal was struck."""
+    struck = "".join(f"&struck={each.uuid}" for each in entries if each.kind in ("trade", "hire"))
+    return redirect(f"{stall.merchant.get_absolute_url()}?who={customer.pk}{'&sell=1' * selling}{struck}")
+
+
+@campaign_view("member", "GET", "POST")
+def merchant(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpResponse:
+    """A POST with nothing to do asks what the basket comes to."""
+    stall, customer = Stall(member.campaign, access_merchant(member, merchant_id)), _customer(request, member)
+    if customer is None:
+        return _stall_page(request, member, stall, None, None)
+    form, key = BasketForm(member, stall, customer, "sell" in request.GET, posted(request)), request_key(request)
+    do = request.POST.get("do")
+    if form.is_bound and not do:
+        basket = showing.show_basket(member, stall, customer, form)
+        return render(request, "market/basket.html", {"basket": basket, "form": form, "with_errors": True})
+    # What was sold is no longer on the form, so a repeat is known before the form is read.
+    entries = list(Entry.objects.filter(author=member, key=key)) if do else []
+
+    def carry_out() -> None:
+        if do == "haggle":
+            entries.extend(deals.open_deal(member, key, merchant_id, customer.pk, form.basket))
+        else:
+            entries.extend(deals.trade(member, key, merchant_id, customer.pk, form.basket, form.cleaned_data["quoted"]))
+
+    if entries or attempt(form, carry_out):
+        return _back(stall, customer, entries, selling=form.selling)
+    return _stall_page(request, member, stall, customer, form)
+
+
+@campaign_view("member", "POST")
+def deal(request: HttpRequest, member: Member, deal_id: UUID) -> HttpResponse:
+    row = get_object_or_404(Deal, pk=deal_id, customer__in=characters_for(member))
+    stall = Stall(member.campaign, access_merchant(member, row.merchant_id))
+    form, key, do = DealForm(member, request.POST), request_key(request), request.POST.get("do")
+    selling, entries = deals.basket_of(row).selling, []
+
+    def carry_out() -> None:
+        values = form.cleaned_data
+        if do == "throw":
+            entries.extend(deals.haggle(member, key, deal_id, **values))
+        elif do == "accept":
+            entries.extend(deals.accept(member, key, deal_id, values["quoted"]))
+        elif do == "leave":
+            entries.extend(deals.leave(member, key, deal_id))
+        else:
+            raise Http404
+
+    if not controls(member, row.customer):
+        raise Http404
+    if attempt(form, carry_out):
+        return _back(stall, row.customer, entries, selling=selling)
+    basket = BasketForm(member, stall, row.customer, selling, None)
+    return _stall_page(request, member, stall, row.customer, basket, deal_form=form)
+
+
+@campaign_view("member", "GET", "POST")
+def hire(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpResponse:
+    campaign, kind = member.campaign, request.GET.get("kind", "")
+    stall, customer = Stall(campaign, access_merchant(member, merchant_id)), _customer(request, member)
+    wage, recruit = stall.price(kind, selling=False), stall.trade.hireling(kind, campaign.rules)
+    if customer is None or wage is None or recruit is None:
+        messages.info(request, f"{stall.merchant} has nobody of that kind for you to hire.")
+        return redirect(stall.merchant)
+    form, key, entries = HireForm(member, customer, kind, posted(request)), request_key(request), []
+    if attempt(
+        form, lambda: entries.extend(hiring.hire(member, key, merchant_id, customer.pk, kind=kind, **form.cleaned_data))
+    ):
+        return _back(stall, customer, entries, selling=False)
+    context = {
+        "form": form,
+        "card": show_card(campaign, kind, recruit.card),
+        "kit": [stall.trade.some(*each) for each in recruit.kit.items()],
+        "wage": campaign.ruleset.money(wage),
+        "quoted": wage,
+        "merchant": stall.merchant.name,
+        "back": f"{stall.merchant.get_absolute_url()}?who={customer.pk}",
+    }
+    return form_page(request, "market/hire.html", context)
+
+
+@campaign_view("member", "POST")
+def wages(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    hiring.settle(member, request_key(request), character_id, dismiss="dismiss" in request.POST)
+    return done()

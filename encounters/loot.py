@@ -1,0 +1,119 @@
+"""Looting the fallen extras of an encounter. It shows what they carry, and nothing of their cards."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import campaign_view
+from campaigns.log.changes import Change
+from campaigns.log.reading import entries_for, page_of
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import telling
+from campaigns.models import Entry, Member
+from campaigns.web import attempt, form_page, posted, request_key
+from characters.access import parties_for
+from characters.belongings import goods, holders
+from characters.belongings.forms import holder_field
+from characters.belongings.holders import Holder, line, may_spend
+from characters.belongings.store import kit_changes
+from characters.models import Character
+from encounters.models import State
+from encounters.table import Table
+from rules.explain import listed
+from rules.refusal import Refusal
+
+COINS = ""  # in place of an item's name
+
+
+def fallen(table: Table) -> dict[str, Character]:
+    """Those in view whom anyone can see to be out of the fight."""
+    if table.encounter.state in (State.PREPARING, State.BETWEEN):
+        return {}
+    rules = table.campaign.rules
+    return {
+        each: row.character
+        for each, row in table.figures.items()
+        if row.character.role == Character.Role.EXTRA and not table.is_hidden(row)
+        if any(badge.tone == "out" and not badge.private for badge in table.ruleset.badges(table.scene[each], rules))
+    }
+
+
+def looters(member: Member, table: Table) -> list[Holder]:
+    """While the fight goes on, only those in it; afterwards, their parties' pools as well."""
+    present = [each for each in holders.people(member) if str(each.pk) in table.figures or member.is_referee]
+    found: list[Holder] = [
+        each for each in present if may_spend(member, each) and not goods.is_dead(table.campaign, each)
+    ]
+    if member.is_referee or not table.encounter.under_way:
+        parties = {each.party_id for each in present}
+        found += [each for each in parties_for(member) if each.pk in parties and may_spend(member, each)]
+    return found
+
+
+def spoils(table: Table) -> dict[str, tuple[Character, str, int]]:
+    """Each pile, by a name that states its size, so that a page which is out of date takes nothing."""
+    return {
+        f"{each}/{count}/{item}": (body, item, count)
+        for each, body in fallen(table).items()
+        for item, count in {COINS: body.coins, **body.read_kit()}.items()
+        if count
+    }
+
+
+def _pile(table: Table, item: str, count: int) -> str:
+    return table.ruleset.money(count) if item == COINS else table.ruleset.trade.some(item, count)
+
+
+def loot(by: Member, key: UUID, encounter_id: UUID, to: UUID | str, take: list[str]) -> list[Entry]:
+    """It is an action of the encounter, so undoing the blow that felled someone gives their things back first."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = Table.of(member, encounter_id)
+        piles = spoils(table)
+        taker = next((each for each in looters(member, table) if str(each.pk) == str(to)), None)
+        if taker is None:
+            raise Refusal("That choice is no longer possible.", "to")
+        if not take or not piles.keys() >= set(take):
+            raise Refusal("Some of that has gone. Look again." if take else "Tick what to take.")
+        changes: list[Change] = []
+        totals: dict[str, int] = {}
+        taken: dict[Character, list[str]] = {}
+        for body, item, count in (piles[each] for each in dict.fromkeys(take)):
+            changes += [holders.coins(body, -count)] if item == COINS else kit_changes(body.pk, {item: -count})
+            totals[item] = totals.get(item, 0) + count
+            taken.setdefault(body, []).append(_pile(table, item, count))
+        if coins := totals.pop(COINS, 0):
+            changes.append(holders.receiving(taker, coins))
+        changes += goods.gaining(member.campaign, taker, totals)
+        lines = [line("Loot goes to {who}", who=taker)]
+        lines += [line("From {who}: {what}", who=body, what=listed(what)) for body, what in taken.items()]
+        story = telling(lines, {str(taker.pk): holders.part(taker)} | table.cast())
+        yield Outcome("loot", story, changes, encounter_id, table.encounter.move, chained=True)
+
+    return record(by, key, decide)
+
+
+@campaign_view("member", "GET", "POST")
+def loot_page(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    table, form = Table.of(member, encounter_id), forms.Form(posted(request))
+    takers, ticked = looters(member, table), request.POST.getlist("take")
+    form.fields["to"] = holder_field("Taken by", takers)
+    if attempt(form, lambda: loot(member, request_key(request), encounter_id, form.cleaned_data["to"], ticked)):
+        return redirect(request.path)
+    bodies: dict[str, list[tuple[str, str, bool]]] = {}
+    for name, (body, item, count) in spoils(table).items():
+        pile = name, _pile(table, item, count), name in ticked or not form.is_bound
+        bodies.setdefault(table.name(table.rows[str(body.pk)]), []).append(pile)
+    context = {
+        "form": form,
+        "bodies": list(bodies.items()),
+        "may_take": bool(takers),
+        "name": table.encounter.name,
+        "back": table.encounter.get_absolute_url(),
+        "campaign_id": member.campaign_id,
+        "taken": page_of(member, entries_for(member).filter(place=encounter_id, kind="loot"), size=10).entries,
+    }
+    return form_page(request, "belongings/loot.html", context)

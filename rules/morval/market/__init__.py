@@ -1,0 +1,1 @@
+"""Coins, measures, price lists, haggling, hirelings and changes of arms."""

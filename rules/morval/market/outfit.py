@@ -1,0 +1,106 @@
+"""What a card counts as wielded or worn, and how the card changes when that does.
+
+Each change is worked out from the card as it stands, so one that has been made is no longer on offer.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.market import Refit
+from rules.morval.arms import in_hand, weapons_to_hand
+from rules.morval.cards import formulas
+from rules.morval.cards.names import ARMOURS, SHIELD
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+from rules.morval.terms import Figure
+
+
+def in_use(figure: Figure, rules: Rulebook) -> dict[str, str]:
+    card, weapon = figure.card, in_hand(figure, rules).weapon
+    used = {}
+    if card.missile in rules.missiles:
+        used[rules.missiles[card.missile].name] = "wielded"
+    if not weapon.natural:
+        used[weapon.name] = "wielded"
+    if card.has_shield:
+        used[SHIELD] = "wielded"
+    if card.armour in ARMOURS and formulas.is_person(card):
+        used[ARMOURS[card.armour]] = "worn"
+    return used
+
+
+def refits(figure: Figure, rules: Rulebook) -> list[Refit]:
+    found = [*_weapons(figure, rules), *_missiles(figure, rules), *_shield(figure, rules), *_armour(figure, rules)]
+    return [replace(each, overdue=not figure.kit.get(each.item)) for each in found]
+
+
+def _weapons(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
+    held, choices = in_hand(figure, rules), weapons_to_hand(figure, rules)
+    others = [key for key in choices if key != held.key]
+    for key in others:
+        if not rules.weapons[key].natural:
+            yield _arming(figure, key, rules.weapons[key].name, "Wield", rules)
+    if not held.weapon.natural:
+        yield _arming(figure, others[0], held.weapon.name, "Put away", rules)
+
+
+def _arming(figure: Figure, key: str, item: str, verb: str, rules: Rulebook) -> Refit:
+    now = in_hand(replace(figure, status=replace(figure.status, wielding=key)), rules)
+    values = {"weapon": key, "melee": now.melee, "strike": now.strike, "stun": now.stun}
+    values |= {"weapon_melee": now.weapon.melee, "breach": now.weapon.breach}
+    status = replace(figure.status, wielding="") if figure.status.wielding else None
+    return Refit(item, verb, {} if key == figure.card.weapon else _differing(figure.card, values), status)
+
+
+def _missiles(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
+    card = figure.card
+    as_in_table: dict[str, Any] = {"missile_bands": ""} if card.missile_bands else {}
+    as_in_table |= _differing(card, {"missile_strike": None})
+    for key, missile in rules.missiles.items():
+        if key == card.missile:
+            yield Refit(missile.name, "Stop shooting with", {"missile": "", **as_in_table})
+        elif figure.kit.get(missile.name) and rules.in_use("missiles", key):
+            yield Refit(missile.name, "Shoot with", {"missile": key, **as_in_table})
+
+
+def _shield(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
+    if figure.card.has_shield:
+        yield Refit(SHIELD, "Put away", _following(figure.card, rules, parry_melee=None, parry_missile=None))
+    elif figure.kit.get(SHIELD):
+        parry, strength = (max(rules.number("card_basics", row), 0) for row in ("parry", "shield_strength"))
+        values = _following(figure.card, rules, parry_melee=parry, parry_missile=parry, shield_strength=strength)
+        yield Refit(SHIELD, "Wield", values)
+
+
+def _armour(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
+    for armour, item in ARMOURS.items() if formulas.is_person(figure.card) else ():
+        if armour == figure.card.armour:
+            yield Refit(item, "Take off", _following(figure.card, rules, armour="light"))
+        elif figure.kit.get(item):
+            yield Refit(item, "Wear", _following(figure.card, rules, armour=armour))
+
+
+def _following(old: Card, rules: Rulebook, **values: Any) -> dict[str, Any]:
+    """Each number moves by as much as its formula does, so whatever is special about the card is kept."""
+    new = replace(old, **values)
+    tires = formulas.tired(new, rules) - formulas.tired(old, rules)
+    margin = formulas.margins(new, rules)[0] - formulas.margins(old, rules)[0]
+    margin = max(margin, 1 - old.wounded)
+    tires = max(tires, 1 - old.tired)
+    new = replace(new, move=max(old.move + formulas.move(new, rules) - formulas.move(old, rules), 0))
+    values |= {
+        "move": new.move,
+        "tired": old.tired + tires,
+        "collapsed": max(old.collapsed + formulas.collapsed(tires, rules), old.tired + tires + 1),
+        "wounded": old.wounded + margin,
+        "crippled": old.crippled + margin,
+        "dead": old.dead + margin,
+        "ob": max(round(old.ob + formulas.ob(new, rules) - formulas.ob(old, rules), 1), 0),
+    }
+    return _differing(old, values)
+
+
+def _differing(card: Card, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if getattr(card, name) != value}

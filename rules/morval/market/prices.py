@@ -1,0 +1,60 @@
+"""The price lists, and the coins and measures that they use."""
+
+from msgspec.structs import replace
+
+from rules.display import Coin
+from rules.market import Hireling, Kind, Listing, measured
+from rules.morval.cards.ready_made import ready_made
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.status import Status
+from rules.morval.tables import Price
+
+FLORIN = Coin("florin", "florins", 10, ("silver", "sp", "fl", "florini"), usual=True)
+COINS = (
+    Coin("pezzo", "pezzi", 100, ("gold", "gp", "pz", "gilden")),
+    FLORIN,
+    Coin("pfenni", "pfenni", 1, ("copper", "cp", "pfennig")),
+)
+MEASURES = (
+    (
+        Coin("barrel", "barrels", 16_000),
+        Coin("keg", "kegs", 8000),
+        Coin("bottle", "bottles", 400),
+        Coin("draught", "draughts", 100, ("draft",)),
+        Coin("phial", "phials", 50, ("vial",)),
+        Coin("drop", "drops", 1),
+    ),
+    (Coin("sack", "sacks", 1000), Coin("bag", "bags", 100), Coin("spoon", "spoons", 10), Coin("pinch", "pinches", 1)),
+    (Coin("het", "hets", 4), Coin("ket", "kets", 1)),
+    (Coin("cubit", "cubits", 1),),
+)
+SHOPS = {
+    "General merchant": ("arms", "armour", "gear"),
+    "Armourer": ("arms", "armour"),
+    "Chandler": ("gear",),
+    "Inn": ("drink", "meals", "lodging", "hirelings"),
+    "Stables and wharf": ("animals", "boats"),
+}
+_KINDS: dict[str, Kind] = {"arms": "goods", "armour": "goods", "gear": "goods", "hirelings": "hireling"}
+
+
+def listings(rules: Rulebook) -> list[Listing]:
+    return [_listing(price) for key, price in rules.prices.items() if rules.in_use("prices", key)]
+
+
+def _listing(price: Price) -> Listing:
+    ask, bid = (None if each is None else each * FLORIN.value for each in (price.sells, price.buys))
+    listing = Listing(price.name, price.section, ask, bid, _KINDS.get(price.section, "service"), price.note)
+    for units in MEASURES:
+        for unit in units:
+            if unit.name == price.measure:
+                return replace(listing, item=measured(price.name, units), lot=unit.value)
+    return listing
+
+
+def hireling(name: str, rules: Rulebook) -> Hireling | None:
+    price = next((each for each in rules.prices.values() if each.name == name and each.section == "hirelings"), None)
+    if price is None:
+        return None
+    like = next(each for each in ready_made() if each.name == price.card)
+    return Hireling(replace(like.card, description=name, notes=""), Status(mounted=price.mounted), like.kit)

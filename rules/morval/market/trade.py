@@ -1,0 +1,16 @@
+from rules.market import Trade
+from rules.morval.market import outfit, prices
+from rules.morval.market.haggling import HAGGLING
+from rules.morval.tables import PRICE_LISTS
+
+TRADE = Trade(
+    measures=prices.MEASURES,
+    sections=PRICE_LISTS,
+    shops=prices.SHOPS,
+    listings=prices.listings,
+    haggling=HAGGLING,
+    hireling=prices.hireling,
+    is_dead=lambda figure: figure.status.harm == "dead",
+    in_use=outfit.in_use,
+    refits=outfit.refits,
+)
