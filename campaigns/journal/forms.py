@@ -6,7 +6,7 @@ from django import forms
 from campaigns.inputs import LongTextField
 from campaigns.journal.models import Kind
 from campaigns.journal.pictures import LONGEST_SIDE
-from campaigns.journal.services import LONGEST, Version
+from campaigns.journal.services import LONGEST, MOST_LINES, Version
 from campaigns.models import Member
 from campaigns.pictures import PictureField
 
@@ -39,7 +39,8 @@ class PageForm(forms.Form):
             base = msgspec.json.decode(self.cleaned_data["base"], type=Version)
         except (msgspec.DecodeError, RecursionError):
             return Version()
-        return base if len(base.text) <= 4 * LONGEST else Version()
+        # A player's words and the referee's passages each have the whole limit.
+        return base if len(base.text) <= 3 * LONGEST and base.text.count("\n") <= 3 * MOST_LINES else Version()
 
     @property
     def version(self) -> Version:

@@ -70,6 +70,8 @@ def edit_page(by: Member, key: UUID, page_id: UUID, base: Version, mine: Version
 
     def decide(member: Member) -> Iterator[Outcome]:
         page = access_page(member, page_id)
+        if mine.text != base.text:  # before the merge, whose cost grows faster than the text
+            check_text(member, mine.text)
         version = merged(base, mine, Version.of(page).read_by(member))
         check_pictures(member, text_for(member, page.text), version.text)
         yield from editing(member, page, version)

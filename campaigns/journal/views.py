@@ -40,7 +40,7 @@ def journal(request: HttpRequest, member: Member) -> HttpResponse:
         title: [_listed(each) for each in (newest_first if kind == Kind.SESSION else by_title) if each.kind == kind]
         for kind, title in SHELVES.items()
     }
-    deleted = member.campaign.pages.filter(deleted=True).only("title", "campaign", "secret")
+    deleted = member.campaign.pages.filter(deleted=True).exclude(title="").only("title", "campaign", "secret")
     context = {
         "shelves": {title: pages for title, pages in shelves.items() if pages},
         "deleted": [_listed(each) for each in deleted] if member.is_referee else [],

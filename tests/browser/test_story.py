@@ -41,8 +41,12 @@ def test_the_referee_sets_the_next_session_and_passes_days(sample):
     expect(player.locator(".next-session")).to_contain_text("Thursday 2 July at 08:30")
     expect(player.locator(".today")).to_contain_text("Day 2 of moon 1")
     referee.goto(sample.url("calendar"))
-    referee.get_by_label("Days", exact=True).fill("3")
+    referee.get_by_label("Days", exact=True).fill("365")
     button(referee, "Pass").click()
+    dialog = referee.get_by_role("dialog")
+    expect(dialog).to_contain_text("Pass up to 364 days")
+    dialog.get_by_label("Days").fill("3")
+    button(dialog, "Pass the time").click()
     expect(referee.locator("[aria-current=date]")).to_have_text("5")
     assert problems(referee) == []
     referee.goto(sample.url("next-session"))

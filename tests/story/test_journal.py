@@ -173,6 +173,15 @@ def test_a_deleted_page_can_be_brought_back(referee, player):
     assert "Stones." in player.get("page", mill)
 
 
+def test_undoing_the_writing_of_a_page_leaves_no_trace(referee, player):
+    write(player, "Mill", "Stones.")
+
+    referee.undo(last_entry())
+
+    assert "Deleted pages" not in referee.get("journal")
+    assert "Mill" not in player.get("journal")
+
+
 def test_a_picture_is_served_only_while_it_stands_in_open_text(referee, player):
     page, picture = illustrated_page(referee.member)
     markdown = page.text
