@@ -53,7 +53,7 @@ class _Fate:
             if key and column in self.after:
                 self.before[column].setdefault(key, change.before)
                 self.after[column][key] = change.after
-        elif self.known and change.store == "kit":
+        elif self.known and change.store in ("kit", "stowed"):
             self.kit[change.field] += change.amount
         elif self.known and change.field == "coins":
             self.coins += change.amount

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.db.models import QuerySet, TextField
+from django.db.models import QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.urls import reverse
 
@@ -15,7 +15,7 @@ from campaigns.log.reading import ShownLine, entries_for, show_all
 from campaigns.log.story import UNSEEN
 from campaigns.models import Entry, Member
 from campaigns.searching import GoOn, Hit, Query, register_source
-from characters.access import characters_for, controls
+from characters.access import characters_for, controls, parties_for
 from characters.models import Character, Item
 from encounters.access import encounters_for
 
@@ -51,10 +51,12 @@ def characters(viewer: Member, query: Query) -> Iterator[Hit]:
 
 
 def kits(viewer: Member, query: Query) -> Iterator[Hit]:
-    items = Item.objects.filter(owner__in=_with_pages(viewer).filter(role=Character.Role.CHARACTER))
-    for name, count, owner_id, owner in items.values_list("name", "count", "owner", "owner__name")[:MOST_ITEMS]:
-        if query.touches(name) and query.matches(name, owner):
-            yield Hit(owner, reverse("character", args=[viewer.campaign_id, owner_id]), f"{name} × {count}")
+    people = _with_pages(viewer).filter(role=Character.Role.CHARACTER)
+    for column, holders, route in (("owner", people, "character"), ("party", parties_for(viewer), "pool")):
+        items = Item.objects.filter(**{f"{column}__in": holders}).values_list("name", column, f"{column}__name")
+        for name, holder_id, holder, count in items.annotate(Sum("count"))[:MOST_ITEMS]:
+            if query.touches(name) and query.matches(name, holder):
+                yield Hit(holder, reverse(route, args=[viewer.campaign_id, holder_id]), f"{name} × {count}")
 
 
 def encounters(viewer: Member, query: Query) -> Iterator[Hit]:

@@ -3,7 +3,7 @@ import pytest
 from campaigns.searching import GoOn, Query
 from morval_site.search import sources
 from tests.bad_input import BAD, MARKUP
-from tests.factories import CharacterFactory, EncounterFactory, add_figures
+from tests.factories import CharacterFactory, EncounterFactory, PartyFactory, add_figures
 from tests.story.writing import write
 
 
@@ -21,6 +21,14 @@ def test_every_source_is_blind_to_case_and_accents(referee, player, campaign, pa
     player.post("chat", fight, text=f"Where is {name}?")
 
     assert found(player, words) == {"Journal": ["Inn"], "Characters": [name], "Kit": ["Wide Will"], "Log": ["The Ford"]}
+
+
+def test_stowed_things_and_the_pools_of_open_parties_are_searched(player, campaign, party, will):
+    for holder, stowed in ((will, False), (will, True), (party, False), (PartyFactory(campaign=campaign), False)):
+        holder.items.create(name="Plugh", count=1, stowed=stowed)
+
+    assert found(player, "plugh") == {"Kit": ["Wide Will", "The party"]}
+    assert "Plugh × 2" in player.get("search", q="plugh")
 
 
 def test_the_rules_and_encounters_are_searched(player, fight):
