@@ -23,6 +23,19 @@ def parties_for(viewer: Member) -> QuerySet[Party]:
     return parties if viewer.is_referee else parties.filter(open_to_players=True)
 
 
+def applicants_for(viewer: Member) -> QuerySet[Character]:
+    return characters_for(viewer).filter(applying=True).prefetch_related("items")
+
+
+def may_read(viewer: Member, character: Character) -> bool:
+    return viewer.is_referee or character.is_public
+
+
+def owns(member: Member, character: Character) -> bool:
+    """Whether in play or not."""
+    return member.is_referee or character.controller_id == member.pk
+
+
 def controls(member: Member, character: Character) -> bool:
     return member.is_referee or (character.controller_id == member.pk and not character.archived)
 
@@ -31,5 +44,12 @@ def access_character(member: Member, character_id: UUID, *, to_change: bool = Fa
     """An extra that still follows its type has no page."""
     character = get_object_or_404(characters_for(member), pk=character_id, card__isnull=False)
     if to_change and not controls(member, character):
+        raise Http404
+    return character
+
+
+def access_own(member: Member, character_id: UUID) -> Character:
+    character = access_character(member, character_id)
+    if not owns(member, character):
         raise Http404
     return character

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
+from django import forms
 from django.http import QueryDict
 
 from campaigns.access import current_members
 from campaigns.models import Member
+from campaigns.pictures import PictureField
 from campaigns.questions import Questions
 from characters.access import parties_for
 from characters.models import Character
@@ -33,3 +35,24 @@ def assignment_form(member: Member, character: Character, data: QueryDict | None
         )
 
     return Questions(ask, data)
+
+
+def notes_form(character: Character, data: QueryDict | None = None) -> Questions:
+    about = "Only this character's player and the referee see them."
+    notes = Text(
+        "private_notes", "Private notes", character.private_notes, about, required=False, limit=LONGEST_NOTES, long=True
+    )
+    return Questions(lambda values: [notes], data)
+
+
+def other_players(member: Member) -> tuple[Option, ...]:
+    return tuple(option for option in player_options(member) if option.value not in ("", str(member.pk)))
+
+
+def hand_over_form(member: Member, data: QueryDict | None = None) -> Questions:
+    about = "They get the card, kit, purse and private notes."
+    return Questions(lambda values: [Pick("new_player", "New player", help=about, options=other_players(member))], data)
+
+
+class PortraitForm(forms.Form):
+    picture = PictureField(label="Picture", longest_side=600, error_messages={"required": "Choose a picture."})

@@ -1,17 +1,21 @@
-"""A character's place in the campaign: its party, its player, the referee's notes, the archive."""
+"""A character's place in the campaign: its party, its player, the referee's notes, retirement and the archive."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 from uuid import UUID
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.text import Truncator
 
 from campaigns.access import current_members, require_referee
 from campaigns.log.changes import Change, setting
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from characters import telling
-from characters.access import access_character, parties_for
+from characters.access import access_character, access_own, parties_for
+from characters.models import Character
+from rules.explain import Line
 from rules.refusal import Refusal
 
 
@@ -26,34 +30,84 @@ def assign(by: Member, key: UUID, character_id: UUID, values: Mapping[str, Any])
         if "party" in values:
             party = get_object_or_404(parties_for(member), pk=values["party"]) if values["party"] else None
             changes += setting(character, party_id=party and party.pk)
-            character.party = party
+            left, character.party = character.party, party
             secret = party is not None and not party.open_to_players
             text = "{who} joins {party}" if party else "{who} is in no party"
             lines.append(telling.line(character, text, party=party or "", secret=secret))
+            if left and left != party:
+                lines.append(
+                    telling.line(character, "{who} was in {party}", party=left, secret=not left.open_to_players)
+                )
         if "controller" in values:
-            members = current_members().filter(campaign=member.campaign)
-            player = get_object_or_404(members, pk=values["controller"]) if values["controller"] else None
-            changes += setting(character, controller_id=player and player.pk)
-            character.controller = player
-            lines.append(telling.line(character, "{who} is now played by {player}", player=player or "the referee"))
+            handed, said = _handing(character, values["controller"])
+            changes += handed
+            lines.append(said)
         if "referee_notes" in values:
             changes += setting(character, referee_notes=values["referee_notes"])
             lines.append(telling.line(character, "The referee's notes on {who} change", secret=True))
+            old, new = (
+                Truncator(each or "none").chars(200) for each in (character.referee_notes, values["referee_notes"])
+            )
+            lines.append(telling.line(character, "{old} → {new}", old=old, new=new, secret=True))
         if changes:
             yield telling.outcome("assignment", character, lines, changes)
 
     return record(by, key, decide)
 
 
-def archive(by: Member, key: UUID, character_id: UUID, *, archived: bool) -> list[Entry]:
-    """Nothing is deleted: encounters that hold the character, or extras of the type, go on as they were."""
+def hand_over(by: Member, key: UUID, character_id: UUID, player_id: str) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        character = access_character(member, character_id, to_change=True)
+        if character.role != Character.Role.CHARACTER:
+            raise Http404
+        _require_at_leisure(member, character)
+        changes, said = _handing(character, player_id)
+        if changes:
+            yield telling.outcome("assignment", character, [said], changes)
+
+    return record(by, key, decide)
+
+
+def _handing(character: Character, player_id: str) -> tuple[list[Change], Line]:
+    members = current_members().filter(campaign_id=character.campaign_id)
+    player = get_object_or_404(members, pk=player_id) if player_id else None
+    changes: list[Change] = [*setting(character, controller_id=player and player.pk)]
+    former, character.controller = character.controller, player
+    text = "{who} is now played by {player}, in place of {former}"
+    return changes, telling.line(character, text, player=player or "the referee", former=former or "the referee")
+
+
+def archive(by: Member, key: UUID, character_id: UUID, *, retire: bool) -> list[Entry]:
+    """Nothing is deleted: encounters that hold the character, or extras of the type, go on as they were.
+
+    A player can only retire a character, and can bring back only a retired one.
+    """
 
     def decide(member: Member) -> Iterator[Outcome]:
         character = access_character(member, character_id, to_change=True)
-        if character.engaged_in and not member.is_referee:
-            raise Refusal(f"{character} is in an encounter. Wait until it is finished.")
-        if changes := setting(character, archived=archived):
-            text = "{by} archives {who}" if archived else "{by} brings {who} back from the archive"
+        _require_at_leisure(member, character)
+        if character.applying:
+            raise Refusal(f"{character} is waiting to be approved or declined.")
+        retired = retire or not member.is_referee
+        if changes := setting(character, archived=True, retired=retired):
+            said = telling.line(character, "{by} retires {who}" if retired else "{by} archives {who}", by=member)
+            yield telling.outcome("archive", character, [said], changes)
+
+    return record(by, key, decide)
+
+
+def bring_back(by: Member, key: UUID, character_id: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        character = access_own(member, character_id)
+        if character.archived and not character.retired:
+            require_referee(member)
+        if changes := setting(character, archived=False, retired=False, applying=False):
+            text = "{by} brings {who} " + ("out of retirement" if character.retired else "back from the archive")
             yield telling.outcome("archive", character, [telling.line(character, text, by=member)], changes)
 
     return record(by, key, decide)
+
+
+def _require_at_leisure(member: Member, character: Character) -> None:
+    if character.engaged_in and not member.is_referee:
+        raise Refusal(f"{character} is in an encounter. Wait until it is finished, or ask the referee.")

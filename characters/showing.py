@@ -1,17 +1,17 @@
 """Characters as a template receives them. Call these only for characters that the viewer may read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.urls import reverse
 from msgspec import Struct
 
 from campaigns.models import Campaign, Member
 from characters.access import characters_for, parties_for
-from characters.amendments import Amendment, describe
 from characters.belongings.natures import natures
-from characters.models import Character, Proposal
+from characters.models import Character
 from rules.display import Badge, CardFace, Stat
 from rules.scene import AnyFigure, Figure
 
@@ -23,6 +23,8 @@ class ShownCard(Struct, frozen=True):
     player: str = ""
     badges: Sequence[Badge] = ()
     gauges: Sequence[Stat] = ()
+    portrait: str = ""  # its address
+    count: int = 1  # of the figures that share it
 
 
 class ShownParty(Struct, frozen=True):
@@ -30,15 +32,6 @@ class ShownParty(Struct, frozen=True):
     name: str
     open_to_players: bool
     cards: list[ShownCard]
-
-
-class ShownProposal(Struct, frozen=True):
-    id: UUID
-    character: str
-    author: str
-    parts: list[str]
-    may_decide: bool
-    may_withdraw: bool
 
 
 def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, **fields: Any) -> AnyFigure:
@@ -58,6 +51,14 @@ def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, *
     )
 
 
+def portrait_url(character: Character) -> str:
+    """An extra without one of its own has its type's."""
+    shown = character if character.portrait_id else character.type
+    if shown is None or shown.portrait_id is None:
+        return ""
+    return f"{reverse('portrait', args=[shown.campaign_id, shown.pk])}?v={shown.portrait_id}"
+
+
 def show_card(campaign: Campaign, name: str, card: Any) -> ShownCard:
     return ShownCard(name, campaign.ruleset.card_face(card, campaign.rules))
 
@@ -73,6 +74,7 @@ def show_character(campaign: Campaign, character: Character) -> ShownCard:
         str(controller) if controller and not controller.removed_at else "",
         ruleset.badges(figure, rules) if alive else (),
         ruleset.gauges(figure, rules) if alive else (),
+        portrait_url(character),
     )
 
 
@@ -90,17 +92,3 @@ def show_parties(viewer: Member, *, only_public: bool = False) -> list[ShownPart
                 show_character(viewer.campaign, character)
             )
     return [*shown.values(), *(group for group in (others, unseen) if group.cards)]
-
-
-def show_proposals(viewer: Member, proposals: Iterable[Proposal]) -> list[ShownProposal]:
-    return [
-        ShownProposal(
-            each.pk,
-            str(each.character),
-            str(each.author),
-            describe(viewer.campaign, each.character, Amendment.proposed_in(each)),
-            may_decide=viewer.is_referee,
-            may_withdraw=each.author_id == viewer.pk and not viewer.is_referee,
-        )
-        for each in proposals
-    ]

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from encounters import loot, passing_time, views
+from encounters import loot, passing_time, printing, views
 from encounters.play import controls
 from encounters.play import views as play
 from encounters.prepare import views as prepare
@@ -20,6 +20,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("recap/note/", recap.session_note, name="session-note"),
     path("loot/", loot.loot_page, name="loot"),
     path("step/", views.take_step, name="encounter-step"),
+    path("print/", printing.cards, name="print-encounter"),
     path("prepare/", prepare.prepare, name="prepare"),
     path("rehearsal/", include("encounters.rehearsal.urls")),
     path("sides/new/", prepare.side, name="new-side"),

@@ -10,9 +10,11 @@ from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
 from campaigns.web import done
+from characters.access import applicants_for
 from characters.amendments import waiting
+from characters.cards.requests import show_applicants, show_proposals
 from characters.market.showing import debts
-from characters.showing import show_parties, show_proposals
+from characters.showing import show_parties
 from encounters.access import encounters_for
 from encounters.models import State
 from encounters.views import show_encounters
@@ -45,7 +47,7 @@ def _regions(viewer: Member, once: Once) -> dict[str, str]:
         "next": show_encounters(viewer, State.PREPARING)[-1:],
         "alone": current_members().filter(campaign=viewer.campaign).count() == 1,
         **debts(viewer),
-        "proposals": show_proposals(viewer, waiting(viewer)),
+        "proposals": [*show_applicants(viewer, applicants_for(viewer)), *show_proposals(viewer, waiting(viewer))],
         "parties": [party for party in parties if party.cards],
     }
     return {name: render_to_string(f"campaigns/home_{name}.html", context) for name in ("now", "news", "cards")}

@@ -1,9 +1,11 @@
 """What any rule set says about cards that it reads or checks."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct
 
+from rules.fields import Field, Values
 from rules.scene import CardT
 
 
@@ -34,3 +36,10 @@ class Advice(Struct, frozen=True):
     field: str
     text: str
     value: Any = None  # what the formulas give, if it can be put straight into the field
+
+
+class Guide(Struct, frozen=True):
+    """A new character from a few choices. Both take the campaign's rulebook."""
+
+    questions: Callable[[Any], Sequence[Field]]  # each with a default, so that there is always a card to show
+    card: Callable[[Values, Any], Any]

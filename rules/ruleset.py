@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.actions import Action, Due, FigureAction, TableAction
 from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
-from rules.cards import Advice, ReadCard, ReadyMade
+from rules.cards import Advice, Guide, ReadCard, ReadyMade
 from rules.dice.sources import Die
 from rules.display import Badge, CardFace, Coin, GroundNote, Stat
 from rules.fields import Field, Values
@@ -69,6 +69,7 @@ class RuleSet:
     tactics: Tactics
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Clock | None = None
+    guide: Guide | None = None
 
     trade: Trade = field(default_factory=Trade)
 

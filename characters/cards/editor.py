@@ -1,49 +1,114 @@
-"""The card editor, with its live preview."""
+"""The card editor and the guide to a new character, each with its live preview."""
 
 import json
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from msgspec.structs import replace
 
 from campaigns.access import campaign_view
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Member
 from campaigns.questions import Questions
 from campaigns.web import attempt, form_page, posted, request_key
-from characters.access import access_character
+from characters.access import access_character, access_own
 from characters.amendments import amended_card, card_fields
 from characters.cards.placing import placed, placing_fields
-from characters.cards.services import add_characters, edit_card
-from characters.showing import show_card
-from rules.fields import Field, Values
+from characters.cards.services import Newcomer, add_characters, edit_card
+from characters.models import Character
+from characters.showing import portrait_url, show_card
+from rules.cards import Guide
+from rules.fields import Field, Toggle, Values
 from rules.refusal import Refusal
+
+GUIDED = "guided"  # in an address, says that the rest of its query holds the guide's answers
+
+
+@campaign_view("member", "GET", "POST")
+def guided(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign, guide = member.campaign, _guide(member.campaign)
+    form = _choices(request, member, posted(request) or (request.GET if GUIDED in request.GET else None))
+
+    def card() -> Any:
+        so_far = {name: spec.default for name, spec in form.specs.items()} | _readable(form)
+        return guide.card(so_far, campaign.rules)
+
+    if "adjust" in request.POST and form.is_valid():
+        return redirect(f"{reverse('new-card', args=[campaign.pk])}?{GUIDED}=yes&{form.answers.urlencode()}")
+    if _saving(request) and (added := _add(request, member, form, lambda: _newcomer(campaign, form, card()))):
+        return redirect(added)
+    return _editor(request, campaign, form, campaign.ruleset.card(), card, title="A new character", guided=True)
+
+
+def _guide(campaign: Campaign) -> Guide:
+    if campaign.ruleset.guide is None:
+        raise Http404
+    return campaign.ruleset.guide
+
+
+def _choices(request: HttpRequest, member: Member, data: QueryDict | None) -> Questions:
+    campaign = member.campaign
+
+    def ask(values: Values) -> Iterator[Field]:
+        questions = _guide(campaign).questions(campaign.rules)
+        yield replace(card_fields(campaign, "", campaign.ruleset.card())[0], section=questions[0].section)
+        yield from questions
+        for field in placing_fields(member, "", request.GET.get("home")):
+            yield replace(field, section="In the campaign")
+
+    return Questions(ask, data)
 
 
 @campaign_view("member", "GET", "POST")
 def new_card(request: HttpRequest, member: Member) -> HttpResponse:
-    campaign, blank = member.campaign, member.campaign.ruleset.card()
+    campaign, start, name, choices_url = member.campaign, member.campaign.ruleset.card(), "", ""
+    if GUIDED in request.GET:
+        choices, choices_url = _choices(request, member, request.GET), reverse("guided-card", args=[campaign.pk])
+        choices_url += f"?{request.GET.urlencode()}"
+        if not attempt(choices, lambda: _guide(campaign).card(choices.cleaned_data, campaign.rules)):
+            return redirect(choices_url)
+        start, name = _guide(campaign).card(choices.cleaned_data, campaign.rules), choices.cleaned_data["name"]
 
     def ask(values: Values) -> Iterator[Field]:
-        yield from placing_fields(member, "", request.GET.get("home"))
-        yield from card_fields(campaign, "", blank)
+        yield from placing_fields(member, "", request.GET.get("home"), player=request.GET.get("controller"))
+        yield from card_fields(campaign, name, start)
 
     form = Questions(ask, posted(request))
-    added = []
+    card = _typed_over(campaign, start, form)
+    if _saving(request) and (added := _add(request, member, form, lambda: _newcomer(campaign, form, card()))):
+        return redirect(added)
+    return _editor(request, campaign, form, start, card, title="A new card", choices_url=choices_url)
 
-    def add() -> None:
-        card = amended_card(campaign, blank, form.cleaned_data)
-        kit = campaign.ruleset.starting_kit(card, campaign.rules)
-        newcomer = placed(form.cleaned_data, "", form.cleaned_data["name"], card, kit)
-        added.extend(add_characters(member, request_key(request), [newcomer]))
 
-    if _saving(request) and attempt(form, add):
-        return redirect(added[0])
-    return _editor(request, campaign, form, blank, None)
+@campaign_view("member", "GET", "POST")
+def copy(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    """The card and the portrait. Coins, goods, wounds and notes stay with the original."""
+    original, campaign = access_own(member, character_id), member.campaign
+    start = original.read_card(campaign)
+
+    def ask(values: Values) -> Iterator[Field]:
+        yield from placing_fields(member, "", None if original.role == Character.Role.CHARACTER else "type")
+        about = "The arms that the card names. Nothing is copied from the original's kit or purse."
+        yield Toggle(
+            "outfit", "Give it a starting kit" if member.is_referee else "Ask for a starting kit", False, about
+        )
+        yield from card_fields(campaign, original.name, start)
+
+    form = Questions(ask, posted(request), follow=False)
+    card = _typed_over(campaign, start, form)
+
+    def newcomer() -> Newcomer:
+        made = replace(_newcomer(campaign, form, card()), portrait_id=original.portrait_id)
+        return made if form.cleaned_data["outfit"] else replace(made, kit={})
+
+    if _saving(request) and (added := _add(request, member, form, newcomer)):
+        return redirect(added)
+    return _editor(request, campaign, form, start, card, original, title=f"A copy of {original}")
 
 
 @campaign_view("member", "GET", "POST")
@@ -61,25 +126,59 @@ def edit(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
         form.point_out_clashes()
         if attempt(form, save):
             return redirect(character)
-    return _editor(request, campaign, form, card, character.get_absolute_url())
+    typed = _typed_over(campaign, card, form)
+    return _editor(request, campaign, form, card, typed, character, title=f"Edit {character}")
 
 
 def _saving(request: HttpRequest) -> bool:
     return request.method == "POST" and "preview" not in request.POST
 
 
-def _editor(request: HttpRequest, campaign: Campaign, form: Questions, card: Any, back: str | None) -> HttpResponse:
-    """The preview follows every field that makes sense so far."""
-    values = {name: value for name, value in form.values.items() if name not in form.unreadable}
-    with suppress(Refusal):
-        card = amended_card(campaign, card, values)
-    advice = campaign.ruleset.advice(card, campaign.rules)
-    fixes = {each.field: plain(each.value) for each in advice if isinstance(each.value, int | float)}
+def _readable(form: Questions) -> dict[str, Any]:
+    return {name: value for name, value in form.values.items() if name not in form.unreadable}
+
+
+def _typed_over(campaign: Campaign, card: Any, form: Questions) -> Callable[[], Any]:
+    return lambda: amended_card(campaign, card, _readable(form))
+
+
+def _newcomer(campaign: Campaign, form: Questions, card: Any) -> Newcomer:
+    kit = campaign.ruleset.starting_kit(card, campaign.rules)
+    return placed(form.cleaned_data, "", form.cleaned_data["name"], card, kit)
+
+
+def _add(request: HttpRequest, member: Member, form: Questions, newcomer: Callable[[], Newcomer]) -> Character | None:
+    added: list[Character] = []
+    attempt(form, lambda: added.extend(add_characters(member, request_key(request), [newcomer()])))
+    return added[0] if added else None
+
+
+def _editor(
+    request: HttpRequest,
+    campaign: Campaign,
+    form: Questions,
+    card: Any,
+    typed: Callable[[], Any],
+    of: Character | None = None,
+    **page: Any,
+) -> HttpResponse:
+    """The preview follows every field that makes sense so far. If they clash, it says how and shows `card`."""
+    refused = ""
+    try:
+        card = typed()
+    except Refusal as refusal:
+        refused = refusal.message
+    advice = () if refused else campaign.ruleset.advice(card, campaign.rules)
+    fixable = (each for each in advice if isinstance(each.value, int | float) and each.field in form.fields)
+    fixes = {each.field: plain(each.value) for each in fixable}
+    shown = show_card(campaign, _readable(form).get("name") or "New card", card)
     context = {
-        "card": show_card(campaign, values.get("name") or "New card", card),
+        "card": replace(shown, portrait=portrait_url(of) if of else ""),
+        "refused": refused,
         "advice": [(each.text, json.dumps({each.field: each.value}) if each.field in fixes else "") for each in advice],
         "all_advice": json.dumps(fixes) if len(fixes) > 1 else "",
     }
     if "preview" in request.POST:
         return render(request, "characters/preview.html", context)
-    return form_page(request, "characters/editor.html", context | {"form": form, "back": back})
+    back = of.get_absolute_url() if of else reverse("characters", args=[campaign.pk])
+    return form_page(request, "characters/editor.html", context | page | {"form": form, "back": back})

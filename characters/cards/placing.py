@@ -22,12 +22,16 @@ def _homes(member: Member) -> tuple[Option, ...]:
     return (*parties, Option("none", "A character in no party"))
 
 
-def placing_fields(member: Member, suffix: str, wanted: Any, *extra: Option) -> Iterator[Field]:
+def placing_fields(
+    member: Member, suffix: str, wanted: Any, *extra: Option, player: str | None = None
+) -> Iterator[Field]:
     homes = _homes(member)
     default = wanted if wanted in {option.value for option in homes} else homes[0].value
     yield Pick(f"home{suffix}", "Add as", default, options=(*homes, *extra))
     if member.is_referee:
-        yield Pick(f"controller{suffix}", "Played by", "", required=False, options=player_options(member))
+        players = player_options(member)
+        chosen = player if player in {option.value for option in players} else ""
+        yield Pick(f"controller{suffix}", "Played by", chosen, required=False, options=players)
 
 
 def placed(values: Values, suffix: str, name: str, card: Any, kit: dict[str, int]) -> Newcomer:

@@ -15,7 +15,7 @@ from campaigns.log.story import Cast, name_for, reads_all, sees
 from campaigns.models import Member
 from characters.access import controls
 from characters.amendments import waiting
-from characters.showing import show_proposals
+from characters.cards.requests import show_proposals
 from encounters.access import access_encounter
 from encounters.models import State, UnfinishedThrow
 from encounters.play import real_dice

@@ -2,9 +2,10 @@
 
 from rules.actions import FigureAction
 from rules.calendar import THIRTEEN_MOONS, Clock
+from rules.cards import Guide
 from rules.dice.sources import Die
 from rules.morval import display, engagement, house
-from rules.morval.cards import editing
+from rules.morval.cards import editing, guide
 from rules.morval.cards.advice import advice
 from rules.morval.cards.face import card_face
 from rules.morval.cards.kit import item_name, starting_kit
@@ -53,6 +54,7 @@ MORVAL = RuleSet(
     edits_need_approval=lambda rules: rules.option("card_edits") == "approval",
     card_face=card_face,
     advice=advice,
+    guide=Guide(guide.questions, guide.implied),
     read_cards=read_cards,
     write_card=write_card,
     ready_made=ready_made,

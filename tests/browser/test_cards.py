@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.browsers import PHONE
@@ -70,3 +72,38 @@ def test_changing_the_kit_keeps_what_is_typed_for_the_purse(sample):
     button(page, "Take out").click()
 
     expect(page.locator("#purse")).to_have_text("3 pezzi, 6 florins and 5 pfenni")
+
+
+def test_a_player_is_guided_to_a_new_character_on_a_phone(sample):
+    page = sample.page(sample.player, PHONE)
+    page.goto(sample.url("characters"))
+    page.get_by_role("link", name="Make a character").first.click()
+    page.get_by_label("Name", exact=True).fill("Dame Orla")
+    page.get_by_label("Sex").select_option("woman")
+    page.get_by_label("Armour").select_option("plate")
+    page.get_by_label("Shield").check()
+    expect(page.locator("#preview .stats")).to_contain_text("5/6/7")
+    expect(page.locator("#preview .stats")).to_be_in_viewport()
+    assert not scrolls_sideways(page)
+
+    button(page, "Change numbers").click()
+    page.get_by_label("Mo: inches a move").fill("9")
+    expect(page.locator("#preview .stats")).to_contain_text('9"')
+    button(page, "Save card").click()
+
+    expect(page.get_by_role("link", name="Edit card")).to_be_visible()
+    expect(page.locator(".card")).to_contain_text(re.compile('Dame Orla.*9".*5/6/7.*Shield', re.DOTALL))
+
+
+def test_a_card_copied_as_text_reads_back_the_same(sample):
+    miste, page = sample.character("Madame Miste"), sample.page(sample.player)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(sample.url("character", miste.pk))
+    page.get_by_text("As rulebook text").click()
+
+    button(page, "Copy").click()
+
+    expect(page.locator("#notice")).to_contain_text("Copied.")
+    campaign = sample.campaign
+    [read] = campaign.ruleset.read_cards(page.evaluate("navigator.clipboard.readText()"), campaign.rules)
+    assert (read.name, read.card, read.kit) == (miste.name, miste.read_card(campaign), miste.read_kit())

@@ -24,6 +24,7 @@ ACCESS = {
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read
         pool refit item ledger ledger-csv loot market merchant hire deal wages
+        guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
@@ -135,6 +136,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
 
     assert everything_stored() == before
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
+    posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
@@ -165,7 +167,8 @@ def test_a_player_changes_nothing_of_another_players(referee, other_player):
     _, ids = furnish(referee)
     before = everything_stored()
 
-    for route in ("edit-card", "kit", "purse", "archive", "refit", "item", "ledger"):
+    personal = ("copy-card", "admit", "hand-over", "private-notes", "portrait")
+    for route in ("edit-card", "kit", "purse", "archive", "refit", "item", "ledger", *personal):
         assert other_player.post(route, ids["character_id"], item="Sword", count=-1, name="Mine").status == 404
     assert other_player.get("edit-card", ids["character_id"]).status == 404
     assert other_player.post("proposal", ids["proposal_id"]).status == 404

@@ -95,6 +95,13 @@ def test_the_market(referee, player, will):
     survives(referee.get("merchant", stall).form("throws"), do="throw", face=6)
 
 
+def test_making_and_keeping_characters(player, other_player, will):
+    page, sheet = player.get("character", will), ["character", will]
+    survives(player.get("guided-card").form("name"), name="Ann")
+    survives(page.form("private_notes"), sheet)
+    survives(page.form("new_player"), new_player=other_player.member)
+
+
 def test_preparation(referee, prepared, bandits):
     page, side = referee.get("prepare", prepared), prepared.sides.last()
     survives(referee.get("encounters").form("name"), name="Another")
@@ -128,6 +135,7 @@ def test_addresses(referee, fight, will):
     asked = [
         (["reference"], "q"),
         (["new-card"], "home"),
+        (["print-character", will], "paper"),
         (["character", will], "before"),
         (["earlier", fight], "before"),
         (["table", fight], "as"),

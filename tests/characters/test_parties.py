@@ -61,13 +61,38 @@ def test_stale_notes_do_not_overwrite_newer_ones(referee, will):
     assert fresh(will).referee_notes == "First"
 
 
-def test_a_player_archives_their_own_and_only_the_referee_brings_it_back(referee, player, will):
-    player.post("archive", will)
-    assert player.post("archive", will, restore="yes").status == player.get("edit-card", will).status == 404
+def test_a_player_retires_their_own_and_brings_them_back(player, other_player, will):
+    player.get("character", will).button("/archive/").send()
     assert fresh(will).archived
+    assert other_player.post("archive", will, restore="yes").status == player.get("edit-card", will).status == 404
+
+    player.get("character", will).button("/archive/").send()
+    assert player.get("edit-card", will).status == 200
+
+
+def test_only_the_referee_brings_back_what_the_referee_archived(referee, player, will):
+    referee.post("archive", will)
+    assert player.post("archive", will, restore="yes").status == player.post("archive", will, retire=1).status == 404
 
     referee.post("archive", will, restore="yes")
     assert player.get("edit-card", will).status == 200
+
+
+def test_a_player_hands_over_their_own_and_cannot_take_it_back(referee, player, other_player, outsider, will):
+    form = player.get("character", will).form("new_player")
+    assert "no longer possible" in form.send(new_player=outsider.member).errors["new_player"]
+
+    form.send(new_player=other_player.member)
+
+    assert "now played by Olga, in place of Pip" in player.get("character", will)
+    assert form.send(new_player=player.member).status == player.get("edit-card", will).status == 404
+    referee.undo(last_entry())
+    assert fresh(will).controller == player.member
+
+
+def test_a_player_does_not_hand_over_in_a_fight(player, other_player, will, fight):
+    assert "is in an encounter" in player.post("hand-over", will, new_player=other_player.member)
+    assert fresh(will).controller == player.member
 
 
 def test_a_player_cannot_slip_out_of_a_fight_by_archiving(player, will, fight):

@@ -76,3 +76,16 @@ def test_requests_cannot_pile_up_without_end(player, will):
     )
 
     assert "already waiting" in player.post("purse", will, amount="1 pfenni", direction="in")
+
+
+def test_the_referee_sees_what_changed_while_a_request_waited(referee, player, will, fight):
+    edit(referee, will, melee=1)
+    edit(player, will, melee=5)
+    assert "meanwhile" not in referee.get("character", will)
+
+    edit(referee, will, melee=2, sr=3)
+    edit(referee, will, melee=3)
+
+    page = referee.get("home")
+    assert "3 → 5 Changed meanwhile: it was 1 when this was asked." in page
+    assert "left alone by this: SR: resists spells." in page

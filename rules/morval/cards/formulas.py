@@ -9,6 +9,10 @@ def is_person(card: Card) -> bool:
     return card.nature in ("man", "woman")
 
 
+def is_knight(description: str) -> bool:
+    return "knight" in description.lower().replace(",", " ").split()
+
+
 def move(card: Card, rules: Rulebook) -> int:
     return max(_by_sex_and_armour("move", card, rules), 0)
 
@@ -22,12 +26,17 @@ def collapsed(tired: int, rules: Rulebook) -> int:
 
 
 def basic_melee(card: Card, rules: Rulebook) -> int:
-    knight = "knight" in card.description.lower().split()
+    knight = is_knight(card.description)
     return rules.number("card_basics", "melee_knight" if knight else f"melee_{_sex(card)}")
 
 
 def tr(card: Card, rules: Rulebook) -> int:
     return rules.number("card_tr", "steed" if card.nature == "steed" else card.rank or "follower")
+
+
+def sr(card: Card) -> int:
+    """Only a starting point: no formula fits all the specimen cards."""
+    return card.magic_level
 
 
 def margins(card: Card, rules: Rulebook) -> tuple[int, int, int]:

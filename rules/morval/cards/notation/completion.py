@@ -93,7 +93,7 @@ class Completion:
         self._fill("tired", formulas.tired(self.card, rules))
         self._fill("collapsed", formulas.collapsed(self.card.tired, rules))
         self._fill("tr", formulas.tr(self.card, rules))
-        self._fill("sr", self.card.magic_level)
+        self._fill("sr", formulas.sr(self.card))
         self._fill("ob", formulas.ob(self.card, rules))
         if self.card.tired > self.card.collapsed:
             cause = f"Fa {self.card.tired}/{self.card.collapsed} is out of order: a figure tires before it collapses."

@@ -1,0 +1,43 @@
+"""A character's portrait and private notes. Neither sways play, so neither waits for the referee."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from campaigns import pictures
+from campaigns.log.changes import setting
+from campaigns.log.recording import Outcome, record
+from campaigns.log.story import Part, Story
+from campaigns.models import Entry, Member
+from characters import telling
+from characters.access import access_character, access_own
+from rules.refusal import Refusal
+
+
+def set_portrait(by: Member, key: UUID, character_id: UUID, picture: pictures.Checked | None) -> list[Entry]:
+    """The old picture is kept, so that the change can be undone."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        character = access_character(member, character_id, to_change=True)
+        kept = pictures.keep(member.campaign, picture).pk if picture else None
+        if changes := setting(character, portrait_id=kept):
+            verb = "removes" if not kept else "replaces" if character.portrait_id else "adds"
+            headline = telling.line(character, "{by} {verb} {who}'s portrait", by=member, verb=verb)
+            yield telling.outcome("portrait", character, [headline], changes)
+
+    return record(by, key, decide)
+
+
+def write_notes(by: Member, key: UUID, character_id: UUID, shown: str, typed: str) -> list[Entry]:
+    """The entry is for the player and the referee alone, and even so quotes nothing: characters change hands."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        character = access_own(member, character_id)
+        if character.private_notes not in (shown, typed):
+            raise Refusal("Someone else saved these notes at the same moment. Save again to see theirs.")
+        if changes := setting(character, private_notes=typed):
+            audience = (str(character.controller_id),) if character.controller_id else ()
+            headline = telling.line(character, "{by} changes the private notes on {who}", by=member)
+            cast = {str(character.pk): Part(str(character), audience, audience)}
+            yield Outcome("private_notes", Story((headline,), cast), changes)
+
+    return record(by, key, decide)

@@ -1,0 +1,54 @@
+"""The page that lays cards out for printing. Only the browser can measure text, so print.js does the dividing."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaigns.access import campaign_view
+from campaigns.models import Member
+from characters.access import access_character, characters_for, may_read, parties_for
+from characters.models import Character
+from characters.showing import ShownCard, portrait_url, show_card
+
+
+class Paper(Struct, frozen=True):
+    label: str
+    cards: int
+    stylesheet: str  # a page's size cannot depend on a class in every browser
+
+
+PAPERS = {
+    "card": Paper('5" × 3" cards', 1, "css/paper/card.css"),
+    "a4": Paper("A4 sheets", 4, "css/paper/a4.css"),
+    "letter": Paper("Letter sheets", 4, "css/paper/letter.css"),
+}
+
+
+def printed(viewer: Member, character: Character, count: int = 1) -> ShownCard:
+    """For a card that the viewer may read. Its portrait also needs them to be allowed on its page."""
+    card = show_card(viewer.campaign, str(character), character.read_card(viewer.campaign))
+    return replace(card, count=count, portrait=portrait_url(character) if may_read(viewer, character) else "")
+
+
+def print_page(request: HttpRequest, title: str, back: str, cards: Iterable[ShownCard]) -> HttpResponse:
+    paper = PAPERS.get(request.GET.get("paper", ""), PAPERS["card"])
+    context = {"title": title, "back": back, "cards": list(cards), "paper": paper, "papers": PAPERS.items()}
+    return render(request, "characters/print.html", context)
+
+
+@campaign_view("member", "GET")
+def character(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    row = access_character(member, character_id)
+    return print_page(request, str(row), row.get_absolute_url(), [printed(member, row)])
+
+
+@campaign_view("member", "GET")
+def party(request: HttpRequest, member: Member, party_id: UUID) -> HttpResponse:
+    row = get_object_or_404(parties_for(member), pk=party_id)
+    cards = (printed(member, each) for each in characters_for(member).filter(party=row, archived=False))
+    return print_page(request, row.name, reverse("characters", args=[member.campaign_id]), cards)
