@@ -15,7 +15,7 @@ function nextPlace() {
   return paper;
 }
 
-// Moves as much of `text` as fits, ending at a space unless one word fills more than a line.
+// Moves as much of `text` as fits, ending after a list's entry if one is near, or else at a space.
 function pourText(text, target, fits) {
   const letters = [...text.data];
   const part = target.appendChild(new Text());
@@ -27,7 +27,8 @@ function pourText(text, target, fits) {
     else high = middle - 1;
   }
   const fitting = letters.slice(0, low).join("");
-  part.data = fitting.replace(/(^|\s)\S{1,40}$/, "$1");
+  const ending = [/([,;] )[^,;]{0,30}$/, /(^|\s)\S{0,40}$/].find((each) => each.test(fitting));
+  part.data = ending ? fitting.replace(ending, "$1") : fitting;
   text.data = text.data.slice(part.length);
 }
 

@@ -57,6 +57,7 @@ def test_private_notes_reach_only_the_player_and_the_referee(referee, player, ot
     assert all("Zymurgy" in each.get("character", will) for each in (player, referee))
     routes = [["home"], ["characters"], ["character", will], ["table", fight], ["print-party", party]]
     seen = "".join(other_player.get(*route).everything for route in routes) + stream.next()
+    assert "Wide Will" not in other_player.get("search", q="Zymurgy")
     assert "Zymurgy" not in seen
     assert "private notes" not in seen.lower()
     assert "Zymurgy" not in str(list(Entry.objects.values_list("story")))

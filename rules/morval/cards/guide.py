@@ -35,8 +35,8 @@ def _sections(rules: Rulebook) -> Iterator[tuple[str, list[Field]]]:
             Text("description", "Description", "", "As in river pilot.", required=False, limit=110),
             Pick("nature", "Sex", "man", options=options({"man": "Man", "woman": "Woman"})),
             replace(asked["rank"], required=True, help="It sets TR."),
-            Toggle("knight", _KNIGHT, False, "Trained to arms, with a better basic Me."),
             asked["align"],
+            Toggle("knight", _KNIGHT, False, "Trained to arms, with a better basic Me."),
         ],
     )
     weapons = {key: rules.weapons[key] for key in offered("weapon")}
@@ -48,7 +48,7 @@ def _sections(rules: Rulebook) -> Iterator[tuple[str, list[Field]]]:
     yield (
         "Arms and armour",
         [
-            replace(asked["armour"], help="More is harder to wound, and slower."),
+            replace(asked["armour"], help="Heavy armour and plate slow you."),
             Pick("weapon", "Weapon", weapon, options=options(held)),
             asked["missile"],
             Toggle("shield", "Shield", False),
