@@ -8,7 +8,7 @@ from campaigns.log.story import Story, saying
 from campaigns.models import Entry, Member
 from rules.dice.notation import parse_roll
 from rules.dice.sources import RandomDice
-from rules.explain import Line, Modifier, Throw
+from rules.explain import Line, Throw
 from rules.refusal import Refusal
 
 LONGEST = 2000
@@ -32,16 +32,11 @@ def say(by: Member, key: UUID, place: UUID, text: str) -> list[Entry]:
 
 def _roll(member: Member, text: str) -> Story:
     roll, dice = parse_roll(text), RandomDice()
-    throws, terms = [], []
+    throws, total = [], roll.bonus
     for handful in roll.handfuls:
         faces = dice.roll_all([member.campaign.ruleset.die(handful.sides)] * handful.count)
-        total = sum(face.value for face in faces)
-        throws.append(Throw(f"{handful.count}D{handful.sides}", None, faces, (), total))
-        terms.append(Modifier(throws[-1].label, handful.sign * total))
-    if roll.bonus:
-        terms.append(Modifier("", roll.bonus))
-    total = sum(term.value for term in terms)
-    if len(terms) > 1:
-        throws.append(Throw("in all", None, (), tuple(terms), total))
+        thrown = sum(face.value for face in faces)
+        throws.append(Throw(f"{'less ' * (handful.sign < 0)}{handful.count}D{handful.sides}", None, faces, (), thrown))
+        total += handful.sign * thrown
     values = {"who": str(member), "roll": str(roll), "reason": roll.reason, "total": str(total).replace("-", "−")}
     return Story((Line("{who} rolls {roll}" + " {reason}" * bool(roll.reason) + ": {total}", values=values), *throws))

@@ -1,15 +1,22 @@
 """What a command would do, before it is thrown: the modifiers that apply and the exact odds."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.log.reading import ShownThrow, reader_of, show_detail
-from campaigns.log.story import reads_all, sees, sentence
+from campaigns.log.story import Cast, Part, reads_all, sees, sentence
 from campaigns.models import Member
 from encounters.table import Table
 from rules.actions import Action
 from rules.dice.sources import NeedsDie, TypedDice
-from rules.explain import Line, Throw, Verdict, percent
+from rules.explain import Line, Throw, Verdict, count, percent
 from rules.resolve import odds, resolve
+
+Chances = dict[Verdict, Fraction]
 
 
 class Chance(Struct, frozen=True):
@@ -51,23 +58,37 @@ def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
     named = all(sees(reader, cast, verdict.who) for verdict in found.chances if verdict.who)
     if not viewer.is_referee and (found.secret or not named or not reads_all(reader, cast, found.gives_away)):
         return Outlook(command.summary(scene), True, working, withheld=True)
-    several = sum(found.chances.values()) > 1  # each figure has outcomes of its own
-    subjects = list(dict.fromkeys(verdict.who for verdict in found.chances))
-    ranked = sorted(
-        found.chances.items(),
-        key=lambda item: (subjects.index(item[0].who) if several else 0, not item[0].success, -item[1]),
-    )
     chances = [
         Chance(
-            sentence(verdict_line(verdict), cast, reader),
+            sentence(verdict_line(verdict), cast | names, reader),
             percent(chance),
             str(chance),
             f"{float(chance):.4f}",
             verdict.success,
         )
-        for verdict, chance in ranked
+        for names, outcomes in _grouped(found.chances, cast)
+        for verdict, chance in sorted(outcomes.items(), key=lambda item: (not item[0].success, -item[1]))
     ]
     return Outlook(command.summary(scene), True, working, chances, found.hopeless)
+
+
+def _grouped(chances: Chances, cast: Cast) -> Iterator[tuple[dict[str, Part], Chances]]:
+    """Where one throw gives each figure an outcome of its own, those with the same odds are listed once."""
+    if sum(chances.values()) <= 1:
+        yield {}, chances
+        return
+    by_figure: defaultdict[str | None, Chances] = defaultdict(dict)
+    for verdict, chance in chances.items():
+        by_figure[verdict.who][verdict] = chance
+    alike: defaultdict[object, list[str | None]] = defaultdict(list)
+    for who, outcomes in by_figure.items():
+        alike[frozenset((verdict.text, chance) for verdict, chance in outcomes.items())].append(who)
+    for first, *others in alike.values():
+        names = {}
+        if first and others:
+            name = f"each of {cast[first].name} and {count(len(others), 'other')}"
+            names[first] = replace(cast[first], name=name)
+        yield names, by_figure[first]
 
 
 def verdict_line(verdict: Verdict) -> Line:

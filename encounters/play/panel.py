@@ -98,7 +98,7 @@ def _asking(
             context["stamp"] = orders.stamp(command, table)
             context["may_type"] = viewer.may_type_dice and context["outlook"].needs_dice
         except Refusal as foreseen:
-            context["obstacle"] = "" if refusal else foreseen.message
+            context["obstacle"] = "" if refusal or (action.edits and not form.shown) else foreseen.message
     return context
 
 

@@ -210,3 +210,18 @@ def test_a_big_fight_takes_no_more_queries_than_a_small_one(referee, player, wil
 
     assert referee.client
     assert queries(2) == queries(40)
+
+
+def test_figures_with_the_same_odds_of_morale_are_listed_once(referee, fight, bandits):
+    side = fight.figures.get(character=bandits[0]).side
+
+    page = referee.look(fight, "", "morale", side=side)
+
+    chances = {each.text: each.exact for each in page.response.context["panel"]["outlook"].chances}
+    assert chances[f"each of Bandit 1 and {len(bandits) - 1} others is unaffected"] == "3/5"  # 4+ on a plain D10
+    assert len(chances) == 5
+
+
+def test_setting_a_status_does_not_open_with_a_complaint(referee, fight, will):
+    assert "Nothing has changed" not in referee.look(fight, will, "set_status")
+    assert "Nothing has changed" in referee.order(fight, will, "set_status").send(do="throw")
