@@ -76,5 +76,9 @@ def keep(campaign: Campaign, picture: Checked) -> Picture:
 def serve(campaign: Campaign, picture_id: UUID) -> HttpResponse:
     """For a view that has checked that the viewer may see it. Put the picture's id in the address: it is cached."""
     picture = get_object_or_404(campaign.pictures, pk=picture_id)
+    return picture_response(bytes(picture.content))
+
+
+def picture_response(content: bytes) -> HttpResponse:
     headers = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
-    return HttpResponse(bytes(picture.content), content_type="image/webp", headers=headers)
+    return HttpResponse(content, content_type="image/webp", headers=headers)

@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, Picture
 from characters.models import Character
 from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
 
@@ -28,6 +28,8 @@ class Encounter(models.Model):
     open_table = models.BooleanField(default=False)
     move = models.PositiveIntegerField(default=1)
     ground = models.JSONField()
+    board = models.JSONField(default=dict)
+    map = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     numbers = models.JSONField(default=dict)  # the last number, and letter, given in each series of extras
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -85,6 +87,8 @@ class Figure(models.Model):
     number = models.PositiveIntegerField(default=0)
     letter = models.PositiveIntegerField(default=0)  # set for any figure that began hidden
     stance = models.JSONField()
+    at = models.JSONField(null=True)  # its place on the board
+    veiled = models.BooleanField(default=False)  # hidden only because it stands in an unrevealed area
 
     class Meta:
         ordering = ["position"]

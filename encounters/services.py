@@ -16,6 +16,7 @@ from campaigns.models import Entry, Member
 from characters.access import characters_for, parties_for
 from characters.models import Character
 from encounters.access import access_encounter, new_side
+from encounters.board.copying import copy_board
 from encounters.draft import Draft
 from encounters.models import Encounter, Figure, Presence, State
 from encounters.numbering import LETTERS
@@ -81,6 +82,7 @@ def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
         for figure in (each for each in figures if each.series):
             for series, number in ((figure.series, figure.number), (LETTERS + figure.series, figure.letter)):
                 new.numbers[series] = max(number, new.numbers.get(series, 0))
+        copy_board(table, new, {str(row.character_id): figure for row, figure in zip(rows, figures, strict=True)})
         new.save()
         yield _private(new, "{name} is being prepared")
 

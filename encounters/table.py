@@ -20,6 +20,7 @@ from encounters.models import Encounter, Figure, Presence, State, UnfinishedThro
 from encounters.numbering import name_of
 from rules import scene
 from rules.actions import Action, Due
+from rules.board.state import Board
 from rules.scene import AnyScene
 
 
@@ -52,6 +53,10 @@ class Table:
     def in_play(self) -> bool:
         return self.encounter.state in (State.RUNNING, State.BETWEEN)
 
+    @property
+    def board(self) -> Board:
+        return msgspec.convert(self.encounter.board, Board)
+
     def name(self, row: Figure) -> str:
         return name_of(row, self.encounter)
 
@@ -75,6 +80,7 @@ class Table:
                 side=self.side_of(row),
                 stance=row.stance,
                 hidden=self.is_hidden(row),
+                at=row.at and tuple(row.at),
             )
             for each, row in self.figures.items()
         }
@@ -92,8 +98,16 @@ class Table:
             for each, side in self.sides.items()
         }
         ground = msgspec.convert(self.encounter.ground, ruleset.ground)
+        board = self.board
         loaded = scene.Scene(
-            campaign.rules, figures, sides, ground, self.encounter.move, campaign.hour, not self.between_fights
+            campaign.rules,
+            figures,
+            sides,
+            ground,
+            self.encounter.move,
+            campaign.hour,
+            not self.between_fights,
+            board if board.laid else None,
         )
         return ruleset.mend(loaded)
 

@@ -1,10 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import loot, passing_time, printing, views
+from encounters.board import editor
+from encounters.board import views as board
 from encounters.play import controls
 from encounters.play import views as play
 from encounters.prepare import views as prepare
 from encounters.recap import views as recap
+from encounters.replay import views as replay
 
 in_an_encounter: list[URLPattern | URLResolver] = [
     path("", play.table, name="table"),
@@ -21,6 +24,17 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("loot/", loot.loot_page, name="loot"),
     path("step/", views.take_step, name="encounter-step"),
     path("print/", printing.cards, name="print-encounter"),
+    path("board/", editor.board, name="board"),
+    path("board/stream/", editor.stream, name="board-stream"),
+    path("board/draw/", editor.draw, name="draw"),
+    path("board/features/<uuid:feature_id>/", editor.feature, name="feature"),
+    path("board/set-out/", editor.set_out, name="set-out"),
+    path("board/move/", board.move, name="move-figure"),
+    path("board/map/", board.map_picture, name="map"),
+    path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
+    path("screen/", board.shared_screen, name="shared-screen"),
+    path("screen/stream/", board.shared_stream, name="shared-stream"),
+    path("replay/", replay.replay, name="replay"),
     path("prepare/", prepare.prepare, name="prepare"),
     path("rehearsal/", include("encounters.rehearsal.urls")),
     path("sides/new/", prepare.side, name="new-side"),

@@ -5,6 +5,7 @@ from typing import Any, Generic
 
 from msgspec.structs import replace
 
+from rules.board.geometry import Point
 from rules.dice.sources import SUM, Alike, Dice, Die, Face, Tally
 from rules.explain import Line, Modifier, Ruling, Throw, Verdict
 from rules.scene import CardT, Figure, GroundT, RulesT, Scene, Side, SideT, StanceT, StatusT
@@ -137,6 +138,14 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
     def reveal(self, figure_id: str) -> None:
         if self[figure_id].hidden:
             self._set(figure_id, hidden=False)
+
+    def place(self, figure_id: str, at: Point) -> None:
+        self._set(figure_id, at=at)
+
+    def reveal_feature(self, feature_id: str) -> None:
+        if board := self.scene.board:
+            features = tuple(replace(each, hidden=False) if each.id == feature_id else each for each in board.features)
+            self.scene = replace(self.scene, board=replace(board, features=features))
 
     def set_side(self, side_id: str, **values: Any) -> None:
         side = self.scene.sides[side_id]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rules.actions import Action, Due, FigureAction, TableAction
+from rules.board.facet import BoardRules
 from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
 from rules.cards import Advice, Guide, ReadCard, ReadyMade
 from rules.dice.sources import Die
@@ -70,6 +71,7 @@ class RuleSet:
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Clock | None = None
     guide: Guide | None = None
+    board: BoardRules = field(default_factory=BoardRules)
 
     trade: Trade = field(default_factory=Trade)
 

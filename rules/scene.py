@@ -4,6 +4,8 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from rules.board.geometry import Point
+from rules.board.state import Board
 from rules.refusal import Refusal
 
 CardT = TypeVar("CardT")
@@ -25,6 +27,7 @@ class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
     hidden: bool = False
     played: bool = False  # by a player
     natures: dict[str, str] = {}  # of the artefacts in its kit; empty where it may not use what it does not know
+    at: Point | None = None  # its place on the board
 
 
 class Side(Struct, Generic[SideT], frozen=True):
@@ -43,6 +46,7 @@ class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], fr
     move: int = 1
     hour: int = 0  # of the campaign's clock
     in_encounter: bool = True  # between fights nobody waits for a turn, and sides take no tests
+    board: Board | None = None
 
     def __getitem__(self, figure_id: str) -> Figure[CardT, StatusT, StanceT]:
         try:

@@ -23,12 +23,15 @@ def outcome_of(
         draft.add(*kit_changes(figure_id, {item: count - had.get(item, 0) for item, count in figure.kit.items()}))
         if row:
             draft.rewrite(row, "stance", figure.stance)
-            if table.is_hidden(row) and not figure.hidden:
-                draft.set(row, hidden=False)
+            draft.set(row, at=figure.at)
+            if table.scene[figure_id].hidden and not figure.hidden:
+                draft.set(row, hidden=False, veiled=False)
                 give_number(draft, encounter, row)
     for side_id, side in after.sides.items():
         draft.rewrite(table.sides[side_id], "state", side.state)
     draft.rewrite(encounter, "ground", after.ground)
+    if after.board:
+        draft.rewrite(encounter, "board", after.board)
     draft.set(encounter, move=after.move)
     draft.set(table.campaign, hour=after.hour)
     assert play.headline, f"{command.key} told nothing"

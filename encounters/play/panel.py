@@ -12,9 +12,10 @@ from campaigns.log.story import reads_all, sees
 from campaigns.models import Member
 from campaigns.web import refuse
 from characters.showing import ShownCard, show_card
+from encounters.board.drawing import path_of
 from encounters.play import orders
 from encounters.play.outlook import outlook
-from encounters.play.showing import show_figure
+from encounters.play.roster import show_figure
 from encounters.table import Table
 from rules.actions import Action, FigureAction
 from rules.refusal import Refusal
@@ -95,6 +96,7 @@ def _asking(
     if command := orders.command_from(form, action, actor_id):
         try:
             context["outlook"] = outlook(viewer, table, command)
+            context["footprint"] = path_of([table.ruleset.board.footprint(table.scene, command)], closed=True)
             context["stamp"] = orders.stamp(command, table)
             context["may_type"] = viewer.may_type_dice and context["outlook"].needs_dice
         except Refusal as foreseen:

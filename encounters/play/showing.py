@@ -1,84 +1,29 @@
 """The table's live regions, each built from listed fields of what one viewer may know."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
 import msgspec
 from django.template.loader import render_to_string
-from msgspec import Struct
 
 from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
-from campaigns.log.story import Cast, name_for, reads_all, sees
+from campaigns.log.story import name_for, sees
 from campaigns.models import Member
-from characters.access import controls
 from characters.amendments import waiting
 from characters.cards.requests import show_proposals
 from encounters.access import access_encounter
-from encounters.models import State, UnfinishedThrow
+from encounters.board.showing import show_board
+from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
+from encounters.play.roster import show_sides
 from encounters.table import Table
 from rules.actions import FigureAction
 from rules.dice.sources import Face
-from rules.display import Badge, Stat
 
 MOST_BUTTONS = 12
-
-
-class ShownFigure(Struct, frozen=True):
-    id: str
-    name: str
-    doing: str
-    badges: Sequence[Badge]
-    gauges: Sequence[Stat]
-    out: bool
-    leader: bool
-    mine: bool
-    hidden: bool
-    can_hide: bool
-    card_step: str  # the step that would turn its card over, if the viewer may
-
-
-class ShownSide(Struct, frozen=True):
-    name: str
-    figures: list[ShownFigure]
-    standing: int
-
-
-def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
-    reader, scene, ruleset = reader_of(viewer), table.scene, table.ruleset
-    figure, character = scene[figure_id], table.rows[figure_id].character
-    known = reads_all(reader, cast, [figure_id])
-    badges = ruleset.badges(figure, scene.rules)
-    if not known:
-        badges = [Badge(each.label, each.help, each.tone) for each in badges if not each.private]
-    # Anyone can see a melee. That a foe has merely acted would tell of a secret action.
-    overt = viewer.is_referee or character.is_public or ruleset.withdrawn(figure.stance) != figure.stance
-    turn_over = "conceal_card" if table.rows[figure_id].revealed else "reveal_card"
-    return ShownFigure(
-        id=figure_id,
-        name=figure.name,
-        doing=ruleset.doing(scene, figure) if overt and table.encounter.state != State.FINISHED else "",
-        badges=badges,
-        gauges=ruleset.gauges(figure, scene.rules) if known else (),
-        out=any(each.tone == "out" for each in badges),
-        leader=known and scene.sides[figure.side].leader == figure_id,
-        mine=not viewer.is_referee and controls(viewer, character),
-        hidden=figure.hidden,
-        card_step=turn_over if viewer.is_referee and not character.is_public else "",
-        can_hide=viewer.is_referee and not (table.between_fights and character.is_public),
-    )
-
-
-def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:
-    cast, reader = table.cast(), reader_of(viewer)
-    for side in table.scene.sides.values():
-        seen = [each.id for each in table.scene.members(side.id) if sees(reader, cast, each.id)]
-        if figures := [show_figure(viewer, table, cast, each) for each in seen]:
-            yield ShownSide(side.name, figures, sum(not each.out for each in figures))
 
 
 def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") -> dict[str, str]:
@@ -95,7 +40,8 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
     }
     head = _head(viewer, table)
     contexts = {"head": head, "menu": head, "due": _due(viewer, table), "roster": _roster(viewer, table)}
-    return {name: render_to_string(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
+    drawn = {name: render_to_string(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
+    return drawn | {"board": show_board(viewer, table, query=query)}
 
 
 def _head(viewer: Member, table: Table) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member, Role
 from campaigns.web import attempt, done, request_key
 from encounters.access import access_encounter, standing_table
+from encounters.board.showing import tools_for
 from encounters.models import State
 from encounters.play import services
 from encounters.play.orders import Stale, read_order
@@ -55,6 +56,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
         "may_type": viewer.may_type_dice,
+        "tools": tools_for(viewer),
     }
     return render(request, "encounters/table.html", context)
 

@@ -120,7 +120,7 @@ class Arrangement:
         self.say("{who} is hidden", row)
 
     def show(self, row: Figure) -> None:
-        self.draft.set(row, hidden=False)
+        self.draft.set(row, hidden=False, veiled=False)
         self._come_into_view(row)
         self.say("{who} comes into view", row)
 

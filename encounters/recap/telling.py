@@ -16,6 +16,7 @@ from campaigns.models import Campaign, Entry
 from characters.models import Character
 from characters.showing import as_figure
 from encounters.models import Encounter
+from rules.board.facet import Step
 from rules.display import Badge
 from rules.explain import Line, listed
 
@@ -92,7 +93,8 @@ def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -
         if not isinstance(line, Line):
             continue
         headline = line is story.lines[0]
-        if (entry.kind != campaign.ruleset.end_move.key) if headline else (line.who and not line.gives_away):
+        routine = entry.kind in (campaign.ruleset.end_move.key, Step.key)
+        if not routine if headline else (line.who and not line.gives_away):
             text = sentence(line, story.cast, reader)
             yield text if text.endswith((".", "!", "?")) else f"{text}."
 

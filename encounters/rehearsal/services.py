@@ -14,6 +14,7 @@ from campaigns.access import require_referee
 from campaigns.log.changes import plain
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Member
+from encounters.board.services import place_beside
 from encounters.models import Encounter, State
 from encounters.prepare.arrangement import MOST_FIGURES, arranging
 from encounters.rehearsal import queue
@@ -118,7 +119,8 @@ def use_number(by: Member, key: UUID, encounter_id: UUID, rehearsal_id: UUID, nu
             arrangement.remove(each)
         if more > 0 and last.character.type:
             side = arrangement.side(last.side_id)
-            arrangement.add_extras(last.character.type, more, side, hidden=last.hidden, revealed=last.revealed)
+            added = arrangement.add_extras(last.character.type, more, side, hidden=last.hidden, revealed=last.revealed)
+            place_beside(arrangement, added, last)
         yield arrangement.outcome()
         # The curve is about every number of these foes, so it is as true as it was.
         curves.filter(pk=row.pk).update(digest=digest_of(snapshot_of(Table.of(member, encounter_id))))

@@ -15,7 +15,8 @@ from encounters.table import Table
 
 def board_positions(table: Table) -> dict[str, tuple[float, float]] | None:
     """Where each figure stands, by its character's id, or None for an encounter that has no board."""
-    return None
+    scene = table.scene
+    return {each.id: each.at for each in scene.figures.values() if each.at} if scene.board else None
 
 
 def snapshot_of(table: Table) -> Snapshot:

@@ -15,6 +15,7 @@ from characters.parties.services import save_party
 from encounters import services
 from encounters.models import Encounter, Figure, Side
 from encounters.prepare import figures
+from morval_site.sample.boards import lay_ford, lay_gaol
 from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
 
@@ -75,6 +76,7 @@ def _ford(member: Member, party: Party, knight: Character) -> None:
     _add(member, bandits, "Bandit archer", revealed=True)
     tiger = _add(member, _side(member, ford, "The reeds"), "Tiger", hidden=True)
     figures.edit_figure(member, uuid4(), ford.pk, tiger.character_id, {"name": "Old Reedstalker"})
+    lay_ford(member, ford)
     services.start(member, uuid4(), ford.pk)
     talk.say(member, uuid4(), ford.pk, OPENING)
 
@@ -87,6 +89,7 @@ def _gaol(member: Member, party: Party, knight: Character) -> None:
     below = _side(member, gaol, "What lives below")
     _add(member, below, "Skeleton", 2, hidden=True)
     _add(member, below, "Giant rat", 3, hidden=True)
+    lay_gaol(member, gaol)
 
 
 def _encounter(

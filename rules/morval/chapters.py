@@ -1,6 +1,7 @@
 """The chapters of the rules, in the order in which their actions are listed and their upkeep is done."""
 
 from rules.actions import Due
+from rules.morval.board.dues import CHAPTER as BOARD
 from rules.morval.dealings.chapter import CHAPTER as DEALINGS
 from rules.morval.hazards.chapter import CHAPTER as HAZARDS
 from rules.morval.magic.chapter import CHAPTER as MAGIC
@@ -9,7 +10,7 @@ from rules.morval.missiles.chapter import CHAPTER as MISSILES
 from rules.morval.nerve.chapter import CHAPTER as NERVE
 from rules.morval.terms import Scene
 
-CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, HAZARDS, DEALINGS)
+CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, HAZARDS, DEALINGS, BOARD)
 
 
 def dues(scene: Scene) -> list[Due]:

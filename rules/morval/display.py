@@ -61,6 +61,7 @@ def ground_notes(scene: Scene) -> list[GroundNote]:
     notes = [
         GroundNote(f"{each.name}: {'breached' if each.breached else f'strength {each.strength}'}")
         for each in scene.ground.obstacles
+        if not each.drawn or each.breached
     ]
     for area in scene.ground.areas:
         text = ", ".join(filter(None, [area.label, _time_left(area)]))

@@ -5,6 +5,7 @@ from rules.calendar import THIRTEEN_MOONS, Clock
 from rules.cards import Guide
 from rules.dice.sources import Die
 from rules.morval import display, engagement, house
+from rules.morval.board.facet import MorvalBoard
 from rules.morval.cards import editing, guide
 from rules.morval.cards.advice import advice
 from rules.morval.cards.face import card_face
@@ -80,4 +81,5 @@ MORVAL = RuleSet(
     tactics=TACTICS,
     calendar=THIRTEEN_MOONS,
     clock=Clock(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),
+    board=MorvalBoard(),
 )

@@ -1,5 +1,7 @@
 // The table: keeping the action panel's odds fresh, the log's scrolling, and a phone's tabs.
 
+import { showNotice } from "./notices.js";
+
 const table = document.getElementById("table");
 const log = document.getElementById("log");
 const act = table.querySelector(".act");
@@ -24,6 +26,13 @@ function markFigures() {
   for (const button of table.querySelectorAll("button[data-actor]")) {
     button.setAttribute("aria-pressed", button.dataset.actor === byId("panel").dataset.actor);
   }
+  markBoard();
+}
+
+function markBoard() {
+  const { actor, footprint } = byId("panel").dataset;
+  const targets = [...table.querySelectorAll("#questions .chip input:checked")].map((input) => input.value);
+  byId("board").dispatchEvent(new CustomEvent("board:mark", { detail: { actor, targets, footprint } }));
 }
 
 function refreshPanel(delay) {
@@ -58,6 +67,28 @@ table.addEventListener("click", ({ target }) => {
     act.scrollTo(0, 0);
   }
   if (button?.id === "use-my-dice" || button?.closest(".unfinished")) wantsDie = true;
+});
+
+/** A token is the answer to the panel's question about a figure if it can be, and is otherwise selected. */
+table.addEventListener("board:token", ({ detail: { id, mine, dragged } }) => {
+  const choice = table.querySelector(`#questions .chip input[value="${id}"]:not([name=allies])`);
+  const selected = id === byId("panel").dataset.actor;
+  if (dragged) {
+    if (!selected) htmx.trigger(`.roster [data-actor="${id}"]`, "select");
+    return;
+  }
+  if (selected) table.querySelector('.roster [data-actor=""]')?.click();
+  else if (choice && !choice.disabled) choice.click();
+  else if (choice && !mine) showNotice(choice.parentElement.textContent.trim());
+  else table.querySelector(`.roster [data-actor="${id}"]`)?.click();
+  if (!selected) showTab("act");
+});
+
+table.addEventListener("board:point", ({ detail: { x, y } }) => {
+  const field = table.querySelector("#order [name=spot]");
+  if (!field) return;
+  field.value = `${x.toFixed(1)}, ${y.toFixed(1)}`;
+  refreshPanel(0);
 });
 
 table.addEventListener("input", ({ target }) => {

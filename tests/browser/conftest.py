@@ -60,6 +60,12 @@ class Sample:
         self.campaign = build_sample(self.referee, self.player)
         self.ford = self.campaign.encounters.get(name="Ambush at the Ford")
         self.gaol = self.campaign.encounters.get(name="The Sunken Gaol")
+        self.lay_boards(False)
+
+    def lay_boards(self, laid=True):
+        """The sample is played without its boards, as with real miniatures, unless a test asks for them."""
+        for each in (self.ford, self.gaol):
+            self.campaign.encounters.filter(pk=each.pk).update(board=each.board | {"laid": laid})
 
     def url(self, route, *args):
         return self.server.url + reverse(route, args=[self.campaign.pk, *args])

@@ -1,11 +1,12 @@
 """Every route, as each of the cast. A new route fails here until someone states who may use it."""
 
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
 from characters.models import Proposal
+from encounters.board import services as boards
 from encounters.models import UnfinishedThrow
 from tests import factories
 from tests.driver import Person
@@ -25,6 +26,7 @@ ACCESS = {
         session-note search news-read
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
+        move-figure map token-portrait shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
@@ -32,6 +34,7 @@ ACCESS = {
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
         delete-page next-session pass-time
         new-merchant edit-merchant wares
+        board board-stream draw feature set-out
     """.split(),  # noqa: SIM905
 }
 
@@ -55,6 +58,8 @@ def furnish(referee):
     hero = factories.CharacterFactory(campaign=campaign, party=party, controller=member)
     encounter = factories.EncounterFactory(by=by, party=party)
     [foe] = factories.add_figures(by, encounter, factories.TypeFactory(campaign=campaign))
+    boards.lay(by, uuid4(), encounter.pk, 20, 20)
+    boards.draw(by, uuid4(), encounter.pk, "trap", [(5, 5)])
     factories.start(by, encounter)
     entry = last_entry()
     player.post("kit", hero, item="Rope", count=1)
@@ -82,6 +87,7 @@ def furnish(referee):
         "rehearsal_id": finished_rehearsal(encounter).pk,
         "number": 2,
         "which": "worst",
+        "feature_id": UUID(encounter.board["features"][0]["id"]),
         "section": "options",
         "key": "melee",
     }
@@ -137,10 +143,12 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     assert everything_stored() == before
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
+    posted |= {"map", "token-portrait"}  # this board has neither
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
+    referees |= {"draw", "set-out"}
     assert only_posted == posted | (referees if role == "referee" else set())
 
 

@@ -10,7 +10,7 @@ from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
 from tests.driver import Form
 from tests.factories import NED, InvitationFactory, MerchantFactory
-from tests.state import everything_stored, last_entry
+from tests.state import everything_stored, fresh, last_entry
 
 TRIES = 2  # for each field; the bad values go round, so each meets fields of every kind
 
@@ -129,6 +129,24 @@ def test_the_table(referee, player, fight, will, knight, bandits):
     survives(referee.order(fight, knight, "drop_stone", target=bandits[1], inches=3), do="type")
     referee.act(fight, knight, "fight", targets=bandits[1], do="type")
     survives(referee.get("table", fight).form("face"), face=3)
+
+
+def test_the_board(referee, player, fight, will):
+    table, move = ["table", fight], {"figure": will.pk, "start": "5 5", "move": 1}
+    survives(referee.get("board", fight).form("width"), table)
+    referee.post("board", fight, width=20, height=20)
+    referee.post("set-out", fight, who=will, points="5 5")
+    referee.post("draw", fight, kind="door", points="1 1,2 1")
+    door = fresh(fight).board["features"][0]["id"]
+    survives(referee.form("draw", fight), table, kind="ford", points="1 1,5 1,5 5")
+    survives(referee.form("set-out", fight), table, who="rest", points="9 9")
+    survives(referee.get("feature", fight, door).form("strength"), table)
+    survives(player.form("move-figure", fight), table, **move, to="6 6", gait="walk")
+    referee.post("encounter-step", fight, step="finish")
+    for bad in BAD:
+        assert player.get("move-figure", fight, figure=will, to=bad).status == 409
+        assert player.get("map", fight, v=bad, after=bad).status == 404
+        assert player.get("replay", fight, step=bad).status in (200, 409)
 
 
 def test_addresses(referee, fight, will):

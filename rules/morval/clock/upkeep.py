@@ -47,7 +47,9 @@ def _regain_mpu(play: Play, figure: Figure) -> None:
 def _clear_the_move(play: Play, figure: Figure) -> None:
     stance = figure.stance
     if stance.rounds or stance.acted or stance.moved or stance.exerted or stance.move_marks:
-        play.set_stance(figure.id, rounds=0, acted="", moved=False, exerted=False, move_marks=())
+        play.set_stance(
+            figure.id, rounds=0, acted="", moved=False, exerted=False, move_marks=(), covered=(), crossings=()
+        )
 
 
 def run_down_areas(play: Play, clock: Literal["rounds", "moves", "hours"], by: int) -> None:

@@ -8,18 +8,17 @@ from rules.explain import Modifier, Verdict, signed
 from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.morval.action import FigureAction, TableAction
 from rules.morval.arms import in_hand, weapons_to_hand
+from rules.morval.board.measuring import ARMS_LENGTH, overrule_field, to_obstacle
 from rules.morval.condition import spend_action
 from rules.morval.factors import chosen_rows
 from rules.morval.hazards.gear import carries, item_name, require, waiver_field
 from rules.morval.hazards.movement import cannot_work
 from rules.morval.hazards.obstacles import SENTENCES, alter, blow, find_obstacle, obstacle_field, standing
 from rules.morval.rulebook import Rulebook
-from rules.morval.state.perils import Obstacle
+from rules.morval.state.perils import BOLTED, STRONGEST, Obstacle
 from rules.morval.terms import Figure, Play, Scene, d6
 from rules.refusal import Refusal
 
-BOLTED = ("door", "strong_door", "gate", "other")
-STRONGEST = 99
 CUT = Verdict("cut", "the bolt is cut", success=True)
 UNCUT = Verdict("uncut", "the bolt holds for now")
 
@@ -46,6 +45,7 @@ class Breach(FigureAction, frozen=True, kw_only=True):
 
     obstacle: str
     tool: str
+    off_board: bool = False
     waive: bool = False
 
     @classmethod
@@ -54,7 +54,8 @@ class Breach(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        yield obstacle_field(scene)
+        yield obstacle_field(scene, actor)
+        yield from overrule_field(scene, actor)
         yield waiver_field()
         shown = tuple(
             Option(key, f"{tool.label} {signed(tool.value)}", "" if has or values["waive"] else "Not in the kit.")
@@ -83,6 +84,7 @@ class Breach(FigureAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         name = find_obstacle(play.scene, self.obstacle).name
+        _check_reach(play.scene, self)
         verdict = blow(play, self.actor, self.obstacle, *self._modifiers(play.scene))
         spend_action(play, self.actor, "tried to breach", strenuous=True)
         play.tell(SENTENCES[verdict.key], who=play[self.actor], obstacle=name)
@@ -96,6 +98,7 @@ class SawBolt(FigureAction, frozen=True, kw_only=True):
 
     obstacle: str
     waive: bool = False
+    off_board: bool = False
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -105,6 +108,7 @@ class SawBolt(FigureAction, frozen=True, kw_only=True):
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
         doors = tuple(Option(each.id, each.name) for each in _bolted(scene))
         yield Pick("obstacle", "Door", doors[0].value if len(doors) == 1 else None, options=doors)
+        yield from overrule_field(scene, actor)
         yield waiver_field()
 
     def summary(self, scene: Scene) -> str:
@@ -114,6 +118,7 @@ class SawBolt(FigureAction, frozen=True, kw_only=True):
         actor, door = play[self.actor], find_obstacle(play.scene, self.obstacle)
         if not door.bolted:
             raise Refusal(f"{door.name} has no bolt to saw.", "obstacle")
+        _check_reach(play.scene, self)
         require(actor, "Bolt saw", self.waive, "obstacle")
         step, needed = (play.rules.number("bolt_saw", row) for row in ("each_move", "needed"))
         work = [Modifier("this move", step), *([Modifier("sawn so far", door.sawn)] if door.sawn else [])]
@@ -123,6 +128,12 @@ class SawBolt(FigureAction, frozen=True, kw_only=True):
         alter(play, door.id, breached=cut, sawn=total if running_total else door.sawn + step)
         spend_action(play, actor.id, "sawn at a bolt", strenuous=True)
         play.tell(f"{{who}} {'cuts through' if cut else 'saws on at'} the bolt of {{door}}", who=actor, door=door.name)
+
+
+def _check_reach(scene: Scene, work: Breach | SawBolt) -> None:
+    gap = to_obstacle(scene, scene[work.actor], work.obstacle) or 0
+    if gap > ARMS_LENGTH and not work.off_board:
+        raise Refusal(f"That is {gap:g}″ away. Move up to it first.", "obstacle")
 
 
 def _bolted(scene: Scene) -> list[Obstacle]:
@@ -196,6 +207,8 @@ class RemoveObstacle(TableAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         gone = find_obstacle(play.scene, self.obstacle, even_breached=True)
+        if gone.drawn:
+            raise Refusal(f"{gone.name} is drawn on the board. Rub it out there.", "obstacle")
         play.set_ground(obstacles=tuple(each for each in play.scene.ground.obstacles if each.id != gone.id))
         play.tell("{name} is taken off the table", name=gone.name)
 

@@ -43,9 +43,9 @@ def armour_weight(figure: Figure) -> list[str]:
 
 
 def steed_field(scene: Scene, rider: Figure) -> Iterator[Field]:
-    if rider.status.mounted and (steeds := _steeds(scene, rider)):
+    if rider.status.mounted and (found := steeds(scene, rider)):
         help = "Leave it blank for a steed that has no card."
-        yield Pick("steed", "Riding", "", help, required=False, options=figure_options(steeds), own=True)
+        yield Pick("steed", "Riding", "", help, required=False, options=figure_options(found), own=True)
 
 
 def ridden(scene: Scene, rider: Figure, steed_id: str) -> Figure | None:
@@ -53,14 +53,14 @@ def ridden(scene: Scene, rider: Figure, steed_id: str) -> Figure | None:
     if not steed_id:
         return None
     steed = scene[steed_id]
-    if not rider.status.mounted or steed not in _steeds(scene, rider):
+    if not rider.status.mounted or steed not in steeds(scene, rider):
         raise Refusal(f"{rider.name} is not riding {steed.name}.", "steed")
     if reason := prevented(steed, scene.rules, "move"):
         raise Refusal(reason, "steed")
     return steed
 
 
-def _steeds(scene: Scene, rider: Figure) -> list[Figure]:
+def steeds(scene: Scene, rider: Figure) -> list[Figure]:
     return [
         each
         for each in scene.members(rider.side)

@@ -1,5 +1,6 @@
 """Jumping or climbing over what is high, and jumping what is wide. Ob and the obstacle are compared in points."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -40,6 +41,7 @@ class Jump(FigureAction, frozen=True, kw_only=True):
     inches: float
     circumstances: tuple[str, ...] = ()
     steed: str = ""
+    over: str = ""  # on a board, the id of the obstacle that the figure has been dragged across
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -52,11 +54,10 @@ class Jump(FigureAction, frozen=True, kw_only=True):
         yield Number("inches", f"{cls.measure.capitalize()} in inches", low=0.05, decimals=2)
         mounted = actor.status.mounted
         keys = [key for key in scene.rules.tables["jump_circumstances"].rows if not (mounted and key == "rider")]
-        known = {"ran": gait_taken(actor) == "run", "pack": carries(actor, "Pack") and not mounted}
         yield Picks(
             "circumstances",
             "Circumstances",
-            tuple(key for key, applies in known.items() if applies),
+            evident(actor),
             "The card's Ob already allows for armour, clothing and a shield.",
             required=False,
             options=row_options(scene.rules, "jump_circumstances", keys),
@@ -104,8 +105,27 @@ class Jump(FigureAction, frozen=True, kw_only=True):
         travel(play, actor, steed, running="ran" in self.circumstances)
         if not verdict.success:
             mark_move(play, actor.id, FAILED)
+        if self.over:
+            self._land(play, verdict)
         play.tell(verdict.text, who=actor)
         return verdict
+
+    def _land(self, play: Play, verdict: Verdict) -> None:
+        stance = play[self.actor].stance
+        lost = Counter(lost=100 * int(verdict.key.removeprefix("loses_")) if verdict.key.startswith("loses_") else 0)
+        play.set_stance(
+            self.actor,
+            crossings=tuple(each for each in stance.crossings if verdict.success and each[0] != self.over),
+            covered=tuple(sorted((Counter(dict(stance.covered)) + lost).items())),
+        )
+        if not verdict.success and (near_side := dict(stance.crossings).get(self.over)):
+            play.place(self.actor, near_side)
+
+
+def evident(figure: Figure) -> tuple[str, ...]:
+    """The circumstances that the state already knows."""
+    known = {"ran": gait_taken(figure) == "run", "pack": carries(figure, "Pack") and not figure.status.mounted}
+    return tuple(key for key, applies in known.items() if applies)
 
 
 def _clinging(scene: Scene, figure: Figure) -> list[Modifier]:

@@ -32,6 +32,11 @@ def gait_taken(figure: Figure) -> Gait | None:
     return next((gait for gait in get_args(Gait) if f"gait:{gait}" in figure.stance.move_marks), None)
 
 
+def take_gait(play: Play, figure_id: str, gait: Gait) -> None:
+    others = tuple(mark for mark in play[figure_id].stance.move_marks if not mark.startswith("gait:"))
+    play.set_stance(figure_id, move_marks=(*others, f"gait:{gait}"))
+
+
 def mark_move(play: Play, figure_id: str, mark: str) -> None:
     marks = play[figure_id].stance.move_marks
     play.set_stance(figure_id, move_marks=marks if mark in marks else (*marks, mark))
@@ -70,8 +75,10 @@ class Move(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        gaits = tuple(Option(gait, label, _rules_out(actor, gait)) for gait, (label, _) in GAITS.items())
+        gaits = tuple(Option(gait, label, rules_out(actor, gait)) for gait, (label, _) in GAITS.items())
         yield Pick("gait", "Gait", "run" if fleeing(actor) else "walk", options=gaits)
+        if scene.board and actor.at:  # this declares the gait, and the ground is measured as the figure is dragged
+            return
         yield Pick("surface", "Ground", "good", options=row_options(scene.rules, "surfaces"))
         yield from steed_field(scene, actor)
         yield Toggle("slope", "On a steep slope", False, section="More")
@@ -80,7 +87,7 @@ class Move(FigureAction, frozen=True, kw_only=True):
     def allowance(self, scene: Scene) -> Allowance:
         actor = scene[self.actor]
         chosen_rows(scene.rules, "surfaces", [self.surface], "surface")
-        if self.gait == "furtive" and (reason := _rules_out(actor, self.gait)):
+        if self.gait == "furtive" and (reason := rules_out(actor, self.gait)):
             raise Refusal(reason, "gait")
         going = Going(self.gait, self.surface, self.slope, self.ford or 0)
         return allowance(actor, scene.rules, going, steed=ridden(scene, actor, self.steed))
@@ -93,8 +100,7 @@ class Move(FigureAction, frozen=True, kw_only=True):
         actor, allowed = play[self.actor], self.allowance(play.scene)
         steed = ridden(play.scene, actor, self.steed)
         gait: Gait = "run" if self._runs(play.scene) else self.gait
-        others = tuple(mark for mark in actor.stance.move_marks if not mark.startswith("gait:"))
-        play.set_stance(actor.id, move_marks=(*others, f"gait:{gait}"))
+        take_gait(play, actor.id, gait)
         travel(play, actor, steed, running=gait == "run" and allowed.inches > 0)
         play.tell(f"{{who}} {GAITS[gait][1] if allowed.inches else 'makes no headway'}", who=actor)
         cards = [actor.id, steed.id] if steed else [actor.id]
@@ -104,7 +110,7 @@ class Move(FigureAction, frozen=True, kw_only=True):
         return self.gait == "run" or any(fleeing(scene[each]) for each in (self.actor, self.steed) if each)
 
 
-def _rules_out(figure: Figure, gait: Gait) -> str:
+def rules_out(figure: Figure, gait: Gait) -> str:
     if gait != "run" and fleeing(figure):
         return f"{figure.name} is fleeing, and can only run."
     if gait == "furtive" and figure.card.heavily_armoured:

@@ -1,13 +1,15 @@
 """Doors and walls, and what a blow does to them, whether from an axe or a spell."""
 
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.explain import Modifier, Verdict
 from rules.fields import Option, Pick
+from rules.morval.board.measuring import to_obstacle
 from rules.morval.state.perils import Obstacle
-from rules.morval.terms import Play, Scene, d10
+from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal
 
 VERDICTS = {
@@ -26,9 +28,14 @@ def standing(scene: Scene) -> list[Obstacle]:
     return [each for each in scene.ground.obstacles if not each.breached]
 
 
-def obstacle_field(scene: Scene) -> Pick:
-    shown = tuple(Option(each.id, f"{each.name}, strength {each.strength}") for each in standing(scene))
-    return Pick("obstacle", "Obstacle", shown[0].value if len(shown) == 1 else None, options=shown)
+def obstacle_field(scene: Scene, actor: Figure) -> Pick:
+    """On a board the nearest comes first, and is the default."""
+    gaps = {each.id: gap for each in standing(scene) if (gap := to_obstacle(scene, actor, each.id)) is not None}
+    shown = tuple(
+        Option(each.id, f"{each.name}, strength {each.strength}" + (f", {gaps[each.id]:g}″" if each.id in gaps else ""))
+        for each in sorted(standing(scene), key=lambda each: gaps.get(each.id, inf))
+    )
+    return Pick("obstacle", "Obstacle", shown[0].value if gaps or len(shown) == 1 else None, options=shown)
 
 
 def find_obstacle(scene: Scene, obstacle_id: str, *, even_breached: bool = False) -> Obstacle:

@@ -19,6 +19,15 @@ CIRCUMSTANCES = ("not_first", "encumbered")
 _ABOUT_TRAPS = re.compile(r"\btraps?\b", re.IGNORECASE)
 
 
+def care_taken(figure: Figure) -> str:
+    gait = gait_taken(figure)
+    return gait if gait and gait in CARE else "none"
+
+
+def personal_bonus(figure: Figure) -> int:
+    return max((each.modifier for each in read_traits(figure.card.skills) if _ABOUT_TRAPS.search(each.line)), default=0)
+
+
 class SpotTrap(FigureAction, frozen=True, kw_only=True):
     key: ClassVar[str] = "spot_trap"
     label: ClassVar[str] = "Throw to spot a trap"
@@ -31,6 +40,7 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
     circumstances: tuple[str, ...] = ()
     personal: int = 0
     trap: str = ""
+    feature: str = ""  # the trap, if it is on the board
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -38,15 +48,14 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        rules, gait = scene.rules, gait_taken(actor)
+        rules = scene.rules
         yield Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
         ways = (Option("none", "taking no care"), *row_options(rules, "trap_factors", CARE))
-        yield Pick("care", "The figure is", gait if gait in CARE else "none", options=ways)
+        yield Pick("care", "The figure is", care_taken(actor), options=ways)
         keys = [key for key in CIRCUMSTANCES if key != "encumbered" or not armour_weight(actor)]
         shown = row_options(rules, "trap_factors", keys)
         yield Picks("circumstances", "Circumstances", (), required=False, options=shown)
-        skills = [each.modifier for each in read_traits(actor.card.skills) if _ABOUT_TRAPS.search(each.line)]
-        yield Number("personal", "Personal bonus", max(skills, default=0), "From a skill that mentions traps.")
+        yield Number("personal", "Personal bonus", personal_bonus(actor), "From a skill that mentions traps.")
         yield Text("trap", "What there is to see", "", "Told only if it is spotted.", "More", required=False)
 
     def summary(self, scene: Scene) -> str:
@@ -72,7 +81,10 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
         total = play.throw(d6("spotting", actor.id), *self._modifiers(play.scene), needs=needed, secret=True)
         spotted = play.settle(spots if total >= needed else misses, lambda: (spots, misses)) == spots
         trap = self.trap.strip() or "a trap"
+        if self.feature:
+            play.set_stance(actor.id, marks=(*actor.stance.marks, f"trap:{self.feature}"))
         if spotted:
+            play.reveal_feature(self.feature)
             play.tell("{who} spots {trap}", who=actor, trap=trap)
         else:
             play.tell("{who} does not see {trap}", secret=True, who=actor, trap=trap)

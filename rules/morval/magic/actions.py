@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
+from rules.explain import listed
 from rules.fields import Field, Option, Pick, Toggle, Values
+from rules.morval.board.areas import caught
 from rules.morval.condition import cannot_act
 from rules.morval.magic import detection, outcome
 from rules.morval.magic.attempt import Attempt
@@ -55,7 +57,15 @@ class Cast(Order, frozen=True, kw_only=True):
     def summary(self, scene: Scene) -> str:
         spell, cost = self.chosen(scene), self.cost(scene)
         price = "No MPU" if self.artefact(scene) else f"{cost} of {mpu_left(scene[self.actor])} MPU"
-        return f"{price}, range {spell.reach}. {spell.text}".strip()
+        measured = f'{gap:g}" of ' if scene.board and (gap := self.range(scene)) else ""
+        return f"{price}, range {measured}{spell.reach}. {spell.text}{self._catch(scene)}".strip()
+
+    def _catch(self, scene: Scene) -> str:
+        spell, aim = self.chosen(scene), self.aim(scene)
+        if aim is None or spell.target != "figures" or not spell.across:
+            return ""
+        names = [each.name for each in caught(scene, spell, scene[self.actor], aim, spell.across) if not each.hidden]
+        return f" It would catch {listed(names) or 'nobody in sight'}."
 
     def resolve(self, play: Play) -> None:
         attempt = Attempt(play, self)

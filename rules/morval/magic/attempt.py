@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.explain import Modifier, Verdict, count
+from rules.morval.board.areas import caught
 from rules.morval.condition import penalties, spend_action
 from rules.morval.magic.order import Order
 from rules.morval.magic.repertoire import cannot_use_learning, mpu_left, shortfall, spend_mpu
@@ -48,6 +49,8 @@ class Attempt:
         self.condition = (order.variant and self.spell.variant_condition) or self.spell.condition
         self.artefact = order.artefact(play.scene)
         self._check_manner()
+        self.aim = order.aim(play.scene)
+        self.onlookers = order.onlookers
         self.targets = self._targets()
         self.mpu = order.cost(play.scene)
         self.margin = 0
@@ -72,6 +75,12 @@ class Attempt:
             if reason := immune(each, self.rules, self.spell):
                 raise Refusal(f"{reason}.", field)
         return found
+
+    def caught(self, across: float) -> list[Figure]:
+        """Whoever the board puts in the area. Nobody is refused, since that could tell of a hidden figure."""
+        assert self.aim
+        found = caught(self.play.scene, self.spell, self.caster, self.aim, across)
+        return [each for each in found if not immune(each, self.rules, self.spell)]
 
     def row(self, table: str, key: str, field: str) -> Modifier:
         if key not in self.rules.tables[table].rows:
@@ -147,6 +156,8 @@ class Attempt:
         order, kind = self.order, self.spell.target
         if kind == "caster":
             return [self.caster]
+        if kind == "figures" and self.aim:
+            return self.caught(self.spell.across) if self.spell.across else []
         if kind == "figures":
             return self.figures(order.targets, "targets")
         if kind in ("figure", "either") and order.target:
@@ -176,7 +187,7 @@ class Attempt:
         order, spell = self.order, self.spell
         choices = {
             "super_cast": order.super_cast,
-            "distance": (order.distance or 0) > spell.inches,
+            "distance": order.range(self.play.scene) > spell.inches,
             "variant": order.variant and spell.variant_cost is not None,
             "amount": spell.by_amount,
             "target": spell.other_cost is not None,

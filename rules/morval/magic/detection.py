@@ -50,6 +50,9 @@ def sense_life(attempt: Attempt) -> None:
     play, order = attempt.play, attempt.order
     _only_attempt(attempt)
     beings = [each for each in lurking(play.scene, attempt.caster) if not order.sensed or each.id in order.sensed]
+    if attempt.aim and not order.sensed:
+        within = {each.id for each in attempt.caught(attempt.spell.across)}
+        beings = [each for each in beings if each.id in within or not each.at]
     if order.truth != "no":
         for each in beings:
             play.say("{who} is taken to be within the arc", who=each, secret=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from rules.board.geometry import inches as measured
 from rules.explain import Modifier, Verdict, count
 from rules.morval.arms import in_hand
 from rules.morval.condition import add_effect
@@ -147,6 +148,11 @@ def _gives_way(play: Play, figure: Figure, row: str, purpose: str, yes: str, no:
 def _quake(attempt: Attempt) -> None:
     play, order, caster = attempt.play, attempt.order, attempt.caster
     play.say('{who} shakes ground {inches}" across', who=caster, inches=attempt.margin)
+    if aim := attempt.aim:
+        attempt.targets = [each for each in attempt.caught(attempt.margin) if each.id not in order.indoors]
+        others = (each for each in play.scene.figures.values() if each.id != caster.id)
+        felt = play.rules.number("board", "quake")
+        attempt.onlookers = tuple(each.id for each in others if each.at and measured(aim, each.at) <= felt)
     for each in attempt.targets:
         _strike(play, each, "in_the_open")
     if not order.building:

@@ -9,12 +9,14 @@ from rules.fields import Field, Pick, Values
 from rules.morval.action import FigureAction
 from rules.morval.condition import prevented
 from rules.morval.harm import VERBS
+from rules.morval.hazards.movement import mark_move
 from rules.morval.magic.effects import stunning_blow
 from rules.morval.magic.workings import Working, workings
 from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal
 
 THROWN = "spell_move"
+INCHES = "inches:"
 GOES = Verdict("goes", "can move", success=True)
 STAYS = Verdict("stays", "cannot move")
 
@@ -23,6 +25,11 @@ def _moving_spell(scene: Scene, figure: Figure) -> str:
     """The condition that decides how far the figure moves, if one does."""
     keys = [effect.condition for effect in figure.status.effects]
     return next((key for key in scene.rules.tables["spell_moves"].rows if key in keys), "")
+
+
+def inches_thrown(figure: Figure) -> int | None:
+    """How far a spell lets the figure go on the board in this move, once that is known."""
+    return next((int(mark.removeprefix(INCHES)) for mark in figure.stance.move_marks if mark.startswith(INCHES)), None)
 
 
 class SpellMove(FigureAction, frozen=True, kw_only=True):
@@ -50,6 +57,8 @@ class SpellMove(FigureAction, frozen=True, kw_only=True):
         goes = play.settle(GOES if inches > 0 else STAYS, lambda: (GOES, STAYS)) == GOES
         marks = dict.fromkeys([*actor.stance.move_marks, THROWN])
         play.set_stance(actor.id, moved=actor.stance.moved or goes, move_marks=tuple(marks))
+        if play.scene.board:
+            mark_move(play, actor.id, f"{INCHES}{max(inches, 1) if goes else 0}")
         if not goes:
             play.tell("{who} gets nowhere this move", who=actor)
         elif key == "levitating":
@@ -73,7 +82,7 @@ def moves_due(scene: Scene) -> Iterator[Due]:
             )
 
 
-def _clouds(scene: Scene) -> list[Working]:
+def clouds(scene: Scene) -> list[Working]:
     return [each for each in workings(scene) if each.area and each.spell.effect == "stun"]
 
 
@@ -88,7 +97,7 @@ class BreatheGas(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def offered(cls, scene: Scene, actor: Figure) -> bool:
-        return actor.status.harm != "dead" and bool(_clouds(scene))
+        return actor.status.harm != "dead" and bool(clouds(scene))
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -96,13 +105,15 @@ class BreatheGas(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        shown = tuple(each.option(scene) for each in _clouds(scene))
+        shown = tuple(each.option(scene) for each in clouds(scene))
         yield Pick("cloud", "Cloud", shown[0].value if shown else None, options=shown)
 
     def resolve(self, play: Play) -> None:
         actor = play[self.actor]
-        cloud = next((each for each in _clouds(play.scene) if each.key == self.cloud), None)
+        cloud = next((each for each in clouds(play.scene) if each.key == self.cloud), None)
         if cloud is None:
             raise Refusal("That cloud has gone.", "cloud")
         verdict = stunning_blow(play, actor, actor.id, cloud.spell.power, None, *self.free)
+        if play.scene.board:
+            mark_move(play, actor.id, f"gas:{cloud.key}")
         play.tell(f"The gas {VERBS.get(verdict.key, 'does not harm')} {{who}}", who=actor)

@@ -3,7 +3,9 @@
 from math import ceil
 from typing import ClassVar, Literal
 
+from rules.board.geometry import Point, inches
 from rules.morval.action import FigureAction
+from rules.morval.board import areas, measuring
 from rules.morval.magic.repertoire import artefacts
 from rules.morval.magic.spell import Spell
 from rules.morval.terms import Scene
@@ -48,6 +50,32 @@ class Order(FigureAction, frozen=True, kw_only=True):
     truth: Truth = ""
     sensed: tuple[str, ...] = ()
     finding: str = ""
+    towards: str = ""  # on a board, the figure at which an area is aimed
+    spot: str = ""  # or the point, as typed
+    off_board: bool = False
+
+    def aim(self, scene: Scene) -> Point | None:
+        """Where an area is aimed, if the board decides who is in it."""
+        if scene.board and scene[self.actor].at and not self.off_board and areas.has_area(self.chosen(scene)):
+            return areas.aim_point(scene, self.towards, self.spot)
+        return None
+
+    def range(self, scene: Scene) -> float:
+        """As typed or else as measured, where nothing is in the way. Touch is no distance at all."""
+        caster, spell = scene[self.actor], self.chosen(scene)
+        if not (scene.board and caster.at) or self.off_board:
+            return self.distance or 0
+        if aim := self.aim(scene):
+            if spell.shape == "patch" and (reason := measuring.walled_off(scene, caster.at, aim)):
+                raise Refusal(f"That place is {reason}.", "towards")
+            return inches(caster.at, aim) if spell.shape == "patch" else 0
+        if spell.target in ("figure", "either") and self.target and (target := scene[self.target]).at:
+            if reason := measuring.out_of_sight(scene, caster, target):
+                raise Refusal(f"{target.name} is {reason}.", "target")
+            return 0 if measuring.in_contact(scene, caster, target) else inches(caster.at, target.at)
+        if (gap := measuring.to_obstacle(scene, caster, self.obstacle)) is not None:
+            return gap if gap > measuring.ARMS_LENGTH else 0
+        return self.distance or 0
 
     def chosen(self, scene: Scene) -> Spell:
         if self.spell not in scene.rules.spells:
@@ -74,7 +102,7 @@ class Order(FigureAction, frozen=True, kw_only=True):
 
     def _extra_range(self, scene: Scene) -> int:
         spell = self.chosen(scene)
-        beyond = (self.distance or 0) - spell.inches
+        beyond = self.range(scene) - spell.inches
         if beyond <= 0:
             return 0
         step = scene.rules.number("casting", "extra_inches")

@@ -1,7 +1,12 @@
 """The course of most spells: the casting throw, the effect, whatever lasts, and any terror."""
 
+from msgspec.structs import replace
+
+from rules.board.geometry import rounded, towards
 from rules.explain import Modifier
+from rules.morval.board.areas import origin
 from rules.morval.condition import add_effect, conditions, remove_effect
+from rules.morval.hazards.movement import mark_move
 from rules.morval.magic import effects
 from rules.morval.magic.attempt import Attempt
 from rules.morval.magic.workings import HOURS_A_DAY, add_area, say_it_ended, time_words
@@ -87,9 +92,21 @@ def _make_it_last(attempt: Attempt) -> None:
         return
     drift = attempt.rules.number("drift", attempt.order.wind) if spell.duration == "wind" else 0
     label = f'{spell.name} (drifting {drift}" a move)' if drift > 0 else spell.name
-    add_area(play, Area(f"spell-{casting.serial}", label, clock, left, casting))
+    area = Area(f"spell-{casting.serial}", label, clock, left, casting)
+    add_area(play, _on_the_board(attempt, area, drift))
     time = "until it lapses or is ended" if clock == "lasting" else f"for {time_words(max(left, 0), clock)}"
     play.say("{who}'s {area} is at work {time}", who=attempt.caster, area=label, time=time)
+
+
+def _on_the_board(attempt: Attempt, area: Area, drift: int) -> Area:
+    spell, aim, caster = attempt.spell, attempt.aim, attempt.caster.at
+    if not (aim and caster):
+        return area
+    for each in attempt.targets:
+        mark_move(attempt.play, each.id, f"gas:{area.id}")
+    wind = rounded(towards((0, 0), (aim[0] - caster[0], aim[1] - caster[1]), drift)) if drift > 0 else None
+    at = rounded(origin(spell, caster, aim))
+    return replace(area, at=at, across=spell.across, drift=wind, obscures=spell.obscures)
 
 
 def _duration(attempt: Attempt) -> tuple[Clock, int]:
@@ -109,7 +126,7 @@ def _duration(attempt: Attempt) -> tuple[Clock, int]:
 
 def _terrify(attempt: Attempt) -> None:
     play, spell, order = attempt.play, attempt.spell, attempt.order
-    others = (*order.indoors, *order.onlookers) if spell.effect == "quake" else ()
+    others = (*order.indoors, *attempt.onlookers) if spell.effect == "quake" else ()
     for each in map(play.__getitem__, dict.fromkeys([*(each.id for each in attempt.targets), *others])):
         if each.card.nature == "undead" or not spell.undead_only:
             face_terror(play, each.id, spell.terror, magic=True, source=spell.name)

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from rules.explain import signed
 from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, figure_options, options
+from rules.morval.board.areas import has_area
+from rules.morval.board.measuring import apart, measures, overrule_field
 from rules.morval.hazards.fire import fire_factors_field
 from rules.morval.hazards.obstacles import obstacle_field
 from rules.morval.magic.attempt import immune, may_waive_sr, taken_as_willing
@@ -31,6 +33,7 @@ class Questions:
 
     def __iter__(self) -> Iterator[Field]:
         spell = self.spell
+        yield from overrule_field(self.scene, self.caster)
         if spell.reversible:
             yield Toggle("reverse", "Cast its reversal", False)
         yield from self._counter() if spell.effect == "counter" else self._aim()
@@ -45,7 +48,7 @@ class Questions:
     def _aim(self) -> Iterator[Field]:
         spell = self.spell
         if spell.target == "obstacle":
-            field = obstacle_field(self.scene)
+            field = obstacle_field(self.scene, self.caster)
             if spell.effect == "breach":
                 yield field
             elif field.options:
@@ -53,7 +56,11 @@ class Questions:
             if spell.effect == "crumble" and not self.values.get("obstacle"):
                 yield Text("thing", "Which piece of wood", "", required=False)
             return
-        if spell.target == "figures":
+        if self._area_measured:
+            yield from self._point()
+            if spell.effect != "sense_life":
+                return
+        elif spell.target == "figures":
             label = "In the open" if spell.effect == "quake" else "Caught in it"
             yield Picks("targets", label, (), required=False, options=self._figures())
         elif spell.target in ("figure", "either"):
@@ -69,6 +76,17 @@ class Questions:
             yield Text("thing", spell.asks or "On what", "", required=False)
 
     @property
+    def _area_measured(self) -> bool:
+        return measures(self.scene, self.caster, self.values) and has_area(self.spell)
+
+    def _point(self) -> Iterator[Field]:
+        placed = tuple(each for each in self._figures() if self.scene[each.value].at)
+        label = "Centred on" if self.spell.shape == "patch" else "Towards"
+        yield Pick("towards", label, "", required=False, options=(Option("", "A point"), *placed))
+        if not self.values["towards"]:
+            yield Text("spot", "The point", "", "Pick it on the board, or type the inches across and down.", limit=20)
+
+    @property
     def _kindly(self) -> bool:
         return self.spell.helpful or bool(self.values.get("reverse"))
 
@@ -79,7 +97,11 @@ class Questions:
         if self.spell.effect != "detect_magic":
             figures = [each for each in figures if each.status.harm != "dead"]
         figures.sort(key=lambda each: self.scene.friendly(caster.side, each.side) != self._kindly)
-        return tuple(Option(each.id, each.name, self._why_not(each), each.id) for each in figures)
+        return tuple(Option(each.id, each.name, self._why_not(each), each.id, self._gap(each)) for each in figures)
+
+    def _gap(self, figure: Figure) -> str:
+        gap = apart(self.scene, self.caster, figure)
+        return f"{gap:g}″" if gap else ""
 
     def _why_not(self, figure: Figure) -> str:
         if attempt_mark(self.key, figure.id) in self.caster.stance.marks:
@@ -121,11 +143,11 @@ class Questions:
     def _quake(self) -> Iterator[Field]:
         yield Pick("rock", "Ground", "igneous", options=self._rows("rock"))
         yield Pick("building", "Buildings", "", required=False, options=self._rows("buildings"))
-        placed = list(self.values["targets"] or ())
+        placed = list(self.values.get("targets") or ())
         if self.values["building"]:
             yield Picks("indoors", "Indoors", (), required=False, options=self._figures(placed))
             placed += self.values["indoors"] or ()
-        if self.spell.terror:
+        if self.spell.terror and not self._area_measured:
             yield Picks("onlookers", 'Others within 12"', (), required=False, options=self._figures(placed))
 
     def _manner(self) -> Iterator[Field]:
@@ -140,7 +162,8 @@ class Questions:
             yield Toggle("super_cast", f"Super spell: {signed(bonus)} for {times} times the MPU", False)
         if spell.holdable and caster.card.mpu_max and not self.values.get("reverse"):
             yield Toggle("hold", f"Hold it, for {max(rules.number('casting', 'hold'), 0)} MPU a move", False)
-        if spell.inches and spell.extendable and not self.from_artefact:
+        measured = self._area_measured or (measures(self.scene, caster, self.values) and target and target.at)
+        if spell.inches and spell.extendable and not self.from_artefact and not measured:
             help = f"Beyond {spell.reach} it costs more MPU."
             yield Number("distance", "Distance in inches", None, help, "More", required=False, low=0, decimals=1)
 
@@ -150,7 +173,7 @@ class Questions:
         yield Pick("truth", "The truth", "", help, referee_only=True, required=False, options=options(_TRUTHS[effect]))
         if effect == "sense_life":
             beings = figure_options(lurking(self.scene, self.caster))
-            help = "If none is picked, all of them are."
+            help = f"If none is picked, {'the board decides' if self._area_measured else 'all of them are'}."
             yield Picks("sensed", "Within the arc", (), help, referee_only=True, required=False, options=beings)
         if effect != "detect_lie":
             help = "Told only if the spell works."

@@ -23,7 +23,14 @@ Kind = Literal[
     "counter",
 ]
 Duration = Literal["instant", "fixed", "margin", "wind", "days", "lasting"]
+Spread = Literal["patch", "ahead", "gust", "arc"]
 
+SPREADS: dict[Spread, str] = {
+    "patch": "a circle anywhere in range",
+    "ahead": "a circle just ahead of the caster",
+    "gust": "a strip as long as the range",
+    "arc": "a widening arc as long as the range",
+}
 TARGETS: dict[Target, str] = {
     "figure": "one figure",
     "figures": "everyone in an area",
@@ -87,6 +94,9 @@ class Spell(Struct, frozen=True, forbid_unknown_fields=True):
     inches: Annotated[Count, _about("Range", "In inches; 0 is touch.")] = 3
     extendable: Annotated[bool, _about("Range can be extended", "With extra MPU, and never from touch.")] = True
     target: Annotated[Target, _about("Cast on", "What the caster picks.", labels=TARGETS)] = "figure"
+    across: Annotated[Count, _about("Inches across", "On a board, the width of its area; 0 to pick who is in it.")] = 0
+    shape: Annotated[Spread, _about("Shape of the area", "For a spell that has a width.", labels=SPREADS)] = "patch"
+    obscures: Annotated[bool, _about("Blocks sight", "On a board, for as long as its area lasts.")] = False
     asks: Annotated[Words, _about("Question", "Something that the caster names, such as “The favour”.")] = ""
     resisted: Annotated[bool, _about("Resisted", "The target's SR comes off the casting throw.")] = False
     helpful: Annotated[bool, _about("Helpful", "Meant for friends, who may be willing.")] = False

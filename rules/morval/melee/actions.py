@@ -8,6 +8,7 @@ from rules.explain import signed
 from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_options, options
 from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand, weapons_to_hand, wield
+from rules.morval.board.measuring import in_contact, measures, out_of_reach, overrule_field
 from rules.morval.condition import cannot_act, helpless, prevented, spend_action
 from rules.morval.engagement import ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
 from rules.morval.melee.round import FIRST_ROUND_ONLY, Round
@@ -31,6 +32,7 @@ class Melee(FigureAction, frozen=True, kw_only=True):
     their_aim: Aim | None = None
     their_circumstances: tuple[str, ...] | None = None
     any_weapon_stuns: bool = False
+    off_board: bool = False
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -46,12 +48,14 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         friends = [each for each in living if scene.friendly(actor.side, each.side)]
         foes = [each for each in living if each not in friends or each.id in actor.stance.foes]
         yield Toggle("friends_too", "Allow a friend as the target", not scene.in_encounter, section="More")
-        yield Picks(
-            "targets",
-            "Against",
-            actor.stance.foes,
-            options=figure_options(living if values["friends_too"] else foes),
+        yield from overrule_field(scene, actor)
+        measured = measures(scene, actor, values)
+        shown = tuple(
+            Option(each.id, each.name, _too_far(scene, actor, each) if measured else "", each.id)
+            for each in (living if values["friends_too"] else foes)
         )
+        touching = tuple(each.id for each in foes if not each.hidden and in_contact(scene, actor, each))
+        yield Picks("targets", "Against", actor.stance.foes or (touching if len(touching) == 1 else ()), options=shown)
         yield Pick("aim", "Aim", actor.stance.aim, options=options(AIMS))
         yield _circumstances(scene, "circumstances", "Circumstances", actor)
         able = [each for each in friends if not cls.why_not(scene, each) and not each.stance.foes]
@@ -81,6 +85,8 @@ class Melee(FigureAction, frozen=True, kw_only=True):
                 raise Refusal(f"{target.name} is dead.", "targets")
             if target.id != fight.lone and (state := helpless(target, scene.rules)):
                 raise Refusal(f"{target.name} is {state}, and is struck only by a figure with no other foe.", "targets")
+            if scene.board and not self.off_board:
+                self._check_contact(scene, target)
         engage(play, fight)
         for each in fight.everyone:
             play.reveal(each)
@@ -89,6 +95,11 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         for each in self.targets:
             self._declare(play, each, self.their_aim, self.their_circumstances, "their_")
         return fight
+
+    def _check_contact(self, scene: Scene, target: Figure) -> None:
+        for each in map(scene.__getitem__, (self.actor, *self.allies)):
+            if reason := _too_far(scene, each, target):
+                raise Refusal(f"{each.name} must first move into contact: {target.name} is {reason}.", "targets")
 
     def _declare(self, play: Play, figure_id: str, aim: Aim | None, chosen: tuple[str, ...] | None, whose: str) -> None:
         figure = play[figure_id]
@@ -117,6 +128,11 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         if "foot_charge" in chosen and figure.status.mounted:
             raise Refusal(f"{figure.name} is mounted, and cannot charge on foot.", whose + "circumstances")
         play.set_stance(figure_id, circumstances=tuple(dict.fromkeys(chosen)))
+
+
+def _too_far(scene: Scene, figure: Figure, foe: Figure) -> str:
+    """Those who are already locked together fight on, wherever the referee has put them."""
+    return "" if foe.id in figure.stance.foes else out_of_reach(scene, figure, foe)
 
 
 def _circumstances(scene: Scene, name: str, label: str, figure: Figure, section: str = "") -> Picks:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict, signed
 from rules.fields import Field, Number, Option, Pick, Toggle, Values, figure_options
 from rules.morval.action import FigureAction
+from rules.morval.board.measuring import apart, measures, out_of_sight, overrule_field
 from rules.morval.condition import cannot_act, penalties, spend_action
 from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, parry
 from rules.morval.missiles.weapons import bands_in_words, hits_on, missiles_to_hand, not_ready, shots_left, spend_shot
@@ -22,7 +23,8 @@ class Shot(FigureAction, frozen=True, kw_only=True):
     rule: ClassVar[str] = "missiles"
 
     target: str
-    inches: float
+    inches: float | None = None  # None: as measured on the board
+    off_board: bool = False
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -37,15 +39,24 @@ class Shot(FigureAction, frozen=True, kw_only=True):
             if each.id != actor.id and each.status.harm != "dead"
             if values["friends_too"] or not scene.friendly(actor.side, each.side)
         ]
-        yield Pick("target", "At", options=figure_options(targets))
+        yield Pick("target", "At", options=cls.targets(scene, actor, targets, values))
+
+    @classmethod
+    def targets(cls, scene: Scene, actor: Figure, figures: list[Figure], values: Values) -> tuple[Option, ...]:
+        return figure_options(figures)
+
+    def range(self, scene: Scene) -> float:
+        inches = apart(scene, scene[self.actor], scene[self.target]) if self.inches is None else self.inches
+        if inches is None or not 0 <= inches <= MOST_INCHES:
+            raise Refusal(f"Give a distance from 0 to {MOST_INCHES} inches.", "inches")
+        return inches
 
     def check(self, scene: Scene) -> None:
         if self.target == self.actor:
             raise Refusal("Choose another figure as the target.", "target")
         if scene[self.target].status.harm == "dead":
             raise Refusal(f"{scene[self.target].name} is dead.", "target")
-        if not 0 <= self.inches <= MOST_INCHES:
-            raise Refusal(f"Give a distance from 0 to {MOST_INCHES} inches.", "inches")
+        self.range(scene)
 
     def loose(
         self, play: Play, deed: str, what: str, needs: int, aim: Sequence[Modifier], strike: Sequence[Modifier]
@@ -90,6 +101,7 @@ class Shoot(Shot, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from overrule_field(scene, actor)
         yield from super().fields(scene, actor, values)
         missiles = missiles_to_hand(actor, scene.rules)
         choices = tuple(
@@ -99,9 +111,21 @@ class Shoot(Shot, frozen=True, kw_only=True):
         yield Pick("weapon", "With", _first_ready(scene, actor), options=choices)
         missile = missiles.get(values["weapon"] or "")
         bands = bands_in_words(missile) if missile else ""
-        yield Number("inches", "Range in inches", None, bands, low=0, high=MOST_INCHES, decimals=1)
+        target = scene.figures.get(values["target"] or "")
+        if not measures(scene, actor, values) or (target and not target.at):
+            yield Number("inches", "Range in inches", None, bands, low=0, high=MOST_INCHES, decimals=1)
         if missile and missile.rested:
             yield Toggle("rested", f"Weapon rested {signed(missile.rested)}", False, "Propped on a wall or the like.")
+
+    @classmethod
+    def targets(cls, scene: Scene, actor: Figure, figures: list[Figure], values: Values) -> tuple[Option, ...]:
+        if not measures(scene, actor, values):
+            return figure_options(figures)
+        return tuple(
+            Option(each.id, each.name, out_of_sight(scene, actor, each), each.id, f"{gap:g}″" if gap else "")
+            for each in figures
+            for gap in [apart(scene, actor, each)]
+        )
 
     def aim(self, scene: Scene) -> tuple[Missile, int]:
         """The weapon, and what it needs to hit."""
@@ -112,7 +136,9 @@ class Shoot(Shot, frozen=True, kw_only=True):
             raise Refusal(f"{actor.name} has no such missile weapon.", "weapon")
         if reason := not_ready(scene, actor, missile):
             raise Refusal(reason, "weapon")
-        needs, name = hits_on(missile, self.inches), missile.name.lower()
+        if not self.off_board and (reason := out_of_sight(scene, actor, scene[self.target])):
+            raise Refusal(f"{scene[self.target].name} is {reason}.", "target")
+        needs, name = hits_on(missile, self.range(scene)), missile.name.lower()
         if needs is None:
             raise Refusal(f'Out of range: the {name} reaches {missile.bands[-1].inches}".', "inches")
         if self.rested and not missile.rested:
@@ -121,13 +147,14 @@ class Shoot(Shot, frozen=True, kw_only=True):
 
     def summary(self, scene: Scene) -> str:
         missile, needs = self.aim(scene)
-        return f'{missile.name} at {self.inches:g}" hits on {needs}+, with strike {signed(missile.strike)}'
+        return f'{missile.name} at {self.range(scene):g}" hits on {needs}+, with strike {signed(missile.strike)}'
 
     def resolve(self, play: Play) -> None:
         missile, needs = self.aim(play.scene)
         name = missile.name.lower()
         rested = [Modifier("weapon rested", missile.rested)] if self.rested else []
-        self.loose(play, "a shot", f'{name} at {self.inches:g}"', needs, rested, [Modifier(name, missile.strike)])
+        what = f'{name} at {self.range(play.scene):g}"'
+        self.loose(play, "a shot", what, needs, rested, [Modifier(name, missile.strike)])
         spend_shot(play, self.actor, missile)
         spend_action(play, self.actor, "shot")
 
@@ -143,6 +170,8 @@ class DropStone(Shot, frozen=True, kw_only=True):
     key: ClassVar[str] = "drop_stone"
     label: ClassVar[str] = "Drop a stone"
     group: ClassVar[str] = "Hazards"
+
+    inches: float
 
     @classmethod
     def offered(cls, scene: Scene, actor: Figure) -> bool:

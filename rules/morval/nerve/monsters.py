@@ -9,6 +9,7 @@ from rules.actions import Choice, Due
 from rules.explain import listed
 from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, figure_options
 from rules.morval.action import TableAction
+from rules.morval.board.measuring import apart, beyond, walled_off
 from rules.morval.condition import cannot_act, helpless
 from rules.morval.engagement import out_of_the_fight
 from rules.morval.nerve.rout import MOVEMENT
@@ -124,7 +125,15 @@ def _untested(scene: Scene, source: Figure | None) -> list[Figure]:
         for figure in scene.figures.values()
         if source and not scene.friendly(source.side, figure.side)
         if not _excused(scene, figure, source) and figure.stance.morale.state != "fled"
+        if _near(scene, source, figure, scene.rules.number("fear", "inches"))
     ]
+
+
+def _near(scene: Scene, one: Figure, other: Figure, inches: int) -> bool:
+    """Whatever the board cannot measure is left to the referee."""
+    if not (scene.board and one.at and other.at):
+        return True
+    return not beyond(scene, one, other, inches) and not walled_off(scene, one.at, other.at)
 
 
 def terror_due(scene: Scene) -> Iterator[Due]:
@@ -133,12 +142,13 @@ def terror_due(scene: Scene) -> Iterator[Due]:
         if not source.hidden and (figures := _untested(scene, source)):
             ids = tuple(figure.id for figure in figures)
             names = listed([figure.name for figure in figures]) if len(figures) <= 4 else f"{len(figures)} figures"
+            measured = all(apart(scene, source, figure) is not None for figure in figures)
             yield Due(
                 _mark(source),
-                f'Terror of {source.name}, once within {inches}": {names}',
+                f'Terror of {source.name}, {"" if measured else "once "}within {inches}": {names}',
                 (source.id, *ids),
                 (Choice("Test them all" if len(ids) > 1 else "Throw", FaceTerror(figures=ids, source=source.id)),),
-                routine=False,
+                routine=measured,
                 order=ORDER,
             )
 
@@ -148,6 +158,10 @@ def neuserk_due(scene: Scene) -> Iterator[Due]:
         if beast.card.neuserk <= 0 or beast.stance.foes or cannot_act(scene, beast, "attack"):
             continue
         prey = (each for each in scene.figures.values() if not scene.friendly(beast.side, each.side))
-        if not all(out_of_the_fight(scene, each) for each in prey):
-            text = f'{beast.name} attacks anyone who comes within {beast.card.neuserk}"'
+        able = (each for each in prey if not out_of_the_fight(scene, each))
+        if near := [each for each in able if _near(scene, beast, each, beast.card.neuserk)]:
+            first = min(near, key=lambda each: apart(scene, beast, each) or 0)
+            gap = apart(scene, beast, first)
+            whom = f'anyone who comes within {beast.card.neuserk}"' if gap is None else f'{first.name}, {gap:g}" away'
+            text = f"{beast.name} attacks {whom}"
             yield Due(f"neuserk:{beast.id}", text, (beast.id,), routine=False, order=MOVEMENT)

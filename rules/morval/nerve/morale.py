@@ -8,6 +8,7 @@ from rules.actions import Choice, Due
 from rules.explain import Modifier, Verdict, count, listed
 from rules.fields import Field, Option, Pick, Values
 from rules.morval.action import TableAction
+from rules.morval.board.measuring import gap_between
 from rules.morval.nerve import causes
 from rules.morval.nerve.results import BROKEN, STATE_AFTER, morale_from, worse_of
 from rules.morval.terms import Figure, Play, Scene, Side, d10
@@ -179,12 +180,15 @@ def morale_due(scene: Scene) -> Iterator[Due]:
             continue
         inches = scene.rules.number("morale_causes", "inches")
         for ally in causes.untested_allies(scene, side):
+            gap = gap_between(scene, causes.testers(scene, side), causes.strength(scene, ally)) if scene.board else None
+            where = f'if within {inches}" of' if gap is None else f'{gap:g}" from'
+            choices = (throw, Choice("Too far away", TooFarAway(side=side.id, ally=ally.id)))
             yield Due(
                 f"ally:{side.id}:{ally.id}",
-                f'Morale of {side.name}, if within {inches}" of the defeat of {ally.name}',
+                f"Morale of {side.name}, {where} the defeat of {ally.name}",
                 (side.id, ally.id),
-                (throw, Choice("Too far away", TooFarAway(side=side.id, ally=ally.id))),
-                routine=False,
+                choices[::-1] if (gap or 0) > inches else choices,
+                routine=gap is not None,
                 order=ORDER,
             )
 

@@ -3,6 +3,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.board.geometry import Point
+
 Clock = Literal["rounds", "moves", "hours", "lasting"]
 
 
@@ -39,3 +41,7 @@ class Area(Struct, frozen=True, omit_defaults=True):
     casting: Casting | None = None
     obstacle: str = ""  # the id of one that it is rotting
     age: int = 0  # moves of rot so far
+    at: Point | None = None  # on a board
+    across: float = 0
+    drift: Point | None = None  # in each move
+    obscures: bool = False

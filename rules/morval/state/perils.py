@@ -2,6 +2,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+BOLTED = ("door", "strong_door", "gate", "other")
+STRONGEST = 99
+
 Drug = Literal["poison", "soporific"]
 
 # The condition of each phase, from 0. A poison's next phase is death.
@@ -38,3 +41,4 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     breached: bool = False
     bolted: bool = True  # a bolt saw can open it
     sawn: int = 0  # what the sawing so far adds to the next throw
+    drawn: bool = False  # on the board, where it has the same id

@@ -2,6 +2,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rules.board.geometry import Point
 from rules.morval.state.effect import Area, Effect
 from rules.morval.state.nerve import Fear, Morale
 from rules.morval.state.perils import Dose, Obstacle
@@ -41,6 +42,8 @@ class Stance(Struct, frozen=True, kw_only=True):
     acted: str = ""  # how the move's action was spent: "shot", "cast a spell"
     moved: bool = False
     exerted: bool = False
+    covered: tuple[tuple[str, int], ...] = ()  # on a board: hundredths of an inch, by kind of ground
+    crossings: tuple[tuple[str, Point], ...] = ()  # obstacles yet to be thrown for, each with its near side
     move_marks: tuple[str, ...] = ()  # what happens once in a move, such as an attempt to rally
 
 

@@ -1,0 +1,18 @@
+from collections.abc import Mapping
+
+from campaigns.log.changes import plain
+from encounters.models import Encounter, Figure
+from encounters.replay.history import as_it_stood, start_of
+from encounters.table import Table
+
+
+def copy_board(table: Table, new: Encounter, figures: Mapping[str, Figure]) -> None:
+    """As it was at the start, if it had been laid by then: doors whole, traps hidden and everyone in their place."""
+    if (start := start_of(table.encounter)) and (then := as_it_stood(table.encounter, start)).board.laid:
+        table = then
+    ruleset = table.ruleset
+    new.board, new.map_id = table.encounter.board, table.encounter.map_id
+    new.ground = plain(ruleset.board.ground_under(table.board, ruleset.ground(), table.campaign.rules))
+    for each, figure in figures.items():
+        figure.at, figure.veiled = table.rows[each].at, table.rows[each].veiled and figure.hidden
+    Figure.objects.bulk_update(figures.values(), ["at", "veiled"])

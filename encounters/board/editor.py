@@ -1,0 +1,103 @@
+"""The referee's page for laying out a board, and the drawing that can also be done at the table."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+
+from campaigns.access import campaign_view, require_referee
+from campaigns.live.pages import Once
+from campaigns.live.views import open_stream
+from campaigns.models import Member
+from campaigns.web import attempt, done, form_page, posted, request_key
+from encounters.board import services
+from encounters.board.drawing import emblem
+from encounters.board.forms import BoardForm, feature_form, points_in
+from encounters.board.showing import show_board, side_numbers, tools_for
+from encounters.table import Table
+from rules.board.state import VEIL
+
+
+@campaign_view("referee", "GET", "POST")
+def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    table, key = _table(member, encounter_id), request_key(request)
+    if "put_away" in request.POST:
+        services.put_away(member, key, encounter_id)
+        return redirect("board", member.campaign_id, encounter_id)
+    size = {"width": f"{table.board.width:g}", "height": f"{table.board.height:g}"}
+    form = BoardForm(posted(request), request.FILES or None, initial=size, has_map=bool(table.encounter.map_id))
+    if attempt(form, lambda: services.lay(member, key, encounter_id, **form.cleaned_data)):
+        return redirect("board", member.campaign_id, encounter_id)
+    context = {
+        "campaign_id": member.campaign_id,
+        "encounter_id": encounter_id,
+        "name": table.encounter.name,
+        "back": table.encounter.get_absolute_url(),
+        "laid": table.board.laid,
+        "form": form,
+        "tools": tools_for(member),
+        "regions": _regions(member, table),
+    }
+    return form_page(request, "encounters/board/editor.html", context)
+
+
+@campaign_view("referee", "GET")
+def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    def regions(viewer: Member, once: Once) -> dict[str, str]:
+        require_referee(viewer)
+        return _regions(viewer, _table(viewer, encounter_id))
+
+    return open_stream(request, member, member, regions)
+
+
+def _regions(member: Member, table: Table) -> dict[str, str]:
+    numbers = side_numbers(table)
+    sides = [
+        {"id": each, "name": side.name, "count": len(members), "side": numbers[each], "emblem": emblem(numbers[each])}
+        for each, side in table.sides.items()
+        if (members := table.scene.members(each))
+    ]
+    return {
+        "board": show_board(member, table),
+        "sides": render_to_string("encounters/board/sides.html", {"sides": sides}),
+    }
+
+
+@campaign_view("referee", "POST")
+def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    _table(member, encounter_id)
+    points = points_in(request.POST.get("points", ""))
+    services.draw(member, request_key(request), encounter_id, request.POST.get("kind", ""), points)
+    return done()
+
+
+@campaign_view("referee", "POST")
+def set_out(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    _table(member, encounter_id)
+    centre = points_in(request.POST.get("points", ""))[0]
+    services.set_out(member, request_key(request), encounter_id, request.POST.get("who", ""), centre)
+    return done()
+
+
+@campaign_view("referee", "GET", "POST")
+def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id: UUID) -> HttpResponse:
+    key = request_key(request)
+    if "rub_out" in request.POST:
+        services.rub_out(member, key, encounter_id, feature_id)
+        return done()
+    table = _table(member, encounter_id)
+    drawn = services.feature_of(table, feature_id)
+    kind = services.kind_of(table, drawn.kind)
+    form = feature_form(kind, drawn, posted(request))
+    if attempt(form, lambda: services.alter(member, key, encounter_id, feature_id, form.changed_values())):
+        return done()
+    context = {"title": drawn.name or kind.label, "form": form, "is_veil": kind.key == VEIL}
+    return form_page(request, "encounters/board/feature.html", context)
+
+
+def _table(member: Member, encounter_id: UUID) -> Table:
+    table = Table.of(member, encounter_id)
+    if table.between_fights:
+        raise Http404
+    return table

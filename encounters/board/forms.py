@@ -1,0 +1,63 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from msgspec.structs import replace
+
+from campaigns.inputs import NumberField
+from campaigns.pictures import PictureField
+from campaigns.questions import Questions
+from encounters.board.maps import LONGEST_SIDE
+from encounters.board.moving import Drag
+from encounters.board.services import LARGEST, MOST_POINTS, SMALLEST
+from rules.board.facet import Kind
+from rules.board.geometry import Point
+from rules.board.state import Feature
+from rules.fields import Field, Text, Toggle
+from rules.refusal import Refusal
+
+_NUMBER = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?"
+_POINT = re.compile(rf"({_NUMBER}) ({_NUMBER})")
+
+
+class BoardForm(forms.Form):
+    picture = PictureField(label="Map", longest_side=LONGEST_SIDE, required=False)
+    plain_ground = forms.BooleanField(label="Take the map off", required=False)
+    width = NumberField(label="Inches across", low=SMALLEST, high=LARGEST, decimals=2)
+    height = NumberField(label="Inches deep", low=SMALLEST, high=LARGEST, decimals=2, required=False)
+
+    def __init__(self, *args: Any, has_map: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["width"].help_text = "This sets a map's scale, and its depth follows."
+        if not has_map:
+            del self.fields["plain_ground"]
+
+
+def feature_form(kind: Kind, feature: Feature, data: QueryDict | None) -> Questions:
+    def ask(values: Any) -> Iterator[Field]:
+        yield Text("name", "Name", feature.name, required=False, limit=60)
+        for question in kind.questions:
+            yield replace(question, default=feature.values.get(question.name, question.default))
+        if kind.opens:
+            yield Toggle("open", "Stands open", feature.open)
+        if kind.secret:
+            yield Toggle("hidden", "Hidden from the players", feature.hidden)
+
+    return Questions(ask, data)
+
+
+def points_in(text: str) -> list[Point]:
+    """As the board sends them: `x y,x y`."""
+    found = [_POINT.fullmatch(each) for each in text.split(",", MOST_POINTS + 1)]
+    if len(found) > MOST_POINTS:
+        raise Refusal(f"A drawing has no more than {MOST_POINTS} points.")
+    if not all(found):
+        raise Refusal("That is not a place on the board.")
+    return [(float(each[1]), float(each[2])) for each in found if each]
+
+
+def drag_in(data: QueryDict) -> Drag:
+    start = points_in(text)[0] if (text := data.get("start")) else None
+    return Drag(data.get("figure", ""), points_in(data.get("to", ""))[0], data.get("gait", ""), start, data.get("move"))

@@ -1,0 +1,157 @@
+"""The board as one viewer may see it. What they may not is left out here, and never reaches the page."""
+
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.template.loader import render_to_string
+from msgspec import Struct
+
+from campaigns.log.reading import reader_of
+from campaigns.log.story import Reader, sees
+from campaigns.models import Member
+from encounters.board import maps
+from encounters.board.drawing import area_paths, emblem, number, pair, path_of
+from encounters.models import State
+from encounters.play.roster import show_figure
+from encounters.table import Table
+from rules.board.facet import Kind
+from rules.board.geometry import along, box_of, corners
+from rules.board.state import VEIL, Board
+
+COLOURS = 6
+TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
+LAYERS = {"area": 0, "box": 1, "line": 2, "spot": 3}
+SLOPE = "slope"
+
+
+class Token(Struct, frozen=True):
+    id: str
+    name: str
+    initials: str
+    about: str
+    at: str
+    radius: str
+    side: int
+    emblem: str
+    tone: str
+    hidden: bool
+    movable: bool
+    mine: bool
+    portrait: str
+
+
+class Drawing(Struct, frozen=True):
+    id: str  # only for the referee
+    label: str
+    shape: str
+    look: str
+    fill: str = ""
+    edge: str = ""
+    at: str = ""
+
+
+def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = False) -> str:
+    """With `still`, nothing on it can be moved or changed."""
+    board = table.board
+    context: dict[str, Any] = {"campaign_id": viewer.campaign_id, "encounter_id": table.encounter.pk, "query": query}
+    if board.laid:
+        live = not (still or query) and table.encounter.state != State.FINISHED
+        tokens = list(_tokens(viewer, table, movable=live and (viewer.is_referee or table.in_play)))
+        drawings = sorted(_drawings(viewer, table, board), key=lambda each: (LAYERS[each.shape], each.look == SLOPE))
+        context |= {
+            "width": number(board.width),
+            "height": number(board.height),
+            "move": table.encounter.move,
+            "editable": live and viewer.is_referee,
+            "is_referee": viewer.is_referee,
+            "map": table.encounter.map_id and maps.version(viewer, table),
+            "drawings": drawings,
+            "clouds": list(_clouds(viewer, table, board)),
+            "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.tone != "out"),
+            "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
+        }
+    return render_to_string("encounters/board/cloth.html", context)
+
+
+def tools_for(viewer: Member) -> dict[str, Any]:
+    campaign = viewer.campaign
+    groups: dict[str, list[Kind]] = {}
+    for kind in campaign.ruleset.board.kinds(campaign.rules) if viewer.is_referee else ():
+        groups.setdefault(kind.group, []).append(kind)
+    return {"groups": groups, "gaits": campaign.ruleset.board.gaits, "is_referee": viewer.is_referee}
+
+
+def side_numbers(table: Table) -> dict[str, int]:
+    """Sides in plain sight are counted first, so that no gap among the colours tells of another."""
+    cast, anyone = table.cast(), Reader("")
+    ordered = sorted(table.sides, key=lambda side: not sees(anyone, cast, side))
+    return {side: index % COLOURS for index, side in enumerate(ordered)}
+
+
+def _tokens(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
+    cast, reader, sides, own = table.cast(), reader_of(viewer), side_numbers(table), table.controlled_by(viewer)
+    for figure in table.scene.figures.values():
+        if sees(reader, cast, figure.id):
+            shown = show_figure(viewer, table, cast, figure.id)
+            tones = {each.tone for each in shown.badges}
+            words = [table.sides[figure.side].name, *(each.label for each in shown.badges), *["hidden"] * figure.hidden]
+            yield Token(
+                id=figure.id,
+                name=figure.name,
+                initials=initials(figure.name),
+                about=", ".join(words),
+                at=pair(figure.at) if figure.at else "",
+                radius=number(table.ruleset.board.radius(figure)),
+                side=sides[figure.side],
+                emblem=emblem(sides[figure.side]),
+                tone=next((tone for tone in TONES if tone in tones), ""),
+                hidden=figure.hidden,
+                movable=movable and figure.id in own,
+                mine=shown.mine,
+                portrait=maps.fingerprint(figure.id, portrait) if (portrait := portrait_of(table, figure.id)) else "",
+            )
+
+
+def portrait_of(table: Table, figure_id: str) -> UUID | None:
+    """An extra wears its type's."""
+    character = table.rows[figure_id].character
+    return character.portrait_id or (character.type.portrait_id if character.type else None)
+
+
+def initials(name: str) -> str:
+    """B3 for Bandit 3, and WW for Wide Will."""
+    first, *rest = name.split() or ["?"]
+    if not rest:
+        return first[:2].capitalize()
+    return first[0].upper() + (rest[-1] if rest[-1].isdigit() and len(rest[-1]) < 3 else rest[-1][0].upper())
+
+
+def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
+    facet, referee = table.ruleset.board, viewer.is_referee
+    kinds = {kind.key: kind for kind in facet.kinds(table.campaign.rules)}
+    veils = [] if referee else board.veils
+    for feature in (each for each in board.features if referee or not each.hidden):
+        kind, points = kinds[feature.kind], feature.points
+        states = {"open": feature.open, "breached": facet.broken(table.scene, feature), "hidden": feature.hidden}
+        words = [word for word, holds in states.items() if holds]
+        label = ", ".join([feature.name if feature.name and (referee or kind.key != VEIL) else kind.label, *words])
+        fill = edge = at = ""
+        if feature.shape == "box":
+            fill = path_of([corners(box_of(points))], closed=True)
+        elif feature.shape == "area":
+            fill, edge = area_paths(points, veils)
+        elif feature.shape == "line":
+            edge = path_of(feature.segments if referee else board.known(feature))
+        elif referee or not board.veiled(points[0]):
+            at = pair(points[0])
+        if fill or edge or at:
+            look = " ".join([kind.look, *words])
+            yield Drawing(feature.id if referee else "", label, feature.shape, look, fill, edge, at)
+
+
+def _clouds(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
+    for cloud in table.ruleset.board.clouds(table.scene):
+        left, top, right, bottom = box_of(cloud.outline)
+        if viewer.is_referee or not board.veiled(along((left, top), (right, bottom), 0.5)):
+            yield Drawing("", cloud.label, "area", "cloud", path_of([cloud.outline], closed=True))

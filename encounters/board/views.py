@@ -1,0 +1,118 @@
+"""What every member uses of a board: moving, the map, and the screen that the whole table watches."""
+
+from http import HTTPStatus
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+
+from campaigns import pictures
+from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.live.pages import Once
+from campaigns.live.views import open_stream
+from campaigns.log.reading import entries_for, page_of, reader_of
+from campaigns.log.story import sees
+from campaigns.models import Member, Role
+from campaigns.web import done, request_key
+from encounters.access import access_encounter
+from encounters.board import maps, moving
+from encounters.board.drawing import pair
+from encounters.board.forms import drag_in
+from encounters.board.showing import portrait_of, show_board
+from encounters.models import Encounter, State
+from encounters.play.roster import show_sides
+from encounters.replay.history import as_it_stood, steps_for
+from encounters.table import Table
+
+LATEST = 5
+
+
+@campaign_view("member", "GET", "POST")
+def move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """A GET measures a drag. A POST makes the move, or answers with the ways in which it could be made."""
+    encounter = access_encounter(member, encounter_id)
+    if request.method != "POST":
+        planned = moving.plan(member, Table(encounter), drag_in(request.GET))
+        tone = "good" if not planned.why_not else "warn" if planned.ways else "bad"
+        note = planned.ways[0].label if tone == "warn" else planned.why_not
+        return JsonResponse({"to": planned.to, "measure": planned.measure, "tone": tone, "note": note})
+    drag = drag_in(request.POST)
+    try:
+        moving.move(member, request_key(request), encounter_id, drag)
+    except moving.Unsettled as unsettled:
+        context = {
+            "why_not": unsettled.message,
+            "ways": [(each.key, each.label) for each in unsettled.plan.ways],
+            "place": member.is_referee and moving.PLACE,
+            "fields": {name: request.POST[name] for name in ("figure", "start", "move")},
+            "to": pair(unsettled.plan.to),
+        }
+        return render(request, "encounters/board/offer.html", context, status=HTTPStatus.CONFLICT)
+    return done()
+
+
+def table_shown(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:
+    """Whose view a picture is for, and of when: now, or `after` a step of the replay."""
+    viewer = onlooker(member) if "shared" in request.GET else access_viewer(request, member)
+    encounter = access_encounter(viewer, encounter_id)
+    if "after" not in request.GET:
+        return viewer, Table(encounter)
+    step = get_object_or_404(steps_for(viewer, encounter), uuid=uuid_or_404(request.GET["after"]))
+    return viewer, as_it_stood(encounter, step)
+
+
+@campaign_view("member", "GET")
+def map_picture(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer, table = table_shown(request, member, encounter_id)
+    picture_id = table.encounter.map_id
+    if not (table.board.laid and picture_id) or request.GET.get("v") != maps.version(viewer, table):
+        raise Http404
+    if masks := maps.masks_for(viewer, table):
+        return pictures.picture_response(maps.masked(picture_id, masks))
+    return pictures.serve(member.campaign, picture_id)
+
+
+@campaign_view("member", "GET")
+def portrait(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: UUID) -> HttpResponse:
+    viewer, table = table_shown(request, member, encounter_id)
+    seen = str(figure_id) in table.figures and sees(reader_of(viewer), table.cast(), str(figure_id))
+    if not seen or not (picture_id := portrait_of(table, str(figure_id))):
+        raise Http404
+    return pictures.serve(member.campaign, picture_id)
+
+
+def onlooker(member: Member) -> Member:
+    """A player with no figures, who therefore sees just what every player sees."""
+    return Member(campaign=member.campaign, role=Role.PLAYER)
+
+
+@campaign_view("member", "GET")
+def shared_screen(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    regions = _shared(member, access_encounter(member, encounter_id), Once())
+    context = {"campaign_id": member.campaign_id, "encounter_id": encounter_id, "regions": regions}
+    return render(request, "encounters/board/screen.html", context)
+
+
+@campaign_view("member", "GET")
+def shared_stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    access_encounter(member, encounter_id)
+    return open_stream(
+        request, member, member, lambda who, once: _shared(who, access_encounter(who, encounter_id), once)
+    )
+
+
+def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str]:
+    if encounter.state == State.PREPARING:
+        return {"board": "", "news": render_to_string("encounters/board/news.html")}
+    viewer, table = onlooker(member), once(("table", encounter.pk), lambda: Table(encounter))
+    context = {
+        "name": encounter.name,
+        "move": encounter.move,
+        "sides": list(show_sides(viewer, table)),
+        "entries": page_of(viewer, entries_for(viewer).filter(place=encounter.pk), size=LATEST).entries,
+    }
+    return {
+        "board": show_board(viewer, table, query="shared", still=True),
+        "news": render_to_string("encounters/board/news.html", context),
+    }

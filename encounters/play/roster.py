@@ -1,0 +1,66 @@
+"""Figures and sides, as far as one viewer may know them."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from campaigns.log.reading import reader_of
+from campaigns.log.story import Cast, reads_all, sees
+from campaigns.models import Member
+from characters.access import controls
+from encounters.models import State
+from encounters.table import Table
+from rules.display import Badge, Stat
+
+
+class ShownFigure(Struct, frozen=True):
+    id: str
+    name: str
+    doing: str
+    badges: Sequence[Badge]
+    gauges: Sequence[Stat]
+    out: bool
+    leader: bool
+    mine: bool
+    hidden: bool
+    can_hide: bool
+    card_step: str  # the step that would turn its card over, if the viewer may
+
+
+class ShownSide(Struct, frozen=True):
+    name: str
+    figures: list[ShownFigure]
+    standing: int
+
+
+def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
+    reader, scene, ruleset = reader_of(viewer), table.scene, table.ruleset
+    figure, character = scene[figure_id], table.rows[figure_id].character
+    known = reads_all(reader, cast, [figure_id])
+    badges = ruleset.badges(figure, scene.rules)
+    if not known:
+        badges = [Badge(each.label, each.help, each.tone) for each in badges if not each.private]
+    # Anyone can see a melee. That a foe has merely acted would tell of a secret action.
+    overt = viewer.is_referee or character.is_public or ruleset.withdrawn(figure.stance) != figure.stance
+    turn_over = "conceal_card" if table.rows[figure_id].revealed else "reveal_card"
+    return ShownFigure(
+        id=figure_id,
+        name=figure.name,
+        doing=ruleset.doing(scene, figure) if overt and table.encounter.state != State.FINISHED else "",
+        badges=badges,
+        gauges=ruleset.gauges(figure, scene.rules) if known else (),
+        out=any(each.tone == "out" for each in badges),
+        leader=known and scene.sides[figure.side].leader == figure_id,
+        mine=not viewer.is_referee and controls(viewer, character),
+        hidden=figure.hidden,
+        card_step=turn_over if viewer.is_referee and not character.is_public else "",
+        can_hide=viewer.is_referee and not (table.between_fights and character.is_public),
+    )
+
+
+def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:
+    cast, reader = table.cast(), reader_of(viewer)
+    for side in table.scene.sides.values():
+        seen = [each.id for each in table.scene.members(side.id) if sees(reader, cast, each.id)]
+        if figures := [show_figure(viewer, table, cast, each) for each in seen]:
+            yield ShownSide(side.name, figures, sum(not each.out for each in figures))

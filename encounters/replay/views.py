@@ -1,0 +1,49 @@
+"""The replay: one step for each entry that the viewer could read."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from msgspec.structs import replace
+
+from campaigns.access import access_viewer, campaign_view
+from campaigns.log.reading import show_all
+from campaigns.models import Member
+from encounters.access import access_encounter
+from encounters.board.showing import show_board
+from encounters.models import State
+from encounters.play.roster import show_sides
+from encounters.replay.history import as_it_stood, steps_for
+from rules.refusal import Refusal
+
+EARLIER = 4  # entries shown above the step's own
+
+
+@campaign_view("member", "GET")
+def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    encounter = access_encounter(viewer, encounter_id)
+    if encounter.state != State.FINISHED:
+        return redirect(encounter)
+    steps = steps_for(viewer, encounter)
+    last, asked = steps.count(), request.GET.get("step", "1")
+    if not (asked.isascii() and asked.isdigit() and len(asked) < 8 and 1 <= int(asked) <= last):
+        raise Refusal(f"This replay has steps from 1 to {last}.")
+    step = int(asked)
+    entries = list(steps[max(step - 1 - EARLIER, 0) : step])
+    table = as_it_stood(encounter, entries[-1])
+    query = "" if viewer == member else f"as={viewer.pk}"
+    context = {
+        "campaign_id": member.campaign_id,
+        "encounter_id": encounter_id,
+        "title": encounter.name,
+        "query": query,
+        "viewing_as": str(viewer) if query else "",
+        "step": step,
+        "last": last,
+        "move": entries[-1].move or table.encounter.move,
+        "entries": [replace(each, can_undo=False, can_overrule=False) for each in show_all(viewer, entries)],
+        "sides": list(show_sides(viewer, table)),
+        "drawn": show_board(viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True),
+    }
+    return render(request, "encounters/replay.html", context)

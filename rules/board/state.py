@@ -1,0 +1,54 @@
+"""What an encounter's board holds. It is saved as JSON, so a new field needs a default."""
+
+from itertools import pairwise
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from rules.board.geometry import Box, Point, Segment, box_of, segment_outside, within
+
+# An area is an outline, a line has two or more points, a box has two opposite corners, and a spot has one point.
+Shape = Literal["area", "line", "box", "spot"]
+VEIL = "veil"
+
+
+class Feature(Struct, frozen=True, omit_defaults=True):
+    id: str
+    kind: str
+    shape: Shape
+    points: tuple[Point, ...]
+    name: str = ""
+    values: dict[str, Any] = {}  # the answers to its kind's questions
+    hidden: bool = False
+    open: bool = False  # of a door
+
+    @property
+    def segments(self) -> list[Segment]:
+        return list(pairwise(self.points))
+
+
+class Board(Struct, frozen=True):
+    laid: bool = False  # one that is put away keeps what was drawn on it
+    width: float = 30.0
+    height: float = 18.0
+    features: tuple[Feature, ...] = ()  # later ones lie on top
+
+    @property
+    def veils(self) -> list[Box]:
+        """The areas that players have not been shown."""
+        return [box_of(each.points) for each in self.features if each.kind == VEIL]
+
+    def veiled(self, point: Point) -> bool:
+        return within(self.veils, point)
+
+    def known(self, line: Feature) -> list[Segment]:
+        """As much of a line as players can see."""
+        veils = self.veils
+        return [] if line.hidden else [piece for each in line.segments for piece in segment_outside(each, veils)]
+
+    def find(self, feature_id: str) -> Feature | None:
+        return next((each for each in self.features if each.id == feature_id), None)
+
+    def holding(self, point: Point) -> Point:
+        """The nearest point that is on the board."""
+        return min(max(point[0], 0.0), self.width), min(max(point[1], 0.0), self.height)

@@ -1,0 +1,1 @@
+"""Morval Earth on a board: what is measured, and what follows from it."""

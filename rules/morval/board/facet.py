@@ -1,0 +1,42 @@
+"""Morval Earth's board, as the rest of the product sees it."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rules.actions import Action
+from rules.board.facet import Cloud, Way
+from rules.board.geometry import Point, Polygon, circle
+from rules.morval.board.areas import outline
+from rules.morval.board.going import Go, steed_of
+from rules.morval.board.terrain import Terrain
+from rules.morval.hazards.allowance import Gait, fleeing
+from rules.morval.hazards.movement import GAITS, gait_taken
+from rules.morval.magic.order import Order
+from rules.morval.terms import Figure, Scene
+
+
+class MorvalBoard(Terrain):
+    gaits: ClassVar[dict[str, str]] = {gait: label for gait, (label, _) in GAITS.items()}
+
+    def ways(self, scene: Scene, figure: Figure, to: Point, gait: str) -> Sequence[Way]:
+        """Asking for a walk, which is the default, goes on at whatever gait the move began in."""
+        asked: Gait = next((each for each in GAITS if each == gait), "walk")
+        if asked == "walk":
+            asked = "run" if fleeing(figure) else gait_taken(figure) or "walk"
+        gaits: list[Gait] = [asked, "run"] if asked != "run" else [asked]
+        return [_way(scene, figure, Go(actor=figure.id, to=to, gait=each)) for each in gaits]
+
+    def clouds(self, scene: Scene) -> Sequence[Cloud]:
+        return [Cloud(area.label, circle(area.at, area.across)) for area in scene.ground.areas if area.at]
+
+    def footprint(self, scene: Scene, command: Action) -> Polygon:
+        if not isinstance(command, Order) or (aim := command.aim(scene)) is None:
+            return ()
+        spell = command.chosen(scene)
+        return outline(spell, scene[command.actor].at or aim, aim, spell.across or 1)
+
+
+def _way(scene: Scene, figure: Figure, go: Go) -> Way:
+    tires = go.gait == "run" and not figure.stance.exerted and (not figure.status.mounted or steed_of(scene, figure))
+    label = GAITS[go.gait][0] + (", for a fatigue point" if tires else "")
+    return Way(go.gait, label, f"{go.length(scene):g}″ of {go.allowance(scene)}", go, go.hindrance(scene))

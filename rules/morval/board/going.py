@@ -1,0 +1,116 @@
+"""A move made on the board: in as many straight legs as the move's allowance covers."""
+
+from collections import Counter
+from math import dist
+from typing import ClassVar
+
+from rules.board.facet import Step
+from rules.board.geometry import Point, Segment, crossing, nearest, rounded, towards
+from rules.board.state import Board
+from rules.morval.board.measuring import in_contact
+from rules.morval.board.terrain import TERRAIN, ground_covered
+from rules.morval.condition import conditions, prevented
+from rules.morval.hazards.allowance import Allowance, Gait, Going, allowance, fleeing, moving_spells
+from rules.morval.hazards.gear import steeds
+from rules.morval.hazards.jumps import FAILED
+from rules.morval.hazards.movement import GAITS, cannot_move, gait_taken, rules_out, take_gait, travel
+from rules.morval.magic.later import inches_thrown
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+RUN_UP = 0.6  # inches short of an obstacle at which a figure that fails is left
+
+
+class Go(Step, frozen=True, kw_only=True):
+    rule: ClassVar[str] = "movement"
+
+    gait: Gait = "walk"
+
+    def covered(self, scene: Scene) -> Counter[str]:
+        """This leg and the move's earlier ones."""
+        board, path = _path(scene, scene[self.actor], self.to)
+        return ground_covered(board, path) + Counter(dict(scene[self.actor].stance.covered))
+
+    def length(self, scene: Scene) -> float:
+        return round(sum(length for kind, length in self.covered(scene).items() if kind != "slope") / 100, 1)
+
+    def allowance(self, scene: Scene) -> Allowance:
+        actor, covered = scene[self.actor], self.covered(scene)
+        thrown = inches_thrown(actor)
+        if thrown is not None and "levitating" in conditions(actor):
+            return Allowance(thrown, ("levitating",))
+        surface = max(("bad", "good", "paved"), key=lambda key: (covered[key], key == "good"))
+        deep = covered["deep"] + covered["marsh"]
+        going = Going(self.gait, surface, covered["slope"] > 0, covered["ford"] / 100, deep / 100)
+        allowed = allowance(actor, scene.rules, going, steed=steed_of(scene, actor))
+        return allowed if thrown is None or allowed.inches <= thrown else Allowance(thrown, ("as thrown",))
+
+    def hindrance(self, scene: Scene) -> str:
+        actor = scene[self.actor]
+        if reason := cannot_move(scene, actor) or rules_out(actor, self.gait):
+            return reason
+        if (spells := moving_spells(actor, scene.rules)) and inches_thrown(actor) is None:
+            return f"{actor.name} is {spells[0].label}, and must first throw for distance."
+        taken = gait_taken(actor)
+        if taken not in (None, self.gait) and (taken, self.gait) != ("walk", "run") and not fleeing(actor):
+            return f"{actor.name} already {GAITS[taken or 'walk'][1]} in this move."
+        if reason := TERRAIN.obstruction(scene, actor, self.to):
+            return reason
+        if actor.stance.crossings:
+            return f"{actor.name} must first throw for the obstacle."
+        if FAILED in actor.stance.move_marks and _crossings(*_path(scene, actor, self.to)):
+            return f"{actor.name} has failed at an obstacle, and may try again next move."
+        allowed = self.allowance(scene)
+        return f"Too far: {actor.name} may go {allowed}." if self.length(scene) > round(allowed.inches, 1) else ""
+
+    def resolve(self, play: Play) -> None:
+        scene, actor = play.scene, play[self.actor]
+        if reason := self.hindrance(scene):
+            raise Refusal(reason)
+        steed, (board, path) = steed_of(scene, actor), _path(scene, actor, self.to)
+        length, allowed, covered = self.length(scene), self.allowance(scene), self.covered(scene)
+        for each in filter(None, (actor, steed)):
+            take_gait(play, each.id, self.gait)
+            play.set_stance(each.id, covered=tuple(sorted(covered.items())))
+        travel(play, actor, steed, running=self.gait == "run")
+        play.set_stance(actor.id, crossings=() if "levitating" in conditions(actor) else _crossings(board, path))
+        _note_traps(play, actor, board, path)
+        self.arrive(play, GAITS[self.gait][1].removesuffix(", searching"))
+        if steed and steed.at:
+            beside = steed.at[0] + self.to[0] - path[0][0], steed.at[1] + self.to[1] - path[0][1]
+            play.place(steed.id, rounded(board.holding(beside)))
+        cards = [actor.id, steed.id] if steed else [actor.id]
+        play.say("{who} has gone {gone}″ of {inches}", who=actor, gone=f"{length:g}", inches=allowed, gives_away=cards)
+
+
+def _path(scene: Scene, figure: Figure, to: Point) -> tuple[Board, Segment]:
+    if not (scene.board and figure.at):
+        raise Refusal(f"{figure.name} is not on the board.")
+    return scene.board, (figure.at, to)
+
+
+def steed_of(scene: Scene, rider: Figure) -> Figure | None:
+    """A rider is on the steed that it touches, if there is one."""
+    able = (each for each in steeds(scene, rider) if not prevented(each, scene.rules, "move"))
+    found = (each for each in able if each.hidden == rider.hidden and in_contact(scene, rider, each))
+    return next(found, None) if rider.status.mounted else None
+
+
+def _note_traps(play: Play, actor: Figure, board: Board, path: Segment) -> None:
+    near = play.rules.number("board", "traps")
+    for feature in board.features:
+        spot, marks = feature.points[0], play[actor.id].stance.marks
+        if feature.kind == "trap" and round(dist(nearest(path, spot), spot), 1) <= near:
+            play.set_stance(actor.id, marks=tuple(dict.fromkeys([*marks, f"passed:{feature.id}"])))
+
+
+def _crossings(board: Board, path: Segment) -> tuple[tuple[str, Point], ...]:
+    """The obstacles on the way, nearest first, each with the place from which it is tried."""
+    found = sorted(
+        (share, feature.id)
+        for feature in board.features
+        if feature.kind in ("high", "wide")
+        for segment in board.known(feature)
+        if (share := crossing(path, segment))
+    )
+    return tuple((each, rounded(towards(*path, max(share * dist(*path) - RUN_UP, 0)))) for share, each in found)

@@ -1,0 +1,96 @@
+"""What can be drawn on a Morval board, and what it is to the rules."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.board.facet import VEIL_KIND, BoardRules, Kind
+from rules.board.geometry import Point, Segment, along, contains, stretches
+from rules.board.state import Board, Feature
+from rules.fields import Number, Pick, Toggle
+from rules.morval.factors import row_options
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.perils import BOLTED, STRONGEST, Obstacle
+from rules.morval.state.status import Ground
+from rules.morval.terms import Figure, Scene
+
+DOORS = ("door", "strong_door", "gate", "portcullis")
+WALLS = ("inner_wall", "outer_wall")
+GROUNDS = (
+    Kind("paved", "Paved", "area", "paved", "Ground"),
+    Kind("bad", "Bad going", "area", "rough", "Ground"),
+    Kind("slope", "Steep slope", "area", "slope", "Ground"),
+    Kind("ford", "Ford", "area", "shallows", "Ground"),
+    Kind("deep", "Deep ford", "area", "deep", "Ground"),
+    Kind("marsh", "Marsh", "area", "marsh", "Ground"),
+)
+JUMPS = tuple(
+    Kind(key, label, "line", look, "In the way", (Number("inches", size, 1.0, low=0.1, high=20, decimals=1),))
+    for key, label, look, size in (
+        ("high", "High obstacle", "hedge", "Height in inches"),
+        ("wide", "Wide obstacle", "ditch", "Width in inches"),
+    )
+)
+SMALL, LARGE = 2, 7  # cubits
+
+
+class Terrain(BoardRules):
+    def kinds(self, rules: Rulebook) -> Sequence[Kind]:
+        hiding = Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
+        trap = Kind("trap", "Trap", "spot", "trap", "Secrets", (hiding,), secret=True)
+        return (*GROUNDS, *(_barrier(rules, key) for key in WALLS + DOORS), *JUMPS, trap, VEIL_KIND)
+
+    def radius(self, figure: Figure) -> float:
+        return 0.4 if figure.card.size <= SMALL else 0.8 if figure.card.size >= LARGE else 0.5
+
+    def broken(self, scene: Scene, feature: Feature) -> bool:
+        return any(each.id == feature.id and each.breached for each in scene.ground.obstacles)
+
+    def ground_under(self, board: Board, ground: Ground, rules: Rulebook, redrawn: str = "") -> Ground:
+        """Everyone can read the list of obstacles, so a door or wall is in it only once players have seen it."""
+        had = {each.id: each for each in ground.obstacles}
+        kept = [each for each in had.values() if not each.drawn]
+        names = {each.name for each in had.values() if each.id != redrawn}
+        for feature in (each for each in board.features if board.laid and each.kind in DOORS + WALLS):
+            strength, bolted = feature.values["strength"], feature.values.get("bolted", False)
+            was = None if feature.id == redrawn else had.get(feature.id)
+            if was and (board.known(feature) or was.breached or was.sawn or was.strength != strength):
+                kept.append(was)
+            elif board.known(feature):
+                base = feature.name or rules.modifier("obstacles", feature.kind).label.capitalize()
+                name = next(each for n in count(1) if (each := f"{base} {n}" if n > 1 else base) not in names)
+                names.add(name)
+                kept.append(Obstacle(feature.id, name, strength, bolted=bolted, drawn=True))
+        return replace(ground, obstacles=tuple(kept))
+
+
+TERRAIN = Terrain()
+
+
+def _barrier(rules: Rulebook, key: str) -> Kind:
+    row, door = rules.modifier("obstacles", key), key in DOORS
+    strength = Number("strength", "Breach strength", max(row.value, 1), low=1, high=STRONGEST)
+    questions = (strength, Toggle("bolted", "Has a bolt that can be sawn", key in BOLTED)) if door else (strength,)
+    look = "door" if door else "wall thick" if key == "outer_wall" else "wall"
+    return Kind(key, row.label.capitalize(), "line", look, "In the way", questions, bars=True, opens=door)
+
+
+def going_at(board: Board, point: Point) -> str:
+    """The uppermost ground, so that a bridge can be drawn over a river. A slope lies under any of them."""
+    areas = (each for each in reversed(board.features) if each.shape == "area" and each.kind != "slope")
+    return next((each.kind for each in areas if contains(each.points, point)), "good")
+
+
+def ground_covered(board: Board, path: Segment) -> Counter[str]:
+    """Hundredths of an inch by kind of ground. Those on a slope are counted under "slope" as well."""
+    areas = [each for each in board.features if each.shape == "area"]
+    covered: Counter[str] = Counter()
+    for stretch in stretches(path, (each.points for each in areas)):
+        middle, length = along(*stretch, 0.5), round(dist(*stretch) * 100)
+        covered[going_at(board, middle)] += length
+        if any(each.kind == "slope" and contains(each.points, middle) for each in areas):
+            covered["slope"] += length
+    return +covered

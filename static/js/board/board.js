@@ -1,0 +1,186 @@
+// The board's tools, worked by mouse, touch or keyboard.
+
+import { Drag } from "./drag.js";
+import { byId, clear, cursor, post, read } from "./marks.js";
+import { drawing, HINTS, Sketch } from "./sketch.js";
+import * as view from "./view.js";
+
+const { stage } = view;
+const board = byId("board");
+const SLOP = 5; // pixels that a tap may wander
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
+
+const pointers = new Map();
+let press; // the one pointer that is down: where it began, and on what
+let drag;
+let sketch;
+let keyed; // the keyboard's cursor
+let marked = {};
+
+const announce = (name, detail) => htmx.trigger(board, `board:${name}`, detail);
+const tell = (token, more) => announce("token", { id: token.dataset.id, mine: token.matches(".movable"), ...more });
+
+function cancel() {
+  drag?.cancel();
+  drag = press = undefined;
+  if (sketch) sketch.points = [];
+  clear();
+}
+
+function choose(button) {
+  const { tool, who, form = tool === "ruler" ? "ruler" : "spot" } = button.dataset;
+  const setOut = (points) => {
+    post(board.dataset.setOutUrl, { who, points });
+    choose(board.querySelector("button[data-tool=move]"));
+  };
+  cancel();
+  sketch = { ruler: new Sketch(form), draw: drawing(button.dataset), "set-out": new Sketch(form, setOut) }[tool];
+  board.dataset.tool = tool;
+  for (const each of document.querySelectorAll("button[data-tool][aria-pressed]")) each.setAttribute("aria-pressed", each === button);
+  if (sketch) read(tool === "ruler" ? "" : button.textContent.trim(), HINTS[form]);
+  if (tool === "change") read("", "Pick a drawing to change it or rub it out.");
+  byId("board-palette")?.removeAttribute("open");
+  cursor((keyed = undefined));
+  restore();
+  if (tool !== "move") stage.focus({ preventScroll: true });
+}
+
+/** Puts back what only this page knows, after the server has drawn the board again. */
+function restore() {
+  view.show();
+  for (const token of board.querySelectorAll("#tokens .token")) {
+    token.classList.toggle("selected", token.dataset.id === marked.actor);
+    token.classList.toggle("targeted", Boolean(marked.targets?.includes(token.dataset.id)));
+  }
+  for (const each of board.querySelectorAll("[data-url]")) each.tabIndex = board.dataset.tool === "change" ? 0 : -1;
+  byId("board-footprint").setAttribute("d", marked.footprint ?? "");
+}
+
+function tap(target, point) {
+  const token = target.closest(".token");
+  const feature = target.closest(board.dataset.tool === "change" ? "[data-url]" : "[data-url]:is(.door, .spot, .veil)");
+  if (sketch) sketch.mark(token && sketch.form === "ruler" ? view.placeOf(token) : point);
+  else if (token) tell(token);
+  else if (feature && !document.querySelector("#order [name=spot]")) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
+  else announce("point", view.onBoard(point));
+}
+
+function drop() {
+  const id = drag.values.figure;
+  drag.drop();
+  drag = undefined;
+  announce("token", { id, dragged: true });
+}
+
+function pinch(before, after) {
+  const other = [...pointers.values()].find((each) => each.pointerId !== after.pointerId);
+  const spread = (one) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
+  view.zoom(spread(after) / spread(before), view.pointAt(other));
+  const turn = (axis) => other[axis] + ((before[axis] - other[axis]) * spread(after)) / spread(before) - after[axis];
+  view.pan(turn("clientX") / 2, turn("clientY") / 2);
+}
+
+stage.addEventListener("pointerdown", (event) => {
+  if (!view.cloth() || event.button > 1 || event.target.closest(".board-notes, .tray")) return;
+  pointers.set(event.pointerId, event);
+  stage.setPointerCapture(event.pointerId);
+  view.hold();
+  if (pointers.size === 1) press = { event, target: event.target, point: view.pointAt(event), panning: event.button === 1 };
+  else if (press?.moved) cancel();
+  else press = undefined;
+});
+
+stage.addEventListener("pointermove", (event) => {
+  const before = pointers.get(event.pointerId);
+  const point = view.pointAt(event);
+  if (!before) return sketch?.preview(point);
+  pointers.set(event.pointerId, event);
+  if (pointers.size === 2) return pinch(before, event);
+  if (!press || (!press.moved && Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) < SLOP)) return undefined;
+  const token = press.target.closest(".token");
+  if (!press.moved && !press.panning && board.dataset.tool === "move" && token?.matches(".movable")) drag = new Drag(token);
+  press.moved = true;
+  if (drag) return drag.reach(point);
+  if (sketch && !press.panning) return sketch.sweep(token && sketch.form === "ruler" ? view.placeOf(token) : press.point, point);
+  return view.pan(before.clientX - event.clientX, before.clientY - event.clientY);
+});
+
+stage.addEventListener("pointerup", (event) => {
+  pointers.delete(event.pointerId);
+  const ended = press;
+  press = undefined;
+  if (!ended || ended.panning) return;
+  if (!ended.moved) tap(ended.target, ended.point);
+  else if (drag) drop();
+  else sketch?.release(view.pointAt(event));
+});
+
+stage.addEventListener("pointercancel", (event) => {
+  pointers.delete(event.pointerId);
+  cancel();
+});
+
+stage.addEventListener("wheel", (event) => {
+  if (!view.cloth() || event.target.closest(".tray")) return;
+  event.preventDefault();
+  view.zoom(Math.exp(-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY) / (event.ctrlKey ? 100 : 400), 0.25)), view.pointAt(event));
+}, { passive: false });
+
+function nudge(target, [across, down], step) {
+  const from = (point) => view.onBoard({ x: point.x + across * step, y: point.y + down * step });
+  if (sketch) {
+    cursor((keyed = from(keyed ?? view.middle())));
+    sketch.preview(keyed);
+    view.bringIntoSight(keyed);
+  } else if (target.matches(".movable")) {
+    drag ??= new Drag(target);
+    drag.reach(from(drag.to));
+    view.bringIntoSight(drag.to);
+  } else {
+    view.pan(across * 60, down * 60);
+  }
+}
+
+stage.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Escape") {
+    if (sketch && !sketch.points.length) choose(board.querySelector("button[data-tool=move]"));
+    return cancel();
+  }
+  if (!view.cloth() || target.closest("button") || event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  if (key in ARROWS) nudge(target, ARROWS[key], event.shiftKey ? 0.1 : 0.5);
+  else if (key in ZOOMS) view.zoom(ZOOMS[key]);
+  else if (key === "0") view.fit();
+  else if (key !== "Enter" && key !== " ") return undefined;
+  else if (drag) drop();
+  else tap(target, keyed ?? view.middle());
+  return event.preventDefault();
+});
+
+stage.addEventListener("focusin", ({ target }) => {
+  if (drag && !press && target.dataset.id !== drag.values.figure) cancel();
+  if (target.matches(".token:focus-visible")) view.bringIntoSight(view.placeOf(target));
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  const { tool, zoom, corners } = button.dataset;
+  if (tool) choose(button);
+  if (zoom === "fit") view.fit();
+  else if (zoom) view.zoom(Number(zoom));
+  if (corners === "finish") sketch.finish();
+  else if (corners) cancel();
+  if (button.id === "board-large") {
+    button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+    view.reframe();
+  }
+});
+
+board.addEventListener("board:mark", ({ detail }) => {
+  marked = detail;
+  restore();
+});
+document.addEventListener("live:after", restore);
+restore();

@@ -1,0 +1,58 @@
+"""Working the board in a browser, by places in table inches."""
+
+from playwright.sync_api import expect
+
+from tests.browser.pages import button
+
+
+class Board:
+    def __init__(self, page):
+        self.page = page
+        self.cloth = page.locator("#cloth")
+        self.reading = page.locator("#board-reading")
+        self.offer = page.locator("#board-offer")
+        self.tokens = page.locator("#tokens .token")
+
+    def token(self, name):
+        return self.page.locator(f'#tokens .token[aria-label^="{name},"]')
+
+    def place_of(self, name):
+        return tuple(map(float, self.token(name).get_attribute("data-at").split()))
+
+    def pixel(self, point):
+        return self.cloth.evaluate(
+            "(svg, p) => { const at = new DOMPoint(...p).matrixTransform(svg.getScreenCTM()); return [at.x, at.y]; }",
+            list(point),
+        )
+
+    def pick(self, point):
+        self.page.mouse.click(*self.pixel(point))
+
+    def pull(self, start, *through):
+        """The button stays down."""
+        self.page.mouse.move(*self.pixel(start))
+        self.page.mouse.down()
+        for point in through:
+            self.page.mouse.move(*self.pixel(point), steps=2)
+
+    def drag(self, start, *through):
+        self.pull(start, *through)
+        self.page.mouse.up()
+
+    def draw(self, kind, *points):
+        drawings = self.page.locator("#drawings .drawing")
+        before = drawings.count()
+        button(self.page, kind).click()
+        self.drag(*points) if len(points) > 1 else self.pick(*points)
+        expect(drawings).to_have_count(before + 1)
+
+    def touch(self, *fingers):
+        """Each finger goes from one pixel to another."""
+        session = self.page.context.new_cdp_session(self.page)
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            points = [{"x": a[0] + (b[0] - a[0]) * share, "y": a[1] + (b[1] - a[1]) * share} for a, b in fingers]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def inches_in_sight(self):
+        return float(self.cloth.get_attribute("viewBox").split()[2])

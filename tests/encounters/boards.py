@@ -1,0 +1,58 @@
+"""A board worked through its pages."""
+
+import html
+import re
+from io import BytesIO
+
+from PIL import Image
+
+from tests.state import fresh
+
+RED, GREEN = (220, 20, 20), (20, 200, 20)
+
+
+def a_map():
+    """Green on the left half and red on the right."""
+    image, file = Image.new("RGB", (600, 400), GREEN), BytesIO()
+    image.paste(RED, (300, 0, 600, 400))
+    image.save(file, "PNG")
+    file.name = "map.png"
+    file.seek(0)
+    return file
+
+
+def upload_map(referee, encounter, width=30):
+    assert referee.client.post(referee.url("board", encounter), {"picture": a_map(), "width": width}).status_code == 302
+
+
+def map_url(page):
+    return html.unescape(re.search(r'id="map".*? href="(.*?)"', page.html)[1])
+
+
+def shows_red(person, url):
+    picture = Image.open(BytesIO(person.client.get(url).content)).convert("RGB")
+    assert picture.getpixel((10, 10))[1] > 150
+    return picture.getchannel("R").getextrema()[1] > 150
+
+
+def draw(referee, encounter, kind, points):
+    assert referee.post("draw", encounter, kind=kind, points=points).status == 204
+    return fresh(encounter).board["features"][-1]["id"]
+
+
+def put(referee, encounter, who, point):
+    assert referee.post("set-out", encounter, who=who, points=point).status == 204
+
+
+def place_of(encounter, who):
+    return encounter.figures.get(character=who).at
+
+
+def drag(person, encounter, who, to, **more):
+    start = "{:g} {:g}".format(*place_of(encounter, who))
+    fields = {"figure": who, "start": start, "to": to, "move": fresh(encounter).move} | more
+    return person.post("move-figure", encounter, **fields)
+
+
+def tokens(page):
+    return dict(re.findall(r'data-id="(.*?)" data-at="(.*?)"', page.html))
