@@ -88,6 +88,8 @@ def archive(by: Member, key: UUID, character_id: UUID, *, retire: bool) -> list[
         _require_at_leisure(member, character)
         if character.applying:
             raise Refusal(f"{character} is waiting to be approved or declined.")
+        if hasattr(character, "hire") and (retire or not member.is_referee):
+            raise Refusal(f"{character} is a hireling. Settle their wages and let them go, in the market.")
         retired = retire or not member.is_referee
         if changes := setting(character, archived=True, retired=retired):
             said = telling.line(character, "{by} retires {who}" if retired else "{by} archives {who}", by=member)

@@ -7,9 +7,10 @@ from uuid import UUID
 import msgspec
 from django.urls import reverse
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.models import Campaign, Member
-from characters.access import characters_for, parties_for
+from characters.access import characters_for, may_read, parties_for
 from characters.belongings.natures import natures
 from characters.models import Character
 from rules.display import Badge, CardFace, Stat
@@ -61,6 +62,14 @@ def portrait_url(character: Character) -> str:
 
 def show_card(campaign: Campaign, name: str, card: Any) -> ShownCard:
     return ShownCard(name, campaign.ruleset.card_face(card, campaign.rules))
+
+
+def show_face_up(viewer: Member, character: Character, name: str) -> ShownCard:
+    """For a card on the table. The notes and portrait on a foe's stay the referee's even when it is turned face up."""
+    card = show_card(viewer.campaign, name, character.read_card(viewer.campaign))
+    if may_read(viewer, character):
+        return replace(card, url=character.get_absolute_url(), portrait=portrait_url(character))
+    return replace(card, face=replace(card.face, notes=""))
 
 
 def show_character(campaign: Campaign, character: Character) -> ShownCard:

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from campaigns.access import campaign_view
 from campaigns.models import Member
-from characters.access import access_character, characters_for, may_read, parties_for
+from characters.access import access_character, characters_for, parties_for
 from characters.models import Character
-from characters.showing import ShownCard, portrait_url, show_card
+from characters.showing import ShownCard, show_face_up
 
 
 class Paper(Struct, frozen=True):
@@ -29,10 +29,8 @@ PAPERS = {
 }
 
 
-def printed(viewer: Member, character: Character, count: int = 1) -> ShownCard:
-    """For a card that the viewer may read. Its portrait also needs them to be allowed on its page."""
-    card = show_card(viewer.campaign, str(character), character.read_card(viewer.campaign))
-    return replace(card, count=count, portrait=portrait_url(character) if may_read(viewer, character) else "")
+def printed(viewer: Member, character: Character) -> ShownCard:
+    return replace(show_face_up(viewer, character, str(character)), url="")
 
 
 def print_page(request: HttpRequest, title: str, back: str, cards: Iterable[ShownCard]) -> HttpResponse:

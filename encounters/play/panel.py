@@ -5,13 +5,12 @@ from uuid import uuid4
 
 from django.http import QueryDict
 from msgspec import Struct
-from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.log.story import reads_all, sees
 from campaigns.models import Member
 from campaigns.web import refuse
-from characters.showing import ShownCard, show_card
+from characters.showing import ShownCard, show_face_up
 from encounters.board.drawing import path_of
 from encounters.play import orders
 from encounters.play.outlook import outlook
@@ -115,9 +114,4 @@ def _why_not(table: Table, action: type[Action], actor_id: str | None) -> str:
 
 
 def _card(viewer: Member, table: Table, figure_id: str) -> ShownCard:
-    """The notes on a foe's card stay the referee's even when it is turned face up."""
-    figure, character = table.scene[figure_id], table.rows[figure_id].character
-    card = show_card(table.campaign, figure.name, figure.card)
-    if viewer.is_referee or character.is_public:
-        return replace(card, url=character.get_absolute_url())
-    return replace(card, face=replace(card.face, notes=""))
+    return show_face_up(viewer, table.rows[figure_id].character, table.scene[figure_id].name)

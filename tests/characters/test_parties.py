@@ -1,5 +1,6 @@
 """Parties, who plays whom, and the archive."""
 
+from characters.market.models import Hire
 from tests.factories import CharacterFactory
 from tests.state import fresh, game_state, last_entry
 
@@ -76,6 +77,13 @@ def test_only_the_referee_brings_back_what_the_referee_archived(referee, player,
 
     referee.post("archive", will, restore="yes")
     assert player.get("edit-card", will).status == 200
+
+
+def test_a_hireling_cannot_be_retired_to_escape_the_wages(player, will, knight):
+    Hire.objects.create(character=will, employer=knight, wage=5, paid_until=0, own_kit={})
+
+    assert "is a hireling" in player.post("archive", will, retire="yes")
+    assert not fresh(will).archived
 
 
 def test_a_player_hands_over_their_own_and_cannot_take_it_back(referee, player, other_player, outsider, will):

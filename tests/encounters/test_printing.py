@@ -31,3 +31,12 @@ def test_a_player_prints_and_counts_only_what_they_may_read(referee, player, cam
     assert printed(player, "print-encounter", fight) == PARTY | {("Bandit", 1)}
     assert player.get("print-character", bandits[1]).status == 404
     assert player.get("print-party", factories.PartyFactory(campaign=campaign)).status == 404
+
+
+def test_the_notes_on_a_foes_card_are_printed_only_for_the_referee(referee, player, fight, bandits):
+    referee.get("edit-card", bandits[0]).form("name").send(notes="Zymurgy")
+    fight.figures.update(revealed=True)
+
+    assert "Zymurgy" in referee.get("print-encounter", fight)
+    assert "Zymurgy" not in player.get("print-encounter", fight).everything
+    assert printed(player, "print-encounter", fight) == PARTY | {("Bandit", 3)}
