@@ -35,7 +35,7 @@ def access_holder(member: Member, holder_id: UUID | str, *, to_spend: bool = Fal
 
 def people(member: Member) -> list[Character]:
     """The characters in play whom the member knows of."""
-    return list(characters_for(member).filter(role=Character.Role.CHARACTER, archived=False))
+    return list(characters_for(member).filter(role=Character.Role.CHARACTER, archived=False).prefetch_related("items"))
 
 
 def recipients(member: Member, giver: Holder) -> list[Holder]:

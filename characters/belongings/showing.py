@@ -7,6 +7,7 @@ from django.urls import reverse
 from msgspec import Struct
 
 from campaigns.models import Member
+from characters.amendments import waiting
 from characters.belongings import goods, services
 from characters.belongings.forms import KitForm, PurseForm
 from characters.belongings.holders import Holder, may_spend
@@ -66,13 +67,15 @@ def belongings(viewer: Member, holder: Holder) -> dict[str, Any]:
     campaign, ruleset = viewer.campaign, viewer.campaign.ruleset
     refits, used = show_refits(viewer, holder), goods.in_use(campaign, holder)
     may_change = may_spend(viewer, holder)
+    asked = waiting(viewer).filter(character_id=holder.pk).values_list("items", flat=True)
+    on_the_way = {name for items in asked for name in items}
     return {
         "holder_id": holder.pk,
         "kit": show_items(viewer, holder),
         "purse": ruleset.money(holder.coins),
         "may_spend": may_change,
         "may_gain": viewer.is_referee or (may_change and isinstance(holder, Character)),
-        "overdue": [each for each in refits if each.overdue],
+        "overdue": [each for each in refits if each.overdue and each.item not in on_the_way],
         "refits": [each for each in refits if each.item not in used],
         "hires": [each for each in show_hires(viewer) if holder.pk in (each.character_id, each.payer_id)],
         "item_names": [each.name for each in ruleset.trade.listings(campaign.rules) if each.kind == "goods"],

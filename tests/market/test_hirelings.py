@@ -34,6 +34,11 @@ def test_undoing_the_days_undoes_the_wages(referee, hob, will, between_fights):
     assert game_state() == after
 
 
+def test_wages_fall_due_from_the_calendar_too(referee, hob, will):
+    referee.post("pass-time", clock=0, days=2)
+    assert coins(will) == [285]
+
+
 def test_an_empty_purse_tells_the_referee(referee, player, hob, will, between_fights):
     pass_hours(referee, between_fights, 24 * 5)
     assert coins(will) == [5]

@@ -29,10 +29,13 @@ def test_a_player_mints_nothing(referee, player, other_player, party, will):
     assert "Only the referee" in player.post("purse", party, amount=1, direction="in")
     assert "Only the referee" in player.post("kit", party, item="Sword", count=1)
     assert other_player.post("purse", party, amount=1, direction="out").status == 404
-    player.post("paste", text=f"{factories.NED}\nKit: 99 Swords").form("text").send(confirm="yes")
+    player.post("paste", text=f"{factories.NED}\nMe 0 +0 = 0 sword strike 0\nKit: 99 Swords").form("text").send(
+        confirm="yes"
+    )
 
     ned = Character.objects.get(name="Ned")
     assert (coins(party), party.read_kit(), ned.read_kit()) == ([0], {}, {})
+    assert "The card counts on" not in player.get("character", ned)
     referee.post("proposal", Proposal.objects.get(), approve="yes")
     assert ned.read_kit()["Sword"] == 99
 
