@@ -49,7 +49,7 @@ def holder_field(label: str, holders: Iterable[Holder], **kwargs: Any) -> forms.
 
 
 class KitForm(forms.Form):
-    item = forms.CharField(label="Item", max_length=80, widget=forms.TextInput({"list": "item-names"}))
+    item = forms.CharField(label="Item", max_length=80)
     count = forms.CharField(label="How many", initial="1")
 
     def __init__(self, ruleset: RuleSet, data: QueryDict | None = None) -> None:

@@ -78,7 +78,6 @@ def belongings(viewer: Member, holder: Holder) -> dict[str, Any]:
         "overdue": [each for each in refits if each.overdue and each.item not in on_the_way],
         "refits": [each for each in refits if each.item not in used],
         "hires": [each for each in show_hires(viewer) if holder.pk in (each.character_id, each.payer_id)],
-        "item_names": [each.name for each in ruleset.trade.listings(campaign.rules) if each.kind == "goods"],
         "kit_form": KitForm(ruleset),
         "purse_form": PurseForm(ruleset),
     }

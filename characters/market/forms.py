@@ -124,7 +124,7 @@ class MerchantForm(forms.Form):
 
 
 class WareForm(forms.Form):
-    item = forms.CharField(label="Item", max_length=80, widget=forms.TextInput({"list": "item-names"}))
+    item = forms.CharField(label="Item", max_length=80)
 
     def __init__(self, member: Member, data: QueryDict | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)

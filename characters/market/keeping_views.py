@@ -63,5 +63,5 @@ def wares(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpRespon
     form = WareForm(member, posted(request), rows.get(request.GET.get("item", ""), {}))
     if attempt(form, lambda: keeping.set_ware(member, key, merchant_id, **form.cleaned_data)):
         return redirect(request.path)
-    context = {"form": form, "rows": rows.values(), "item_names": list(stall.listed), "name": stall.merchant.name}
+    context = {"form": form, "rows": rows.values(), "name": stall.merchant.name}
     return form_page(request, "market/wares.html", context | {"back": stall.merchant.get_absolute_url()})
