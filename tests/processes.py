@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from tests.servers import CHECKOUT, PATIENCE
@@ -17,6 +18,12 @@ def until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return result
+
+
+def hears(stream, text):
+    """Heartbeats keep a stream from ever timing out by itself."""
+    deadline = time.monotonic() + PATIENCE
+    return any(text.encode() in line for line in takewhile(lambda _: time.monotonic() < deadline, stream))
 
 
 def free_port():

@@ -11,7 +11,7 @@ import psycopg
 import pytest
 
 from tests.crashes import Host
-from tests.processes import free_port, until
+from tests.processes import free_port, hears, until
 from tests.servers import CHECKOUT, PATIENCE, Server
 from tests.site.visitor import Visitor
 
@@ -100,7 +100,7 @@ def test_a_table_is_played_over_https_and_no_log_holds_a_link(proxy, certificate
             watching.request("GET", f"{table}stream/", headers={"Cookie": cookies, "Accept-Encoding": "gzip"})
             stream = watching.getresponse()
             assert ann.post(f"{url}{table}chat/", text="over the water").status == 204
-            assert any(b"over the water" in line for line in stream)
+            assert hears(stream, "over the water")
 
         upload = b'--x\r\nContent-Disposition: form-data; name="a"; filename="a"\r\n\r\n%s\r\n--x--' % bytes(15 * 2**20)
         assert ann.open(f"{url}/nowhere/", upload, {"Content-Type": "multipart/form-data; boundary=x"}).status == 404

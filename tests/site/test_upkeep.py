@@ -1,19 +1,24 @@
 """The host's commands and the server's own chores, as real processes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from contextlib import closing, suppress
 from http.client import HTTPConnection
+from io import BytesIO
 
 import psycopg
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from PIL import Image
 
 from morval_site.hosting.cluster import private_cluster
 from morval_site.hosting.folder import data_folder
 from tests.crashes import PASSWORD, Host
-from tests.processes import are_gone, children, free_port, morval, until
+from tests.processes import are_gone, children, free_port, hears, morval, until
 from tests.servers import CHECKOUT, PATIENCE, Server
 from tests.site.visitor import Visitor
 
@@ -71,15 +76,18 @@ def test_two_servers_and_their_workers_are_one_site(empty_database, data_dir):
     with psycopg.connect(empty_database) as database:
         (ford,) = database.execute("SELECT id FROM encounters_encounter WHERE name LIKE 'Ambush%'").fetchone()
     token = next(each.value for each in ann.cookies if "csrf" in each.name)
-    headers = {"Cookie": cookies, "X-CSRFToken": token, "Content-Type": "application/x-www-form-urlencoded"}
+    headers = {"Cookie": cookies, "X-CSRFToken": token, "Content-Type": MULTIPART_CONTENT}
+    table = f"encounters/{ford}/"
 
-    def ask(server, path, body=None):
+    def ask(server, path, **fields):
+        body = encode_multipart(BOUNDARY, fields) if fields else None
         connection = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
-        connection.request("POST" if body else "GET", f"{ann.campaign}encounters/{ford}/{path}", body, headers)
+        connection.request("POST" if body else "GET", ann.campaign + path, body, headers)
         return connection
 
-    def hears(stream, text):
-        return any(text in line for line in stream)
+    def answer(server, path, **fields):
+        with closing(ask(server, path, **fields)) as connection:
+            return connection.getresponse().read()
 
     one, two = Server("serve", "--workers", "2", **shared), Server(**shared)
     with closing(one), closing(two):
@@ -92,12 +100,16 @@ def test_two_servers_and_their_workers_are_one_site(empty_database, data_dir):
 
         one.process.send_signal(signal.SIGSTOP)  # so that only its worker can answer
         try:
-            with closing(ask(one, "stream/")) as first, closing(ask(two, "stream/")) as second:
+            with closing(ask(one, f"{table}stream/")) as first, closing(ask(two, f"{table}stream/")) as second:
                 streams = [first.getresponse(), second.getresponse()]
-                for server, text in ((one, b"from-one"), (two, b"from-two")):
-                    with closing(ask(server, "chat/", b"text=" + text)) as said:
-                        assert said.getresponse().status == 204
+                for server, text in ((one, "from-one"), (two, "from-two")):
+                    assert answer(server, f"{table}chat/", text=text) == b""
                     assert all(hears(stream, text) for stream in streams)
+
+            Image.new("RGB", (30, 20)).save(drawn := BytesIO(), "PNG")
+            added = answer(one, "journal/pictures/", picture=SimpleUploadedFile("map.png", drawn.getvalue()))
+            picture = re.search(r"picture:([\w-]+)", added.decode())[1]
+            assert Image.open(BytesIO(answer(two, f"journal/pictures/{picture}/"))).size == (30, 20)
         finally:
             one.process.send_signal(signal.SIGCONT)
 
