@@ -30,7 +30,7 @@ function markFigures() {
 }
 
 function markBoard() {
-  const { actor, footprint } = byId("panel").dataset;
+  const [{ actor }, { footprint }] = [byId("panel").dataset, byId("panel-head").dataset];
   const targets = [...table.querySelectorAll("#questions .chip input:checked")].map((input) => input.value);
   byId("board").dispatchEvent(new CustomEvent("board:mark", { detail: { actor, targets, footprint } }));
 }

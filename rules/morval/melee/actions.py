@@ -54,6 +54,7 @@ class Melee(FigureAction, frozen=True, kw_only=True):
             Option(each.id, each.name, _too_far(scene, actor, each) if measured else "", each.id)
             for each in (living if values["friends_too"] else foes)
         )
+        shown = tuple(sorted(shown, key=lambda each: bool(each.why_not)))
         touching = tuple(each.id for each in foes if not each.hidden and in_contact(scene, actor, each))
         yield Picks("targets", "Against", actor.stance.foes or (touching if len(touching) == 1 else ()), options=shown)
         yield Pick("aim", "Aim", actor.stance.aim, options=options(AIMS))
