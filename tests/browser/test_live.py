@@ -1,5 +1,6 @@
 """An open page keeps up with the game, whatever happens to its connection, and keeps what is being typed."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -198,3 +199,15 @@ def test_a_removed_members_open_page_stops(sample, browsers):
 
     expect(player.connection).to_have_text("This page is no longer open to you.")
     assert "Pat has gone" not in player.page.content()
+
+
+def test_a_click_made_while_the_panel_is_loading_is_not_lost(sample):
+    referee, held = sample.table(sample.referee), []
+    referee.select("Sir Hardasbras")
+    referee.page.route(re.compile(r"/panel/\?actor="), lambda route: held.append(route), times=1)
+
+    for name in ("Wide Will", "Madame Miste"):
+        button(referee.figure(name), name).click()
+    held[0].continue_()
+
+    expect(referee.panel.get_by_role("heading", level=2)).to_have_text("Madame Miste")
