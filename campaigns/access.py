@@ -18,11 +18,12 @@ Access = Literal["member", "referee"]
 
 
 def current_members() -> QuerySet[Member]:
-    return Member.objects.filter(removed_at=None).select_related("campaign", "user")
+    """A deleted campaign has none, which closes all its pages and streams."""
+    return Member.objects.filter(removed_at=None, campaign__deleted_at=None).select_related("campaign", "user")
 
 
 def access_member(request: HttpRequest, campaign_id: UUID) -> Member:
-    return get_object_or_404(current_members(), campaign_id=campaign_id, user_id=request.user.pk)
+    return get_object_or_404(current_members(), campaign_id=campaign_id, user_id=request.user.pk or 0)
 
 
 def access_viewer(request: HttpRequest, member: Member) -> Member:

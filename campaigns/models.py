@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 from uuid import uuid4
@@ -16,6 +17,8 @@ from rules.calendar import Calendar
 from rules.registry import DEFAULT, RULE_SETS
 from rules.ruleset import RuleSet
 
+GRACE = timedelta(days=30)  # for which a deleted campaign can be restored
+
 
 class Campaign(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -26,12 +29,17 @@ class Campaign(models.Model):
     players_type_dice = models.BooleanField(default=False)
     own_calendar = models.JSONField(null=True)
     next_session = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("home", args=[self.pk])
+
+    @property
+    def kept_until(self) -> datetime | None:
+        return self.deleted_at + GRACE if self.deleted_at else None
 
     @property
     def ruleset(self) -> RuleSet:
@@ -66,7 +74,9 @@ class Member(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    # In an imported campaign, each is only a name until they return by their own invitation.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="memberships")
+    name = models.CharField(max_length=40, blank=True)
     role = models.CharField(max_length=10, choices=Role)
     removed_at = models.DateTimeField(null=True)
     seen_until = models.BigIntegerField(default=0)  # the last entry that is no longer news to them
@@ -77,7 +87,7 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]
 
     def __str__(self) -> str:
-        return str(self.user)
+        return str(self.user or self.name)
 
     @property
     def is_referee(self) -> bool:
@@ -97,6 +107,7 @@ class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     token = models.CharField(max_length=40, unique=True, default=new_token)
     role = models.CharField(max_length=10, choices=Role)
+    seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")  # whose place it gives back
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
 
@@ -108,7 +119,7 @@ class Invitation(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return not self.revoked and timezone.now() < self.expires_at
+        return not self.revoked and timezone.now() < self.expires_at and self.campaign.deleted_at is None
 
 
 class Entry(models.Model):

@@ -1,5 +1,6 @@
 """Checking, keeping and serving pictures. Whatever holds one decides who may see it."""
 
+from contextlib import suppress
 from io import BytesIO
 from typing import IO, Any
 from uuid import UUID
@@ -18,6 +19,7 @@ from rules.refusal import Refusal
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 MOST_BYTES = 15 * 2**20
 MOST_PIXELS = 50_000_000
+LONGEST_KEPT = 4096  # pixels along one side
 MOST_BYTES_A_CAMPAIGN = 200 * 2**20
 
 
@@ -45,6 +47,19 @@ def checked(file: IO[bytes], longest_side: int) -> Checked:
     return Checked(content.getvalue(), image.width, image.height)
 
 
+def as_exported(content: bytes) -> Checked:
+    """One that Morval made is kept byte for byte, or every move between servers would blur it. Any other is remade."""
+    with (
+        suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError),
+        Image.open(BytesIO(content), formats=["WEBP"]) as opened,
+    ):
+        extras = getattr(opened, "is_animated", False) or opened.info.keys() & {"exif", "xmp"}
+        if max(opened.size) <= LONGEST_KEPT and not extras:
+            opened.load()
+            return Checked(content, *opened.size)
+    return checked(BytesIO(content), LONGEST_KEPT)
+
+
 class PictureField(forms.FileField):
     """Cleans to a `Checked`, or to None if left empty."""
 
@@ -65,11 +80,15 @@ class PictureField(forms.FileField):
             raise forms.ValidationError(refusal.message) from None
 
 
+def check_room(used: int) -> None:
+    if used > MOST_BYTES_A_CAMPAIGN:
+        raise Refusal(f"This campaign already holds its {MOST_BYTES_A_CAMPAIGN // 2**20} MB of pictures.", "picture")
+
+
 def keep(campaign: Campaign, picture: Checked) -> Picture:
     """Call it under the campaign's lock."""
     used = campaign.pictures.aggregate(used=Sum(Length("content")))["used"] or 0
-    if used + len(picture.content) > MOST_BYTES_A_CAMPAIGN:
-        raise Refusal(f"This campaign already holds its {MOST_BYTES_A_CAMPAIGN // 2**20} MB of pictures.", "picture")
+    check_room(used + len(picture.content))
     return campaign.pictures.create(content=picture.content, width=picture.width, height=picture.height)
 
 

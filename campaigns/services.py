@@ -1,15 +1,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from campaigns.access import current_members, require_referee
 from campaigns.log.changes import setting
-from campaigns.log.recording import Outcome, record
-from campaigns.log.story import Story
-from campaigns.models import Campaign, Member, Role
+from campaigns.log.recording import Outcome, append, locked, record
+from campaigns.log.story import Story, saying
+from campaigns.models import GRACE, Campaign, Member, Role
 from rules.explain import Line
 
 
@@ -35,3 +37,41 @@ def change_settings(by: Member, key: UUID, values: Mapping[str, Any]) -> None:
             yield Outcome("settings", Story(lines), changes)
 
     record(by, key, decide)
+
+
+def delete_campaign(by: Member, key: UUID) -> None:
+    """It is closed to everyone at once, and kept for the grace period."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        if Campaign.objects.filter(pk=member.campaign_id, deleted_at=None).update(deleted_at=timezone.now()):
+            yield Outcome("people", saying("{who} deletes the campaign", who=member))
+
+    record(by, key, decide)
+
+
+def deleted_memberships(user: Any) -> QuerySet[Member]:
+    members = Member.objects.filter(user=user, removed_at=None, campaign__deleted_at__gt=timezone.now() - GRACE)
+    return members.select_related("campaign", "user")
+
+
+def restore_campaign(user: Any, campaign_id: UUID) -> Campaign:
+    referees = Member.objects.filter(user=user, role=Role.REFEREE, removed_at=None)
+    member = get_object_or_404(referees.exclude(campaign__deleted_at__lte=timezone.now() - GRACE), campaign=campaign_id)
+    with locked(campaign_id) as campaign:
+        if campaign.deleted_at:
+            campaign.deleted_at = None
+            campaign.save(update_fields=["deleted_at"])
+            append(member, uuid4(), Outcome("people", saying("{who} restores the campaign", who=member)))
+        return campaign
+
+
+def purge_deleted() -> None:
+    """Erase the campaigns whose grace has run out, each in a transaction of its own."""
+    overdue = Campaign.objects.filter(deleted_at__lte=timezone.now() - GRACE)
+    while True:
+        with transaction.atomic():
+            campaign = overdue.select_for_update(skip_locked=True).first()
+            if campaign is None:
+                return
+            campaign.delete()

@@ -8,6 +8,8 @@ from campaigns.people import views as people
 
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("settings/", views.campaign_settings, name="settings"),
+    path("delete/", views.delete, name="delete-campaign"),
+    path("leave/", people.leave, name="leave"),
     path("rules/", house.reference, name="reference"),
     path("rules/house/", house.house_rules, name="house-rules"),
     path("rules/house/<slug:section>/", house.amend, name="amend"),
@@ -26,6 +28,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", views.campaigns, name="campaigns"),
+    path("deleted/<uuid:deleted_id>/restore/", views.restore, name="restore-campaign"),
     re_path(r"^join/(?P<token>[\w-]+)/$", people.join, name="join"),
     path("c/<uuid:campaign_id>/", include(in_a_campaign)),
 ]

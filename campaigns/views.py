@@ -1,14 +1,16 @@
 """A person's campaigns, and one campaign's settings."""
 
+from uuid import UUID
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from campaigns.access import campaign_view, current_members
-from campaigns.models import Member
-from campaigns.services import change_settings, found_campaign
+from campaigns.models import GRACE, Member
+from campaigns.services import change_settings, delete_campaign, deleted_memberships, found_campaign, restore_campaign
 from campaigns.web import answering, attempt, form_page, posted, request_key
 
 
@@ -29,7 +31,8 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect(found_campaign(request.user, request_key(request), form.cleaned_data["name"]).campaign)
     memberships = current_members().filter(user_id=request.user.pk or 0).order_by("campaign__name")
-    return form_page(request, "campaigns/campaigns.html", {"form": form, "memberships": memberships})
+    context = {"form": form, "memberships": memberships, "deleted": deleted_memberships(request.user)}
+    return form_page(request, "campaigns/campaigns.html", context)
 
 
 @campaign_view("referee", "GET", "POST")
@@ -40,4 +43,17 @@ def campaign_settings(request: HttpRequest, member: Member) -> HttpResponse:
     if attempt(form, lambda: change_settings(member, request_key(request), form.cleaned_data)):
         messages.info(request, "Settings saved.")
         return redirect("settings", member.campaign_id)
-    return form_page(request, "campaigns/settings.html", {"form": form})
+    return form_page(request, "campaigns/settings.html", {"form": form, "grace": GRACE.days})
+
+
+@campaign_view("referee", "POST")
+def delete(request: HttpRequest, member: Member) -> HttpResponse:
+    delete_campaign(member, request_key(request))
+    messages.info(request, f"{member.campaign} is deleted. A referee can restore it for {GRACE.days} days.")
+    return redirect("campaigns")
+
+
+@require_POST
+@answering
+def restore(request: HttpRequest, deleted_id: UUID) -> HttpResponse:
+    return redirect(restore_campaign(request.user, deleted_id))

@@ -106,7 +106,7 @@ STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFile
 SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
 
-# `BodyLimit` holds whole requests to these, so nothing a browser sends is written to disk.
+# `BodyLimit` holds whole requests to these, so nothing but an imported file is ever written to disk.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024  # a form with files, from someone signed in
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000

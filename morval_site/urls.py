@@ -16,6 +16,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", include("morval_site.accounts.urls")),
     path("", include("campaigns.urls")),
+    path("", include("morval_site.exchange.urls")),
     path("sample/", add_sample, name="add-sample"),
     path("c/<uuid:campaign_id>/", include(in_a_campaign)),
 ]

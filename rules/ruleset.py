@@ -73,6 +73,8 @@ class RuleSet:
     guide: Guide | None = None
     board: BoardRules = field(default_factory=BoardRules)
 
+    # The fields of a card that hold keys of rows in the house rules, each with its section.
+    house_links: Mapping[str, str] = field(default_factory=dict)
     trade: Trade = field(default_factory=Trade)
 
     def money(self, amount: int) -> str:

@@ -83,7 +83,7 @@ class Form:
 class Page:
     def __init__(self, person, url, response):
         self.person, self.url, self.response = person, url, response
-        self.status, self.html = response.status_code, response.content.decode(errors="replace")
+        self.status, self.html = response.status_code, response.getvalue().decode(errors="replace")
         self.location = response.headers.get("Location")
         self.notice = json.loads(response.headers.get("HX-Trigger", "{}")).get("notice", {}).get("text", "")
 

@@ -130,7 +130,9 @@ def next_events(campaign_id: UUID, watchers: Sequence[Watcher]) -> list[str | No
 
     def next_event(watcher: Watcher) -> str | None:
         member, viewer = members.get(watcher.member_id), members.get(watcher.viewer_id)
-        if not member or not viewer or signed.get(watcher.session_key) != member.user.get_session_auth_hash():
+        if not (member and member.user and viewer):
+            return None
+        if signed.get(watcher.session_key) != member.user.get_session_auth_hash():
             return None
         if viewer.role != watcher.role or (viewer != member and not member.is_referee):
             return None

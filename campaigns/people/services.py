@@ -3,6 +3,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -12,6 +13,10 @@ from campaigns.log.story import saying
 from campaigns.models import Entry, Invitation, Member, Role
 from rules.refusal import Refusal
 
+DAYS_TO_RETURN = 30
+# Links that a former referee has seen and must not use: they open every secret, or someone else's place.
+_POWERFUL = Q(role=Role.REFEREE) | Q(seat__isnull=False)
+
 
 def invite(by: Member, key: UUID, role: str, days: int) -> None:
     def decide(member: Member) -> Iterator[Outcome]:
@@ -20,6 +25,23 @@ def invite(by: Member, key: UUID, role: str, days: int) -> None:
         yield Outcome("people", saying("{who} makes an invitation for a {role}", who=member, role=role).secret())
 
     record(by, key, decide)
+
+
+def invite_back(by: Member, key: UUID, member_id: UUID) -> None:
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        seat = get_object_or_404(current_members(), campaign=member.campaign, pk=member_id, user=None)
+        hold_seat(seat)
+        yield Outcome("people", saying("{who} makes an invitation for {whom}", who=member, whom=seat).secret())
+
+    record(by, key, decide)
+
+
+def hold_seat(seat: Member) -> None:
+    """Make the one link by which a member of an imported campaign returns."""
+    Invitation.objects.filter(seat=seat).update(revoked=True)
+    expires_at = timezone.now() + timedelta(DAYS_TO_RETURN)
+    Invitation.objects.create(campaign_id=seat.campaign_id, seat=seat, role=seat.role, expires_at=expires_at)
 
 
 def revoke(by: Member, key: UUID, invitation_id: UUID) -> None:
@@ -41,6 +63,8 @@ def join(user: Any, invitation: Invitation) -> Member:
             return member
         if not invitation.is_open:
             raise Refusal("This invitation is no longer open. Ask your referee for a new one.")
+        if invitation.seat:
+            return _take_seat(user, invitation.seat)
         fresh = {"role": invitation.role, "removed_at": None}
         member, _ = Member.objects.update_or_create(campaign=campaign, user=user, defaults=fresh)
         if invitation.role == Role.REFEREE:  # it opens every secret, so it is good for one person
@@ -49,13 +73,51 @@ def join(user: Any, invitation: Invitation) -> Member:
         return member
 
 
+def _take_seat(user: Any, seat: Member) -> Member:
+    # An account has one place in a campaign, so one that it has left keeps only the name.
+    Member.objects.filter(campaign=seat.campaign_id, user=user).update(user=None, name=str(user))
+    Invitation.objects.filter(seat=seat).update(revoked=True)
+    text = "{who} returns" if seat.name == str(user) else "{was} returns as {who}"
+    seat.user = user
+    seat.save(update_fields=["user"])
+    append(seat, uuid4(), Outcome("people", saying(text, who=user, was=seat.name)))
+    return seat
+
+
+def leave(by: Member, key: UUID) -> list[Entry]:
+    def decide(member: Member) -> Iterator[Outcome]:
+        _require_another_referee(member)
+        Member.objects.filter(pk=member.pk).update(removed_at=timezone.now())
+        if member.is_referee:
+            member.campaign.invitations.filter(_POWERFUL).update(revoked=True)
+        yield Outcome("people", saying("{who} leaves the campaign", who=member))
+
+    return record(by, key, decide)
+
+
+def hand_over(by: Member, key: UUID, member_id: UUID) -> list[Entry]:
+    """The other becomes a referee, and the one who hands over stays as a player."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        require_referee(member)
+        others = current_members().filter(campaign=member.campaign).exclude(pk=member.pk).exclude(user=None)
+        heir = get_object_or_404(others, pk=member_id)
+        Member.objects.filter(pk=heir.pk).update(role=Role.REFEREE)
+        Member.objects.filter(pk=member.pk).update(role=Role.PLAYER)
+        member.campaign.invitations.filter(_POWERFUL).update(revoked=True)
+        yield Outcome("people", saying("{who} hands the campaign over to {heir}", who=member, heir=heir))
+
+    return record(by, key, decide)
+
+
 def remove(by: Member, key: UUID, member_id: UUID) -> list[Entry]:
     """Every open invitation is revoked too: under a new account, any of them would let the person back in."""
 
     def decide(member: Member) -> Iterator[Outcome]:
         leaving = _other_than_the_last_referee(member, member_id)
         Member.objects.filter(pk=leaving.pk).update(removed_at=timezone.now())
-        member.campaign.invitations.update(revoked=True)
+        links = member.campaign.invitations
+        (links.all() if leaving.user else links.filter(seat=leaving)).update(revoked=True)
         yield Outcome("people", saying("{who} is no longer in the campaign", who=leaving))
 
     return record(by, key, decide)
@@ -66,7 +128,8 @@ def set_role(by: Member, key: UUID, member_id: UUID, role: str) -> list[Entry]:
         other = _other_than_the_last_referee(member, member_id)
         if other.role != role:
             Member.objects.filter(pk=other.pk).update(role=role)
-            member.campaign.invitations.filter(role=Role.REFEREE).update(revoked=True)
+            stale = _POWERFUL if other.is_referee and other.user else Q(role=Role.REFEREE) | Q(seat=other)
+            member.campaign.invitations.filter(stale).update(revoked=True)
             yield Outcome("people", saying("{who} is now a {role}", who=other, role=role))
 
     return record(by, key, decide)
@@ -74,8 +137,12 @@ def set_role(by: Member, key: UUID, member_id: UUID, role: str) -> list[Entry]:
 
 def _other_than_the_last_referee(member: Member, member_id: UUID) -> Member:
     require_referee(member)
-    members = current_members().filter(campaign=member.campaign)
-    chosen = get_object_or_404(members, pk=member_id)
-    if not members.filter(role=Role.REFEREE).exclude(pk=chosen.pk).exists():
-        raise Refusal("A campaign needs a referee. Make someone else one first.")
+    chosen = get_object_or_404(current_members(), campaign=member.campaign, pk=member_id)
+    _require_another_referee(chosen)
     return chosen
+
+
+def _require_another_referee(going: Member) -> None:
+    referees = current_members().filter(campaign=going.campaign_id, role=Role.REFEREE).exclude(user=None)
+    if not referees.exclude(pk=going.pk).exists():
+        raise Refusal("A campaign needs a referee. Make someone else one first.")

@@ -25,12 +25,13 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _people_page(request: HttpRequest, member: Member, form: InvitationForm) -> HttpResponse:
-    members = current_members().filter(campaign=member.campaign).order_by("-role", "user__username")
+    members = current_members().filter(campaign=member.campaign).order_by("-role", "user__username", "name")
     context: dict[str, object] = {
-        "members": [{"id": each.pk, "name": str(each), "role": each.role} for each in members]
+        "members": [{"id": each.pk, "name": str(each), "role": each.role, "awaited": not each.user} for each in members]
     }
     if member.is_referee:
         invitations = member.campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now())
+        invitations = invitations.select_related("seat")
         base = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
         context["invitations"] = [(each, base + each.get_absolute_url()) for each in invitations.order_by("expires_at")]
         context["only_this_machine"] = any(name in base for name in ("//127.", "//localhost", "//[::1]"))
@@ -56,13 +57,27 @@ def revoke(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpRes
 def change_member(request: HttpRequest, member: Member, member_id: UUID) -> HttpResponse:
     change = request.POST.get("change")
     if change == "remove":
+        had_account = current_members().filter(pk=member_id).exclude(user=None).exists()
         services.remove(member, request_key(request), member_id)
-        messages.info(request, "Removed. Every earlier invitation link has stopped working.")
+        messages.info(request, "Removed." + " Every earlier invitation link has stopped working." * had_account)
+    elif change == "invite":
+        services.invite_back(member, request_key(request), member_id)
+    elif change == "hand-over":
+        services.hand_over(member, request_key(request), member_id)
+        messages.info(request, "Handed over. You are now a player.")
+        return redirect(member.campaign)
     elif change in Role.values:
         services.set_role(member, request_key(request), member_id, str(change))
     else:
         raise Http404
     return redirect("campaigns") if member_id == member.pk else redirect("people", member.campaign_id)
+
+
+@campaign_view("member", "POST")
+def leave(request: HttpRequest, member: Member) -> HttpResponse:
+    services.leave(member, request_key(request))
+    messages.info(request, f"You have left {member.campaign}. An invitation brings you back to your characters.")
+    return redirect("campaigns")
 
 
 @login_not_required
@@ -75,7 +90,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(invitation.campaign)
     if invitation is None or not invitation.is_open:
         return render(request, "campaigns/closed_invitation.html", status=HTTPStatus.NOT_FOUND)
-    form = None if request.user.is_authenticated else SignUpForm(posted(request))
+    seat = str(invitation.seat or "")
+    form = None if request.user.is_authenticated else SignUpForm(posted(request), initial={"username": seat})
     if request.method == "POST" and (form is None or form.is_valid()):
         try:
             with transaction.atomic():
@@ -85,5 +101,5 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         if form:
             login(request, member.user, "django.contrib.auth.backends.ModelBackend")
         return redirect(invitation.campaign)
-    context = {"campaign_name": invitation.campaign.name, "role": invitation.role, "form": form}
+    context = {"campaign_name": invitation.campaign.name, "role": invitation.role, "seat": seat, "form": form}
     return form_page(request, "campaigns/join.html", context)

@@ -11,6 +11,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.http import parse_cookie
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
 
 from morval_site.middleware import CONTENT_SECURITY_POLICY
 
@@ -31,7 +32,7 @@ class BodyLimit:
         may_be_large = stated > limit or b"transfer-encoding" in headers
         if may_be_large and headers.get(b"content-type", b"").lower().startswith(b"multipart/form-data"):
             if await sync_to_async(_is_signed_in, thread_sensitive=False)(headers.get(b"cookie", b"")):
-                limit = settings.FILE_UPLOAD_MAX_MEMORY_SIZE
+                limit = _upload_limit(scope["path"])
             else:
                 advice = " until you sign in"
         size = 0
@@ -58,6 +59,12 @@ class BodyLimit:
         ]
         await send({"type": "http.response.start", "status": HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "headers": headers})
         await send({"type": "http.response.body", "body": text.encode()})
+
+
+def _upload_limit(path: str) -> int:
+    """A view may state a higher one. Django spools such a body to disk."""
+    match = is_valid_path(path)
+    return int(getattr(match and match.func, "upload_limit", settings.FILE_UPLOAD_MAX_MEMORY_SIZE))
 
 
 def _is_signed_in(cookies: bytes) -> bool:

@@ -22,6 +22,7 @@ from morval_site.hosting.static import collect
 from morval_site.hosting.workers import more_workers
 
 BACKUP_CHECK_SECONDS = 10 * 60
+PURGE_SECONDS = 60 * 60
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,11 @@ def _run(
             prepare_database(os.environ["DATABASE_URL"], logger.warning)
             lines = [f"Morval is running at {url}/", *(f"Also at {other}/" for other in other_urls), *open_site(url)]
             connection.close()
-            with more_workers(listener, workers - 1), repeating(_back_up_if_due, seconds=BACKUP_CHECK_SECONDS):
+            with (
+                more_workers(listener, workers - 1),
+                repeating(_back_up_if_due, seconds=BACKUP_CHECK_SECONDS),
+                repeating(_purge_deleted, seconds=PURGE_SECONDS),
+            ):
                 Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
         finally:
             connection.close_pool()  # type: ignore[attr-defined]
@@ -65,6 +70,15 @@ def _run(
 def _back_up_if_due(stopping: Event) -> None:
     if settings.AUTOMATIC_BACKUPS:
         Shelf(os.environ["DATABASE_URL"]).save_daily(stopping)
+
+
+def _purge_deleted(stopping: Event) -> None:
+    from campaigns.services import purge_deleted
+
+    try:
+        purge_deleted()
+    finally:
+        connection.close()
 
 
 def _open_real_site(url: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from rules.borrowing import MOST_OF_OUR_OWN
 from rules.fields import Field, Number, Pick, Text, Toggle, Values, options
 from rules.morval.cards.editing import read_bands, write_bands
 from rules.morval.clock.set_status import addable
@@ -17,7 +18,6 @@ from rules.morval.tables import Condition, Missile, Price, Weapon
 from rules.reference import HouseForm
 from rules.refusal import Refusal
 
-MOST_OF_OUR_OWN = 200
 KINDS: dict[str, type[Any]] = {
     "weapons": Weapon,
     "missiles": Missile,

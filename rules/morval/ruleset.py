@@ -66,6 +66,7 @@ MORVAL = RuleSet(
     articles=articles,
     house_form=house.house_form,
     amend=house.amend,
+    house_links={"weapon": "weapons", "missile": "missiles", "spells": "spells"},
     actions=ACTIONS,
     end_move=EndMove,
     finish=Finish,

@@ -16,7 +16,15 @@ from tests.story.writing import illustrated_page
 
 OUTSIDE_CAMPAIGNS = {
     "anyone": {"sign-in", "sign-out", "first-account", "demo", "join", "forgotten", "reset"},
-    "an account": {"password", "address", "confirm-address", "campaigns", "add-sample"},
+    "an account": {
+        "password",
+        "address",
+        "confirm-address",
+        "campaigns",
+        "add-sample",
+        "import-campaign",
+        "restore-campaign",
+    },
 }
 ACCESS = {
     "member": """
@@ -24,6 +32,7 @@ ACCESS = {
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read
+        export-copy leave
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
         move-figure map token-portrait shared-screen shared-stream replay
@@ -34,6 +43,7 @@ ACCESS = {
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
         delete-page next-session pass-time
         new-merchant edit-merchant wares
+        export-campaign export-types export-encounter share delete-campaign
         board board-stream draw feature set-out
     """.split(),  # noqa: SIM905
 }
@@ -149,6 +159,8 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
     referees |= {"draw", "set-out"}
+    posted |= {"leave"}
+    referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())
 
 

@@ -9,7 +9,7 @@ from campaigns.inputs import NumberField
 from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
 from tests.driver import Form
-from tests.factories import NED, InvitationFactory, MerchantFactory
+from tests.factories import NED, InvitationFactory, MerchantFactory, TypeFactory
 from tests.state import everything_stored, fresh, last_entry
 
 TRIES = 2  # for each field; the bad values go round, so each meets fields of every kind
@@ -42,6 +42,8 @@ def test_campaigns_and_people(referee, player, signed_out, campaign):
     survives(referee.open("/").form("name"), name="Another")
     survives(referee.get("settings").form("name"), ["home"])
     survives(referee.get("people").form("days"))
+    kind = TypeFactory(campaign=campaign)
+    survives(referee.get("share").form("types"), types=kind)
     survives(referee.form("change-member", player.member), change="referee")
     link = InvitationFactory(campaign=campaign).get_absolute_url()
     for bad in BAD:

@@ -1,0 +1,165 @@
+"""The file: a zip of a manifest, one JSON Lines file a table, and pictures. Reading trusts nothing in it."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from io import TextIOWrapper
+from itertools import count
+from typing import IO, Annotated, Any, Literal, cast
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+from django.utils import timezone
+from msgspec import Meta, Struct
+
+from campaigns import pictures
+from campaigns.models import Campaign, Picture
+from rules.refusal import Refusal
+
+VERSION = 1
+MB = 2**20
+MOST_BYTES = 500 * MB
+MOST_UNPACKED = 1500 * MB
+MOST_A_ROW = 16 * MB
+MOST_SHRINKAGE = 200  # a log shrinks about tenfold; only large files are held to this
+MANIFEST = "manifest.json"
+
+Kind = Literal["campaign", "encounter", "types", "player"]
+
+# What zipfile raises depends on which byte is wrong.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)
+
+
+class Versioned(Struct, frozen=True):
+    format: Literal["morval"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class Manifest(Versioned, frozen=True):
+    kind: Kind
+    ruleset: Annotated[str, Meta(max_length=20)]
+    made: datetime
+    by: str  # the member who exported it
+    rows: dict[str, int]
+
+
+def damaged(where: str, cause: object) -> Refusal:
+    return Refusal(f"That file is damaged, and nothing was imported. In {where}: {str(cause)[:200]}", "file")
+
+
+def newer(what: str) -> Refusal:
+    return Refusal(f"That file comes from a newer Morval: {what[:200]}. Ask your host to upgrade this one.", "file")
+
+
+class Writer:
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive = archive
+        self.rows: dict[str, int] = {}
+
+    def table(self, name: str, rows: Iterable[Any]) -> None:
+        self.rows[name] = 0
+        with self.archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as file:
+            for row in rows:
+                file.write(msgspec.json.encode(row) + b"\n")
+                self.rows[name] += 1
+
+    def pictures(self, campaign: Campaign, ids: Iterable[Any]) -> None:
+        found = Picture.objects.filter(campaign=campaign, pk__in=ids).values_list("pk", "content")
+        for picture_id, content in found.iterator(5):
+            self.archive.writestr(picture_path(picture_id), content, ZIP_STORED)
+
+
+def picture_path(picture_id: object) -> str:
+    return f"pictures/{picture_id}.webp"
+
+
+@contextmanager
+def writing(file: IO[bytes], kind: Kind, campaign: Campaign, by: object = "") -> Iterator[Writer]:
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        yield (writer := Writer(archive))
+        manifest = Manifest("morval", VERSION, kind, campaign.ruleset_key, timezone.now(), str(by), writer.rows)
+        archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+class _InSmallReads:
+    """zipfile reads the list of files whole, and a list of millions would fill the memory."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file, self.seek, self.tell, self.seekable = file, file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1) -> bytes:
+        if size > pictures.MOST_BYTES:
+            raise BadZipFile
+        return self.file.read(size)
+
+
+class Reader:
+    def __init__(self, file: IO[bytes]) -> None:
+        if file.seek(0, 2) > MOST_BYTES:
+            raise Refusal(f"That file is larger than {MOST_BYTES // MB} MB.", "file")
+        try:
+            self.archive = ZipFile(cast(IO[bytes], _InSmallReads(file)))
+        except _DAMAGE:
+            raise Refusal("That is not a whole zip file. Export or download it again.", "file") from None
+        listed = self.archive.infolist()
+        unpacked, packed = sum(each.file_size for each in listed), file.seek(0, 2)
+        if unpacked > min(MOST_UNPACKED, max(packed * MOST_SHRINKAGE, 50 * MB)):
+            limits = f"{MOST_UNPACKED // MB:,} MB, and {MOST_SHRINKAGE} times the file's size"
+            raise Refusal(f"That file would unpack to {unpacked // MB:,} MB. The limit is {limits}.", "file")
+        # Some browsers unpack a download, and zipping it again puts it in a folder.
+        found = [each.filename for each in listed if each.filename.rpartition("/")[2] == MANIFEST]
+        if len(found) != 1:
+            raise Refusal(f"That zip is not one Morval export: it should hold one {MANIFEST}.", "file")
+        self.folder = found[0].removesuffix(MANIFEST)
+        self.manifest = self._manifest()
+
+    def _manifest(self) -> Manifest:
+        try:
+            text = self.read(MANIFEST, MB).decode("utf-8-sig")
+            if "migrations" in msgspec.json.decode(text, type=dict):
+                raise Refusal("That is a backup of a whole server. Its host opens it with “morval restore”.", "file")
+            if (version := msgspec.json.decode(text, type=Versioned).version) > VERSION:
+                raise newer(f"its format is version {version}, and this server reads up to {VERSION}")
+            return msgspec.json.decode(text, type=Manifest)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise damaged(MANIFEST, error) from None
+
+    @contextmanager
+    def _opened(self, name: str, most: int) -> Iterator[IO[bytes]]:
+        try:
+            about = self.archive.getinfo(self.folder + name)
+        except KeyError:
+            raise damaged("the zip", f"{name} is missing.") from None
+        if about.file_size > most:
+            raise damaged(name, f"it is larger than {most // MB} MB.")
+        if about.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others cannot be unpacked a little at a time
+            raise damaged(name, "it is not compressed with Deflate.")
+        try:
+            with self.archive.open(about) as file:
+                yield file
+        except _DAMAGE as error:
+            raise damaged(name, error) from None
+
+    def read(self, name: str, most: int) -> bytes:
+        with self._opened(name, most) as file:
+            return file.read(most)
+
+    def lines(self, table: str) -> Iterator[tuple[str, str]]:
+        """Each row's place and text. A table that an earlier version did not have is empty."""
+        if table not in self.manifest.rows:
+            return
+        name, rows = f"tables/{table}.jsonl", 0
+        with self._opened(name, MOST_UNPACKED) as file, TextIOWrapper(file, "utf-8-sig") as text:
+            for number in count(1):
+                if not (line := text.readline(MOST_A_ROW)):
+                    break
+                if len(line) == MOST_A_ROW:
+                    raise damaged(f"{name}, line {number}", f"it is longer than {MOST_A_ROW // MB} MB.")
+                if line.strip():
+                    rows += 1
+                    yield f"{name}, line {number}", line
+                elif number > 2 * rows + 100:
+                    raise damaged(name, "it is mostly empty lines.")
+        if rows != self.manifest.rows[table]:
+            raise damaged(name, f"there are {rows} rows, where the manifest says {self.manifest.rows[table]}.")

@@ -1,0 +1,32 @@
+from collections.abc import AsyncIterator, Callable, Iterator
+from tempfile import TemporaryFile
+from typing import IO, cast
+
+from asgiref.sync import sync_to_async
+from django.http import FileResponse
+from django.utils import timezone
+from django.utils.text import slugify
+
+
+class Download(FileResponse):
+    block_size = 2**18
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        """Django's own would first read the whole file into memory."""
+        blocks = cast(Iterator[bytes], self.streaming_content)
+        while block := await sync_to_async(lambda: next(blocks, b""))():
+            yield block
+
+
+def download(name: str, write: Callable[[IO[bytes]], None]) -> Download:
+    """Written to disk first, so that a slow download holds no connection to the database."""
+    file = TemporaryFile()  # noqa: SIM115  # the response closes it
+    try:
+        write(file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    filename = f"{slugify(name, allow_unicode=True) or 'export'}-{timezone.now():%Y-%m-%d}.morval.zip"
+    headers = {"Content-Encoding": "identity"}  # or it would be gzipped, and lose its length
+    return Download(file, as_attachment=True, filename=filename, content_type="application/zip", headers=headers)

@@ -1,0 +1,109 @@
+"""Checks on an imported entry. Its story will be filled in for every viewer, and Undo will apply its changes."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import cache
+from string import Formatter
+from typing import Any
+
+import msgspec
+
+from campaigns.log.changes import Add, Change
+from campaigns.log.story import Story
+from campaigns.log.undoing import TURNING_KINDS
+from campaigns.models import Entry, Member, Picture
+from morval_site.exchange.archive import newer
+from morval_site.exchange.ids import Id
+from morval_site.exchange.shapes import Difference, ItemName, shape_of
+from morval_site.exchange.tables import EXPORTED, columns, is_numbered, name_of
+from rules.explain import Line
+from rules.ruleset import RuleSet
+
+LONGEST_SENTENCE = 100_000
+KITS = ("kit", "stowed")
+STORES = {name_of(each): each for each in EXPORTED if not is_numbered(each) and each not in (Member, Picture)}
+FIXED = ("id", "campaign_id", "ruleset_key", "created_at")
+
+
+def check_entry(entry: Any, ruleset: RuleSet) -> None:
+    """Raises ValueError, naming the cause."""
+    if (entry.version or 0) > Entry.VERSION:
+        raise newer(f"its log has entries of version {entry.version}")
+    _check_story(entry.story)
+    if (entry.chained or entry.changes) and not any(isinstance(each, Line) for each in entry.story.lines):
+        raise ValueError("an entry that can be undone has no headline.")
+    for change in entry.changes or ():
+        _check_change(change, ruleset)
+    data = entry.data
+    needed = ["turns"] * (entry.kind in TURNING_KINDS) + ["page"] * (entry.kind == "journal")
+    needed += ["command", "faces", "secret"] * bool(data and data.rulings)
+    if missing := [each for each in needed if getattr(data, each, None) is None]:
+        raise ValueError(f"its data lacks “{missing[0]}”.")
+    if data and data.rulings:
+        check_command(entry.kind, data.command, ruleset)
+        for verdict in (each for ruling in data.rulings for each in (ruling.verdict, *ruling.among)):
+            _slots(verdict.text, ["who"])
+
+
+def check_command(action: str, command: Mapping[str, Any], ruleset: RuleSet) -> None:
+    if action not in ruleset.actions:
+        raise ValueError(f"{ruleset.name} has no action “{action}”.")
+    msgspec.convert(command, ruleset.actions[action])
+
+
+def _check_story(story: Story) -> None:
+    if not re.fullmatch(r"[-\w]*", story.rule, re.ASCII):
+        raise ValueError(f"“{story.rule}” cannot name a rule.")
+    for line in (each for each in story.lines if isinstance(each, Line)):
+        if line.who.keys() & line.values.keys():
+            raise ValueError("a sentence fills one slot twice.")
+        filled = line.values | {
+            slot: story.cast[who].name if who in story.cast else "" for slot, who in line.who.items()
+        }
+        if sum(len(filled[slot]) for slot in _slots(line.text, filled)) > LONGEST_SENTENCE:
+            raise ValueError(f"a sentence is longer than {LONGEST_SENTENCE:,} characters.")
+
+
+def _slots(text: str, known: Collection[str]) -> list[str]:
+    """Only plain names: `str.format` would also reach into objects, and pad to any width."""
+    slots = [(name, spec or conversion) for _, name, spec, conversion in Formatter().parse(text) if name is not None]
+    for name, more in slots:
+        if more or not name.isidentifier() or name not in known:
+            raise ValueError(f"the sentence “{text[:60]}” has a slot that cannot be filled.")
+    return [name for name, _ in slots]
+
+
+def _check_change(change: Change, ruleset: RuleSet) -> None:
+    msgspec.convert(change.subject, Id)
+    if isinstance(change, Add):
+        msgspec.convert([change.field, change.amount], tuple[ItemName, Difference])
+        if change.store in KITS:
+            return
+    shape, is_number = _target(change.store, change.field, ruleset.key)
+    if not isinstance(change, Add):
+        for value in (change.before, change.after):
+            msgspec.convert(value, shape)
+            if change.field == "house_rules":
+                ruleset.rulebook(value)
+    elif not is_number:
+        raise ValueError(f"a change adds to {change.store}.{change.field}, which is no number.")
+
+
+@cache
+def _target(store: str, field: str, ruleset_key: str) -> tuple[Any, bool]:
+    """The shape of what a change names, and whether it can be added to."""
+    name, _, key = field.partition(".")
+    column = columns(STORES[store]).get(name) if store in STORES and name not in FIXED else None
+    if column:
+        shape = shape_of(column, ruleset_key)
+        if not key:
+            return shape, "Integer" in column.get_internal_type() and not column.null
+        struct = next((each for each in (shape, *getattr(shape, "__args__", ())) if _is_struct(each)), None)
+        for each in msgspec.structs.fields(struct) if struct else ():
+            if each.encode_name == key:
+                return each.type, False
+    raise ValueError(f"a change names {store}.{field}, which no entry can change.")
+
+
+def _is_struct(shape: Any) -> bool:
+    return isinstance(shape, type) and issubclass(shape, msgspec.Struct)

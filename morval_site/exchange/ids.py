@@ -1,0 +1,37 @@
+"""Fresh ids for what is imported."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta
+
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# The only spelling allowed where an id is looked up, since any other would escape the rewriting.
+Id = Annotated[str, Meta(pattern=rf"\A{_UUID}\Z")]
+_IN_JSON = re.compile(rf'((?<!\\)")?({_UUID})', re.IGNORECASE | re.ASCII)
+
+
+class FreshIds:
+    """Each id becomes its hash under a key that is never kept, so no file can name a row that is already here."""
+
+    def __init__(self, rows: Iterable[str], campaign_was: str, campaign_id: UUID) -> None:
+        self.rows, self.key = set(rows), secrets.token_bytes(32)
+        self.campaign_was, self.campaign_id = campaign_was, campaign_id
+
+    def of(self, old: str) -> str:
+        if old == self.campaign_was:
+            return str(self.campaign_id)
+        return str(UUID(bytes=blake2b(old.encode(), digest_size=16, key=self.key).digest(), version=4))
+
+    def rewrite(self, json: str) -> str:
+        """Every id that begins a string. Inside one, only the file's own: a link to another site must survive."""
+
+        def fresh(found: re.Match[str]) -> str:
+            quote, old = found[1] or "", found[2].lower()
+            return quote + self.of(old) if quote or old in self.rows else found[0]
+
+        return _IN_JSON.sub(fresh, json)

@@ -1,0 +1,71 @@
+"""An encounter or a set of types, packed for another referee. Nothing of the party, or of how play went, is in it."""
+
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import Model
+
+from campaigns.log.changes import plain
+from campaigns.models import Campaign, Member, Picture
+from characters.models import Artefact, Character, Item
+from encounters import services
+from encounters.models import Encounter, Figure, Side
+from morval_site.exchange import archive
+from morval_site.exchange.tables import Row, columns, name_of
+from rules.borrowing import Borrowing
+
+CARRIED = ("id", "campaign_id", "role", "name", "card", "type_id", "coins", "portrait_id", "referee_notes")
+
+
+def export_types(by: Member, types: Iterable[Character], file: IO[bytes]) -> None:
+    _write(file, "types", by.campaign, list(types), {})
+
+
+def export_encounter(by: Member, encounter_id: UUID, file: IO[bytes]) -> None:
+    """A copy is the encounter as it was prepared, so one is made, read and rolled back."""
+    with transaction.atomic():
+        copy = services.copy(by, uuid4(), encounter_id)
+        copy.name = Encounter.objects.get(pk=encounter_id).name
+        figures = copy.figures.select_related("character__party", "character__type")
+        kept = [each for each in figures if not each.character.is_public]
+        characters = {who.pk: who for each in kept for who in (each.character.type, each.character) if who}
+        sides = list(copy.sides.all())
+        for side in sides:
+            side.leader_id = side.leader_id if side.leader_id in characters else None
+        transaction.set_rollback(True)
+    tables: dict[type[Model], Sequence[Any]] = {Encounter: [copy], Side: sides, Figure: kept}
+    _write(file, "encounter", by.campaign, list(characters.values()), tables)
+
+
+def _write(
+    file: IO[bytes],
+    kind: archive.Kind,
+    campaign: Campaign,
+    characters: Sequence[Character],
+    tables: dict[type[Model], Sequence[Any]],
+) -> None:
+    items = list(Item.objects.filter(owner__in=[each.pk for each in characters], stowed=False))
+    borrowing = Borrowing(campaign.ruleset.house_links, campaign.house_rules, {})
+    rows = [{name: getattr(each, name) for name in CARRIED} for each in characters]
+    for row in rows:
+        kit = {item.name: item.count for item in items if item.owner_id == row["id"]}
+        row["card"] = row["card"] and borrowing.card(row["card"], kit)
+        row["status"] = plain(campaign.ruleset.status())
+    shown = [*(each.portrait_id for each in characters), *(each.map_id for each in tables.get(Encounter, ()))]
+    pictures = campaign.pictures.filter(pk__in=[each for each in shown if each]).defer("content")
+    artefacts = campaign.artefacts.filter(name__in={item.name for item in items})
+    own = {"id": campaign.pk, "name": "", "ruleset_key": campaign.ruleset_key, "house_rules": borrowing.house_rules}
+    tables = tables | {Item: items}
+    tables[Artefact], tables[Picture] = list(artefacts), list(pictures)
+    with archive.writing(file, kind, campaign) as writer:
+        writer.table(name_of(Campaign), [own])
+        writer.table(name_of(Character), rows)
+        for model, found in tables.items():
+            writer.table(name_of(model), map(_row, found))
+        writer.pictures(campaign, pictures.values("pk"))
+
+
+def _row(row: Model) -> Row:
+    return {name: getattr(row, name) for name in columns(type(row))}

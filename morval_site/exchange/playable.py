@@ -1,0 +1,127 @@
+"""Whether what was imported can be played: well-formed values must also be ones that the pages could have saved."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError
+
+from campaigns.journal.models import JournalPage
+from campaigns.journal.services import LONGEST
+from campaigns.models import Campaign
+from characters.amendments import Amendment, describe
+from characters.models import Character, Proposal
+from characters.showing import show_character
+from encounters.board.services import LARGEST, MOST_FEATURES, MOST_POINTS, SMALLEST, kind_of
+from encounters.models import Encounter, Presence, State
+from encounters.play.real_dice import next_die
+from encounters.prepare.arrangement import MOST_FIGURES
+from encounters.table import Table
+from morval_site.exchange.archive import damaged
+from rules.dice.notation import MOST_SIDES
+from rules.fields import Field, Number, Pick, Picks
+from rules.refusal import Refusal
+
+
+@contextmanager
+def trying(what: str) -> Iterator[None]:
+    """The rules assume values that their own forms gave them, so anything else may fail in any way."""
+    try:
+        yield
+    except DatabaseError:
+        raise
+    except Refusal as refusal:
+        raise damaged(what, refusal.message) from None
+    except Exception as error:
+        raise damaged(what, f"the rules cannot use it ({error}).") from error
+
+
+def check_house_rules(campaign: Campaign) -> None:
+    ruleset = campaign.ruleset
+    with trying("the house rules"):
+        rules = campaign.rules
+        sheets = [sheet for article in ruleset.articles(rules) for sheet in article.sheets]
+        parts = {
+            (sheet.section, key) for sheet in sheets for key in (sheet.key, *(row.key for row in sheet.rows)) if key
+        }
+        for part in [("options", ""), *parts] if campaign.house_rules else ():
+            if form := ruleset.house_form(rules, *part):
+                _check_answers(form.fields)
+
+
+def check_card(campaign: Campaign, card: object) -> None:
+    _check_answers(campaign.ruleset.card_fields(card, campaign.rules))
+
+
+def check_characters(campaign: Campaign, characters: Iterable[Character]) -> None:
+    for character in characters:
+        with trying(f"the card of “{character.name}”"):
+            if character.role == Character.Role.EXTRA and (character.type is None or character.type.card is None):
+                raise Refusal("an extra has no type.")
+            if character.role != Character.Role.EXTRA and (character.card is None or character.type_id):
+                raise Refusal("only an extra can follow a type.")
+            check_card(campaign, character.read_card(campaign))
+            show_character(campaign, character)
+
+
+def check_encounter(encounter: Encounter) -> None:
+    with trying(f"the encounter “{encounter}”"):
+        sides = encounter.sides.all()
+        if encounter.figures.exclude(side__in=sides).exists():
+            raise Refusal("a figure is on a side of another encounter.")
+        if encounter.state == State.BETWEEN:  # opening its table would seat newcomers
+            if sides.filter(removed=False).count() != 2:
+                raise Refusal("it must have two sides.")
+        elif encounter.figures.filter(presence=Presence.PRESENT).count() > MOST_FIGURES:
+            raise Refusal(f"it has more than {MOST_FIGURES} figures.")
+        else:
+            _check_table(Table(encounter))
+        if any(not 1 <= next_die(each).sides <= MOST_SIDES for each in encounter.unfinished_throws.all()):
+            raise Refusal(f"a die has no more than {MOST_SIDES} sides.")
+
+
+def _check_table(table: Table) -> None:
+    board = table.board
+    if not SMALLEST <= min(board.width, board.height) <= max(board.width, board.height) <= LARGEST:
+        raise Refusal(f"its board must measure from {SMALLEST} to {LARGEST} inches.")
+    if len(board.features) > MOST_FEATURES:
+        raise Refusal(f"its board has more than {MOST_FEATURES} drawings.")
+    for feature in board.features:
+        least = {"spot": 1, "area": 3}.get(feature.shape, 2)
+        if kind_of(table, feature.kind).shape != feature.shape or not least <= len(feature.points) <= MOST_POINTS:
+            raise Refusal(f"a drawing of a {feature.kind} has the wrong shape.")
+    if any(figure.side not in table.scene.sides for figure in table.scene.figures.values()):
+        raise Refusal("a figure is on a side that was removed.")
+    if table.encounter.under_way:
+        table.ruleset.dues(table.scene)
+
+
+def check_campaign(campaign: Campaign) -> None:
+    check_house_rules(campaign)
+    with trying("the calendar"):
+        if min(month.days for month in campaign.calendar.months) < 1:
+            raise Refusal("a month has no days.")
+    characters = campaign.characters.select_related("type", "party", "controller")
+    check_characters(campaign, characters.prefetch_related("items", "type__items").iterator(500))
+    if characters.exclude(engaged_in=None).exclude(engaged_in__in=campaign.encounters.values("pk")).exists():
+        raise damaged("the table character", "someone is in an encounter that is not in the file.")
+    for proposal in Proposal.objects.filter(character__campaign=campaign, state=Proposal.State.WAITING):
+        with trying(str(proposal)):
+            describe(campaign, proposal.character, Amendment.proposed_in(proposal))
+    for encounter in campaign.encounters.all():
+        check_encounter(encounter)
+
+
+def check_page(page: JournalPage) -> None:
+    if len(page.text) > 2 * LONGEST:  # a player's full page, with the referee's secret passages besides
+        raise damaged(f"the page “{page}”", f"it is longer than {2 * LONGEST:,} characters.")
+
+
+def _check_answers(fields: Iterable[Field]) -> None:
+    for field in fields:
+        held = field.default
+        if isinstance(field, Number) and held is not None and not field.low <= held <= field.high:
+            raise Refusal(f"“{field.label}” must be from {field.low:g} to {field.high:g}.")
+        if isinstance(field, Pick) and held:
+            chosen = set(held) if isinstance(field, Picks) else {held}
+            if unknown := sorted(chosen - {option.value for option in field.options}):
+                raise Refusal(f"“{field.label}” cannot be “{unknown[0]}”.")

@@ -1,0 +1,96 @@
+"""A player's copy: web pages of what they may see, made from the same projections as the site's own."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from math import ceil
+from typing import IO, Any
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.safestring import mark_safe
+from msgspec.structs import replace
+
+from campaigns.journal.access import pages_for, text_for
+from campaigns.journal.links import Directory, ties_of
+from campaigns.journal.markup import render_text
+from campaigns.journal.pictures import may_see_picture, pictures_in
+from campaigns.log.reading import entries_for, show_all
+from campaigns.models import Member
+from characters.access import characters_for, owns, parties_for
+from characters.belongings.showing import show_items
+from characters.showing import show_character
+from morval_site.exchange import archive
+from morval_site.exchange.whole import one_moment
+
+ENTRIES_A_PAGE = 1000
+STYLES = ("css/tokens.css", "css/base.css", "css/card.css", "css/log.css", "css/story.css")
+FONT = "fonts/alegreya-bold.woff2"
+
+
+def export_copy(viewer: Member, file: IO[bytes]) -> None:
+    assert not viewer.is_referee
+    campaign = viewer.campaign
+    with one_moment(), archive.writing(file, "player", campaign) as writer:
+        entries = entries_for(viewer).order_by("id")
+        parts = range(1, ceil(entries.count() / ENTRIES_A_PAGE) + 1)
+        common = {"name": campaign.name, "styles": STYLES, "parts": parts, "credit": campaign.ruleset.credit}
+        pictures: set[object] = set()
+        context = {
+            "date": campaign.date,
+            "made": timezone.now(),
+            "reader": str(viewer),
+            "characters": list(_characters(viewer, pictures)),
+            "pools": [
+                {"name": each.name, "kit": show_items(viewer, each), "purse": campaign.ruleset.money(each.coins)}
+                for each in parties_for(viewer)
+            ],
+            "pages": list(_pages(viewer, pictures)),
+        }
+        writer.archive.writestr("index.html", render_to_string("exchange/copy/index.html", common | context))
+        rest = entries.iterator(ENTRIES_A_PAGE)
+        for part in parts:
+            shown = show_all(viewer, islice(rest, ENTRIES_A_PAGE))
+            log = {"part": part, "entries": [replace(each, rule="") for each in shown]}  # the reference is not here
+            writer.archive.writestr(f"log-{part}.html", render_to_string("exchange/copy/log.html", common | log))
+        writer.pictures(campaign, pictures)
+        for name in (*STYLES, FONT):
+            writer.archive.writestr(name, (settings.BASE_DIR / "static" / name).read_bytes())
+
+
+def _characters(viewer: Member, pictures: set[object]) -> Iterator[dict[str, Any]]:
+    campaign = viewer.campaign
+    for each in characters_for(viewer).filter(applying=False).prefetch_related("items"):
+        pictures.add(each.portrait_id)
+        portrait = archive.picture_path(each.portrait_id) if each.portrait_id else ""
+        yield {
+            "id": each.pk,
+            "card": replace(show_character(campaign, each), url="", portrait=portrait),
+            "archived": each.archived,
+            "kit": show_items(viewer, each),
+            "purse": campaign.ruleset.money(each.coins),
+            "notes": each.private_notes if owns(viewer, each) else "",
+        }
+
+
+def _pages(viewer: Member, pictures: set[object]) -> Iterator[dict[str, Any]]:
+    directory = Directory(viewer)
+    anchors = {target.url: f"#{target.id}" for target in directory.by_id.values()}
+    for page in pages_for(viewer):
+        text = text_for(viewer, page.text)
+        shown = [each for each in pictures_in(text) if may_see_picture(viewer, each)]
+        pictures.update(shown)
+        files = {reverse("page-picture", args=[viewer.campaign_id, each]): archive.picture_path(each) for each in shown}
+        body = _linked_within(render_text(text, directory, ties_of(page)), anchors | files)
+        yield {"id": page.pk, "title": page.title, "kind": page.get_kind_display(), "body": body}
+
+
+def _linked_within(html: str, addresses: dict[str, str]) -> str:
+    """Links into the site lead to the same thing in the copy, or nowhere."""
+
+    def local(found: re.Match[str]) -> str:
+        return f'{found[1]} {found[2]}="{addresses[found[3]]}"' if found[3] in addresses else found[1]
+
+    return mark_safe(re.sub(r'(<(?:a|img)\b[^<>]*?) (href|src)="(/[^"<>]*)"', local, html))

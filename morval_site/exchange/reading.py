@@ -1,0 +1,124 @@
+"""A file's rows, checked and with fresh ids, as models that are not yet saved."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import IO, Any, TypeVar
+from uuid import UUID, uuid5
+
+import msgspec
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Model
+
+from campaigns import pictures
+from campaigns.models import Campaign, Entry, Picture
+from encounters.models import UnfinishedThrow
+from morval_site.exchange import archive
+from morval_site.exchange.archive import Kind, damaged, newer
+from morval_site.exchange.entries import check_command, check_entry
+from morval_site.exchange.ids import FreshIds, Id
+from morval_site.exchange.shapes import row_shape
+from morval_site.exchange.tables import EXPORTED, columns, is_numbered, name_of
+from rules.refusal import Refusal
+from rules.registry import RULE_SETS
+
+M = TypeVar("M", bound=Model)
+
+MOST_ROWS = 2_000_000
+_ELSEWHERE = {
+    "campaign": "That file holds a whole campaign. Import it from Your campaigns.",
+    "encounter": "That file holds one encounter. Import it inside a campaign, under Encounters.",
+    "types": "That file holds a set of types. Import it inside a campaign, under Types.",
+    "player": "That is a player's copy, which is for reading and cannot be imported: it lacks the referee's secrets. "
+    "Unzip it and open index.html, or ask the referee for an export of the campaign.",
+}
+
+
+class _Named(msgspec.Struct):
+    id: Id
+
+
+class Source:
+    def __init__(self, file: IO[bytes], key: UUID, *kinds: Kind) -> None:
+        """Its `key` is the same when one request is repeated, and different for another file."""
+        self.reader = archive.Reader(file)
+        self.manifest = manifest = self.reader.manifest
+        if manifest.kind not in kinds:
+            raise Refusal(_ELSEWHERE[manifest.kind], "file")
+        if manifest.ruleset not in RULE_SETS:
+            raise newer(f"it plays the rule set “{manifest.ruleset}”")
+        if unknown := sorted(manifest.rows.keys() - map(name_of, EXPORTED)):
+            raise newer(f"it has a table “{unknown[0]}”")
+        if sum(map(abs, manifest.rows.values())) > MOST_ROWS:
+            raise Refusal(f"That file has more than {MOST_ROWS:,} rows.", "file")
+        self.ruleset = RULE_SETS[manifest.ruleset]
+        self.key = uuid5(key, repr(manifest))
+        self._old = {model: list(self._ids(model)) for model in EXPORTED if not is_numbered(model)}
+        if len(self._old[Campaign]) != 1:
+            raise damaged("tables/campaign.jsonl", "there must be one row.")
+        self.ids = FreshIds((each for ids in self._old.values() for each in ids), self._old[Campaign][0], self.key)
+
+    def _ids(self, model: type[Model]) -> Iterator[str]:
+        for where, line in self.reader.lines(name_of(model)):
+            with _naming(where):
+                yield msgspec.json.decode(line, type=_Named).id
+
+    def rows(self, model: type[M]) -> Iterator[M]:
+        for where, line in self.reader.lines(name_of(model)):
+            with _naming(where):
+                row = self._row(model, line)
+            yield row
+
+    def _row(self, model: type[M], line: str) -> M:
+        # Encoded afresh first, so that no escape can hide an id from the rewriting.
+        plain = msgspec.json.encode(msgspec.json.decode(line)).decode()
+        values = msgspec.json.decode(self.ids.rewrite(plain), type=dict[str, Any])
+        if unknown := sorted(values.keys() - columns(model).keys()):
+            raise newer(f"its table “{name_of(model)}” has a column “{unknown[0]}”")
+        checked: Any = msgspec.convert(values, row_shape(model, self.ruleset.key))
+        if values.get("campaign_id", str(self.key)) != str(self.key):
+            raise ValueError("it belongs to another campaign.")
+        for name in values:
+            if isinstance(when := getattr(checked, name), datetime):
+                if not datetime.min.year < when.year < datetime.max.year:
+                    raise ValueError(f"{name} is in the year {when.year}.")
+                values[name] = when
+        if model is Entry:
+            check_entry(checked, self.ruleset)
+        elif model is UnfinishedThrow:
+            check_command(checked.action, checked.command, self.ruleset)
+        return model(**values)
+
+    def pictures(self) -> Iterator[tuple[str, pictures.Checked]]:
+        """Each with its new id."""
+        for old, row in zip(self._old[Picture], self.rows(Picture), strict=True):
+            path = archive.picture_path(old)
+            content = self.reader.read(path, pictures.MOST_BYTES)
+            try:
+                picture = pictures.as_exported(content)
+            except Refusal as refusal:
+                raise damaged(path, refusal.message) from None
+            yield str(row.pk), picture
+
+
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise damaged(where, error) from None
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """The database has the last word on rows that clash, or name others that are not there."""
+    try:
+        with transaction.atomic():
+            yield
+            connection.check_constraints()
+    except IntegrityError as error:
+        about = error.__cause__.diag  # type: ignore[union-attr]
+        fault = "names a row that is not in the file" if about.sqlstate == "23503" else "clashes with another"
+        raise damaged(f"the table {(about.table_name or '').partition('_')[2]}", f"a row {fault}.") from None
+    except DataError:
+        raise damaged("a table", "some text holds a NUL character, or a number is too large.") from None

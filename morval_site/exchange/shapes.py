@@ -1,0 +1,106 @@
+"""What each column may hold, as a type that msgspec can check."""
+
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import connection, models
+from django.db.models import Model
+from msgspec import Meta, Struct, defstruct
+
+from campaigns.log.changes import Change
+from campaigns.log.story import Story
+from characters.market.baskets import Basket
+from morval_site.exchange.ids import Id
+from morval_site.exchange.tables import Column, columns, name_of
+from rules.board.geometry import Point
+from rules.board.state import Board
+from rules.calendar import Calendar
+from rules.dice.sources import Die, Face
+from rules.explain import Ruling
+from rules.registry import RULE_SETS
+
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Difference = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+ItemName = Annotated[str, Meta(max_length=80)]
+
+
+class EntryData(Struct, frozen=True):
+    turns: list[Id] | None = None
+    page: Id | None = None
+    encounter: Id | None = None
+    rulings: list[Ruling] = []
+    faces: list[Face] | None = None
+    command: dict[str, Any] | None = None
+    secret: bool | None = None
+
+
+@cache
+def stated_shapes(ruleset_key: str) -> dict[str, Any]:
+    """Every JSON column, and any other whose type in the database allows too much."""
+    ruleset = RULE_SETS[ruleset_key]
+    return {
+        "campaign.house_rules": dict[str, Any],
+        "campaign.own_calendar": Calendar,
+        "entry.story": Story,
+        "entry.changes": list[Change],
+        "entry.data": EntryData,
+        "character.card": ruleset.card,
+        "character.status": ruleset.status,
+        "proposal.card_values": dict[str, Any],
+        "proposal.items": dict[ItemName, Difference],
+        "merchant.sections": list[str],
+        "deal.basket": Basket,
+        "hire.own_kit": dict[ItemName, Count],
+        "hire.wage": Annotated[int, Meta(ge=1, le=2**63 - 1)],
+        "encounter.ground": ruleset.ground,
+        "encounter.numbers": dict[str, Count],
+        "encounter.board": Board,
+        "side.allies": list[Id],
+        "side.state": ruleset.side_state,
+        "figure.stance": ruleset.stance,
+        "figure.at": Point,
+        "unfinishedthrow.command": dict[str, Any],
+        "unfinishedthrow.figures": list[Id],
+        "unfinishedthrow.faces": list[Face],
+        "unfinishedthrow.die": Die,
+    }
+
+
+@cache
+def shape_of(column: Column, ruleset_key: str) -> Any:
+    shape = stated_shapes(ruleset_key).get(f"{name_of(column.model)}.{column.name}") or _implied(column)
+    return shape | None if column.null else shape
+
+
+def _implied(column: Column) -> Any:
+    match column:
+        case models.ForeignKey():
+            return _implied(column.target_field)
+        case ArrayField():
+            return list[_implied(column.base_field)]  # type: ignore[misc]
+        case models.UUIDField():
+            return Id
+        case models.CharField() if column.choices:
+            return Literal[tuple(str(value) for value, _ in column.flatchoices) + ("",) * column.blank]
+        case models.CharField() | models.TextField():
+            return Annotated[str, Meta(max_length=column.max_length)]
+        case models.BooleanField():
+            return bool
+        case models.IntegerField():
+            low, high = connection.ops.integer_field_range(column.get_internal_type())
+            return Annotated[int, Meta(ge=low, le=high)]
+        case models.DateTimeField():
+            return Annotated[datetime, Meta(tz=True)]
+    raise TypeError(f"{column} has no stated shape")
+
+
+@cache
+def row_shape(model: type[Model], ruleset_key: str) -> type[Struct]:
+    """A column that an earlier version did not have takes its default, so only those without one are required."""
+    fields: list[Any] = []
+    for name, column in columns(model).items():
+        optional = (column.has_default() or column.null or column.blank) and not column.unique
+        fields.append((name, shape_of(column, ruleset_key), *[None] * optional))
+    return defstruct(model.__name__, fields, kw_only=True)

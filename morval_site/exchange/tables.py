@@ -1,0 +1,84 @@
+"""Which rows and columns an export holds. The models say the rest, so a new column travels without being named here."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+from django.db.models import AutoField, Field, Model, Q, QuerySet
+
+from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
+from campaigns.models import Campaign, Entry, Member, Picture
+from characters.market.models import Deal, Hire, Merchant, Ware
+from characters.models import Artefact, Character, Item, Party, Proposal
+from encounters.models import Encounter, Figure, Side, UnfinishedThrow
+
+Row = dict[str, Any]
+Column: TypeAlias = "Field[Any, Any]"
+
+# Each model, with the ways from its rows to their campaign.
+EXPORTED: dict[type[Model], tuple[str, ...]] = {
+    Campaign: ("pk",),
+    Member: ("campaign",),
+    Picture: ("campaign",),
+    JournalPage: ("campaign",),
+    JournalLink: ("page__campaign",),
+    JournalPicture: ("picture__campaign",),
+    Party: ("campaign",),
+    Character: ("campaign",),
+    Item: ("owner__campaign", "party__campaign"),
+    Artefact: ("campaign",),
+    Proposal: ("character__campaign",),
+    Merchant: ("campaign",),
+    Ware: ("merchant__campaign",),
+    Deal: ("merchant__campaign",),
+    Hire: ("character__campaign",),
+    Encounter: ("campaign",),
+    Side: ("encounter__campaign",),
+    Figure: ("encounter__campaign",),
+    UnfinishedThrow: ("encounter__campaign",),
+    Entry: ("campaign",),
+}
+
+# Apps, models and columns, each with the reason.
+LEFT_OUT = {
+    "accounts": "Accounts belong to the server, and a file must give away no password or address.",
+    "auth": "Morval does not use Django's groups and permissions.",
+    "axes": "Failed sign-ins belong to the server.",
+    "contenttypes": "Django makes these itself.",
+    "sessions": "A file must sign nobody in.",
+    "campaigns.invitation": "A link would let whoever holds the file into the original.",
+    "encounters.rehearsal": "It is no part of the game, and can be run again.",
+    "campaigns.campaign.deleted_at": "A deleted campaign cannot be exported.",
+    "campaigns.member.user": "Members travel as names.",
+    "campaigns.picture.content": "It is a file of its own in the archive.",
+    "campaigns.journalpage.words": "It is made again from the text.",
+    "campaigns.journalpage.open_words": "It is made again from the text.",
+    "campaigns.entry.id": "The order of the rows says all that it does.",
+    "characters.item.id": "Nothing refers to it.",
+}
+# A member's places in the log. In a file, each is the number of entries up to there.
+BOOKMARKS = ("seen_until", "shown_until")
+
+
+def name_of(model: type[Model]) -> str:
+    return str(model._meta.model_name)
+
+
+@cache
+def columns(model: type[Model]) -> dict[str, Column]:
+    fields = model._meta.concrete_fields
+    return {each.attname: each for each in fields if f"{model._meta.label_lower}.{each.name}" not in LEFT_OUT}
+
+
+def is_numbered(model: type[Model]) -> bool:
+    return isinstance(model._meta.pk, AutoField)
+
+
+def owned(model: type[Model], campaign: Campaign) -> QuerySet[Any]:
+    ways = Q(*((way, campaign.pk) for way in EXPORTED[model]), _connector=Q.OR)
+    return model._default_manager.filter(ways).order_by("pk")
+
+
+def rows_of(found: QuerySet[Any]) -> Iterator[Row]:
+    model: type[Model] = found.model
+    return found.values(*columns(model)).iterator(500)

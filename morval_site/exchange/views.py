@@ -1,0 +1,121 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+
+from campaigns.access import access_viewer, campaign_view
+from campaigns.inputs import Chips
+from campaigns.journal.access import any_player
+from campaigns.models import Member
+from campaigns.web import View, answering, form_page, posted, refuse, request_key
+from characters.models import Character
+from encounters.access import access_encounter, encounters_for
+from encounters.models import State
+from morval_site.exchange import archive, packing, player_copy, unpacking, whole
+from morval_site.exchange.downloads import download
+from rules.refusal import Refusal
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label="Exported file",
+        help_text=f"A .morval.zip, up to {archive.MOST_BYTES // archive.MB} MB.",
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+    )
+
+
+class CampaignFileForm(FileForm):
+    as_exporter = forms.BooleanField(
+        label="I am the referee who exported it",
+        help_text="Their entries in the log become yours. If not, they get a link to return by, like everyone else.",
+        required=False,
+        initial=True,
+    )
+
+
+class TypesForm(forms.Form):
+    types: "forms.ModelMultipleChoiceField[Character]" = forms.ModelMultipleChoiceField(
+        None, widget=Chips((), many=True), required=False, help_text="Choose none to export them all."
+    )
+
+    def __init__(self, member: Member, data: Any = None) -> None:
+        super().__init__(data)
+        types = member.campaign.characters.filter(role=Character.Role.TYPE, archived=False)
+        self.all: QuerySet[Character] = types.order_by("name")
+        self.fields["types"].queryset = self.all  # type: ignore[attr-defined]
+
+
+def takes_exports(view: View) -> View:
+    view.upload_limit = archive.MOST_BYTES + archive.MB  # type: ignore[attr-defined]  # with room for the form
+    return view
+
+
+@campaign_view("referee", "GET")
+def export_campaign(request: HttpRequest, member: Member) -> HttpResponseBase:
+    return download(member.campaign.name, lambda file: whole.export_campaign(member, file))
+
+
+@campaign_view("member", "GET")
+def export_copy(request: HttpRequest, member: Member) -> HttpResponseBase:
+    viewer = access_viewer(request, member)
+    viewer = any_player(member) if viewer.is_referee else viewer
+    return download(f"{member.campaign} player's copy", lambda file: player_copy.export_copy(viewer, file))
+
+
+@campaign_view("referee", "GET")
+def export_encounter(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponseBase:
+    name = access_encounter(member, encounter_id).name
+    return download(name, lambda file: packing.export_encounter(member, encounter_id, file))
+
+
+@campaign_view("referee", "POST")
+def export_types(request: HttpRequest, member: Member) -> HttpResponseBase:
+    form = TypesForm(member, request.POST)
+    if not form.is_valid():
+        return _share_page(request, member, FileForm(), form)
+    types = form.cleaned_data["types"] or form.all
+    return download(f"{member.campaign} types", lambda file: packing.export_types(member, types, file))
+
+
+@takes_exports
+@campaign_view("referee", "GET", "POST")
+def share(request: HttpRequest, member: Member) -> HttpResponse:
+    form = FileForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        try:
+            entry = unpacking.import_part(member, request_key(request), form.cleaned_data["file"])
+        except Refusal as refusal:
+            refuse(form, refusal)
+        else:
+            messages.info(request, entry.data["summary"])
+            made = entry.data["encounter"]
+            return redirect("prepare", member.campaign_id, made) if made else redirect("types", member.campaign_id)
+    return _share_page(request, member, form, TypesForm(member))
+
+
+def _share_page(request: HttpRequest, member: Member, form: FileForm, types: TypesForm) -> HttpResponse:
+    encounters = encounters_for(member).exclude(state=State.BETWEEN).values("id", "name")
+    return form_page(request, "exchange/share.html", {"form": form, "types": types, "encounters": encounters})
+
+
+@takes_exports
+@require_http_methods(["GET", "HEAD", "POST"])
+@answering
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    form = CampaignFileForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        try:
+            member = whole.import_campaign(request.user, request_key(request), **form.cleaned_data)
+        except Refusal as refusal:
+            refuse(form, refusal)
+        else:
+            awaited = member.campaign.invitations.exists()
+            messages.info(request, f"Imported {member.campaign}." + " Send each person their own link." * awaited)
+            return redirect("people" if awaited else "home", member.campaign_id)
+    return form_page(request, "exchange/import.html", {"form": form})

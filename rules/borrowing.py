@@ -1,0 +1,59 @@
+"""Carrying cards to another campaign, with the rows of the house rules that they need."""
+
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+import msgspec
+
+from rules.refusal import Refusal
+
+MOST_OF_OUR_OWN = 200  # rows in one section
+OWN = "own_"  # begins the key of a row that is not in the printed rules
+
+Json = Mapping[str, Any]
+
+
+class Borrowing:
+    """Adds to `ours` what cards need of `theirs`. `links` gives the section that each of a card's keys points into."""
+
+    def __init__(self, links: Mapping[str, str], theirs: Json, ours: Json) -> None:
+        self.links, self.house_rules = links, deepcopy(dict(ours))
+        self.theirs = {
+            (section, key): row
+            for section, rows in theirs.items()
+            if isinstance(rows, Mapping)
+            for key, row in rows.items()
+            if key.startswith(OWN)
+        }
+        self.differing: set[str] = set()  # names that both have, for different things; ours stand
+
+    def card(self, card: Json, kit: Mapping[str, int]) -> dict[str, Any]:
+        """The card as it must be written under our house rules."""
+        carried = dict(card)
+        for field, section in self.links.items():
+            if held := card.get(field):
+                keys = [self._key(section, key) for key in ([held] if isinstance(held, str) else held)]
+                carried[field] = keys[0] if isinstance(held, str) else keys
+        written = msgspec.json.encode([card, list(kit)]).decode()
+        for (section, key), row in self.theirs.items():
+            name = re.escape(msgspec.json.encode(row["name"]).decode()[1:-1])
+            if re.search(rf'[" ]{name}"', written, re.IGNORECASE):  # a grade of quality may come before it
+                self._key(section, key)
+        return carried
+
+    def _key(self, section: str, key: str) -> str:
+        if (row := self.theirs.get((section, key))) is None:
+            return key
+        own = self.house_rules.setdefault(section, {})
+        for ours, held in own.items():
+            if ours.startswith(OWN) and held["name"].casefold() == row["name"].casefold():
+                if held != row:
+                    self.differing.add(held["name"])
+                return str(ours)
+        if len(own) >= MOST_OF_OUR_OWN:
+            raise Refusal(f"A campaign has no more than {MOST_OF_OUR_OWN} {section} of its own.")
+        free = next(each for n in range(len(own) + 1, 1000) if (each := f"{OWN}{n:03d}") not in own)
+        own[free] = deepcopy(row)
+        return free

@@ -1,0 +1,57 @@
+"""Getting exports through the pages, taking them apart and sending them back."""
+
+import json
+from io import BytesIO
+from uuid import uuid4
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from morval_site.exchange.tables import EXPORTED
+from tests.driver import Page
+
+
+def exported(person, route="export-campaign", *rows):
+    response = person.client.get(person.url(route, *rows))
+    assert response.status_code == 200
+    return response.getvalue()
+
+
+def upload(person, file, url=None, **fields):
+    url = url or reverse("import-campaign")
+    fields = {"key": uuid4(), "as_exporter": "on", "file": SimpleUploadedFile("it.zip", file)} | fields
+    return Page(person, url, person.client.post(url, fields))
+
+
+def unzipped(file):
+    with ZipFile(BytesIO(file)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files, method=ZIP_DEFLATED):
+    with ZipFile(file := BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def rows_in(files, table):
+    return [json.loads(line) for line in files[f"tables/{table}.jsonl"].splitlines()]
+
+
+def edited(file, table, change):
+    """`change` alters the list of a table's rows, or the manifest."""
+    files = unzipped(file)
+    manifest = json.loads(files["manifest.json"])
+    if table == "manifest":
+        change(manifest)
+    else:
+        change(rows := rows_in(files, table))
+        files[f"tables/{table}.jsonl"] = "\n".join(map(json.dumps, rows))
+        manifest["rows"][table] = len(rows)
+    return zipped(files | {"manifest.json": json.dumps(manifest)})
+
+
+def row_counts():
+    return {model.__name__: model.objects.count() for model in EXPORTED}
