@@ -6,7 +6,6 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID, uuid4, uuid5
 
-from django.core.exceptions import BadRequest
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -32,8 +31,6 @@ def answering(view: View) -> View:
 
     @wraps(view)
     def answer(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if (request.encoding or "utf-8").lower() != "utf-8":  # others can spell text that cannot be stored
-            raise BadRequest
         try:
             return view(request, **kwargs)
         except Refusal as refusal:

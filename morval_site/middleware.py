@@ -6,6 +6,7 @@ from typing import Any
 
 import psycopg
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import BadRequest
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -54,6 +55,8 @@ def forms_read_first(get_response: View) -> View:
     """A body that cannot be read gets 400. Left for Django's 404 page to come upon, it would get 500."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        if (request.encoding or "utf-8").lower() != "utf-8":  # others can spell text that cannot be stored
+            raise BadRequest
         bool(request.POST)
         return get_response(request)
 

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 from django.test import Client
-from django.urls import reverse
+from django.urls import reverse, reverse_lazy
 
 from morval_site.accounts import links
 from morval_site.accounts.models import User
@@ -66,3 +66,10 @@ def test_a_crash_gets_a_page_and_is_logged_without_the_links_token(monkeypatch, 
     assert "Something went wrong" in response.text
     assert "first-account/<token>/" in caplog.text
     assert token not in caplog.text
+
+
+@pytest.mark.parametrize("path", ["/no/such/page/", reverse_lazy("accounts:sign-in")])
+def test_a_body_that_is_not_utf_8_is_refused_everywhere(client, path):
+    body = b'--b\r\nContent-Disposition: form-data; name="username"\r\n\r\n+2AA-\r\n--b--\r\n'
+
+    assert client.generic("POST", path, body, "multipart/form-data; boundary=b; charset=utf-7").status_code == 400
