@@ -12,6 +12,7 @@ class CharactersConfig(AppConfig):
         from campaigns.log.changes import Rows, register_store
         from campaigns.log.recording import register_rider
         from characters import journal_links
+        from characters.belongings.renaming import as_rules_change
         from characters.belongings.store import Kits
         from characters.market.models import Deal, Hire, Merchant, Ware
         from characters.market.wages import as_time_passes
@@ -27,6 +28,7 @@ class CharactersConfig(AppConfig):
         for model in (Artefact, Merchant, Ware, Deal, Hire):
             register_store(model.__name__.lower(), Rows(model))
         register_rider(as_time_passes)
+        register_rider(as_rules_change)
         post_save.connect(_make_first_party, sender="campaigns.Campaign")
 
 

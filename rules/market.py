@@ -84,6 +84,9 @@ class Trade:
     is_dead: Callable[[AnyFigure], bool] = lambda figure: False
     in_use: Callable[[AnyFigure, Book], Mapping[str, str]] = lambda figure, rules: {}  # item: "wielded" or "worn"
     refits: Callable[[AnyFigure, Book], Sequence[Refit]] = lambda figure, rules: ()
+    item_names: Callable[[Book], Mapping[str, str]] = lambda rules: {}  # by a key that outlasts a change of name
+    is_a: Callable[[str, str], bool] = lambda item, kind: item == kind
+    own_name: Callable[[str, str, Book], str] = lambda name, item, rules: name  # for one that is set apart
 
     def units_of(self, item: str) -> Units | None:
         return next((units for units in self.measures if item.endswith(_suffix(units))), None)

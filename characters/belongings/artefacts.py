@@ -22,10 +22,13 @@ def set_nature(
         require_referee(member)
         holder, campaign = access_holder(member, holder_id), member.campaign
         known = {each.name: each for each in campaign.artefacts.all()}
-        new = goods.item_name(campaign, name, goods.holdings(holder) | known)
+        own = name if name == item else campaign.ruleset.trade.own_name(name, item, campaign.rules)
+        new = goods.item_name(campaign, own, goods.holdings(holder) | known)
         if nature and any(new == each.name for each in campaign.ruleset.trade.listings(campaign.rules)):
             raise Refusal(f"Every {new.lower()} would have this nature. Give this one a name of its own.", "name")
         if new != item:
+            if new in known and known[new].nature not in ("", nature):
+                raise Refusal("Another artefact has that name, and would take on this nature.", "name")
             changes = goods.losing(member, holder, {item: 1}) + goods.gaining(campaign, holder, {new: 1})
             said = line("{who}'s {old} is now called {new}", who=holder, old=item, new=new)
             yield holders.outcome("kit", [holder], [said], changes)

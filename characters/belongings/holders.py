@@ -89,5 +89,8 @@ def line(text: str, /, *, secret: bool = False, **slots: object) -> Line:
 def outcome(kind: str, holders: Sequence[Holder], lines: Iterable[Line | Throw], changes: Sequence[Change]) -> Outcome:
     """During a fight it shows in the turn log too."""
     story = telling(lines, {str(each.pk): part(each) for each in holders})
-    place = next((each.engaged_in for each in holders if isinstance(each, Character) and each.engaged_in), None)
-    return Outcome(kind, story, changes, place)
+    return Outcome(kind, story, changes, fight_of(holders))
+
+
+def fight_of(holders: Sequence[Holder]) -> UUID | None:
+    return next((each.engaged_in for each in holders if isinstance(each, Character) and each.engaged_in), None)

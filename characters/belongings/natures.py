@@ -1,7 +1,12 @@
 from django.db.models import prefetch_related_objects
 
-from campaigns.models import Campaign
-from characters.models import Character
+from campaigns.models import Campaign, Member
+from characters.models import Artefact, Character
+
+
+def known_natures(viewer: Member) -> dict[str, Artefact]:
+    """By the item's name."""
+    return {each.name: each for each in viewer.campaign.artefacts.all() if each.revealed or viewer.is_referee}
 
 
 def natures(campaign: Campaign, character: Character) -> dict[str, str]:

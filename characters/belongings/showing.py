@@ -11,6 +11,7 @@ from characters.amendments import waiting
 from characters.belongings import goods, services
 from characters.belongings.forms import KitForm, PurseForm
 from characters.belongings.holders import Holder, may_spend
+from characters.belongings.natures import known_natures
 from characters.market.wages import show_hires
 from characters.models import Character
 
@@ -31,12 +32,13 @@ class ShownRefit(Struct, frozen=True):
     verb: str
     changes: list[str]
     overdue: bool
+    missing: bool  # not even stowed
 
 
 def show_items(viewer: Member, holder: Holder) -> list[ShownItem]:
     campaign, trade = viewer.campaign, viewer.campaign.ruleset.trade
     used, url = goods.in_use(campaign, holder), reverse("item", args=[campaign.pk, holder.pk])
-    known = {each.name: each for each in campaign.artefacts.all() if each.revealed or viewer.is_referee}
+    known = known_natures(viewer)
     items = [
         ShownItem(
             item.name,
@@ -56,8 +58,11 @@ def show_items(viewer: Member, holder: Holder) -> list[ShownItem]:
 def show_refits(viewer: Member, holder: Holder) -> list[ShownRefit]:
     if not isinstance(holder, Character) or not may_spend(viewer, holder):
         return []
+    held = goods.holdings(holder)
     return [
-        ShownRefit(each.item, each.verb, services.consequences(viewer, holder, each), each.overdue)
+        ShownRefit(
+            each.item, each.verb, services.consequences(viewer, holder, each), each.overdue, each.item not in held
+        )
         for each in services.refits(viewer, holder)
     ]
 

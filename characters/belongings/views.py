@@ -11,7 +11,7 @@ from campaigns.access import campaign_view, require_referee
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member
 from campaigns.web import attempt, form_page, request_key
-from characters.access import parties_for
+from characters.access import access_character, parties_for
 from characters.belongings import goods, ledger, services, transfers
 from characters.belongings.artefacts import set_nature
 from characters.belongings.forms import GiftForm, ItemForm, KitForm, NatureForm, PurseForm, SplitForm
@@ -66,9 +66,11 @@ def purse(request: HttpRequest, member: Member, holder_id: UUID) -> HttpResponse
 
 @campaign_view("member", "POST")
 def refit(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    services.refit(
-        member, request_key(request), character_id, request.POST.get("item", ""), request.POST.get("verb", "")
-    )
+    key, name = request_key(request), request.POST.get("item", "")
+    if "supply" in request.POST:
+        services.change_kit(member, key, access_character(member, character_id).pk, name, 1)
+    else:
+        services.refit(member, key, character_id, name, request.POST.get("verb", ""))
     return redirect("character", member.campaign_id, character_id)
 
 

@@ -121,6 +121,8 @@ def edit(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
         entries = edit_card(member, request_key(request), character_id, form.edits())
         if any(entry.kind == "request" for entry in entries):
             messages.info(request, "Your change is waiting for the referee.")
+        if any(entry.kind == "kit" for entry in entries):
+            messages.info(request, "What the card now names has been added to the kit.")
 
     if _saving(request):
         form.point_out_clashes()

@@ -14,6 +14,7 @@ from campaigns.questions import same
 from characters import telling
 from characters.access import access_character, access_own, applicants_for, parties_for
 from characters.amendments import MOST_WAITING, Amendment, amend, card_fields, first_kit
+from characters.belongings import goods
 from characters.belongings.store import kit_changes
 from characters.models import Character
 from rules.refusal import Refusal
@@ -95,7 +96,27 @@ def admit(by: Member, key: UUID, character_id: UUID, *, approve: bool) -> list[E
 
 
 def edit_card(by: Member, key: UUID, character_id: UUID, edits: Mapping[str, tuple[Any, Any]]) -> list[Entry]:
-    return record(by, key, lambda member: editing(member, character_id, edits))
+    def decide(member: Member) -> Iterator[Outcome]:
+        old = access_character(member, character_id, to_change=True).read_card(member.campaign)
+        yield from editing(member, character_id, edits)
+        if member.is_referee:
+            yield from _equipping(member, access_character(member, character_id), old)
+
+    return record(by, key, decide)
+
+
+def _equipping(member: Member, character: Character, old_card: Any) -> Iterator[Outcome]:
+    """Arms that are newly on the card come as they do with a new card, or a bow would have nothing to shoot."""
+    campaign = member.campaign
+    before, now = (
+        campaign.ruleset.starting_kit(each, campaign.rules) for each in (old_card, character.read_card(campaign))
+    )
+    held = {*goods.holdings(character), *before}
+    items = {
+        name: count for name, count in now.items() if not any(campaign.ruleset.trade.is_a(each, name) for each in held)
+    }
+    if items:
+        yield amend(member, character, Amendment(items=items), waits=False)
 
 
 def editing(member: Member, character_id: UUID, edits: Mapping[str, tuple[Any, Any]]) -> Iterator[Outcome]:

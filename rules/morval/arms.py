@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rules.morval.carrying import carried, carries
 from rules.morval.rulebook import Rulebook
 from rules.morval.tables import Weapon
 from rules.morval.terms import Figure, Play
@@ -29,14 +30,14 @@ def in_hand(figure: Figure, rules: Rulebook) -> InHand:
 def weapons_to_hand(figure: Figure, rules: Rulebook) -> list[str]:
     """What the figure could fight with: the card's weapon first, then spares from best to worst, then bare hands."""
     own = figure.card.weapon
-    carried = [
+    found = [
         key
         for key, weapon in rules.weapons.items()
-        if figure.kit.get(weapon.name, 0) > 0 or (weapon.natural and key == own)
+        if carries(figure, weapon.name) or (weapon.natural and key == own)
         if key != BARE_HANDS and (key == own or rules.in_use("weapons", key))
     ]
-    carried.sort(key=lambda key: (key != own, -rules.weapons[key].melee - rules.weapons[key].strike))
-    return [*carried, BARE_HANDS]
+    found.sort(key=lambda key: (key != own, -rules.weapons[key].melee - rules.weapons[key].strike))
+    return [*found, BARE_HANDS]
 
 
 def wield(play: Play, figure_id: str, key: str) -> None:
@@ -49,8 +50,8 @@ def wield(play: Play, figure_id: str, key: str) -> None:
 def lose_weapon(play: Play, figure_id: str) -> Weapon:
     """The weapon in hand is gone for good. Returns what the figure fights on with."""
     name = in_hand(play[figure_id], play.rules).weapon.name
-    if play[figure_id].kit.get(name, 0) > 0:
-        play.change_kit(figure_id, name, -1)
+    for item in carried(play[figure_id], name)[-1:]:
+        play.change_kit(figure_id, item, -1)
     spare = weapons_to_hand(play[figure_id], play.rules)[0]
     wield(play, figure_id, spare)
     return play.rules.weapons[spare]

@@ -3,6 +3,7 @@
 from rules.display import Badge, GroundNote, Stat
 from rules.explain import count, listed
 from rules.morval.arms import in_hand
+from rules.morval.carrying import how_many
 from rules.morval.condition import conditions, helpless
 from rules.morval.magic.repertoire import mpu_left
 from rules.morval.rulebook import Rulebook
@@ -42,7 +43,7 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
         found.append(Stat("MPU", f"{mpu_left(figure)}/{card.mpu_max}", power))
     if card.missile:
         ammunition = rules.missiles[card.missile].ammunition
-        found.append(Stat("Shots", str(figure.kit.get(ammunition, 0)), f"{ammunition}: how many are in the kit."))
+        found.append(Stat("Shots", str(how_many(figure, ammunition)), f"{ammunition}: how many are in the kit."))
     return found
 
 

@@ -4,7 +4,6 @@ from typing import cast, get_args
 
 from rules.explain import Modifier, Verdict, count
 from rules.morval.arms import in_hand
-from rules.morval.cards.names import SHIELD
 from rules.morval.condition import add_effect, helpless
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
@@ -59,9 +58,7 @@ def inflict(play: Play, figure_id: str, harm: str) -> None:
 
 def parry(play: Play, figure: Figure, needs: int | None, *modifiers: Modifier) -> tuple[Modifier, ...]:
     """Throw for the figure's shield, if it can use one. Returns what comes off the strike."""
-    if needs is None or not figure.kit.get(SHIELD):
-        return ()
-    if in_hand(figure, play.rules).weapon.two_handed or helpless(figure, play.rules):
+    if needs is None or in_hand(figure, play.rules).weapon.two_handed or helpless(figure, play.rules):
         return ()
     if play.throw(d10("parry", figure.id), *modifiers, needs=needs) < needs:
         return ()

@@ -24,8 +24,7 @@ RULES = rulebook()
 
 
 def figure(id, side="foes", kit=None, **card):
-    shield = {"Shield": 1} if Card(**card).has_shield else {}
-    return Figure(id, id.capitalize(), side, Card(**card), Status(), Stance(), shield | (kit or {}))
+    return Figure(id, id.capitalize(), side, Card(**card), Status(), Stance(), kit or {})
 
 
 def changed(who, *, card=None, status=None, stance=None, **fields):

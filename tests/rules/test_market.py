@@ -7,11 +7,14 @@ from rules import money
 from rules.dice.sources import TypedDice
 from rules.market import Haggler
 from rules.morval import house
+from rules.morval.arms import lose_weapon
+from rules.morval.cards.advice import advice
 from rules.morval.cards.editing import card_fields, card_from
 from rules.morval.harm import parry
 from rules.morval.magic.repertoire import artefacts
 from rules.morval.market import haggling, outfit, prices
 from rules.morval.market.prices import COINS, MEASURES
+from rules.morval.missiles.weapons import spend_shot
 from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
 from rules.play import Play
@@ -163,10 +166,9 @@ def test_a_weapon_and_a_shield_bring_their_numbers():
     assert refitted(will, "Axe", "Put away").card == WILL.card
 
 
-def test_a_shield_that_has_left_the_kit_parries_nothing():
-    assert parry(Play(stage(KNIGHT), TypedDice(7)), KNIGHT, 7)
+def test_a_printed_parry_counts_and_the_kit_points_out_a_missing_shield():
     bare = changed(KNIGHT, kit={"Axe": 1, "Plate armour": 1})
-    assert not parry(Play(stage(bare), TypedDice(7)), bare, 7)
+    assert parry(Play(stage(bare), TypedDice(7)), bare, 7)
     assert [each.item for each in outfit.refits(bare, RULES) if each.overdue] == ["Shield"]
 
 
@@ -174,3 +176,21 @@ def test_an_artefact_works_by_its_name_or_by_a_nature_that_is_known():
     kit = {"Wand of Magic Bolt": 1, "Plain ring": 1, "Old key": 1}
     bearer = changed(WILL, kit=kit, natures={"Plain ring": "It casts Smoke Screen.", "Old key": ""})
     assert artefacts(bearer, RULES) == {"magic_bolt": "Wand of Magic Bolt", "smoke_screen": "Plain ring"}
+
+
+def test_a_parry_beside_a_two_handed_weapon_is_pointed_out():
+    def pointed_out(weapon):
+        return "parry_melee" in [each.field for each in advice(replace(KNIGHT.card, weapon=weapon), RULES)]
+
+    assert (pointed_out("halberd"), pointed_out("axe")) == (True, False)
+
+
+def test_a_named_thing_is_wielded_before_plain_ones_and_shot_after_them():
+    will = changed(WILL, kit={"Sword": 1, "Thorn (sword)": 1, "Quarrel": 1, "Doom (quarrel)": 1, "Sword hilt": 1})
+    play = Play(stage(will), TypedDice())
+    assert "Thorn (sword)" in outfit.in_use(will, RULES)
+
+    assert lose_weapon(play, will.id).name == "Sword"
+    spend_shot(play, will.id, RULES.missiles["latch_crossbow"])
+    assert {item for item, count in play[will.id].kit.items() if count} == {"Sword", "Doom (quarrel)", "Sword hilt"}
+    assert lose_weapon(play, will.id).name == "Bare hands"

@@ -38,6 +38,8 @@ def _melee(card: Card, rules: Rulebook) -> Iterator[Advice]:
     if card.melee != (total := card.basic_melee + card.weapon_melee):
         yield Advice("melee", f"The basic and weapon ratings add up to Me {signed(total)}.", total)
     weapon = rules.weapons[card.weapon]
+    if card.has_shield and weapon.two_handed:
+        yield Advice("parry_melee", f"The {weapon.name.lower()} takes both hands, so no shield parries beside it.")
     if weapon.natural and not formulas.is_person(card):
         return  # no two creatures' teeth are alike
     for field, what, usual in (

@@ -1,7 +1,10 @@
 """What a figure carries. The rules find an item by its name, so each has just one."""
 
+from typing import Any
+
 from rules.morval.cards.formulas import is_person
 from rules.morval.cards.names import ARMOURS, SHIELD, Names, folded
+from rules.morval.carrying import kind_of, with_kind
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 
@@ -25,6 +28,20 @@ def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
 def item_name(typed: str, rules: Rulebook) -> str:
     """The rules' own name for an item, or else what was typed, tidied."""
     return Names(rules).items.get(folded(typed)) or tidied(typed)
+
+
+def item_names(rules: Rulebook) -> dict[str, str]:
+    rows: dict[str, Any] = {"weapon": rules.weapons, "missile": rules.missiles, "price": rules.prices}
+    names = {f"{section}.{key}": row.name for section, table in rows.items() for key, row in table.items()}
+    return names | {f"ammunition.{key}": missile.ammunition for key, missile in rules.missiles.items()}
+
+
+def own_name(name: str, item: str, rules: Rulebook) -> str:
+    """For one of an item that is set apart under a name, so that a sword stays a sword."""
+    known = Names(rules).items
+    kind = known.get(folded(item)) or known.get(folded(kind_of(item)))
+    says_what_it_is = folded(name) in known or folded(kind_of(name)) in known
+    return with_kind(name, kind) if kind and not says_what_it_is else name
 
 
 def tidied(typed: str) -> str:

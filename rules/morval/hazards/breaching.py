@@ -9,9 +9,10 @@ from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.morval.action import FigureAction, TableAction
 from rules.morval.arms import in_hand, weapons_to_hand
 from rules.morval.board.measuring import ARMS_LENGTH, overrule_field, to_obstacle
+from rules.morval.carrying import carries
 from rules.morval.condition import spend_action
 from rules.morval.factors import chosen_rows
-from rules.morval.hazards.gear import carries, item_name, require, waiver_field
+from rules.morval.hazards.gear import item_name, require, waiver_field
 from rules.morval.hazards.movement import cannot_work
 from rules.morval.hazards.obstacles import SENTENCES, alter, blow, find_obstacle, obstacle_field, standing
 from rules.morval.rulebook import Rulebook

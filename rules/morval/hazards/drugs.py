@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from rules.explain import Modifier, Verdict
 from rules.fields import Field, Number, Option, Pick, Picks, Values, figure_options
 from rules.morval.action import FigureAction
+from rules.morval.carrying import use_up
 from rules.morval.condition import cannot_act, spend_action
 from rules.morval.dealings.audience import listener, listener_field
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.doses import always_kills, give_dose
-from rules.morval.hazards.gear import item_name, lacks, require, use_up, waiver_field
+from rules.morval.hazards.gear import item_name, lacks, require, waiver_field
 from rules.morval.state.perils import PHASES, Dose, Drug
 from rules.morval.terms import Figure, Play, Scene, d6
 from rules.refusal import Refusal

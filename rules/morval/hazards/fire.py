@@ -6,10 +6,11 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict, signed
 from rules.fields import Field, Option, Pick, Picks, Text, Values, figure_options
 from rules.morval.action import FigureAction
+from rules.morval.carrying import carries, use_up
 from rules.morval.condition import cannot_act, prevented, spend_action
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.harm import another_wound, harm_verdict, inflict
-from rules.morval.hazards.gear import carries, item_name, require, use_up, waiver_field
+from rules.morval.hazards.gear import item_name, require, waiver_field
 from rules.morval.rulebook import Rulebook
 from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 
 from rules.fields import Field, Pick, Toggle, figure_options
+from rules.morval.carrying import carries
 from rules.morval.condition import prevented
-from rules.morval.terms import Figure, Play, Scene
+from rules.morval.terms import Figure, Scene
 from rules.refusal import Refusal
 
 
 def item_name(key: str) -> str:
     """The kit's name for a table's row: "Fire arrow" for fire_arrow."""
     return key.replace("_", " ").capitalize()
-
-
-def carries(figure: Figure, item: str) -> bool:
-    return figure.kit.get(item, 0) > 0
 
 
 def waiver_field(default: bool = False) -> Toggle:
@@ -28,11 +25,6 @@ def lacks(figure: Figure, item: str, waived: bool | None) -> str:
 def require(figure: Figure, item: str, waived: bool, field: str | None = None) -> None:
     if reason := lacks(figure, item, waived):
         raise Refusal(reason, field)
-
-
-def use_up(play: Play, figure_id: str, item: str) -> None:
-    if carries(play[figure_id], item):
-        play.change_kit(figure_id, item, -1)
 
 
 def armour_weight(figure: Figure) -> list[str]:

@@ -7,10 +7,11 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Number, Picks, Toggle, Values
 from rules.morval.action import FigureAction
+from rules.morval.carrying import carries
 from rules.morval.condition import conditions
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.falls import fall, fall_strike, landing_field, levitating
-from rules.morval.hazards.gear import carries, ridden, steed_field
+from rules.morval.hazards.gear import ridden, steed_field
 from rules.morval.hazards.movement import cannot_move, gait_taken, mark_move, travel
 from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal

@@ -8,11 +8,12 @@ from rules.explain import Modifier, Verdict
 from rules.fields import Field, Number, Picks, Values
 from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand, lose_weapon
+from rules.morval.carrying import carries
 from rules.morval.condition import add_effect, conditions, remove_effect
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.harm import inflict
 from rules.morval.hazards.allowance import Allowance, Going, allowance
-from rules.morval.hazards.gear import armour_weight, carries, waiver_field
+from rules.morval.hazards.gear import armour_weight, waiver_field
 from rules.morval.hazards.movement import cannot_move, mark_move
 from rules.morval.state.effect import Effect
 from rules.morval.terms import Figure, Play, Scene, d6

@@ -12,6 +12,7 @@ from rules.market import Refit
 from rules.morval.arms import in_hand, weapons_to_hand
 from rules.morval.cards import formulas
 from rules.morval.cards.names import ARMOURS, SHIELD
+from rules.morval.carrying import carries, finest
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 from rules.morval.terms import Figure
@@ -28,12 +29,12 @@ def in_use(figure: Figure, rules: Rulebook) -> dict[str, str]:
         used[SHIELD] = "wielded"
     if card.armour in ARMOURS and formulas.is_person(card):
         used[ARMOURS[card.armour]] = "worn"
-    return used
+    return {finest(figure, kind): use for kind, use in used.items()}
 
 
 def refits(figure: Figure, rules: Rulebook) -> list[Refit]:
     found = [*_weapons(figure, rules), *_missiles(figure, rules), *_shield(figure, rules), *_armour(figure, rules)]
-    return [replace(each, overdue=not figure.kit.get(each.item)) for each in found]
+    return [replace(each, item=finest(figure, each.item), overdue=not carries(figure, each.item)) for each in found]
 
 
 def _weapons(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
@@ -61,14 +62,14 @@ def _missiles(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
     for key, missile in rules.missiles.items():
         if key == card.missile:
             yield Refit(missile.name, "Stop shooting with", {"missile": "", **as_in_table})
-        elif figure.kit.get(missile.name) and rules.in_use("missiles", key):
+        elif carries(figure, missile.name) and rules.in_use("missiles", key):
             yield Refit(missile.name, "Shoot with", {"missile": key, **as_in_table})
 
 
 def _shield(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
     if figure.card.has_shield:
         yield Refit(SHIELD, "Put away", _following(figure.card, rules, parry_melee=None, parry_missile=None))
-    elif figure.kit.get(SHIELD):
+    elif carries(figure, SHIELD):
         parry, strength = (max(rules.number("card_basics", row), 0) for row in ("parry", "shield_strength"))
         values = _following(figure.card, rules, parry_melee=parry, parry_missile=parry, shield_strength=strength)
         yield Refit(SHIELD, "Wield", values)
@@ -78,7 +79,7 @@ def _armour(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
     for armour, item in ARMOURS.items() if formulas.is_person(figure.card) else ():
         if armour == figure.card.armour:
             yield Refit(item, "Take off", _following(figure.card, rules, armour="light"))
-        elif figure.kit.get(item):
+        elif carries(figure, item):
             yield Refit(item, "Wear", _following(figure.card, rules, armour=armour))
 
 

@@ -9,6 +9,7 @@ from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_opti
 from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand, weapons_to_hand, wield
 from rules.morval.board.measuring import in_contact, measures, out_of_reach, overrule_field
+from rules.morval.carrying import carries, use_up
 from rules.morval.condition import cannot_act, helpless, prevented, spend_action
 from rules.morval.engagement import ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
 from rules.morval.melee.round import FIRST_ROUND_ONLY, Round
@@ -268,7 +269,7 @@ class FirstAid(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
-        if not any(actor.kit.get(item, 0) > 0 for item in cls.ITEMS):
+        if not any(carries(actor, item) for item in cls.ITEMS):
             return f"{actor.name} has no bandage or wound dressing."
         return cannot_act(scene, actor) or (f"{actor.name} is in melee." if actor.stance.foes else "")
 
@@ -280,8 +281,8 @@ class FirstAid(FigureAction, frozen=True, kw_only=True):
         actor, patient = play[self.actor], play[self.patient]
         if not _needs_binding(patient):
             raise Refusal(f"{patient.name} has no wound that binding would help.", "patient")
-        item = next(item for item in self.ITEMS if actor.kit.get(item, 0) > 0)
-        play.change_kit(actor.id, item, -1)
+        item = next(item for item in self.ITEMS if carries(actor, item))
+        use_up(play, actor.id, item)
         play.set_status(patient.id, bandaged=True)
         spend_action(play, actor.id, "bound a wound")
         play.tell("{who} binds {patient}'s wound with a {item}", who=actor, patient=patient, item=item.lower())

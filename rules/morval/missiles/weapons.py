@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.morval.arms import in_hand, lose_weapon
+from rules.morval.carrying import carries, how_many, use_up
 from rules.morval.clock.fatigue import fatigue_words, tire
 from rules.morval.condition import add_effect
 from rules.morval.rulebook import Rulebook
@@ -18,7 +19,7 @@ def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
         strike = own.strike if card.missile_strike is None else card.missile_strike
         found[card.missile] = replace(own, bands=card.missile_bands or own.bands, strike=strike)
     for key, missile in rules.missiles.items():
-        if rules.in_use("missiles", key) and (figure.kit.get(missile.name, 0) > 0 or _in_hand(figure, rules, missile)):
+        if rules.in_use("missiles", key) and (carries(figure, missile.name) or _in_hand(figure, rules, missile)):
             found.setdefault(key, missile)
     return {
         key: replace(missile, bands=tuple(sorted(missile.bands, key=lambda band: band.inches)))
@@ -37,7 +38,7 @@ def bands_in_words(missile: Missile) -> str:
 
 def shots_left(figure: Figure, rules: Rulebook, missile: Missile) -> int:
     """The weapon in hand can be thrown even if the kit does not list it."""
-    return max(figure.kit.get(missile.ammunition, 0), int(_in_hand(figure, rules, missile)))
+    return max(how_many(figure, missile.ammunition), int(_in_hand(figure, rules, missile)))
 
 
 def not_ready(scene: Scene, figure: Figure, missile: Missile) -> str:
@@ -56,7 +57,7 @@ def spend_shot(play: Play, figure_id: str, missile: Missile) -> None:
         spare = lose_weapon(play, figure_id)
         play.say("{who} is left with {spare}", who=figure, spare=spare.name.lower())
     else:
-        play.change_kit(figure_id, missile.ammunition, -1)
+        use_up(play, figure_id, missile.ammunition)
         play.say("{who}: {item}, {left} left", who=figure, item=missile.ammunition, left=left, gives_away=private)
     if _reloads(play.scene, missile):
         add_effect(play, figure_id, Effect("reloading", "moves", missile.every))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.explain import listed
 from rules.morval.arms import in_hand
+from rules.morval.carrying import carries
 from rules.morval.condition import conditions
 from rules.morval.magic.repertoire import repertoire
 from rules.morval.melee.actions import FirstAid
@@ -39,7 +40,7 @@ def _unused(scene: Scene, figure: Figure) -> Iterator[str]:
             yield f"throwing the {missile.name.lower()}"
     if in_hand(figure, rules).stun is not None:
         yield "striking to stun"
-    if any(figure.kit.get(item, 0) > 0 for item in FirstAid.ITEMS):
+    if any(carries(figure, item) for item in FirstAid.ITEMS):
         yield "binding wounds"
     if card.tc:
         yield f"coercion (TC {card.tc})"

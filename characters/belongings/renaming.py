@@ -1,0 +1,32 @@
+"""The rules find an item by its name, so kits and stalls follow when a house rule renames one."""
+
+from msgspec.structs import replace
+
+from campaigns.log.changes import Change, Set, setting
+from campaigns.log.recording import Outcome
+from campaigns.models import Campaign
+from characters.belongings.store import kit_changes
+from characters.market.models import Ware
+from characters.models import Item
+
+
+def as_rules_change(campaign: Campaign, outcome: Outcome) -> Outcome:
+    ruleset, changes = campaign.ruleset, list(outcome.changes)
+    for change in outcome.changes:
+        if isinstance(change, Set) and (change.store, change.field) == ("campaign", "house_rules"):
+            old, new = (ruleset.trade.item_names(ruleset.rulebook(each)) for each in (change.before, change.after))
+            renamed = {name: new[key] for key, name in old.items() if key in new and name not in new.values()}
+            changes += _following(campaign, renamed)
+    return replace(outcome, changes=changes)
+
+
+def _following(campaign: Campaign, renamed: dict[str, str]) -> list[Change]:
+    changes: list[Change] = []
+    items = Item.objects.filter(name__in=renamed)
+    for item in items.filter(owner__campaign=campaign) | items.filter(party__campaign=campaign):
+        counts = {item.name: -item.count, renamed[item.name]: item.count}
+        changes += kit_changes(item.owner_id or item.party_id, counts, stowed=item.stowed)
+    for ware in Ware.objects.filter(merchant__campaign=campaign, name__in=renamed):
+        if not ware.merchant.wares.filter(name=renamed[ware.name]).exists():
+            changes += setting(ware, name=renamed[ware.name])
+    return changes

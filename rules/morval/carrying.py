@@ -1,0 +1,56 @@
+"""Finding a thing in a kit. One with a name of its own says what it is in brackets: "Frostbite (sword)"."""
+
+import re
+from functools import lru_cache
+
+from rules.morval.terms import Figure, Play
+
+_OWN_NAME = re.compile(r".+ \((.+)\)")
+
+
+def kind_of(item: str) -> str:
+    found = _OWN_NAME.fullmatch(item)
+    return found[1] if found else item
+
+
+def with_kind(name: str, kind: str) -> str:
+    return name if is_a(name, kind) else f"{name} ({kind.lower()})"
+
+
+def carried(figure: Figure, kind: str) -> list[str]:
+    """The kit's names for this kind of thing, with the plain one first."""
+    return [item for item in _by_kind(tuple(figure.kit)).get(kind.lower(), ()) if figure.kit[item] > 0]
+
+
+def carries(figure: Figure, kind: str) -> bool:
+    return bool(carried(figure, kind))
+
+
+def how_many(figure: Figure, kind: str) -> int:
+    return sum(figure.kit[item] for item in carried(figure, kind))
+
+
+def finest(figure: Figure, kind: str) -> str:
+    """The one that is wielded or worn: a named one before a plain one."""
+    return (carried(figure, kind) or [kind])[-1]
+
+
+def use_up(play: Play, figure_id: str, kind: str) -> None:
+    """Plain ones go before a named one."""
+    for item in carried(play[figure_id], kind)[:1]:
+        play.change_kit(figure_id, item, -1)
+
+
+def is_a(item: str, kind: str) -> bool:
+    return kind.lower() in _by_kind((item,))
+
+
+@lru_cache(maxsize=1024)  # a rehearsal asks about the same few kits many thousands of times
+def _by_kind(items: tuple[str, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for item in items:
+        found.setdefault(item.lower(), []).append(item)
+    for item in sorted(items):
+        if (kind := kind_of(item)) != item:
+            found.setdefault(kind.lower(), []).append(item)
+    return found
