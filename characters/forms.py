@@ -50,7 +50,7 @@ def other_players(member: Member) -> tuple[Option, ...]:
 
 
 def hand_over_form(member: Member, data: QueryDict | None = None) -> Questions:
-    about = "They get the card, kit, purse and private notes."
+    about = "They get the card, kit, purse, private notes and hirelings."
     return Questions(lambda values: [Pick("new_player", "New player", help=about, options=other_players(member))], data)
 
 

@@ -14,6 +14,7 @@ from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from characters import telling
 from characters.access import access_character, access_own, parties_for
+from characters.market import wages
 from characters.models import Character
 from rules.explain import Line
 from rules.refusal import Refusal
@@ -39,9 +40,9 @@ def assign(by: Member, key: UUID, character_id: UUID, values: Mapping[str, Any])
                     telling.line(character, "{who} was in {party}", party=left, secret=not left.open_to_players)
                 )
         if "controller" in values:
-            handed, said = _handing(character, values["controller"])
+            handed, said = _handing(member, character, values["controller"])
             changes += handed
-            lines.append(said)
+            lines += said
         if "referee_notes" in values:
             changes += setting(character, referee_notes=values["referee_notes"])
             lines.append(telling.line(character, "The referee's notes on {who} change", secret=True))
@@ -60,21 +61,29 @@ def hand_over(by: Member, key: UUID, character_id: UUID, player_id: str) -> list
         character = access_character(member, character_id, to_change=True)
         if character.role != Character.Role.CHARACTER:
             raise Http404
-        _require_at_leisure(member, character)
-        changes, said = _handing(character, player_id)
+        changes, said = _handing(member, character, player_id)
         if changes:
-            yield telling.outcome("assignment", character, [said], changes)
+            yield telling.outcome("assignment", character, said, changes)
 
     return record(by, key, decide)
 
 
-def _handing(character: Character, player_id: str) -> tuple[list[Change], Line]:
+def _handing(member: Member, character: Character, player_id: str) -> tuple[list[Change], list[Line]]:
+    """Hirelings go with their employer, unless someone else has been given them to play."""
     members = current_members().filter(campaign_id=character.campaign_id)
     player = get_object_or_404(members, pk=player_id) if player_id else None
-    changes: list[Change] = [*setting(character, controller_id=player and player.pk)]
+    hired = [each.character for each in wages.serving(member.campaign).filter(employer=character)]
+    hired = [each for each in hired if each.controller_id == character.controller_id]
+    changes: list[Change] = []
+    for each in (character, *hired):
+        _require_at_leisure(member, each)
+        changes += setting(each, controller_id=player and player.pk)
     former, character.controller = character.controller, player
     text = "{who} is now played by {player}, in place of {former}"
-    return changes, telling.line(character, text, player=player or "the referee", former=former or "the referee")
+    lines = [telling.line(character, text, player=player or "the referee", former=former or "the referee")]
+    for each in hired:
+        lines.append(telling.line(character, "{name} goes with {who}", name=each, secret=not each.is_public))
+    return changes, lines
 
 
 def archive(by: Member, key: UUID, character_id: UUID, *, retire: bool) -> list[Entry]:
@@ -90,6 +99,8 @@ def archive(by: Member, key: UUID, character_id: UUID, *, retire: bool) -> list[
             raise Refusal(f"{character} is waiting to be approved or declined.")
         if hasattr(character, "hire") and (retire or not member.is_referee):
             raise Refusal(f"{character} is a hireling. Settle their wages and let them go, in the market.")
+        if wages.has_hirelings_to_pay(member.campaign, character):
+            raise Refusal(f"{character} still has hirelings to pay. Let them go first, in the market.")
         retired = retire or not member.is_referee
         if changes := setting(character, archived=True, retired=retired):
             said = telling.line(character, "{by} retires {who}" if retired else "{by} archives {who}", by=member)
@@ -103,7 +114,9 @@ def bring_back(by: Member, key: UUID, character_id: UUID) -> list[Entry]:
         character = access_own(member, character_id)
         if character.archived and not character.retired:
             require_referee(member)
-        if changes := setting(character, archived=False, retired=False, applying=False):
+        changes: list[Change] = [*setting(character, archived=False, retired=False, applying=False)]
+        if changes:
+            changes += wages.resuming(member.campaign, character.hire) if hasattr(character, "hire") else []
             text = "{by} brings {who} " + ("out of retirement" if character.retired else "back from the archive")
             yield telling.outcome("archive", character, [telling.line(character, text, by=member)], changes)
 

@@ -142,9 +142,9 @@ def line(stall: Stall, customer: Character, text: str, /, **values: object) -> L
 def outcome(
     kind: str, stall: Stall, who: Sequence[Holder], lines: Iterable[Line | Throw], changes: Sequence[Change]
 ) -> Outcome:
-    """The first of `who` is the customer."""
+    """The first of `who` is the customer. During a fight it shows in the turn log too."""
     cast = {str(each.pk): holders.part(each) for each in who} | {str(stall.merchant.pk): stock.part(stall.merchant)}
     haggling = stall.trade.haggling
     lines = list(lines)
     story = telling(lines, cast, haggling.rule if haggling and any(isinstance(each, Throw) for each in lines) else "")
-    return Outcome(kind, story if who[0].is_public else story.secret(), changes)
+    return Outcome(kind, story if who[0].is_public else story.secret(), changes, holders.fight_of(who))

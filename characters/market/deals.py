@@ -23,8 +23,9 @@ from rules.refusal import Refusal
 
 
 def unsettled(viewer: Member) -> QuerySet[Deal]:
-    """One with a merchant who has closed waits until the merchant opens again."""
-    deals = Deal.objects.filter(state__in=Deal.UNSETTLED, customer__in=characters_for(viewer), merchant__archived=False)
+    """One with a merchant who has closed waits until the merchant opens again, and so for a customer out of play."""
+    customers = characters_for(viewer).filter(archived=False)
+    deals = Deal.objects.filter(state__in=Deal.UNSETTLED, customer__in=customers, merchant__archived=False)
     deals = deals.select_related("merchant", "customer__party")
     return deals if viewer.is_referee else deals.filter(merchant__is_open=True)
 

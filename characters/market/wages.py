@@ -15,6 +15,7 @@ from characters.belongings import holders
 from characters.belongings.goods import is_dead
 from characters.belongings.holders import Holder, may_spend, name_of
 from characters.market.models import Hire
+from characters.models import Character
 from rules.explain import Line, count
 
 DAY = 24
@@ -39,6 +40,17 @@ def serving(campaign: Campaign) -> QuerySet[Hire]:
 
 def payer(hire: Hire) -> Holder:
     return hire.party if hire.party and not hire.party.archived else hire.employer
+
+
+def has_hirelings_to_pay(campaign: Campaign, employer: Character) -> bool:
+    hires = serving(campaign).filter(employer=employer)
+    return any(payer(each) == employer and not is_dead(campaign, each.character) for each in hires)
+
+
+def resuming(campaign: Campaign, hire: Hire) -> list[Change]:
+    """For one who comes back into service, and has earned nothing while away."""
+    away = campaign.hour - hire.paid_until
+    return [Add("hire", str(hire.pk), "paid_until", away)] if away > 0 else []
 
 
 def days_owed(campaign: Campaign, hire: Hire, hour: int) -> int:

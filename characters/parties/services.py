@@ -35,6 +35,8 @@ def disband(by: Member, key: UUID, party_id: UUID) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
         require_referee(member)
         party = get_object_or_404(parties_for(member), pk=party_id)
+        if party.coins or party.items.exists():
+            raise Refusal(f"{party} still has coins or goods in its pool, which would be lost. Share them out first.")
         changes = setting(party, archived=True)
         changes += [change for each in party.characters.all() for change in setting(each, party_id=None)]
         story = saying("{by} disbands {name}", by=member, name=party)

@@ -172,3 +172,17 @@ def test_one_inn_bill_for_the_party(referee, player, campaign, inn, party, knigh
     trade(referee, inn, will, {"Snack": 1}, purse="shared")
     assert coins(knight, will, miste) == [993, 993, 994]
     assert "Dinner" not in will.read_kit()
+
+
+def test_a_purchase_during_a_fight_shows_in_its_turn_log(referee, player, odo, will, fight):
+    fund(will, 160)
+    trade(player, odo, will, {"Quarrel": 1})
+    assert "Wide Will pays Odo" in referee.get("table", fight)
+
+
+def test_a_debt_waits_while_its_debtor_is_retired(referee, player, odo, will):
+    Deal.objects.create(merchant=odo, customer=will, basket={"counts": {"Shield": 1}}, ability=0, state="bound")
+    player.post("archive", will, retire="yes")
+    assert referee.get("market").response.context["bound"] == []
+    player.post("archive", will, restore="yes")
+    assert len(referee.get("market").response.context["bound"]) == 1

@@ -68,3 +68,23 @@ def test_a_hireling_cannot_be_stripped(player, other_player, odo, hob, will):
     player.get("item", will, item="Tinderbox").form("to").send(do="give", to=hob)
     trade(player, odo, hob, {"Tinderbox": 1}, sell=True)
     assert coins(hob) == [600]
+
+
+def test_hirelings_are_handed_over_with_their_employer(player, other_player, hob, will):
+    player.post("hand-over", will, new_player=other_player.member)
+    assert fresh(hob).controller == other_player.member
+
+
+def test_an_employer_lets_hirelings_go_before_retiring(player, hob, will):
+    assert "still has hirelings to pay" in player.post("archive", will, retire="yes")
+    player.post("wages", hob, dismiss="yes")
+    player.post("archive", will, retire="yes")
+    assert fresh(will).retired
+
+
+def test_a_hireling_who_is_brought_back_is_owed_nothing_for_the_time_away(referee, player, hob, will, between_fights):
+    player.post("wages", hob, dismiss="yes")
+    pass_hours(referee, between_fights, 24 * 3)
+    referee.post("archive", hob, restore="yes")
+    pass_hours(referee, between_fights, 1)
+    assert coins(will) == [845 - 280]

@@ -2,8 +2,10 @@
 
 import csv
 from io import StringIO
+from uuid import uuid4
 
-from characters.models import Character, Proposal
+from campaigns.house.services import amend_rules
+from characters.models import Character, Item, Proposal
 from tests import factories
 from tests.market.shopping import coins, fund
 from tests.state import fresh, game_state, last_entry
@@ -81,8 +83,9 @@ def test_a_secret_nature_reaches_no_player_until_it_is_revealed(referee, player,
 
     def seen():
         pages = [player.get(route, will) for route in ("character", "edit-card")] + [player.get("home")]
+        pages.append(player.get("search", q="casts smoke"))
         pages += [
-            player.get("item", will, item="Brass box"),
+            player.get("item", will, item="Brass box (tinderbox)"),
             player.get("panel", between_fights, actor=will, action="cast"),
         ]
         return "".join(each.everything for each in pages)
@@ -93,8 +96,9 @@ def test_a_secret_nature_reaches_no_player_until_it_is_revealed(referee, player,
     assert ("Brass box" in seen(), "Zzmark" in seen()) == (True, False)
     assert "Smoke Screen" not in player.look(between_fights, will, "cast")
 
-    set_nature("Brass box", revealed=True)
-    assert "Zzmark" in seen()
+    set_nature("Brass box (tinderbox)", revealed=True)
+    assert "Zzmark" in player.get("search", q="casts smoke")
+    assert "Zzmark" in player.get("character", will)
     assert "Smoke Screen" in player.look(between_fights, will, "cast")
 
 
@@ -130,3 +134,59 @@ def test_the_fallen_can_be_looted_into_the_pool_after_the_fight(referee, player,
     referee.post("encounter-step", fight, step="finish")
     player.get("loot", fight).form("to").send(to=party)
     assert coins(party, bandits[0]) == [7, 0]
+
+
+def test_a_weapon_that_is_given_a_name_can_still_be_wielded(referee, player, will):
+    will.items.create(name="Axe", count=2)
+    naming = referee.get("item", will, item="Axe").form("nature")
+    naming.send(do="nature", name="Frostbite", nature="Cold")
+    assert "Another artefact" in naming.send(do="nature", name="frostbite", nature="Hot").errors["name"]
+
+    player.get("item", will, item="Frostbite (axe)").form("verb").send()
+    assert fresh(will).card["weapon"] == "axe"
+    assert "Frostbite (axe) wielded" in player.get("character", will)
+
+
+def test_arms_that_the_referee_writes_on_a_card_come_with_it(referee, campaign):
+    archer = factories.TypeFactory(campaign=campaign, like="Peasant")
+    before = archer.read_kit()
+    referee.get("edit-card", archer).form("missile").send(missile="self_bow", parry_melee=7)
+
+    assert archer.read_kit().keys() - before.keys() == {"Self bow", "Self bow arrow", "Shield"}
+    archer.items.filter(name="Self bow arrow").delete()
+    referee.get("edit-card", archer).form("missile").send(tr=2)
+    assert "Self bow arrow" not in archer.read_kit()
+
+
+def test_arms_that_a_player_writes_on_a_card_are_asked_for(referee, player, will):
+    player.get("edit-card", will).form("missile").send(parry_melee=7)
+    page = player.get("character", will)
+    assert "The card counts on “Shield”" in page
+
+    page.form("verb").send(supply="yes")
+    assert "Shield" not in will.read_kit()
+    referee.post("proposal", Proposal.objects.get(), approve="yes")
+    assert will.read_kit()["Shield"] == 1
+
+
+def test_kits_and_stalls_follow_a_house_rule_that_renames_a_weapon(referee, campaign, party, odo, will):
+    def name_it(key, name):
+        amend_rules(referee.member, uuid4(), "weapons", key, {"name": name, "melee": -1, "strike": 2})
+
+    name_it("", "Glave")
+    for holder, stowed in ((will, False), (will, True), (party, False)):
+        holder.items.create(name="Glave", count=2, stowed=stowed)
+    odo.wares.create(name="Glave", ask=10, archived=False)
+    name_it("own_001", "Glaive")
+
+    assert list(Item.objects.filter(name__startswith="Gla").values_list("name", "count")) == [("Glaive", 2)] * 3
+    assert odo.wares.get().name == "Glaive"
+
+
+def test_a_party_is_not_disbanded_with_anything_in_its_pool(referee, party):
+    fund(party, 1)
+    assert "would be lost" in referee.post("party", party, disband="yes")
+    fund(party, 0)
+    party.items.create(name="Rope", count=1)
+    assert "would be lost" in referee.post("party", party, disband="yes")
+    assert not fresh(party).archived
