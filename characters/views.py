@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from campaigns import pictures
 from campaigns.access import campaign_view, uuid_or_404
+from campaigns.journal.links import Directory, backlinks
 from campaigns.log.reading import Page, page_of
 from campaigns.models import Member
 from campaigns.web import attempt, done, form_page, request_key
@@ -75,6 +76,7 @@ def character_page(request: HttpRequest, member: Member, character_id: UUID, **r
         "notation": ruleset.write_card(character.name, card, kit, campaign.rules),
         **belongings(member, character),
         "proposals": [*show_applicants(member, [character] if character.applying else []), *proposals],
+        "backlinks": backlinks(Directory(member), character.pk),
         "history": page,
         "revertible": revertible,
         **_own_forms(member, character),

@@ -15,7 +15,9 @@ from campaigns.log.reading import ShownLine, entries_for, show_all
 from campaigns.log.story import UNSEEN
 from campaigns.models import Entry, Member
 from campaigns.searching import GoOn, Hit, Query, register_source
-from characters.access import characters_for, controls, parties_for
+from characters.access import characters_for, owns, parties_for
+from characters.belongings.natures import known_natures
+from characters.market.stock import Stall, merchants_for
 from characters.models import Character, Item
 from encounters.access import encounters_for
 
@@ -44,19 +46,30 @@ def characters(viewer: Member, query: Query) -> Iterator[Hit]:
     campaign, rules = viewer.campaign, viewer.campaign.rules
     for each in sorted(_with_pages(viewer).reverse()[:MOST_ROWS], key=lambda each: not query.touches(each.name)):
         face = campaign.ruleset.card_face(each.read_card(campaign), rules)
-        notes = [face.notes, each.private_notes * controls(viewer, each), each.referee_notes * viewer.is_referee]
+        notes = [face.notes, each.private_notes * owns(viewer, each), each.referee_notes * viewer.is_referee]
         text = " · ".join(filter(None, [face.subtitle, *(row.value for row in face.rows), *notes]))
         if query.matches(each.name, text):
             yield Hit(each.name, each.get_absolute_url(), text)
 
 
 def kits(viewer: Member, query: Query) -> Iterator[Hit]:
-    people = _with_pages(viewer).filter(role=Character.Role.CHARACTER)
+    people, trade = _with_pages(viewer).filter(role=Character.Role.CHARACTER), viewer.campaign.ruleset.trade
+    natures = {name: each.nature for name, each in known_natures(viewer).items()}
     for column, holders, route in (("owner", people, "character"), ("party", parties_for(viewer), "pool")):
         items = Item.objects.filter(**{f"{column}__in": holders}).values_list("name", column, f"{column}__name")
         for name, holder_id, holder, count in items.annotate(Sum("count"))[:MOST_ITEMS]:
-            if query.touches(name) and query.matches(name, holder):
-                yield Hit(holder, reverse(route, args=[viewer.campaign_id, holder_id]), f"{name} × {count}")
+            text = " · ".join(filter(None, [trade.some(name, count), natures.get(name)]))
+            if query.touches(f"{trade.label(name)} {natures.get(name, '')}") and query.matches(text, holder):
+                yield Hit(holder, reverse(route, args=[viewer.campaign_id, holder_id]), text)
+
+
+def merchants(viewer: Member, query: Query) -> Iterator[Hit]:
+    """By name, or by what they sell."""
+    for each in merchants_for(viewer):
+        listings = (offer.listing for offer in Stall(viewer.campaign, each).offers.values())
+        wares = [listing.name for listing in listings if listing.ask and query.touches(listing.name)]
+        if query.matches(each.name, each.description, *wares):
+            yield Hit(each.name, each.get_absolute_url(), " · ".join(filter(None, [each.description, *wares])))
 
 
 def encounters(viewer: Member, query: Query) -> Iterator[Hit]:
@@ -113,6 +126,7 @@ def rules(viewer: Member, query: Query) -> Iterator[Hit]:
 register_source("Journal", journal, order=10)
 register_source("Characters", characters, order=20)
 register_source("Kit", kits, order=30)
+register_source("Market", merchants, order=35)
 register_source("Encounters", encounters, order=40)
 register_source("Rules", rules, order=80)
 register_source("Log", log, order=90)

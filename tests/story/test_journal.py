@@ -212,3 +212,11 @@ def test_bad_input(referee, player):
     survives(player.get("new-page").form("title"), ["journal"], title="New")
     survives(editor(player, mill), ["page", mill], ["page-history", mill])
     survives(player.form("preview-page"), text="Hi", page=mill)
+
+
+def test_a_character_lists_the_pages_that_the_viewer_sees_link_to_it(referee, player, will):
+    write(referee, "Alehouse", "[[Wide Will]] owes here.")
+    write(referee, "Gallows", "Empty.\n\n:::secret\nMeant for [[Wide Will]].\n:::")
+
+    assert "In the journal Alehouse Gallows" in referee.get("character", will)
+    assert "In the journal Alehouse History" in player.get("character", will)

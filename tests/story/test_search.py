@@ -3,7 +3,7 @@ import pytest
 from campaigns.searching import GoOn, Query
 from morval_site.search import sources
 from tests.bad_input import BAD, MARKUP
-from tests.factories import CharacterFactory, EncounterFactory, PartyFactory, add_figures
+from tests.factories import CharacterFactory, EncounterFactory, MerchantFactory, PartyFactory, add_figures
 from tests.story.writing import write
 
 
@@ -28,7 +28,7 @@ def test_stowed_things_and_the_pools_of_open_parties_are_searched(player, campai
         holder.items.create(name="Plugh", count=1, stowed=stowed)
 
     assert found(player, "plugh") == {"Kit": ["Wide Will", "The party"]}
-    assert "Plugh × 2" in player.get("search", q="plugh")
+    assert "2 × Plugh" in player.get("search", q="plugh")
 
 
 def test_the_rules_and_encounters_are_searched(player, fight):
@@ -64,3 +64,17 @@ def test_bad_input(player, fight):
         page = player.get("search", q=bad)
         assert page.status == 200
         assert MARKUP not in page.html
+
+
+def test_open_merchants_are_found_by_name_and_by_what_they_sell(referee, player, campaign):
+    MerchantFactory(campaign=campaign)
+    MerchantFactory(campaign=campaign, name="The fence", is_open=False)
+
+    assert found(player, "odo")["Market"] == found(player, "grapnel")["Market"] == ["Odo"]
+    assert found(referee, "grapnel")["Market"] == ["Odo", "The fence"]
+
+
+def test_a_player_finds_the_private_notes_of_their_retired_character(player, other_player, will):
+    type(will).objects.filter(pk=will.pk).update(private_notes="plugh", archived=True, retired=True)
+
+    assert (found(player, "plugh"), found(other_player, "plugh")) == ({"Characters": ["Wide Will"]}, {})
