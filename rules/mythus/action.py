@@ -1,0 +1,30 @@
+"""The bases of Mythus's actions."""
+
+from rules import actions
+from rules.mythus.condition import why_out
+from rules.mythus.fight.aftermath import tidy
+from rules.mythus.martial.progress import interrupt
+from rules.mythus.state import Figure, Play, Scene
+
+
+def _follow_up(play: Play) -> None:
+    tidy(play)
+    interrupt(play)
+
+
+class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if cls.referee_only else why_out(actor, scene.rules)
+
+    def follow_up(self, play: Play) -> None:
+        _follow_up(play)
+
+
+class TableAction(actions.TableAction, frozen=True, kw_only=True):
+    def follow_up(self, play: Play) -> None:
+        _follow_up(play)
+
+
+def why_not_at_leisure(scene: Scene, actor: Figure) -> str:
+    return "Not during an encounter." if scene.in_encounter else why_out(actor, scene.rules)

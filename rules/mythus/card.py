@@ -1,0 +1,94 @@
+"""A persona as written down, and the values that follow from its attributes."""
+
+from msgspec import Struct
+
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.tables import Piece
+
+CATEGORIES = {
+    "MM": "Mental Mnemonic",
+    "MR": "Mental Reasoning",
+    "PM": "Physical Muscular",
+    "PN": "Physical Neural",
+    "SM": "Spiritual Metaphysical",
+    "SP": "Spiritual Psychic",
+}
+TRAITS = {"M": "Mental", "P": "Physical", "S": "Spiritual"}
+ASPECTS = {"Cap": "Capacity", "Pow": "Power", "Spd": "Speed"}
+ATTRIBUTES = tuple(category + aspect for category in CATEGORIES for aspect in ASPECTS)
+HIGHEST_ATTRIBUTE = 99
+HIGHEST_STEEP = 200
+MOST_ROWS = 40  # of K/S areas, of one area's sub-areas, or of weapons
+LONGEST_NAME = 60
+LONGEST_NOTES = 4000
+
+
+class SubArea(Struct, frozen=True, omit_defaults=True):
+    name: str
+    specialised: bool = False
+    steep: int | None = None  # in place of what the area gives
+
+
+class Skill(Struct, frozen=True, omit_defaults=True):
+    name: str
+    steep: int
+    sub_areas: tuple[SubArea, ...] = ()
+
+
+class WeaponRow(Struct, frozen=True, omit_defaults=True):
+    """A line of the weapons table. Bonus and BAC are kept only where they differ from what the persona gives."""
+
+    name: str
+    wp: int
+    sf: int
+    harms: tuple[str, ...]
+    damage: str
+    bonus: int | None = None
+    bac: int | None = None
+    con: str = ""
+    dur: str = ""
+    wp_note: str = ""
+
+
+class Card(Struct, frozen=True):
+    description: str = ""
+    attributes: tuple[int, ...] = (10,) * len(ATTRIBUTES)
+    sec: str = ""
+    joss: int = 0
+    joss_dice: str = ""  # still to be rolled, for each copy
+    heka: int = 0
+    move: int | None = None
+    perception: int = 0
+    skills: tuple[Skill, ...] = ()
+    related_areas: int = 0
+    techniques: tuple[str, ...] = ()
+    katas: tuple[str, ...] = ()  # keys of weapons
+    weapons: tuple[WeaponRow, ...] = ()
+    armour: tuple[str, ...] = ()  # names of items
+    own_armour: Piece | None = None  # a table that no known pieces add up to
+    printed_averages: tuple[int, ...] = ()  # by location, where they differ from the cells; shown but never used
+    averaged_armour: int | None = None
+    notes: str = ""
+
+    def __getitem__(self, name: str) -> int:
+        """An attribute such as PMPow, a category such as PM, or a trait such as P."""
+        return sum(value for each, value in zip(ATTRIBUTES, self.attributes, strict=True) if each.startswith(name))
+
+    def el(self, trait: str) -> int:
+        return self[trait] * 8 // 10
+
+    @property
+    def wl(self) -> int:
+        return self["P"] * 3 // 4
+
+    @property
+    def cl(self) -> int:
+        return self["P"] * 9 // 10
+
+    def rl(self, rules: Rulebook) -> int:
+        return self["P"] * rules.number("states", "recovery") // 100
+
+    @property
+    def yards(self) -> int:
+        """Its Move in a BT."""
+        return self["P"] if self.move is None else self.move

@@ -1,0 +1,1 @@
+"""Personas on paper: read, written, edited and shown."""

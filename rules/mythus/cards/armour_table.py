@@ -1,0 +1,153 @@
+"""A stat block's table of armour, matched to the pieces that add up to it."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.cards import Remark
+from rules.explain import listed
+from rules.mythus import armour
+from rules.mythus.card import LONGEST_NAME, Card
+from rules.mythus.cards.rows import write_numbers
+from rules.mythus.cards.stat_lines import refusal
+from rules.mythus.items import graded_name, item_name, split_grade
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.tables import AVERAGED_HARMS, HARMS, LOCATIONS, Piece
+from rules.refusal import Refusal
+
+ROW = re.compile(
+    r"(?P<words>.*?) ?\b(?P<location>ultra|super|(?<![-\w])vital|non)(?:[- ]?vital)?:?(?P<numbers>(?: [+-]?\d{1,3})+)",
+    re.IGNORECASE | re.ASCII,
+)
+USUAL_COLUMNS = ("avg", *list(HARMS)[:AVERAGED_HARMS], "sfp")
+
+
+class PrintedRow(Struct, frozen=True):
+    line: int
+    numbers: tuple[int, ...]
+
+
+class ArmourTable:
+    def __init__(self) -> None:
+        self.columns: tuple[str, ...] = USUAL_COLUMNS
+        self.words: list[str] = []
+        self.rows: dict[str, PrintedRow] = {}
+        self.line = 0
+
+    def read_header(self, text: str) -> None:
+        stems = {name[:3]: name for name in (*USUAL_COLUMNS, *HARMS)} | {"ave": "avg"}
+        found = [stems[word[:3]] for word in text.lower().split() if word[:3] in stems]
+        if len(set(found)) == len(found) >= AVERAGED_HARMS:
+            self.columns = tuple(sorted(found, key=lambda name: name == "sfp"))
+
+    def read_row(self, found: re.Match[str], line: int) -> None:
+        location, numbers = found["location"].lower(), tuple(map(int, found["numbers"].split()))
+        if location in self.rows:
+            raise Refusal(f"the armour has a second row for {LOCATIONS[location]}.")
+        if len(numbers) > len(self.columns):
+            raise Refusal(
+                f"this row of armour has {len(numbers)} numbers, and the table has {len(self.columns)} columns."
+            )
+        self.words.append(found["words"])
+        self.rows[location] = PrintedRow(line, numbers)
+        self.line = self.line or line
+
+    @property
+    def _harms(self) -> list[str]:
+        return [name for name in self.columns if name in HARMS]
+
+    def _values(self, location: str) -> dict[str, int]:
+        return dict(zip(self.columns, self.rows[location].numbers, strict=False))
+
+    def _printed(self, location: str) -> list[int]:
+        return [value for name, value in self._values(location).items() if name in HARMS]
+
+    def _summed(self, outfit: Sequence[Piece], location: str) -> list[int]:
+        return [sum(piece.against(location, harm) for piece in outfit) for harm in self._harms]
+
+    def _agrees(self, outfit: Sequence[Piece], location: str) -> bool:
+        """A short row agrees if its numbers all appear, in order."""
+        summed = iter(self._summed(outfit, location))
+        return all(value in summed for value in self._printed(location))
+
+    def put_on(self, card: Card, rules: Rulebook, remarks: list[Remark]) -> Card:
+        description = " ".join(" ".join(self.words).split())
+        names = _pieces_in(description, rules)
+        if not (self.rows or names):
+            if description and description.lower() not in ("none", "nil"):
+                remarks.append(Remark(self.line, f"“{description[:40]}” is no armour that we know, and has no table."))
+            return card
+        outfit = armour.pieces(names, card, rules)
+        sfp = next((values["sfp"] for each in self.rows if "sfp" in (values := self._values(each))), None)
+        if (
+            outfit
+            and all(self._agrees(outfit, each) for each in self.rows)
+            and sfp in (None, armour.sf_penalty(outfit))
+        ):
+            card = replace(card, armour=tuple(names))
+        else:
+            outfit = [self._own(description, sfp or 0, remarks)]
+            card = replace(
+                card, armour=(name := item_name(outfit[0].name, rules),), own_armour=replace(outfit[0], name=name)
+            )
+        try:
+            armour.check_outfit(outfit, rules, "armour")
+        except Refusal as fault:
+            raise refusal(self.line, fault.message) from None
+        if not card.own_armour:
+            self._remark_on_short_rows(outfit, remarks)
+        return replace(card, printed_averages=self._wrong_averages(outfit, remarks))
+
+    def _own(self, description: str, sfp: int, remarks: list[Remark]) -> Piece:
+        if missing := [name for each, name in LOCATIONS.items() if each not in self.rows]:
+            raise refusal(
+                self.line, f"the armour has no row for {listed(missing)}, and no pieces that we know add up to it."
+            )
+        for location, row in self.rows.items():
+            if len(self._printed(location)) < len(self._harms):
+                cause = "no pieces that we know show which is missing"
+                raise refusal(row.line, f"{self._shortness(location)}, and {cause}. Put it in, or 0.")
+        remarks.append(
+            Remark(self.line, "No pieces that we know add up to this armour, so its table is kept as one piece.")
+        )
+        rows = {each: tuple(self._values(each).get(harm, 0) for harm in HARMS) for each in LOCATIONS}
+        return Piece(description[:LONGEST_NAME].strip() or "Armour", rows, sfp)
+
+    def _shortness(self, location: str) -> str:
+        have = len(self._printed(location))
+        return f"the armour's {location.capitalize()} row is short, with {have} of its {len(self._harms)} values"
+
+    def _remark_on_short_rows(self, outfit: Sequence[Piece], remarks: list[Remark]) -> None:
+        for location, row in self.rows.items():
+            printed, summed, lost = self._printed(location), self._summed(outfit, location), []
+            for harm, value in zip(self._harms, summed, strict=True):
+                if printed[:1] == [value]:
+                    printed.pop(0)
+                else:
+                    lost.append(f"{HARMS[harm]} {value}")
+            if lost:
+                mended = f"Its pieces add up to {write_numbers(summed)}, so {listed(lost)} is put in."
+                text = f"{self._shortness(location)}. {mended}"
+                remarks.append(Remark(row.line, text[0].upper() + text[1:]))
+
+    def _wrong_averages(self, outfit: Sequence[Piece], remarks: list[Remark]) -> tuple[int, ...]:
+        right = {each: armour.average(armour.cells(outfit, each)) for each in LOCATIONS}
+        printed = right | {each: self._values(each).get("avg", right[each]) for each in self.rows}
+        for each in (each for each in self.rows if printed[each] != right[each]):
+            wrong = f"The armour's {each.capitalize()} average is printed as {printed[each]}"
+            remarks.append(Remark(self.rows[each].line, f"{wrong}, but its row averages {right[each]}, which is used."))
+        return tuple(printed.values()) if printed != right else ()
+
+
+def _pieces_in(description: str, rules: Rulebook) -> list[str]:
+    """In the order in which they are named. The longest names are taken first, so that none is found inside another."""
+    spellings = [(name, piece) for piece in rules.armour.values() for name in (piece.name, *piece.aliases)]
+    found: dict[int, str] = {}
+    for spelling, piece in sorted(spellings, key=lambda each: -len(each[0])):
+        pattern = re.compile(rf"(?<!\w){re.escape(spelling)}(?!\w)( ?\([^()]+\))?", re.IGNORECASE)
+        if match := pattern.search(description):
+            found[match.start()] = graded_name(piece.name, split_grade(f"piece{match[1] or ''}", rules)[1], rules)
+            description = description.replace(match[0], " " * len(match[0]), 1)
+    return list(dict.fromkeys(found[start] for start in sorted(found)))

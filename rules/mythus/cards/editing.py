@@ -1,0 +1,249 @@
+"""The persona editor's questions, and the card that their answers make."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from rules.fields import Field, Number, Option, Pick, Picks, Text, Texts, Toggle, Values
+from rules.mythus import armour
+from rules.mythus.card import (
+    ASPECTS,
+    ATTRIBUTES,
+    CATEGORIES,
+    HIGHEST_ATTRIBUTE,
+    HIGHEST_STEEP,
+    LONGEST_NAME,
+    LONGEST_NOTES,
+    TRAITS,
+    Card,
+    Skill,
+    SubArea,
+    WeaponRow,
+)
+from rules.mythus.cards import rows
+from rules.mythus.cards.stat_lines import LIMITS
+from rules.mythus.items import item_name
+from rules.mythus.martial import builder
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import MARTIAL_ARTS, is_martial, martial_arts
+from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece
+from rules.refusal import Refusal
+
+PEACEFUL = frozenset({"description", "sec", "notes", "printed_averages", "related_areas"})
+PERSONA, SKILLS, MARTIAL, TECHNIQUES = "Persona", "K/S areas", "Martial Arts", "Techniques"
+ARMS, OWN_ARMOUR, OVERRIDES = "Weapons and armour", "Armour that is not made of our pieces", "In place of the formulas"
+PROTECTION_HELP = f"{', '.join(HARMS.values())}. The last may be left off."
+LONGEST_SKILL_LINE = 3000
+
+
+def card_fields(card: Card, rules: Rulebook) -> list[Field]:
+    return [*_persona(card), *_martial(card, rules), *_arms(card, rules), *_overrides(card)]
+
+
+def _limited(name: str, label: str, value: int | None, help_text: str, section: str) -> Number:
+    low, high = LIMITS[label]
+    return Number(name, label, value, help_text, section, required=False, low=low, high=high)
+
+
+def _persona(card: Card) -> Iterator[Field]:
+    yield Text("description", "Description", card.description, section=PERSONA, required=False, limit=LONGEST_NAME)
+    yield Text(
+        "sec", "SEC", card.sec, "Socio-Economic Class: 4, or a range such as 1-6.", PERSONA, required=False, limit=7
+    )
+    help_text = "A number, or dice such as 1D6-3 to roll for each copy."
+    yield Text("joss", "Joss", card.joss_dice or str(card.joss), help_text, PERSONA, required=False, limit=12)
+    yield _limited("heka", "Heka", card.heka, "", PERSONA)
+    yield _limited("perception", "Perception bonus", card.perception, "Added to every BAC.", PERSONA)
+    yield Text("notes", "Notes", card.notes, section=PERSONA, required=False, limit=LONGEST_NOTES, long=True)
+    for name in ATTRIBUTES:
+        help_text = f"{CATEGORIES[name[:2]].split()[1]} {ASPECTS[name[2:]]}"
+        yield Number(name, name, card[name], help_text, TRAITS[name[0]], low=0, high=HIGHEST_ATTRIBUTE)
+    lines = tuple(
+        ": ".join(filter(None, [f"{each.name} {each.steep}", "; ".join(map(rows.write_sub_area, each.sub_areas))]))
+        for each in card.skills
+        if not is_martial(each.name)
+    )
+    help_text = (
+        "One to a line, as in Combat, Hand Weapons 40: Dagger; Long Sword*. A star marks a specialisation."
+        " Combat, HTH, Lethal and Combat, HTH, Non-Lethal open the first two sub-areas below."
+    )
+    yield Texts(
+        "skills", "K/S areas and STEEP", lines, help_text, SKILLS, required=False, limit=LONGEST_SKILL_LINE, long=True
+    )
+
+
+def _martial(card: Card, rules: Rulebook) -> Iterator[Field]:
+    arts = martial_arts(card)
+    chosen = {
+        area: each for area, name in AREAS.items() for each in (arts.sub_areas if arts else ()) if each.name == name
+    }
+    areas = tuple(Option(str(area), name) for area, name in AREAS.items())
+    yield Toggle("martial", "Has the Martial Arts K/S area", arts is not None, section=MARTIAL)
+    help_text = "Blank for the starting STEEP, from PMPow, PNSpd, hand-to-hand skill and related areas."
+    yield Number(
+        "martial_steep",
+        "STEEP",
+        arts.steep if arts else None,
+        help_text,
+        MARTIAL,
+        required=False,
+        low=0,
+        high=HIGHEST_STEEP,
+    )
+    yield _limited("related_areas", "Related areas", card.related_areas, "K/S areas that the referee counts.", MARTIAL)
+    help_text = f"Up to {rules.number('skills', 'areas')}, besides those that a hand-to-hand K/S area opens."
+    yield Picks(
+        builder.FIELD_OF_AREAS, "Sub-areas", tuple(map(str, chosen)), help_text, MARTIAL, required=False, options=areas
+    )
+    special = next((str(area) for area, each in chosen.items() if each.specialised), "")
+    yield Pick("specialised", "Specialised in", special, section=MARTIAL, required=False, options=areas)
+    for area, budget in builder.budgets(card, rules).items():
+        options = tuple(
+            Option(
+                key, f"{each.name} ({each.cost})" if each.filled_in else each.name, hint=_hint(each.damage, each.stun)
+            )
+            for key, each in rules.techniques.items()
+            if each.area == area and each.kind not in ("block", "kata") and (each.filled_in or key in card.techniques)
+        )
+        known = tuple(each.value for each in options if each.value in card.techniques)
+        help_text = f"As saved, {budget.spent} of {budget.steep} is spent." * bool(budget.steep)
+        help_text += " With none ticked anywhere, it knows the first that fit." * bool(
+            budget.spent and not card.techniques
+        )
+        yield Picks(f"techniques_{area}", AREAS[area], known, help_text, TECHNIQUES, required=False, options=options)
+    weapons = tuple(Option(key, each.name) for key, each in rules.weapons.items() if each.style or key in card.katas)
+    help_text = f"Each costs {rules.techniques[builder.KATA].cost} of Weapon Styles."
+    katas = tuple(key for key in card.katas if key in rules.weapons)
+    yield Picks("katas", "Kata", katas, help_text, TECHNIQUES, required=False, options=weapons)
+
+
+def _hint(damage: str, stun: bool) -> str:
+    return ", ".join(filter(None, [damage, "stuns" * stun]))
+
+
+def _arms(card: Card, rules: Rulebook) -> Iterator[Field]:
+    lines = tuple(" ".join(rows.weapon_cells(row, row.bonus, row.bac)).strip() for row in card.weapons)
+    help_text = (
+        "One to a line: a name such as Long sword, or name, WP, SF, type, damage, bonus, BAC, Con and Dur, as in"
+        f" {rows.WEAPON_EXAMPLE}. A dash leaves bonus or BAC to the formula. Arms count only while they are in the kit."
+    )
+    yield Texts("weapons", "Weapons", lines, help_text, ARMS, required=False, limit=160, long=True)
+    own = card.own_armour
+    outfit = () if own else card.armour
+    names = dict.fromkeys([*(each.name for each in rules.armour.values()), *outfit])
+    yield Picks(
+        "armour", "Armour", outfit, section=ARMS, required=False, options=tuple(Option(name, name) for name in names)
+    )
+    yield Text("own_name", "Its name", own.name if own else "", section=OWN_ARMOUR, required=False, limit=LONGEST_NAME)
+    for location, label in LOCATIONS.items():
+        row, help_text = rows.write_numbers(own.rows[location]) if own else "", PROTECTION_HELP * (location == "ultra")
+        yield Text(f"own_{location}", label, row, help_text, OWN_ARMOUR, required=False, limit=60)
+    yield Number(
+        "own_sfp", "SF penalty", own.sfp if own else None, section=OWN_ARMOUR, required=False, low=-999, high=999
+    )
+
+
+def _overrides(card: Card) -> Iterator[Field]:
+    yield _limited("move", "Move", card.move, "Yards in a BT. Blank for P.", OVERRIDES)
+    yield _limited(
+        "averaged_armour", "Averaged armour", card.averaged_armour, "Blank for the mean of its table.", OVERRIDES
+    )
+    arts = martial_arts(card)
+    for area, name in AREAS.items():
+        steep = next((each.steep for each in (arts.sub_areas if arts else ()) if each.name == name), None)
+        yield Number(
+            f"steep_{area}", f"STEEP in {name}", steep, section=OVERRIDES, required=False, low=0, high=HIGHEST_STEEP
+        )
+    help_text = "Four numbers, shown beside the true ones and never used."
+    printed = rows.write_numbers(card.printed_averages)
+    yield Text(
+        "printed_averages", "Armour averages as printed", printed, help_text, OVERRIDES, required=False, limit=24
+    )
+
+
+@contextmanager
+def _beside(field: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as fault:
+        raise Refusal(fault.message, field) from None
+
+
+def _skills(lines: list[str]) -> list[Skill]:
+    skills: list[Skill] = []
+    for line in map(rows.tidy, lines):
+        head, _, tail = re.sub(r"^([^:\d]+):(?= ?\d)", r"\1 ", line).partition(":")
+        found = rows.SKILL.fullmatch(head.strip()[:200])
+        if not found:
+            raise Refusal(f"“{line[:40]}” needs a name and then its STEEP, as in Police Work 40.")
+        if is_martial(found[1]):
+            raise Refusal("Martial Arts has fields of its own, below.")
+        skill = rows.new_skill(found[1], found[2], skills)
+        for text in filter(str.strip, tail.split(";")):
+            skill = rows.with_sub_area(skill, rows.read_sub_area(text))
+        skills.append(skill)
+    return skills
+
+
+def _martial_skill(card: Card, values: Values, rules: Rulebook) -> tuple[Skill, ...]:
+    chosen = {*(values[builder.FIELD_OF_AREAS] or ()), values["specialised"]}
+    sub_areas = tuple(
+        SubArea(name, values["specialised"] == str(area), values[f"steep_{area}"])
+        for area, name in AREAS.items()
+        if str(area) in chosen or values[f"steep_{area}"] is not None
+    )
+    steep = values["martial_steep"]
+    if values["martial"]:
+        return (Skill(MARTIAL_ARTS, builder.starting_steep(card, rules) if steep is None else steep, sub_areas),)
+    if sub_areas or steep is not None:
+        raise Refusal("Tick this, or clear the STEEP and sub-areas of Martial Arts.", "martial")
+    return ()
+
+
+def _own_armour(values: Values, rules: Rulebook) -> Piece | None:
+    typed = {location: text for location in LOCATIONS if (text := values[f"own_{location}"])}
+    if not typed:
+        if values["own_name"]:
+            raise Refusal("Give its protection in at least one location, or clear its name.", "own_ultra")
+        return None
+    if values["armour"]:
+        raise Refusal("A table of its own is the whole armour. Clear either it or these pieces.", "armour")
+    table = {each: rows.read_protection(typed.get(each, "0 0 0 0 0 0"), f"own_{each}") for each in LOCATIONS}
+    return Piece(item_name(rows.tidy(values["own_name"] or "") or "Armour", rules), table, values["own_sfp"] or 0)
+
+
+def card_from(values: Values, rules: Rulebook) -> Card:
+    joss, joss_dice = rows.read_joss(rows.tidy(values["joss"] or ""))
+    with _beside("skills"):
+        skills = _skills(values["skills"] or [])
+    weapons: list[WeaponRow] = []
+    with _beside("weapons"):
+        for line in values["weapons"] or ():
+            weapons.append(rows.read_weapon(rows.tidy(line), weapons, rules))
+    own, averages = _own_armour(values, rules), values["printed_averages"]
+    card = Card(
+        description=values["description"] or "",
+        attributes=tuple(values[name] for name in ATTRIBUTES),
+        sec=rows.read_sec(rows.tidy(values["sec"] or "")),
+        joss=joss,
+        joss_dice=joss_dice,
+        heka=values["heka"] or 0,
+        move=values["move"],
+        perception=values["perception"] or 0,
+        skills=tuple(skills),
+        related_areas=values["related_areas"] or 0,
+        techniques=tuple(key for area in AREAS for key in values[f"techniques_{area}"] or ()),
+        katas=tuple(values["katas"] or ()),
+        weapons=tuple(weapons),
+        armour=(own.name,) if own else tuple(values["armour"] or ()),
+        own_armour=own,
+        printed_averages=rows.read_numbers(averages, "printed_averages", 4, 4) if averages else (),
+        averaged_armour=values["averaged_armour"],
+        notes=values["notes"] or "",
+    )
+    card = replace(card, skills=card.skills + _martial_skill(card, values, rules))
+    armour.check_outfit(armour.pieces(card.armour, card, rules), rules, "armour")
+    builder.check(card, rules)
+    return rows.normalised(card, rules)

@@ -1,0 +1,292 @@
+"""Reading stat blocks laid out like the article's city guards."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.cards import ReadCard, Remark
+from rules.mythus.card import LONGEST_NAME, LONGEST_NOTES, Card, Skill, WeaponRow
+from rules.mythus.cards import rows, stat_lines
+from rules.mythus.cards.armour_table import ROW, ArmourTable
+from rules.mythus.cards.stat_lines import Stat, refusal
+from rules.mythus.items import item_name, key_of, starting_kit
+from rules.mythus.martial import builder
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import folded
+from rules.refusal import Refusal
+
+MOST_CHARACTERS = 200_000
+MOST_CARDS = 100
+LONGEST_ROW = 300
+MOST_OF_AN_ITEM = 9999
+
+_LABELLED = re.compile(r"(name|description|notes?|kit|techniques?|katas?) ?: ?(.*)", re.IGNORECASE | re.ASCII)
+_SUB_AREA = re.compile(r"(?:s|sub-?area) ?: ?(.+)", re.IGNORECASE)
+_HEADERS = {
+    "skills": re.compile(r"(k ?/? ?s|knowledge ?/ ?skills?)( areas?)?:?( steep)?", re.IGNORECASE),
+    "weapons": re.compile(r"weapons?:?( wp\b.*)?", re.IGNORECASE),
+    "armour": re.compile(r"armou?r( type)?:?( (avg|average|pierce)\b.*)?", re.IGNORECASE),
+}
+
+
+class Line(Struct, frozen=True):
+    number: int
+    text: str
+    kind: str  # blank, labelled, a header's section, weapon, armour_row, stats, sub_area, skill or words
+    raw: str
+
+
+def _kind(text: str, section: str) -> str:
+    if not text.strip("-=_ "):
+        return "blank"
+    if _LABELLED.fullmatch(text):
+        return "labelled"
+    if len(text) > LONGEST_ROW:
+        return "words"
+    if header := next((name for name, pattern in _HEADERS.items() if pattern.fullmatch(text)), ""):
+        return header
+    if rows.is_weapon(text):
+        return "weapon"
+    if ROW.fullmatch(text) and (section != "skills" or len(re.findall(r" [+-]?\d", text)) > 1):
+        return "armour_row"
+    if stat_lines.is_stat_line(text):
+        return "stats"
+    if _SUB_AREA.fullmatch(text):
+        return "sub_area"
+    return "skill" if section in ("stats", "skills") and rows.SKILL.fullmatch(text) else "words"
+
+
+def _lines(text: str) -> Iterator[Line]:
+    section = ""
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text.replace("\0", "")), 1):
+        tidied = rows.tidy(raw)
+        kind = _kind(tidied, section)
+        section = kind if kind in (*_HEADERS, "stats") else section
+        yield Line(number, tidied, kind, raw)
+
+
+def _label(line: Line) -> tuple[str, str]:
+    found = _LABELLED.fullmatch(line.text) if line.kind == "labelled" else None
+    return (found[1].lower().removesuffix("s"), found[2]) if found else ("", "")
+
+
+def _starts(lines: list[Line]) -> list[int]:
+    """Where each persona begins: at the name above a line of stats that cannot belong to the one before."""
+    starts: list[int] = []
+    seen: set[str] = set()
+    in_body = False
+    for index, line in enumerate(lines):
+        if line.kind != "stats":
+            in_body = in_body or line.kind in (*_HEADERS, "weapon", "armour_row")
+            continue
+        names = {name for name, _ in stat_lines.stats_in(line.text)}
+        if (
+            not starts
+            or (names & seen and (in_body or len(seen) > len(Card().attributes)))
+            or (in_body and len(names) > 1)
+        ):
+            starts.append(_heading(lines, index))
+            seen, in_body = set(), False
+        seen |= names
+    return starts
+
+
+def _heading(lines: list[Line], index: int) -> int:
+    if stat_lines.before_stats(lines[index].text):
+        return index
+    for above in range(index - 1, -1, -1):
+        label = _label(lines[above])[0]
+        if lines[above].kind != "blank" and label != "description":
+            return above if lines[above].kind in ("words", "skill") or label == "name" else index
+    return index
+
+
+class _Block:
+    """One persona's lines, read in order."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self.rules = rules
+        self.name = self.description = self.section = self.name_begins = ""
+        self.stats: dict[str, Stat] = {}
+        self.skills: list[Skill] = []
+        self.weapons: list[WeaponRow] = []
+        self.armour = ArmourTable()
+        self.techniques: list[str] = []
+        self.katas: list[str] = []
+        self.kit: dict[str, int] | None = None
+        self.notes: list[str] = []
+        self.remarks: list[Remark] = []
+
+    def read(self, lines: list[Line]) -> ReadCard[Card]:
+        first = lines[0]
+        if first.kind != "labelled":
+            self._title(stat_lines.before_stats(first.text) if first.kind == "stats" else first.text)
+        body = lines if first.kind in ("labelled", "stats") else lines[1:]
+        filled = [(before, line) for before, line in zip([first, *body], body, strict=False) if line.kind != "blank"]
+        for (before, line), after in zip(filled, [*(line for _, line in filled[1:]), None], strict=True):
+            try:
+                self._take(line, before, after)
+            except Refusal as fault:
+                raise refusal(line.number, fault.message) from None
+        return self._finish(first.number)
+
+    def _title(self, text: str) -> None:
+        found = re.fullmatch(r"([^()]+?) ?\((.*)\)", text := text.strip("#*_: "))
+        self.name, self.description = (found[1], found[2]) if found else (text, "")
+
+    def _take(self, line: Line, before: Line, after: Line | None) -> None:
+        text = line.text
+        match line.kind:
+            case "labelled":
+                self._labelled(line)
+            case "stats":
+                self._stats(line, is_heading=line is before)
+            case "skills" | "weapons":
+                self.section = line.kind
+            case "armour":
+                self.section = line.kind
+                self.armour.read_header(text)
+            case "skill" if found := rows.SKILL.fullmatch(text):
+                self.skills.append(rows.new_skill(found[1], found[2], self.skills))
+            case "sub_area" if self.skills and (found := _SUB_AREA.fullmatch(text)):
+                self.skills[-1] = rows.with_sub_area(self.skills[-1], rows.read_sub_area(found[1]))
+            case "weapon":
+                self.weapons.append(rows.read_weapon(text, self.weapons, self.rules, self.name_begins))
+                self.name_begins = ""
+            case "armour_row" if found := ROW.fullmatch(text):
+                self.armour.read_row(found, line.number)
+            case "words" | "sub_area":
+                self._words(line, before, after)
+
+    def _stats(self, line: Line, *, is_heading: bool) -> None:
+        for name, value in stat_lines.stats_in(line.text):
+            if name in self.stats and name != "EL":
+                raise Refusal(f"{name} is given twice, here and on line {self.stats[name].line}.")
+            self.stats[name] = Stat(line.number, value)
+        rest = stat_lines.leftover(line.text.removeprefix(stat_lines.before_stats(line.text) * is_heading))
+        if rest := " ".join(rest.strip(":- ").split()):
+            self.remarks.append(Remark(line.number, f"“{rest[:40]}” is not understood, and is left out."))
+
+    def _words(self, line: Line, before: Line, after: Line | None) -> None:
+        text, runs_on = line.text, before.kind != "blank"
+        if self.section == "weapons" and (runs_on or (after and after.kind == "weapon")):
+            if after and after.kind == "weapon" and _is_first_half(text, after.text, self.rules):
+                self.name_begins = text
+                return
+            if re.search(r"\d ?d\d", text, re.IGNORECASE) or key_of(
+                item_name(text, self.rules).split(" (")[0], self.rules.weapons
+            ):
+                self.weapons.append(rows.read_weapon(text[:LONGEST_ROW], self.weapons, self.rules))
+                return
+        if (
+            self.section == "armour"
+            and len(self.armour.rows) < 4
+            and (runs_on or (after and after.kind == "armour_row"))
+        ):
+            self.armour.words.append(text)
+            self.armour.line = self.armour.line or line.number * (not after or after.kind != "armour_row")
+        elif runs_on and before.kind == "words" and self.notes:
+            self.notes[-1] += f" {text}"
+        else:
+            self.notes.append(text)
+            if runs_on and before.kind != "labelled":
+                self.remarks.append(Remark(line.number, f"“{text[:40]}” is not understood, and is kept as a note."))
+
+    def _labelled(self, line: Line) -> None:
+        label, text = _label(line)
+        names = [each.strip() for each in re.split("[,;]", text) if each.strip()]
+        if label in ("name", "description", "note"):
+            exact = line.raw.partition(":")[2].removeprefix(" ").rstrip() if ":" in line.raw else text
+            self.notes.append(exact) if label == "note" else setattr(self, label, exact.strip())
+        elif label == "technique":
+            self.techniques += [key for name in names if (key := _technique(name, self.rules)) != builder.BLOCK]
+        elif label == "kata":
+            self.katas += [_kata(name, self.rules) for name in names]
+        else:
+            self.kit = self.kit or {}
+            for each in [text] if re.match(r"\d+ ?x ", text) else names * (folded(text) not in ("nothing", "none")):
+                found = re.fullmatch(r"(?:(\d{1,9}) ?x? )?(.+)", each)
+                assert found
+                item = item_name(found[2], self.rules)
+                self.kit[item] = self.kit.get(item, 0) + int(found[1] or 1)
+                if not 0 < self.kit[item] <= MOST_OF_AN_ITEM:
+                    raise Refusal(f"a kit holds from 1 to {MOST_OF_AN_ITEM} of an item.")
+
+    def _finish(self, line: int) -> ReadCard[Card]:
+        rules, notes = self.rules, "\n".join(self.notes).strip()
+        if not self.name:
+            self.name = "Unnamed persona"
+            self.remarks.append(Remark(line, "There is no name above this stat block."))
+        if max(len(self.name), len(self.description)) > LONGEST_NAME:
+            raise refusal(
+                line, f"a name, and a description in brackets after it, are each {LONGEST_NAME} characters at most."
+            )
+        if len(notes) > LONGEST_NOTES:
+            self.remarks.append(Remark(line, f"Only the first {LONGEST_NOTES:,} characters of the notes are kept."))
+        card = replace(
+            stat_lines.card_from_stats(self.stats, line, rules, self.remarks),
+            description=self.description,
+            skills=tuple(self.skills),
+            techniques=tuple(self.techniques),
+            katas=tuple(self.katas),
+            weapons=tuple(self.weapons),
+            notes=notes[:LONGEST_NOTES],
+        )
+        card = rows.normalised(self.armour.put_on(card, rules, self.remarks), rules)
+        for fault in builder.faults(card, rules):
+            raise refusal(line, fault.message)
+        kit = starting_kit(card, rules) if self.kit is None else self.kit
+        return ReadCard(self.name, card, kit, tuple(sorted(self.remarks, key=lambda each: each.line)))
+
+
+def _is_first_half(text: str, row: str, rules: Rulebook) -> bool:
+    """Whether a line is the start of the name in the row below it, as "Rod" is above "(Bludgeon)"."""
+    if re.search(r"\d ?d\d", text, re.IGNORECASE):
+        return False
+    return row[0] == "(" or row[0].isdigit() or not key_of(item_name(text, rules).split(" (")[0], rules.weapons)
+
+
+def _technique(name: str, rules: Rulebook) -> str:
+    for key, technique in rules.techniques.items():
+        if technique.kind != "kata" and folded(name) in map(folded, (technique.name, key)):
+            return key
+    raise Refusal(f"“{name[:40]}” is not a technique. A Kata goes on a line of its own, as in Kata: Bo stick.")
+
+
+def _kata(name: str, rules: Rulebook) -> str:
+    if key := key_of(name, rules.weapons):
+        return key
+    raise Refusal(f"“{name[:40]}” is not a weapon that we know, so it can have no Kata.")
+
+
+def _without_title(lines: list[Line]) -> tuple[list[Line], Line | None]:
+    """A short line that stands alone after a persona heads the next ones, as a paragraph of notes would not."""
+    filled = [index for index, line in enumerate(lines) if line.kind != "blank"]
+    last = lines[filled[-1]]
+    alone = last.kind == "words" and lines[filled[-1] - 1].kind == "blank"
+    if alone and len(last.text) <= LONGEST_NAME and last.text[-1] not in ".!?":
+        return lines[: filled[-1]], last
+    return lines, None
+
+
+def read_cards(text: str, rules: Rulebook) -> list[ReadCard[Card]]:
+    """One or more personas, or a `Refusal` that names the line and the cause."""
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(f"That is too long. Paste up to {MOST_CHARACTERS:,} characters at a time.")
+    lines = list(_lines(text))
+    starts = _starts(lines)
+    if not starts:
+        raise refusal(1, "there is no stat block here. One is a name and then the 18 attributes, as in PMPow: 14.")
+    if len(starts) > MOST_CARDS:
+        raise refusal(lines[starts[MOST_CARDS]].number, f"paste up to {MOST_CARDS} personas at a time.")
+    cards = []
+    title = next((line for line in lines[: starts[0]] if line.kind != "blank"), None)
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        block = _Block(rules)
+        if title:
+            block.remarks.append(Remark(title.number, f"“{title.text[:40]}” is taken for a title, and left out."))
+        own, title = _without_title(lines[start:end]) if end else (lines[start:], None)
+        cards.append(block.read(own))
+    return cards

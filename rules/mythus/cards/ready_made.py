@@ -1,0 +1,20 @@
+"""The personas that come with the rules."""
+
+from functools import cache
+
+from rules.cards import ReadyMade
+from rules.mythus.card import Card
+from rules.mythus.cards.reading import read_cards
+from rules.mythus.rulebook import as_printed
+from rules.mythus.tables import data_file
+
+SHELVES = {"City guards": "guards.txt", "Our own examples": "examples.txt"}
+
+
+@cache
+def ready_made() -> list[ReadyMade[Card]]:
+    return [
+        ReadyMade(shelf, read.name, read.card, read.kit)
+        for shelf, name in SHELVES.items()
+        for read in read_cards(data_file(name), as_printed())
+    ]

@@ -1,0 +1,210 @@
+"""The lines that a stat block and the editor have in common: a weapon, a sub-area, Joss and a row of armour."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.explain import Modifier
+from rules.mythus import arms
+from rules.mythus.amount import PATTERN, amount
+from rules.mythus.card import HIGHEST_STEEP, LONGEST_NAME, MOST_ROWS, Card, Skill, SubArea, WeaponRow
+from rules.mythus.items import item_name, weapon_named
+from rules.mythus.rulebook import Rulebook, total
+from rules.mythus.skills import MARTIAL_ARTS, folded, is_martial
+from rules.mythus.tables import AREAS, HARMS
+from rules.refusal import Refusal
+
+LETTERS = dict(zip("PCBFHSE", HARMS, strict=True))
+MOST_JOSS = 99
+WEAPON_EXAMPLE = "Dagger 5 2 P 2D6 +2 45 M 5/20"
+SKILL = re.compile(r"([^:]*?[^\W\d_][^:]*?)[ :.]+(\d{1,4}) ?%?")
+
+_WEAPON = re.compile(
+    rf"(?P<name>.*?) ?(?<![\w.])(?P<wp>\d{{1,2}}) ?(?P<note>\([^()]{{1,10}}\))? (?P<sf>\d{{1,2}})"
+    rf" (?P<harms>[a-z](?: ?/ ?[a-z])*) (?P<damage>{PATTERN}(?:[+-]\d{{1,3}}(?= [+-])|[+-]\d{{1,3}}$)?)"
+    r"(?: ?(?P<bonus>(?:\+ ?|-)\d{1,3}|(?:- )?\d{1,3}(?= \d)|-)(?= |$))?(?: (?P<bac>-?\d{1,3}|-)%?(?= |$))?"
+    r"(?: (?P<con>[a-z]{1,10}))?(?: (?P<dur>\d{1,3} ?/ ?\d{1,3}))?",
+    re.IGNORECASE,
+)
+
+
+def tidy(line: str) -> str:
+    """A line without what a word processor or a web page adds to it."""
+    text = "".join(each for each in unicodedata.normalize("NFKC", line) if unicodedata.category(each) != "Cf")
+    return " ".join(re.sub("[−–—‐‑]", "-", text).replace("|", " ").split())
+
+
+def checked_name(name: str, what: str) -> str:
+    if not name or len(name) > LONGEST_NAME:
+        raise Refusal(f"{what} needs a name, of {LONGEST_NAME} characters at most.")
+    return name
+
+
+def checked_steep(number: str) -> int:
+    if int(number) > HIGHEST_STEEP:
+        raise Refusal(f"A STEEP is {HIGHEST_STEEP} at most, not {number}.")
+    return int(number)
+
+
+def read_sec(text: str) -> str:
+    sec = "" if folded(text) in ("nil", "none") else text.replace(" ", "")
+    if not re.fullmatch(r"(\d{1,2}(-\d{1,2})?)?", sec, re.ASCII):
+        raise Refusal("SEC is a number, or a range such as 1-6.", "sec")
+    return sec
+
+
+def read_joss(text: str) -> tuple[int, str]:
+    """A number, or dice to roll for each copy."""
+    if folded(text) in ("", "nil", "none"):
+        return 0, ""
+    if re.fullmatch(r"\d{1,9}", text, re.ASCII):
+        if int(text) > MOST_JOSS:
+            raise Refusal(f"Joss is {MOST_JOSS} at most.", "joss")
+        return int(text), ""
+    return 0, str(amount(text, "joss"))
+
+
+def read_sub_area(text: str) -> SubArea:
+    found = re.fullmatch(r"(.*?) ?(\*|\(speciali[sz]ed\))?(?: ?= ?(\d{1,4}))?", text.strip(), re.IGNORECASE)
+    assert found
+    return SubArea(checked_name(found[1], "A sub-area"), bool(found[2]), checked_steep(found[3]) if found[3] else None)
+
+
+def write_sub_area(sub_area: SubArea) -> str:
+    return sub_area.name + "*" * sub_area.specialised + ("" if sub_area.steep is None else f" = {sub_area.steep}")
+
+
+def _martial_area(sub_area: SubArea) -> SubArea:
+    wanted = folded(sub_area.name).replace("defence", "defense").removeprefix("ma")
+    for number, name in AREAS.items():
+        if wanted == str(number) or (len(wanted) > 3 and wanted in folded(name)):
+            return replace(sub_area, name=name)
+    raise Refusal(f"“{sub_area.name}” is not a sub-area of Martial Arts. They are {', '.join(AREAS.values())}.")
+
+
+def with_sub_area(skill: Skill, sub_area: SubArea) -> Skill:
+    if len(skill.sub_areas) >= MOST_ROWS:
+        raise Refusal(f"A K/S area has no more than {MOST_ROWS} sub-areas.")
+    if not is_martial(skill.name):
+        return replace(skill, sub_areas=(*skill.sub_areas, sub_area))
+    areas = {each.name: each for each in (*skill.sub_areas, _martial_area(sub_area))}
+    return replace(skill, sub_areas=tuple(areas[name] for name in AREAS.values() if name in areas))
+
+
+def new_skill(name: str, steep: str, others: Sequence[Skill]) -> Skill:
+    name = MARTIAL_ARTS if is_martial(name) else checked_name(name, "A K/S area")
+    if any(folded(each.name) == folded(name) for each in others):
+        raise Refusal(f"{name} is listed twice.")
+    if len(others) >= MOST_ROWS:
+        raise Refusal(f"A persona has no more than {MOST_ROWS} K/S areas.")
+    return Skill(name, checked_steep(steep))
+
+
+def is_weapon(line: str) -> bool:
+    return bool(_WEAPON.fullmatch(line))
+
+
+def read_weapon(line: str, others: Sequence[WeaponRow], rules: Rulebook, name_begins: str = "") -> WeaponRow:
+    """A whole row, or only the name of a weapon in the tables."""
+    if found := _WEAPON.fullmatch(line):
+        letters = found["harms"].upper().replace(" ", "").split("/")
+        if unknown := [each for each in letters if each not in LETTERS]:
+            raise Refusal(f"“{unknown[0]}” is not a type of damage. Use P, C or B, or F, H (chemical), S or E.")
+        bonus, bac = (
+            None if found[each] in (None, "-") else int(found[each].replace(" ", "")) for each in ("bonus", "bac")
+        )
+        row = WeaponRow(
+            item_name(checked_name(f"{name_begins} {found['name']}".strip(), "A weapon"), rules),
+            int(found["wp"]),
+            int(found["sf"]),
+            tuple(dict.fromkeys(LETTERS[each] for each in letters)),
+            str(amount(found["damage"])),
+            bonus,
+            bac,
+            (found["con"] or "").upper(),
+            (found["dur"] or "").replace(" ", ""),
+            (found["note"] or "").lower().replace("×", "x"),
+        )
+    elif (weapon := weapon_named(item_name(line, rules), Card(), rules)) and weapon.damage:
+        row = WeaponRow(weapon.name, weapon.wp, weapon.sf, weapon.harms, weapon.damage, con=weapon.con, dur=weapon.dur)
+    elif weapon:
+        raise Refusal(f"{weapon.name} has no numbers of its own. Put it in the kit, and it is ready to use.")
+    else:
+        raise Refusal(f"“{line[:40]}” is not a weapon that we know. Give its whole row, as in {WEAPON_EXAMPLE}.")
+    if any(each.name == row.name for each in others):
+        raise Refusal(f"{row.name} is listed twice.")
+    if len(others) >= MOST_ROWS:
+        raise Refusal(f"A persona has no more than {MOST_ROWS} weapons.")
+    return row
+
+
+def _terms(card: Card, row: WeaponRow, rules: Rulebook) -> tuple[tuple[Modifier, ...], tuple[Modifier, ...]]:
+    card = replace(card, weapons=(row,))
+    weapon = weapon_named(row.name, card, rules)
+    assert weapon
+    return arms.weapon_bonus(card, weapon, rules), arms.weapon_bac(card, weapon, rules)
+
+
+def bonus_and_bac(card: Card, row: WeaponRow, rules: Rulebook) -> tuple[int, int]:
+    bonus, bac = _terms(card, row, rules)
+    return total(bonus), total(bac)
+
+
+def by_formula(card: Card, row: WeaponRow, rules: Rulebook) -> tuple[int, int]:
+    return bonus_and_bac(card, replace(row, bonus=None, bac=None), rules)
+
+
+def normalised(card: Card, rules: Rulebook) -> Card:
+    """Without what merely repeats a formula, so that it goes on following STEEP and attributes."""
+    rows = []
+    for row in card.weapons:
+        bonus, bac = by_formula(card, row, rules)
+        rows.append(
+            replace(row, bonus=None if row.bonus == bonus else row.bonus, bac=None if row.bac == bac else row.bac)
+        )
+    return replace(
+        card,
+        weapons=tuple(rows),
+        move=None if card.move == card["P"] else card.move,
+        skills=tuple(sorted(card.skills, key=lambda each: is_martial(each.name))),
+        techniques=tuple(key for key in rules.techniques if key in card.techniques),
+        katas=tuple(key for key in rules.weapons if key in card.katas),
+    )
+
+
+def harm_letters(harms: Sequence[str]) -> str:
+    letters = {harm: letter for letter, harm in LETTERS.items()}
+    return "/".join(letters[each] for each in harms)
+
+
+def weapon_cells(row: WeaponRow, bonus: int | None, bac: int | None) -> list[str]:
+    numbers = ["-" if bonus is None else f"{bonus:+d}", "-" if bac is None else str(bac)]
+    return [
+        row.name,
+        f"{row.wp}{row.wp_note}",
+        str(row.sf),
+        harm_letters(row.harms),
+        row.damage,
+        *numbers,
+        row.con,
+        row.dur,
+    ]
+
+
+def read_numbers(text: str, field: str, least: int, most: int) -> tuple[int, ...]:
+    words = re.split("[ ,;/]+", tidy(text).strip(" ,;"))
+    if not least <= len(words) <= most or not all(re.fullmatch(r"[+-]?\d{1,3}", each, re.ASCII) for each in words):
+        many = f"{least} or {most}" if least < most else str(most)
+        raise Refusal(f"Give {many} whole numbers of up to three figures, with spaces between.", field)
+    return tuple(map(int, words))
+
+
+def read_protection(text: str, field: str) -> tuple[int, ...]:
+    """Electrical may be left off."""
+    return (*read_numbers(text, field, len(HARMS) - 1, len(HARMS)), 0)[: len(HARMS)]
+
+
+def write_numbers(numbers: Sequence[int]) -> str:
+    return " ".join(map(str, numbers))

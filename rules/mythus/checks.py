@@ -1,0 +1,207 @@
+"""Rolls outside a fight's sequence: K/S areas, Kata and Joss."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.dice.sources import Dice
+from rules.explain import Modifier, Verdict, count
+from rules.fields import Field, Number, Option, Pick, Text, Values
+from rules.mythus.action import FigureAction, TableAction
+from rules.mythus.amount import amount
+from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS, Card
+from rules.mythus.condition import joss_left, why_out
+from rules.mythus.fight.moves import carried
+from rules.mythus.items import key_of, split_grade
+from rules.mythus.martial.builder import KATA, area_steep
+from rules.mythus.rolls import RESULTS, SUCCESSES, Result, at_difficulty, check_joss, joss_field, percentile, spend_joss
+from rules.mythus.rulebook import Rulebook, modifiers
+from rules.mythus.skills import is_martial, persona, sub_area_steep
+from rules.mythus.state import Figure, Play, Scene
+from rules.mythus.tables import AREAS, STYLES
+from rules.refusal import Refusal
+
+VERDICTS = {key: Verdict(key, words[0].upper() + words[1:], success=key in SUCCESSES) for key, words in RESULTS.items()}
+MOST_BTS = 20
+
+
+def steeps(figure: Figure, rules: Rulebook) -> dict[str, int]:
+    """Each K/S area and sub-area, by the name under which it is offered."""
+    card, found = persona(figure), {}
+    areas = {name: area for area, name in AREAS.items()}
+    for skill in card.skills:
+        found[skill.name] = skill.steep
+        for name in (each.name for each in skill.sub_areas):
+            martial = is_martial(skill.name) and name in areas
+            steep = area_steep(card, areas[name], rules) if martial else sub_area_steep(skill, name, rules)
+            found[f"{skill.name}: {name}"] = steep
+    return found
+
+
+def number_options(numbers: dict[str, int]) -> tuple[Option, ...]:
+    return tuple(Option(name, f"{name} ({number})") for name, number in numbers.items())
+
+
+def settled_roll(
+    play: Play, by: str, purpose: str, terms: tuple[Modifier, ...], verdicts: dict[Result, Verdict] = VERDICTS
+) -> Result:
+    verdict = play.settle(verdicts[percentile(play, by, purpose, terms)], verdicts.values)
+    return next(result for result, each in verdicts.items() if each == verdict)
+
+
+def _rollable(figure: Figure, rules: Rulebook) -> dict[str, int]:
+    return {**steeps(figure, rules), **{name: figure.card[name] for name in (*TRAITS, *CATEGORIES, *ATTRIBUTES)}}
+
+
+class Check(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "check"
+    label: ClassVar[str] = "K/S roll"
+    rule: ClassVar[str] = "rolls"
+
+    skill: str
+    difficulty: str = "hard"
+    joss: int = 0
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules, numbers = scene.rules, _rollable(actor, scene.rules)
+        yield Pick("skill", "K/S area or attribute", next(iter(numbers)), options=number_options(numbers))
+        ratings = tuple(
+            Option(key, each.name, hint=f"×{each.hundredths / 100:g}") for key, each in rules.difficulties.items()
+        )
+        yield Pick("difficulty", "Difficulty Rating", "hard", options=ratings)
+        if values["difficulty"]:
+            yield from joss_field(actor, rules.step(values["difficulty"]))
+
+    def resolve(self, play: Play) -> None:
+        actor, rules = play[self.actor], play.rules
+        numbers = _rollable(actor, rules)
+        if self.skill not in numbers:
+            raise Refusal(f"{actor.name} has no such K/S area.", "skill")
+        if self.difficulty not in rules.difficulties:
+            raise Refusal("Choose a Difficulty Rating.", "difficulty")
+        step = rules.step(self.difficulty)
+        check_joss(actor, self.joss, step)
+        spend_joss(play, self.actor, self.joss)
+        terms = at_difficulty((Modifier(self.skill, numbers[self.skill]),), step - self.joss, rules) + self.free
+        result = settled_roll(play, self.actor, "K/S roll", terms)
+        play.tell("{who} tries {skill}: {result}", who=actor, skill=self.skill, result=RESULTS[result])
+
+
+def _kata_weapons(figure: Figure, rules: Rulebook) -> list[str]:
+    katas, names = persona(figure).katas, (each.name for each in carried(figure, rules))
+    return [name for name in names if key_of(split_grade(name, rules)[0], rules.weapons) in katas]
+
+
+class Kata(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "kata"
+    label: ClassVar[str] = "Perform a Kata"
+    rule: ClassVar[str] = "styles"
+    group: ClassVar[str] = "Martial arts"
+
+    weapon: str
+    bts: int = 1
+    joss: int = 0
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(persona(actor).katas)
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if actor.stance.held or actor.stance.delay:
+            return "Not while held or stunned."
+        return why_out(actor, scene.rules) or (
+            "" if _kata_weapons(actor, scene.rules) else "Its weapon is not to hand."
+        )
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        weapons = tuple(Option(name, name) for name in _kata_weapons(actor, scene.rules))
+        yield Pick("weapon", "With", weapons[0].value if weapons else None, options=weapons)
+        yield Number("bts", "Battle Turns performed", 1, low=1, high=MOST_BTS)
+        yield from joss_field(actor, scene.rules.step("hard"), "More")
+
+    def resolve(self, play: Play) -> None:
+        actor, rules = play[self.actor], play.rules
+        if self.weapon not in _kata_weapons(actor, rules):
+            raise Refusal(f"{actor.name} knows no Kata for that.", "weapon")
+        if not 1 <= self.bts <= MOST_BTS:
+            raise Refusal(f"A Kata lasts from 1 to {MOST_BTS} BTs.", "bts")
+        check_joss(actor, self.joss, rules.step("hard"))
+        spend_joss(play, self.actor, self.joss)
+        steep = (Modifier("STEEP", area_steep(persona(actor), STYLES, rules)),)
+        length = modifiers((count(self.bts, "BT"), (rules.techniques[KATA].bac or 0) * self.bts))
+        terms = at_difficulty(steep, rules.step("hard") - self.joss, rules) + length + self.free
+        result = settled_roll(play, self.actor, "Kata", terms)
+        play.tell("{who} performs a Kata with {item}: {result}", who=actor, item=self.weapon, result=RESULTS[result])
+
+
+class SpendJoss(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "spend_joss"
+    label: ClassVar[str] = "Spend Joss"
+    rule: ClassVar[str] = "rolls"
+    group: ClassVar[str] = "Luck and craft"
+    verb: ClassVar[str] = "Spend"
+    throws: ClassVar[bool] = False
+
+    joss: int = 1
+    purpose: str = ""
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if joss_left(actor) else f"{actor.name} has no Joss."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Number(
+            "joss", "Points", 1, "To ease a roll, spend it on the roll's own form.", low=1, high=joss_left(actor)
+        )
+        yield Text("purpose", "What for", "", required=False)
+
+    def resolve(self, play: Play) -> None:
+        check_joss(play[self.actor], self.joss, self.joss)
+        spend_joss(play, self.actor, self.joss)
+        play.tell(
+            "{who} trusts to Joss" + ": {purpose}" * bool(self.purpose), who=play[self.actor], purpose=self.purpose
+        )
+
+
+def stamp(card: Card, dice: Dice) -> Card:
+    """A copy of a type, with Joss of its own."""
+    if not card.joss_dice:
+        return card
+    joss = amount(card.joss_dice)
+    rolled = sum(face.value for face in dice.roll_all(joss.dice("Joss", None, secret=True)))
+    return replace(card, joss=max(0, rolled + joss.plus), joss_dice="")
+
+
+def without_joss(scene: Scene) -> list[Figure]:
+    return [each for each in scene.figures.values() if each.card.joss_dice and not each.status.joss_rolled]
+
+
+class RollJoss(TableAction, frozen=True, kw_only=True):
+    """For copies that were never stamped, such as a type's card added as a character."""
+
+    key: ClassVar[str] = "roll_joss"
+    label: ClassVar[str] = "Roll Joss"
+    rule: ClassVar[str] = "personas"
+    group: ClassVar[str] = "Referee"
+    throws: ClassVar[bool] = False
+    secret: ClassVar[bool] = True
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(without_joss(scene))
+
+    def resolve(self, play: Play) -> None:
+        figures = without_joss(play.scene)
+        if not figures:
+            raise Refusal("Everyone's Joss has been rolled.")
+        for figure in figures:
+            joss = amount(figure.card.joss_dice)
+            faces = play.roll_all(joss.dice("Joss", figure.id, secret=True))
+            rolled = play.show("Joss", figure.id, faces, *modifiers(("card", joss.plus)), note="never below 0")
+            play.set_status(figure.id, joss=figure.status.joss + max(0, rolled), joss_rolled=True)
+        play.tell("Joss is rolled for {number}", number=count(len(figures), "figure"))

@@ -1,0 +1,47 @@
+"""Everything that the rules now call for."""
+
+from collections.abc import Iterator
+
+from rules.actions import Choice, Due
+from rules.explain import count
+from rules.mythus.checks import RollJoss, without_joss
+from rules.mythus.clock import EndCT
+from rules.mythus.condition import out
+from rules.mythus.fight.dues import fight_dues
+from rules.mythus.fight.timeline import foes
+from rules.mythus.martial.designs import Judge, described
+from rules.mythus.martial.progress import points_earned
+from rules.mythus.martial.training import CompleteTraining
+from rules.mythus.referee import SetStatus
+from rules.mythus.state import Figure, Scene
+
+
+def dues(scene: Scene) -> list[Due]:
+    found = list(fight_dues(scene))
+    if scene.in_encounter and not found:
+        fighting = any(foes(scene, each) for each in scene.figures.values() if not out(each))
+        text = f"Everyone has acted in CT {scene.move}" if fighting else "Nobody has a foe in sight"
+        found.append(Due("next", text, (), (Choice("Next CT", EndCT()),), routine=False, order=90))
+    if unrolled := without_joss(scene):
+        text, about = f"Joss for {count(len(unrolled), 'figure')}", tuple(each.id for each in unrolled)
+        found.append(Due("joss", text, about, (Choice("Throw", RollJoss()),), order=5))
+    found += [due for figure in scene.figures.values() for due in _personal(scene, figure)]
+    return sorted(found, key=lambda due: due.order)
+
+
+def _personal(scene: Scene, figure: Figure) -> Iterator[Due]:
+    who = figure.id
+    if out(figure) == "dying":
+        fates = (
+            Choice("Dead", SetStatus(actor=who, fate="dead")),
+            Choice("Lives", SetStatus(actor=who, fate="spared")),
+        )
+        yield Due(f"fate-{who}", f"{figure.name} is dying", (who,), fates, routine=False, order=80)
+    if design := figure.status.proposal:
+        verdicts = (Choice("Approve", Judge(actor=who, approve=True)), Choice("Decline", Judge(actor=who)))
+        yield Due(
+            f"design-{who}", f"{figure.name} proposes {described(design)}", (who,), verdicts, routine=False, order=85
+        )
+    if points := points_earned(scene, figure):
+        text = f"{figure.name} has trained long enough for {points} AP"
+        yield Due(f"training-{who}", text, (who,), (Choice("Record", CompleteTraining(actor=who)),), (who,), order=10)

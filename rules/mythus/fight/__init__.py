@@ -1,0 +1,1 @@
+"""Fights, one Critical Turn (CT) at a time."""

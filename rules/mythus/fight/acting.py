@@ -1,0 +1,182 @@
+"""Carrying out one action, and the choices that a holder makes without one."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.explain import Modifier, signed
+from rules.fields import Field, Number, Pick, Toggle, Values
+from rules.mythus.action import FigureAction
+from rules.mythus.condition import joss_left, victim_of, why_out
+from rules.mythus.fight import grips
+from rules.mythus.fight.attack import Attack
+from rules.mythus.fight.chances import ATTACK_DIFFICULTY, fac, own_terms
+from rules.mythus.fight.moves import Move, moves
+from rules.mythus.fight.questions import checked, in_brief, move_options, target_field
+from rules.mythus.fight.tactics import step_for, suggestions
+from rules.mythus.fight.timeline import record
+from rules.mythus.rolls import check_joss, joss_field, spend_joss
+from rules.mythus.state import Figure, Play, Scene
+from rules.mythus.tables import RANGES
+from rules.refusal import Refusal
+
+UNROLLED = ("pick_up", "break_away")
+
+
+class Act(FigureAction, frozen=True, kw_only=True):
+    """It takes the place of the next action planned. The timeline is guidance, so it may come out of turn."""
+
+    key: ClassVar[str] = "act"
+    label: ClassVar[str] = "Act now"
+    rule: ClassVar[str] = "attacks"
+
+    using: str
+    target: str = ""
+    joss: int = 0
+    aim: bool = False
+    distance: int | None = None
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return why_out(actor, scene.rules) or (f"{actor.name} is stunned." if actor.stance.delay else "")
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from target_field(scene, actor)
+        known, target = moves(actor, scene.rules), values["target"] or ""
+        options = move_options(scene, actor, known, target)
+        likely = [step.move for step in actor.stance.plan[:1]] + [
+            each.key for each in suggestions(scene, actor, known, target)
+        ]
+        possible = [each.value for each in options if not each.why_not]
+        yield Pick("using", "With", next((key for key in likely if key in possible), None), options=options)
+        move = known.get(values["using"])
+        if move is None or move.kind in UNROLLED:
+            return
+        if move.ranges:
+            bands = ", ".join(f"{name} {most}" for name, most in zip(RANGES, move.ranges, strict=False))
+            yield Number("distance", "Distance", None, f"Up to: {bands}.", required=False, low=0, high=9999)
+        yield from joss_field(actor, scene.rules.step(ATTACK_DIFFICULTY), "More")
+        if move.dice and joss_left(actor):
+            yield Toggle("aim", "Spend 1 Joss on a hit, to strike one location better", False, section="More")
+
+    def occasion(self, scene: Scene) -> str:
+        return f"CT {scene.move} action {len(scene[self.actor].stance.done)}"
+
+    def _move(self, scene: Scene) -> Move:
+        actor = scene[self.actor]
+        move = checked(scene, actor, moves(actor, scene.rules), self.using, self.target, "using")
+        check_joss(actor, self.joss, scene.rules.step(ATTACK_DIFFICULTY))
+        if self.aim and self.joss >= joss_left(actor):
+            raise Refusal(f"{actor.name} has {joss_left(actor)} Joss, which leaves none for the location.", "aim")
+        if move.ranges and (self.distance or 0) > move.ranges[-1]:
+            raise Refusal(f"It carries no further than {move.ranges[-1]}.", "distance")
+        return move
+
+    def summary(self, scene: Scene) -> str:
+        move = self._move(scene)
+        terms = [f"{each.label} {signed(each.value)}" for each in own_terms(scene, scene[self.actor], move)]
+        if move.ranges and self.distance is not None:
+            band = next(name for name, most in zip(RANGES, move.ranges, strict=False) if self.distance <= most)
+            terms.append(f"{band} range, for which any penalty is a free modifier")
+        terms += ["less half of both sides' averaged armour"] * move.martial
+        return "; ".join([f"{move.name}: {in_brief(move)}", *terms]) + "."
+
+    def resolve(self, play: Play) -> None:
+        move, actor = self._move(play.scene), play[self.actor]
+        step = step_for(play.scene, actor, move, self.target)
+        if move.kind in UNROLLED:
+            record(play, self.actor, step)
+            (grips.break_away if move.kind == "break_away" else _pick_up)(play, self.actor)
+            return
+        self._close_in(play, move, play[step.target])
+        extra: tuple[Modifier, ...] = (*(grips.cling(play, self.actor) if move.kind != "sticky" else ()), *self.free)
+        spend_joss(play, self.actor, self.joss)
+        at = record(play, self.actor, step)
+        if move.kind == "break_free":
+            grips.contest(play, self.actor, own_terms(play.scene, actor, move) + extra, self.joss)
+        else:
+            chance = fac(play.scene, actor, play[step.target], move, self.joss) + extra
+            Attack(play, self.actor, step.target, move, at, self.aim).make(chance)
+
+    def _close_in(self, play: Play, move: Move, target: Figure) -> None:
+        actor, victim = play[self.actor], victim_of(play.scene, self.actor)
+        play.set_stance(self.actor, foe=target.id)
+        if victim and victim.id != target.id:
+            grips.let_go(play, self.actor)
+        if move.kind == "thrown":
+            play.set_stance(self.actor, dropped=(*actor.stance.dropped, move.step.item))
+            return
+        if move.step.item:
+            play.set_status(self.actor, wielding=move.step.item)
+        if actor.hidden != target.hidden:
+            play.reveal(self.actor)
+            play.reveal(target.id)
+
+
+def _pick_up(play: Play, figure_id: str) -> None:
+    figure = play[figure_id]
+    play.set_stance(figure_id, dropped=figure.stance.dropped[:-1])
+    play.tell("{who} picks up {item}", who=figure, item=figure.stance.dropped[-1])
+
+
+class Release(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "release"
+    label: ClassVar[str] = "Let go"
+    rule: ClassVar[str] = "holds"
+    group: ClassVar[str] = "Fighting"
+    verb: ClassVar[str] = "Let go"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(actor.stance.sticking or victim_of(scene, actor.id))
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if cls.offered(scene, actor) else f"{actor.name} holds nobody."
+
+    def resolve(self, play: Play) -> None:
+        grips.let_go(play, self.actor)
+        play.set_stance(self.actor, sticking="")
+        play.tell("{who} lets go", who=play[self.actor])
+
+
+class Break(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "break"
+    label: ClassVar[str] = "Break or spare"
+    rule: ClassVar[str] = "holds"
+    group: ClassVar[str] = "Fighting"
+    verb: ClassVar[str] = "Decide"
+    throws: ClassVar[bool] = False
+
+    spare: bool = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        victim = victim_of(scene, actor.id)
+        return bool(victim and victim.stance.held and victim.stance.held.at_mercy)
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if cls.offered(scene, actor) else "Only once the victim has failed a contest of PMPow."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Toggle("spare", "Spare the victim", False)
+
+    def resolve(self, play: Play) -> None:
+        victim = victim_of(play.scene, self.actor)
+        assert victim
+        held = victim.stance.held
+        assert held
+        play.set_stance(victim.id, held=replace(held, at_mercy=False))
+        if self.spare:
+            play.tell("{who} spares {victim}", who=play[self.actor], victim=victim)
+            return
+        play.set_status(victim.id, conditions=tuple(dict.fromkeys([*victim.status.conditions, held.breaks])))
+        state = play.rules.conditions[held.breaks].label
+        play.tell(
+            "{who}'s {hold} leaves {victim} {state}", who=play[self.actor], hold=held.name, victim=victim, state=state
+        )

@@ -1,0 +1,135 @@
+"""One action with a weapon or technique, from its roll to its last effect."""
+
+from msgspec import Struct
+
+from rules.explain import Modifier, Verdict, listed
+from rules.mythus.amount import amount
+from rules.mythus.condition import conditions, victim_of
+from rules.mythus.fight import grips
+from rules.mythus.fight.blow import Blow, band_of, bands, harm_verdict, strike, stuns, suffer, within
+from rules.mythus.fight.chances import unless_outmatched
+from rules.mythus.fight.defence import PARRIABLE, best_parry, disarm, fumble, rolls_with_it, try_parry
+from rules.mythus.fight.moves import FREEING, Move
+from rules.mythus.fight.stun import stun
+from rules.mythus.rolls import SUCCESSES, percentile
+from rules.mythus.state import Play
+
+MISS = Verdict("miss", "It fails")
+FUMBLE = Verdict("fumble", "A Special Failure")
+LANDS = Verdict("lands", "It succeeds", success=True)
+
+
+class Attack(Struct):
+    play: Play
+    actor: str
+    target: str
+    move: Move
+    at: int | None
+    aim: bool = False
+
+    def make(self, fac: tuple[Modifier, ...]) -> None:
+        play, move = self.play, self.move
+        fac = unless_outmatched(fac, play[self.actor], play[self.target], move)
+        against = [self.target] if move.martial else []
+        result = percentile(play, self.actor, "attack", fac, label="FAC", against=against)
+        parry = best_parry(play.scene, play[self.target], move) if result in SUCCESSES else None
+        parrying = try_parry(play, self.target, parry) if parry else None
+        parried, blow = Verdict("parried", "{who} parries", self.target), None
+        if result not in SUCCESSES:
+            reached = FUMBLE if result == "fumble" else MISS
+        elif parrying in SUCCESSES:
+            reached = parried
+        elif move.dice:
+            blow = self._blow(special=result == "special")
+            reached = self._landings()[band_of(play[self.target], blow.damage)]
+        else:
+            reached = LANDS
+        failures = [MISS, FUMBLE] + [parried] * (move.kind in PARRIABLE)
+        verdict = play.settle(reached, lambda: [*failures, *self._landings().values()])
+        if verdict == parried:
+            torn = parry and parry.disarm and parrying == "special" and move.step.item
+            if parry and torn and disarm(play, self.actor, move.step.item, parry.disarm):
+                self._tell("{target} parries {who}'s {move}, and tears the weapon away")
+            else:
+                self._tell("{target} parries {who}'s {move}")
+        elif verdict in failures:
+            self._tell("{who}'s {move} misses {target}" if move.kind in PARRIABLE else "{who}'s {move} fails")
+            if verdict == FUMBLE:
+                fumble(play, self.actor)
+        else:
+            blow = within(blow or self._blow(special=False), play[self.target], verdict.key) if move.dice else None
+            self._land(blow)
+        if move.technique.sacrifice:
+            self._pay()
+
+    def _landings(self) -> dict[str, Verdict]:
+        move, target = self.move, self.play[self.target]
+        if not move.dice:
+            return {LANDS.key: LANDS}
+        useful = move.stun or move.technique.entangles or move.kind in (*FREEING, "hold")
+        return {band: harm_verdict(target, band, success=useful or band != "unhurt") for band in bands(target)}
+
+    def _blow(self, *, special: bool) -> Blow:
+        play, move = self.play, self.move
+        assert move.dice
+        if not rolls_with_it(play, self.target, self.actor, move):
+            return strike(play, self.actor, self.target, move, special=special, aim=self.aim)
+        play.say("{who} rolls with the fall", who=play[self.target])
+        points = Modifier("for the dice", move.dice.count * play.rules.number("martial", "cushioned"))
+        return Blow(play.show("damage taken", self.target, (), points, against=[self.actor]))
+
+    def _land(self, blow: Blow | None) -> None:
+        play, move = self.play, self.move
+        headline, hold = self._grapple()
+        states = []
+        if blow:
+            states += [band_of(play[self.target], blow.damage)] * bool(blow.damage)
+            suffer(play, self.target, blow)
+        if (move.stun or (blow and stuns(blow, play.rules))) and stun(play, self.target, self.at):
+            states.append("stunned")
+        if move.technique.entangles and grips.entangle(play, self.actor, self.target):
+            states.append("entangled")
+        if headline:
+            headline += ", and {target} is {states}" * bool(states)
+        elif states:
+            headline = "{target} is {states} by {who}'s {move}"
+        else:
+            headline = "{who}'s {move} lands, but does {target} no harm"
+        self._tell(headline, states=listed(states), hold=hold)
+
+    def _grapple(self) -> tuple[str, str]:
+        """Make whatever change of grip the move brings, and give its headline and the hold that it names."""
+        play, move, actor, target = self.play, self.move, self.actor, self.target
+        if move.kind in FREEING:
+            play.set_stance(actor, held=None)
+        match move.kind:
+            case "grab":
+                grips.grab(play, actor, target)
+                return "{who} grabs {target}", ""
+            case "hold":
+                grips.apply_hold(play, actor, target, move.technique)
+                return "{who} gets {target} in a {move}", ""
+            case "escape":
+                return "{who}'s {move} breaks {target}'s grip", ""
+            case "reversal":
+                return "{who} reverses {target}'s grip into a {hold}", grips.reverse(play, actor, target, move.hold)
+            case "sticky":
+                play.set_stance(actor, sticking=target)
+                return "{who} has Sticky Hands on {target}", ""
+            case "throw" if victim_of(play.scene, actor):
+                grips.let_go(play, actor)
+        return "", ""
+
+    def _pay(self) -> None:
+        play, dice = self.play, amount(self.move.technique.sacrifice)
+        before = conditions(play[self.actor])
+        faces = play.roll_all(dice.dice("the thrower's own fall", self.actor))
+        suffer(play, self.actor, Blow(play.show("the thrower's own fall", self.actor, faces)))
+        stun(play, self.actor, self.at)
+        states = ["hurt", *(each for each in conditions(play[self.actor]) if each not in before)]
+        play.say("{who} goes down too, and is {states}", who=play[self.actor], states=listed(states))
+
+    def _tell(self, text: str, **slots: str) -> None:
+        actor = self.play[self.actor]
+        name = "missile" if actor.hidden else self.move.name
+        self.play.tell(text, who=actor, target=self.play[self.target], move=name, **slots)

@@ -1,0 +1,119 @@
+"""What a defender does about a hit: parry, Martial Block and disarming, or Fall/Roll."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.explain import Modifier
+from rules.mythus import arms
+from rules.mythus.condition import hindrances, out, victim_of
+from rules.mythus.fight.chances import armour_penalty
+from rules.mythus.fight.moves import BLOWS, Move, carried, in_hand, moves
+from rules.mythus.fight.sequence import attacks_allowed, attacks_used, fitting, hurry, misfit
+from rules.mythus.fight.timeline import record
+from rules.mythus.martial.builder import BLOCK
+from rules.mythus.rolls import SUCCESSES, Result, at_difficulty, percentile
+from rules.mythus.rulebook import Rulebook, total
+from rules.mythus.state import Figure, Play, Scene, Step
+
+PARRIABLE = (*BLOWS, "grab", "thrown")
+
+
+class Parry(Struct, frozen=True):
+    step: Step
+    chance: tuple[Modifier, ...]
+    disarm: str = ""
+
+
+def _ways(defender: Figure, attack: Move, rules: Rulebook) -> Iterator[Parry]:
+    def way(name: str, move: Move, row: str, role: Literal["parry", "block"] = "parry", disarm: str = "") -> Parry:
+        step = replace(move.step, name=name, group=role, cap=None, role=role)
+        difficulty = rules.number("parry", row) - (role == "block")
+        return Parry(step, at_difficulty(move.bac, difficulty, rules), disarm or move.technique.disarm)
+
+    card, known = defender.card, moves(defender, rules)
+    for shield in (each for each in carried(defender, rules) if each.shield):
+        pool = arms.weapon_attacks(arms.weapon_steep(card, shield, rules), rules)
+        move = Move("weapon", Step(shield.name, "", "", 0, pool), arms.weapon_bac(card, shield, rules))
+        yield way(shield.name, move, "shield")
+    if attack.kind == "thrown":
+        return
+    item, armed = in_hand(defender, known), bool(attack.step.item)
+    own = [move for move in known.values() if move.step.item == item and move.kind in (*BLOWS, "grab")]
+    if block := known.get(BLOCK):
+        disarm = next((move.technique.disarm for move in own if move.technique.disarm), "")
+        yield way(block.name, block, "weapon" if item else "bare" if armed else "hand", "block", disarm)
+    for move in own:
+        if item:
+            yield way(item, move, "weapon")
+        elif not armed:
+            # A technique's own bonus helps it to land, and is no help in warding off a blow.
+            yield way("bare hands", replace(move, bac=(move.bac[0], *arms.perception(card))), "hand")
+
+
+def _affords(scene: Scene, defender: Figure, step: Step) -> bool:
+    stance, rules, ct = defender.stance, scene.rules, scene.move
+    if not scene.in_encounter:
+        return True
+    if misfit(defender, stance.done, step, rules, ct):
+        return False
+    if defender.status.guard == "always":
+        return True
+    if stance.start is None and not any(each.role == "action" for each in stance.done):
+        return attacks_used(stance.done) + 1 < attacks_allowed(step, ct)  # it keeps one attack for itself
+    return fitting(defender, [*stance.done, step], stance.plan, rules, ct) == stance.plan
+
+
+def _can_react(figure: Figure) -> bool:
+    return not (out(figure) or figure.stance.delay or figure.stance.fumbled)
+
+
+def best_parry(scene: Scene, defender: Figure, attack: Move) -> Parry | None:
+    busy = defender.stance.held or victim_of(scene, defender.id)
+    if attack.kind not in PARRIABLE or defender.status.guard == "never" or busy or not _can_react(defender):
+        return None
+    extra = hindrances(defender, scene.rules) + hurry(defender, scene.rules)
+    ways = (replace(each, chance=each.chance + extra) for each in _ways(defender, attack, scene.rules))
+    possible = (each for each in ways if total(each.chance) > 0 and _affords(scene, defender, each.step))
+    return max(possible, key=lambda each: (total(each.chance), bool(each.disarm)), default=None)
+
+
+def try_parry(play: Play, defender_id: str, parry: Parry) -> Result:
+    record(play, defender_id, parry.step)
+    result = percentile(play, defender_id, parry.step.name if parry.step.role == "block" else "parry", parry.chance)
+    if result == "fumble":
+        fumble(play, defender_id)
+    return result
+
+
+def fumble(play: Play, figure_id: str) -> None:
+    if play.scene.in_encounter:
+        play.set_stance(figure_id, fumbled=True, plan=())
+        play.say("{who} fumbles, and loses the rest of the CT", who=play[figure_id])
+
+
+def disarm(play: Play, attacker_id: str, item: str, difficulty: str) -> bool:
+    attacker, rules = play[attacker_id], play.rules
+    grip = tuple(Modifier(name, attacker.card[name]) for name in ("PMPow", "PNSpd"))
+    if (
+        percentile(play, attacker_id, "keeping the weapon", at_difficulty(grip, rules.step(difficulty), rules))
+        in SUCCESSES
+    ):
+        return False
+    play.set_stance(attacker_id, dropped=(*attacker.stance.dropped, item))
+    return True
+
+
+def rolls_with_it(play: Play, defender_id: str, attacker_id: str, attack: Move) -> bool:
+    """Fall/Roll against a sweep or throw. It costs no attack, but counts towards the technique's own limit."""
+    defender, rules = play[defender_id], play.rules
+    if not (attack.kind == "throw" or attack.technique.sacrifice) or not _can_react(defender):
+        return False
+    fall = next((move for move in moves(defender, rules).values() if move.technique.cushions), None)
+    if not fall or sum(each.group == fall.step.group for each in defender.stance.done) >= (fall.technique.attacks or 1):
+        return False
+    chance = fall.bac + armour_penalty(defender, play[attacker_id], rules) + hindrances(defender, rules)
+    record(play, defender_id, replace(fall.step, role="roll"))
+    return percentile(play, defender_id, fall.name, chance, against=[attacker_id]) in SUCCESSES

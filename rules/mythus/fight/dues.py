@@ -1,0 +1,71 @@
+"""The next thing to happen in a fight."""
+
+from collections.abc import Iterator
+
+from rules.actions import Choice, Due
+from rules.explain import count
+from rules.mythus.fight.acting import Act, Break
+from rules.mythus.fight.moves import moves
+from rules.mythus.fight.planning import Forgo, Initiative, Plan, in_words, waiting_on_referee
+from rules.mythus.fight.tactics import aimed_at, likely_foe, likely_plan, obstacle, suggestions
+from rules.mythus.fight.timeline import Beat, segment_name, to_come, undeclared
+from rules.mythus.state import Figure, Scene
+
+
+def fight_dues(scene: Scene) -> Iterator[Due]:
+    for victim in scene.figures.values():
+        if (held := victim.stance.held) and held.at_mercy:
+            text = f"{scene[held.by].name} can make the {held.name} on {victim.name} a break"
+            choices = (Choice("Break", Break(actor=held.by)), Choice("Spare", Break(actor=held.by, spare=True)))
+            yield Due(f"break-{victim.id}", text, (held.by, victim.id), choices, (held.by,), routine=False, order=15)
+    if waiting := undeclared(scene):
+        yield from (_declaration(scene, each) for each in waiting if each.played)
+        if own := waiting_on_referee(scene):
+            text = f"Initiative for {own[0].name if len(own) == 1 else count(len(own), 'figure')}"
+            yield Due("initiative", text, tuple(each.id for each in own), (Choice("Throw", Initiative()),), order=20)
+        return
+    # Those in sight never wait for a hidden figure's turn, since the wait would betray it.
+    coming = [beat for beat in to_come(scene) if beat.step and not scene[beat.who].stance.delay]
+    seen = [beat for beat in coming if not scene[beat.who].hidden]
+    yield from (_turn(scene, beat) for beat in dict.fromkeys(coming[:1] + seen[:1]))
+
+
+def _declaration(scene: Scene, figure: Figure) -> Due:
+    target = likely_foe(scene, figure)
+    choices = [Choice("Only defend", Plan(actor=figure.id))]
+    if plan := likely_plan(scene, figure, moves(figure, scene.rules), target):
+        command = Plan.of(figure.id, target, [move.key for move in plan], habit=False)
+        choices.insert(0, Choice(f"{in_words(plan)} against {scene[target].name}", command))
+    text = f"{figure.name} plans CT {scene.move}"
+    return Due(f"plan-{figure.id}", text, (figure.id, target), tuple(choices), (figure.id,), routine=False, order=25)
+
+
+def _turn(scene: Scene, beat: Beat) -> Due:
+    """What was planned or, where that has become impossible, the best that can be done in its place."""
+    assert beat.step
+    figure = scene[beat.who]
+    known, target = moves(figure, scene.rules), likely_foe(scene, figure, beat.step.target)
+    planned = known.get(beat.step.move)
+    if planned and not obstacle(scene, figure, planned, target):
+        offered = [planned]
+    else:
+        offered = suggestions(scene, figure, known, target)
+        if (
+            planned
+            and planned.kind == "hold"
+            and "grab" in known
+            and not obstacle(scene, figure, known["grab"], target)
+        ):
+            offered = [known["grab"], *(move for move in offered[:-1] if move.kind != "grab")]
+    choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
+    against = [foe for move in offered[:1] if (foe := aimed_at(scene, figure, move, target))]
+    return Due(
+        f"act-{figure.id}-{len(figure.stance.done)}",
+        " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)]),
+        (figure.id, *against),
+        (*choices, Choice("Hold back", Forgo(actor=figure.id))),
+        (figure.id,),
+        # A player whose plan has gone wrong chooses afresh.
+        routine=not figure.played or offered == [planned] or not offered,
+        order=50,
+    )

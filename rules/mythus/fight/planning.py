@@ -1,0 +1,167 @@
+"""Declaring a CT's actions, and throwing initiative for them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from rules.explain import count, listed
+from rules.fields import Field, Number, Option, Pick, Values
+from rules.mythus.action import FigureAction, TableAction
+from rules.mythus.condition import why_out
+from rules.mythus.fight.moves import Move, moves
+from rules.mythus.fight.questions import checked, move_options, target_field
+from rules.mythus.fight.sequence import segments
+from rules.mythus.fight.tactics import likely_foe, likely_plan, step_for
+from rules.mythus.fight.timeline import roll_initiative, undeclared
+from rules.mythus.state import Figure, Play, Scene
+from rules.refusal import Refusal
+
+SLOTS = ("first", "second", "third", "fourth", "fifth", "sixth")
+DEFEND = Option("", "Only defend", hint="Every attack is kept for parrying.")
+
+
+def in_words(plan: Sequence[Move]) -> str:
+    return ", ".join(move.name for move in plan) or "only defend"
+
+
+def _declare(play: Play, figure_id: str, plan: Sequence[Move], target_id: str) -> None:
+    figure = play[figure_id]
+    steps = tuple(step_for(play.scene, figure, move, target_id) for move in plan)
+    play.set_stance(figure_id, plan=steps, foe=target_id if plan else figure.stance.foe)
+    play.say("{who}'s plan: {plan}", who=figure, plan=in_words(plan), gives_away=[figure_id])
+
+
+class Plan(FigureAction, frozen=True, kw_only=True):
+    """Once initiative is thrown, this changes only what is still to be done."""
+
+    key: ClassVar[str] = "plan"
+    label: ClassVar[str] = "Plan the CT"
+    rule: ClassVar[str] = "sequence"
+    verb: ClassVar[str] = "Declare"
+
+    target: str = ""
+    first: str = ""
+    second: str = ""
+    third: str = ""
+    fourth: str = ""
+    fifth: str = ""
+    sixth: str = ""
+    circumstances: int = 0
+    habit: bool = True  # whether it is offered again in later CTs
+
+    @classmethod
+    def of(cls, actor_id: str, target_id: str, keys: Sequence[str], **more: Any) -> "Plan":
+        slots: dict[str, Any] = dict(zip(SLOTS, keys, strict=False))
+        return cls(actor=actor_id, target=target_id, **slots, **more)
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return scene.in_encounter
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return why_out(actor, scene.rules) if scene.in_encounter else "Between fights nobody waits for a turn."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from target_field(scene, actor)
+        known, target = moves(actor, scene.rules), values["target"] or ""
+        likely = [step.move for step in actor.stance.plan] or [
+            move.key for move in likely_plan(scene, actor, known, target)
+        ]
+        plan: list[Move] = []
+        for slot in SLOTS:
+            options = move_options(scene, actor, known, target, plan)
+            possible = [each.value for each in options if not each.why_not]
+            if plan and not possible:
+                break
+            on_course = [move.key for move in plan] == likely[: len(plan)]
+            default = next((key for key in likely[len(plan) :][:1] if on_course and key in possible), "")
+            if plan:
+                fitting = (Option("", "Nothing more"), *(Option(key, known[key].name) for key in possible))
+                yield Pick(slot, "Then", default, _time_taken(scene, actor, plan), required=False, options=fitting)
+            else:
+                yield Pick(slot, "First", default, required=False, options=(*options, DEFEND))
+            if values[slot] not in possible:
+                break
+            plan.append(known[values[slot]])
+        help_text = "For surprise, footing, range and the like. It lasts until the CT ends."
+        now = actor.stance.circumstances
+        yield Number("circumstances", "Added to FAC", now, help_text, "More", required=False)
+
+    def _moves(self, scene: Scene) -> list[Move]:
+        actor, plan = scene[self.actor], list[Move]()
+        known = moves(actor, scene.rules)
+        for slot in SLOTS:
+            if key := getattr(self, slot):
+                plan.append(checked(scene, actor, known, key, self.target, slot, plan))
+        return plan
+
+    def summary(self, scene: Scene) -> str:
+        plan = self._moves(scene)
+        return f"{in_words(plan)}. {_time_taken(scene, scene[self.actor], plan)}" if plan else DEFEND.hint
+
+    def resolve(self, play: Play) -> None:
+        plan, actor = self._moves(play.scene), play[self.actor]
+        _declare(play, self.actor, plan, self.target)
+        play.set_stance(self.actor, circumstances=self.circumstances)
+        if plan and self.habit:
+            play.set_stance(self.actor, usual=tuple(move.key for move in plan))
+        if actor.stance.start is None:
+            roll_initiative(play, self.actor, *self.free)
+        play.tell("{who} throws for initiative" if actor.stance.start is None else "{who} changes plan", who=actor)
+
+
+def _time_taken(scene: Scene, actor: Figure, plan: Sequence[Move]) -> str:
+    stance = actor.stance
+    used = segments([*stance.done, *(move.step for move in plan)], scene.rules) + stance.lost + stance.delay
+    return f"That takes {count(used, 'segment')}, and PNSpd is {actor.card['PNSpd']}."
+
+
+def waiting_on_referee(scene: Scene) -> list[Figure]:
+    return [each for each in undeclared(scene) if not each.played]
+
+
+class Initiative(TableAction, frozen=True, kw_only=True):
+    """Each of the referee's figures that has no plan takes its likeliest."""
+
+    key: ClassVar[str] = "initiative"
+    label: ClassVar[str] = "Initiative for the referee's figures"
+    rule: ClassVar[str] = "sequence"
+    group: ClassVar[str] = "Time"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(waiting_on_referee(scene))
+
+    def resolve(self, play: Play) -> None:
+        waiting = waiting_on_referee(play.scene)
+        if not waiting:
+            raise Refusal("Every one of the referee's figures has its initiative.")
+        for figure in waiting:
+            target = likely_foe(play.scene, figure)
+            _declare(play, figure.id, likely_plan(play.scene, figure, moves(figure, play.rules), target), target)
+            roll_initiative(play, figure.id)
+        slots = {f"who{index}": figure for index, figure in enumerate(waiting)}
+        named = listed([f"{{{slot}}}" for slot in slots]) if len(slots) <= 3 else "the referee's figures"
+        play.tell(f"Initiative is thrown for {named}", **slots)
+
+
+class Forgo(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "forgo"
+    label: ClassVar[str] = "Hold back"
+    rule: ClassVar[str] = "sequence"
+    group: ClassVar[str] = "Fighting"
+    verb: ClassVar[str] = "Hold back"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return bool(actor.stance.plan)
+
+    def summary(self, scene: Scene) -> str:
+        return "The rest of the plan is dropped, and its attacks are kept for parrying."
+
+    def resolve(self, play: Play) -> None:
+        play.set_stance(self.actor, plan=())
+        play.tell("{who} holds back", who=play[self.actor])

@@ -1,0 +1,99 @@
+"""What a figure has in hand and on its back, and how it answers a hit."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import listed
+from rules.fields import Field, Option, Pick, Picks, Toggle, Values, options
+from rules.mythus.action import FigureAction
+from rules.mythus.armour import check_outfit, pieces, worn
+from rules.mythus.fight.moves import carried, in_hand, moves
+from rules.mythus.state import BARE_HANDS, Figure, Guard, Play, Scene
+from rules.refusal import Refusal
+
+GUARDS = {
+    "spare": "With attacks that the plan leaves over",
+    "always": "Whenever possible, giving up planned attacks",
+    "never": "Never",
+}
+
+
+def _hands(scene: Scene, actor: Figure) -> dict[str, str]:
+    return {BARE_HANDS: "Bare hands"} | {
+        each.name: each.name for each in carried(actor, scene.rules) if not each.shield
+    }
+
+
+class Equip(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "equip"
+    label: ClassVar[str] = "Wield or wear"
+    rule: ClassVar[str] = "armour"
+    group: ClassVar[str] = "Fighting"
+    verb: ClassVar[str] = "Change"
+    throws: ClassVar[bool] = False
+    edits: ClassVar[bool] = True
+
+    wielding: str | None = None
+    wearing: tuple[str, ...] | None = None
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules = scene.rules
+        held = in_hand(actor, moves(actor, rules)) or BARE_HANDS
+        yield Pick(
+            "wielding", "In hand", held, "It parries, and is the default attack.", options=options(_hands(scene, actor))
+        )
+        if owned := pieces((item for item in sorted(actor.kit) if actor.kit[item]), actor.card, rules):
+            yield Picks(
+                "wearing",
+                "Worn",
+                tuple(each.name for each in worn(actor, rules)),
+                referee_only=scene.in_encounter,
+                required=False,
+                options=tuple(Option(each.name, each.name) for each in owned),
+            )
+
+    def resolve(self, play: Play) -> None:
+        actor, rules = play[self.actor], play.rules
+        if self.wearing is not None and set(self.wearing) != {each.name for each in worn(actor, rules)}:
+            outfit = pieces((item for item in self.wearing if actor.kit.get(item)), actor.card, rules)
+            if len(outfit) < len(self.wearing):
+                raise Refusal("Only armour that is in the kit can be worn.", "wearing")
+            check_outfit(outfit, rules, "wearing")
+            play.set_status(self.actor, wearing=None if set(self.wearing) == set(actor.card.armour) else self.wearing)
+            play.say("{who} now wears {armour}", who=actor, armour=listed(list(self.wearing)) or "no armour")
+        if self.wielding is not None:
+            if self.wielding not in _hands(play.scene, actor):
+                raise Refusal("That weapon is not to hand.", "wielding")
+            if self.wielding != (in_hand(actor, moves(actor, rules)) or BARE_HANDS):
+                play.set_stance(self.actor, usual=())
+            play.set_status(self.actor, wielding=self.wielding)
+        item = in_hand(play[self.actor], moves(play[self.actor], rules))
+        play.tell("{who} stands ready with {item}", who=actor, item=item or "bare hands")
+
+
+class Defend(FigureAction, frozen=True, kw_only=True):
+    """Standing orders, so that an attack is one throw and has exact odds."""
+
+    key: ClassVar[str] = "defend"
+    label: ClassVar[str] = "How to defend"
+    rule: ClassVar[str] = "parrying"
+    group: ClassVar[str] = "Fighting"
+    verb: ClassVar[str] = "Set"
+    throws: ClassVar[bool] = False
+    edits: ClassVar[bool] = True
+
+    guard: Guard = "spare"
+    wards: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Pick("guard", "Parry or block", actor.status.guard, options=options(GUARDS))
+        yield Toggle("wards", "Spend 1 Joss to move an Ultra- or Super-Vital hit one location down", actor.status.wards)
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        play.set_status(self.actor, guard=self.guard, wards=self.wards)
+        play.tell("{who} changes guard", who=actor)
+        text = "{who} parries: {when}" + "; and spends Joss against the worst hits" * self.wards
+        play.say(text, who=actor, when=GUARDS[self.guard].lower(), gives_away=[self.actor])

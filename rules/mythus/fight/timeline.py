@@ -1,0 +1,100 @@
+"""Initiative, and the order in which a CT's actions fall."""
+
+from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.dice.sources import Die
+from rules.explain import Modifier
+from rules.mythus.armour import sf_penalty, worn
+from rules.mythus.condition import conditions, out
+from rules.mythus.fight.sequence import actions, lengths, room
+from rules.mythus.rulebook import Rulebook, modifiers
+from rules.mythus.state import Figure, Play, Scene, Step
+
+
+class Beat(Struct, frozen=True):
+    """One thing on the timeline. With no step, it is the end of a stun."""
+
+    segment: int
+    who: str
+    step: Step | None
+    done: bool = False
+
+
+def segment_name(segment: int) -> str:
+    return f"Segment {segment}".replace("-", "−")
+
+
+def roll_initiative(play: Play, figure_id: str, *free: Modifier) -> None:
+    """The die of a referee's figure is secret, since with the timeline it would give away PMSpd."""
+    figure, rules = play[figure_id], play.rules
+    first = next(iter(actions(figure.stance.done + figure.stance.plan)), None)
+    sf = first.sf if first else 0
+    terms = modifiers(("PMSpd", -figure.card["PMSpd"]), ("SF", sf), ("armour", sf_penalty(worn(figure, rules))))
+    terms += rules.modifier("dazed", "states", "slow", "dazed" in conditions(figure))
+    die = Die(10, 1, "initiative", figure_id)
+    segment = play.throw(die, *terms, *free, note="the lowest goes first", secret=not figure.played)
+    play.set_stance(figure_id, start=segment - sf)
+
+
+def beats(figure: Figure, rules: Rulebook) -> list[Beat]:
+    stance = figure.stance
+    if stance.start is None:
+        return []
+    done = actions(stance.done)
+    ends = list(accumulate(lengths([*done, *stance.plan], rules)))[len(done) :]
+    late = stance.start + stance.lost + stance.delay
+    coming = [Beat(late + end, figure.id, step) for end, step in zip(ends, stance.plan, strict=True)]
+    if 0 < stance.delay <= room(figure, rules):
+        over = (stance.start if stance.stunned_at is None else stance.stunned_at) + stance.delay
+        coming.insert(0, Beat(min([over, *(beat.segment for beat in coming)]), figure.id, None))
+    return [Beat(step.at, figure.id, step, True) for step in done if step.at is not None] + coming
+
+
+def timeline(scene: Scene) -> list[Beat]:
+    """This CT, done and to come. Within a segment stuns end first, and then the higher PNSpd acts."""
+    found = [beat for figure in scene.figures.values() for beat in beats(figure, scene.rules)]
+    return sorted(found, key=lambda beat: (beat.segment, beat.step is not None, -scene[beat.who].card["PNSpd"]))
+
+
+def to_come(scene: Scene) -> list[Beat]:
+    return [beat for beat in timeline(scene) if not beat.done]
+
+
+def record(play: Play, figure_id: str, step: Step) -> int | None:
+    """Note a step as done, and give its segment. An action takes the place of the next one planned."""
+    stance = play[figure_id].stance
+    if not play.scene.in_encounter:
+        return None
+    if step.role == "action":
+        if stance.start is not None:
+            step = replace(step, at=stance.start + stance.lost + sum(lengths([*stance.done, step], play.rules)))
+        play.set_stance(figure_id, plan=stance.plan[1:])
+    play.set_stance(figure_id, done=(*stance.done, step))
+    return step.at
+
+
+def foes(scene: Scene, figure: Figure) -> list[Figure]:
+    """Those that it can see and that are still in the fight."""
+    return [
+        each
+        for each in scene.figures.values()
+        if not (scene.friendly(figure.side, each.side) or each.hidden or out(each))
+    ]
+
+
+def undeclared(scene: Scene) -> list[Figure]:
+    """Those who still owe initiative. Nobody waits for a hidden figure, since the wait would betray it."""
+    if not scene.in_encounter:
+        return []
+    standing = [each for each in scene.figures.values() if not each.hidden and not out(each)]
+    sides = {each.side for each in standing}
+    return [
+        each
+        for each in standing
+        if each.stance.start is None and not each.stance.fumbled
+        if not each.stance.delay or each.stance.delay < room(each, scene.rules)
+        if any(not scene.friendly(each.side, side) for side in sides)
+    ]

@@ -1,0 +1,105 @@
+"""Things in a kit. An item is only a name, so its grade is part of it: "Long sword (Exceptional)"."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rules.mythus.card import Card, WeaponRow
+from rules.mythus.quality import graded_piece, graded_weapon
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import folded
+from rules.mythus.tables import Grade, Piece, Weapon
+
+AVERAGE = "average"
+LONGEST_ITEM = 80
+
+Listed = TypeVar("Listed", bound=Weapon | Piece)
+
+
+def graded_name(base: str, grade: Grade, rules: Rulebook) -> str:
+    return base if grade == rules.grades[AVERAGE] else f"{base} ({grade.name})"
+
+
+def split_grade(item: str, rules: Rulebook) -> tuple[str, Grade]:
+    if found := re.fullmatch(r"(.+?) ?\(([^()]+)\)", item):
+        for grade in rules.grades.values():
+            if folded(grade.name) == folded(found[2]):
+                return found[1], grade
+    return item, rules.grades[AVERAGE]
+
+
+def key_of(name: str, catalogue: Mapping[str, Listed]) -> str:
+    """A row's own name outranks another's alias, and a plural."""
+    wanted = folded(name)
+    exact = (key for key, row in catalogue.items() if folded(row.name) == wanted)
+    loose = (
+        key
+        for key, row in catalogue.items()
+        if any(wanted in (folded(each), folded(each) + "s") for each in (row.name, *row.aliases))
+    )
+    return next(exact, "") or next(loose, "")
+
+
+def listed_as(name: str, catalogue: Mapping[str, Listed]) -> Listed | None:
+    return catalogue.get(key_of(name, catalogue))
+
+
+def item_name(typed: str, rules: Rulebook) -> str:
+    """The rules' own name for an item, or else what was typed, tidied."""
+    text = " ".join(typed.split())
+    readings = [split_grade(text, rules)]
+    for grade in rules.grades.values():
+        words = grade.name.replace(" ", "[ -]")
+        if found := re.fullmatch(rf"{words},? (.+)|(.+), ?{words}", text, re.IGNORECASE):
+            readings.append((found[1] or found[2], grade))
+    for base, grade in readings:
+        if known := listed_as(base, rules.weapons) or listed_as(base, rules.armour):
+            return graded_name(known.name, grade, rules)
+    base, grade = readings[0]
+    return graded_name(base[:1].upper() + base[1:], grade, rules)[:LONGEST_ITEM]
+
+
+def row_named(card: Card, name: str) -> WeaponRow | None:
+    return next((each for each in card.weapons if each.name == name), None)
+
+
+def weapon_named(item: str, card: Card, rules: Rulebook) -> Weapon | None:
+    """A card's own row rules, and one that has the grade in its name already has it in its numbers."""
+    base, grade = split_grade(item, rules)
+    weapon = listed_as(base, rules.weapons)
+    if own := row_named(card, item):
+        return _with_row(graded_weapon(weapon, grade) if weapon else Weapon(item), own)
+    if own := row_named(card, base):
+        weapon = _with_row(weapon or Weapon(base), own)
+    return replace(graded_weapon(weapon, grade), name=item) if weapon else None
+
+
+def _with_row(weapon: Weapon, row: WeaponRow) -> Weapon:
+    return replace(weapon, name=row.name, wp=row.wp, sf=row.sf, harms=row.harms, damage=row.damage, dur=row.dur)
+
+
+def piece_named(item: str, card: Card, rules: Rulebook) -> Piece | None:
+    if card.own_armour and card.own_armour.name == item:
+        return card.own_armour
+    base, grade = split_grade(item, rules)
+    piece = listed_as(base, rules.armour)
+    return replace(graded_piece(piece, grade), name=item) if piece else None
+
+
+def price(item: str, rules: Rulebook) -> int | None:
+    """In BUCs; None where neither the article nor the campaign gives one."""
+    thing = weapon_named(item, Card(), rules) or piece_named(item, Card(), rules)
+    return thing.price if thing else None
+
+
+def price_list(rules: Rulebook) -> dict[str, int]:
+    """Everything that has a price, in each grade."""
+    bases = [each.name for each in rules.weapons.values()] + [each.name for each in rules.armour.values()]
+    items = (graded_name(base, grade, rules) for base in bases for grade in rules.grades.values())
+    return {item: cost for item in items if (cost := price(item, rules)) is not None}
+
+
+def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
+    return dict.fromkeys([*(each.name for each in card.weapons), *card.armour], 1)

@@ -1,0 +1,1 @@
+"""Martial arts outside a fight: what can be known, and how it is learnt."""

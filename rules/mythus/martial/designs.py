@@ -1,0 +1,140 @@
+"""A master's own technique: proposed by the player, approved by the referee."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.explain import signed
+from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
+from rules.mythus.action import FigureAction, why_not_at_leisure
+from rules.mythus.amount import amount
+from rules.mythus.martial import builder
+from rules.mythus.martial.training import GROUP
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import folded, persona
+from rules.mythus.state import Figure, Play, Scene
+from rules.mythus.tables import AREAS, Kind, Technique
+from rules.refusal import Refusal
+
+KINDS: dict[int, Kind] = dict(zip(AREAS, ("strike", "hold", "escape", "throw", "strike", "style"), strict=True))
+
+
+def described(design: Technique) -> str:
+    effect = " and ".join(filter(None, [design.damage, "stun" * design.stun])) or "no damage"
+    return (
+        f"{design.name} ({AREAS[design.area]}): {effect}, cost {design.cost}, {design.attacks} in a CT, "
+        f'BAC {signed(design.bac or 0)}, SF {design.sf}, reach {design.reach or 0:g}"'
+    )
+
+
+def _check(master: Figure, design: Technique, rules: Rulebook) -> None:
+    card, designs = persona(master), master.status.designs
+    if reason := builder.why_not_design(card, rules, design.area, designs):
+        raise Refusal(reason, "area")
+    if (design.cost or 0) < (least := rules.number("schooling", "design")):
+        raise Refusal(f"A master's own technique costs at least {least}.", "cost")
+    if folded(design.name) in {"", *(folded(each.name) for each in (*rules.techniques.values(), *designs))}:
+        raise Refusal("Give it a name of its own.", "name")
+    if reason := builder.why_not_learn(card, rules, design.area, (*designs, design)):
+        raise Refusal(reason, "cost")
+
+
+class Design(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "design"
+    label: ClassVar[str] = "Design a technique"
+    rule: ClassVar[str] = "training"
+    group: ClassVar[str] = GROUP
+    verb: ClassVar[str] = "Propose"
+    throws: ClassVar[bool] = False
+
+    area: str
+    name: str
+    cost: int
+    attacks: int = 1
+    bac: int = 0
+    sf: int = 4
+    reach: float = 1
+    damage: str = ""
+    stun: bool = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return builder.is_master(persona(actor), scene.rules)
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return why_not_at_leisure(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules, card = scene.rules, persona(actor)
+        areas = tuple(
+            Option(str(area), name, builder.why_not_design(card, rules, area, actor.status.designs))
+            for area, name in AREAS.items()
+            if builder.area_steep(card, area, rules)
+        )
+        least = rules.number("schooling", "design")
+        yield Pick("area", "Sub-area", next((each.value for each in areas if not each.why_not), None), options=areas)
+        yield Text("name", "Name", "", limit=40)
+        yield Number("cost", "Cost", least, low=least)
+        yield Text("damage", "Damage", "", "As in 2D6+2, or blank for none.", required=False, limit=12)
+        yield Toggle("stun", "Stuns", False)
+        yield Number("attacks", "Attacks in a CT", 1, low=1, high=6)
+        yield Number("bac", "Added to BAC", 0, low=-50, high=50)
+        yield Number("sf", "SF", 4, low=1, high=20)
+        yield Number("reach", "Reach in inches", 1, low=0, high=9, decimals=1)
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        area = next((each for each in AREAS if str(each) == self.area), None)
+        if area is None:
+            raise Refusal("Choose a sub-area.", "area")
+        design = Technique(
+            " ".join(self.name.split()),
+            area,
+            KINDS[area],
+            cost=self.cost,
+            attacks=self.attacks,
+            bac=self.bac,
+            sf=self.sf,
+            reach=self.reach,
+            damage=str(amount(self.damage, "damage")) if self.damage else "",
+            stun=self.stun,
+        )
+        _check(actor, design, play.rules)
+        play.set_status(self.actor, proposal=design)
+        play.tell("{who} proposes a new technique", who=actor)
+        play.say("{who} proposes {design}", who=actor, design=described(design), gives_away=[self.actor])
+
+
+class Judge(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "judge_design"
+    label: ClassVar[str] = "Judge the proposed technique"
+    rule: ClassVar[str] = "training"
+    group: ClassVar[str] = "Referee"
+    verb: ClassVar[str] = "Decide"
+    throws: ClassVar[bool] = False
+    referee_only: ClassVar[bool] = True
+
+    approve: bool = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return actor.status.proposal is not None
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if cls.offered(scene, actor) else "Nothing is proposed."
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Toggle("approve", "Approve it", False, described(actor.status.proposal) if actor.status.proposal else "")
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        design = actor.status.proposal
+        assert design
+        if self.approve:
+            _check(actor, design, play.rules)
+            play.set_status(self.actor, designs=(*actor.status.designs, design))
+        play.set_status(self.actor, proposal=None)
+        play.tell("The referee {verb} {who}'s technique", verb="approves" if self.approve else "declines", who=actor)

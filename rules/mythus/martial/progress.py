@@ -1,0 +1,63 @@
+"""Weeks of training, turned into STEEP as the campaign's clock passes them."""
+
+from msgspec.structs import replace
+
+from rules.explain import count
+from rules.mythus.condition import out
+from rules.mythus.martial.builder import is_master
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import martial_arts, persona, steep_of
+from rules.mythus.state import Figure, Play, Scene
+
+HOURS_A_WEEK = 7 * 24
+
+
+def stint(rules: Rulebook) -> int:
+    """The hours that one AP takes."""
+    return HOURS_A_WEEK * max(rules.number("schooling", "weeks"), 1)
+
+
+def points_earned(scene: Scene, figure: Figure) -> int:
+    training = figure.status.training
+    return max(0, min((scene.hour - training.since) // stint(scene.rules), training.points)) if training else 0
+
+
+def credit(play: Play, figure_id: str) -> None:
+    figure, rules = play[figure_id], play.rules
+    status, training = figure.status, figure.status.training
+    if training is None or not (earned := points_earned(play.scene, figure)):
+        return
+    teacher = play.scene.figures.get(training.teacher)
+    untaught = teacher and teacher.status.fate == "dead" and not is_master(persona(figure), rules)
+    spent = 0 if untaught or out(figure) else min(earned, status.ap)
+    gained, banked = divmod(status.ap_banked + spent, max(rules.number("skills", "ap"), 1))
+    left = replace(training, points=training.points - spent, since=training.since + spent * stint(rules))
+    play.set_status(
+        figure_id,
+        ap=status.ap - spent,
+        ap_banked=banked,
+        trained=status.trained + gained,
+        training=left if left.points and spent == earned else None,
+    )
+    text = (
+        "{who} puts {spent} into Martial Arts, and has a STEEP of {steep}" if spent else "{who}'s training is cut short"
+    )
+    steep = steep_of(martial_arts(persona(play[figure_id])))
+    play.say(text, who=figure, spent=f"{spent} AP", steep=steep, gives_away=[figure_id])
+
+
+def restart_week(play: Play, figure_id: str) -> None:
+    if (training := play[figure_id].status.training) and training.since != play.scene.hour:
+        play.set_status(figure_id, training=replace(training, since=play.scene.hour))
+        lost = count((play.scene.hour - training.since) // 24, "day")
+        play.say(
+            "{who}'s training is interrupted, losing {lost}", who=play[figure_id], lost=lost, gives_away=[figure_id]
+        )
+
+
+def interrupt(play: Play) -> None:
+    """An encounter costs those in it the week that they were part of the way through."""
+    for figure in list(play.scene.figures.values()):
+        if play.scene.in_encounter and figure.status.training and figure.side in play.scene.sides:
+            credit(play, figure.id)
+            restart_week(play, figure.id)

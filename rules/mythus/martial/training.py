@@ -1,0 +1,196 @@
+"""Training for STEEP, and spending it on techniques."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.explain import count
+from rules.fields import Field, Number, Option, Pick, Values, figure_options
+from rules.mythus.action import FigureAction, why_not_at_leisure
+from rules.mythus.card import HIGHEST_STEEP
+from rules.mythus.condition import out
+from rules.mythus.martial import builder
+from rules.mythus.martial.progress import credit, points_earned, stint
+from rules.mythus.skills import martial_arts, persona
+from rules.mythus.state import Figure, Play, Scene, Training
+from rules.mythus.tables import AREAS, STYLES, Technique
+from rules.refusal import Refusal
+
+ELSEWHERE = "elsewhere"
+GROUP = "Martial arts"
+
+
+def masters(scene: Scene, pupil: Figure) -> list[Figure]:
+    others = (each for each in scene.figures.values() if each.id != pupil.id and not out(each))
+    return [each for each in others if builder.is_master(persona(each), scene.rules)]
+
+
+class Train(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "train"
+    label: ClassVar[str] = "Train"
+    rule: ClassVar[str] = "training"
+    group: ClassVar[str] = GROUP
+    verb: ClassVar[str] = "Begin"
+    throws: ClassVar[bool] = False
+
+    points: int
+    teacher: str = ""
+    other_teacher: str = ""
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return martial_arts(actor.card) is not None
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not cls.offered(scene, actor):
+            return f"{actor.name} does not have the Martial Arts K/S area."
+        if not (actor.status.ap or actor.status.training):
+            return f"{actor.name} has no AP to spend. The referee awards them with Set status."
+        return why_not_at_leisure(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        help_text = f"{actor.status.ap} in hand. 0 ends the training."
+        yield Number("points", "AP to spend", min(actor.status.ap, 1), help_text, low=0, high=actor.status.ap)
+        if builder.is_master(persona(actor), scene.rules):
+            return
+        # Listing a stranger as a master would give away its card.
+        friends = figure_options(each for each in masters(scene, actor) if each.side == actor.side)
+        strangers = figure_options(each for each in masters(scene, actor) if each.side != actor.side)
+        first = next((each.value for each in friends if not scene[each.value].hidden), "")
+        yield Pick("teacher", "Master", first, required=False, options=friends)
+        others = (*strangers, Option(ELSEWHERE, "A master who has no card"))
+        yield Pick("other_teacher", "Or another master", "", referee_only=True, required=False, options=others)
+
+    def summary(self, scene: Scene) -> str:
+        time = count(self.points * stint(scene.rules) // 24, "day")
+        return f"It takes {time} of the campaign's time. An encounter loses the week in which it falls."
+
+    def resolve(self, play: Play) -> None:
+        credit(play, self.actor)
+        actor, teacher = play[self.actor], self.other_teacher or self.teacher
+        if not 0 <= self.points <= min(actor.status.ap, HIGHEST_STEEP):
+            raise Refusal(f"{actor.name} has {actor.status.ap} AP, and spends {HIGHEST_STEEP} at most.", "points")
+        if not self.points:
+            play.set_status(self.actor, training=None)
+            play.tell("{who} stops training", who=actor)
+            return
+        if builder.is_master(persona(actor), play.rules):
+            teacher = ""
+        elif teacher not in (ELSEWHERE, *(each.id for each in masters(play.scene, actor))):
+            least = play.rules.number("schooling", "master")
+            raise Refusal(f"It takes a master, of STEEP {least} or more. The referee can name one outside the party.")
+        since = actor.status.training.since if actor.status.training else play.scene.hour
+        play.set_status(self.actor, training=Training(self.points, since, teacher))
+        if teacher in play.scene.figures:
+            play.tell("{who} begins to train under {master}", who=actor, master=play[teacher], secret=actor.hidden)
+        else:
+            play.tell("{who} begins to train", who=actor)
+
+
+class CompleteTraining(FigureAction, frozen=True, kw_only=True):
+    """For when the clock was moved by something other than these rules."""
+
+    key: ClassVar[str] = "complete_training"
+    label: ClassVar[str] = "Record the training"
+    rule: ClassVar[str] = "training"
+    group: ClassVar[str] = GROUP
+    verb: ClassVar[str] = "Record"
+    throws: ClassVar[bool] = False
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return points_earned(scene, actor) > 0
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return "" if cls.offered(scene, actor) else "No full week of training has passed."
+
+    def resolve(self, play: Play) -> None:
+        credit(play, self.actor)
+        play.tell("{who}'s training is recorded", who=play[self.actor])
+
+
+class Lesson(Struct, frozen=True):
+    """One thing to learn, and the pupil's status once it is learnt."""
+
+    name: str
+    area: int
+    cost: int
+    learnt: tuple[str, ...]
+    katas: tuple[str, ...]
+    designs: tuple[Technique, ...]
+
+
+def _lessons(scene: Scene, pupil: Figure) -> dict[str, Lesson]:
+    rules, card, status = scene.rules, persona(pupil), pupil.status
+    known, found = builder.repertoire(card, rules, status.designs), {}
+
+    def lesson(technique: Technique) -> Lesson:
+        return Lesson(technique.name, technique.area, technique.cost or 0, status.learnt, status.katas, status.designs)
+
+    for key, technique in rules.techniques.items():
+        if key not in known and technique.filled_in and technique.kind not in ("kata", "block"):
+            keys = builder.with_technique(card, key, rules).techniques
+            found[key] = replace(
+                lesson(technique), learnt=tuple(each for each in keys if each not in pupil.card.techniques)
+            )
+    for key, weapon in rules.weapons.items():
+        if weapon.style in known and key not in card.katas:
+            kata = lesson(rules.techniques[builder.KATA])
+            found[f"kata:{key}"] = replace(
+                kata, name=f"Kata with {weapon.name}", area=STYLES, katas=(*status.katas, key)
+            )
+    for master in (each for each in masters(scene, pupil) if each.side == pupil.side and not each.hidden):
+        for design in master.status.designs:
+            if builder.design_key(design) not in known:
+                found[builder.design_key(design)] = replace(lesson(design), designs=(*status.designs, design))
+    return {key: each for key, each in found.items() if builder.area_steep(card, each.area, rules)}
+
+
+def _why_not(scene: Scene, pupil: Figure, lesson: Lesson) -> str:
+    card = persona(replace(pupil, status=replace(pupil.status, learnt=lesson.learnt, katas=lesson.katas)))
+    return builder.why_not_learn(card, scene.rules, lesson.area, lesson.designs)
+
+
+class Learn(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "learn"
+    label: ClassVar[str] = "Learn a technique"
+    rule: ClassVar[str] = "training"
+    group: ClassVar[str] = GROUP
+    verb: ClassVar[str] = "Learn"
+    throws: ClassVar[bool] = False
+
+    technique: str
+
+    @classmethod
+    def offered(cls, scene: Scene, actor: Figure) -> bool:
+        return martial_arts(actor.card) is not None
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        return why_not_at_leisure(scene, actor)
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        budgets = builder.budgets(persona(actor), scene.rules, actor.status.designs).values()
+        left = "; ".join(f"{AREAS[each.area]} {each.left}" for each in budgets if each.steep)
+        options = tuple(
+            Option(key, each.name, _why_not(scene, actor, each), hint=f"costs {each.cost}")
+            for key, each in _lessons(scene, actor).items()
+        )
+        yield Pick("technique", "Technique", None, f"Left to spend: {left}.", options=options)
+
+    def resolve(self, play: Play) -> None:
+        actor = play[self.actor]
+        lesson = _lessons(play.scene, actor).get(self.technique)
+        if lesson is None:
+            raise Refusal(f"That is nothing that {actor.name} can learn.", "technique")
+        if reason := _why_not(play.scene, actor, lesson):
+            raise Refusal(reason, "technique")
+        play.set_status(self.actor, learnt=lesson.learnt, katas=lesson.katas, designs=lesson.designs)
+        play.tell("{who} learns a technique", who=actor)
+        play.say("{who} now knows {name}", who=actor, name=lesson.name, gives_away=[self.actor])

@@ -1,0 +1,45 @@
+"""What a grade of quality does to a weapon or to armour, in whole numbers throughout."""
+
+from msgspec.structs import replace
+
+from rules.mythus.amount import Amount, amount
+from rules.mythus.tables import Grade, Piece, Weapon
+
+
+def down(value: int, hundredths: int) -> int:
+    return value * hundredths // 100
+
+
+def up(value: int, hundredths: int) -> int:
+    return -down(-value, hundredths)
+
+
+def damage_plus(dice: Amount, grade: Grade) -> int:
+    return dice.twice_mean * grade.damage // 200
+
+
+def protection(value: int, grade: Grade) -> int:
+    return down(value, grade.negative_protection if value < 0 else grade.protection)
+
+
+def graded_weapon(weapon: Weapon, grade: Grade) -> Weapon:
+    dice = amount(weapon.damage) if weapon.damage else None
+    return replace(
+        weapon,
+        price=weapon.price and up(weapon.price, grade.price),
+        wp=down(weapon.wp, grade.wp),
+        sf=up(weapon.sf, grade.sf),
+        damage=str(replace(dice, plus=dice.plus + damage_plus(dice, grade))) if dice else "",
+        missile_wp=weapon.missile_wp and down(weapon.missile_wp, grade.wp),
+        ranges=tuple(down(each, grade.range) for each in weapon.ranges),
+    )
+
+
+def graded_piece(piece: Piece, grade: Grade) -> Piece:
+    return replace(
+        piece,
+        price=piece.price and up(piece.price, grade.price),
+        rows={location: tuple(protection(each, grade) for each in row) for location, row in piece.rows.items()},
+        sfp=up(piece.sfp, grade.sf_penalty),
+        averaged=piece.averaged and protection(piece.averaged, grade),
+    )

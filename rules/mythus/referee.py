@@ -1,0 +1,165 @@
+"""The referee's hand on any figure: setting its status, and harm from fire, falls or lightning."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from rules.explain import listed
+from rules.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
+from rules.mythus.action import FigureAction
+from rules.mythus.condition import conditions, joss_left
+from rules.mythus.fight.blow import absorb, locate, stuns, suffer
+from rules.mythus.fight.stun import stun
+from rules.mythus.items import piece_named, weapon_named
+from rules.mythus.state import Fate, Figure, Play, Scene
+from rules.mythus.tables import HARMS, LOCATIONS
+from rules.refusal import Refusal
+
+MOST = 9999
+FATES = {"alive": "As its damage says", "spared": "Alive, whatever its damage", "dead": "Dead"}
+COUNTS = {
+    "damage": "Damage taken",
+    "joss": "Joss",
+    "ap": "AP in hand",
+    "delay": "Segments of stun",
+    "asleep": "CTs unconscious",
+}
+ENDINGS = {
+    "held": "The hold on it",
+    "sticking": "Its Sticky Hands",
+    "dropped": "Being disarmed",
+    "fumbled": "Its fumble",
+    "done": "What it has used of this CT",
+}
+
+
+def _counts(figure: Figure) -> dict[str, int]:
+    status = figure.status
+    return dict(
+        zip(COUNTS, (status.damage, joss_left(figure), status.ap, figure.stance.delay, status.asleep), strict=True)
+    )
+
+
+def _say_changes(play: Play, before: Figure) -> None:
+    was, now = conditions(before), conditions(play[before.id])
+    for text, keys in (
+        ("{who} is {states}", [each for each in now if each not in was]),
+        ("{who} is no longer {states}", [each for each in was if each not in now and "dead" not in now]),
+    ):
+        if keys:
+            play.say(text, who=before, states=listed([play.rules.conditions[key].label for key in keys]))
+
+
+class SetStatus(FigureAction, frozen=True, kw_only=True):
+    """Whatever is left as None stays as it is."""
+
+    key: ClassVar[str] = "set_status"
+    label: ClassVar[str] = "Set status"
+    rule: ClassVar[str] = "damage"
+    group: ClassVar[str] = "Referee"
+    verb: ClassVar[str] = "Set"
+    throws: ClassVar[bool] = False
+    referee_only: ClassVar[bool] = True
+    edits: ClassVar[bool] = True
+
+    damage: int | None = None
+    joss: int | None = None
+    ap: int | None = None
+    delay: int | None = None
+    asleep: int | None = None
+    fate: Fate | None = None
+    marks: tuple[str, ...] | None = None
+    end: tuple[str, ...] = ()
+    item: str = ""
+    wear: int | None = None
+    unlearn: bool = False
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        rules, card, status = scene.rules, actor.card, actor.status
+        for name, number in _counts(actor).items():
+            help_text = f"WL {card.wl}, CL {card.cl}, P {card['P']}." * (name == "damage")
+            yield Number(name, COUNTS[name], number, help_text, low=0, high=max(MOST, number))
+        yield Pick("fate", "Fate", status.fate, options=options(FATES))
+        marks = {key: each.label.capitalize() for key, each in rules.conditions.items() if each.by_hand}
+        yield Picks("marks", "Conditions", status.conditions, required=False, options=options(marks))
+        if endings := {name: label for name, label in ENDINGS.items() if getattr(actor.stance, name)}:
+            yield Picks("end", "End", (), required=False, options=options(endings))
+        items = [
+            each for each in sorted(actor.kit) if piece_named(each, card, rules) or weapon_named(each, card, rules)
+        ]
+        help_text = "To mend armour, or to count a weapon's hits."
+        worn = tuple(Option(each, each) for each in items)
+        yield Pick("item", "Wear on", "", help_text, "More", required=False, options=worn)
+        if values["item"]:
+            yield Number("wear", "Blows taken", status.wear.get(values["item"], 0), section="More", low=0, high=MOST)
+        if status.trained or status.learnt or status.katas:
+            help_text = "For when it has been written onto the card."
+            yield Toggle("unlearn", "Clear the STEEP and techniques gained in play", False, help_text, "More")
+
+    def resolve(self, play: Play) -> None:
+        before, rules = play[self.actor], play.rules
+        changed = {
+            name: new for name, old in _counts(before).items() if (new := getattr(self, name)) not in (None, old)
+        }
+        for name, number in changed.items():
+            if number < 0:
+                raise Refusal("It cannot be less than 0.", name)
+        if any(each not in rules.conditions or not rules.conditions[each].by_hand for each in self.marks or ()):
+            raise Refusal("That condition follows from something else.", "marks")
+        status: dict[str, Any] = {name: changed[name] for name in ("damage", "ap", "asleep") if name in changed}
+        if "joss" in changed:
+            status |= {"joss": changed["joss"] - before.card.joss, "joss_rolled": True}
+        if self.fate:
+            status["fate"] = self.fate
+        if self.marks is not None:
+            status["conditions"] = self.marks
+        if self.item and self.wear is not None:
+            status["wear"] = {
+                item: wear for item, wear in (before.status.wear | {self.item: self.wear}).items() if wear
+            }
+            play.say(
+                "{who}'s {item} has taken {wear}", who=before, item=self.item, wear=self.wear, gives_away=[self.actor]
+            )
+        if self.unlearn:
+            status |= {"trained": 0, "learnt": (), "katas": ()}
+        play.set_status(self.actor, **status)
+        fresh = type(before.stance)()
+        play.set_stance(self.actor, **{name: getattr(fresh, name) for name in ENDINGS if name in self.end})
+        if "delay" in changed:
+            play.set_stance(self.actor, delay=changed["delay"], stunned_at=None)
+        play.tell("The referee sets {who}'s status", who=before)
+        for name, number in changed.items():
+            slots = {"what": COUNTS[name], "old": _counts(before)[name], "new": number}
+            play.say("{who}: {what}, {old} → {new}", who=before, gives_away=[self.actor], secret=False, **slots)
+        _say_changes(play, before)
+
+
+class Harm(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "harm"
+    label: ClassVar[str] = "Deal damage"
+    rule: ClassVar[str] = "damage"
+    group: ClassVar[str] = "Referee"
+    verb: ClassVar[str] = "Deal it"
+    throws: ClassVar[bool] = False
+    referee_only: ClassVar[bool] = True
+
+    points: int
+    harm: str = ""
+    location: str = ""
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Number("points", "Points, before armour", low=1, high=MOST)
+        yield Pick("harm", "Type", "blunt", required=False, options=options({**HARMS, "": "Armour does not count"}))
+        yield Pick("location", "Location", "non", required=False, options=options({**LOCATIONS, "": "Roll for it"}))
+
+    def resolve(self, play: Play) -> None:
+        before = play[self.actor]
+        if self.harm not in (*HARMS, "") or self.location not in (*LOCATIONS, ""):
+            raise Refusal("Choose a type of damage and a location.")
+        blow = absorb(play, self.actor, self.points, self.location or locate(play, self.actor, self.actor), self.harm)
+        suffer(play, self.actor, blow)
+        if stuns(blow, play.rules):
+            stun(play, self.actor, None)
+        play.tell("{who} is hurt" if blow.damage else "{who}'s armour takes it all", who=before)
+        _say_changes(play, before)

@@ -1,0 +1,87 @@
+"""Mythus, as the rest of the product sees it."""
+
+from rules.actions import Action, FigureAction
+from rules.dice.sources import Die
+from rules.display import Coin
+from rules.mythus import display, house
+from rules.mythus.articles import articles
+from rules.mythus.card import Card
+from rules.mythus.cards import editing
+from rules.mythus.cards.face import advice, card_face
+from rules.mythus.cards.reading import read_cards
+from rules.mythus.cards.ready_made import ready_made
+from rules.mythus.cards.writing import write_card
+from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss
+from rules.mythus.clock import EndCT, Finish, PassCTs, PassTime
+from rules.mythus.crafting import Craft
+from rules.mythus.dues import dues
+from rules.mythus.fight.acting import Act, Break, Release
+from rules.mythus.fight.aftermath import mend, withdrawn
+from rules.mythus.fight.planning import Forgo, Initiative, Plan
+from rules.mythus.fight.readiness import Defend, Equip
+from rules.mythus.items import item_name, starting_kit
+from rules.mythus.martial.designs import Design, Judge
+from rules.mythus.martial.training import CompleteTraining, Learn, Train
+from rules.mythus.referee import Harm, SetStatus
+from rules.mythus.rulebook import rulebook
+from rules.mythus.state import Figure, Ground, Scene, SideState, Stance, Status
+from rules.ruleset import RuleSet
+
+ACTIONS: tuple[type[Action], ...] = (
+    *(Plan, Act, Check),
+    *(Forgo, Release, Break, Defend, Equip),
+    *(Kata, Train, CompleteTraining, Learn, Design),
+    *(Craft, SpendJoss),
+    *(Initiative, EndCT, PassCTs, PassTime, Finish),
+    *(SetStatus, Harm, Judge, RollJoss),
+)
+
+
+def first_action(scene: Scene, figure: Figure) -> type[FigureAction]:
+    if not scene.in_encounter:
+        return Check
+    return Plan if figure.stance.start is None else Act
+
+
+MYTHUS = RuleSet(
+    key="mythus",
+    name="Mythus",
+    credit=(
+        "Dangerous Journeys: Mythus is by Gary Gygax with Dave Newton. These rules follow Dangerous Ideas #5, edited by"
+        " Hawkeye: city guards by Rodney Morris, quality by Michael Hill and martial arts by Dan Beck."
+    ),
+    rulebook=rulebook,
+    card=Card,
+    status=Status,
+    stance=Stance,
+    side_state=SideState,
+    ground=Ground,
+    card_fields=editing.card_fields,
+    card_from=editing.card_from,
+    peaceful_fields=editing.PEACEFUL,
+    edits_need_approval=lambda rules: rules.option("card_edits") == "approval",
+    card_face=card_face,
+    advice=advice,
+    read_cards=read_cards,
+    write_card=write_card,
+    ready_made=ready_made,
+    starting_kit=starting_kit,
+    item_name=item_name,
+    coins=(Coin("BUC", "BUCs", 1),),
+    articles=articles,
+    house_form=house.house_form,
+    amend=house.amend,
+    actions={action.key: action for action in ACTIONS},
+    end_move=EndCT,
+    finish=Finish,
+    first_action=first_action,
+    dues=dues,
+    mend=mend,
+    withdrawn=withdrawn,
+    badges=display.badges,
+    gauges=display.gauges,
+    doing=display.doing,
+    ground_notes=display.ground_notes,
+    die=lambda sides: Die(sides, 1),
+    date=display.date,
+)

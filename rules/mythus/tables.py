@@ -1,0 +1,176 @@
+"""The shapes of the game's tables, which are read from data files and checked on load."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from msgspec import Struct
+
+LOCATIONS = {"ultra": "Ultra-Vital", "super": "Super-Vital", "vital": "Vital", "non": "Non-Vital"}
+HARMS = {
+    "pierce": "Pierce",
+    "cut": "Cut",
+    "blunt": "Blunt",
+    "fire": "Fire",
+    "chem": "Chem",
+    "stun": "Stun",
+    "electrical": "Elec",
+}
+AVERAGED_HARMS = 6  # the stat blocks have no Electrical column
+RANGES = ("point blank", "short", "medium", "long", "extreme")
+AREAS = {
+    1: "Boxing/Brawling",
+    2: "Holds/Disables",
+    3: "Escapes/Defenses",
+    4: "Sweeps/Throws",
+    5: "Empty Hands Sparring",
+    6: "Weapon Styles",
+}
+BOXING, HOLDS, ESCAPES, THROWS, SPARRING, STYLES = AREAS
+
+Kind = Literal["strike", "grab", "hold", "escape", "sticky", "reversal", "block", "throw", "kata", "style"]
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Row(Entry, frozen=True):
+    label: str
+    value: int
+    low: int = -99
+    high: int = 99
+    difficulty: bool = False  # the value counts steps from Easy
+
+
+class Table(Entry, frozen=True):
+    title: str
+    rows: dict[str, Row]
+    house: bool = False  # the article leaves these to a core book that we do not have
+
+
+class Difficulty(Entry, frozen=True):
+    name: str
+    hundredths: int
+
+
+class Grade(Entry, frozen=True):
+    """Every factor is in hundredths, since floats would round some products the wrong way."""
+
+    name: str
+    difficulty: str
+    price: int
+    wp: int
+    sf: int
+    damage: int
+    range: int
+    protection: int
+    negative_protection: int
+    sf_penalty: int
+    damage_rating: int
+
+
+class Band(Entry, frozen=True):
+    """A row of the bonus table for martial arts."""
+
+    least: int
+    attacks: float
+    florentine: float
+    dice: int
+    points: int
+    reach: float
+
+
+class Technique(Entry, frozen=True):
+    name: str
+    area: int
+    kind: Kind
+    letter: str = ""
+    cost: int | None = None
+    attacks: int | None = None
+    bac: int | None = None
+    sf: int | None = None
+    reach: float | None = None
+    damage: str = ""
+    stun: bool = False
+    open: bool = False  # to either hand-to-hand K/S, without Martial Arts
+    immobilizes: bool = False
+    breaks: str = ""  # the condition that a break leaves
+    needs_bulk: bool = False
+    sleep: str = ""  # CTs until the victim is unconscious
+    cushions: bool = False
+    sacrifice: str = ""  # what the user suffers; the victim's armour is ignored
+    disarm: str = ""  # the Difficulty Rating at which a parried attacker keeps the weapon
+    entangles: bool = False
+    fall: bool = False  # the damage is the fall's, so a blade adds nothing
+    paired: bool = False
+
+    @property
+    def filled_in(self) -> bool:
+        return self.cost is not None and self.sf is not None
+
+
+class Weapon(Entry, frozen=True):
+    """One with no damage of its own is used only in its style, or as a shield."""
+
+    name: str
+    wp: int = 0
+    sf: int = 0
+    harms: tuple[str, ...] = ("blunt",)
+    damage: str = ""
+    con: str = ""
+    dur: str = ""
+    price: int | None = None
+    sub_area: str = ""
+    style: str = ""
+    missile_wp: int | None = None
+    ranges: tuple[int, ...] = ()
+    shield: bool = False
+    aliases: tuple[str, ...] = ()
+    house: bool = False
+
+    @property
+    def bladed(self) -> bool:
+        return bool({"cut", "pierce"} & set(self.harms))
+
+
+class Piece(Entry, frozen=True):
+    name: str
+    rows: dict[str, tuple[int, ...]] = {}  # by location, in the order of HARMS
+    sfp: int = 0
+    price: int | None = None
+    averaged: int | None = None
+    suit: bool = False
+    plate: bool = False
+    magical: bool = False
+    aliases: tuple[str, ...] = ()
+    house: bool = False
+
+    def against(self, location: str, harm: str) -> int:
+        return dict(zip(HARMS, self.rows.get(location, ()), strict=False)).get(harm, 0)
+
+
+class Condition(Entry, frozen=True):
+    label: str
+    help: str
+    tone: Literal["good", "plain", "warn", "bad", "out"] = "warn"
+    by_hand: bool = False  # stays until the referee ends it
+
+
+class HouseOption(Entry, frozen=True):
+    """The first choice is the default."""
+
+    label: str
+    help: str
+    choices: dict[str, str]
+
+
+def data_file(name: str) -> str:
+    return (files("rules.mythus") / "data" / name).read_text(encoding="utf-8")
+
+
+@cache
+def printed() -> dict[str, Any]:
+    names = ("tables.toml", "equipment.toml", "techniques.toml", "conditions.toml")
+    return {section: entries for name in names for section, entries in tomllib.loads(data_file(name)).items()}
