@@ -51,6 +51,8 @@ def _kind(text: str, section: str) -> str:
         return "weapon"
     if ROW.fullmatch(text) and (section != "skills" or len(re.findall(r" [+-]?\d", text)) > 1):
         return "armour_row"
+    if section == "skills" and re.fullmatch(r"[^:\d]+ \d+", text):
+        return "skill"  # even one named like a stat, as Move is
     if stat_lines.is_stat_line(text):
         return "stats"
     if _SUB_AREA.fullmatch(text):

@@ -24,7 +24,7 @@ def _columns(table: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def _head(name: str, card: Card) -> Iterator[str]:
     plain = r"(?!(?i:weapons?|armou?r|ks|knowledge)\b)[A-Za-z]{2,}( [A-Za-z]+)*"
-    if re.fullmatch(plain, name) and re.fullmatch(f"({plain})?", card.description) and " n" not in name:
+    if re.fullmatch(plain, name) and re.fullmatch(f"({plain})?", card.description):
         yield f"{name} ({card.description})" if card.description else name
     else:
         yield f"Name: {name}"
