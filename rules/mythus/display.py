@@ -58,19 +58,19 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
     if item := in_hand(figure, moves(figure, rules)):
         found.append(Stat("In hand", item, "It parries, and is the default attack."))
     if status.wearing is not None:
-        outfit = listed([each.name for each in worn(figure, rules)]) or "nothing"
-        found.append(Stat("Wears", outfit, "In place of the armour on the card."))
-    if wear := [_wear(figure, item, rules) for item in sorted(status.wear) if figure.kit.get(item)]:
-        found.append(Stat("Wear", ", ".join(wear), "Full blows absorbed, out of the Damage Rating that ends a piece."))
-    if plan := [beat for beat in beats(figure, rules) if not beat.done]:
-        text = ", ".join(f"{_what(beat)} at {beat.segment}".replace(" at -", " at −") for beat in plan)
-        found.append(Stat("Plan", text, "What is still to come in this CT, with its segments."))
+        outfit = [each.name for each in worn(figure, rules)] or ["no armour"]
+        found += [Stat("Wears", name, "In place of the armour on the card.") for name in outfit]
+    found += [_wear(figure, item, rules) for item in sorted(status.wear) if figure.kit.get(item)]
+    for beat in (each for each in beats(figure, rules) if not each.done):
+        found.append(Stat(segment_name(beat.segment), _what(beat), "Still to come in this CT."))
     return found + _growth(figure, rules)
 
 
-def _wear(figure: Figure, item: str, rules: Rulebook) -> str:
-    out_of = f"/{damage_rating(item, rules)}" if piece_named(item, figure.card, rules) else ""
-    return f"{item} {figure.status.wear[item]}{out_of}"
+def _wear(figure: Figure, item: str, rules: Rulebook) -> Stat:
+    blows = figure.status.wear[item]
+    if not piece_named(item, figure.card, rules):
+        return Stat(item, str(blows), "Hits taken, as the referee counts them.")
+    return Stat(item, f"{blows}/{damage_rating(item, rules)}", "Full blows absorbed, out of its Damage Rating.")
 
 
 def _growth(figure: Figure, rules: Rulebook) -> list[Stat]:
@@ -81,7 +81,7 @@ def _growth(figure: Figure, rules: Rulebook) -> list[Stat]:
     return [
         *[Stat("AP", str(status.ap), "Accomplishment Points, spent in training.")] * bool(status.ap),
         *[Stat("Martial Arts", steep, f"STEEP, with {status.trained} from training.")] * bool(status.trained),
-        *[Stat("Learnt", listed(learnt), "Techniques beyond those on the card.")] * bool(learnt),
+        *(Stat("Learnt", name, "A technique beyond those on the card.") for name in learnt),
     ]
 
 

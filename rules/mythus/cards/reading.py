@@ -21,6 +21,7 @@ MOST_CHARACTERS = 200_000
 MOST_CARDS = 100
 LONGEST_ROW = 300
 MOST_OF_AN_ITEM = 9999
+MOST_LISTED = 500
 
 _LABELLED = re.compile(r"(name|description|notes?|kit|techniques?|katas?) ?: ?(.*)", re.IGNORECASE | re.ASCII)
 _SUB_AREA = re.compile(r"(?:s|sub-?area) ?: ?(.+)", re.IGNORECASE)
@@ -199,9 +200,14 @@ class _Block:
     def _labelled(self, line: Line) -> None:
         label, text = _label(line)
         names = [each.strip() for each in re.split("[,;]", text) if each.strip()]
+        if label not in ("name", "description", "note") and len(names) + len(self.kit or ()) > MOST_LISTED:
+            raise Refusal(f"a persona lists no more than {MOST_LISTED} items or techniques.")
         if label in ("name", "description", "note"):
             exact = line.raw.partition(":")[2].removeprefix(" ").rstrip() if ":" in line.raw else text
-            self.notes.append(exact) if label == "note" else setattr(self, label, exact.strip())
+            if label == "note":
+                self.notes.append(exact)
+            else:
+                setattr(self, label, exact.strip())
         elif label == "technique":
             self.techniques += [key for name in names if (key := _technique(name, self.rules)) != builder.BLOCK]
         elif label == "kata":

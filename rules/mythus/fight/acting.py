@@ -80,8 +80,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         if move.ranges and self.distance is not None:
             band = next(name for name, most in zip(RANGES, move.ranges, strict=False) if self.distance <= most)
             terms.append(f"{band} range, for which any penalty is a free modifier")
-        terms += ["less half of both sides' averaged armour"] * move.martial
-        return "; ".join([f"{move.name}: {in_brief(move)}", *terms]) + "."
+        terms += ["any armour lowers FAC"] * move.martial
+        return "; ".join([in_brief(move), *terms]) + "."
 
     def resolve(self, play: Play) -> None:
         move, actor = self._move(play.scene), play[self.actor]

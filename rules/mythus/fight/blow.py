@@ -1,6 +1,7 @@
 """Where a blow lands, what gets through the armour, and what that does."""
 
 from collections.abc import Hashable
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -64,13 +65,15 @@ def locate(play: Play, by: str, target_id: str, *, aim: bool = False) -> str:
     return location
 
 
-def _working(
-    target: Figure, rolled: int, location: str, harm: str, rules: Rulebook
-) -> tuple[Blow, tuple[Modifier, ...]]:
+def _protection(target: Figure, location: str, harm: str, rules: Rulebook) -> int:
+    return sum(piece.against(location, harm) for piece in worn(target, rules))
+
+
+def _working(rolled: int, armour: int, location: str, harm: str, rules: Rulebook) -> tuple[Blow, tuple[Modifier, ...]]:
+    if rolled <= 0:
+        return Blow(0, location, harm), ()
     times = rules.number("multiplier", location)
-    label = f"{LOCATIONS[location]}, ×{times}"
-    armour = sum(piece.against(location, harm) for piece in worn(target, rules)) if harm and rolled > 0 else 0
-    absorbed = f"armour against {HARMS.get(harm, '')}"
+    label, absorbed = f"{LOCATIONS[location]}, ×{times}", f"armour against {HARMS.get(harm, '')}"
     if rules.option("order") == "armour":
         force, left = rolled, max(0, rolled - armour)
         terms = modifiers((absorbed, left - rolled), (label, left * (times - 1)))
@@ -81,9 +84,8 @@ def _working(
 
 
 def absorb(play: Play, target_id: str, rolled: int, location: str, harm: str) -> Blow:
-    rolled = max(rolled, 0)
-    blow, terms = _working(play[target_id], rolled, location, harm, play.rules)
-    play.show("damage taken", target_id, (), Modifier("blow", rolled), *terms, note=LOCATIONS[location])
+    blow, terms = _working(rolled, _protection(play[target_id], location, harm, play.rules), location, harm, play.rules)
+    play.show("damage taken", target_id, (), Modifier("blow", max(rolled, 0)), *terms, note=LOCATIONS[location])
     return blow
 
 
@@ -92,15 +94,14 @@ def strike(play: Play, actor_id: str, target_id: str, move: Move, *, special: bo
     location = locate(play, actor_id, target_id, aim=aim)
     target, plus, last = play[target_id], total(move.plus), move.dice.count - 1
     harm = "" if move.technique.sacrifice else move.harm
-    known: dict[int, str] = {}
+    armour = _protection(target, location, harm, play.rules)
+
+    @cache
+    def outcome(rolled: int) -> str:
+        return band_of(target, _working(rolled + plus, armour, location, harm, play.rules)[0].damage)
 
     def fold(so_far: int, index: int, value: int) -> Hashable:
-        rolled = so_far + value
-        if index == last and rolled not in known:
-            known[rolled] = band_of(
-                target, _working(target, max(rolled + plus, 0), location, harm, play.rules)[0].damage
-            )
-        return known[rolled] if index == last else rolled
+        return outcome(so_far + value) if index == last else so_far + value
 
     if special:
         most = Modifier(f"the most on {move.dice}", move.dice.count * move.dice.sides)

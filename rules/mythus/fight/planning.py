@@ -1,6 +1,7 @@
 """Declaring a CT's actions, and throwing initiative for them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, ClassVar
 
 from rules.explain import count, listed
@@ -20,7 +21,8 @@ DEFEND = Option("", "Only defend", hint="Every attack is kept for parrying.")
 
 
 def in_words(plan: Sequence[Move]) -> str:
-    return ", ".join(move.name for move in plan) or "only defend"
+    runs = ((name, len(list(run))) for name, run in groupby(move.name for move in plan))
+    return ", ".join(name + f" ×{times}" * (times > 1) for name, times in runs) or "only defend"
 
 
 def _declare(play: Play, figure_id: str, plan: Sequence[Move], target_id: str) -> None:

@@ -7,9 +7,12 @@ from msgspec.structs import replace
 from rules.mythus.card import ATTRIBUTES, Card, Skill, SubArea
 from rules.mythus.cards.reading import read_cards
 from rules.mythus.fight.acting import Act
+from rules.mythus.fight.planning import Plan
+from rules.mythus.fight.timeline import timeline
 from rules.mythus.rulebook import as_printed, rulebook
 from rules.mythus.state import Ground, Hold, SideState, Stance, Status
 from rules.mythus.tables import AREAS
+from rules.refusal import Refusal
 from rules.scene import Figure, Scene, Side
 from tests.rules.cast import EXAMPLES, changed, throw
 
@@ -67,3 +70,23 @@ def act(scene, using, *faces, actor="kai", target="foe", **more):
 
 def step_total(play, label):
     return next(each.total for each in play.details if getattr(each, "label", "") == label)
+
+
+def plan(scene, *keys, face=5, actor="kai", target="foe"):
+    return throw(scene, Plan.of(actor, target, keys), face).scene
+
+
+def fits(kai, *keys, **fields):
+    try:
+        plan(stage(kai, dummy(), **fields), *keys)
+    except Refusal:
+        return False
+    return True
+
+
+def order(scene):
+    return [(beat.segment, beat.who, beat.step and beat.step.name) for beat in timeline(scene) if not beat.done]
+
+
+def swordsman(steep=40, kit=None, **card):
+    return persona("kai", "party", kit or {"Long sword": 1}, skills=(Skill("Combat, Hand Weapons", steep),), **card)

@@ -133,6 +133,7 @@ def test_what_is_doubtful_is_remarked_on(old, new, remark):
         (WATCHMAN + "Techniques: Jab, Eye poke", "Line 31: “Eye poke” is not a technique"),
         (WATCHMAN + "Techniques: Leg Sweep", "Line 1: Leg Sweep cannot be learnt"),
         ("x" * 200_001, "too long"),
+        (WATCHMAN + "Kit: " + "rope, " * 501, "Line 31: .*no more than 500"),
     ],
     ids=lambda each: each[-30:],
 )
