@@ -80,7 +80,8 @@ class Plan(FigureAction, frozen=True, kw_only=True):
             default = next((key for key in likely[len(plan) :][:1] if on_course and key in possible), "")
             if plan:
                 fitting = (Option("", "Nothing more"), *(Option(key, known[key].name) for key in possible))
-                yield Pick(slot, "Then", default, _time_taken(scene, actor, plan), required=False, options=fitting)
+                help_text = f"What comes before takes {_time_taken(scene, actor, plan)}"
+                yield Pick(slot, "Then", default, help_text, required=False, options=fitting)
             else:
                 yield Pick(slot, "First", default, required=False, options=(*options, DEFEND))
             if values[slot] not in possible:
@@ -100,7 +101,7 @@ class Plan(FigureAction, frozen=True, kw_only=True):
 
     def summary(self, scene: Scene) -> str:
         plan = self._moves(scene)
-        return f"{in_words(plan)}. {_time_taken(scene, scene[self.actor], plan)}" if plan else DEFEND.hint
+        return f"{in_words(plan)}: {_time_taken(scene, scene[self.actor], plan)}" if plan else DEFEND.hint
 
     def resolve(self, play: Play) -> None:
         plan, actor = self._moves(play.scene), play[self.actor]
@@ -116,7 +117,7 @@ class Plan(FigureAction, frozen=True, kw_only=True):
 def _time_taken(scene: Scene, actor: Figure, plan: Sequence[Move]) -> str:
     stance = actor.stance
     used = segments([*stance.done, *(move.step for move in plan)], scene.rules) + stance.lost + stance.delay
-    return f"That takes {count(used, 'segment')}, and PNSpd is {actor.card['PNSpd']}."
+    return f"{count(used, 'segment')}, and PNSpd is {actor.card['PNSpd']}."
 
 
 def waiting_on_referee(scene: Scene) -> list[Figure]:
