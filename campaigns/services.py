@@ -13,12 +13,13 @@ from campaigns.log.recording import Outcome, append, locked, record
 from campaigns.log.story import Story, saying
 from campaigns.models import GRACE, Campaign, Member, Role
 from rules.explain import Line
+from rules.registry import DEFAULT
 
 
 @transaction.atomic
-def found_campaign(user: Any, key: UUID, name: str) -> Member:
+def found_campaign(user: Any, key: UUID, name: str, ruleset_key: str = DEFAULT) -> Member:
     """The request's key becomes the campaign's id, so a double click founds one."""
-    campaign, created = Campaign.objects.get_or_create(pk=key, defaults={"name": name})
+    campaign, created = Campaign.objects.get_or_create(pk=key, defaults={"name": name, "ruleset_key": ruleset_key})
     if not created:
         return get_object_or_404(current_members(), campaign=campaign, user=user)
     return Member.objects.create(campaign=campaign, user=user, role=Role.REFEREE)

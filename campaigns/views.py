@@ -12,10 +12,19 @@ from campaigns.access import campaign_view, current_members
 from campaigns.models import GRACE, Member
 from campaigns.services import change_settings, delete_campaign, deleted_memberships, found_campaign, restore_campaign
 from campaigns.web import answering, attempt, form_page, posted, request_key
+from rules.registry import DEFAULT, RULE_SETS
 
 
 class CampaignForm(forms.Form):
     name = forms.CharField(label="Campaign's name", max_length=80)
+
+
+class NewCampaignForm(CampaignForm):
+    rules = forms.ChoiceField(
+        choices=[(key, each.name) for key, each in RULE_SETS.items()],
+        required=False,
+        help_text="A campaign keeps the rules that it starts with.",
+    )
 
 
 class SettingsForm(CampaignForm):
@@ -27,9 +36,10 @@ class SettingsForm(CampaignForm):
 @require_http_methods(["GET", "HEAD", "POST"])
 @answering
 def campaigns(request: HttpRequest) -> HttpResponse:
-    form = CampaignForm(posted(request))
+    form = NewCampaignForm(posted(request))
     if form.is_valid():
-        return redirect(found_campaign(request.user, request_key(request), form.cleaned_data["name"]).campaign)
+        name, rules = form.cleaned_data["name"], form.cleaned_data["rules"] or DEFAULT
+        return redirect(found_campaign(request.user, request_key(request), name, rules).campaign)
     memberships = current_members().filter(user_id=request.user.pk or 0).order_by("campaign__name")
     context = {"form": form, "memberships": memberships, "deleted": deleted_memberships(request.user)}
     return form_page(request, "campaigns/campaigns.html", context)

@@ -47,9 +47,13 @@ def card_fields(campaign: Campaign, name: str, card: Any) -> list[Field]:
     return [Text("name", "Name", name, section=fields[0].section, limit=60), *fields]
 
 
+def card_values(campaign: Campaign, card: Any, changed: dict[str, Any]) -> dict[str, Any]:
+    fields = campaign.ruleset.card_fields(card, campaign.rules)
+    return {field.name: changed.get(field.name, field.default) for field in fields}
+
+
 def amended_card(campaign: Campaign, card: Any, values: dict[str, Any]) -> Any:
-    current = {field.name: field.default for field in campaign.ruleset.card_fields(card, campaign.rules)}
-    return campaign.ruleset.card_from({name: values.get(name, held) for name, held in current.items()}, campaign.rules)
+    return campaign.ruleset.card_from(card_values(campaign, card, values), campaign.rules)
 
 
 def describe(campaign: Campaign, character: Character, amendment: Amendment) -> list[str]:

@@ -81,13 +81,15 @@ def loot(by: Member, key: UUID, encounter_id: UUID, to: UUID | str, take: list[s
         changes: list[Change] = []
         totals: dict[str, int] = {}
         taken: dict[Character, list[str]] = {}
+        stripped: dict[Character, dict[str, int]] = {}
         for body, item, count in (piles[each] for each in dict.fromkeys(take)):
             changes += [holders.coins(body, -count)] if item == COINS else kit_changes(body.pk, {item: -count})
+            stripped.setdefault(body, {})[item] = count
             totals[item] = totals.get(item, 0) + count
             taken.setdefault(body, []).append(_pile(table, item, count))
         if coins := totals.pop(COINS, 0):
             changes.append(holders.receiving(taker, coins))
-        changes += goods.gaining(member.campaign, taker, totals)
+        changes += goods.gaining(member.campaign, taker, totals) + goods.receiving(member.campaign, taker, stripped)
         lines = [line("Loot goes to {who}", who=taker)]
         lines += [line("From {who}: {what}", who=body, what=listed(what)) for body, what in taken.items()]
         story = telling(lines, {str(taker.pk): holders.part(taker)} | table.cast())

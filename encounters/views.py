@@ -23,6 +23,7 @@ def show_encounters(viewer: Member, *states: State) -> list[dict[str, Any]]:
             "state": each.state,
             "label": State(each.state).label,
             "move": each.move,
+            "turn": viewer.campaign.ruleset.words.turn,
         }
         for each in encounters_for(viewer).filter(state__in=states).order_by("-created_at")
     ]

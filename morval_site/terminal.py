@@ -20,6 +20,7 @@ def add_commands(subparsers: Any) -> None:
 def _command(subparsers: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     command: argparse.ArgumentParser = subparsers.add_parser(name, help=purpose, description=purpose)
     command.add_argument("file", metavar="FILE", help=_FILE)
+    command.add_argument("--rules", metavar="NAME", help="morval, which is the default, or mythus")
     command.add_argument("--json", action="store_true", help="print one JSON value and no table")
     command.set_defaults(run=_run, report=name)
     return command

@@ -23,6 +23,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     referee_only: ClassVar[bool] = False
     secret: ClassVar[bool] = False  # players never learn that it took place
     edits: ClassVar[bool] = False  # its fields show stored values, and one left untouched keeps the newest
+    routine: ClassVar[bool] = False  # no part of the story, so a recap leaves out its headline
     everyone: ClassVar[bool] = False  # its scene also holds the campaign's other characters, on no side
 
     bonus: int = 0

@@ -1,6 +1,8 @@
 """What any rule set says about cards that it reads or checks."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -43,3 +45,31 @@ class Guide(Struct, frozen=True):
 
     questions: Callable[[Any], Sequence[Field]]  # each with a default, so that there is always a card to show
     card: Callable[[Values, Any], Any]
+
+
+class FieldNote(Struct, frozen=True):
+    """What the editor shows beneath one field, kept up to date while the form is filled in."""
+
+    field: str
+    text: str
+    fault: str = ""
+    spent: int = 0
+    budget: int = 0  # with one, a meter is drawn
+    closed: dict[str, str] = {}  # options that cannot be added as things stand, each with the reason
+
+
+class Matchup(Struct, frozen=True):
+    title: str
+    chances: dict[str, Fraction]
+    outcomes: dict[str, str]  # each chance's key, in words
+
+
+@dataclass(frozen=True)
+class Reports:
+    """What the terminal prints about cards. Each function also takes the rulebook."""
+
+    most_characters: int
+    as_json: Callable[[ReadCard[Any], Any], dict[str, Any]]
+    table: Callable[[Sequence[ReadCard[Any]], Any], Sequence[Sequence[str]]]  # a header, and a row for each card
+    alignments: str  # < or > for each column
+    odds: Callable[[Sequence[ReadCard[Any]], float | None, Any], Matchup]  # of a shot from so far, or else of melee

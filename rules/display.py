@@ -19,12 +19,21 @@ class Stat(Struct, frozen=True):
     help: str = ""
 
 
+class CardTable(Struct, frozen=True):
+    """The first cell of each row names it."""
+
+    columns: tuple[Stat, ...]  # only their labels and help are shown
+    rows: tuple[tuple[str, ...], ...]
+    only_on_paper: bool = False
+
+
 class CardFace(Struct, frozen=True):
     subtitle: str
     corner: str
     stats: tuple[Stat, ...]
     rows: tuple[Stat, ...]
     notes: str
+    tables: tuple[CardTable, ...] = ()  # a face with tables needs a whole page, not an index card
 
 
 class GroundNote(Struct, frozen=True):
@@ -42,3 +51,26 @@ class Coin(Struct, frozen=True):
     value: int  # in the smallest one
     also: tuple[str, ...] = ()  # other names that people type
     usual: bool = False  # what a number with no unit means
+
+
+class Moment(Struct, frozen=True):
+    who: str
+    what: str
+    state: str  # done, next or later
+    played: bool
+
+
+class Tick(Struct, frozen=True):
+    """One step of a turn's timeline, and whatever happens in it."""
+
+    label: str
+    moments: tuple[Moment, ...]
+
+
+class Words(Struct, frozen=True):
+    """The game's own names for what the shared pages show."""
+
+    turn: str  # as it is written inside a sentence
+    table_actions: str  # what the referee does with no figure selected
+    ready_made: str  # where the ready-made cards come from
+    leader: str = ""  # why a side's leader matters; blank where sides have none

@@ -1,6 +1,6 @@
 """What a rule set may say about goods: their measures and prices, haggling, hirelings, and what is worn and wielded."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
@@ -87,6 +87,9 @@ class Trade:
     item_names: Callable[[Book], Mapping[str, str]] = lambda rules: {}  # by a key that outlasts a change of name
     is_a: Callable[[str, str], bool] = lambda item, kind: item == kind
     own_name: Callable[[str, str, Book], str] = lambda name, item, rules: name  # for one that is set apart
+    # For what a status holds about items, such as wear: once the last of each is gone, or has come from a giver.
+    parting: Callable[[Any, Collection[str]], Any] = lambda status, items: status
+    receiving: Callable[[Any, Any, Collection[str]], Any] = lambda status, giver, items: status
 
     def units_of(self, item: str) -> Units | None:
         return next((units for units in self.measures if item.endswith(_suffix(units))), None)

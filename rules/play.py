@@ -123,6 +123,10 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     # Changes
 
+    def set_card(self, figure_id: str, **values: Any) -> None:
+        card: Any = self[figure_id].card
+        self._set(figure_id, card=replace(card, **values))
+
     def set_status(self, figure_id: str, **values: Any) -> None:
         status: Any = self[figure_id].status
         self._set(figure_id, status=replace(status, **values))

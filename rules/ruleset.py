@@ -1,18 +1,19 @@
 """Everything that the rest of the product may ask of a rule set."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from rules.actions import Action, Due, FigureAction, TableAction
 from rules.board.facet import BoardRules
 from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
-from rules.cards import Advice, Guide, ReadCard, ReadyMade
+from rules.cards import Advice, FieldNote, Guide, ReadCard, ReadyMade, Reports
 from rules.dice.sources import Die
-from rules.display import Badge, CardFace, Coin, GroundNote, Stat
+from rules.display import Badge, CardFace, Coin, GroundNote, Stat, Tick, Words
 from rules.fields import Field, Values
 from rules.market import Trade
 from rules.money import write
+from rules.play import AnyPlay
 from rules.reference import Article, HouseForm
 from rules.rehearsal.tactics import Tactics
 from rules.scene import AnyFigure, AnyScene
@@ -26,6 +27,7 @@ class RuleSet:
     key: str
     name: str
     credit: str
+    words: Words
     rulebook: Callable[[Mapping[str, Any]], Book]
 
     # What it stores. Each is a struct whose defaults describe a fresh start.
@@ -45,6 +47,7 @@ class RuleSet:
     read_cards: Callable[[str, Book], Sequence[ReadCard[Card]]]
     write_card: Callable[[str, Card, dict[str, int], Book], str]
     ready_made: Callable[[], Sequence[ReadyMade[Card]]]
+    reports: Reports
     starting_kit: Callable[[Card, Book], dict[str, int]]
     item_name: Callable[[str, Book], str]
     coins: Sequence[Coin]
@@ -76,6 +79,13 @@ class RuleSet:
     # The fields of a card that hold keys of rows in the house rules, each with its section.
     house_links: Mapping[str, str] = field(default_factory=dict)
     trade: Trade = field(default_factory=Trade)
+    # What not every game has.
+    field_notes: Callable[[Values, Book], Sequence[FieldNote]] = lambda values, rules: ()
+    kit_follows_card: bool = False  # arms that an edit writes on the card are added to the kit
+    folded_sections: frozenset[str] = frozenset()  # of the editor, for what is seldom needed
+    stamp: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # throws what differs between a type's copies
+    # The present turn, for a viewer who sees the first of these sets of figures and may read the cards of the second.
+    timeline: Callable[[AnyScene, Collection[str], Collection[str]], Sequence[Tick]] = lambda scene, seen, known: ()
 
     def money(self, amount: int) -> str:
         return write(amount, self.coins)

@@ -114,7 +114,7 @@ class Script(Dice):
 
     def face(self, die):
         assert self.left, f"no face is scripted for {die}"
-        die.check(self.left[0])
+        die.read(self.left[0])
         return Face(die, self.left.pop(0))
 
 

@@ -1,8 +1,11 @@
 """What may enter and leave a kit. Every gift, sale, purchase and piece of loot passes through here."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from campaigns.log.changes import Add
+import msgspec
+
+from campaigns.log.changes import Change, Set, rewriting
 from campaigns.models import Campaign, Member
 from characters.belongings.holders import Holder, name_of
 from characters.belongings.store import kit_changes
@@ -37,7 +40,7 @@ def item_name(campaign: Campaign, typed: str, known: Mapping[str, object], units
     return name
 
 
-def gaining(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> list[Add]:
+def gaining(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> list[Change]:
     held, trade = holdings(holder), campaign.ruleset.trade
     for name, count in items.items():
         most = MOST_MEASURED if trade.units_of(name) else MOST_OF_ONE
@@ -45,15 +48,15 @@ def gaining(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> lis
             raise Refusal(f"A kit holds no more than {trade.quantity(name, most)} of one thing.", "count")
     if items.keys() - held.keys() and len(held.keys() | items.keys()) > MOST_KINDS:
         raise Refusal(f"A kit holds no more than {MOST_KINDS} kinds of thing.", "item")
-    return kit_changes(holder.pk, items)
+    return [*kit_changes(holder.pk, items)]
 
 
-def losing(member: Member, holder: Holder, items: Mapping[str, int]) -> list[Add]:
+def losing(member: Member, holder: Holder, items: Mapping[str, int]) -> list[Change]:
     """What is stowed goes first, unless it is out of reach."""
     trade, held, carried = member.campaign.ruleset.trade, holdings(holder), holder.read_kit()
     within_reach = member.is_referee or not in_a_fight(holder)
     own = {} if member.is_referee else hirelings_own(holder)
-    changes = []
+    changes: list[Change] = [*parting(member.campaign, holder, items)]
     for name, count in items.items():
         have = held.get(name, 0) if within_reach else carried.get(name, 0)
         if count > have:
@@ -66,6 +69,31 @@ def losing(member: Member, holder: Holder, items: Mapping[str, int]) -> list[Add
             require_idle(member, holder, name)
         changes += kit_changes(holder.pk, {name: -stowed}, stowed=True) + kit_changes(holder.pk, {name: stowed - count})
     return changes
+
+
+def parting(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> list[Set]:
+    if not isinstance(holder, Character):
+        return []
+    status = campaign.ruleset.trade.parting(_status(campaign, holder), _last_of(holder, items))
+    return list(rewriting(holder, "status", status))
+
+
+def receiving(campaign: Campaign, taker: Holder, given: Mapping[Character, Mapping[str, int]]) -> list[Set]:
+    """Whatever the givers' statuses hold about these items goes with them. A spare goes first, and is as new."""
+    if not isinstance(taker, Character):
+        return []
+    status = _status(campaign, taker)
+    for giver, items in given.items():
+        status = campaign.ruleset.trade.receiving(status, _status(campaign, giver), _last_of(giver, items))
+    return list(rewriting(taker, "status", status))
+
+
+def _status(campaign: Campaign, character: Character) -> Any:
+    return msgspec.convert(character.status, campaign.ruleset.status)
+
+
+def _last_of(holder: Holder, items: Mapping[str, int]) -> set[str]:
+    return {name for name, count in holdings(holder).items() if items.get(name) == count}
 
 
 def require_idle(member: Member, holder: Holder, item: str) -> None:

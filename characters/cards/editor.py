@@ -1,7 +1,7 @@
 """The card editor and the guide to a new character, each with its live preview."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -17,13 +17,13 @@ from campaigns.models import Campaign, Member
 from campaigns.questions import Questions
 from campaigns.web import attempt, form_page, posted, request_key
 from characters.access import access_character, access_own
-from characters.amendments import amended_card, card_fields
+from characters.amendments import amended_card, card_fields, card_values
 from characters.cards.placing import placed, placing_fields
 from characters.cards.services import Newcomer, add_characters, edit_card
 from characters.models import Character
 from characters.showing import portrait_url, show_card
-from rules.cards import Guide
-from rules.fields import Field, Toggle, Values
+from rules.cards import FieldNote, Guide
+from rules.fields import Field, Number, Toggle, Values
 from rules.refusal import Refusal
 
 GUIDED = "guided"  # in an address, says that the rest of its query holds the guide's answers
@@ -165,8 +165,11 @@ def _editor(
     **page: Any,
 ) -> HttpResponse:
     """The preview follows every field that makes sense so far. If they clash, it says how and shows `card`."""
-    refused = ""
+    refused, ruleset = "", campaign.ruleset
+    notes: Sequence[FieldNote] = ()
     try:
+        if not page.get("guided"):
+            notes = ruleset.field_notes(card_values(campaign, card, _readable(form)), campaign.rules)
         card = typed()
     except Refusal as refusal:
         refused = refusal.message
@@ -174,13 +177,29 @@ def _editor(
     fixable = (each for each in advice if isinstance(each.value, int | float) and each.field in form.fields)
     fixes = {each.field: plain(each.value) for each in fixable}
     shown = show_card(campaign, _readable(form).get("name") or "New card", card)
-    context = {
+    context: dict[str, Any] = {
         "card": replace(shown, portrait=portrait_url(of) if of else ""),
         "refused": refused,
+        "field_notes": [(each, json.dumps(each.closed)) for each in notes],
         "advice": [(each.text, json.dumps({each.field: each.value}) if each.field in fixes else "") for each in advice],
         "all_advice": json.dumps(fixes) if len(fixes) > 1 else "",
     }
     if "preview" in request.POST:
         return render(request, "characters/preview.html", context)
     back = of.get_absolute_url() if of else reverse("characters", args=[campaign.pk])
-    return form_page(request, "characters/editor.html", context | page | {"form": form, "back": back})
+    sections = [
+        {
+            "name": name,
+            "fields": items,
+            "folded": name in ruleset.folded_sections and _at_rest(items),
+            "six_numbers": [type(form.specs[item["field"].name]) for item in items] == [Number] * 6,
+        }
+        for name, items in form.sections().items()
+    ]
+    context |= page | {"form": form, "sections": sections, "back": back}
+    return form_page(request, "characters/editor.html", context)
+
+
+def _at_rest(items: list[dict[str, Any]]) -> bool:
+    """Nothing is typed in these fields, and nothing is wrong with them."""
+    return not any(item["field"].errors or item["field"].value() not in (None, "", True) for item in items)

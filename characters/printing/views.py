@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from campaigns.access import campaign_view
 from campaigns.models import Member
-from characters.access import access_character, characters_for, parties_for
+from characters.access import access_character, characters_for, may_read, parties_for
 from characters.models import Character
 from characters.showing import ShownCard, show_face_up
+from rules.display import Stat
 
 
 class Paper(Struct, frozen=True):
@@ -27,15 +28,36 @@ PAPERS = {
     "a4": Paper("A4 sheets", 4, "css/paper/a4.css"),
     "letter": Paper("Letter sheets", 4, "css/paper/letter.css"),
 }
+WHOLE_PAGES = {
+    "a4-page": Paper("A4 page", 1, "css/paper/a4-page.css"),
+    "letter-page": Paper("Letter page", 1, "css/paper/letter-page.css"),
+}
 
 
 def printed(viewer: Member, character: Character) -> ShownCard:
-    return replace(show_face_up(viewer, character, str(character)), url="")
+    card = replace(show_face_up(viewer, character, str(character)), url="")
+    if card.face.tables and may_read(viewer, character):
+        return replace(card, face=replace(card.face, rows=(*card.face.rows, *_belongings(viewer, character))))
+    return card
+
+
+def _belongings(viewer: Member, character: Character) -> tuple[Stat, Stat]:
+    kit = ", ".join(name + f" × {count}" * (count > 1) for name, count in character.read_kit().items())
+    return Stat("Kit", kit or "nothing"), Stat("Purse", viewer.campaign.ruleset.money(character.pattern.coins))
 
 
 def print_page(request: HttpRequest, title: str, back: str, cards: Iterable[ShownCard]) -> HttpResponse:
-    paper = PAPERS.get(request.GET.get("paper", ""), PAPERS["card"])
-    context = {"title": title, "back": back, "cards": list(cards), "paper": paper, "papers": PAPERS.items()}
+    cards = list(cards)
+    papers = WHOLE_PAGES | PAPERS if any(card.face.tables for card in cards) else PAPERS
+    paper = papers.get(request.GET.get("paper", "")) or next(iter(papers.values()))
+    context: dict[str, object] = {
+        "title": title,
+        "back": back,
+        "cards": cards,
+        "paper": paper,
+        "papers": papers.items(),
+    }
+    context["whole_page"] = paper in WHOLE_PAGES.values()
     return render(request, "characters/print.html", context)
 
 

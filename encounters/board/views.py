@@ -109,6 +109,7 @@ def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str]:
     context = {
         "name": encounter.name,
         "move": encounter.move,
+        "turn": table.ruleset.words.turn,
         "sides": list(show_sides(viewer, table)),
         "entries": page_of(viewer, entries_for(viewer).filter(place=encounter.pk), size=LATEST).entries,
     }

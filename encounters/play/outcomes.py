@@ -20,6 +20,8 @@ def outcome_of(
         character = row.character if row else table.bystanders[figure_id]
         had = character.read_kit()
         draft.rewrite(character, "status", figure.status)
+        if figure.card != character.read_card(table.campaign):
+            draft.rewrite(character, "card", figure.card)
         draft.add(*kit_changes(figure_id, {item: count - had.get(item, 0) for item, count in figure.kit.items()}))
         if row:
             draft.rewrite(row, "stance", figure.stance)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -48,10 +49,12 @@ def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
     if not command.throws:
         return Outlook(command.summary(scene), needs_dice=True)
     found = odds(command, scene)
+    throws = [each for each in found.working if isinstance(each, Throw)]
+    certain = list(takewhile(lambda each: not each.faces, throws))  # a later step with no dice rests on what fell
     working = [
         shown
-        for each in found.working
-        if isinstance(each, Throw) and each.faces and each.modifiers and reads_all(reader, cast, each.gives_away)
+        for each in (*certain, *(each for each in throws if each.faces))
+        if each.modifiers and reads_all(reader, cast, each.gives_away)
         if viewer.is_referee or not each.secret
         if isinstance(shown := show_detail(each, cast, reader, mark_secrets=False), ShownThrow)
     ]

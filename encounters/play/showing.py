@@ -1,5 +1,6 @@
 """The table's live regions, each built from listed fields of what one viewer may know."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
-from campaigns.log.story import name_for, sees
+from campaigns.log.story import name_for, reads_all, sees
 from campaigns.models import Member
 from characters.amendments import waiting
 from characters.cards.requests import show_proposals
@@ -22,6 +23,7 @@ from encounters.play.roster import show_sides
 from encounters.table import Table
 from rules.actions import FigureAction
 from rules.dice.sources import Face
+from rules.display import Tick
 
 MOST_BUTTONS = 12
 
@@ -37,6 +39,7 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
         "is_referee": viewer.is_referee,
         "in_play": table.in_play,
         "query": query,
+        "words": table.ruleset.words,
     }
     head = _head(viewer, table)
     contexts = {"head": head, "menu": head, "due": _due(viewer, table), "roster": _roster(viewer, table)}
@@ -74,9 +77,16 @@ def _due(viewer: Member, table: Table) -> dict[str, Any]:
             for each in due
         ],
         "all_due": viewer.is_referee and any(each.routine and each.choices for each in due) and digest(table, due),
+        "timeline": _timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],
         "proposals": show_proposals(viewer, waiting(viewer)) if viewer.is_referee else [],
     }
+
+
+def _timeline(viewer: Member, table: Table) -> Sequence[Tick]:
+    cast, reader = table.cast(), reader_of(viewer)
+    seen = {each for each in table.scene.figures if sees(reader, cast, each)}
+    return table.ruleset.timeline(table.scene, seen, {each for each in seen if reads_all(reader, cast, [each])})
 
 
 def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[str, Any] | None:

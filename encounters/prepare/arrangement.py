@@ -13,12 +13,16 @@ from campaigns.log.story import telling
 from campaigns.models import Entry, Member
 from characters.belongings.store import kit_changes
 from characters.models import Character
+from characters.showing import as_figure
 from encounters import numbering
 from encounters.draft import Draft
 from encounters.models import Encounter, Figure, Presence, Side, State
 from encounters.table import Table
-from rules.explain import Line
+from rules.dice.sources import RandomDice
+from rules.explain import Line, Throw
+from rules.play import AnyPlay, Play
 from rules.refusal import Refusal
+from rules.scene import Scene
 
 MOST_FIGURES = 300
 
@@ -29,13 +33,14 @@ class Arrangement:
         self.preparing = self.encounter.state == State.PREPARING
         self.draft = Draft()
         self.lines: list[Line] = []
+        self.working: list[Line | Throw] = []
 
     def say(self, text: str, figure: Figure | None = None, side: Side | None = None, *, secret: bool = False) -> None:
         who = {"who": figure and figure.character_id, "side": side and side.pk}
         self.lines.append(Line(text, {slot: str(each) for slot, each in who.items() if each}, secret=secret))
 
     def outcome(self, kind: str = "arrange") -> Outcome:
-        story = telling(self.lines, self.table.cast())
+        story = telling([*self.lines, *self.working], self.table.cast())
         if self.preparing:
             return Outcome("prepare", story.secret(), self.draft.changes, self.encounter.pk)
         return Outcome(kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True)
@@ -97,7 +102,7 @@ class Arrangement:
         if character.card is None:
             pattern = character.pattern
             self.draft.add(*kit_changes(character.pk, character.read_kit()))
-            self.draft.set(character, name=str(character), card=pattern.card, coins=pattern.coins)
+            self.draft.set(character, name=str(character), card=plain(self._stamped(character)), coins=pattern.coins)
         self.draft.set(character, engaged_in=self.encounter.pk)
 
     def remove(self, row: Figure) -> None:
@@ -132,6 +137,14 @@ class Arrangement:
         self.draft.set(row, series="")
         self.draft.set(row.character, name=name)
         self.lines.append(Line("{was} is now called {who}", {"who": str(row.character_id)}, {"was": was}))
+
+    def _stamped(self, extra: Character) -> object:
+        campaign, ruleset = self.table.campaign, self.table.ruleset
+        figure = as_figure(campaign, extra)
+        play: AnyPlay = Play(Scene(campaign.rules, {figure.id: figure}, {}, ruleset.ground()), RandomDice())
+        ruleset.stamp(play, figure.id)
+        self.working += play.details
+        return play[figure.id].card
 
     def _come_into_view(self, row: Figure) -> None:
         numbering.give_number(self.draft, self.encounter, row)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.utils.text import capfirst
+
 from campaigns.journal.access import any_player
 from campaigns.journal.markup import literal
 from campaigns.journal.models import Kind
@@ -17,10 +19,11 @@ ROOM = LONGEST // 3  # for the open part and for the secret one, leaving some to
 
 def note_from(member: Member, encounter: Encounter) -> Version:
     """It tells what every player saw. Whatever else the referee's recap holds goes into a secret passage."""
-    common = _sections(recap_of(encounter, reader_of(any_player(member))))
+    turn = capfirst(member.campaign.ruleset.words.turn)
+    common = _sections(recap_of(encounter, reader_of(any_player(member))), turn)
     text = _markdown(common)
     if member.is_referee:
-        whole = _sections(recap_of(encounter, reader_of(member)))
+        whole = _sections(recap_of(encounter, reader_of(member)), turn)
         rest = {title: list((Counter(said) - Counter(common.get(title))).elements()) for title, said in whole.items()}
         if secrets := _markdown(rest):
             text += f"\n\n{OPEN}\n{secrets}\n{CLOSE}"
@@ -28,11 +31,11 @@ def note_from(member: Member, encounter: Encounter) -> Version:
     return Version(title, Kind.SESSION.value, text.strip())
 
 
-def _sections(recap: Recap) -> dict[str, list[str]]:
+def _sections(recap: Recap, turn: str | None) -> dict[str, list[str]]:
     """The reckoning comes first, so that it is what survives in the note of a very long fight."""
     reckoning = {"Who fell": recap.fallen, "Who was hurt or shaken": recap.hurt, "What it cost": recap.costs}
     sections = {title: [f"{line}." for line in lines] for title, lines in reckoning.items()}
-    return sections | {f"Move {chapter.move}": chapter.sentences for chapter in recap.chapters}
+    return sections | {f"{turn} {chapter.move}": chapter.sentences for chapter in recap.chapters}
 
 
 def _markdown(sections: dict[str, list[str]]) -> str:

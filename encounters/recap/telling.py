@@ -89,11 +89,12 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
 
 def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
     """The headline, and what else befell someone. Dice and the bookkeeping of cards are left to the log."""
+    action = campaign.ruleset.actions.get(entry.kind)
+    routine = entry.kind in (campaign.ruleset.end_move.key, Step.key) or (action and action.routine)
     for line in story.shown_to(reader):
         if not isinstance(line, Line):
             continue
         headline = line is story.lines[0]
-        routine = entry.kind in (campaign.ruleset.end_move.key, Step.key)
         if not routine if headline else (line.who and not line.gives_away):
             text = sentence(line, story.cast, reader)
             yield text if text.endswith((".", "!", "?")) else f"{text}."

@@ -60,16 +60,16 @@ GAOL_PLACES = {
 
 
 def lay_ford(member: Member, ford: Encounter) -> None:
-    _lay(member, ford, (30, 16), FORD, FORD_PLACES, natural=True)
+    lay_out(member, ford, (30, 16), FORD, FORD_PLACES, natural=True)
 
 
 def lay_gaol(member: Member, gaol: Encounter) -> None:
-    _lay(member, gaol, (28, 16), GAOL, GAOL_PLACES, natural=False)
+    lay_out(member, gaol, (28, 16), GAOL, GAOL_PLACES, natural=False)
     door = next(each for each in Table.of(member, gaol.pk).board.features if each.kind == "strong_door")
     services.alter(member, uuid4(), gaol.pk, UUID(door.id), {"open": True})
 
 
-def _lay(
+def lay_out(
     member: Member,
     encounter: Encounter,
     size: Point,

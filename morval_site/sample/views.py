@@ -4,9 +4,11 @@ from django.views.decorators.http import require_POST
 
 from campaigns.web import answering, request_key
 from morval_site.sample.ford import build_sample
+from morval_site.sample.tora import build_tora
 
 
 @require_POST
 @answering
 def add_sample(request: HttpRequest) -> HttpResponse:
-    return redirect(build_sample(request.user, key=request_key(request)))
+    build = build_tora if request.POST.get("sample") == "tora" else build_sample
+    return redirect(build(request.user, key=request_key(request)))

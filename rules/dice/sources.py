@@ -22,9 +22,12 @@ class Die(Struct, frozen=True, omit_defaults=True):
     def faces(self) -> range:
         return range(self.low, self.low + self.sides)
 
-    def check(self, value: int) -> None:
+    def read(self, value: int) -> int:
+        """What a face marked so counts as. Ten-sided dice are marked 0 for ten, and a pair of them 00 for a hundred."""
         if value in self.faces:
-            return
+            return value
+        if value == 0 and self.sides in (10, 100):
+            return self.sides
         if self.low == 0 and value == self.sides:
             raise Refusal(
                 f"This game's D{self.sides} runs from 0 to {self.sides - 1}. A face marked {value} counts as 0."
@@ -103,9 +106,7 @@ class TypedDice(Dice):
     def face(self, die: Die) -> Face:
         if not self._left:
             raise NeedsDie(die)
-        value = self._left.pop()
-        die.check(value)
-        return Face(die, value, typed=True)
+        return Face(die, die.read(self._left.pop()), typed=True)
 
 
 class KeptDice(Dice):

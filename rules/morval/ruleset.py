@@ -4,6 +4,7 @@ from rules.actions import FigureAction
 from rules.calendar import THIRTEEN_MOONS, Clock
 from rules.cards import Guide
 from rules.dice.sources import Die
+from rules.display import Words
 from rules.morval import display, engagement, house
 from rules.morval.board.facet import MorvalBoard
 from rules.morval.cards import editing, guide
@@ -12,6 +13,7 @@ from rules.morval.cards.face import card_face
 from rules.morval.cards.kit import item_name, starting_kit
 from rules.morval.cards.reading import read_cards
 from rules.morval.cards.ready_made import ready_made
+from rules.morval.cards.report import REPORTS
 from rules.morval.cards.writing import write_card
 from rules.morval.chapters import CHAPTERS, dues
 from rules.morval.clock.chapter import CHAPTER as CLOCK
@@ -43,6 +45,12 @@ MORVAL = RuleSet(
     key="morval",
     name="Morval Earth",
     credit="Morval Earth is by J. L. Mumford, morvalearth.co.uk.",
+    words=Words(
+        turn="move",
+        table_actions="Time, morale and ground",
+        ready_made="The specimens are the rulebook's own.",
+        leader="Losing the leader tests the side's morale.",
+    ),
     rulebook=rulebook,
     card=Card,
     status=Status,
@@ -59,6 +67,7 @@ MORVAL = RuleSet(
     read_cards=read_cards,
     write_card=write_card,
     ready_made=ready_made,
+    reports=REPORTS,
     starting_kit=starting_kit,
     item_name=item_name,
     coins=COINS,

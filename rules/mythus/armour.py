@@ -1,6 +1,9 @@
 """Armour as the sum of its pieces, and its wearing out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from msgspec.structs import asdict, replace
 
 from rules.mythus.card import Card
 from rules.mythus.items import piece_named, split_grade
@@ -14,19 +17,29 @@ def pieces(items: Iterable[str], card: Card, rules: Rulebook) -> list[Piece]:
     return [piece for item in items if (piece := piece_named(item, card, rules))]
 
 
-def meant_to_wear(figure: Figure) -> tuple[str, ...]:
-    return figure.card.armour if figure.status.wearing is None else figure.status.wearing
-
-
 def worn(figure: Figure, rules: Rulebook) -> list[Piece]:
-    return pieces((item for item in meant_to_wear(figure) if figure.kit.get(item)), figure.card, rules)
+    return pieces((item for item in figure.card.armour if figure.kit.get(item)), figure.card, rules)
 
 
-def check_outfit(outfit: Sequence[Piece], rules: Rulebook, field: str) -> None:
-    for index, piece in enumerate(outfit):
-        for other in outfit[:index]:
-            if (piece.suit and other.suit) or split_grade(piece.name, rules)[0] == split_grade(other.name, rules)[0]:
-                raise Refusal(f"{other.name} and {piece.name} cannot be worn together.", field)
+def clash(one: Piece, other: Piece, card: Card, rules: Rulebook) -> bool:
+    """A table of a card's own is its whole armour."""
+    alike = split_grade(one.name, rules)[0] == split_grade(other.name, rules)[0]
+    return alike or (one.suit and other.suit) or card.own_armour in (one, other)
+
+
+def check_outfit(outfit: Sequence[Piece], card: Card, rules: Rulebook, field: str) -> None:
+    for one, other in combinations(outfit, 2):
+        if clash(one, other, card, rules):
+            raise Refusal(f"{one.name} and {other.name} cannot be worn together.", field)
+
+
+def dressed(card: Card, items: tuple[str, ...]) -> Card:
+    """Whatever the card said of its old armour as a whole no longer holds."""
+    return replace(card, armour=items, averaged_armour=None, printed_averages=())
+
+
+def dress(play: Play, figure_id: str, items: tuple[str, ...]) -> None:
+    play.set_card(figure_id, **asdict(dressed(play[figure_id].card, items)))
 
 
 def cells(outfit: Sequence[Piece], location: str) -> tuple[int, ...]:
@@ -68,6 +81,6 @@ def batter(play: Play, figure_id: str, location: str, harm: str, damage: int) ->
             del wear[item]
             play.change_kit(figure_id, item, -1)
             # A spare in the kit does not leap into its place.
-            play.set_status(figure_id, wearing=tuple(each for each in meant_to_wear(play[figure_id]) if each != item))
+            dress(play, figure_id, tuple(each for each in play[figure_id].card.armour if each != item))
             play.say("{who}'s armour gives way: {item} is destroyed", who=figure, item=item)
     play.set_status(figure_id, wear=wear)

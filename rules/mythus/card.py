@@ -1,9 +1,11 @@
 """A persona as written down, and the values that follow from its attributes."""
 
+from functools import cache
+
 from msgspec import Struct
 
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.tables import Piece
+from rules.mythus.tables import Piece, Technique
 
 CATEGORIES = {
     "MM": "Mental Mnemonic",
@@ -21,6 +23,12 @@ HIGHEST_STEEP = 200
 MOST_ROWS = 40  # of K/S areas, of one area's sub-areas, or of weapons
 LONGEST_NAME = 60
 LONGEST_NOTES = 4000
+
+
+@cache
+def _span(name: str) -> slice:
+    places = [index for index, each in enumerate(ATTRIBUTES) if each.startswith(name)]
+    return slice(places[0], places[-1] + 1)
 
 
 class SubArea(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +71,7 @@ class Card(Struct, frozen=True):
     related_areas: int = 0
     techniques: tuple[str, ...] = ()
     katas: tuple[str, ...] = ()  # keys of weapons
+    designs: tuple[Technique, ...] = ()  # masters' own techniques
     weapons: tuple[WeaponRow, ...] = ()
     armour: tuple[str, ...] = ()  # names of items
     own_armour: Piece | None = None  # a table that no known pieces add up to
@@ -72,7 +81,7 @@ class Card(Struct, frozen=True):
 
     def __getitem__(self, name: str) -> int:
         """An attribute such as PMPow, a category such as PM, or a trait such as P."""
-        return sum(value for each, value in zip(ATTRIBUTES, self.attributes, strict=True) if each.startswith(name))
+        return sum(self.attributes[_span(name)])
 
     def el(self, trait: str) -> int:
         return self[trait] * 8 // 10

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from msgspec.structs import replace
-
-from rules.dice.sources import Dice
 from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Number, Option, Pick, Text, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.amount import amount
-from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS, Card
+from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS
 from rules.mythus.condition import joss_left, why_out
 from rules.mythus.fight.moves import carried
 from rules.mythus.items import key_of, split_grade
 from rules.mythus.martial.builder import KATA, area_steep
 from rules.mythus.rolls import RESULTS, SUCCESSES, Result, at_difficulty, check_joss, joss_field, percentile, spend_joss
 from rules.mythus.rulebook import Rulebook, modifiers
-from rules.mythus.skills import is_martial, persona, sub_area_steep
+from rules.mythus.skills import is_martial, sub_area_steep
 from rules.mythus.state import Figure, Play, Scene
 from rules.mythus.tables import AREAS, STYLES
 from rules.refusal import Refusal
@@ -28,7 +25,7 @@ MOST_BTS = 20
 
 def steeps(figure: Figure, rules: Rulebook) -> dict[str, int]:
     """Each K/S area and sub-area, by the name under which it is offered."""
-    card, found = persona(figure), {}
+    card, found = figure.card, {}
     areas = {name: area for area, name in AREAS.items()}
     for skill in card.skills:
         found[skill.name] = skill.steep
@@ -90,7 +87,7 @@ class Check(FigureAction, frozen=True, kw_only=True):
 
 
 def _kata_weapons(figure: Figure, rules: Rulebook) -> list[str]:
-    katas, names = persona(figure).katas, (each.name for each in carried(figure, rules))
+    katas, names = figure.card.katas, (each.name for each in carried(figure, rules))
     return [name for name in names if key_of(split_grade(name, rules)[0], rules.weapons) in katas]
 
 
@@ -106,7 +103,7 @@ class Kata(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def offered(cls, scene: Scene, actor: Figure) -> bool:
-        return bool(persona(actor).katas)
+        return bool(actor.card.katas)
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -131,7 +128,7 @@ class Kata(FigureAction, frozen=True, kw_only=True):
             raise Refusal(f"A Kata lasts from 1 to {MOST_BTS} BTs.", "bts")
         check_joss(actor, self.joss, rules.step("hard"))
         spend_joss(play, self.actor, self.joss)
-        steep = (Modifier("STEEP", area_steep(persona(actor), STYLES, rules)),)
+        steep = (Modifier("STEEP", area_steep(actor.card, STYLES, rules)),)
         length = modifiers((count(self.bts, "BT"), (rules.techniques[KATA].bac or 0) * self.bts))
         terms = at_difficulty(steep, rules.step("hard") - self.joss, rules) + length + self.free
         result = settled_roll(play, self.actor, "Kata", terms)
@@ -168,17 +165,17 @@ class SpendJoss(FigureAction, frozen=True, kw_only=True):
         )
 
 
-def stamp(card: Card, dice: Dice) -> Card:
-    """A copy of a type, with Joss of its own."""
-    if not card.joss_dice:
-        return card
-    joss = amount(card.joss_dice)
-    rolled = sum(face.value for face in dice.roll_all(joss.dice("Joss", None, secret=True)))
-    return replace(card, joss=max(0, rolled + joss.plus), joss_dice="")
+def stamp(play: Play, figure_id: str) -> None:
+    """Give a copy of a type Joss of its own."""
+    if dice := play[figure_id].card.joss_dice:
+        joss = amount(dice)
+        faces = play.roll_all(joss.dice("Joss", figure_id, secret=True))
+        rolled = play.show("Joss", figure_id, faces, *modifiers(("card", joss.plus)), note="never below 0", secret=True)
+        play.set_card(figure_id, joss=max(0, rolled), joss_dice="")
 
 
 def without_joss(scene: Scene) -> list[Figure]:
-    return [each for each in scene.figures.values() if each.card.joss_dice and not each.status.joss_rolled]
+    return [each for each in scene.figures.values() if each.card.joss_dice]
 
 
 class RollJoss(TableAction, frozen=True, kw_only=True):
@@ -200,8 +197,5 @@ class RollJoss(TableAction, frozen=True, kw_only=True):
         if not figures:
             raise Refusal("Everyone's Joss has been rolled.")
         for figure in figures:
-            joss = amount(figure.card.joss_dice)
-            faces = play.roll_all(joss.dice("Joss", figure.id, secret=True))
-            rolled = play.show("Joss", figure.id, faces, *modifiers(("card", joss.plus)), note="never below 0")
-            play.set_status(figure.id, joss=figure.status.joss + max(0, rolled), joss_rolled=True)
+            stamp(play, figure.id)
         play.tell("Joss is rolled for {number}", number=count(len(figures), "figure"))

@@ -15,6 +15,8 @@ def thresholds(card: Card) -> dict[str, int]:
 
 
 def wound_state(card: Card, damage: int) -> str:
+    if damage < card.wl:
+        return ""
     return next((state for state, least in thresholds(card).items() if damage >= least), "")
 
 
@@ -36,7 +38,10 @@ def conditions(figure: Figure) -> list[str]:
 
 def out(figure: Figure) -> str:
     """The condition that takes it out of the fight, if any does."""
-    return next((each for each in conditions(figure) if each in OUT), "")
+    for each in conditions(figure):
+        if each in OUT:
+            return each
+    return ""
 
 
 def why_out(figure: Figure, rules: Rulebook) -> str:
@@ -63,3 +68,8 @@ def victim_of(scene: Scene, holder_id: str) -> Figure | None:
 
 def joss_left(figure: Figure) -> int:
     return max(0, figure.card.joss + figure.status.joss)
+
+
+def pace(figure: Figure, rules: Rulebook) -> float:
+    """Yards in a CT."""
+    return round(figure.card.yards / rules.number("time", "cts") / (2 if "dazed" in conditions(figure) else 1), 1)

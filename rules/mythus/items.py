@@ -85,7 +85,9 @@ def piece_named(item: str, card: Card, rules: Rulebook) -> Piece | None:
         return card.own_armour
     base, grade = split_grade(item, rules)
     piece = listed_as(base, rules.armour)
-    return replace(graded_piece(piece, grade), name=item) if piece else None
+    if piece is None or piece.name == item:
+        return piece
+    return replace(graded_piece(piece, grade), name=item)
 
 
 def price(item: str, rules: Rulebook) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from rules.explain import listed
-from rules.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
+from rules.fields import Field, Number, Option, Pick, Picks, Values, options
 from rules.mythus.action import FigureAction
 from rules.mythus.condition import conditions, joss_left
 from rules.mythus.fight.blow import absorb, locate, stuns, suffer
@@ -71,7 +71,6 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
     end: tuple[str, ...] = ()
     item: str = ""
     wear: int | None = None
-    unlearn: bool = False
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
@@ -92,9 +91,6 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         yield Pick("item", "Wear on", "", help_text, "More", required=False, options=worn)
         if values["item"]:
             yield Number("wear", "Blows taken", status.wear.get(values["item"], 0), section="More", low=0, high=MOST)
-        if status.trained or status.learnt or status.katas:
-            help_text = "For when it has been written onto the card."
-            yield Toggle("unlearn", "Clear the STEEP and techniques gained in play", False, help_text, "More")
 
     def resolve(self, play: Play) -> None:
         before, rules = play[self.actor], play.rules
@@ -108,7 +104,8 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             raise Refusal("That condition follows from something else.", "marks")
         status: dict[str, Any] = {name: changed[name] for name in ("damage", "ap", "asleep") if name in changed}
         if "joss" in changed:
-            status |= {"joss": changed["joss"] - before.card.joss, "joss_rolled": True}
+            status["joss"] = changed["joss"] - before.card.joss
+            play.set_card(self.actor, joss_dice="")
         if self.fate:
             status["fate"] = self.fate
         if self.marks is not None:
@@ -120,8 +117,6 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             play.say(
                 "{who}'s {item} has taken {wear}", who=before, item=self.item, wear=self.wear, gives_away=[self.actor]
             )
-        if self.unlearn:
-            status |= {"trained": 0, "learnt": (), "katas": ()}
         play.set_status(self.actor, **status)
         fresh = type(before.stance)()
         play.set_stance(self.actor, **{name: getattr(fresh, name) for name in ENDINGS if name in self.end})

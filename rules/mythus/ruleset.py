@@ -1,17 +1,22 @@
 """Mythus, as the rest of the product sees it."""
 
 from rules.actions import Action, FigureAction
+from rules.calendar import Clock
+from rules.cards import Guide
 from rules.dice.sources import Die
-from rules.display import Coin
+from rules.display import Coin, Words
 from rules.mythus import display, house
 from rules.mythus.articles import articles
+from rules.mythus.board import BOARD
 from rules.mythus.card import Card
-from rules.mythus.cards import editing
+from rules.mythus.cards import editing, guide
+from rules.mythus.cards.budget_notes import field_notes
 from rules.mythus.cards.face import advice, card_face
 from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.ready_made import ready_made
+from rules.mythus.cards.report import REPORTS
 from rules.mythus.cards.writing import write_card
-from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss
+from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss, stamp
 from rules.mythus.clock import EndCT, Finish, PassCTs, PassTime
 from rules.mythus.crafting import Craft
 from rules.mythus.dues import dues
@@ -23,8 +28,10 @@ from rules.mythus.items import item_name, starting_kit
 from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.training import CompleteTraining, Learn, Train
 from rules.mythus.referee import Harm, SetStatus
+from rules.mythus.rehearsal import TACTICS
 from rules.mythus.rulebook import rulebook
 from rules.mythus.state import Figure, Ground, Scene, SideState, Stance, Status
+from rules.mythus.trade import TRADE
 from rules.ruleset import RuleSet
 
 ACTIONS: tuple[type[Action], ...] = (
@@ -47,9 +54,10 @@ MYTHUS = RuleSet(
     key="mythus",
     name="Mythus",
     credit=(
-        "Dangerous Journeys: Mythus is by Gary Gygax with Dave Newton. These rules follow Dangerous Ideas #5, edited by"
-        " Hawkeye: city guards by Rodney Morris, quality by Michael Hill and martial arts by Dan Beck."
+        "These rules for Dangerous Journeys: Mythus follow Dangerous Ideas #5 (March 1995), edited by Hawkeye: city"
+        " guards by Rodney Morris, crafting and quality by Michael Hill, martial arts by Dan Beck, and Tora by Hawkeye."
     ),
+    words=Words(turn="CT", table_actions="Time and initiative", ready_made="The city guards are the article's own."),
     rulebook=rulebook,
     card=Card,
     status=Status,
@@ -65,9 +73,12 @@ MYTHUS = RuleSet(
     read_cards=read_cards,
     write_card=write_card,
     ready_made=ready_made,
+    reports=REPORTS,
     starting_kit=starting_kit,
     item_name=item_name,
     coins=(Coin("BUC", "BUCs", 1),),
+    trade=TRADE,
+    board=BOARD,
     articles=articles,
     house_form=house.house_form,
     amend=house.amend,
@@ -81,7 +92,14 @@ MYTHUS = RuleSet(
     badges=display.badges,
     gauges=display.gauges,
     doing=display.doing,
-    ground_notes=display.ground_notes,
+    ground_notes=lambda scene: (),
     die=lambda sides: Die(sides, 1),
-    date=display.date,
+    tactics=TACTICS,
+    clock=Clock(lambda days, hours: PassTime(days=days, hours=hours)),
+    field_notes=field_notes,
+    kit_follows_card=True,
+    guide=Guide(guide.questions, guide.implied),
+    folded_sections=editing.FOLDED,
+    stamp=stamp,
+    timeline=display.segments,
 )

@@ -3,11 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from rules.mythus.card import Card, Skill
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.state import Figure
 
 MARTIAL_ARTS = "Martial Arts"
 
@@ -64,19 +61,3 @@ def sub_area_steep(skill: Skill | None, name: str, rules: Rulebook) -> int:
     if found.steep is not None:
         return found.steep
     return skill.steep * rules.number("skills", "specialised") // 100 if found.specialised else skill.steep
-
-
-def persona(figure: Figure) -> Card:
-    """The card, with what has been trained and learnt in play."""
-    card, status = figure.card, figure.status
-    if not (status.trained or status.learnt or status.katas):
-        return card
-    arts = martial_arts(card)
-    return replace(
-        card,
-        skills=tuple(
-            replace(each, steep=each.steep + status.trained) if each is arts else each for each in card.skills
-        ),
-        techniques=tuple(dict.fromkeys(card.techniques + status.learnt)),
-        katas=tuple(dict.fromkeys(card.katas + status.katas)),
-    )

@@ -93,7 +93,7 @@ class ArmourTable:
                 card, armour=(name := item_name(outfit[0].name, rules),), own_armour=replace(outfit[0], name=name)
             )
         try:
-            armour.check_outfit(outfit, rules, "armour")
+            armour.check_outfit(outfit, card, rules, "armour")
         except Refusal as fault:
             raise refusal(self.line, fault.message) from None
         if not card.own_armour:

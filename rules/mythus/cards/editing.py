@@ -1,6 +1,5 @@
 """The persona editor's questions, and the card that their answers make."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,23 +22,30 @@ from rules.mythus.card import (
     WeaponRow,
 )
 from rules.mythus.cards import rows
+from rules.mythus.cards.own_techniques import described, read_design
+from rules.mythus.cards.skill_fields import skill_fields, skills_from
 from rules.mythus.cards.stat_lines import LIMITS
 from rules.mythus.items import item_name
 from rules.mythus.martial import builder
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.skills import MARTIAL_ARTS, is_martial, martial_arts
-from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece
+from rules.mythus.skills import MARTIAL_ARTS, martial_arts
+from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece, Technique
 from rules.refusal import Refusal
 
 PEACEFUL = frozenset({"description", "sec", "notes", "printed_averages", "related_areas"})
-PERSONA, SKILLS, MARTIAL, TECHNIQUES = "Persona", "K/S areas", "Martial Arts", "Techniques"
-ARMS, OWN_ARMOUR, OVERRIDES = "Weapons and armour", "Armour that is not made of our pieces", "In place of the formulas"
+PERSONA, MARTIAL, TECHNIQUES = "Persona", "Martial Arts", "Techniques"
+ARMS, OWN_ARMS, OVERRIDES = "Weapons and armour", "Arms that are not in the tables", "In place of the formulas"
+FOLDED = frozenset({OWN_ARMS, OVERRIDES})
 PROTECTION_HELP = f"{', '.join(HARMS.values())}. The last may be left off."
-LONGEST_SKILL_LINE = 3000
 
 
 def card_fields(card: Card, rules: Rulebook) -> list[Field]:
-    return [*_persona(card), *_martial(card, rules), *_arms(card, rules), *_overrides(card)]
+    return [*_persona(card), *skill_fields(card, rules), *_martial(card, rules), *_arms(card, rules), *_overrides(card)]
+
+
+def arms_values(card: Card, rules: Rulebook) -> Values:
+    """What the fields that concern weapons and armour hold."""
+    return {field.name: field.default for field in (*_arms(card, rules), *_overrides(card))}
 
 
 def _limited(name: str, label: str, value: int | None, help_text: str, section: str) -> Number:
@@ -60,18 +66,6 @@ def _persona(card: Card) -> Iterator[Field]:
     for name in ATTRIBUTES:
         help_text = f"{CATEGORIES[name[:2]].split()[1]} {ASPECTS[name[2:]]}"
         yield Number(name, name, card[name], help_text, TRAITS[name[0]], low=0, high=HIGHEST_ATTRIBUTE)
-    lines = tuple(
-        ": ".join(filter(None, [f"{each.name} {each.steep}", "; ".join(map(rows.write_sub_area, each.sub_areas))]))
-        for each in card.skills
-        if not is_martial(each.name)
-    )
-    help_text = (
-        "One to a line, as in Combat, Hand Weapons 40: Dagger; Long Sword*. A star marks a specialisation."
-        " Combat, HTH, Lethal and Combat, HTH, Non-Lethal open the first two sub-areas below."
-    )
-    yield Texts(
-        "skills", "K/S areas and STEEP", lines, help_text, SKILLS, required=False, limit=LONGEST_SKILL_LINE, long=True
-    )
 
 
 def _martial(card: Card, rules: Rulebook) -> Iterator[Field]:
@@ -81,7 +75,7 @@ def _martial(card: Card, rules: Rulebook) -> Iterator[Field]:
     }
     areas = tuple(Option(str(area), name) for area, name in AREAS.items())
     yield Toggle("martial", "Has the Martial Arts K/S area", arts is not None, section=MARTIAL)
-    help_text = "Blank for the starting STEEP, from PMPow, PNSpd, hand-to-hand skill and related areas."
+    help_text = "Blank for a beginner's."
     yield Number(
         "martial_steep",
         "STEEP",
@@ -99,50 +93,57 @@ def _martial(card: Card, rules: Rulebook) -> Iterator[Field]:
     )
     special = next((str(area) for area, each in chosen.items() if each.specialised), "")
     yield Pick("specialised", "Specialised in", special, section=MARTIAL, required=False, options=areas)
-    for area, budget in builder.budgets(card, rules).items():
+    for area, name in AREAS.items():
         options = tuple(
-            Option(
-                key, f"{each.name} ({each.cost})" if each.filled_in else each.name, hint=_hint(each.damage, each.stun)
-            )
+            Option(key, each.name, hint=_hint(each))
             for key, each in rules.techniques.items()
             if each.area == area and each.kind not in ("block", "kata") and (each.filled_in or key in card.techniques)
         )
         known = tuple(each.value for each in options if each.value in card.techniques)
-        help_text = f"As saved, {budget.spent} of {budget.steep} is spent." * bool(budget.steep)
-        help_text += " With none ticked anywhere, it knows the first that fit." * bool(
-            budget.spent and not card.techniques
-        )
-        yield Picks(f"techniques_{area}", AREAS[area], known, help_text, TECHNIQUES, required=False, options=options)
+        yield Picks(f"techniques_{area}", name, known, section=TECHNIQUES, required=False, options=options)
     weapons = tuple(Option(key, each.name) for key, each in rules.weapons.items() if each.style or key in card.katas)
     help_text = f"Each costs {rules.techniques[builder.KATA].cost} of Weapon Styles."
     katas = tuple(key for key in card.katas if key in rules.weapons)
     yield Picks("katas", "Kata", katas, help_text, TECHNIQUES, required=False, options=weapons)
+    if card.designs:
+        own = tuple(Option(described(each), each.name, hint=_hint(each)) for each in card.designs)
+        kept, help_text = tuple(each.value for each in own), "One that is unticked is forgotten."
+        yield Picks("designs", "Masters' own techniques", kept, help_text, TECHNIQUES, required=False, options=own)
 
 
-def _hint(damage: str, stun: bool) -> str:
-    return ", ".join(filter(None, [damage, "stuns" * stun]))
+def _hint(technique: Technique) -> str:
+    return ", ".join(filter(None, [f"costs {technique.cost or 0}", technique.damage, "stuns" * technique.stun]))
 
 
 def _arms(card: Card, rules: Rulebook) -> Iterator[Field]:
-    lines = tuple(" ".join(rows.weapon_cells(row, row.bonus, row.bac)).strip() for row in card.weapons)
-    help_text = (
-        "One to a line: a name such as Long sword, or name, WP, SF, type, damage, bonus, BAC, Con and Dur, as in"
-        f" {rows.WEAPON_EXAMPLE}. A dash leaves bonus or BAC to the formula. Arms count only while they are in the kit."
-    )
-    yield Texts("weapons", "Weapons", lines, help_text, ARMS, required=False, limit=160, long=True)
+    usual = {each.name: rows.read_weapon(each.name, (), rules) for each in rules.weapons.values() if each.damage}
+    plain = tuple(row.name for row in card.weapons if usual.get(row.name) == row)
+    weapons = tuple(Option(name, name, hint=f"{row.damage}, SF {row.sf}") for name, row in usual.items())
+    help_text = "Arms count while they are in the kit. Any weapon there can be used, listed here or not."
+    yield Picks("usual_weapons", "Weapons", plain, help_text, ARMS, required=False, options=weapons)
     own = card.own_armour
-    outfit = () if own else card.armour
+    outfit = tuple(item for item in card.armour if not own or item != own.name)
     names = dict.fromkeys([*(each.name for each in rules.armour.values()), *outfit])
     yield Picks(
         "armour", "Armour", outfit, section=ARMS, required=False, options=tuple(Option(name, name) for name in names)
     )
-    yield Text("own_name", "Its name", own.name if own else "", section=OWN_ARMOUR, required=False, limit=LONGEST_NAME)
+    own_rows = (row for row in card.weapons if row.name not in plain)
+    lines = tuple(" ".join(rows.weapon_cells(row, row.bonus, row.bac)).strip() for row in own_rows)
+    help_text = (
+        "One to a line: a name such as Exceptional long sword, or name, WP, SF, type, damage, bonus, BAC, Con and Dur,"
+        f" as in {rows.WEAPON_EXAMPLE}. A dash leaves bonus or BAC to the formula."
+    )
+    yield Texts("weapons", "Other weapons", lines, help_text, OWN_ARMS, required=False, limit=160, long=True)
+    yield Text(
+        "own_name", "Name of the armour", own.name if own else "", section=OWN_ARMS, required=False, limit=LONGEST_NAME
+    )
     for location, label in LOCATIONS.items():
         row, help_text = rows.write_numbers(own.rows[location]) if own else "", PROTECTION_HELP * (location == "ultra")
-        yield Text(f"own_{location}", label, row, help_text, OWN_ARMOUR, required=False, limit=60)
+        yield Text(f"own_{location}", label, row, help_text, OWN_ARMS, required=False, limit=60)
     yield Number(
-        "own_sfp", "SF penalty", own.sfp if own else None, section=OWN_ARMOUR, required=False, low=-999, high=999
+        "own_sfp", "SF penalty", own.sfp if own else None, section=OWN_ARMS, required=False, low=-999, high=999
     )
+    yield Toggle("own_worn", "It is being worn", own is None or own.name in card.armour, section=OWN_ARMS)
 
 
 def _overrides(card: Card) -> Iterator[Field]:
@@ -171,22 +172,6 @@ def _beside(field: str) -> Iterator[None]:
         raise Refusal(fault.message, field) from None
 
 
-def _skills(lines: list[str]) -> list[Skill]:
-    skills: list[Skill] = []
-    for line in map(rows.tidy, lines):
-        head, _, tail = re.sub(r"^([^:\d]+):(?= ?\d)", r"\1 ", line).partition(":")
-        found = rows.SKILL.fullmatch(head.strip()[:200])
-        if not found:
-            raise Refusal(f"“{line[:40]}” needs a name and then its STEEP, as in Police Work 40.")
-        if is_martial(found[1]):
-            raise Refusal("Martial Arts has fields of its own, below.")
-        skill = rows.new_skill(found[1], found[2], skills)
-        for text in filter(str.strip, tail.split(";")):
-            skill = rows.with_sub_area(skill, rows.read_sub_area(text))
-        skills.append(skill)
-    return skills
-
-
 def _martial_skill(card: Card, values: Values, rules: Rulebook) -> tuple[Skill, ...]:
     chosen = {*(values[builder.FIELD_OF_AREAS] or ()), values["specialised"]}
     sub_areas = tuple(
@@ -208,19 +193,25 @@ def _own_armour(values: Values, rules: Rulebook) -> Piece | None:
         if values["own_name"]:
             raise Refusal("Give its protection in at least one location, or clear its name.", "own_ultra")
         return None
-    if values["armour"]:
-        raise Refusal("A table of its own is the whole armour. Clear either it or these pieces.", "armour")
     table = {each: rows.read_protection(typed.get(each, "0 0 0 0 0 0"), f"own_{each}") for each in LOCATIONS}
     return Piece(item_name(rows.tidy(values["own_name"] or "") or "Armour", rules), table, values["own_sfp"] or 0)
 
 
 def card_from(values: Values, rules: Rulebook) -> Card:
+    card = draft_from(values, rules)
+    armour.check_outfit(armour.pieces(card.armour, card, rules), card, rules, "armour")
+    builder.check(card, rules)
+    return rows.normalised(card, rules)
+
+
+def draft_from(values: Values, rules: Rulebook) -> Card:
+    """The card as it is typed, whether or not the rules allow it."""
     joss, joss_dice = rows.read_joss(rows.tidy(values["joss"] or ""))
     with _beside("skills"):
-        skills = _skills(values["skills"] or [])
+        skills = skills_from(values)
     weapons: list[WeaponRow] = []
     with _beside("weapons"):
-        for line in values["weapons"] or ():
+        for line in (*(values["usual_weapons"] or ()), *(values["weapons"] or ())):
             weapons.append(rows.read_weapon(rows.tidy(line), weapons, rules))
     own, averages = _own_armour(values, rules), values["printed_averages"]
     card = Card(
@@ -236,14 +227,12 @@ def card_from(values: Values, rules: Rulebook) -> Card:
         related_areas=values["related_areas"] or 0,
         techniques=tuple(key for area in AREAS for key in values[f"techniques_{area}"] or ()),
         katas=tuple(values["katas"] or ()),
+        designs=tuple(map(read_design, values.get("designs") or ())),
         weapons=tuple(weapons),
-        armour=(own.name,) if own else tuple(values["armour"] or ()),
+        armour=(*([own.name] if own and values["own_worn"] else []), *(values["armour"] or ())),
         own_armour=own,
         printed_averages=rows.read_numbers(averages, "printed_averages", 4, 4) if averages else (),
         averaged_armour=values["averaged_armour"],
         notes=values["notes"] or "",
     )
-    card = replace(card, skills=card.skills + _martial_skill(card, values, rules))
-    armour.check_outfit(armour.pieces(card.armour, card, rules), rules, "armour")
-    builder.check(card, rules)
-    return rows.normalised(card, rules)
+    return replace(card, skills=card.skills + _martial_skill(card, values, rules))

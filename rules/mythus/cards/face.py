@@ -1,21 +1,30 @@
 """A persona as it is shown, and where it departs from the formulas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from rules.cards import Advice
-from rules.display import CardFace, Stat
-from rules.explain import listed, signed
+from rules.display import CardFace, CardTable, Stat
+from rules.explain import listed
 from rules.mythus import armour
-from rules.mythus.card import ASPECTS, CATEGORIES, TRAITS, Card
+from rules.mythus.amount import amount
+from rules.mythus.card import ASPECTS, CATEGORIES, TRAITS, Card, WeaponRow
 from rules.mythus.cards import rows
+from rules.mythus.cards.own_techniques import described
+from rules.mythus.fight.moves import martial_move
 from rules.mythus.martial import builder
-from rules.mythus.rulebook import Rulebook
+from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.skills import martial_arts
-from rules.mythus.tables import AREAS, AVERAGED_HARMS, HARMS, LOCATIONS
+from rules.mythus.tables import AREAS, AVERAGED_HARMS, HARMS, LOCATIONS, Piece
 
-WEAPON_HELP = (
-    "BAC is the Basic Attack Chance; then the damage and its type (Pierce, Cut or Blunt), the Speed Factor, the Weapon"
-    " Points within BAC, and what it is made of, with its durability."
+WEAPON_COLUMNS = (
+    Stat("Weapon", ""),
+    Stat("BAC", "", "Basic Attack Chance: STEEP, Weapon Points and any bonus for Perception."),
+    Stat("Damage", "", "With every bonus, and its type: Pierce, Cut or Blunt."),
+    Stat("SF", "", "Speed Factor: the segments that an attack takes."),
+    Stat("WP", "", "Weapon Points, which are part of BAC."),
+    Stat("Dur", "", "What it is made of, metal or wood, and its durability."),
 )
 
 
@@ -33,17 +42,20 @@ def card_face(card: Card, rules: Rulebook) -> CardFace:
         Stat("Joss", card.joss_dice or str(card.joss), "Luck, spent to ease a roll or move a hit."),
         *[Stat("Heka", str(card.heka), "Magical energy.")] * bool(card.heka),
     )
-    lines = (*_attributes(card), *_skills(card, rules), *_weapons(card, rules), *_armour(card, rules))
-    return CardFace(card.description, f"SEC {card.sec}" * bool(card.sec), stats, lines, card.notes)
+    outfit = armour.pieces(card.armour, card, rules)
+    lines = (*_skills(card, rules), *_outfit(card, outfit))
+    every = _attributes(card), _weapons(card, rules), _techniques(card, rules), _armour(card, outfit)
+    tables = tuple(each for each in every if each.rows)
+    return CardFace(card.description, f"SEC {card.sec}" * bool(card.sec), stats, lines, card.notes, tables)
 
 
-def _attributes(card: Card) -> Iterator[Stat]:
-    for trait, name in TRAITS.items():
-        own = [each for each in CATEGORIES if each[0] == trait]
-        text = ", ".join(
-            f"{each} {card[each]} ({'/'.join(str(card[each + aspect]) for aspect in ASPECTS)})" for each in own
-        )
-        yield Stat(name, text, f"{listed([CATEGORIES[each] for each in own])}, each with Capacity, Power and Speed.")
+def _attributes(card: Card) -> CardTable:
+    first = Stat("Attribute", "", "Capacity, Power and Speed in each category, and their total.")
+    aspects = {**ASPECTS, "": "Total"}
+    return CardTable(
+        (first, *(Stat(key, "", name) for key, name in CATEGORIES.items())),
+        tuple((name, *(str(card[each + aspect]) for each in CATEGORIES)) for aspect, name in aspects.items()),
+    )
 
 
 def _skills(card: Card, rules: Rulebook) -> Iterator[Stat]:
@@ -54,40 +66,69 @@ def _skills(card: Card, rules: Rulebook) -> Iterator[Stat]:
         for each in card.skills
     ]:
         yield Stat("K/S", "; ".join(texts), "Knowledge/Skill areas, each with its STEEP: the chance of a Hard roll.")
+    katas = listed([rules.weapons[key].name for key in card.katas if key in rules.weapons])
+    names = {key: each.name for key, each in rules.techniques.items()} | {builder.KATA: f"Kata ({katas})"}
+    names |= {builder.design_key(each): each.name for each in card.designs}
     for area, budget in builder.budgets(card, rules).items():
-        names = [rules.techniques[key].name for key in budget.techniques]
-        katas = listed([rules.weapons[key].name for key in card.katas if key in rules.weapons])
-        if text := ", ".join(
-            f"Kata ({katas})" if name == rules.techniques[builder.KATA].name else name for name in names
-        ):
+        if text := ", ".join(names[key] for key in budget.techniques):
             yield Stat(f"{AREAS[area]} {budget.steep}", text, f"Techniques that cost {budget.spent} of this STEEP.")
+    for design in card.designs:
+        yield Stat("Own technique", described(design), "Designed by a master, and approved by the referee.")
 
 
-def _weapons(card: Card, rules: Rulebook) -> Iterator[Stat]:
-    for row in card.weapons:
+def _weapons(card: Card, rules: Rulebook) -> CardTable:
+    def cells(row: WeaponRow) -> tuple[str, ...]:
         bonus, bac = rows.bonus_and_bac(card, row, rules)
-        damage = f"{row.damage}{signed(bonus) * bool(bonus)} {rows.harm_letters(row.harms)}"
-        parts = [f"BAC {bac}", damage, f"SF {row.sf}", f"WP {row.wp}{row.wp_note}", f"{row.con} {row.dur}".strip()]
-        yield Stat(row.name, ", ".join(filter(None, parts)), WEAPON_HELP)
+        dice = amount(row.damage)
+        damage = f"{replace(dice, plus=dice.plus + bonus)} {rows.harm_letters(row.harms)}"
+        return row.name, str(bac), damage, str(row.sf), f"{row.wp}{row.wp_note}", f"{row.con} {row.dur}".strip()
+
+    return CardTable(WEAPON_COLUMNS, tuple(map(cells, card.weapons)))
 
 
-def _armour(card: Card, rules: Rulebook) -> Iterator[Stat]:
-    outfit = armour.pieces(card.armour, card, rules)
-    if not outfit:
-        return
-    names = listed([each.name for each in outfit])
-    text = f"{names}; SFP {armour.sf_penalty(outfit)}; averaged {armour.averaged(outfit, card)}"
-    yield Stat("Armour", text, "SFP is added to initiative. Averaged armour hampers martial arts, on either side.")
-    for index, (location, name) in enumerate(LOCATIONS.items()):
-        cells = armour.cells(outfit, location)
-        average, shown = armour.average(cells), cells if cells[-1] else cells[:AVERAGED_HARMS]
+def _techniques(card: Card, rules: Rulebook) -> CardTable:
+    """At the table, the panel gives these numbers."""
+    known = builder.repertoire(card, rules).items()
+    found = (martial_move(card, key, each, rules) for key, each in known if each.kind != "kata")
+    return CardTable(
+        tuple(Stat(each, "") for each in ("Technique", "BAC", "Damage", "Stuns", "SF", "Reach")),
+        tuple(
+            (
+                each.name,
+                str(total(each.bac)),
+                str(each.damage or ""),
+                "yes" * each.stun,
+                str(each.step.sf),
+                f'{each.reach:g}"',
+            )
+            for each in found
+        ),
+        only_on_paper=True,
+    )
+
+
+def _outfit(card: Card, outfit: Sequence[Piece]) -> Iterator[Stat]:
+    if outfit:
+        names = listed([each.name for each in outfit])
+        text = f"{names}; SFP {armour.sf_penalty(outfit)}; averaged {armour.averaged(outfit, card)}"
+        yield Stat("Armour", text, "SFP is added to initiative. Averaged armour hampers martial arts, on either side.")
+
+
+def _armour(card: Card, outfit: Sequence[Piece]) -> CardTable:
+    cells = [armour.cells(outfit, each) for each in LOCATIONS if outfit]
+    width = len(HARMS) if any(row[-1] for row in cells) else AVERAGED_HARMS
+    table = []
+    for index, (location, row) in enumerate(zip(LOCATIONS, cells, strict=False)):
+        average = armour.average(row)
         printed = card.printed_averages[index] if card.printed_averages else average
-        text = f"{'/'.join(map(str, shown))}, Avg {average}".replace("-", "−") + f" (printed {printed})" * (
-            printed != average
-        )
-        yield Stat(
-            location.capitalize(), text, f"{name}: protection against {'/'.join(list(HARMS.values())[: len(shown)])}."
-        )
+        numbers = (*map(str, row[:width]), str(average) + f" ({printed})" * (printed != average))
+        table.append((location.capitalize(), *(each.replace("-", "−") for each in numbers)))
+    columns = (
+        Stat("Armour", "", f"Damage absorbed at each location: {listed(list(LOCATIONS.values()))}."),
+        *(Stat(name, "") for name in list(HARMS.values())[:width]),
+        Stat("Avg", "", "The mean of the six. One in brackets is as printed, and is not used."),
+    )
+    return CardTable(columns, tuple(table))
 
 
 def advice(card: Card, rules: Rulebook) -> list[Advice]:

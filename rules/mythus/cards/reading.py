@@ -7,14 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.cards import ReadCard, Remark
-from rules.mythus.card import LONGEST_NAME, LONGEST_NOTES, Card, Skill, WeaponRow
+from rules.mythus.card import LONGEST_NAME, LONGEST_NOTES, MOST_ROWS, Card, Skill, WeaponRow
 from rules.mythus.cards import rows, stat_lines
 from rules.mythus.cards.armour_table import ROW, ArmourTable
+from rules.mythus.cards.own_techniques import read_design
 from rules.mythus.cards.stat_lines import Stat, refusal
 from rules.mythus.items import item_name, key_of, starting_kit
 from rules.mythus.martial import builder
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import folded
+from rules.mythus.tables import Technique
 from rules.refusal import Refusal
 
 MOST_CHARACTERS = 200_000
@@ -23,7 +25,9 @@ LONGEST_ROW = 300
 MOST_OF_AN_ITEM = 9999
 MOST_LISTED = 500
 
-_LABELLED = re.compile(r"(name|description|notes?|kit|techniques?|katas?) ?: ?(.*)", re.IGNORECASE | re.ASCII)
+_LABELLED = re.compile(
+    r"(name|description|notes?|kit|techniques?|katas?|own technique) ?: ?(.*)", re.IGNORECASE | re.ASCII
+)
 _SUB_AREA = re.compile(r"(?:s|sub-?area) ?: ?(.+)", re.IGNORECASE)
 _HEADERS = {
     "skills": re.compile(r"(k ?/? ?s|knowledge ?/ ?skills?)( areas?)?:?( steep)?", re.IGNORECASE),
@@ -118,6 +122,7 @@ class _Block:
         self.armour = ArmourTable()
         self.techniques: list[str] = []
         self.katas: list[str] = []
+        self.designs: dict[str, Technique] = {}
         self.kit: dict[str, int] | None = None
         self.notes: list[str] = []
         self.remarks: list[Remark] = []
@@ -210,6 +215,9 @@ class _Block:
                 setattr(self, label, exact.strip())
         elif label == "technique":
             self.techniques += [key for name in names if (key := _technique(name, self.rules)) != builder.BLOCK]
+        elif label == "own technique":
+            design = read_design(text)
+            self.designs[builder.design_key(design)] = design
         elif label == "kata":
             self.katas += [_kata(name, self.rules) for name in names]
         else:
@@ -239,6 +247,7 @@ class _Block:
             skills=tuple(self.skills),
             techniques=tuple(self.techniques),
             katas=tuple(self.katas),
+            designs=tuple(self.designs.values())[:MOST_ROWS],
             weapons=tuple(self.weapons),
             notes=notes[:LONGEST_NOTES],
         )

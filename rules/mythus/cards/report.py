@@ -1,19 +1,25 @@
 """Personas for the terminal: as JSON objects, and as a table."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import msgspec
 
-from rules.cards import ReadCard
+from rules import scene
+from rules.cards import Matchup, ReadCard, Reports
 from rules.mythus import armour
 from rules.mythus.card import ATTRIBUTES, CATEGORIES, Card
+from rules.mythus.cards.reading import MOST_CHARACTERS
 from rules.mythus.cards.rows import bonus_and_bac
+from rules.mythus.fight.acting import Act
+from rules.mythus.fight.moves import BLOWS, moves
 from rules.mythus.martial.builder import repertoire
 from rules.mythus.rulebook import Rulebook
+from rules.mythus.state import Ground, Scene, Stance, Status
 from rules.mythus.tables import HARMS, LOCATIONS
-
-ALIGNMENTS = "<>>>>>>><"
+from rules.refusal import Refusal
+from rules.resolve import odds
 
 
 def card_json(read: ReadCard[Card], rules: Rulebook) -> dict[str, Any]:
@@ -53,7 +59,6 @@ def card_json(read: ReadCard[Card], rules: Rulebook) -> dict[str, Any]:
 
 
 def card_table(cards: Sequence[ReadCard[Card]], rules: Rulebook) -> list[tuple[str, ...]]:
-    """A header and a row for each, to be laid out by ALIGNMENTS."""
     table: list[tuple[str, ...]] = [("Name", "M", "P", "S", "WL", "CL", "Move", "Armour", "Weapons (BAC)")]
     for each in (card_json(read, rules) for read in cards):
         numbers = [*(each[key] for key in ("m", "p", "s", "wl", "cl", "move")), each["armour"]["averaged"]]
@@ -61,3 +66,29 @@ def card_table(cards: Sequence[ReadCard[Card]], rules: Rulebook) -> list[tuple[s
             (each["name"], *map(str, numbers), ", ".join(f"{row['name']} {row['bac']}" for row in each["weapons"]))
         )
     return table
+
+
+def attack_odds(cards: Sequence[ReadCard[Card]], yards: float | None, rules: Rulebook) -> Matchup:
+    """Of the first persona's best blow or throw at the second, who parries if it can."""
+    if len(cards) != 2:
+        raise Refusal(f"Give two personas, the attacker first. This has {len(cards)}.")
+    first, second = (
+        scene.Figure(key, read.name, key, read.card, Status(), Stance(), read.kit)
+        for key, read in zip(("first", "second"), cards, strict=True)
+    )
+    kinds = BLOWS if yards is None else ("thrown",)
+    possible = [move for move in moves(first, rules).values() if move.kind in kinds]
+    if not possible:
+        raise Refusal(f"{first.name} has nothing to {'strike with' if yards is None else 'throw'}.")
+    best = max(possible, key=lambda move: move.worth)
+    duel: Scene = scene.Scene(rules, {"first": first, "second": second}, {}, Ground(), in_encounter=False)
+    attack = Act(actor=first.id, target=second.id, using=best.key, distance=None if yards is None else ceil(yards))
+    chances = odds(attack, duel).chances
+    return Matchup(
+        f"{first.name} against {second.name}: one attack with {best.name}",
+        {verdict.key: chance for verdict, chance in chances.items()},
+        {verdict.key: verdict.text.format(who=second.name) for verdict in chances},
+    )
+
+
+REPORTS = Reports(MOST_CHARACTERS, card_json, card_table, "<>>>>>>><", attack_odds)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rules.mythus import armour
 from rules.mythus.card import ASPECTS, CATEGORIES, Card
 from rules.mythus.cards import rows
+from rules.mythus.cards.own_techniques import described
 from rules.mythus.items import starting_kit
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.tables import AVERAGED_HARMS, HARMS, LOCATIONS
@@ -63,6 +64,7 @@ def _skills(card: Card, rules: Rulebook) -> Iterator[str]:
         yield f"Techniques: {', '.join(rules.techniques[key].name for key in card.techniques)}"
     if katas := [rules.weapons[key].name for key in card.katas if key in rules.weapons]:
         yield f"Kata: {'; '.join(katas)}"
+    yield from (f"Own technique: {described(each)}" for each in card.designs)
 
 
 def _weapons(card: Card, rules: Rulebook) -> Iterator[str]:

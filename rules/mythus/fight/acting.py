@@ -12,6 +12,7 @@ from rules.mythus.condition import joss_left, victim_of, why_out
 from rules.mythus.fight import grips
 from rules.mythus.fight.attack import Attack
 from rules.mythus.fight.chances import ATTACK_DIFFICULTY, fac, own_terms
+from rules.mythus.fight.distance import between, out_of_reach
 from rules.mythus.fight.moves import Move, moves
 from rules.mythus.fight.questions import checked, in_brief, move_options, target_field
 from rules.mythus.fight.tactics import step_for, suggestions
@@ -50,11 +51,12 @@ class Act(FigureAction, frozen=True, kw_only=True):
             each.key for each in suggestions(scene, actor, known, target)
         ]
         possible = [each.value for each in options if not each.why_not]
-        yield Pick("using", "With", next((key for key in likely if key in possible), None), options=options)
+        default = next((key for key in likely if key in possible), None)
+        yield Pick("using", "With", default, options=tuple(sorted(options, key=lambda each: each.value != default)))
         move = known.get(values["using"])
         if move is None or move.kind in UNROLLED:
             return
-        if move.ranges:
+        if move.ranges and between(actor, scene.figures.get(target)) is None:
             bands = ", ".join(f"{name} {most}" for name, most in zip(RANGES, move.ranges, strict=False))
             yield Number("distance", "Distance", None, f"Up to: {bands}.", required=False, low=0, high=9999)
         yield from joss_field(actor, scene.rules.step(ATTACK_DIFFICULTY), "More")
@@ -64,24 +66,30 @@ class Act(FigureAction, frozen=True, kw_only=True):
     def occasion(self, scene: Scene) -> str:
         return f"CT {scene.move} action {len(scene[self.actor].stance.done)}"
 
+    def _yards(self, scene: Scene) -> float | None:
+        measured = between(scene[self.actor], scene.figures.get(self.target))
+        return self.distance if measured is None else measured
+
     def _move(self, scene: Scene) -> Move:
         actor = scene[self.actor]
         move = checked(scene, actor, moves(actor, scene.rules), self.using, self.target, "using")
         check_joss(actor, self.joss, scene.rules.step(ATTACK_DIFFICULTY))
         if self.aim and self.joss >= joss_left(actor):
             raise Refusal(f"{actor.name} has {joss_left(actor)} Joss, which leaves none for the location.", "aim")
-        if move.ranges and (self.distance or 0) > move.ranges[-1]:
+        if move.ranges and (self._yards(scene) or 0) > move.ranges[-1]:
             raise Refusal(f"It carries no further than {move.ranges[-1]}.", "distance")
         return move
 
     def summary(self, scene: Scene) -> str:
         move = self._move(scene)
         terms = [f"{each.label} {signed(each.value)}" for each in own_terms(scene, scene[self.actor], move)]
-        if move.ranges and self.distance is not None:
-            band = next(name for name, most in zip(RANGES, move.ranges, strict=False) if self.distance <= most)
+        if move.ranges and (yards := self._yards(scene)) is not None:
+            band = next(name for name, most in zip(RANGES, move.ranges, strict=False) if yards <= most)
             terms.append(f"{band} range, for which any penalty is a free modifier")
-        terms += ["any armour lowers FAC"] * move.martial
-        return "; ".join([in_brief(move), *terms]) + "."
+        terms += [f'reach {move.reach:g}"'] * bool(move.reach) + ["any armour lowers FAC"] * move.martial
+        if move.kind not in UNROLLED:
+            terms.append(out_of_reach(scene[self.actor], scene.figures.get(self.target), move))
+        return "; ".join(filter(None, [in_brief(move), *terms])) + "."
 
     def resolve(self, play: Play) -> None:
         move, actor = self._move(play.scene), play[self.actor]

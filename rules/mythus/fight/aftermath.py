@@ -54,4 +54,5 @@ def mend(scene: Scene) -> Scene:
 
 
 def withdrawn(stance: Stance) -> Stance:
-    return replace(stance, plan=(), held=None, sticking="", foe="")
+    """The plan stays, since a hidden figure has a place on the referee's timeline."""
+    return replace(stance, held=None, sticking="", foe="")

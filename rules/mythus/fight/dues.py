@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.actions import Choice, Due
 from rules.explain import count
 from rules.mythus.fight.acting import Act, Break
+from rules.mythus.fight.distance import out_of_reach
 from rules.mythus.fight.moves import moves
 from rules.mythus.fight.planning import Forgo, Initiative, Plan, in_words, waiting_on_referee
 from rules.mythus.fight.tactics import aimed_at, likely_foe, likely_plan, obstacle, suggestions
@@ -59,13 +60,15 @@ def _turn(scene: Scene, beat: Beat) -> Due:
             offered = [known["grab"], *(move for move in offered[:-1] if move.kind != "grab")]
     choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
     against = [foe for move in offered[:1] if (foe := aimed_at(scene, figure, move, target))]
+    far = out_of_reach(figure, scene[against[0]], offered[0]) if against else ""
     return Due(
         f"act-{figure.id}-{len(figure.stance.done)}",
-        " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)]),
+        " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)])
+        + f", {far}" * bool(far),
         (figure.id, *against),
         (*choices, Choice("Hold back", Forgo(actor=figure.id))),
         (figure.id,),
-        # A player whose plan has gone wrong chooses afresh.
-        routine=not figure.played or offered == [planned] or not offered,
+        # A player whose plan has gone wrong chooses afresh, and whoever is out of reach moves first.
+        routine=not far and (not figure.played or offered == [planned] or not offered),
         order=50,
     )

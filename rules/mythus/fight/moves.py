@@ -1,6 +1,7 @@
 """Everything that a figure can do with an action, with the numbers that its own card gives."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +14,6 @@ from rules.mythus.items import split_grade, weapon_named
 from rules.mythus.martial.builder import repertoire, technique_steep
 from rules.mythus.quality import damage_plus, up
 from rules.mythus.rulebook import Rulebook, modifiers, total
-from rules.mythus.skills import persona
 from rules.mythus.state import BARE_HANDS, Figure, Step
 from rules.mythus.tables import Technique, Weapon
 
@@ -62,9 +62,29 @@ def carried(figure: Figure, rules: Rulebook) -> list[Weapon]:
     return [weapon for item in items if (weapon := weapon_named(item, figure.card, rules))]
 
 
+class _Armed:
+    """A figure as a key to its moves. Cards and rulebooks hold dicts, so they are told apart by identity."""
+
+    def __init__(self, figure: Figure, rules: Rulebook) -> None:
+        self.figure, self.rules = figure, rules
+        self.key = id(figure.card), id(rules), tuple(figure.kit.items()), figure.stance.dropped
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Armed) and self.key == other.key
+
+
 def moves(figure: Figure, rules: Rulebook) -> dict[str, Move]:
-    card = persona(figure)
-    known, weapons = repertoire(card, rules, figure.status.designs), carried(figure, rules)
+    return dict(_moves(_Armed(figure, rules)))
+
+
+@lru_cache(maxsize=512)
+def _moves(armed: _Armed) -> dict[str, Move]:
+    figure, rules = armed.figure, armed.rules
+    card = figure.card
+    known, weapons = repertoire(card, rules), carried(figure, rules)
     found = [move for weapon in weapons for move in _with_weapon(card, weapon, rules)]
     for key, technique in known.items():
         if technique.kind == "style":
@@ -72,7 +92,7 @@ def moves(figure: Figure, rules: Rulebook) -> dict[str, Move]:
             styles = [key] if key in rules.techniques else list(known)
             found += [_in_style(figure, card, key, technique, each, rules) for each in weapons if each.style in styles]
         elif technique.kind != "kata":
-            found.append(move := _martial(card, key, technique, rules))
+            found.append(move := martial_move(card, key, technique, rules))
             if technique.kind == "reversal":
                 found += _reversals(move, known)
     pool = max((move.step.pool for move in found), default=1)
@@ -114,7 +134,7 @@ def _with_weapon(card: Card, weapon: Weapon, rules: Rulebook) -> Iterator[Move]:
         )
 
 
-def _martial(card: Card, key: str, technique: Technique, rules: Rulebook, *, florentine: bool = False) -> Move:
+def martial_move(card: Card, key: str, technique: Technique, rules: Rulebook, *, florentine: bool = False) -> Move:
     steep = technique_steep(card, technique, rules)
     band, cap = rules.band(steep), technique.attacks
     pool = 1 + (band.florentine if florentine else band.attacks)
@@ -136,7 +156,7 @@ def _martial(card: Card, key: str, technique: Technique, rules: Rulebook, *, flo
 def _in_style(figure: Figure, card: Card, key: str, technique: Technique, weapon: Weapon, rules: Rulebook) -> Move:
     item, grade = weapon.name, split_grade(weapon.name, rules)[1]
     florentine = technique.paired and arms.at_hand(figure, item) > 1
-    move = _martial(card, key, technique, rules, florentine=florentine)
+    move = martial_move(card, key, technique, rules, florentine=florentine)
     name = f"{item} ({technique.name}{', florentine' * florentine})"
     sf = up(move.step.sf, grade.sf)
     move = replace(

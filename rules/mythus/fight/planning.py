@@ -38,6 +38,7 @@ class Plan(FigureAction, frozen=True, kw_only=True):
     key: ClassVar[str] = "plan"
     label: ClassVar[str] = "Plan the CT"
     rule: ClassVar[str] = "sequence"
+    routine: ClassVar[bool] = True
     verb: ClassVar[str] = "Declare"
 
     target: str = ""
@@ -83,7 +84,8 @@ class Plan(FigureAction, frozen=True, kw_only=True):
                 help_text = f"What comes before takes {_time_taken(scene, actor, plan)}"
                 yield Pick(slot, "Then", default, help_text, required=False, options=fitting)
             else:
-                yield Pick(slot, "First", default, required=False, options=(*options, DEFEND))
+                ranked = sorted((*options, DEFEND), key=lambda each: each.value != default)
+                yield Pick(slot, "First", default, required=False, options=tuple(ranked))
             if values[slot] not in possible:
                 break
             plan.append(known[values[slot]])
@@ -130,6 +132,7 @@ class Initiative(TableAction, frozen=True, kw_only=True):
     key: ClassVar[str] = "initiative"
     label: ClassVar[str] = "Initiative for the referee's figures"
     rule: ClassVar[str] = "sequence"
+    routine: ClassVar[bool] = True
     group: ClassVar[str] = "Time"
     throws: ClassVar[bool] = False
 
@@ -154,6 +157,7 @@ class Forgo(FigureAction, frozen=True, kw_only=True):
     key: ClassVar[str] = "forgo"
     label: ClassVar[str] = "Hold back"
     rule: ClassVar[str] = "sequence"
+    routine: ClassVar[bool] = True
     group: ClassVar[str] = "Fighting"
     verb: ClassVar[str] = "Hold back"
     throws: ClassVar[bool] = False

@@ -19,7 +19,6 @@ def in_brief(move: Move) -> str:
         f"SF {move.step.sf}",
         str(move.damage or ""),
         "stuns" * move.stun,
-        f'reach {move.reach:g}"' * bool(move.reach),
     ]
     return ", ".join(filter(None, parts))
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from rules.explain import listed
 from rules.fields import Field, Option, Pick, Picks, Toggle, Values, options
 from rules.mythus.action import FigureAction
-from rules.mythus.armour import check_outfit, pieces, worn
+from rules.mythus.armour import check_outfit, dress, pieces, worn
 from rules.mythus.fight.moves import carried, in_hand, moves
 from rules.mythus.state import BARE_HANDS, Figure, Guard, Play, Scene
 from rules.refusal import Refusal
@@ -59,8 +59,8 @@ class Equip(FigureAction, frozen=True, kw_only=True):
             outfit = pieces((item for item in self.wearing if actor.kit.get(item)), actor.card, rules)
             if len(outfit) < len(self.wearing):
                 raise Refusal("Only armour that is in the kit can be worn.", "wearing")
-            check_outfit(outfit, rules, "wearing")
-            play.set_status(self.actor, wearing=None if set(self.wearing) == set(actor.card.armour) else self.wearing)
+            check_outfit(outfit, actor.card, rules, "wearing")
+            dress(play, self.actor, self.wearing)
             play.say("{who} now wears {armour}", who=actor, armour=listed(list(self.wearing)) or "no armour")
         if self.wielding is not None:
             if self.wielding not in _hands(play.scene, actor):

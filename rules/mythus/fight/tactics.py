@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.mythus.armour import worn
 from rules.mythus.condition import out, victim_of
+from rules.mythus.fight.distance import between
 from rules.mythus.fight.grips import stuck_to
 from rules.mythus.fight.moves import BLOWS, FREEING, Move, in_hand
 from rules.mythus.fight.sequence import misfit
@@ -15,6 +16,7 @@ from rules.mythus.state import Figure, Scene, Step
 
 LONGEST_PLAN = 6
 MOST_SUGGESTED = 3
+NEAR = 2  # on a board, foes are ranked by distance in steps of so many inches
 
 
 def aimed_at(scene: Scene, actor: Figure, move: Move, target_id: str) -> str:
@@ -76,14 +78,18 @@ def _grip(actor: Figure, target: Figure, move: Move, grabbing: bool) -> str:
 
 
 def likely_foe(scene: Scene, figure: Figure, planned: str = "") -> str:
-    """Whom it grapples, or meant to fight, or is attacked by; else the foe with the fewest attackers."""
+    """Whom it grapples, or meant to fight, or else the nearest: first its attacker, then the least beset."""
     victim = victim_of(scene, figure.id)
     known = (figure.stance.held and figure.stance.held.by, planned, victim and victim.id, figure.stance.foe)
     for each in known:
         if each and (foe := scene.figures.get(each)) and not (foe.hidden or out(foe)):
             return foe.id
     busy = [each.stance.foe for each in scene.figures.values() if not each.hidden and not out(each)]
-    best = min(foes(scene, figure), key=lambda each: (each.stance.foe != figure.id, busy.count(each.id)), default=None)
+
+    def remoteness(foe: Figure) -> tuple[int, bool, int]:
+        return int((between(figure, foe) or 0) // NEAR), foe.stance.foe != figure.id, busy.count(foe.id)
+
+    best = min(foes(scene, figure), key=remoteness, default=None)
     return best.id if best else ""
 
 

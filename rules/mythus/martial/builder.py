@@ -1,6 +1,6 @@
 """What a persona may know: starting STEEP, sub-areas, the budget for techniques and their prerequisites."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -72,10 +72,10 @@ def design_key(design: Technique) -> str:
     return f"own_{folded(design.name)}"
 
 
-def _picked(card: Card, rules: Rulebook, designs: Sequence[Technique]) -> dict[str, Technique]:
+def _picked(card: Card, rules: Rulebook) -> dict[str, Technique]:
     keys = set(card.techniques or _assumed(card, rules)) | ({KATA} if card.katas else set())
     found = {key: each for key, each in rules.techniques.items() if key in keys and key != BLOCK}
-    return found | {design_key(each): each for each in designs}
+    return found | {design_key(each): each for each in card.designs}
 
 
 def _assumed(card: Card, rules: Rulebook) -> Iterator[str]:
@@ -89,9 +89,9 @@ def _assumed(card: Card, rules: Rulebook) -> Iterator[str]:
                 yield key
 
 
-def repertoire(card: Card, rules: Rulebook, designs: Sequence[Technique] = ()) -> dict[str, Technique]:
+def repertoire(card: Card, rules: Rulebook) -> dict[str, Technique]:
     """Every technique that the persona can use."""
-    found = _picked(card, rules, designs) | {BLOCK: rules.techniques[BLOCK]}
+    found = _picked(card, rules) | {BLOCK: rules.techniques[BLOCK]}
     return {key: each for key, each in found.items() if each.filled_in and technique_steep(card, each, rules)}
 
 
@@ -99,8 +99,8 @@ def _cost(card: Card, technique: Technique) -> int:
     return (technique.cost or 0) * (len(card.katas) if technique.kind == "kata" else 1)
 
 
-def budgets(card: Card, rules: Rulebook, designs: Sequence[Technique] = ()) -> dict[int, Budget]:
-    picked, found = _picked(card, rules, designs), {}
+def budgets(card: Card, rules: Rulebook) -> dict[int, Budget]:
+    picked, found = _picked(card, rules), {}
     for area in AREAS:
         own = {key: each for key, each in picked.items() if each.area == area}
         spent = sum(_cost(card, each) for each in own.values())
@@ -108,15 +108,15 @@ def budgets(card: Card, rules: Rulebook, designs: Sequence[Technique] = ()) -> d
     return found
 
 
-def faults(card: Card, rules: Rulebook, designs: Sequence[Technique] = ()) -> Iterator[Refusal]:
+def faults(card: Card, rules: Rulebook) -> Iterator[Refusal]:
     """Everything that the rules do not allow, each naming the editor's field."""
     chosen = [area for area in AREAS if chose(martial_arts(card), AREAS[area]) and not _comes_free(card, area)]
     if len(chosen) > (most := rules.number("skills", "areas")):
         yield Refusal(f"{len(chosen)} sub-areas are chosen, and this campaign allows {most}.", FIELD_OF_AREAS)
     if (arts := martial_arts(card)) and sum(each.specialised for each in arts.sub_areas) > 1:
         yield Refusal("A martial artist specialises in one sub-area at most.", "specialised")
-    picked = _picked(card, rules, designs)
-    for area, budget in budgets(card, rules, designs).items():
+    picked = _picked(card, rules)
+    for area, budget in budgets(card, rules).items():
         own = [picked[key] for key in budget.techniques]
         if fault := _area_fault(card, budget, own, rules):
             yield Refusal(fault, f"techniques_{area}")
@@ -138,25 +138,26 @@ def _area_fault(card: Card, budget: Budget, own: list[Technique], rules: Ruleboo
     return ""
 
 
-def check(card: Card, rules: Rulebook, designs: Sequence[Technique] = ()) -> None:
-    for fault in faults(card, rules, designs):
+def check(card: Card, rules: Rulebook) -> None:
+    for fault in faults(card, rules):
         raise fault
 
 
 def with_technique(card: Card, key: str, rules: Rulebook) -> Card:
     """Whatever it was assumed to know is kept."""
-    return replace(card, techniques=tuple(dict.fromkeys([*(card.techniques or _assumed(card, rules)), key])))
+    keys = {key, *(card.techniques or _assumed(card, rules))}
+    return replace(card, techniques=tuple(each for each in rules.techniques if each in keys))
 
 
-def why_not_learn(card: Card, rules: Rulebook, area: int, designs: Sequence[Technique] = ()) -> str:
-    """`card` and `designs` already hold the new technique. Faults in other sub-areas do not stand in its way."""
-    return next((each.message for each in faults(card, rules, designs) if each.field == f"techniques_{area}"), "")
+def why_not_learn(card: Card, rules: Rulebook, area: int) -> str:
+    """`card` already holds the new technique. Faults in other sub-areas do not stand in its way."""
+    return next((each.message for each in faults(card, rules) if each.field == f"techniques_{area}"), "")
 
 
-def why_not_design(card: Card, rules: Rulebook, area: int, designs: Sequence[Technique] = ()) -> str:
+def why_not_design(card: Card, rules: Rulebook, area: int) -> str:
     if not is_master(card, rules):
         return f"Only a master, with a Martial Arts STEEP of {rules.number('schooling', 'master')}, designs techniques."
-    known = repertoire(card, rules, designs)
+    known = repertoire(card, rules)
     missing = [
         each.name for key, each in rules.techniques.items() if each.area == area and each.filled_in and key not in known
     ]

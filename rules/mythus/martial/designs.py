@@ -3,38 +3,30 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from rules.explain import signed
+from msgspec.structs import replace
+
 from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.mythus.action import FigureAction, why_not_at_leisure
 from rules.mythus.amount import amount
+from rules.mythus.cards.own_techniques import KINDS, described
 from rules.mythus.martial import builder
 from rules.mythus.martial.training import GROUP
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.skills import folded, persona
+from rules.mythus.skills import folded
 from rules.mythus.state import Figure, Play, Scene
-from rules.mythus.tables import AREAS, Kind, Technique
+from rules.mythus.tables import AREAS, Technique
 from rules.refusal import Refusal
-
-KINDS: dict[int, Kind] = dict(zip(AREAS, ("strike", "hold", "escape", "throw", "strike", "style"), strict=True))
-
-
-def described(design: Technique) -> str:
-    effect = " and ".join(filter(None, [design.damage, "stun" * design.stun])) or "no damage"
-    return (
-        f"{design.name} ({AREAS[design.area]}): {effect}, cost {design.cost}, {design.attacks} in a CT, "
-        f'BAC {signed(design.bac or 0)}, SF {design.sf}, reach {design.reach or 0:g}"'
-    )
 
 
 def _check(master: Figure, design: Technique, rules: Rulebook) -> None:
-    card, designs = persona(master), master.status.designs
-    if reason := builder.why_not_design(card, rules, design.area, designs):
+    card, designs = master.card, master.card.designs
+    if reason := builder.why_not_design(card, rules, design.area):
         raise Refusal(reason, "area")
     if (design.cost or 0) < (least := rules.number("schooling", "design")):
         raise Refusal(f"A master's own technique costs at least {least}.", "cost")
     if folded(design.name) in {"", *(folded(each.name) for each in (*rules.techniques.values(), *designs))}:
         raise Refusal("Give it a name of its own.", "name")
-    if reason := builder.why_not_learn(card, rules, design.area, (*designs, design)):
+    if reason := builder.why_not_learn(replace(card, designs=(*designs, design)), rules, design.area):
         raise Refusal(reason, "cost")
 
 
@@ -58,7 +50,7 @@ class Design(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def offered(cls, scene: Scene, actor: Figure) -> bool:
-        return builder.is_master(persona(actor), scene.rules)
+        return builder.is_master(actor.card, scene.rules)
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -66,9 +58,9 @@ class Design(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        rules, card = scene.rules, persona(actor)
+        rules, card = scene.rules, actor.card
         areas = tuple(
-            Option(str(area), name, builder.why_not_design(card, rules, area, actor.status.designs))
+            Option(str(area), name, builder.why_not_design(card, rules, area))
             for area, name in AREAS.items()
             if builder.area_steep(card, area, rules)
         )
@@ -135,6 +127,6 @@ class Judge(FigureAction, frozen=True, kw_only=True):
         assert design
         if self.approve:
             _check(actor, design, play.rules)
-            play.set_status(self.actor, designs=(*actor.status.designs, design))
+            play.set_card(self.actor, designs=(*actor.card.designs, design))
         play.set_status(self.actor, proposal=None)
         play.tell("The referee {verb} {who}'s technique", verb="approves" if self.approve else "declines", who=actor)

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from rules.explain import count
+from rules.mythus.card import HIGHEST_STEEP
 from rules.mythus.condition import out
 from rules.mythus.martial.builder import is_master
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.skills import martial_arts, persona, steep_of
+from rules.mythus.skills import martial_arts, steep_of
 from rules.mythus.state import Figure, Play, Scene
 
 HOURS_A_WEEK = 7 * 24
@@ -28,7 +29,7 @@ def credit(play: Play, figure_id: str) -> None:
     if training is None or not (earned := points_earned(play.scene, figure)):
         return
     teacher = play.scene.figures.get(training.teacher)
-    untaught = teacher and teacher.status.fate == "dead" and not is_master(persona(figure), rules)
+    untaught = teacher and teacher.status.fate == "dead" and not is_master(figure.card, rules)
     spent = 0 if untaught or out(figure) else min(earned, status.ap)
     gained, banked = divmod(status.ap_banked + spent, max(rules.number("skills", "ap"), 1))
     left = replace(training, points=training.points - spent, since=training.since + spent * stint(rules))
@@ -36,13 +37,18 @@ def credit(play: Play, figure_id: str) -> None:
         figure_id,
         ap=status.ap - spent,
         ap_banked=banked,
-        trained=status.trained + gained,
         training=left if left.points and spent == earned else None,
     )
+    arts = martial_arts(figure.card)
+    skills = (
+        replace(each, steep=min(each.steep + gained, HIGHEST_STEEP)) if each is arts else each
+        for each in figure.card.skills
+    )
+    play.set_card(figure_id, skills=tuple(skills))
     text = (
         "{who} puts {spent} into Martial Arts, and has a STEEP of {steep}" if spent else "{who}'s training is cut short"
     )
-    steep = steep_of(martial_arts(persona(play[figure_id])))
+    steep = steep_of(martial_arts(play[figure_id].card))
     play.say(text, who=figure, spent=f"{spent} AP", steep=steep, gives_away=[figure_id])
 
 

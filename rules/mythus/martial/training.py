@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rules.explain import count
 from rules.fields import Field, Number, Option, Pick, Values, figure_options
 from rules.mythus.action import FigureAction, why_not_at_leisure
-from rules.mythus.card import HIGHEST_STEEP
+from rules.mythus.card import HIGHEST_STEEP, Card
 from rules.mythus.condition import out
 from rules.mythus.martial import builder
 from rules.mythus.martial.progress import credit, points_earned, stint
-from rules.mythus.skills import martial_arts, persona
+from rules.mythus.skills import martial_arts
 from rules.mythus.state import Figure, Play, Scene, Training
-from rules.mythus.tables import AREAS, STYLES, Technique
+from rules.mythus.tables import AREAS, Technique
 from rules.refusal import Refusal
 
 ELSEWHERE = "elsewhere"
@@ -24,7 +24,7 @@ GROUP = "Martial arts"
 
 def masters(scene: Scene, pupil: Figure) -> list[Figure]:
     others = (each for each in scene.figures.values() if each.id != pupil.id and not out(each))
-    return [each for each in others if builder.is_master(persona(each), scene.rules)]
+    return [each for each in others if builder.is_master(each.card, scene.rules)]
 
 
 class Train(FigureAction, frozen=True, kw_only=True):
@@ -55,7 +55,7 @@ class Train(FigureAction, frozen=True, kw_only=True):
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
         help_text = f"{actor.status.ap} in hand. 0 ends the training."
         yield Number("points", "AP to spend", min(actor.status.ap, 1), help_text, low=0, high=actor.status.ap)
-        if builder.is_master(persona(actor), scene.rules):
+        if builder.is_master(actor.card, scene.rules):
             return
         # Listing a stranger as a master would give away its card.
         friends = figure_options(each for each in masters(scene, actor) if each.side == actor.side)
@@ -78,7 +78,7 @@ class Train(FigureAction, frozen=True, kw_only=True):
             play.set_status(self.actor, training=None)
             play.tell("{who} stops training", who=actor)
             return
-        if builder.is_master(persona(actor), play.rules):
+        if builder.is_master(actor.card, play.rules):
             teacher = ""
         elif teacher not in (ELSEWHERE, *(each.id for each in masters(play.scene, actor))):
             least = play.rules.number("schooling", "master")
@@ -115,45 +115,31 @@ class CompleteTraining(FigureAction, frozen=True, kw_only=True):
 
 
 class Lesson(Struct, frozen=True):
-    """One thing to learn, and the pupil's status once it is learnt."""
+    """One thing to learn, and the pupil's card once it is learnt."""
 
     name: str
-    area: int
-    cost: int
-    learnt: tuple[str, ...]
-    katas: tuple[str, ...]
-    designs: tuple[Technique, ...]
+    technique: Technique
+    card: Card
+
+    def why_not(self, scene: Scene) -> str:
+        return builder.why_not_learn(self.card, scene.rules, self.technique.area)
 
 
 def _lessons(scene: Scene, pupil: Figure) -> dict[str, Lesson]:
-    rules, card, status = scene.rules, persona(pupil), pupil.status
-    known, found = builder.repertoire(card, rules, status.designs), {}
-
-    def lesson(technique: Technique) -> Lesson:
-        return Lesson(technique.name, technique.area, technique.cost or 0, status.learnt, status.katas, status.designs)
-
+    rules, card = scene.rules, pupil.card
+    known, found = builder.repertoire(card, rules), {}
     for key, technique in rules.techniques.items():
         if key not in known and technique.filled_in and technique.kind not in ("kata", "block"):
-            keys = builder.with_technique(card, key, rules).techniques
-            found[key] = replace(
-                lesson(technique), learnt=tuple(each for each in keys if each not in pupil.card.techniques)
-            )
+            found[key] = Lesson(technique.name, technique, builder.with_technique(card, key, rules))
     for key, weapon in rules.weapons.items():
         if weapon.style in known and key not in card.katas:
-            kata = lesson(rules.techniques[builder.KATA])
-            found[f"kata:{key}"] = replace(
-                kata, name=f"Kata with {weapon.name}", area=STYLES, katas=(*status.katas, key)
-            )
+            schooled = replace(card, katas=tuple(each for each in rules.weapons if each in (key, *card.katas)))
+            found[f"kata:{key}"] = Lesson(f"Kata with {weapon.name}", rules.techniques[builder.KATA], schooled)
     for master in (each for each in masters(scene, pupil) if each.side == pupil.side and not each.hidden):
-        for design in master.status.designs:
-            if builder.design_key(design) not in known:
-                found[builder.design_key(design)] = replace(lesson(design), designs=(*status.designs, design))
-    return {key: each for key, each in found.items() if builder.area_steep(card, each.area, rules)}
-
-
-def _why_not(scene: Scene, pupil: Figure, lesson: Lesson) -> str:
-    card = persona(replace(pupil, status=replace(pupil.status, learnt=lesson.learnt, katas=lesson.katas)))
-    return builder.why_not_learn(card, scene.rules, lesson.area, lesson.designs)
+        for design in master.card.designs:
+            if (key := builder.design_key(design)) not in known:
+                found[key] = Lesson(design.name, design, replace(card, designs=(*card.designs, design)))
+    return {key: each for key, each in found.items() if builder.area_steep(card, each.technique.area, rules)}
 
 
 class Learn(FigureAction, frozen=True, kw_only=True):
@@ -176,10 +162,10 @@ class Learn(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        budgets = builder.budgets(persona(actor), scene.rules, actor.status.designs).values()
+        budgets = builder.budgets(actor.card, scene.rules).values()
         left = "; ".join(f"{AREAS[each.area]} {each.left}" for each in budgets if each.steep)
         options = tuple(
-            Option(key, each.name, _why_not(scene, actor, each), hint=f"costs {each.cost}")
+            Option(key, each.name, each.why_not(scene), hint=f"costs {each.technique.cost}")
             for key, each in _lessons(scene, actor).items()
         )
         yield Pick("technique", "Technique", None, f"Left to spend: {left}.", options=options)
@@ -189,8 +175,8 @@ class Learn(FigureAction, frozen=True, kw_only=True):
         lesson = _lessons(play.scene, actor).get(self.technique)
         if lesson is None:
             raise Refusal(f"That is nothing that {actor.name} can learn.", "technique")
-        if reason := _why_not(play.scene, actor, lesson):
+        if reason := lesson.why_not(play.scene):
             raise Refusal(reason, "technique")
-        play.set_status(self.actor, learnt=lesson.learnt, katas=lesson.katas, designs=lesson.designs)
+        play.set_card(self.actor, **asdict(lesson.card))
         play.tell("{who} learns a technique", who=actor)
         play.say("{who} now knows {name}", who=actor, name=lesson.name, gives_away=[self.actor])

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.mythus.card import Card, Skill, SubArea
+from rules.mythus.cards.own_techniques import read_design
 from rules.mythus.cards.report import card_json, card_table
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
@@ -53,10 +54,12 @@ def test_the_ready_made_guards_have_the_printed_numbers():
 
 
 def test_the_guardsmans_face_shows_the_printed_average_beside_the_true_one():
-    rows = {each.label: each.value for each in MYTHUS.card_face(GUARDS["guardsman"].card, RULES).rows}
+    tables = MYTHUS.card_face(GUARDS["guardsman"].card, RULES).tables
+    rows = {row[0]: row[1:] for table in tables for row in table.rows}
 
-    assert rows["Vital"] == "26/23/25/25/23/30, Avg 25 (printed 35)"
-    assert rows["Halberd"] == "BAC 68, 5D6+8 C/P, SF 6, WP 8(x3), W 10/20"
+    assert rows["Vital"] == ("26", "23", "25", "25", "23", "30", "25 (35)")
+    assert rows["Halberd"] == ("68", "5D6+8 C/P", "6", "8(x3)", "W 10/20")
+    assert rows["Power"] == ("13", "13", "16", "16", "9", "9")
 
 
 def test_the_terminals_objects_and_table():
@@ -145,7 +148,7 @@ def test_what_cannot_be_read_is_refused_by_line_and_cause(text, message):
 def test_a_printed_bac_rules_and_is_pointed_out_while_a_derived_one_follows_steep():
     card = read(WATCHMAN.replace("+2     46", "+2     50"))[0].card
 
-    better = edited(card, skills=["Combat, Hand Weapons 55: Dagger; Short Sword"])
+    better = edited(card, hand_weapons=55, weapon_areas=["Dagger", "Short Sword"])
 
     assert [each.text for each in MYTHUS.advice(card, RULES)] == ["Short sword: BAC is 50. STEEP and WP give 46."]
     rows = card_json(replace(GUARDS["watchman"], card=better), RULES)["weapons"]
@@ -161,7 +164,8 @@ ODDITY = edited(
     move=33,
     averaged_armour=7,
     notes="First: a line.\n\n  PMPow: 3\nKit: none",
-    skills=["Perception: 30", "Combat, HTH, Lethal 20", "Lore 45: Herbs, rare*; Stars = 12", "Move 40"],
+    lethal=20,
+    skills=["Perception: 30", "Lore 45: Herbs, rare*; Stars = 12", "Move 40"],
     martial=True,
     related_areas=4,
     martial_areas=["6", "4"],
@@ -175,6 +179,10 @@ ODDITY = edited(
     own_ultra="1 2 3 4 5 6 -7",
     own_non="1,1,1,1,1,1",
     own_sfp=2,
+)
+ODDITY = replace(
+    ODDITY,
+    designs=(read_design('Beak, (odd) (Sweeps/Throws): 2D8-1 and stun, cost 5, 2 in a CT, BAC -5, SF 2, reach 1.5"'),),
 )
 CARDS = {
     **{each.name: (each.card, each.kit) for each in (*GUARDS.values(), *MYTHUS.ready_made())},

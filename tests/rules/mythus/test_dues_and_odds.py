@@ -76,7 +76,7 @@ def test_a_hidden_figure_changes_nothing_that_a_player_is_shown():
 
     for each in (lurking, ready):
         assert [due for due in MYTHUS.dues(each) if "lurker" not in due.about] == MYTHUS.dues(scene)
-        assert [note for note in MYTHUS.ground_notes(each) if note.about != "lurker"] == MYTHUS.ground_notes(scene)
+        assert MYTHUS.timeline(each, {"kai", "foe"}, {"kai"}) == MYTHUS.timeline(scene, {"kai", "foe"}, {"kai"})
     shot = act(ready, "thrown:Dagger", MISS, actor="lurker", target="kai")
     assert (told(shot)[0], shot["lurker"].hidden) == ("Lurker's missile misses Kai", True)
     assert not act(lurking, "pierce:Dagger", MISS, actor="lurker", target="kai")["lurker"].hidden
@@ -86,9 +86,15 @@ def test_the_timeline_shows_only_when_a_referees_figure_next_acts():
     scene = stage(changed(artist("jab", steep=35), played=True), guard("guardsman", "foe"))
     thrown = throw(scene, Initiative(), 1)
 
-    notes = [each.text for each in MYTHUS.ground_notes(plan(thrown.scene, "jab", "jab", face=9))]
+    ticks = MYTHUS.timeline(plan(thrown.scene, "jab", "jab", face=9), {"kai", "foe"}, {"kai"})
 
-    assert notes == ["Segment −3: Foe", "Segment −2: Kai, Jab", "Segment 1: Kai, Jab"]
+    assert [(tick.label, [(each.who, each.what, each.state) for each in tick.moments]) for tick in ticks] == [
+        ("Segment −3", [("Foe", "", "next")]),
+        ("−2", [("Kai", "Jab", "later")]),
+        ("−1", []),
+        ("0", []),
+        ("1", [("Kai", "Jab", "later")]),
+    ]
     assert all(face.die.secret for face in thrown.faces)
 
 

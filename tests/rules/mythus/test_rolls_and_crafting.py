@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from rules.dice.sources import TypedDice
 from rules.mythus.card import Skill, SubArea
@@ -9,6 +10,7 @@ from rules.mythus.condition import joss_left
 from rules.mythus.crafting import Craft
 from rules.mythus.items import item_name, price, price_list
 from rules.mythus.ruleset import MYTHUS
+from rules.play import Play
 from rules.refusal import Refusal
 from tests.rules.cast import chances, changed, throw
 from tests.rules.mythus.dojo import GUARDS, RULES, guard, persona, stage, step_total
@@ -69,11 +71,13 @@ def test_each_point_of_joss_is_one_rating_and_a_free_modifier_comes_after():
 
 @pytest.mark.parametrize(("face", "joss"), [(1, 0), (3, 0), (4, 1), (6, 3)])
 def test_each_copy_of_a_guard_rolls_its_joss_once(face, joss):
-    card = stamp(GUARDS["watchman"].card, TypedDice(face))
+    play = Play(stage(replace(guard(), card=GUARDS["watchman"].card)), TypedDice(face))
+    stamp(play, "watchman")
+    stamp(play, "watchman")
     scene = stage(changed(guard(), card={"joss_dice": "1D6-3"}), in_encounter=False)
     rolled = throw(scene, RollJoss(), face).scene
 
-    assert (card.joss, stamp(card, TypedDice())) == (joss, card)
+    assert (play["watchman"].card.joss, play["watchman"].card.joss_dice) == (joss, "")
     assert (len(MYTHUS.dues(scene)), MYTHUS.dues(rolled), joss_left(rolled["watchman"])) == (1, [], joss)
 
 

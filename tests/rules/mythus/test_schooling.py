@@ -10,7 +10,7 @@ from rules.mythus.martial import builder
 from rules.mythus.martial.designs import Design
 from rules.mythus.martial.training import Learn, Train
 from rules.mythus.ruleset import MYTHUS
-from rules.mythus.skills import martial_arts, persona
+from rules.mythus.skills import martial_arts
 from rules.refusal import Refusal
 from tests.rules.cast import changed, throw
 from tests.rules.mythus.dojo import GUARDS, NON, RULES, act, artist, dummy, martial, stage
@@ -79,7 +79,7 @@ def school(pupil=30, master=36, techniques=("jab",), **fields):
 
 
 def steep(scene):
-    return martial_arts(persona(scene["kai"])).steep
+    return martial_arts(scene["kai"].card).steep
 
 
 def after(scene, *commands):

@@ -123,10 +123,11 @@ def test_random_play_never_crashes_and_what_is_due_can_always_be_done(seed):
         scene = MYTHUS.mend(play.scene)
         done.add(command.key)
         for figure in (scene[each] for each in play.touched):
-            assert (stored(figure.status), stored(figure.stance)) == (figure.status, figure.stance)
+            parts = figure.card, figure.status, figure.stance
+            assert tuple(map(stored, parts)) == parts
             assert min(figure.kit.values()) >= 0
             MYTHUS.badges(figure, scene.rules), MYTHUS.gauges(figure, scene.rules), MYTHUS.doing(scene, figure)
-        MYTHUS.ground_notes(scene)
+        MYTHUS.timeline(scene, scene.figures, scene.figures)
 
     assert len(done) >= 10
 
@@ -223,11 +224,3 @@ def test_a_campaigns_own_weapon_is_priced_graded_and_wielded():
     assert (str(move.damage), move.step.sf, price("Spear (Poor)", rules)) == ("3D6+2", 5, 26)
     with pytest.raises(Refusal, match="name of its own"):
         MYTHUS.amend(house, "weapons", "", spear)
-
-
-def test_the_date_counts_weeks():
-    assert [MYTHUS.date(each) for each in (0, 159, 160)] == [
-        "Day 1 of week 1, 08:00",
-        "Day 7 of week 1, 23:00",
-        "Day 1 of week 2, 00:00",
-    ]

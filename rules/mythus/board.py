@@ -1,0 +1,51 @@
+"""Moving on a board, where an inch stands for a yard."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rules.board.facet import BoardRules, Step, Way
+from rules.board.geometry import Point, inches
+from rules.mythus.condition import pace, victim_of, why_out
+from rules.mythus.state import Figure, Play, Scene
+from rules.refusal import Refusal
+
+
+class Stride(Step, frozen=True, kw_only=True):
+    """One straight leg of a CT's movement. It costs no attack."""
+
+    rule: ClassVar[str] = "time"
+
+    def length(self, scene: Scene) -> float:
+        """With the CT's earlier legs."""
+        actor = scene[self.actor]
+        assert actor.at
+        return round(actor.stance.moved + inches(actor.at, self.to), 1)
+
+    def hindrance(self, scene: Scene) -> str:
+        actor = scene[self.actor]
+        if reason := why_out(actor, scene.rules) or BOARD.obstruction(scene, actor, self.to):
+            return reason
+        if actor.stance.held or actor.stance.delay:
+            return f"{actor.name} is {'held' if actor.stance.held else 'stunned'}."
+        if victim_of(scene, actor.id) or actor.stance.sticking:
+            return f"{actor.name} must first let go."
+        if any(each.stance.sticking == actor.id for each in scene.figures.values()):
+            return f"{actor.name} must first break away."
+        most = pace(actor, scene.rules)
+        return f"Too far: {actor.name} may go {most:g}″ in a CT." if self.length(scene) > most else ""
+
+    def resolve(self, play: Play) -> None:
+        if reason := self.hindrance(play.scene):
+            raise Refusal(reason)
+        play.set_stance(self.actor, moved=self.length(play.scene))
+        self.arrive(play, "moves")
+
+
+class MythusBoard(BoardRules):
+    def ways(self, scene: Scene, figure: Figure, to: Point, gait: str) -> Sequence[Way]:
+        stride = Stride(actor=figure.id, to=to)
+        measure = f"{stride.length(scene):g}″ of {pace(figure, scene.rules):g}″"
+        return [Way("move", "Move", measure, stride, stride.hindrance(scene))]
+
+
+BOARD = MythusBoard()

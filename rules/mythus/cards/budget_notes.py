@@ -1,0 +1,54 @@
+"""The martial-arts builder's running totals: what each sub-area has spent, and what can still be added to it."""
+
+from msgspec.structs import replace
+
+from rules.cards import FieldNote
+from rules.fields import Values
+from rules.mythus.card import Card
+from rules.mythus.cards.editing import draft_from
+from rules.mythus.martial import builder
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import martial_arts
+from rules.mythus.tables import AREAS, BOXING, ESCAPES, HOLDS, STYLES, Technique
+
+OPENED_BY = {BOXING: " or HTH, Lethal", HOLDS: " or HTH, Non-Lethal", ESCAPES: " or either HTH area"}
+
+
+def field_notes(values: Values, rules: Rulebook) -> list[FieldNote]:
+    card = draft_from(values, rules)
+    faults = {each.field: each.message for each in builder.faults(card, rules)}
+    budgets = builder.budgets(card, rules)
+    found = [
+        FieldNote("martial_steep", f"Starts at {builder.starting_steep(card, rules)}." * bool(martial_arts(card))),
+        FieldNote(builder.FIELD_OF_AREAS, ""),
+        *(_area(card, budget, rules) for budget in budgets.values()),
+        _katas(card, budgets[STYLES], rules),
+    ]
+    return [replace(each, fault=faults.get(each.field, "")) for each in found]
+
+
+def _area(card: Card, budget: builder.Budget, rules: Rulebook) -> FieldNote:
+    area, field = budget.area, f"techniques_{budget.area}"
+    own = {key: each for key, each in rules.techniques.items() if each.area == area and key not in card.techniques}
+    if not budget.steep:
+        text = f"Closed. It needs Martial Arts with the sub-area {AREAS[area]}{OPENED_BY.get(area, '')}."
+        return FieldNote(field, text, closed=dict.fromkeys(own, ""))
+    text = f"{budget.spent} of {budget.steep} spent"
+    if budget.spent and not card.techniques and not martial_arts(card):
+        text += ". With none ticked anywhere, it knows the first that fit."
+    closed = {key: reason for key, each in own.items() if (reason := _why_not(card, key, each, rules))}
+    return FieldNote(field, text, spent=budget.spent, budget=budget.steep, closed=closed)
+
+
+def _why_not(card: Card, key: str, technique: Technique, rules: Rulebook) -> str:
+    taught = replace(card, techniques=(*card.techniques, key))
+    if not builder.why_not_learn(taught, rules, technique.area):
+        return ""
+    if not builder.technique_steep(card, technique, rules):
+        return "needs Martial Arts"
+    return "needs Grab" if technique.kind == "hold" and builder.GRAB not in card.techniques else "too costly"
+
+
+def _katas(card: Card, styles: builder.Budget, rules: Rulebook) -> FieldNote:
+    affordable = styles.left >= (rules.techniques[builder.KATA].cost or 0)
+    return FieldNote("katas", "", closed={} if affordable else dict.fromkeys(rules.weapons, ""))

@@ -1,0 +1,67 @@
+"""K/S areas in the editor. Those that fights use have fields of their own, and the rest are typed one to a line."""
+
+import re
+from collections.abc import Iterator
+
+from rules.fields import Field, Number, Option, Picks, Texts, Values
+from rules.mythus.card import HIGHEST_STEEP, Card, Skill, SubArea
+from rules.mythus.cards import rows
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.skills import is_martial
+from rules.refusal import Refusal
+
+SECTION = "K/S areas"
+LONGEST_LINE = 3000
+HAND_WEAPONS = "hand_weapons"
+COMBAT = {
+    HAND_WEAPONS: ("Combat, Hand Weapons", "Hand Weapons", "STEEP, if known."),
+    "lethal": ("Combat, HTH, Lethal", "HTH, Lethal", "Opens Boxing/Brawling."),
+    "non_lethal": ("Combat, HTH, Non-Lethal", "HTH, Non-Lethal", "Opens Holds/Disables."),
+}
+
+
+def _fits_its_field(skill: Skill, field: str) -> bool:
+    plain = all(each == SubArea(each.name) for each in skill.sub_areas)
+    return skill.name == COMBAT[field][0] and (plain if field == HAND_WEAPONS else not skill.sub_areas)
+
+
+def skill_fields(card: Card, rules: Rulebook) -> Iterator[Field]:
+    own = {field: skill for field in COMBAT for skill in card.skills if _fits_its_field(skill, field)}
+    for field, (_, label, help_text) in COMBAT.items():
+        steep = own[field].steep if field in own else None
+        yield Number(field, label, steep, help_text, SECTION, required=False, low=0, high=HIGHEST_STEEP)
+    chosen = tuple(each.name for each in own[HAND_WEAPONS].sub_areas) if HAND_WEAPONS in own else ()
+    names = dict.fromkeys([*chosen, *(each.sub_area for each in rules.weapons.values() if each.sub_area)])
+    help_text = "With none ticked, all are known equally."
+    options = tuple(Option(name, name) for name in names)
+    yield Picks(
+        "weapon_areas", "Sub-areas of Hand Weapons", chosen, help_text, SECTION, required=False, options=options
+    )
+    lines = tuple(
+        ": ".join(filter(None, [f"{each.name} {each.steep}", "; ".join(map(rows.write_sub_area, each.sub_areas))]))
+        for each in card.skills
+        if not is_martial(each.name) and each not in own.values()
+    )
+    help_text = "One to a line with its STEEP, as in Acrobatics 35 or Smithing 60: Weapons*; Armour. * specialises."
+    yield Texts("skills", "Other K/S areas", lines, help_text, SECTION, required=False, limit=LONGEST_LINE, long=True)
+
+
+def skills_from(values: Values) -> list[Skill]:
+    sub_areas = tuple(map(SubArea, values["weapon_areas"] or ()))
+    skills = [
+        Skill(name, values[field], sub_areas if field == HAND_WEAPONS else ())
+        for field, (name, _, _) in COMBAT.items()
+        if values[field] is not None
+    ]
+    for line in map(rows.tidy, values["skills"] or ()):
+        head, _, tail = re.sub(r"^([^:\d]+):(?= ?\d)", r"\1 ", line).partition(":")
+        found = rows.SKILL.fullmatch(head.strip()[:200])
+        if not found:
+            raise Refusal(f"“{line[:40]}” needs a name and then its STEEP, as in Police Work 40.")
+        if is_martial(found[1]):
+            raise Refusal("Martial Arts has fields of its own, below.")
+        skill = rows.new_skill(found[1], found[2], skills)
+        for text in filter(str.strip, tail.split(";")):
+            skill = rows.with_sub_area(skill, rows.read_sub_area(text))
+        skills.append(skill)
+    return skills

@@ -1,0 +1,102 @@
+"""A whole fight with nobody at the table: every figure takes whatever the Due strip would offer first."""
+
+from collections.abc import Callable, Iterator
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.mythus.clock import EndCT
+from rules.mythus.condition import out, pace
+from rules.mythus.fight.dues import fight_dues
+from rules.mythus.fight.moves import moves
+from rules.mythus.state import Figure, Scene
+from rules.rehearsal.stage import Stage
+from rules.rehearsal.tactics import Ending, Ignored, Positions, Tactics, contested
+
+LONGEST = 60
+REACH = 2  # yards
+HABITS = (
+    "The ground is open. Sides that are not allied all fight each other, and nobody yields, flees or spends Joss to "
+    "attack. Hidden figures come out at the start.",
+    "A figure joins in once it and the nearest foe have closed the gap at their Move. After that, anyone can reach "
+    "anyone.",
+    "Each figure stays with its foe, or takes the one with the fewest attackers. It repeats the plan last declared for "
+    "it, or else its best blow, as often as that fits in the CT.",
+    "It parries as How to defend says. When held it tries its likeliest escape, and it picks up a lost weapon.",
+    "The helpless and the unconscious are spared. A side is beaten when none of its figures can act.",
+)
+UNUSED = {"thrown": "throwing weapons", "sticky": "Sticky Hands", "hold": "holds", "grab": "grabs"}
+
+
+def _standing(scene: Scene) -> frozenset[str]:
+    return frozenset(each.side for each in scene.figures.values() if not out(each))
+
+
+def _arrivals(scene: Scene, positions: Positions) -> dict[str, int]:
+    """The CTs by which each figure is later than the first to come to blows."""
+    able = [each for each in scene.figures.values() if not out(each)]
+
+    def cts(one: Figure, other: Figure) -> int:
+        gap = max(0, dist(positions[one.id], positions[other.id]) - REACH)
+        return int(gap / max(pace(one, scene.rules) + pace(other, scene.rules), 1))
+
+    found = {
+        each.id: min((cts(each, foe) for foe in able if not scene.friendly(each.side, foe.side)), default=0)
+        for each in able
+    }
+    return {each: number - min(found.values()) for each, number in found.items()}
+
+
+def prepare(scene: Scene, positions: Positions) -> Callable[[Stage], Ending]:
+    arrivals = _arrivals(scene, positions)
+
+    def fight(stage: Stage) -> Ending:
+        for ct in range(LONGEST):
+            # Nobody attacks or waits for a hidden figure, so that serves for one still on its way.
+            figures = {
+                each.id: replace(each, played=False, hidden=arrivals.get(each.id, 0) > ct)
+                for each in stage.scene.figures.values()
+            }
+            stage.scene = replace(stage.scene, figures=figures)
+            while due := next(fight_dues(stage.scene), None):
+                stage.do(due.choices[0].command)
+                if not contested(scene, standing := _standing(stage.scene)):
+                    return Ending(standing, ct + 1)
+            stage.do(EndCT())
+            if not contested(scene, standing := _standing(stage.scene)):
+                return Ending(standing, ct + 1)
+        return Ending(_standing(stage.scene), LONGEST)
+
+    return fight
+
+
+def _harm(before: Figure, after: Figure) -> int:
+    if out(after) in ("dying", "dead") and out(before) not in ("dying", "dead"):
+        return 3
+    return 2 if out(after) and not out(before) else int(after.status.damage > before.status.damage)
+
+
+def _unused(figure: Figure, scene: Scene) -> Iterator[str]:
+    known = moves(figure, scene.rules)
+    kinds = {move.kind for move in known.values()} - {known[key].kind for key in figure.stance.usual if key in known}
+    yield from (words for kind, words in UNUSED.items() if kind in kinds)
+    if figure.card.heka:
+        yield "Heka"
+
+
+def _ignored(scene: Scene) -> list[Ignored]:
+    return [Ignored(each.id, what) for each in scene.figures.values() if (what := tuple(_unused(each, scene)))]
+
+
+TACTICS = Tactics(
+    harms=("hurt", "helpless", "dying"),
+    turn="CT",
+    longest=LONGEST,
+    unit="yards",
+    distance=4,
+    habits=HABITS,
+    prepare=prepare,
+    can_fight=lambda scene, figure: not out(figure),
+    harm=_harm,
+    ignored=_ignored,
+)
