@@ -1,0 +1,71 @@
+"""Each Mythus action, through the panel, in an order in which each makes a later one possible."""
+
+from rules.mythus.ruleset import MYTHUS
+from tests import factories
+from tests.mythus.conftest import add_persona
+from tests.state import fresh, game_state, last_entry
+
+HIT, NON_VITAL = 20, 90
+
+
+def test_every_action_is_carried_out_undone_and_redone(
+    campaign, referee, player, party, ilse, watchman_type, between_fights, dice
+):
+    oru = add_persona(referee, "Oru", "Master", card={"designs": ()}, party_id=party.pk)
+    sergeant = add_persona(referee, "Sergeant", "Armar")
+    table, done = between_fights, set()
+
+    def do(person, actor, key, *faces, says, **answers):
+        before = game_state()
+        dice(*faces)
+        person.act(table, actor, key, **answers)
+        entry, after = last_entry(), game_state()
+        assert entry.kind == key
+        assert says in referee.get("table", table)
+        assert referee.post("undo", entry, through=entry.uuid).status == 204
+        assert game_state() == before, key
+        assert referee.get("table", table).button("/redo/").send().status == 204
+        assert game_state() == after, key
+        done.add(key)
+
+    referee.get("table", table)
+    do(referee, None, "roll_joss", 6, says="Joss is rolled for 1 figure")
+    do(player, ilse, "check", 70, skill="Acrobatics", difficulty="moderate", says="tries Acrobatics: success")
+    do(player, ilse, "spend_joss", purpose="an open window", says="trusts to Joss: an open window")
+    do(player, ilse, "craft", 30, item="Rod", skill="Acrobatics", says="Ilse makes Rod")
+    do(player, ilse, "kata", 40, says="performs a Kata with Bo stick: success")
+    do(player, ilse, "equip", wielding="-", says="stands ready with bare hands")
+    do(player, ilse, "defend", guard="never", says="changes guard")
+    do(referee, ilse, "set_status", ap=2, says="AP in hand, 0 → 2")
+    do(player, ilse, "train", points=2, says="Ilse begins to train")
+    do(referee, None, "pass_hours", weeks=1, says="has a STEEP of 43")
+    type(campaign).objects.filter(pk=campaign.pk).update(hour=2 * 168)
+    do(player, ilse, "complete_training", says="has a STEEP of 44")
+    do(player, ilse, "learn", technique="hip_throw", says="now knows Hip Throw")
+    do(referee, oru, "design", area="5", name="Reed", damage="2d8", says="Oru proposes a new technique")
+    do(referee, oru, "judge_design", approve=True, says="approves Oru's technique")
+
+    assert "Martial Arts 44" in player.get("character", ilse)
+    assert "Leg Sweep, Hip Throw, Shoulder Throw" in player.get("character", ilse)
+    assert "Own technique: Reed (Empty Hands Sparring): 2D8, cost 5" in referee.get("character", oru)
+    assert fresh(sergeant).read_card(campaign).joss == 3
+
+    table = factories.EncounterFactory(by=referee.member, party=party)
+    (foe,) = factories.add_figures(referee.member, table, watchman_type)
+    factories.start(referee.member, table)
+    do(referee, None, "initiative", 5, 5, says="Initiative is thrown")
+    do(player, ilse, "plan", 1, first="grab", second="joint_lock", third="", says="Grab, Joint Lock")
+    do(player, ilse, "act", HIT, using="grab", says="Ilse grabs Watchman")
+    do(player, ilse, "act", HIT, using="joint_lock", says="gets Watchman in a Joint Lock")
+    do(referee, foe, "act", 90, 5, using="break_free", says="at Ilse's mercy")
+    do(player, ilse, "break", says="leaves Watchman maimed in a joint")
+    do(player, ilse, "release", says="Ilse lets go")
+    do(referee, oru, "forgo", says="Oru holds back")
+    do(referee, foe, "harm", NON_VITAL, points=12, harm="fire", location="", says="PD 7/80")
+    do(referee, None, "pass_moves", cts=2, says="2 CTs pass")
+    referee.end_move(table)
+    done.add(last_entry().kind)
+    assert referee.post("encounter-step", table, step="finish").status < 400
+    done.add(last_entry().kind)
+
+    assert done == set(MYTHUS.actions)

@@ -1,0 +1,123 @@
+"""What the shared table does in a Mythus campaign."""
+
+import re
+from uuid import uuid4
+
+import pytest
+
+from encounters.board.moving import Drag, move
+from encounters.board.services import lay, set_out
+from encounters.table import Table
+from rules.mythus.ruleset import MYTHUS
+from rules.refusal import Refusal
+from rules.rehearsal.series import Series
+from rules.rehearsal.setup import Setup
+from tests import factories
+from tests.driver import words
+from tests.mythus.conftest import add_persona
+from tests.rehearsals import finished_rehearsal
+from tests.state import fresh, last_entry
+
+
+def timeline(person, fight):
+    found = re.findall(r'<span class="moment[^>]*>(.*?)</span>', person.get("table", fight).html)
+    return [words(each) for each in found]
+
+
+def test_each_copy_has_its_joss_rolled_at_the_start_for_the_referees_eyes(
+    campaign, referee, player, prepared, watchman_type
+):
+    copies = factories.add_figures(referee.member, prepared, watchman_type, 30, revealed=True)
+    factories.start(referee.member, prepared)
+
+    cards = [fresh(each).read_card(campaign) for each in copies]
+    rolled = [line["total"] for line in last_entry().story["lines"] if line.get("label") == "Joss"]
+    assert [(card.joss, card.joss_dice) for card in cards] == [(max(0, each), "") for each in rolled]
+    assert len(set(rolled)) > 1
+    assert fresh(watchman_type).read_card(campaign).joss_dice == "1D6-3"
+    assert "never below 0" in referee.get("table", prepared)
+    assert "never below 0" not in player.get("table", prepared)
+
+
+def test_the_timeline_holds_only_what_each_viewer_may_know(referee, player, ilse, fight, dice):
+    lurker = add_persona(referee, "Zzlurker", "Armar", card={"joss_dice": ""})
+    factories.add_figures(referee.member, fight, lurker, hidden=True)
+    dice(9, 10, 2, 1)
+    referee.act(fight, None, "initiative")
+    referee.act(fight, lurker, "plan", first="pierce:Dagger", second="")
+    player.act(fight, ilse, "plan", first="jab", second="jab", third="")
+
+    assert timeline(referee, fight) == [
+        "Ilse Jab",
+        "Ilse Jab",
+        "Zzlurker Dagger",
+        "Watchman 1 Short sword",
+        "Watchman 2 Short sword",
+    ]
+    assert timeline(player, fight) == ["Ilse Jab", "Ilse Jab", "Watchman 1", "Watchman 2"]
+    assert "Zzlurker" not in player.get("table", fight).everything
+
+
+def test_bac_becomes_fac_before_the_throw_unless_that_would_give_away_the_foes_armour(
+    referee, player, ilse, fight, watchmen
+):
+    working = "FAC 42 STEEP +10 Jab −3 armour on both = 49"
+
+    assert working in referee.look(fight, ilse, "act", using="jab")
+    assert "armour on both" not in player.look(fight, ilse, "act", using="jab")
+    referee.post("figure", fight, watchmen[0], step="reveal_card")
+    assert working in player.look(fight, ilse, "act", using="jab")
+
+
+def test_a_typed_00_is_a_hundred(player, ilse, between_fights):
+    player.act(between_fights, ilse, "check", do="type", skill="Acrobatics")
+
+    assert player.get("table", between_fights).form("face").send(face="00").status == 204
+    assert "tries Acrobatics: Special Failure" in player.get("table", between_fights)
+
+
+def test_the_table_speaks_of_cts(referee, fight):
+    page = referee.get("table", fight)
+
+    assert "End CT" in page
+    assert "This is CT 1" in referee.post("end-move", fight, move=7)
+    for each in (page, referee.get("prepare", fight), referee.get("encounters"), referee.get("ready-made")):
+        assert not re.search(r"[Mm]ove 1\b|morale|[Ll]eader|specimen", each.text)
+
+
+def test_a_rehearsal_is_charted_in_cts(referee, prepared, watchmen):
+    finished_rehearsal(prepared)
+
+    page = referee.get("rehearsal", prepared)
+
+    assert "3 fights from 18 yards apart" in page
+    assert "is helpless" in page
+
+
+@pytest.mark.parametrize(("foe", "number", "wins"), [("Watchman", 1, range(16, 21)), ("Civilar", 4, range(3))])
+def test_a_master_beats_a_watchman_and_not_four_officers(referee, foe, number, wins):
+    encounter = factories.EncounterFactory(by=referee.member)
+    ours = encounter.sides.first()
+    factories.add_figures(referee.member, encounter, add_persona(referee, "Oru", "Master"), side=ours)
+    factories.add_figures(referee.member, encounter, add_persona(referee, "Foe", foe, is_type=True), number)
+
+    series = Series(MYTHUS.tactics, Setup(Table(encounter).scene, str(ours.pk), 4), seed=1).play(20)
+
+    assert sum(str(ours.pk) in each.standing for each in series.outcomes) in wins
+    assert series.log(series.typical())[0].kind == "initiative"
+
+
+def test_a_player_moves_on_the_board_and_the_replay_and_recap_count_cts(referee, player, ilse, fight):
+    lay(referee.member, uuid4(), fight.pk, 30, 20)
+    set_out(referee.member, uuid4(), fight.pk, str(ilse.pk), (2, 2))
+
+    with pytest.raises(Refusal, match=r"may go 10\.1″ in a CT"):
+        move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (13, 2), start=(2, 2), move="1"))
+    move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (12, 2), start=(2, 2), move="1"))
+    referee.act(fight, None, "initiative")
+    referee.post("encounter-step", fight, step="finish")
+
+    assert "Ilse moves 10″" in player.get("table", fight)
+    assert "CT 1" in player.get("replay", fight)
+    assert "CT 1." in player.get("recap", fight)
+    assert "Initiative" not in player.get("recap", fight)
