@@ -81,7 +81,7 @@ class RuleSet:
     trade: Trade = field(default_factory=Trade)
     # What not every game has.
     field_notes: Callable[[Values, Book], Sequence[FieldNote]] = lambda values, rules: ()
-    kit_follows_card: bool = False  # arms that an edit writes on the card are added to the kit
+    edits_ask_for_arms: bool = False  # arms that a player writes on a card become a request for the kit
     folded_sections: frozenset[str] = frozenset()  # of the editor, for what is seldom needed
     stamp: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # throws what differs between a type's copies
     # The present turn, for a viewer who sees the first of these sets of figures and may read the cards of the second.

@@ -9,11 +9,11 @@ from msgspec import Struct
 from campaigns.access import current_members, require_referee
 from campaigns.log.changes import Change, plain, setting
 from campaigns.log.recording import Outcome, record
-from campaigns.models import Campaign, Entry, Member
+from campaigns.models import Entry, Member
 from campaigns.questions import same
 from characters import telling
 from characters.access import access_character, access_own, applicants_for, parties_for
-from characters.amendments import MOST_WAITING, Amendment, amend, amended_card, card_fields, first_kit
+from characters.amendments import MOST_WAITING, Amendment, amend, card_fields, first_kit
 from characters.belongings import goods
 from characters.belongings.store import kit_changes
 from characters.models import Character
@@ -99,7 +99,7 @@ def edit_card(by: Member, key: UUID, character_id: UUID, edits: Mapping[str, tup
     def decide(member: Member) -> Iterator[Outcome]:
         old = access_character(member, character_id, to_change=True).read_card(member.campaign)
         yield from editing(member, character_id, edits)
-        if member.is_referee:
+        if member.is_referee or member.campaign.ruleset.edits_ask_for_arms:
             yield from _equipping(member, access_character(member, character_id), old)
 
     return record(by, key, decide)
@@ -116,7 +116,7 @@ def _equipping(member: Member, character: Character, old_card: Any) -> Iterator[
         name: count for name, count in now.items() if not any(campaign.ruleset.trade.is_a(each, name) for each in held)
     }
     if items:
-        yield amend(member, character, Amendment(items=items), waits=False)
+        yield amend(member, character, Amendment(items=items), waits=True)
 
 
 def editing(member: Member, character_id: UUID, edits: Mapping[str, tuple[Any, Any]]) -> Iterator[Outcome]:
@@ -140,13 +140,3 @@ def editing(member: Member, character_id: UUID, edits: Mapping[str, tuple[Any, A
     for waits in (False, True):
         if part := {name: typed for name, typed in values.items() if (name not in free) == waits}:
             yield amend(member, access_character(member, character_id), Amendment(part), waits=waits)
-    if campaign.ruleset.kit_follows_card and (arms := _new_arms(campaign, character, values)):
-        yield amend(member, access_character(member, character_id), Amendment(items=arms), waits=True)
-
-
-def _new_arms(campaign: Campaign, character: Character, values: dict[str, Any]) -> dict[str, int]:
-    old = character.read_card(campaign)
-    cards = old, amended_card(campaign, old, values)
-    before, after = (campaign.ruleset.starting_kit(each, campaign.rules) for each in cards)
-    owned = {*before, *character.pattern.items.values_list("name", flat=True)}
-    return {name: count for name, count in after.items() if name not in owned}

@@ -14,6 +14,7 @@ from rules.mythus.tables import Grade, Piece, Weapon
 
 AVERAGE = "average"
 LONGEST_ITEM = 80
+NAMED = ": "  # as in "Biter: Long sword", which is still a long sword
 
 Listed = TypeVar("Listed", bound=Weapon | Piece)
 
@@ -32,7 +33,7 @@ def split_grade(item: str, rules: Rulebook) -> tuple[str, Grade]:
 
 def key_of(name: str, catalogue: Mapping[str, Listed]) -> str:
     """A row's own name outranks another's alias, and a plural."""
-    wanted = folded(name)
+    wanted = folded(name.rpartition(NAMED)[2])
     exact = (key for key, row in catalogue.items() if folded(row.name) == wanted)
     loose = (
         key
@@ -56,9 +57,15 @@ def item_name(typed: str, rules: Rulebook) -> str:
             readings.append((found[1] or found[2], grade))
     for base, grade in readings:
         if known := listed_as(base, rules.weapons) or listed_as(base, rules.armour):
-            return graded_name(known.name, grade, rules)
+            return graded_name("".join(base.rpartition(NAMED)[:2]) + known.name, grade, rules)[:LONGEST_ITEM]
     base, grade = readings[0]
     return graded_name(base[:1].upper() + base[1:], grade, rules)[:LONGEST_ITEM]
+
+
+def own_name(name: str, item: str, rules: Rulebook) -> str:
+    """For one of an item that is set apart under a name, so that it keeps its numbers."""
+    armed = weapon_named(item, Card(), rules) or piece_named(item, Card(), rules)
+    return name + NAMED + item.rpartition(NAMED)[2] if armed and NAMED not in name else name
 
 
 def row_named(card: Card, name: str) -> WeaponRow | None:

@@ -97,7 +97,7 @@ MYTHUS = RuleSet(
     tactics=TACTICS,
     clock=Clock(lambda days, hours: PassTime(days=days, hours=hours)),
     field_notes=field_notes,
-    kit_follows_card=True,
+    edits_ask_for_arms=True,
     guide=Guide(guide.questions, guide.implied),
     folded_sections=editing.FOLDED,
     stamp=stamp,

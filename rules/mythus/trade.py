@@ -9,7 +9,7 @@ from rules.mythus import armour
 from rules.mythus.card import MOST_ROWS, Card
 from rules.mythus.cards.editing import arms_values
 from rules.mythus.cards.rows import read_weapon
-from rules.mythus.items import piece_named, price_list, row_named, weapon_named
+from rules.mythus.items import own_name, piece_named, price_list, row_named, weapon_named
 from rules.mythus.quality import down
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state import Figure, Status
@@ -70,6 +70,7 @@ TRADE = Trade(
     is_dead=lambda figure: figure.status.fate == "dead",
     in_use=lambda figure, rules: {piece.name: "worn" for piece in armour.worn(figure, rules)},
     refits=_refits,
+    own_name=own_name,
     parting=_without_wear,
     receiving=_with_wear,
 )

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 
 from characters.belongings import services, transfers
+from characters.belongings.artefacts import set_nature
 from characters.market.keeping import save_merchant
 from characters.market.stock import Stall
 from encounters.loot import loot
@@ -51,3 +52,12 @@ def test_armour_keeps_its_wear_when_it_is_looted_and_given_away(referee, player,
     assert (fresh(ilse).status["wear"], fresh(smith).status["wear"]) == ({}, {LEATHER: 1})
     referee.undo(last_entry())
     assert game_state() == before
+
+
+def test_a_weapon_that_is_given_a_name_keeps_its_numbers(referee, party, ilse, between_fights):
+    item = "Long sword (Unsurpassed)"
+    smith = add_persona(referee, "Smith", "Smith", {item: 1}, party_id=party.pk)
+
+    set_nature(referee.member, uuid4(), smith.pk, item, name="Biter", nature="It hums.", revealed=True)
+
+    assert f"Biter: {item} (cut) BAC 23, SF 4, 4D6+10" in referee.look(between_fights, smith, "act", target=ilse)
