@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from rules.borrowing import MOST_OF_OUR_OWN
 from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, options
 from rules.mythus.amount import amount
 from rules.mythus.card import LONGEST_NAME
@@ -19,7 +20,6 @@ from rules.reference import HouseForm
 from rules.refusal import Refusal
 
 DEFAULTS = ("defaults", "all")  # the section and key of the one page of them
-MOST_OF_OUR_OWN = 200
 NEW = {"weapons": "A new weapon", "armour": "A new piece of armour"}
 HELP = {
     "defaults": "These numbers are ours, since we do not have the Mythus rulebook. Correct them from yours.",

@@ -82,6 +82,7 @@ MYTHUS = RuleSet(
     articles=articles,
     house_form=house.house_form,
     amend=house.amend,
+    house_links={"katas": "weapons"},
     actions={action.key: action for action in ACTIONS},
     end_move=EndCT,
     finish=Finish,

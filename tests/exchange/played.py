@@ -18,7 +18,9 @@ from characters.market.hiring import hire
 from characters.personal import set_portrait, write_notes
 from encounters import services as encounters
 from encounters.play import services as play
+from encounters.table import Table
 from morval_site.sample.ford import build_sample
+from morval_site.sample.tora import build_tora
 from rules.calendar import Date
 from rules.dice.sources import NeedsDie, RandomDice, TypedDice
 from rules.resolve import resolve
@@ -77,6 +79,24 @@ def _waiting_for_dice(rng, member, table):
     raise AssertionError("nobody has anything to throw for")
 
 
+def played_tora(referee_user, player_user):
+    """The Mythus sample, a dozen steps into its brawl."""
+    campaign = build_tora(referee_user, player_user)
+    referee, brawl = campaign.members.get(user=referee_user), campaign.encounters.get(name="Brawl in Anvil Lane")
+    encounters.start(referee, uuid4(), brawl.pk)
+    dice = RandomDice(1)
+    with patch.object(play, "server_dice", lambda: dice):
+        for _ in range(12):
+            table = Table.of(referee, brawl.pk)
+            move = str(table.encounter.move)
+            if due := next((each for each in table.due if each.choices), None):
+                play.settle(referee, uuid4(), brawl.pk, move, due.key, 0)
+            else:
+                play.end_move(referee, uuid4(), brawl.pk, move)
+    campaign.refresh_from_db()
+    return campaign
+
+
 def played_samples(referee_user, player_user):
     """One for each rule set."""
-    return [played_sample(referee_user, player_user, steps=60)]
+    return [played_sample(referee_user, player_user, steps=60), played_tora(referee_user, player_user)]

@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import replace
 from uuid import uuid4
 
 import pytest
@@ -12,6 +11,7 @@ from campaigns.journal.services import Version, write_page
 from campaigns.log import talk
 from campaigns.models import Campaign
 from campaigns.pictures import checked
+from characters.cards.services import Newcomer, add_characters
 from characters.models import Character
 from characters.personal import set_portrait
 from encounters import services
@@ -113,13 +113,27 @@ def test_our_own_weapon_of_that_name_stands_and_we_are_told(referee, otto, campa
     assert weapon_of(otto.campaign.characters.get()).strike == 5
 
 
-def test_the_wrong_file_is_refused(referee, otto, bandit_type, monkeypatch):
-    monkeypatch.setitem(RULE_SETS, "chess", replace(RULE_SETS["morval"], key="chess", name="Chess"))
+def test_a_mythus_type_brings_the_house_weapon_that_it_names(db):
+    ours, theirs = (factories.MemberFactory(role="referee", campaign__ruleset_key="mythus") for _ in range(2))
+    for member, names in ((ours, ("Unused hook", "Tiger fork")), (theirs, ())):
+        for name in names:
+            amend_rules(member, uuid4(), "weapons", "", {"name": name, "damage": "2D6", "harms": ["pierce"], "wp": 3})
+    newcomer = Newcomer("Monk", RULE_SETS["mythus"].card(katas=("own_002",)), {"Tiger fork": 1}, is_type=True)
+    add_characters(ours, uuid4(), [newcomer])
+
+    take(Person(theirs.campaign, theirs.user), types_file(Person(ours.campaign, ours.user)))
+
+    weapons = fresh(theirs.campaign).house_rules["weapons"]
+    assert {key: row["name"] for key, row in weapons.items()} == {"own_001": "Tiger fork"}
+    assert theirs.campaign.characters.get().card["katas"] == ["own_001"]
+
+
+def test_the_wrong_file_is_refused(referee, otto, bandit_type):
     types, before = types_file(referee), row_counts()
 
     for cause, file in {
-        "for Chess, and this campaign plays Morval Earth": edited(
-            types, "manifest", lambda it: it.update(ruleset="chess")
+        "for Mythus, and this campaign plays Morval Earth": edited(
+            types, "manifest", lambda it: it.update(ruleset="mythus")
         ),
         "holds a whole campaign": exported(referee),
         "must be from 0 to 99": edited(types, "character", lambda rows: rows[0]["card"].update(move=100)),
