@@ -38,6 +38,8 @@ def minding_veils(arrangement: Arrangement) -> Iterator[None]:
     figures = arrangement.table.figures
     before = veiled()
     yield
+    if not arrangement.table.board.laid:  # putting it away reveals nobody
+        return
     after = veiled()
     for each, row in figures.items():
         if each in after - before and not row.hidden and not row.character.is_public:
@@ -191,25 +193,48 @@ def set_out(by: Member, key: UUID, encounter_id: UUID, who: str, centre: Point) 
         if not rows:
             raise Refusal("There is nobody of those to set out.")
         widest = max(table.ruleset.board.radius(table.scene[str(row.character_id)]) for row in rows)
-        for row, point in zip(rows, ranks(board, centre, len(rows), 2 * widest + ELBOW_ROOM), strict=True):
+        taken = [row.at for row in figures.values() if row.at and row not in rows] if len(rows) > 1 else []
+        for row, point in zip(rows, _free_ranks(board, centre, len(rows), 2 * widest + ELBOW_ROOM, taken), strict=True):
             arrangement.draft.set(row, at=point)
         return board
 
     return _change(by, key, encounter_id, "The referee sets figures out", change)
 
 
+def _crowded(place: Point, spacing: float, taken: Sequence[Sequence[float]]) -> bool:
+    return any(dist(place, each) < spacing - ELBOW_ROOM for each in taken)
+
+
+def _free_ranks(
+    board: Board, centre: Point, number: int, spacing: float, taken: Sequence[Sequence[float]]
+) -> list[Point]:
+    """The block grows round those who already stand there."""
+    places = ranks(board, centre, number, spacing)
+    if blocked := sum(_crowded(each, spacing, taken) for each in places):
+        places = ranks(board, centre, number + 4 * blocked, spacing)
+    return sorted(places, key=lambda each: _crowded(each, spacing, taken))[:number]
+
+
 def place_beside(arrangement: Arrangement, newcomers: Sequence[Figure], fellow: Figure) -> None:
-    """On the free places nearest to one who is already on the board."""
-    table = arrangement.table
-    if not (table.board.laid and fellow.at):
+    """On the free places nearest to one who is already on the board, and in the same room while it has any."""
+    table, board = arrangement.table, arrangement.table.board
+    if not (board.laid and fellow.at):
         return
+    home = fellow.at[0], fellow.at[1]
     taken = [row.at for row in table.figures.values() if row.at]
     spacing = 2 * table.ruleset.board.radius(table.scene[str(fellow.character_id)]) + ELBOW_ROOM
-    around = ranks(table.board, fellow.at, 4 * len(table.figures), spacing)
-    places = sorted(around, key=lambda place: any(dist(place, each) < spacing - ELBOW_ROOM for each in taken))
+
+    def drawbacks(place: Point) -> tuple[bool, ...]:
+        return (
+            _crowded(place, spacing, taken),
+            board.veiled(place) != board.veiled(home),
+            table.ruleset.board.barrier_between(table.scene, (home, place), unseen_too=True) is not None,
+        )
+
+    places = sorted(ranks(board, home, 4 * len(table.figures), spacing), key=drawbacks)
     with minding_veils(arrangement):
         for row, place in zip(newcomers, places, strict=False):
-            arrangement.draft.set(row, at=place, veiled=fellow.veiled)
+            arrangement.draft.set(row, at=place, veiled=fellow.veiled and board.veiled(place))
 
 
 def ranks(board: Board, centre: Point, number: int, spacing: float) -> list[Point]:

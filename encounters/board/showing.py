@@ -38,7 +38,9 @@ class Token(Struct, frozen=True):
     hidden: bool
     movable: bool
     mine: bool
+    extra: bool  # and so may look like others
     portrait: str
+    likeness: str  # the first figure with that portrait, so that a crowd's is fetched once
 
 
 class Drawing(Struct, frozen=True):
@@ -91,8 +93,10 @@ def side_numbers(table: Table) -> dict[str, int]:
 
 def _tokens(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
     cast, reader, sides, own = table.cast(), reader_of(viewer), side_numbers(table), table.controlled_by(viewer)
+    wearers: dict[UUID | None, str] = {}
     for figure in table.scene.figures.values():
         if sees(reader, cast, figure.id):
+            likeness = wearers.setdefault(portrait := portrait_of(table, figure.id), figure.id)
             shown = show_figure(viewer, table, cast, figure.id)
             tones = {each.tone for each in shown.badges}
             words = [table.sides[figure.side].name, *(each.label for each in shown.badges), *["hidden"] * figure.hidden]
@@ -109,7 +113,9 @@ def _tokens(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
                 hidden=figure.hidden,
                 movable=movable and figure.id in own,
                 mine=shown.mine,
-                portrait=maps.fingerprint(figure.id, portrait) if (portrait := portrait_of(table, figure.id)) else "",
+                extra=bool(table.rows[figure.id].series),
+                portrait=maps.fingerprint(likeness, portrait) if portrait else "",
+                likeness=likeness,
             )
 
 
@@ -120,11 +126,13 @@ def portrait_of(table: Table, figure_id: str) -> UUID | None:
 
 
 def initials(name: str) -> str:
-    """B3 for Bandit 3, and WW for Wide Will."""
+    """B3 for Bandit 3, 103 for Bandit 103, and WW for Wide Will."""
     first, *rest = name.split() or ["?"]
     if not rest:
         return first[:2].capitalize()
-    return first[0].upper() + (rest[-1] if rest[-1].isdigit() and len(rest[-1]) < 3 else rest[-1][0].upper())
+    if rest[-1].isdigit():
+        return (first[0].upper() + rest[-1])[-3:]
+    return first[0].upper() + rest[-1][0].upper()
 
 
 def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:

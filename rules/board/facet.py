@@ -109,8 +109,8 @@ class BoardRules:
         """The ground that a command would cover."""
         return ()
 
-    def barrier_between(self, scene: AnyScene, path: Segment) -> Kind | None:
-        """Only what players can see counts, so that no refusal tells of anything else."""
+    def barrier_between(self, scene: AnyScene, path: Segment, *, unseen_too: bool = False) -> Kind | None:
+        """In play only what players can see counts, so that no refusal tells of anything else."""
         board = scene.board
         assert board
         met = [
@@ -122,7 +122,7 @@ class BoardRules:
         ]
         for share, feature in sorted(met, key=lambda each: each[0]):
             kind = next(each for each in self.kinds(scene.rules) if each.key == feature.kind)
-            if kind.bars and not board.veiled(along(*path, share)) and not self.broken(scene, feature):
+            if kind.bars and (unseen_too or not board.veiled(along(*path, share))) and not self.broken(scene, feature):
                 return kind
         return None
 

@@ -35,8 +35,11 @@ class Board(Struct, frozen=True):
 
     @property
     def veils(self) -> list[Box]:
-        """The areas that players have not been shown."""
-        return [box_of(each.points) for each in self.features if each.kind == VEIL]
+        """The areas that players have not been shown. One that meets the board's edge covers the edge as well."""
+        return [
+            (left - (left <= 0), top - (top <= 0), right + (right >= self.width), bottom + (bottom >= self.height))
+            for left, top, right, bottom in (box_of(each.points) for each in self.features if each.kind == VEIL)
+        ]
 
     def veiled(self, point: Point) -> bool:
         return within(self.veils, point)

@@ -44,6 +44,13 @@ def test_a_side_is_set_out_at_once_and_stays_on_the_board(referee, laid, bandit_
     assert min(dist(*pair) for pair in combinations(places, 2)) >= 1
 
 
+def test_latecomers_are_set_out_round_those_who_stand_there(referee, laid, bandit_type):
+    factories.add_figures(referee.member, laid, bandit_type, 9)
+    put(referee, laid, "rest", "14 6")
+
+    assert min(dist(*pair) for pair in combinations([row.at for row in laid.figures.all()], 2)) >= 1
+
+
 def test_more_foes_from_a_balance_stand_beside_their_kind(referee, laid, bandit_type, bandits):
     def reinforce(arrangement):
         added = arrangement.add_extras(bandit_type, 4, laid.sides.last(), hidden=False, revealed=False)
@@ -54,6 +61,32 @@ def test_more_foes_from_a_balance_stand_beside_their_kind(referee, laid, bandit_
 
     assert all(dist(place, (14, 5)) < 3 for place in places[-4:])
     assert min(dist(*pair) for pair in combinations(places, 2)) >= 1
+
+
+def test_more_foes_from_a_balance_stay_in_their_kinds_unrevealed_room(referee, laid, bandit_type, bandits):
+    draw(referee, laid, "veil", "19.5 0,30 20")
+    draw(referee, laid, "inner_wall", "19.5 7.5,30 7.5")
+
+    def reinforce(arrangement):
+        added = arrangement.add_extras(bandit_type, 6, laid.sides.last(), hidden=True, revealed=False)
+        place_beside(arrangement, added, arrangement.figure(bandits[2].pk))
+
+    arrange(referee.member, uuid4(), laid.pk, reinforce)
+
+    assert [(row.hidden, row.at[0] > 19.5, row.at[1] > 7.5) for row in laid.figures.all()][-6:] == [(True,) * 3] * 6
+
+
+def test_an_unrevealed_area_covers_the_boards_edge_and_outlasts_the_board(referee, player, field, will, bandits):
+    draw(referee, field, "veil", "19 0,30 20")
+    draw(referee, field, "outer_wall", "30 2,30 18")
+    drag(referee, field, bandits[2], "31 8", gait="place")
+    put(referee, field, will, "18 0")
+
+    assert str(bandits[2].pk) not in player.get("table", field).html
+    assert "drawing line" not in player.get("table", field).html
+    assert "yet to reveal" in drag(player, field, will, "21 0")
+    referee.post("board", field, put_away="yes")
+    assert str(bandits[2].pk) not in player.get("table", field).html
 
 
 def test_a_move_is_live_for_all_and_can_be_undone(referee, player, other_player, field, will):
@@ -201,7 +234,8 @@ def test_a_tokens_portrait_goes_only_to_those_who_see_the_figure(
     referee.post("figure", field, bandits[1], step="hide")
     seen, unseen = (player.url("token-portrait", field, each) for each in bandits[:2])
 
-    assert seen in player.get("table", field).html
+    assert player.get("table", field).html.count(seen) == 2  # one address for both who are in sight
+    assert ">B3</text>" in player.get("table", field).html
     assert shows_red(player, seen)
     assert player.client.get(unseen).status_code == 404
     assert shows_red(referee, unseen)
