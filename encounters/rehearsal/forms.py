@@ -4,7 +4,7 @@ from django.http import QueryDict
 from campaigns.inputs import NumberField
 from encounters.rehearsal import staging
 from encounters.rehearsal.job import Asked
-from encounters.rehearsal.services import MOST_SEED
+from encounters.rehearsal.services import MOST_SEED, distance_kept
 from encounters.table import Table
 from rules.rehearsal.series import risks
 
@@ -20,11 +20,16 @@ class RehearseForm(forms.Form):
         self.fields["party"] = forms.ChoiceField(
             label="The party", choices=sides, initial=last.party, error_messages=GONE
         )
-        if not staging.board_positions(table):
-            label = f"{table.ruleset.tactics.unit.capitalize()} between the sides"
-            self.fields["distance"] = NumberField(
-                label=label, low=0, high=FURTHEST, decimals=1, initial=f"{last.distance:g}"
-            )
+        placed, distance = bool(staging.board_positions(table)), distance_kept(table, last)
+        self.fields["distance"] = NumberField(
+            label=f"{table.ruleset.tactics.unit.capitalize()} between the sides",
+            low=0,
+            high=FURTHEST,
+            decimals=1,
+            initial="" if distance is None else f"{distance:g}",
+            required=not placed,
+            help_text="Leave it blank to start from everyone's place on the board." if placed else "",
+        )
         same = "Leave it blank for new dice. The same seed gives the same fights."
         self.fields["seed"] = NumberField(label="Seed", low=1, high=MOST_SEED, required=False, help_text=same)
 

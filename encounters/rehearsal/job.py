@@ -45,6 +45,7 @@ class Asked(Struct, frozen=True):
     question: Question | None = None  # for a balance
     foe: str = ""  # the key of its kind of foe
     foe_name: str = ""
+    off_board: bool = False  # the distance was typed in spite of a board
 
 
 class Job(Struct, frozen=True):
@@ -52,8 +53,12 @@ class Job(Struct, frozen=True):
     asked: Asked
     fights: int
 
+    @property
+    def positions(self) -> dict[str, tuple[float, float]] | None:
+        return None if self.asked.off_board else self.snapshot.positions
+
     def setup(self) -> Setup:
-        return Setup(self.snapshot.scene(), self.asked.party, self.snapshot.positions or self.asked.distance)
+        return Setup(self.snapshot.scene(), self.asked.party, self.positions or self.asked.distance)
 
 
 class Progress(Struct, frozen=True, tag=True):

@@ -17,7 +17,7 @@ from campaigns.models import Member
 from encounters.board.services import place_beside
 from encounters.models import Encounter, State
 from encounters.prepare.arrangement import MOST_FIGURES, arranging
-from encounters.rehearsal import queue
+from encounters.rehearsal import queue, staging
 from encounters.rehearsal.job import Asked, Job
 from encounters.rehearsal.models import Rehearsal
 from encounters.rehearsal.staging import digest_of, kinds_of_foe, likely_party, snapshot_of
@@ -43,12 +43,21 @@ def last_asked(table: Table) -> Asked:
     return asked if table.scene.members(asked.party) else replace(asked, party=likely_party(table))
 
 
+def distance_kept(table: Table, last: Asked) -> float | None:
+    """A board takes over from the last distance, unless that was typed in spite of it."""
+    return None if staging.board_positions(table) and not last.off_board else last.distance
+
+
 def new_seed() -> int:
     return secrets.randbelow(MOST_SEED) + 1
 
 
-def rehearse(by: Member, key: UUID, table: Table, party: str, distance: float, seed: int | None) -> None:
-    _start(by, key, table, Rehearsal.Kind.FIGHTS, Asked(party, distance, seed or new_seed()))
+def rehearse(by: Member, key: UUID, table: Table, party: str, distance: float | None, seed: int | None) -> None:
+    """With no distance, everyone starts from their place on the board."""
+    asked = Asked(party, table.ruleset.tactics.distance, seed or new_seed())
+    if distance is not None:
+        asked = replace(asked, distance=distance, off_board=bool(staging.board_positions(table)))
+    _start(by, key, table, Rehearsal.Kind.FIGHTS, asked)
 
 
 def balance(by: Member, key: UUID, table: Table, foe: str, risk: str, per_cent: int) -> None:
@@ -69,7 +78,7 @@ def _start(by: Member, key: UUID, table: Table, kind: str, asked: Asked) -> None
     if not asked.party:
         raise Refusal("Add two sides, with figures, first.")
     snapshot = snapshot_of(table)
-    job = Job(snapshot, replace(asked, on_board=bool(snapshot.positions)), FIGHTS)
+    job = Job(snapshot, replace(asked, on_board=bool(snapshot.positions) and not asked.off_board), FIGHTS)
     job.setup().check(table.ruleset.tactics)
     with transaction.atomic():
         # Held against its deletion, which would otherwise fail on the new row.

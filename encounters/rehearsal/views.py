@@ -31,7 +31,7 @@ def rehearsal(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpR
     form = RehearseForm(table, last, posted(request))
 
     def rehearse() -> None:
-        services.rehearse(member, request_key(request), table, **{"distance": last.distance, **form.cleaned_data})
+        services.rehearse(member, request_key(request), table, **form.cleaned_data)
 
     return _back(table) if attempt(form, rehearse) else _page(request, table, rehearse=form)
 
@@ -44,7 +44,7 @@ def start(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     findings = _newest(rows, Rehearsal.Kind.FIGHTS)
     under_way = any(row.state == Rehearsal.State.ACTIVE for row in rows)
     if not under_way and not (findings and findings.digest == digest_of(snapshot_of(table))):
-        services.rehearse(member, request_key(request), table, last.party, last.distance, None)
+        services.rehearse(member, request_key(request), table, last.party, services.distance_kept(table, last), None)
     return _back(table)
 
 

@@ -53,8 +53,7 @@ GAOL: list[Drawing] = [
 ]
 GAOL_PLACES = {
     "Sir Hardasbras": (6, 8), "Wide Will": (4.4, 7), "Madame Miste": (4.2, 9), "Gaoler": (12, 4.6),
-    "Hedge wizard": (15.4, 3.2), "Bandit 1": (11, 9.6), "Bandit 2": (16.6, 7.8), "Skeleton A": (23, 10),
-    "Skeleton B": (24.4, 12.4), "Giant rat A": (22, 4), "Giant rat B": (24, 3.4), "Giant rat C": (23.6, 6),
+    "Hedge wizard": (15.4, 3.2), "Bandit": (11, 9.6), "Giant rat 1": (22, 4), "Giant rat 2": (23, 10),
 }
 # fmt: on
 

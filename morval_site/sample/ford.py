@@ -21,7 +21,8 @@ from morval_site.sample.market import open_market
 
 FORD_NOTES = """\
 The company is carrying the reeve's silver to Marlwick when a whistle sounds and men rise from the willows on the far \
-bank. They are about 9" away. Their chief wants the chest, not a fight, and his band will not outlast him.
+bank. They are about 9" away. Their chief wants the chest, not a fight, and his band will not outlast him. \
+The company will lose a stand-up fight: let them shoot the chief, hold the ford or bargain.
 
 Old Reedstalker lies in the reeds downstream. Bring him into view once blood is in the water. He attacks whoever is \
 nearest, bandits included.
@@ -32,7 +33,9 @@ GAOL_NOTES = """\
 The gaol's lower floor is knee-deep in river. The gaoler has the keys and the only dry stool; a hedge wizard, paid in \
 the reeve's wine, sleeps behind him.
 
-What is left of two former prisoners stands up when the last cell is opened. The rats come to any noise."""
+Both cells hold a rat the size of a dog, and the last holds the reeve's clerk as well. The rats come to any noise.
+
+As it stands this is a fair fight. Rehearse it, then add a Skeleton or a second Bandit and see what becomes of that."""
 
 OPENING = 'A whistle from the willows. "Leave the chest and walk on," calls a man on the far bank. They are 9" off.'
 
@@ -85,10 +88,8 @@ def _gaol(member: Member, party: Party, knight: Character) -> None:
     gaol, keepers = _encounter(member, "The Sunken Gaol", GAOL_NOTES, party, knight, "Keepers")
     _lead(member, _add(member, keepers, "Gaoler"))
     _add(member, keepers, "Hedge wizard")
-    _add(member, keepers, "Bandit", 2)
-    below = _side(member, gaol, "What lives below")
-    _add(member, below, "Skeleton", 2, hidden=True)
-    _add(member, below, "Giant rat", 3, hidden=True)
+    _add(member, keepers, "Bandit")
+    _add(member, _side(member, gaol, "What lives below"), "Giant rat", 2)
     lay_gaol(member, gaol)
 
 

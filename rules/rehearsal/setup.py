@@ -29,7 +29,7 @@ class Setup(Struct, frozen=True):
             raise Refusal(f"{scene.sides[self.party].name} has nobody to fight. Add some foes first.")
         positions = self.positions()
         if unplaced := [figure.name for figure in scene.figures.values() if figure.id not in positions]:
-            raise Refusal(f"{unplaced[0]} has no place on the board.")
+            raise Refusal(f"{unplaced[0]} has no place on the board. Give it one, or type a distance.")
 
 
 def drawn_up(scene: AnyScene, distance: float) -> Positions:

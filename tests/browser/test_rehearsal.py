@@ -1,10 +1,12 @@
 """The referee rehearses the gaol, reads a fight, and balances it."""
 
 import re
+from uuid import uuid4
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from encounters.prepare import figures
 from tests.browser.browsers import PHONE
 from tests.browser.pages import arrive, button, follow, scrolls_sideways
 
@@ -12,6 +14,8 @@ PATIENCE = 240_000  # milliseconds; on a busy machine a worker gets only what ot
 
 
 def test_rehearse_read_a_fight_balance_and_cancel(sample):
+    rhea, keepers = sample.campaign.members.get(user=sample.referee), sample.gaol.sides.get(name="Keepers")
+    figures.add_figures(rhea, uuid4(), sample.gaol.pk, keepers.pk, "ready:Bandit")
     page = sample.page(sample.referee)
     page.goto(sample.url("prepare", sample.gaol.pk))
     for side in sample.gaol.sides.filter(name="What lives below"):

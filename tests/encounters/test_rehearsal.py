@@ -12,13 +12,16 @@ import pytest
 from django.utils import timezone
 
 from encounters.rehearsal import queue, services, staging, supervisor
+from encounters.rehearsal.job import Asked
 from encounters.rehearsal.models import Rehearsal
 from encounters.rehearsal.showing import findings_of
 from encounters.table import Table
+from morval_site.sample.ford import build_sample
 from rules.morval.tactics.tactics import TACTICS
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import Series
 from rules.rehearsal.setup import Setup
+from rules.rehearsal.verdict import verdict
 from tests import factories
 from tests.bad_input import MARKUP
 from tests.campaigns.test_bad_input import survives
@@ -124,9 +127,17 @@ def test_a_board_supplies_the_distances(referee, prepared, bandits, monkeypatch)
     monkeypatch.setattr(staging, "board_positions", lambda table: places)
 
     assert min(findings_of(rehearse(referee, prepared)).report.lengths) > 5
-    page = referee.get("rehearsal", prepared)
-    assert "from their places on the board" in page
-    assert "distance" not in page.form("seed").fields
+    assert "from their places on the board" in referee.get("rehearsal", prepared)
+    assert min(findings_of(rehearse(referee, prepared, distance="2")).report.lengths) < 5
+    assert "from 2 inches apart" in referee.get("rehearsal", prepared)
+    assert msgspec.convert(balance(referee, prepared).asked, Asked).on_board is False
+
+
+def test_the_samples_gaol_is_a_fair_fight(referee):
+    gaol = build_sample(referee.member.user).encounters.get(name="The Sunken Gaol")
+    setup = job_for(gaol, 0).setup()
+
+    assert verdict(Series(TACTICS, setup, 1).play(300).report(), setup.party, "", "killed").startswith("A fair fight")
 
 
 @with_workers
