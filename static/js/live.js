@@ -71,6 +71,6 @@ if (page) {
     close();
     timer = setTimeout(connect, 2000); // in case the page stays
   });
-  // Other modules must be listening before the first event.
-  addEventListener("load", connect);
+  // Other modules must be listening before the first event, but a large map need not have arrived.
+  document.addEventListener("DOMContentLoaded", connect);
 }

@@ -155,6 +155,14 @@ def test_melee_needs_contact_which_falls_due():
     assert throw(apart, replace(fight, off_board=True), 5, 4).scene["will"].stance.rounds == 1
 
 
+@pytest.mark.parametrize(("x", "hidden", "told_how"), [(1.4, False, True), (1.3, False, False), (1.3, True, True)])
+def test_one_with_no_foe_in_sight_and_in_reach_is_told_how_to_close(x, hidden, told_how):
+    scene = on_board(at(WILL, 0), at(bandit(), x, hidden=hidden))
+    asked = Fight.fields(scene, scene["will"], {"friends_too": False})
+
+    assert ("drag this figure" in next(each for each in asked if each.name == "targets").help) == told_how
+
+
 @pytest.mark.parametrize(("x", "cost"), [(6, 4), (6.1, 5), (10, 6)])
 def test_a_spells_range_is_measured_and_paid_for(x, cost):
     scene = on_board(at(WIZARD, 0), at(bandit(), x))

@@ -100,7 +100,7 @@ def _wade(inches: Fraction, going: Going, rules: Rulebook, working: list[str]) -
         if waded > 0 and toll:
             left -= waded * (1 + toll)
             inches -= waded * toll
-            working.append(f"{label} −{float(waded * toll):.3g}")
+            working.append(f"{label} −{round(float(waded * toll), 2):g}")
     return inches
 
 

@@ -18,6 +18,7 @@ from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
 AIMS = {"strike": "Strike", "stun": "Stun", "dodge": "Dodge"}
+OUT_OF_REACH = "No foe in sight is within reach. On the board, drag this figure onto one."
 EXCLUSIVE = (("foot_charge", "mounted_charge"), ("full_surprise", "half_surprise"))
 
 
@@ -57,7 +58,10 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         )
         shown = tuple(sorted(shown, key=lambda each: bool(each.why_not)))
         touching = tuple(each.id for each in foes if not each.hidden and in_contact(scene, actor, each))
-        yield Picks("targets", "Against", actor.stance.foes or (touching if len(touching) == 1 else ()), options=shown)
+        # Only those in sight count, or the hint's absence would tell of a lurker.
+        alone = measured and all(each.why_not or scene[each.value].hidden for each in shown)
+        chosen = actor.stance.foes or (touching if len(touching) == 1 else ())
+        yield Picks("targets", "Against", chosen, OUT_OF_REACH if alone else "", options=shown)
         yield Pick("aim", "Aim", actor.stance.aim, options=options(AIMS))
         yield _circumstances(scene, "circumstances", "Circumstances", actor)
         able = [each for each in friends if not cls.why_not(scene, each) and not each.stance.foes]

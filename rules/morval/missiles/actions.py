@@ -121,11 +121,12 @@ class Shoot(Shot, frozen=True, kw_only=True):
     def targets(cls, scene: Scene, actor: Figure, figures: list[Figure], values: Values) -> tuple[Option, ...]:
         if not measures(scene, actor, values):
             return figure_options(figures)
-        return tuple(
+        shown = (
             Option(each.id, each.name, out_of_sight(scene, actor, each), each.id, f"{gap:g}″" if gap else "")
             for each in figures
             for gap in [apart(scene, actor, each)]
         )
+        return tuple(sorted(shown, key=lambda each: bool(each.why_not)))
 
     def aim(self, scene: Scene) -> tuple[Missile, int]:
         """The weapon, and what it needs to hit."""
