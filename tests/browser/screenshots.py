@@ -5,8 +5,9 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP, PHONE, Browsers, chromium
-from tests.browser.pages import Table, follow
+from tests.browser.pages import Table, button, follow
 from tests.servers import CHECKOUT, Server
 
 IMAGES = CHECKOUT / "docs" / "images"
@@ -23,11 +24,14 @@ def play(referee, player):
     """With typed dice, so that the pictures come out the same each time."""
     referee.select("Wide Will")
     referee.tick("At", "Bandit archer")
-    referee.fill("Range in inches", "9")
     referee.use_my_dice()
-    referee.type_die("to hit", 7)
+    referee.type_die("to hit", 9)
     referee.type_die("strike", 6)
     player.say("That one will not be drawing a bow for a while.")
+    board = Board(referee.page)
+    for name, to in (("Sir Hardasbras", (14.6, 8)), ("Bandit 1", (15.45, 8.6)), ("Bandit 2", (15.45, 7.4))):
+        with referee.new_entry():
+            board.drag(board.place_of(name), to)
     referee.select("Sir Hardasbras")
     referee.tick("Against", "Bandit 1", "Bandit 2")
     referee.use_my_dice()
@@ -35,9 +39,12 @@ def play(referee, player):
         referee.type_die(whose, face)
     expect(referee.odds).to_contain_text("Bandit 2 is killed")
     expect(referee.odds).not_to_contain_text("Bandit 1")
-    player.select("Madame Miste", "Fight")
-    player.tick("Against", "Bandit archer")
-    expect(player.odds).to_contain_text("Bandit archer")
+    referee.page.set_viewport_size({"width": 1440, "height": 960})
+    button(referee.page, "Large").click()
+    player.show("Board")
+    theirs = Board(player.page)
+    theirs.pull(theirs.place_of("Madame Miste"), (13.2, 9.6))
+    expect(theirs.reading).to_contain_text("ford")
 
 
 def main():
@@ -46,10 +53,12 @@ def main():
         referee = sit_down(browsers.new(LAPTOP), server.links["Referee"])
         player = sit_down(browsers.new(PHONE, "dark"), server.links["Player"])
         play(referee, player)
+        referee.page.mouse.move(0, 0)
         for table, name in ((referee, "table.png"), (player, "phone.png")):
-            table.page.mouse.move(0, 0)
-            picture = Image.open(BytesIO(table.page.screenshot())).convert("RGB")
-            picture.quantize(dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+            picture = Image.open(BytesIO(table.page.screenshot(animations="disabled"))).convert("RGB")
+            picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+                IMAGES / name, optimize=True
+            )
 
 
 if __name__ == "__main__":
