@@ -19,7 +19,7 @@ def test_a_house_default_is_corrected_on_its_one_page(campaign, referee, player,
     referee.get("amend", "defaults", "all").form("states_recovery").send(states_recovery=20)
 
     assert "RL 20" in player.get("character", ilse)
-    assert "Recovery Level, as a percentage of P 20 changed" in player.get("topic", "defaults")
+    assert "Recovery Level, as a percentage of P changed 20" in player.get("topic", "defaults")
     assert all(player.get("topic", each.key).status == 200 for each in MYTHUS.articles(campaign.rules))
 
 
