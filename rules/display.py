@@ -73,4 +73,5 @@ class Words(Struct, frozen=True):
     turn: str  # as it is written inside a sentence
     table_actions: str  # what the referee does with no figure selected
     ready_made: str  # where the ready-made cards come from
+    artefact: str = ""  # what the rules make of an item's true nature
     leader: str = ""  # why a side's leader matters; blank where sides have none

@@ -126,7 +126,9 @@ class ItemForm(forms.Form):
 
 class NatureForm(forms.Form):
     name = forms.CharField(label="Players know it as", max_length=80)
-    nature = forms.CharField(
-        label="Its true nature", max_length=400, required=False, help_text="Name a spell here, and it casts that spell."
-    )
+    nature = forms.CharField(label="Its true nature", max_length=400, required=False)
     revealed = forms.BooleanField(label="Players know its nature, and can use it", required=False)
+
+    def __init__(self, ruleset: RuleSet, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["nature"].help_text = ruleset.words.artefact

@@ -86,7 +86,9 @@ def item(request: HttpRequest, member: Member, holder_id: UUID) -> HttpResponse:
     nature = None
     if member.is_referee:
         known = member.campaign.artefacts.filter(name=name).values("nature", "revealed").first()
-        nature = NatureForm(request.POST if do == "nature" else None, initial={"name": name, **(known or {})})
+        nature = NatureForm(
+            member.campaign.ruleset, request.POST if do == "nature" else None, initial={"name": name, **(known or {})}
+        )
 
     def handle() -> None:
         count = form.cleaned_data["count"]

@@ -49,6 +49,7 @@ MORVAL = RuleSet(
         turn="move",
         table_actions="Time, morale and ground",
         ready_made="The specimens are the rulebook's own.",
+        artefact="Name a spell here, and it casts that spell.",
         leader="Losing the leader tests the side's morale.",
     ),
     rulebook=rulebook,

@@ -6,6 +6,7 @@ import pytest
 
 from campaigns.models import Campaign
 from encounters.table import Table
+from morval_site.sample.tora import build_tora
 from rules.mythus.ruleset import MYTHUS
 from tests.bad_input import BAD
 from tests.driver import Person
@@ -63,3 +64,12 @@ def test_a_campaign_is_exported_in_mid_hold_and_goes_on_elsewhere(
     there = copy.encounters.get(name=fight.name)
     assert "in Ilse's Grab" in Person(copy, outsider.user).get("table", there)
     assert [due.text for due in Table(there).due] == ["Ilse plans CT 1"]
+
+
+def test_tora_survives_an_export(referee, outsider):
+    tora = build_tora(referee.user)
+
+    upload(outsider, exported(Person(tora, referee.user)))
+
+    copy = Campaign.objects.exclude(pk=tora.pk).get(name=tora.name)
+    assert copy.characters.get(name="Master Oru").card == tora.characters.get(name="Master Oru").card
