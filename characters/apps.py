@@ -14,6 +14,7 @@ class CharactersConfig(AppConfig):
         from characters import journal_links
         from characters.belongings.renaming import as_rules_change
         from characters.belongings.store import Kits
+        from characters.belongings.stripping import as_loot_is_taken
         from characters.market.models import Deal, Hire, Merchant, Ware
         from characters.market.wages import as_time_passes
         from characters.models import Artefact, Character, Party, Proposal
@@ -29,6 +30,7 @@ class CharactersConfig(AppConfig):
             register_store(model.__name__.lower(), Rows(model))
         register_rider(as_time_passes)
         register_rider(as_rules_change)
+        register_rider(as_loot_is_taken)
         post_save.connect(_make_first_party, sender="campaigns.Campaign")
 
 

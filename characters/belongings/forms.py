@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from campaigns.inputs import Chips, NumberField, PicksField
 from campaigns.models import Member
-from characters.belongings.goods import MOST_MEASURED, MOST_OF_ONE
+from characters.belongings.goods import MOST_MEASURED, MOST_OF_ONE, is_dead
 from characters.belongings.holders import Holder, name_of, people, recipients
 from characters.models import Character
 from rules import money
@@ -104,7 +104,12 @@ class SplitForm(forms.Form):
             choices=[(str(each.pk), str(each)) for each in everyone],
             widget=Chips((Option(str(each.pk), str(each)) for each in everyone), many=True),
             initial=[
-                str(each.pk) for each in everyone if party_id and each.party_id == party_id and each.pk not in hired
+                str(each.pk)
+                for each in everyone
+                if party_id
+                and each.party_id == party_id
+                and each.pk not in hired
+                and not is_dead(member.campaign, each)
             ],
             error_messages={"required": "Choose who is to have a share."},
         )

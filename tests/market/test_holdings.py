@@ -190,3 +190,26 @@ def test_a_party_is_not_disbanded_with_anything_in_its_pool(referee, party):
     party.items.create(name="Rope", count=1)
     assert "would be lost" in referee.post("party", party, disband="yes")
     assert not fresh(party).archived
+
+
+def test_someone_looted_alive_gets_up_without_what_was_taken(referee, player, campaign, prepared):
+    values = {"weapon": "dagger", "missile": "dagger"}
+    kind = factories.TypeFactory(campaign=campaign, like="Sir Hardasbras", values=values, kit={"Dagger": 1})
+    [foe] = factories.add_figures(referee.member, prepared, kind)
+    factories.start(referee.member, prepared)
+    stunned = {"condition": "stunned", "clock": "moves", "left": 2}
+    Character.objects.filter(pk=foe.pk).update(status=foe.status | {"effects": [stunned]})
+    before = game_state()
+
+    player.get("loot", prepared).form("to").send()
+    card = fresh(foe).read_card(campaign)
+    assert (card.weapon, card.missile, card.has_shield, card.armour, card.dead) == ("bare_hands", "", False, "light", 4)
+    referee.undo(last_entry())
+    assert game_state() == before
+
+
+def test_the_dead_get_no_share_unless_chosen(referee, party, knight, will, miste):
+    Character.objects.filter(pk=knight.pk).update(status={"harm": "dead"})
+    fund(party, 10)
+    referee.get("ledger", party).form("among").send(do="split")
+    assert coins(knight, will, miste) == [0, 5, 5]

@@ -16,6 +16,7 @@ from rules.morval.market import haggling, outfit, prices
 from rules.morval.market.prices import COINS, MEASURES
 from rules.morval.missiles.weapons import spend_shot
 from rules.morval.rulebook import rulebook
+from rules.morval.ruleset import MORVAL
 from rules.morval.state.card import Card
 from rules.play import Play
 from rules.refusal import Refusal
@@ -194,3 +195,9 @@ def test_a_named_thing_is_wielded_before_plain_ones_and_shot_after_them():
     spend_shot(play, will.id, RULES.missiles["latch_crossbow"])
     assert {item for item, count in play[will.id].kit.items() if count} == {"Sword", "Doom (quarrel)", "Sword hilt"}
     assert lose_weapon(play, will.id).name == "Bare hands"
+
+
+def test_a_named_weapon_reads_back_from_rulebook_text():
+    kit = {"Thorn (sword)": 1, "Doom (quarrel)": 2}
+    [read] = MORVAL.read_cards(MORVAL.write_card("Will", WILL.card, kit, RULES), RULES)
+    assert (read.card, read.kit) == (WILL.card, kit)
