@@ -11,6 +11,7 @@ from django.http.response import HttpResponseBase
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404
 
+from campaigns.compiled import Compiled, Slot
 from campaigns.models import Member, Role
 from campaigns.web import View, answering
 
@@ -22,8 +23,15 @@ def current_members() -> QuerySet[Member]:
     return Member.objects.filter(removed_at=None, campaign__deleted_at=None).select_related("campaign", "user")
 
 
+@Compiled
+def _membership(campaign_id: Slot, user_id: Slot) -> QuerySet[Member]:
+    return current_members().filter(campaign=campaign_id, user=user_id)
+
+
 def access_member(request: HttpRequest, campaign_id: UUID) -> Member:
-    return get_object_or_404(current_members(), campaign_id=campaign_id, user_id=request.user.pk or 0)
+    if member := _membership.first(campaign_id, request.user.pk):
+        return member
+    raise Http404
 
 
 def access_viewer(request: HttpRequest, member: Member) -> Member:

@@ -62,6 +62,8 @@ class Character(models.Model):
     applying = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
+    loaded_kit: dict[str, int] | None = None  # set by whoever has read many characters' kits in one query
+
     class Meta:
         ordering = ["created_at"]
 
@@ -88,6 +90,8 @@ class Character(models.Model):
 
     def read_kit(self) -> dict[str, int]:
         """What is carried, and so can be used in a fight."""
+        if (kit := self.pattern.loaded_kit) is not None:
+            return dict(kit)
         return {item.name: item.count for item in self.pattern.items.all() if not item.stowed}
 
 

@@ -46,7 +46,7 @@ def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, *
         status=msgspec.convert(character.status, ruleset.status),
         stance=msgspec.convert(stance or {}, ruleset.stance),
         kit=character.read_kit(),
-        natures=natures(campaign, character),
+        natures=fields.pop("natures") if "natures" in fields else natures(campaign, character),
         played=character.controller_id is not None,
         **fields,
     )

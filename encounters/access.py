@@ -2,20 +2,31 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
+from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Member
 from encounters.models import Encounter, Side, State
 
 
 def encounters_for(viewer: Member) -> QuerySet[Encounter]:
-    encounters = Encounter.objects.filter(campaign=viewer.campaign)
-    return encounters if viewer.is_referee else encounters.exclude(state=State.PREPARING)
+    return Encounter.objects.filter(campaign=viewer.campaign).exclude(state__in=_kept_from(viewer))
+
+
+def _kept_from(viewer: Member) -> list[State]:
+    return [] if viewer.is_referee else [State.PREPARING]
+
+
+@Compiled
+def _encounter(campaign_id: Slot, encounter_id: Slot) -> QuerySet[Encounter]:
+    return Encounter.objects.filter(campaign=campaign_id, pk=encounter_id)
 
 
 def access_encounter(viewer: Member, encounter_id: UUID) -> Encounter:
-    encounter = get_object_or_404(encounters_for(viewer), pk=encounter_id)
+    encounter = _encounter.first(viewer.campaign_id, encounter_id)
+    if encounter is None or encounter.state in _kept_from(viewer):
+        raise Http404
     encounter.campaign = viewer.campaign
     return encounter
 

@@ -9,12 +9,15 @@ import msgspec
 from django.db.models import Q
 from msgspec.structs import replace
 
+from campaigns.live.pages import Once
 from campaigns.log.changes import plain
 from campaigns.log.story import Part
 from campaigns.models import Member
 from characters.access import controls
+from characters.belongings.natures import natures_among
 from characters.models import Character
 from characters.showing import as_figure
+from encounters import loading
 from encounters.access import access_encounter
 from encounters.models import Encounter, Figure, Presence, State, UnfinishedThrow
 from encounters.numbering import name_of
@@ -31,15 +34,19 @@ class Table:
         self.encounter, self.campaign = encounter, encounter.campaign
         self.ruleset = self.campaign.ruleset
         self.between_fights = encounter.state == State.BETWEEN
-        self.sides = {str(side.pk): side for side in encounter.sides.filter(removed=False)}
-        rows = encounter.figures.select_related("character__party", "character__type")
-        rows = rows.prefetch_related("character__items", "character__type__items")
+        self.sides = {str(side.pk): side for side in loading.sides(encounter.pk)}
         if self.between_fights:
             self._seat_newcomers()
-            rows = rows.filter(character__archived=False, character__engaged_in=None)
+        rows = loading.figures(encounter.pk)
+        if self.between_fights:
+            rows = [row for row in rows if not row.character.archived and not row.character.engaged_in]
+        loading.load_kits(row.character for row in rows)
+        for row in rows:
+            row.encounter = encounter
         # By character, which is how the rules and the log know a figure.
         self.rows = {str(row.character_id): row for row in rows}
         self.bystanders: dict[str, Character] = {}
+        self.once = Once()  # for what its viewers have in common
 
     @classmethod
     def of(cls, viewer: Member, encounter_id: UUID) -> "Table":
@@ -71,7 +78,7 @@ class Table:
 
     @cached_property
     def scene(self) -> AnyScene:
-        ruleset, campaign = self.ruleset, self.campaign
+        ruleset, campaign, artefacts = self.ruleset, self.campaign, loading.artefacts(self.campaign.pk)
         figures = {
             each: as_figure(
                 campaign,
@@ -81,6 +88,7 @@ class Table:
                 stance=row.stance,
                 hidden=self.is_hidden(row),
                 at=row.at and tuple(row.at),
+                natures=natures_among(artefacts, row.character),
             )
             for each, row in self.figures.items()
         }
@@ -117,7 +125,7 @@ class Table:
 
     @cached_property
     def unfinished_throws(self) -> list[UnfinishedThrow]:
-        return list(self.encounter.unfinished_throws.select_related("author"))
+        return loading.unfinished_throws(self.encounter.pk)
 
     def scene_for(self, action: type[Action]) -> AnyScene:
         return self._scene_with_everyone if action.everyone else self.scene
@@ -133,6 +141,11 @@ class Table:
             for each, character in self.bystanders.items()
         }
         return replace(self.scene, figures={**self.scene.figures, **figures})
+
+    @cached_property
+    def shown_cast(self) -> dict[str, Part]:
+        """For showing the table. Like `scene`, it does not follow later changes to the rows."""
+        return self.cast()
 
     def cast(self) -> dict[str, Part]:
         """Who can see each figure and side, and who can read its card, as the rows now stand."""

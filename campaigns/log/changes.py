@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 import msgspec
+from django.db import connection
 from django.db.models import Model
 from msgspec import Struct
 
+from campaigns.compiled import Compiled
 from rules.refusal import Refusal
 
 DELETED = "Something that this changed has since been deleted."
@@ -83,10 +85,12 @@ class Rows:
     """The store of one model's columns."""
 
     def __init__(self, model: type[Model]) -> None:
-        self.manager = model._default_manager
+        self.rows = Compiled(
+            lambda ids: model._default_manager.filter(pk__in=ids.among(model._meta.pk.db_type(connection))).order_by()
+        )
 
     def apply(self, changes: Sequence[Change]) -> None:
-        rows = {str(row.pk): row for row in self.manager.filter(pk__in={change.subject for change in changes})}
+        rows = {str(row.pk): row for row in self.rows(list({change.subject for change in changes}))}
         for change in changes:
             if change.subject not in rows:
                 raise Refusal(DELETED)
@@ -95,7 +99,22 @@ class Rows:
         if len(rows) == 1:
             next(iter(rows.values())).save(update_fields=columns)
         else:
-            self.manager.bulk_update(rows.values(), columns)
+            _update(list(rows.values()), columns)
+
+
+def _update(rows: Sequence[Model], columns: Sequence[str]) -> None:
+    """One statement, as `bulk_update` would make, without its expression for every cell."""
+    meta, quoted = rows[0]._meta, connection.ops.quote_name
+    fields: list[Any] = [meta.pk, *map(meta.get_field, columns)]
+    key, *names = (quoted(field.column) for field in fields)
+    cells = ", ".join(f"%s::{field.db_type(connection).partition('(')[0]}" for field in fields)  # a length would cut
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {quoted(meta.db_table)} AS held SET {', '.join(f'{name} = given.{name}' for name in names)} "
+            f"FROM (VALUES {', '.join([f'({cells})'] * len(rows))}) AS given ({key}, {', '.join(names)}) "
+            f"WHERE held.{key} = given.{key}",
+            [field.get_db_prep_save(getattr(row, field.attname), connection) for row in rows for field in fields],
+        )
 
 
 def _change(row: Model, change: Change) -> None:

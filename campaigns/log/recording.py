@@ -6,10 +6,12 @@ from typing import Any
 from uuid import UUID
 
 from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from msgspec import Struct
 from psycopg.errors import LockNotAvailable
 
+from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import Change, apply, plain
 from campaigns.log.story import Story
 from campaigns.models import Campaign, Entry, Member
@@ -58,7 +60,24 @@ def locked(campaign_id: UUID) -> Iterator[Campaign]:
 
 
 def _lock(campaign_id: UUID) -> Campaign:
-    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+    if campaign := _locking.first(campaign_id):
+        return campaign
+    raise Http404
+
+
+@Compiled
+def _locking(campaign_id: Slot) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id)
+
+
+@Compiled
+def _still_member(member_id: Slot) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member_id, removed_at=None)
+
+
+@Compiled
+def _made_by(author_id: Slot, key: Slot) -> QuerySet[Entry]:
+    return Entry.objects.filter(author=author_id, key=key).order_by("id")
 
 
 def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]]) -> list[Entry]:
@@ -68,11 +87,11 @@ def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]])
     refusal at any point leaves nothing changed.
     """
     with locked(by.campaign_id) as campaign:
-        member = Member.objects.filter(pk=by.pk, removed_at=None).first()
+        member = _still_member.first(by.pk)
         if member is None:
             raise Http404
         member.campaign, member.user = campaign, by.user
-        if earlier := list(Entry.objects.filter(author=member, key=key).order_by("id")):
+        if earlier := _made_by(member.pk, key):
             return earlier
         return [append(member, key, outcome) for outcome in decide(member)]
 

@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from campaigns import fragments
+
 register = template.Library()
 
 
@@ -23,6 +25,12 @@ def nav_link(context: Any, route: str, label: str) -> SafeString:
     url = reverse(route, args=[request.member.campaign_id])
     here = request.path == url if route == "home" else request.path.startswith(url)
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
+
+
+@register.simple_tag
+def fragment(name: str, /, **context: Any) -> SafeString:
+    """Like `include … only`, but rendered once for equal values."""
+    return fragments.fragment(name, context)
 
 
 @register.simple_tag

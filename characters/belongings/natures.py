@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db.models import prefetch_related_objects
 
 from campaigns.models import Campaign, Member
@@ -10,10 +12,14 @@ def known_natures(viewer: Member) -> dict[str, Artefact]:
 
 
 def natures(campaign: Campaign, character: Character) -> dict[str, str]:
-    """Of the artefacts that it carries. A secret one is blank unless only the referee knows the bearer's card."""
     prefetch_related_objects([campaign], "artefacts")  # one query for a whole table of figures
+    return natures_among(campaign.artefacts.all(), character)
+
+
+def natures_among(artefacts: Iterable[Artefact], character: Character) -> dict[str, str]:
+    """Of the artefacts that it carries. A secret one is blank unless only the referee knows the bearer's card."""
     return {
         each.name: each.nature if each.revealed or not character.is_public else ""
-        for each in campaign.artefacts.all()
+        for each in artefacts
         if each.nature and each.name in character.read_kit()
     }

@@ -1,0 +1,80 @@
+"""Queries that are run on every action. Building and compiling a queryset costs several times as much as running it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from inspect import signature
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Expression, Field, JSONField, Model, QuerySet
+
+M = TypeVar("M", bound=Model)
+
+
+class Slot(Expression):
+    """Stands in a filter for a value that is given later. With `__in`, use `among`."""
+
+    def __init__(self, index: int, sql: str = "%s") -> None:
+        super().__init__(Field())
+        self.index, self.sql = index, sql
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return self.sql, (self,)
+
+    def among(self, column_type: str) -> "Slot":
+        return Slot(self.index, f"(SELECT unnest(%s::{column_type}[]))")
+
+
+class Compiled(Generic[M]):
+    """Decorates a function that makes a queryset. Calling it gives the rows, with whatever it selects as related.
+
+    The function runs once, with a `Slot` for each argument, so it must not branch on them. A related row that several
+    rows point to is one object.
+    """
+
+    def __init__(self, build: Callable[..., QuerySet[M]]) -> None:
+        self._build = build
+
+    def __call__(self, *values: Any) -> list[M]:
+        sql, params, reader = self._plan
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [values[each.index] if isinstance(each, Slot) else each for each in params])
+            known: dict[object, Any] = {}
+            return [reader.read(row, known) for row in cursor.fetchall()]
+
+    def first(self, *values: object) -> M | None:
+        return next(iter(self(*values)), None)
+
+    @cached_property
+    def _plan(self) -> tuple[str, Sequence[Any], "_Reader"]:
+        queryset = self._build(*map(Slot, range(len(signature(self._build).parameters))))
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        return sql, params, _Reader(compiler.klass_info, compiler.select)
+
+
+class _Reader:
+    """Makes one model's instance from its columns of a row."""
+
+    def __init__(self, info: Any, select: Any) -> None:
+        self.model, positions = info["model"], dict.fromkeys(info["select_fields"])
+        found = {select[position][0].target: position for position in positions}
+        fields = [field for field in self.model._meta.concrete_fields if field in found]
+        self.names = [field.attname for field in fields]
+        self.columns, self.pk = itemgetter(*(found[field] for field in fields)), found[self.model._meta.pk]
+        self.json = [index for index, field in enumerate(fields) if isinstance(field, JSONField)]
+        self.related = [(each["field"], _Reader(each, select)) for each in info.get("related_klass_infos", ())]
+
+    def read(self, row: Sequence[Any], known: dict[object, Any]) -> Any:
+        if row[self.pk] is None:
+            return None
+        if (instance := known.get(key := (self, row[self.pk]))) is None:
+            values = list(self.columns(row))
+            for index in self.json:
+                values[index] = values[index] and msgspec.json.decode(values[index])
+            instance = known[key] = self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
+            for field, reader in self.related:
+                field.set_cached_value(instance, reader.read(row, known))
+        return instance

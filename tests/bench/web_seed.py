@@ -1,0 +1,179 @@
+"""Campaigns to measure: one is built through the product's services, and the rest are copies of its rows."""
+
+import json
+import re
+from collections import defaultdict
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+
+from campaigns.log import talk
+from campaigns.models import Campaign, Entry, Member, Role
+from characters.belongings.services import change_kit, change_purse
+from characters.models import Character, Item, Party
+from encounters import services
+from encounters.access import standing_table
+from encounters.board import services as board
+from encounters.board.forms import points_in
+from encounters.models import Encounter, Figure, Side
+from encounters.play.orders import Order
+from encounters.play.services import act
+from encounters.prepare.figures import add_figures
+from encounters.table import Table
+from morval_site.sample.boards import FORD
+from morval_site.sample.journal import write_journal
+from morval_site.sample.market import open_market
+from rules.morval.melee.actions import Fight
+from tests import factories
+
+HEROES = ("Sir Hardasbras", "Wide Will", "Spearman", "Bandit chief", "Gaoler")
+FILES = 10  # pairs in a rank
+ROWS = {
+    Campaign: "pk",
+    Member: "campaign",
+    Party: "campaign",
+    Character: "campaign",
+    Item: "owner__campaign",
+    Encounter: "campaign",
+    Side: "encounter__campaign",
+    Figure: "encounter__campaign",
+    Entry: "campaign",
+}
+AN_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+ROOM_FOR_THE_PAST = 1_000_000
+
+
+class Group(NamedTuple):
+    """A referee and five players in a running fight."""
+
+    campaign: UUID
+    encounter: UUID
+    members: list[Member]  # the referee first
+    pairs: list[tuple[str, str]]  # who faces whom, the players' characters first
+
+    def url(self, route, *more):
+        return reverse(route, args=[self.campaign, *more])
+
+    def at_table(self, route):
+        return self.url(route, self.encounter)
+
+
+def cookie_of(member):
+    client = Client()
+    client.force_login(member.user, "django.contrib.auth.backends.ModelBackend")
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def leave_room_for_the_past():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT setval(pg_get_serial_sequence('campaigns_entry', 'id'), %s)", [ROOM_FOR_THE_PAST])
+
+
+@transaction.atomic
+def fight(figures):
+    """Two equal sides in contact on a drawn board. Half of the foes' cards are face up."""
+    referee = factories.MemberFactory(role=Role.REFEREE)
+    campaign = referee.campaign
+    players = factories.MemberFactory.create_batch(len(HEROES), campaign=campaign)
+    party = factories.PartyFactory(campaign=campaign, open_to_players=True)
+    for player, like in zip(players, HEROES, strict=True):
+        factories.CharacterFactory(campaign=campaign, like=like, party=party, controller=player)
+    encounter = factories.EncounterFactory(by=referee, party=party)
+    ours, theirs = encounter.sides.all()
+    half = figures // 2
+    for side, like, count, revealed in (
+        (ours, "Spearman", half - len(HEROES), False),
+        (theirs, "Bandit", half // 2, True),
+        (theirs, "Bandit", half - half // 2, False),
+    ):
+        add_figures(referee, uuid4(), encounter.pk, side.pk, f"ready:{like}", count, revealed=revealed)
+    board.lay(referee, uuid4(), encounter.pk, 70, 24)
+    for kind, points, name, values in FORD:
+        board.draw(referee, uuid4(), encounter.pk, kind, points_in(points), name, **values)
+    rows = [list(side.figures.all()) for side in (ours, theirs)]
+    for across, side in enumerate(rows):
+        for index, row in enumerate(side):
+            row.at = [32 + index // FILES * 3.5 + across * 0.8, 2 + index % FILES * 2]
+        Figure.objects.bulk_update(side, ["at"])
+    factories.start(referee, encounter)
+    pairs = [(str(one.character_id), str(other.character_id)) for one, other in zip(*rows, strict=True)]
+    return Group(campaign.pk, encounter.pk, [referee, *players], pairs)
+
+
+@transaction.atomic
+def copies(group, count):
+    """Each with its own accounts, and a new id in place of every id."""
+    columns = {model: model.objects.filter(**{path: group.campaign}).order_by("pk") for model, path in ROWS.items()}
+    text = json.dumps([list(rows.values()) for rows in columns.values()], cls=DjangoJSONEncoder)
+    made = []
+    for _ in range(count):
+        ids = defaultdict(lambda: str(uuid4()))
+        members = {}
+        for model, rows in zip(ROWS, json.loads(AN_ID.sub(lambda old, ids=ids: ids[old[0]], text)), strict=True):
+            rows = [model(**row | ({"id": None} if isinstance(row["id"], int) else {})) for row in rows]
+            for row in rows if model is Member else ():
+                row.user, members[row.pk] = factories.UserFactory(), row
+            model.objects.bulk_create(rows)
+        pairs = [(ids[one], ids[other]) for one, other in group.pairs]
+        people = [members[ids[str(each.pk)]] for each in group.members]
+        made.append(Group(ids[str(group.campaign)], ids[str(group.encounter)], people, pairs))
+    return made
+
+
+@transaction.atomic
+def with_a_past(group, entries, first_id):
+    """An evening is played, and its entries are repeated as earlier evenings until the log has this many.
+
+    Talk is put at the standing table, and each evening's fight in a place of its own. Returns a finished encounter.
+    """
+    referee = Member.objects.get(pk=group.members[0].pk)
+    write_journal(referee)
+    open_market(referee)
+    finished = services.copy(referee, uuid4(), group.encounter)
+    for one, other in group.pairs:
+        act(referee, uuid4(), group.encounter, lambda *_, a=one, b=other: Order(Fight(actor=a, targets=(b,))))
+        talk.say(referee, uuid4(), group.encounter, "Hold the ford!")
+    for hero, _ in group.pairs[: len(HEROES)]:
+        change_purse(referee, uuid4(), UUID(hero), 120, "a share of the silver")
+        change_kit(referee, uuid4(), UUID(hero), "Bandage", 1)
+    for each in Table.of(referee, finished.pk).figures.values():
+        if each.character.controller_id:
+            each.delete()
+    finished.sides.update(leader=None)
+    services.start(referee, uuid4(), finished.pk)
+    services.finish(referee, uuid4(), finished.pk)
+    log = Entry.objects.filter(campaign=group.campaign)
+    same = "campaign_id, author_id, kind, version, move, chained, subjects, for_everyone, for_members, story"
+    same += ", changes, data, undone"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""
+            INSERT INTO campaigns_entry (id, uuid, key, at, place, {same})
+            SELECT %(first)s + row_number() OVER (ORDER BY evening, id), gen_random_uuid(), gen_random_uuid(),
+                at - interval '1 day',
+                CASE WHEN kind = 'chat' THEN %(standing)s ELSE md5(place::text || evening)::uuid END, {same}
+            FROM campaigns_entry, generate_series(1, %(evenings)s) evening
+            WHERE campaign_id = %(campaign)s ORDER BY evening, id LIMIT %(more)s
+            """,
+            {
+                "first": first_id,
+                "standing": standing_table(referee.campaign).pk,
+                "evenings": entries // log.count() + 1,
+                "campaign": group.campaign,
+                "more": entries - log.count(),
+            },
+        )
+    # Everyone has read all but the last evening's news.
+    Member.objects.filter(campaign=group.campaign).update(seen_until=ROOM_FOR_THE_PAST)
+    return finished.pk
+
+
+def settle():
+    """What autovacuum would long since have done."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
