@@ -142,10 +142,10 @@ class Table:
         }
         return replace(self.scene, figures={**self.scene.figures, **figures})
 
-    @cached_property
-    def shown_cast(self) -> dict[str, Part]:
+    @property
+    def shown_cast(self) -> Cast:
         """For showing the table. Like `scene`, it does not follow later changes to the rows."""
-        return self.cast()
+        return self.once(("cast", len(self.bystanders)), self.cast)
 
     def cast(self) -> dict[str, Part]:
         """Who can see each figure and side, and who can read its card, as the rows now stand."""

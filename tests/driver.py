@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from campaigns.live.hub import next_events
 from campaigns.live.views import WATCHER
+from encounters.play.views import SPENT
 
 
 class _Reader(HTMLParser):
@@ -77,7 +78,11 @@ class Form:
 
     def send(self, **answers):
         """Sending the same answers again is a retry."""
-        return self.person.send(self.url, self.fields | answers)
+        page = self.person.send(self.url, self.fields | answers)
+        if "acted" in page.response.headers.get("HX-Trigger", ""):  # the page then asks for its panel afresh
+            kept = {name: value for name, value in (self.fields | answers).items() if name != "do"}
+            return self.person.send(self.url, kept | {SPENT: ""})
+        return page
 
 
 class Page:

@@ -12,12 +12,15 @@ import psycopg
 from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import OperationalError, connection
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from campaigns.access import current_members
+from campaigns.compiled import Compiled, Slot
 from campaigns.live.pages import Once, Watcher, catch_up
 from campaigns.log.recording import CHANNEL
+from campaigns.models import Member
 
 MOST_UNREAD = 200  # a browser this far behind is dropped, and catches up when it reconnects
 
@@ -121,10 +124,20 @@ def _read(campaign_id: UUID, watchers: Sequence[Watcher]) -> list[str | None]:
         connection.close()
 
 
+@Compiled
+def _members(campaign_id: Slot) -> QuerySet[Member]:
+    return current_members().filter(campaign=campaign_id)
+
+
+@Compiled
+def _sessions(keys: Slot, now: Slot) -> QuerySet[Session]:
+    return Session.objects.filter(pk__in=keys.among("text"), expire_date__gt=now)
+
+
 def next_events(campaign_id: UUID, watchers: Sequence[Watcher]) -> list[str | None]:
     """Each watcher's next event: empty if it has nothing new, and None if it may no longer watch."""
-    members = {member.pk: member for member in current_members().filter(campaign_id=campaign_id)}
-    sessions = Session.objects.filter(pk__in={each.session_key for each in watchers}, expire_date__gt=timezone.now())
+    members = {member.pk: member for member in _members(campaign_id)}
+    sessions = _sessions([each.session_key for each in watchers], timezone.now())
     signed = {session.pk: session.get_decoded().get(HASH_SESSION_KEY) for session in sessions}
     once = Once()
 

@@ -7,7 +7,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 
+from campaigns.compiled import Compiled, Slot
 from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
 from campaigns.log.undoing import TURNING_KINDS
 from campaigns.models import Entry, Member
@@ -54,19 +56,17 @@ def catch_up(watcher: Watcher, viewer: Member, once: Once) -> str:
     for name, html in watcher.regions(viewer, once).items():
         if watcher.sent.get(name) != hash(html):
             watcher.sent[name] = hash(html)
-            changed.append(render_to_string("live/region.html", {"name": name, "html": html}))
+            changed.append(format_html('<div id="live-{}" hx-swap-oob="morph">{}</div>', name, html))
     if not log and not changed:
         return ""
     # A lone carriage return would end the line too, and let a user's text pose as a field of the event.
-    lines = (log + "".join(changed)).replace("\r", "").split("\n")
-    data = "".join(f"data: {line}\n" for line in lines)
-    return f"id: {cursor}\n{data}\n" if cursor else f"{data}\n"
+    data = "".join([log, *changed]).replace("\r", "").replace("\n", "\ndata: ")
+    return f"id: {cursor}\ndata: {data}\n\n" if cursor else f"data: {data}\n\n"
 
 
 def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:
-    here = entries_of(watcher.campaign_id).filter(place=watcher.place)
     after = watcher.after
-    new = once(("log", watcher.place, after), lambda: _newest(here.filter(id__gt=after)))
+    new = once(("log", watcher.place, after), lambda: _after(watcher.campaign_id, watcher.place, after)[::-1])
     if not new:
         return "", None
     watcher.after = new[-1].pk
@@ -75,8 +75,8 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
         context["query"] = f"as={watcher.viewer_id}"
     if len(new) > PAGE and not viewer.is_referee:
         # A whole new page for no reason that a player can see would betray a run of secret entries.
-        theirs = entries_for(viewer).filter(place=watcher.place) | here.filter(kind__in=TURNING_KINDS)
-        new = _newest(theirs.filter(id__gt=after, id__lte=watcher.after))
+        theirs = entries_for(viewer).filter(place=watcher.place) | _here(watcher).filter(kind__in=TURNING_KINDS)
+        new = list(_newest(theirs.filter(id__gt=after, id__lte=watcher.after)))[::-1]
     if len(new) > PAGE:
         page = page_of(viewer, entries_for(viewer).filter(place=watcher.place, id__lte=watcher.after))
         shown = page.entries
@@ -84,15 +84,23 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
     else:
         shown = context["entries"] = show_all(viewer, new)
         turned = tuple(each for entry in new for each in entry.data.get("turns", ()))
-        earlier: list[Entry] = once(
-            (turned, after), lambda: list(here.filter(uuid__in=turned, id__lte=after).order_by("id"))
-        )
-        context["turned"] = show_all(viewer, earlier) if turned else []
+        if turned:
+            earlier = _here(watcher).filter(uuid__in=turned, id__lte=after).order_by("id")
+            context["turned"] = show_all(viewer, once((turned, after), lambda: list(earlier)))
     if not shown and not context.get("turned"):
         return "", None
     return render_to_string("live/log.html", context), shown[-1].id if shown else None
 
 
-def _newest(entries: QuerySet[Entry]) -> list[Entry]:
-    """Oldest first, and one more than a page if there are that many."""
-    return list(entries.order_by("-id")[: PAGE + 1])[::-1]
+def _here(watcher: Watcher) -> QuerySet[Entry]:
+    return entries_of(watcher.campaign_id).filter(place=watcher.place)
+
+
+@Compiled
+def _after(campaign_id: Slot, place: Slot, cursor: Slot) -> QuerySet[Entry]:
+    return _newest(entries_of(campaign_id).filter(place=place, id__gt=cursor))
+
+
+def _newest(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    """One more than a page, if there are that many."""
+    return entries.order_by("-id")[: PAGE + 1]

@@ -8,6 +8,7 @@ import msgspec
 from django.db.models import Q, QuerySet
 from msgspec import Struct
 
+from campaigns.compiled import Slot
 from campaigns.log.story import Cast, Reader, Story, name_for, reads_all, sees, sentence
 from campaigns.log.undoing import TURNING_KINDS, can_undo
 from campaigns.models import Entry, Member
@@ -65,8 +66,8 @@ def reader_of(member: Member) -> Reader:
     return Reader(str(member.pk), member.is_referee)
 
 
-def entries_of(campaign_id: UUID) -> QuerySet[Entry]:
-    return Entry.objects.filter(campaign_id=campaign_id).exclude(kind="prepare").select_related("author__user")
+def entries_of(campaign_id: UUID | Slot) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign=campaign_id).exclude(kind="prepare").select_related("author__user")
 
 
 def entries_for(viewer: Member) -> QuerySet[Entry]:

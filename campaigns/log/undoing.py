@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from uuid import UUID
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import require_referee
+from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import Change
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Part, Story
@@ -26,13 +27,23 @@ def can_undo(entry: Entry) -> bool:
 
 
 def last_action(place: UUID) -> Entry | None:
-    return Entry.objects.filter(place=place, chained=True, undone=False).order_by("id").last()
+    return _last_action.first(place)
+
+
+@Compiled
+def _last_action(place: Slot) -> QuerySet[Entry]:
+    return Entry.objects.filter(place=place, chained=True, undone=False).order_by("-id")[:1]
 
 
 def first_of_move(place: UUID, move: int) -> Entry | None:
     """The first standing action of a move, leaving alone the entry that began the encounter."""
+    return _first_of_move.first(place, move)
+
+
+@Compiled
+def _first_of_move(place: Slot, move: Slot) -> QuerySet[Entry]:
     standing = Entry.objects.filter(place=place, chained=True, undone=False, move=move)
-    return standing.exclude(kind="start").order_by("id").first()
+    return standing.exclude(kind="start").order_by("id")[:1]
 
 
 def taken_with(entry: Entry) -> list[Entry]:
@@ -48,9 +59,14 @@ def taken_with(entry: Entry) -> list[Entry]:
 
 def redoable(place: UUID) -> Entry | None:
     """The latest undo, if nothing has been done, or prepared, since."""
-    steps = Q(chained=True) | Q(kind="prepare") | Q(kind="undo", undone=False, move__isnull=False)
-    latest = Entry.objects.filter(steps, place=place).order_by("id").last()
+    latest = _latest_step.first(place)
     return latest if latest and latest.kind == "undo" else None
+
+
+@Compiled
+def _latest_step(place: Slot) -> QuerySet[Entry]:
+    steps = Q(chained=True) | Q(kind="prepare") | Q(kind="undo", undone=False, move__isnull=False)
+    return Entry.objects.filter(steps, place=place).order_by("-id")[:1]
 
 
 def undo(by: Member, key: UUID, entry_id: UUID, through: UUID) -> list[Entry]:

@@ -4,6 +4,7 @@ from uuid import uuid4
 from django import template
 from django.conf import settings
 from django.template.backends.utils import csrf_input
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -31,6 +32,15 @@ def nav_link(context: Any, route: str, label: str) -> SafeString:
 def fragment(name: str, /, **context: Any) -> SafeString:
     """Like `include … only`, but rendered once for equal values."""
     return fragments.fragment(name, context)
+
+
+@register.simple_tag
+def question(item: dict[str, Any], sitting: str) -> SafeString:
+    """An item of `Questions.sections` in the action panel, which is drawn again after every action."""
+    field = item["field"]
+    spec = field.form.specs[field.name]
+    made_from = "question", repr(spec), field.value(), list(field.errors), sitting
+    return fragments.remembered(made_from, lambda: render_to_string("forms/field.html", item | {"sitting": sitting}))
 
 
 @register.simple_tag

@@ -1,6 +1,7 @@
 """Shapes as SVG paths. Numbers are made text here, where no locale can put a comma in them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from rules.board.geometry import Box, Point, Polygon, circle, edges, polygon_outside, segment_outside
 
@@ -20,6 +21,7 @@ def path_of(lines: Iterable[Sequence[Point]], *, closed: bool = False) -> str:
     return "".join(f"M{'L'.join(map(pair, line))}{'Z' if closed else ''}" for line in lines if line)
 
 
+@cache
 def emblem(side: int) -> str:
     sides, reach = EMBLEMS[side % len(EMBLEMS)]
     return path_of([[(y, -x) for x, y in circle((0, 0), 2 * reach, sides)]], closed=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
-from django.template.loader import render_to_string
 from msgspec import Struct
 
+from campaigns.fragments import fragment
 from campaigns.log.reading import reader_of
 from campaigns.log.story import Reader, sees
 from campaigns.models import Member
@@ -55,12 +55,12 @@ class Drawing(Struct, frozen=True):
 
 def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = False) -> str:
     """With `still`, nothing on it can be moved or changed."""
-    board = table.board
+    board = table.once("board", lambda: table.board)
     context: dict[str, Any] = {"campaign_id": viewer.campaign_id, "encounter_id": table.encounter.pk, "query": query}
     if board.laid:
         live = not (still or query) and table.encounter.state != State.FINISHED
         tokens = list(_tokens(viewer, table, movable=live and (viewer.is_referee or table.in_play)))
-        drawings = sorted(_drawings(viewer, table, board), key=lambda each: (LAYERS[each.shape], each.look == SLOPE))
+        drawings = table.once(("drawings", viewer.is_referee), lambda: list(_drawings(viewer, table, board)))
         context |= {
             "width": number(board.width),
             "height": number(board.height),
@@ -68,12 +68,12 @@ def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = F
             "editable": live and viewer.is_referee,
             "is_referee": viewer.is_referee,
             "map": table.encounter.map_id and maps.version(viewer, table),
-            "drawings": drawings,
+            "drawings": sorted(drawings, key=lambda each: (LAYERS[each.shape], each.look == SLOPE)),
             "clouds": list(_clouds(viewer, table, board)),
             "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.tone != "out"),
             "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
         }
-    return render_to_string("encounters/board/cloth.html", context)
+    return fragment("encounters/board/cloth.html", context)
 
 
 def tools_for(viewer: Member) -> dict[str, Any]:
@@ -86,13 +86,13 @@ def tools_for(viewer: Member) -> dict[str, Any]:
 
 def side_numbers(table: Table) -> dict[str, int]:
     """Sides in plain sight are counted first, so that no gap among the colours tells of another."""
-    cast, anyone = table.cast(), Reader("")
+    cast, anyone = table.shown_cast, Reader("")
     ordered = sorted(table.sides, key=lambda side: not sees(anyone, cast, side))
     return {side: index % COLOURS for index, side in enumerate(ordered)}
 
 
 def _tokens(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
-    cast, reader, sides, own = table.cast(), reader_of(viewer), side_numbers(table), table.controlled_by(viewer)
+    cast, reader, sides, own = table.shown_cast, reader_of(viewer), side_numbers(table), table.controlled_by(viewer)
     wearers: dict[UUID | None, str] = {}
     for figure in table.scene.figures.values():
         if sees(reader, cast, figure.id):

@@ -18,7 +18,7 @@ def due_for(viewer: Member, table: Table) -> list[Due]:
     due = [each for each in table.due if not any(is_waiting(viewer, table, choice.command) for choice in each.choices)]
     if viewer.is_referee:
         return due
-    own, cast, reader = table.controlled_by(viewer), table.cast(), reader_of(viewer)
+    own, cast, reader = table.controlled_by(viewer), table.shown_cast, reader_of(viewer)
     return [each for each in due if own & set(each.owners) and all(sees(reader, cast, who) for who in each.about)]
 
 

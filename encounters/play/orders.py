@@ -46,7 +46,7 @@ def order_form(
     member: Member, table: Table, action: type[Action], actor_id: str | None, data: QueryDict | None, *, sent: bool
 ) -> Questions:
     """Until it is `sent`, the form keeps up with the table; once sent, it means exactly what it showed."""
-    scene, cast, reader = table.scene_for(action), table.cast(), reader_of(member)
+    scene, cast, reader = table.scene_for(action), table.shown_cast, reader_of(member)
     own = table.controlled_by(member)
 
     def ask(values: Any) -> Iterator[Field]:

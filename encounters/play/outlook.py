@@ -39,7 +39,7 @@ class Outlook(Struct, frozen=True):
 
 def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
     """Raises the refusal that the command would meet."""
-    scene, cast, reader = table.scene_for(type(command)), table.cast(), reader_of(viewer)
+    scene, cast, reader = table.scene_for(type(command)), table.shown_cast, reader_of(viewer)
     try:
         resolve(command, scene, TypedDice())
     except NeedsDie:

@@ -37,7 +37,7 @@ def panel(
     refusal: Refusal | None = None,
 ) -> dict[str, Any]:
     """`data` holds the answers so far, and `refusal` what sending them met with."""
-    cast, reader = table.cast(), reader_of(viewer)
+    cast, reader = table.shown_cast, reader_of(viewer)
     if actor_id not in table.figures or not sees(reader, cast, actor_id or ""):
         data = None if actor_id else data
         actor_id = None if viewer.is_referee else _own_figure(viewer, table)
@@ -104,7 +104,8 @@ def _asking(
 
 
 def _own_figure(viewer: Member, table: Table) -> str | None:
-    own = [figure for each, figure in table.scene.figures.items() if each in table.controlled_by(viewer)]
+    controlled = table.controlled_by(viewer)
+    own = [figure for each, figure in table.scene.figures.items() if each in controlled]
     able = (each for each in own if not table.ruleset.first_action(table.scene, each).why_not(table.scene, each))
     return next(able, own[0]).id if own else None
 

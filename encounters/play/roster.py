@@ -34,14 +34,20 @@ class ShownSide(Struct, frozen=True):
 
 
 def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
-    reader, scene, ruleset = reader_of(viewer), table.scene, table.ruleset
+    known = reads_all(reader_of(viewer), cast, [figure_id])
+    mine = not viewer.is_referee and controls(viewer, table.rows[figure_id].character)
+    how = figure_id, viewer.is_referee, known, mine
+    return table.once(("figure", *how), lambda: _show_figure(table, *how))
+
+
+def _show_figure(table: Table, figure_id: str, is_referee: bool, known: bool, mine: bool) -> ShownFigure:
+    scene, ruleset = table.scene, table.ruleset
     figure, character = scene[figure_id], table.rows[figure_id].character
-    known = reads_all(reader, cast, [figure_id])
     badges = ruleset.badges(figure, scene.rules)
     if not known:
         badges = [Badge(each.label, each.help, each.tone) for each in badges if not each.private]
     # Anyone can see a melee. That a foe has merely acted would tell of a secret action.
-    overt = viewer.is_referee or character.is_public or ruleset.withdrawn(figure.stance) != figure.stance
+    overt = is_referee or character.is_public or ruleset.withdrawn(figure.stance) != figure.stance
     turn_over = "conceal_card" if table.rows[figure_id].revealed else "reveal_card"
     return ShownFigure(
         id=figure_id,
@@ -51,15 +57,15 @@ def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> Sho
         gauges=ruleset.gauges(figure, scene.rules) if known else (),
         out=any(each.tone == "out" for each in badges),
         leader=known and scene.sides[figure.side].leader == figure_id,
-        mine=not viewer.is_referee and controls(viewer, character),
+        mine=mine,
         hidden=figure.hidden,
-        card_step=turn_over if viewer.is_referee and not character.is_public else "",
-        can_hide=viewer.is_referee and not (table.between_fights and character.is_public),
+        card_step=turn_over if is_referee and not character.is_public else "",
+        can_hide=is_referee and not (table.between_fights and character.is_public),
     )
 
 
 def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:
-    cast, reader = table.cast(), reader_of(viewer)
+    cast, reader = table.shown_cast, reader_of(viewer)
     for side in table.scene.sides.values():
         seen = [each.id for each in table.scene.members(side.id) if sees(reader, cast, each.id)]
         if figures := [show_figure(viewer, table, cast, each) for each in seen]:

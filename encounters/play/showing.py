@@ -5,8 +5,8 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
-from django.template.loader import render_to_string
 
+from campaigns.fragments import fragment
 from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
@@ -43,7 +43,7 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
     }
     head = _head(viewer, table)
     contexts = {"head": head, "menu": head, "due": _due(viewer, table), "roster": _roster(viewer, table)}
-    drawn = {name: render_to_string(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
+    drawn = {name: fragment(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
     return drawn | {"board": show_board(viewer, table, query=query)}
 
 
@@ -94,7 +94,7 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
     mine, began = real_dice.owns_die(viewer, table, throw), throw.author_id == viewer.pk
     if not mine and not began:
         return None
-    cast, reader = table.cast(), reader_of(viewer)
+    cast, reader = table.shown_cast, reader_of(viewer)
     command, die = real_dice.command_of(table, throw), real_dice.next_die(throw)
     actor = command.actor if isinstance(command, FigureAction) else None
     faces = [
@@ -116,13 +116,13 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
             "purpose": die.purpose,
             "whose": name_for(reader, cast, die.by) if die.by else "",
             "may_type": viewer.may_type_dice,
-            "values": die.faces if die.sides <= MOST_BUTTONS else (),
+            "values": tuple(die.faces) if die.sides <= MOST_BUTTONS else (),
         }
     return shown
 
 
 def _roster(viewer: Member, table: Table) -> dict[str, Any]:
-    cast, reader = table.cast(), reader_of(viewer)
+    cast, reader = table.shown_cast, reader_of(viewer)
     notes = table.ruleset.ground_notes(table.scene)
     return {
         "sides": list(show_sides(viewer, table)),

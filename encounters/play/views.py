@@ -6,7 +6,7 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django_htmx.http import trigger_client_event
+from django_htmx.http import reswap, retarget, trigger_client_event
 
 from campaigns.access import access_viewer, campaign_view, current_members, uuid_or_404
 from campaigns.live.pages import Once
@@ -24,6 +24,8 @@ from encounters.play.panel import panel
 from encounters.play.showing import regions
 from encounters.table import Table
 from rules.refusal import Refusal
+
+SPENT = "spent"
 
 
 class ChatForm(forms.Form):
@@ -101,10 +103,12 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
             raise Refusal(f"You are looking on as {viewer}, so nothing was done.")
         try:
             services.act(member, request_key(request), encounter_id, lambda who, at: read_order(who, at, request.POST))
-            member.campaign.refresh_from_db()
-            data = None
         except Refusal as met:
             refusal = met
+        else:
+            return _acted()
+    elif SPENT in request.POST:
+        data = None
     table = Table.of(viewer, encounter_id)
     context = panel(viewer, table, asked.get("actor") or None, asked.get("action"), data, refusal=refusal)
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
@@ -112,9 +116,13 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
     response = render(request, "encounters/table/panel.html", links | {"panel": context}, status=status)
     if isinstance(refusal, Stale):
         trigger_client_event(response, "notice", {"text": refusal.message})
-    elif "do" in request.POST and refusal is None:
-        trigger_client_event(response, "acted")
     return response
+
+
+def _acted() -> HttpResponse:
+    """The page asks for its panel after every event, so this only marks the form as one to be drawn afresh."""
+    response = HttpResponse(f'<input type="hidden" name="{SPENT}">')
+    return trigger_client_event(retarget(reswap(response, "beforeend"), "#order"), "acted")
 
 
 def _query(member: Member, viewer: Member) -> str:

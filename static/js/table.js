@@ -116,7 +116,15 @@ table.addEventListener("live:after", () => {
 });
 
 table.addEventListener("htmx:afterSettle", markFigures);
-table.addEventListener("acted", () => act.scrollTo(0, 0));
+table.addEventListener("acted", () => {
+  act.scrollTo(0, 0);
+  refreshPanel(150); // the action's own event usually comes first, and one request then serves for both
+});
+
+// A request for the panel that is only now leaving will see all that a waiting one would.
+table.addEventListener("htmx:beforeSend", ({ target }) => {
+  if (target.id === "panel") clearTimeout(typing);
+});
 
 byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status !== 204) return;
