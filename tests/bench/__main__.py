@@ -9,6 +9,7 @@ BENCHES = {
     "faults": "kill -9 of the server and of its database during play, 50 times each",
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",
+    "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
 }
 
 

@@ -9,9 +9,11 @@ from uuid import UUID, uuid4
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
-from django.test import Client
+from django.test import Client, override_settings
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.journal.access import pages_for
 from campaigns.log import talk
 from campaigns.models import Campaign, Entry, Member, Role
 from characters.belongings.services import change_kit, change_purse
@@ -30,6 +32,7 @@ from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
 from rules.morval.melee.actions import Fight
 from tests import factories
+from tests.driver import Person
 
 HEROES = ("Sir Hardasbras", "Wide Will", "Spearman", "Bandit chief", "Gaoler")
 FILES = 10  # pairs in a rank
@@ -177,3 +180,42 @@ def settle():
     """What autovacuum would long since have done."""
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
+
+
+def entries_of(group):
+    return [
+        str(each)
+        for each in Entry.objects.filter(place=group.encounter)
+        .exclude(kind="prepare")
+        .order_by("id")
+        .values_list("uuid", flat=True)
+    ]
+
+
+def queries_of_table(group):
+    referee = Person(None, group.members[0].user)
+    with override_settings(ALLOWED_HOSTS=["testserver"]):
+        referee.open(group.at_table("table"))
+        with CaptureQueriesContext(connection) as made:
+            assert referee.open(group.at_table("table")).status == 200
+    count = len(made)
+    connection.close()
+    return count
+
+
+def pages_of(group, finished):
+    """Those that read the log, and a few that should not."""
+    hero, campaign = group.pairs[0][0], Campaign.objects.get(pk=group.campaign)
+    page = pages_for(group.members[1]).first()
+    return {
+        **{route: group.url(route) for route in ("home", "encounters", "characters", "journal", "market", "calendar")},
+        **{route: group.at_table(route) for route in ("table", "loot", "recap", "shared-screen")},
+        "between fights": group.url("table", standing_table(campaign).pk),
+        "replay": group.url("replay", finished),
+        "character": group.url("character", hero),
+        "ledger": group.url("ledger", hero),
+        "pool": group.url("pool", Character.objects.get(pk=hero).party_id),
+        "journal page": page.get_absolute_url(),
+        "search": f"{group.url('search')}?q=ford",
+        "search in vain": f"{group.url('search')}?q=unicorn",
+    }
