@@ -143,7 +143,7 @@ class Table:
         return replace(self.scene, figures={**self.scene.figures, **figures})
 
     @property
-    def shown_cast(self) -> Cast:
+    def shown_cast(self) -> dict[str, Part]:
         """For showing the table. Like `scene`, it does not follow later changes to the rows."""
         return self.once(("cast", len(self.bystanders)), self.cast)
 

@@ -1,8 +1,21 @@
-from typing import cast
+from typing import Any, cast
 
-from django.core.asgi import get_asgi_application
+import django
+from django.core.handlers.asgi import ASGIHandler
 
-django_application = get_asgi_application()
+
+class Handler(ASGIHandler):
+    """Every view is synchronous. Left alone, Django would cross between threads for each hook on the way to one."""
+
+    _middleware_chain: Any
+
+    def load_middleware(self, is_async: bool = False) -> None:
+        super().load_middleware(is_async=False)
+        self._middleware_chain = self._middleware_chain.awaitable  # its outer end, at the static files, is async
+
+
+django.setup(set_prefix=False)
+django_application = Handler()
 
 from campaigns.live.asgi import Application, Streams  # noqa: E402  (it imports models, so Django must be set up)
 

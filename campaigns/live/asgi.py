@@ -1,6 +1,8 @@
 """Keeps a stream open after Django has checked the request, so that it holds no thread or database connection."""
 
 import asyncio
+import struct
+import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -13,6 +15,7 @@ Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 HEARTBEAT_SECONDS = 15
+GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 
 
 class Streams:
@@ -23,8 +26,10 @@ class Streams:
         if not scope.get("path", "").endswith("/stream/"):
             await self.application(scope, receive, send)
             return
-        # Compression would hold events back.
+        takes_gzip = b"gzip" in dict(scope["headers"]).get(b"accept-encoding", b"")
+        # Django's compression would hold events back.
         scope = {**scope, "headers": [header for header in scope["headers"] if header[0] != b"accept-encoding"]}
+        send = _compressing(scope, send) if takes_gzip else send
         started = False
 
         async def hold_open(message: Message) -> None:
@@ -42,6 +47,30 @@ class Streams:
             with hub.watch(scope[WATCHER]) as stream:
                 await _relay(stream, receive, send)
             await send({"type": "http.response.body"})
+
+
+def _compressing(scope: Mapping[str, Any], send: Send) -> Send:
+    """Each event is deflated by itself and flushed, so it leaves at once and a quiet stream holds no compressor."""
+    checksum = size = 0
+
+    async def compress(message: Message) -> None:
+        nonlocal checksum, size
+        if WATCHER not in scope:
+            await send(message)
+        elif message["type"] == "http.response.start":
+            await send({**message, "headers": [*message["headers"], (b"content-encoding", b"gzip")]})
+            await send({"type": "http.response.body", "body": GZIP_HEADER, "more_body": True})
+        else:
+            text, deflater = message.get("body", b""), zlib.compressobj(1, wbits=-zlib.MAX_WBITS)
+            checksum, size = zlib.crc32(text, checksum), (size + len(text)) % 2**32
+            body = deflater.compress(text)
+            if message.get("more_body"):
+                body += deflater.flush(zlib.Z_SYNC_FLUSH)
+            else:
+                body += deflater.flush() + struct.pack("<II", checksum, size)
+            await send({**message, "body": body})
+
+    return compress
 
 
 async def _relay(stream: hub.Stream, receive: Receive, send: Send) -> None:

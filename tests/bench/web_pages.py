@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import re
 import time
+import zlib
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -131,9 +132,10 @@ class OpenTable(Browser):
         return self.entries[index][1]
 
     async def _listen(self, reader):
-        unread = b""
+        unread, inflater = b"", zlib.decompressobj(wbits=31)
         while size := int(await reader.readline(), 16):
-            *events, unread = (unread + (await reader.readexactly(size + 2))[:-2]).split(b"\n\n")
+            unread += inflater.decompress((await reader.readexactly(size + 2))[:-2])
+            *events, unread = unread.split(b"\n\n")
             for event in (each for each in events if not each.startswith(b"event: heartbeat")):
                 self.entries += [(each.decode(), time.perf_counter()) for each in NEW_ENTRY.findall(event)]
                 self._refresh_in(0)

@@ -1,8 +1,12 @@
 """`morval serve` with the baseline mounted, on a throw-away database that writes through to disk."""
 
 import os
+import select
+import socket
+import socketserver
 import sys
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
 import django
@@ -52,20 +56,26 @@ class BenchServer(Server):
 
 
 def first_load(server, session, path):
-    """Bytes that Chromium with an empty cache receives, with headers, the first event and the panel after it."""
-    sizes, streamed = [], []
-    with chromium() as browser:
-        page = browser.new_page()
-        page.context.add_cookies([{"name": f"morval-session-{server.port}", "value": session, "url": server.url}])
-        network = page.context.new_cdp_session(page)
-        network.send("Network.enable")
-        network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-        network.on("Network.eventSourceMessageReceived", lambda event: streamed.append(event["data"]))
+    """Every byte that Chromium, with an empty cache, is sent for the page, its first event and the panel after it."""
+    sizes = []
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", server.port)) as upstream, suppress(OSError):
+                other = {self.request: upstream, upstream: self.request}
+                while data := (ready := select.select(list(other), [], [])[0][0]).recv(2**16):
+                    sizes.append(len(data) if ready is upstream else 0)
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay, chromium() as browser:
+        threading.Thread(target=relay.serve_forever, daemon=True).start()
+        page, url = browser.new_page(), f"http://127.0.0.1:{relay.server_address[1]}"
+        page.context.add_cookies([{"name": f"morval-session-{server.port}", "value": session, "url": url}])
         with page.expect_response("**/panel/*"):
-            page.goto(server.url + path)
+            page.goto(url + path)
         page.wait_for_timeout(1000)
-    assert streamed
-    return sum(sizes) + sum(len(line.encode()) + len("data: \n") for each in streamed for line in each.split("\n"))
+        relay.shutdown()
+    return sum(sizes)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,111 @@
+"""The short cuts taken for speed give what the long way would."""
+
+import asyncio
+import gzip
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils.safestring import mark_safe
+
+from campaigns import fragments
+from campaigns.live.asgi import _compressing
+from campaigns.live.hub import next_events
+from campaigns.live.views import WATCHER
+from campaigns.log.changes import Rows, setting
+from characters.models import Character
+from encounters import loading
+
+
+def columns(row):
+    return row and {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+
+
+def test_a_compiled_query_gives_the_rows_that_the_orm_does(fight, django_assert_num_queries):
+    def read(rows):
+        return [
+            [columns(each) for each in (row, row.character, row.character.type, row.character.party)] for row in rows
+        ]
+
+    with django_assert_num_queries(1):
+        compiled = read(loading.figures(fight.pk))
+
+    assert compiled == read(fight.figures.all())
+    assert {bool(kind) for _, _, kind, _ in compiled} == {True, False}
+
+
+def test_rows_changed_together_each_get_their_own_values(will, miste, django_assert_num_queries):
+    changes = [*setting(will, name="100%s 'Will'", party_id=None), *setting(miste, coins=7, status={"a": None})]
+
+    with django_assert_num_queries(2):
+        Rows(Character).apply(changes)
+
+    stored = [
+        Character.objects.values_list("name", "party", "coins", "status").get(pk=each.pk) for each in (will, miste)
+    ]
+    assert stored == [("100%s 'Will'", None, will.coins, will.status), (miste.name, miste.party_id, 7, {"a": None})]
+
+
+def test_text_is_never_served_the_fragment_of_markup_that_is_spelt_the_same():
+    assert "<i>" in fragments.fragment("log/die.html", {"die": {"value": mark_safe("<i>")}})
+    assert "<i>" not in fragments.fragment("log/die.html", {"die": {"value": "<i>"}})
+
+
+def test_a_fragment_refuses_what_its_key_could_not_hold(will):
+    with pytest.raises(TypeError):
+        fragments.fragment("characters/card.html", {"card": will})
+
+
+def test_the_fragments_used_longest_ago_make_room(monkeypatch):
+    monkeypatch.setattr(fragments, "MOST_CHARACTERS", 20)
+    rendered = []
+
+    for name in "abacab":
+        fragments.remembered(name, lambda name=name: rendered.append(name) or name * 10)
+
+    assert rendered == ["a", "b", "c", "b"]
+
+
+def test_each_compressed_event_can_be_read_as_soon_as_it_is_sent():
+    sent, events = [], [b"data: one\n\n", b"data: two\n\n" * 9000]
+
+    async def keep(message):
+        sent.append(message.get("body", b""))
+
+    async def stream():
+        send = _compressing({WATCHER: None}, keep)
+        await send({"type": "http.response.start", "headers": []})
+        for event in events:
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+        await send({"type": "http.response.body"})
+
+    with ThreadPoolExecutor() as apart:  # a browser test may have left an event loop running in this thread
+        apart.submit(asyncio.run, stream()).result()
+
+    assert list(filter(None, map(zlib.decompressobj(wbits=31).decompress, sent))) == events
+    assert gzip.decompress(b"".join(sent)) == b"".join(events)
+
+
+def test_an_action_is_answered_without_its_panel_and_the_next_one_is_fresh(player, fight, will, bandits):
+    form = player.order(fight, will, "engage", targets=bandits[0])
+
+    answer = player.send(form.url, form.fields | {"do": "throw"})
+    after = player.send(form.url, form.fields | {"spent": ""}).form("stamp")
+
+    assert answer.html == '<input type="hidden" name="spent">'
+    assert after.fields["sitting"] != form.fields["sitting"]
+    assert after.fields["action"] == ["engage"]
+
+
+def test_more_open_pages_take_no_more_queries(referee, player, fight, will):
+    def queries(pages):
+        watchers = [person.watch(fight).watcher for person in (referee, player) for _ in range(pages)]
+        referee.act(fight, will, "set_status", fatigue=pages)
+        with CaptureQueriesContext(connection) as made:
+            assert all(next_events(fight.campaign_id, watchers))
+        return len(made)
+
+    referee.act(fight, will, "set_status", fatigue=2)
+    assert queries(1) == queries(3)
