@@ -122,6 +122,10 @@ class Invitation(models.Model):
         return not self.revoked and timezone.now() < self.expires_at and self.campaign.deleted_at is None
 
 
+PAYMENTS = models.Q(changes__contains=[{"field": "coins"}])
+STEPS = models.Q(chained=True) | models.Q(kind="prepare") | models.Q(kind="undo")
+
+
 class Entry(models.Model):
     """One thing that happened. Only `undone` ever changes, and then a later entry says why."""
 
@@ -153,6 +157,11 @@ class Entry(models.Model):
             models.Index(fields=["place", "id"], name="entries_of_place"),
             models.Index(fields=["author", "key"], name="entries_of_request"),
             GinIndex(fields=["subjects"], name="entries_of_subject"),
+            # For what can lie far back in a long log: the last trade, payment or action, and the start of a move.
+            models.Index(fields=["campaign", "kind", "id"], name="entries_of_kind"),
+            models.Index(fields=["campaign", "id"], condition=PAYMENTS, name="entries_with_coins"),
+            models.Index(fields=["place", "id"], condition=STEPS, name="steps_of_place"),
+            models.Index(fields=["place", "move", "id"], condition=models.Q(chained=True), name="actions_of_move"),
         ]
 
     def __str__(self) -> str:

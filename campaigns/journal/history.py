@@ -12,7 +12,7 @@ from campaigns.journal.access import access_page
 from campaigns.journal.models import JournalPage, Kind
 from campaigns.journal.services import Clash, Version, editing, merged
 from campaigns.log.changes import Set
-from campaigns.log.reading import entries_of
+from campaigns.log.reading import entries_of, newest_first
 from campaigns.log.recording import Outcome, record
 from campaigns.log.undoing import changes_of
 from campaigns.models import Member
@@ -60,7 +60,7 @@ class Revision(Struct, frozen=True):
 def revisions(viewer: Member, page: JournalPage) -> Iterator[Revision]:
     """Newest first. A player's end at the referee's latest visible edit, which may have hidden what went before."""
     after = Version.of(page)
-    for entry in entries_of(page.campaign_id).filter(subjects__contains=[page.pk]).order_by("-id").iterator(PAGE):
+    for entry in newest_first(entries_of(page.campaign_id).filter(subjects__contains=[page.pk])):
         changes = [each for each in changes_of(entry) if isinstance(each, Set) and each.subject == str(page.pk)]
         before = replace(after, **{each.field: each.before for each in changes if each.field != "deleted"})
         deleted = next((each.after for each in changes if each.field == "deleted"), None)

@@ -1,6 +1,6 @@
 """Entries as one viewer may read them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from uuid import UUID
 
@@ -80,6 +80,16 @@ def page_of(viewer: Member, entries: QuerySet[Entry], *, size: int = PAGE, about
     newest = list(entries.order_by("-id")[: size + 1])
     shown = show_all(viewer, reversed(newest[:size]), about)
     return Page(shown, newest[size - 1].uuid if len(newest) > size else None)
+
+
+def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """Fetched as they are needed. With `iterator()`, PostgreSQL would first find them all."""
+    older, size = entries, PAGE + 1
+    while batch := list(older.order_by("-id")[:size]):
+        yield from batch
+        if len(batch) < size:
+            return
+        older, size = entries.filter(id__lt=batch[-1].pk), 10 * PAGE
 
 
 def show_all(viewer: Member, entries: Iterable[Entry], about: str | None = None) -> list[ShownEntry]:

@@ -32,7 +32,7 @@ def last_action(place: UUID) -> Entry | None:
 
 @Compiled
 def _last_action(place: Slot) -> QuerySet[Entry]:
-    return Entry.objects.filter(place=place, chained=True, undone=False).order_by("-id")[:1]
+    return _newest(place, Q(chained=True, undone=False))
 
 
 def first_of_move(place: UUID, move: int) -> Entry | None:
@@ -66,7 +66,12 @@ def redoable(place: UUID) -> Entry | None:
 @Compiled
 def _latest_step(place: Slot) -> QuerySet[Entry]:
     steps = Q(chained=True) | Q(kind="prepare") | Q(kind="undo", undone=False, move__isnull=False)
-    return Entry.objects.filter(steps, place=place).order_by("-id")[:1]
+    return _newest(place, steps)
+
+
+def _newest(place: Slot, such: Q) -> QuerySet[Entry]:
+    """Asked with a range, so that only the place's index has this order. PostgreSQL would walk the whole log's."""
+    return Entry.objects.filter(such, place__gte=place, place__lte=place).order_by("-place", "-id")[:1]
 
 
 def undo(by: Member, key: UUID, entry_id: UUID, through: UUID) -> list[Entry]:

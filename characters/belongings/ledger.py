@@ -8,9 +8,9 @@ from io import StringIO
 from msgspec import Struct
 
 from campaigns.log.changes import Add
-from campaigns.log.reading import ShownLine, entries_of, show_all
+from campaigns.log.reading import ShownLine, entries_of, newest_first, show_all
 from campaigns.log.undoing import changes_of
-from campaigns.models import Entry, Member
+from campaigns.models import PAYMENTS, Entry, Member
 from characters.belongings.holders import Holder
 from rules.ruleset import RuleSet
 
@@ -27,10 +27,9 @@ class Row(Struct, frozen=True):
 def rows(viewer: Member, holder: Holder) -> Iterator[Row]:
     """Newest first. What the viewer may not read runs together in a row with no date, so the sums add up."""
     subject = str(holder.pk)
-    entries = entries_of(viewer.campaign_id).filter(subjects__contains=[holder.pk])
-    entries = entries.filter(changes__contains=[{"subject": subject, "field": "coins"}])
+    entries = entries_of(viewer.campaign_id).filter(PAYMENTS, subjects__contains=[holder.pk])
     balance, unseen = holder.coins, 0
-    for entry in entries.order_by("-id").iterator(200):
+    for entry in newest_first(entries):
         amount = _amount(entry, subject)
         shown = next(iter(show_all(viewer, [entry], subject)), None)
         if shown is None:

@@ -148,9 +148,9 @@ class Bench:
     async def long_log(self):
         found, groups = [], (self.short, self.long)
         addresses = [self.seed.pages_of(group, self.finished[group.campaign]) for group in groups]
-        for index, who in enumerate(("referee", "player")):
+        for index, who in enumerate(("referee", "player", "newcomer")):
             browsers = [self.browser(group.members[index]) for group in groups]
-            for name in addresses[0]:
+            for name in ["home"] if who == "newcomer" else addresses[0]:
                 short, long = await self.compare(*zip(browsers, (each[name] for each in addresses), strict=True))
                 found.append((long / short, f"{name}, {who}: {short * 1000:.0f} and {long * 1000:.0f} ms"))
         found.sort(reverse=True)

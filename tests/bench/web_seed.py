@@ -171,8 +171,8 @@ def with_a_past(group, entries, first_id):
                 "more": entries - log.count(),
             },
         )
-    # Everyone has read all but the last evening's news.
-    Member.objects.filter(campaign=group.campaign).update(seen_until=ROOM_FOR_THE_PAST)
+    # Everyone but one newcomer has read all but the last evening's news.
+    Member.objects.filter(campaign=group.campaign).exclude(pk=group.members[2].pk).update(seen_until=ROOM_FOR_THE_PAST)
     return finished.pk
 
 

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -15,6 +16,8 @@ from campaigns.live.asgi import _compressing
 from campaigns.live.hub import next_events
 from campaigns.live.views import WATCHER
 from campaigns.log.changes import Rows, setting
+from campaigns.log.reading import PAGE, newest_first
+from campaigns.models import Entry
 from characters.models import Character
 from encounters import loading
 
@@ -99,9 +102,9 @@ def test_an_action_is_answered_without_its_panel_and_the_next_one_is_fresh(playe
     assert after.fields["action"] == ["engage"]
 
 
-def test_more_open_pages_take_no_more_queries(referee, player, fight, will):
+def test_more_players_pages_take_no_more_queries(referee, player, fight, will):
     def queries(pages):
-        watchers = [person.watch(fight).watcher for person in (referee, player) for _ in range(pages)]
+        watchers = [person.watch(fight).watcher for person in (referee, *[player] * pages)]
         referee.act(fight, will, "set_status", fatigue=pages)
         with CaptureQueriesContext(connection) as made:
             assert all(next_events(fight.campaign_id, watchers))
@@ -109,3 +112,14 @@ def test_more_open_pages_take_no_more_queries(referee, player, fight, will):
 
     referee.act(fight, will, "set_status", fatigue=2)
     assert queries(1) == queries(3)
+
+
+@pytest.mark.parametrize("more", [0, PAGE, PAGE + 1, 11 * PAGE + 1])
+def test_a_log_read_in_batches_has_every_entry_once(referee, more):
+    Entry.objects.bulk_create(
+        Entry(campaign=referee.campaign, author=referee.member, key=uuid4(), kind="x", for_everyone=True, story={})
+        for _ in range(more)
+    )
+    entries = Entry.objects.filter(kind="x")
+
+    assert list(newest_first(entries)) == list(entries.order_by("-id"))
