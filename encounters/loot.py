@@ -1,4 +1,4 @@
-"""Looting the fallen extras of an encounter. It shows what they carry, and nothing of their cards."""
+"""Looting the fallen of an encounter. It shows what they carry, and nothing of their cards."""
 
 from collections.abc import Iterator
 from uuid import UUID
@@ -22,6 +22,7 @@ from characters.belongings.store import kit_changes
 from characters.models import Character
 from encounters.models import State
 from encounters.table import Table
+from rules.display import Badge
 from rules.explain import listed
 from rules.refusal import Refusal
 
@@ -29,16 +30,21 @@ COINS = ""  # in place of an item's name
 
 
 def fallen(table: Table) -> dict[str, Character]:
-    """Those in view whom anyone can see to be out of the fight."""
+    """The referee's figures in view whom anyone can see to be out of the fight, and who have not run off."""
     if table.encounter.state in (State.PREPARING, State.BETWEEN):
         return {}
     rules = table.campaign.rules
     return {
         each: row.character
         for each, row in table.figures.items()
-        if row.character.role == Character.Role.EXTRA and not table.is_hidden(row)
-        if any(badge.tone == "out" and not badge.private for badge in table.ruleset.badges(table.scene[each], rules))
+        if not row.character.is_public and not table.is_hidden(row)
+        if row.character.engaged_in in (None, table.encounter.pk)
+        if any(map(_lies_there, table.ruleset.badges(table.scene[each], rules)))
     }
+
+
+def _lies_there(badge: Badge) -> bool:
+    return badge.tone == "out" and not badge.private and not badge.away
 
 
 def looters(member: Member, table: Table) -> list[Holder]:

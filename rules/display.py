@@ -11,6 +11,7 @@ class Badge(Struct, frozen=True):
     tone: str = "plain"  # good, plain, warn, bad or out; each has its own shape
     detail: str = ""  # only for those who may read the card
     private: bool = False  # an onlooker cannot tell
+    away: bool = False  # out of the fight by running from it
 
 
 class Stat(Struct, frozen=True):

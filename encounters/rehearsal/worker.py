@@ -15,7 +15,7 @@ from rules.registry import RULE_SETS
 from rules.rehearsal.balance import balance
 from rules.rehearsal.series import Series
 
-LOWEST_PRIORITY = 19
+NICENESS = 5  # live tables come first, but a busy machine must not starve a rehearsal
 SECONDS_BETWEEN_LINES = 0.2
 
 
@@ -60,5 +60,5 @@ def _json(value: object) -> str:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.setpriority(os.PRIO_PROCESS, 0, LOWEST_PRIORITY)
+    os.nice(NICENESS)
     send(work(msgspec.json.decode(sys.stdin.buffer.read(), type=Job), Reporter()))

@@ -20,7 +20,7 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
         details[figure.stance.morale.state] = count(figure.stance.morale.moves, "move")
     keys = conditions(figure) + ["bandaged"] * (status.bandaged and status.harm == "wounded")
     found = [
-        Badge(condition.label, condition.help, condition.tone, details.get(key, ""), condition.unseen)
+        Badge(condition.label, condition.help, condition.tone, details.get(key, ""), condition.unseen, key == "fled")
         for key in keys
         if (condition := rules.conditions[key])
     ]

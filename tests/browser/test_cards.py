@@ -63,13 +63,13 @@ def test_a_card_is_edited_on_a_phone_without_scrolling_sideways(sample):
 def test_changing_the_kit_keeps_what_is_typed_for_the_purse(sample):
     page = sample.page(sample.referee)
     page.goto(sample.url("character", sample.character("Wide Will").pk))
-    page.get_by_label("Florins").fill("2")
+    page.get_by_label("Amount").fill("2")
 
     page.get_by_label("Item", exact=True).fill("Rope")
     button(page, "Add").click()
     expect(page.locator("#kit")).to_contain_text("Rope")
     expect(page.get_by_label("Item", exact=True)).to_have_value("")
-    button(page, "Take out").click()
+    button(page, "Pay").click()
 
     expect(page.locator("#purse")).to_have_text("3 pezzi, 6 florins and 5 pfenni")
 

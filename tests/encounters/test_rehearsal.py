@@ -170,7 +170,7 @@ def test_a_worker_runs_at_low_priority_shows_progress_and_is_ended_by_cancelling
     fights(ENDLESS)
     row, worker = under_way(referee, prepared)
 
-    assert os.getpriority(os.PRIO_PROCESS, worker.pid) == 19
+    assert os.getpriority(os.PRIO_PROCESS, worker.pid) == min(os.nice(0) + 5, 19)
     assert re.fullmatch(r"[\d,]+ of 10,000,000 fights", referee.get("rehearsal-progress", prepared, of=row).text)
     assert referee.get("rehearsal", prepared).button(str(row.pk)).send().status == 302
     finish()

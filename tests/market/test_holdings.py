@@ -136,6 +136,21 @@ def test_the_fallen_can_be_looted_into_the_pool_after_the_fight(referee, player,
     assert coins(party, bandits[0]) == [7, 0]
 
 
+def test_a_named_foe_can_be_looted_but_not_one_who_has_fled(referee, player, will, prepared, bandits):
+    Character.objects.filter(pk=bandits[1].pk).update(
+        role="character", name="Black Aldous", card=bandits[1].type.card, coins=7
+    )
+    factories.start(referee.member, prepared)
+    referee.act(prepared, bandits[0], "set_status", morale="fled")
+    referee.act(prepared, bandits[1], "set_status", harm="dead")
+
+    page = player.get("loot", prepared)
+    page.form("to").send(to=will)
+
+    assert ("Bandit 1" in page, "Black Aldous" in page) == (False, True)
+    assert coins(will, bandits[1]) == [7, 0]
+
+
 def test_a_weapon_that_is_given_a_name_can_still_be_wielded(referee, player, will):
     will.items.create(name="Axe", count=2)
     naming = referee.get("item", will, item="Axe").form("nature")
