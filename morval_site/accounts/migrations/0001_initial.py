@@ -25,6 +25,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("folded_name", models.TextField(editable=False, unique=True)),
+                ("email", models.EmailField(blank=True, editable=False, max_length=254)),
+                ("confirmation_mailed_at", models.DateTimeField(editable=False, null=True)),
+                ("reset_mailed_at", models.DateTimeField(editable=False, null=True)),
             ],
             options={
                 "db_table": "morval_account",
