@@ -128,7 +128,8 @@ class Evening:
         return f"{self.table_url}chat/", {"text": f"/roll 2d6 {mark}"}
 
     def _pay(self, mark):
-        return f"{self.server.url}{self.host.campaign}characters/{self.knight}/purse/", {"pfenni": 1, "reason": mark}
+        purse = f"{self.server.url}{self.host.campaign}belongings/{self.knight}/purse/"
+        return purse, {"amount": "1 pfenni", "direction": "in", "reason": mark}
 
     def miscounted(self):
         """The acknowledged actions that are not in the log exactly once, with how often they are."""

@@ -29,7 +29,7 @@ def test_an_old_installation_moves_to_a_new_machine_and_is_upgraded_after_a_back
         campaign = Host(server).campaign
         made = morval("backup", **old).stdout.strip()
         assert "Morval is running" in morval("restore", made, **old).stderr
-    go_back = [sys.executable, CHECKOUT / "manage.py", "migrate", "accounts", "0001"]
+    go_back = [sys.executable, CHECKOUT / "manage.py", "migrate", "axes", "0009"]  # any migration will do
     subprocess.run(go_back, env=os.environ | old, check=True, capture_output=True)
     assert morval("backup", tmp_path / "old.zip", **old).returncode == 0
 

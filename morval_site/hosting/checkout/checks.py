@@ -25,7 +25,7 @@ def run_checks(venv: Path, pytest_args: list[str]) -> int:
         "types": ["mypy"],
         "imports": ["lint-imports", "--no-cache", "--no-logo"],
         "migrations": ["django-admin", "makemigrations", "--check", "--skip-checks", "--settings=morval_site.settings"],
-        "tests": ["pytest", "-n", "2", "-o", f"cache_dir={caches / 'pytest'}", *pytest_args],
+        "tests": ["pytest", "-n", "2", "--dist=worksteal", "-o", f"cache_dir={caches / 'pytest'}", *pytest_args],
     }
     failed = []
     for name, (program, *args) in checks.items():
