@@ -5,8 +5,8 @@ import socket
 import subprocess
 import sys
 import time
+import zlib
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 from tests.servers import CHECKOUT, PATIENCE
@@ -23,7 +23,11 @@ def until(condition):
 def hears(stream, text):
     """Heartbeats keep a stream from ever timing out by itself."""
     deadline = time.monotonic() + PATIENCE
-    return any(text.encode() in line for line in takewhile(lambda _: time.monotonic() < deadline, stream))
+    unpack = zlib.decompressobj(wbits=31).decompress if stream.getheader("Content-Encoding") == "gzip" else bytes
+    heard = b""
+    while text.encode() not in heard and time.monotonic() < deadline and (piece := stream.read1()):
+        heard += unpack(piece)
+    return text.encode() in heard
 
 
 def free_port():
