@@ -25,10 +25,16 @@ def _encounter(campaign_id: Slot, encounter_id: Slot) -> QuerySet[Encounter]:
 
 def access_encounter(viewer: Member, encounter_id: UUID) -> Encounter:
     encounter = _encounter.first(viewer.campaign_id, encounter_id)
-    if encounter is None or encounter.state in _kept_from(viewer):
+    if encounter is None:
         raise Http404
+    check_open_to(viewer, encounter)
     encounter.campaign = viewer.campaign
     return encounter
+
+
+def check_open_to(viewer: Member, encounter: Encounter) -> None:
+    if encounter.state in _kept_from(viewer):
+        raise Http404
 
 
 @transaction.atomic

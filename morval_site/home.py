@@ -4,8 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from campaigns.access import campaign_view, current_members, uuid_or_404
+from campaigns.access import campaign_view, uuid_or_404
 from campaigns.calendar.views import clock_context
+from campaigns.live.open_pages import members_of, show_online
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
@@ -45,9 +46,10 @@ def _regions(viewer: Member, once: Once) -> dict[str, str]:
         "last_fought": encounters_for(viewer).filter(state=State.FINISHED).values("id", "name").last(),
         "under_way": show_encounters(viewer, State.RUNNING, State.PAUSED),
         "next": show_encounters(viewer, State.PREPARING)[-1:],
-        "alone": current_members().filter(campaign=viewer.campaign).count() == 1,
+        "alone": len(members_of(viewer.campaign_id, once)) == 1,
         **debts(viewer),
         "proposals": [*show_applicants(viewer, applicants_for(viewer)), *show_proposals(viewer, waiting(viewer))],
         "parties": [party for party in parties if party.cards],
     }
-    return {name: render_to_string(f"campaigns/home_{name}.html", context) for name in ("now", "news", "cards")}
+    drawn = {name: render_to_string(f"campaigns/home_{name}.html", context) for name in ("now", "news", "cards")}
+    return drawn | {"online": show_online(viewer, once)}

@@ -1,6 +1,7 @@
 """Uses the pages as a browser does: reads a form, changes some answers, and sends back all that it holds."""
 
 import json
+import re
 from functools import cached_property
 from html.parser import HTMLParser
 from unittest.mock import patch
@@ -11,9 +12,11 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.test import Client
 from django.urls import reverse
 
-from campaigns.live.hub import next_events
+from campaigns.live.updates import Update
 from campaigns.live.views import WATCHER
 from encounters.play.views import SPENT
+
+ONLINE = re.compile(r'<div id="live-online".*?</details>\ndata: </div>', re.DOTALL)
 
 
 class _Reader(HTMLParser):
@@ -135,11 +138,19 @@ class Stream:
         scope = {}
         with patch.object(WSGIRequest, "scope", scope, create=True):  # which a request has under the real server
             self.first = person.client.get(url, headers=headers).content.decode()
-        self.watcher = scope[WATCHER]
+        self.watcher, self.online, self.panel = scope[WATCHER], None, None
 
     def next(self):
-        """Empty if there is nothing to send, and None if the stream is closed."""
-        return next_events(self.watcher.campaign_id, [self.watcher])[0]
+        """Empty if there is nothing to send, and None if the stream is closed. Who is online is kept apart."""
+        update = Update(self.watcher.campaign_id, [self.watcher])
+        [event] = update.events()
+        if not event:
+            return event
+        if online := ONLINE.search(event):
+            self.online = [words(name) for name in re.findall('<li class="here">(.*?)</li>', online[0])]
+        [panel] = update.panels()
+        self.panel = json.loads(panel.partition("data: ")[2]) if panel else None
+        return "" if ONLINE.sub("", event) == "data: \n\n" else event + panel
 
 
 class Person:

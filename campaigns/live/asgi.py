@@ -83,7 +83,8 @@ async def _relay(stream: hub.Stream, receive: Receive, send: Send) -> None:
     try:
         while True:
             try:
-                event = await asyncio.wait_for(stream.events.get(), HEARTBEAT_SECONDS)
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    event = await stream.events.get()
             except TimeoutError:
                 event = "event: heartbeat\ndata:\n\n"
             if event is None:

@@ -3,26 +3,27 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import count
+from typing import TypeVar
 from uuid import UUID
 
 import psycopg
-from django.contrib.auth import HASH_SESSION_KEY
-from django.contrib.sessions.models import Session
-from django.db import OperationalError, connection
-from django.db.models import QuerySet
-from django.http import Http404
-from django.utils import timezone
+from django.db import DatabaseError, OperationalError, connection
 
-from campaigns.access import current_members
-from campaigns.compiled import Compiled, Slot
-from campaigns.live.pages import Once, Watcher, catch_up
+from campaigns.live.open_pages import sweep
+from campaigns.live.pages import Watcher
+from campaigns.live.updates import Update
 from campaigns.log.recording import CHANNEL
-from campaigns.models import Member
 
 MOST_UNREAD = 200  # a browser this far behind is dropped, and catches up when it reconnects
+SWEEP_SECONDS = 3
+ROUNDS_TO_RENEWAL = 7  # well within the time after which a page is forgotten
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -39,24 +40,25 @@ class Stream:
 _streams: defaultdict[UUID, set[Stream]] = defaultdict(set)
 _stale: set[UUID] = set()
 _pumps: dict[UUID, asyncio.Task[None]] = {}
-_listener: asyncio.Task[None] | None = None
+_closed: set[UUID] = set()  # pages that have yet to be forgotten
+_chores: list[asyncio.Task[None]] = []
 _closing = False
 _readers = ThreadPoolExecutor(2, "live")
 
 
 @contextmanager
 def watch(watcher: Watcher) -> Iterator[Stream]:
-    global _listener
     stream, campaign_id = Stream(watcher), watcher.campaign_id
     _streams[campaign_id].add(stream)
     if _closing:
         stream.close()
     else:
-        _listener = _listener or asyncio.create_task(_listen())
+        _chores[:] = _chores or [asyncio.create_task(_listen()), asyncio.create_task(_keep_register())]
         _wake(campaign_id)  # for whatever happened between its first event and now
     try:
         yield stream
     finally:
+        _closed.add(watcher.page_id)
         _streams[campaign_id].discard(stream)
         if not _streams[campaign_id]:
             del _streams[campaign_id]
@@ -65,8 +67,8 @@ def watch(watcher: Watcher) -> Iterator[Stream]:
 def close_streams() -> None:
     global _closing
     _closing = True
-    if _listener:
-        _listener.cancel()
+    for chore in _chores:
+        chore.cancel()
     for streams in _streams.values():
         for stream in streams:
             stream.close()
@@ -99,59 +101,48 @@ async def _pump(campaign_id: UUID) -> None:
     while campaign_id in _stale:
         _stale.discard(campaign_id)
         streams = list(_streams.get(campaign_id, ()))
-        watchers = [stream.watcher for stream in streams]
+        update = Update(campaign_id, [stream.watcher for stream in streams])
         try:
-            events = await asyncio.get_running_loop().run_in_executor(_readers, _read, campaign_id, watchers)
+            _send(streams, await _in_thread(update.events))
+            await asyncio.sleep(0)  # the streams write these out before another thread competes with them
+            if update.told:
+                _send(streams, await _in_thread(update.panels))
         except Exception as error:
             logger.error(
                 "Open pages could not be brought up to date and will reconnect: %s",
                 str(error).partition("\n")[0],
                 exc_info=not isinstance(error, OperationalError),  # the database is away, which is no crash
             )
-            events = [None] * len(streams)
-        for stream, event in zip(streams, events, strict=True):
-            if event is None or stream.events.qsize() > MOST_UNREAD:
-                stream.close()
-            elif event:
-                stream.events.put_nowait(event)
+            _send(streams, [None] * len(streams))
     del _pumps[campaign_id]
 
 
-def _read(campaign_id: UUID, watchers: Sequence[Watcher]) -> list[str | None]:
-    try:
-        return next_events(campaign_id, watchers)
-    finally:
-        connection.close()
+def _send(streams: Sequence[Stream], events: Sequence[str | None]) -> None:
+    for stream, event in zip(streams, events, strict=True):
+        if event is None or stream.events.qsize() > MOST_UNREAD:
+            stream.close()
+        elif event:
+            stream.events.put_nowait(event)
 
 
-@Compiled
-def _members(campaign_id: Slot) -> QuerySet[Member]:
-    return current_members().filter(campaign=campaign_id)
+async def _keep_register() -> None:
+    """A closed page is forgotten only after a whole round, so that going from page to page is not seen as leaving."""
+    for round_number in count(1):
+        closed = list(_closed)
+        await asyncio.sleep(SWEEP_SECONDS)
+        renewing = round_number % ROUNDS_TO_RENEWAL == 0
+        if closed or renewing:
+            still_open = [each.watcher.page_id for streams in _streams.values() for each in streams if renewing]
+            with suppress(DatabaseError):  # the next round tries again
+                await _in_thread(partial(sweep, still_open, closed))
+                _closed.difference_update(closed)
 
 
-@Compiled
-def _sessions(keys: Slot, now: Slot) -> QuerySet[Session]:
-    return Session.objects.filter(pk__in=keys.among("text"), expire_date__gt=now)
-
-
-def next_events(campaign_id: UUID, watchers: Sequence[Watcher]) -> list[str | None]:
-    """Each watcher's next event: empty if it has nothing new, and None if it may no longer watch."""
-    members = {member.pk: member for member in _members(campaign_id)}
-    sessions = _sessions([each.session_key for each in watchers], timezone.now())
-    signed = {session.pk: session.get_decoded().get(HASH_SESSION_KEY) for session in sessions}
-    once = Once()
-
-    def next_event(watcher: Watcher) -> str | None:
-        member, viewer = members.get(watcher.member_id), members.get(watcher.viewer_id)
-        if not (member and member.user and viewer):
-            return None
-        if signed.get(watcher.session_key) != member.user.get_session_auth_hash():
-            return None
-        if viewer.role != watcher.role or (viewer != member and not member.is_referee):
-            return None
+async def _in_thread(read: Callable[[], T]) -> T:
+    def run() -> T:
         try:
-            return catch_up(watcher, viewer, once)
-        except Http404:
-            return None
+            return read()
+        finally:
+            connection.close()
 
-    return [next_event(watcher) for watcher in watchers]
+    return await asyncio.get_running_loop().run_in_executor(_readers, run)

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID
 
+import msgspec
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from campaigns.compiled import Compiled, Slot
+from campaigns.live.models import OpenPage
 from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
 from campaigns.log.undoing import TURNING_KINDS
 from campaigns.models import Entry, Member
@@ -32,12 +34,15 @@ class Once:
 
 # Gives a page's live regions as HTML by element id, or raises Http404 if the viewer may no longer see the page.
 Regions = Callable[[Member, Once], Mapping[str, str]]
+# Draws a page's panel again from what it last asked for.
+Panel = Callable[[Member, Once, bytes], str]
 
 
 @dataclass
 class Watcher:
     """One open page."""
 
+    page_id: UUID
     campaign_id: UUID
     session_key: str
     member_id: UUID
@@ -45,23 +50,36 @@ class Watcher:
     role: str  # of the viewer, when the page was drawn
     regions: Regions
     place: UUID | None = None  # whose log the page shows, if any
+    panel: Panel | None = None
     after: int = 0
     sent: dict[str, int] = field(default_factory=dict)
+    play_went_on: bool = False  # whether its last event told of more than who is online
 
 
 def catch_up(watcher: Watcher, viewer: Member, once: Once) -> str:
     """The event that brings the page up to date, or nothing if nothing that this viewer may see has changed."""
     log, cursor = _log(watcher, viewer, once) if watcher.place else ("", None)
-    changed = []
+    changed = {}
     for name, html in watcher.regions(viewer, once).items():
         if watcher.sent.get(name) != hash(html):
             watcher.sent[name] = hash(html)
-            changed.append(format_html('<div id="live-{}" hx-swap-oob="morph">{}</div>', name, html))
+            changed[name] = format_html('<div id="live-{}" hx-swap-oob="morph">{}</div>', name, html)
+    watcher.play_went_on = bool(log or changed.keys() - {"online"})
     if not log and not changed:
         return ""
     # A lone carriage return would end the line too, and let a user's text pose as a field of the event.
-    data = "".join([log, *changed]).replace("\r", "").replace("\n", "\ndata: ")
+    data = "".join([log, *changed.values()]).replace("\r", "").replace("\n", "\ndata: ")
     return f"id: {cursor}\ndata: {data}\n\n" if cursor else f"data: {data}\n\n"
+
+
+def panel_event(watcher: Watcher, viewer: Member, once: Once, page: OpenPage | None = None) -> str:
+    """It names the request that it answers, so that a page which has since asked for something else can tell."""
+    if watcher.panel is None:
+        return ""
+    panel: dict[str, object] = {"page": watcher.page_id.hex}
+    if page and page.asked:
+        panel |= {"request": page.request, "html": str.__str__(watcher.panel(viewer, once, bytes(page.asked)))}
+    return f"event: panel\ndata: {msgspec.json.encode(panel).decode()}\n\n"
 
 
 def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:

@@ -3,7 +3,8 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import uuid_or_404
-from campaigns.live.pages import Once, Regions, Watcher, catch_up
+from campaigns.live.open_pages import open_page
+from campaigns.live.pages import Once, Panel, Regions, Watcher, catch_up, panel_event
 from campaigns.log.reading import entries_for
 from campaigns.models import Member
 
@@ -11,15 +12,21 @@ WATCHER = "morval.watcher"
 
 
 def open_stream(
-    request: HttpRequest, member: Member, viewer: Member, regions: Regions, place: UUID | None = None
+    request: HttpRequest,
+    member: Member,
+    viewer: Member,
+    regions: Regions,
+    place: UUID | None = None,
+    panel: Panel | None = None,
 ) -> HttpResponse:
     """Answer with the stream's first event. `Streams` keeps the response open once Django has let go of it."""
     if request.method == "HEAD":  # a page asking why its stream ended
         return HttpResponse()
-    session_key = request.session.session_key or ""
-    watcher = Watcher(member.campaign_id, session_key, member.pk, viewer.pk, viewer.role, regions, place)
+    after = 0
     if cursor := request.headers.get("Last-Event-ID") or request.GET.get("after"):
-        watcher.after = entries_for(viewer).filter(uuid=uuid_or_404(cursor)).values_list("id", flat=True).first() or 0
-    first = catch_up(watcher, viewer, Once())
+        after = entries_for(viewer).filter(uuid=uuid_or_404(cursor)).values_list("id", flat=True).first() or 0
+    who = request.session.session_key or "", member.pk, viewer.pk, viewer.role
+    watcher, once = Watcher(open_page(member), member.campaign_id, *who, regions, place, panel, after), Once()
+    first = catch_up(watcher, viewer, once) + panel_event(watcher, viewer, once)
     getattr(request, "scope", {})[WATCHER] = watcher
     return HttpResponse(first, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

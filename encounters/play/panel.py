@@ -1,10 +1,11 @@
 """The action panel: who is selected, what they can do, and the form for doing it."""
 
 from typing import Any
-from uuid import uuid4
+from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from django.http import QueryDict
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.log.story import reads_all, sees
@@ -27,22 +28,31 @@ class Tab(Struct, frozen=True):
     chosen: bool
 
 
-def panel(
-    viewer: Member,
-    table: Table,
-    actor_id: str | None,
-    action_key: str | None,
-    data: QueryDict | None = None,
-    *,
-    refusal: Refusal | None = None,
-) -> dict[str, Any]:
-    """`data` holds the answers so far, and `refusal` what sending them met with."""
+class Asked(Struct, frozen=True):
+    """What a page wants its panel to show."""
+
+    actor: str | None = None
+    action: str | None = None
+    answers: str | None = None  # so far, as the form sends them
+    # Fields of one sitting keep what is typed in them when the panel is drawn again.
+    sitting: str = field(default_factory=lambda: uuid4().hex)
+
+    def settled(self, actor: str | None, action: str | None, *, keeping_answers: bool) -> "Asked":
+        """As it could be shown. Each redrawing must agree on the sitting, so a new one is derived from the old."""
+        if keeping_answers or (actor, action) == (self.actor, self.action):
+            return replace(self, actor=actor, action=action)
+        return Asked(actor, action, sitting=uuid5(NAMESPACE_OID, repr((self.sitting, actor, action))).hex)
+
+
+def panel(viewer: Member, table: Table, asked: Asked, refusal: Refusal | None = None) -> dict[str, Any]:
+    """`refusal` is what sending the answers met with."""
     cast, reader = table.shown_cast, reader_of(viewer)
+    actor_id, data = asked.actor, None if asked.answers is None else QueryDict(asked.answers)
     if actor_id not in table.figures or not sees(reader, cast, actor_id or ""):
         data = None if actor_id else data
         actor_id = None if viewer.is_referee else _own_figure(viewer, table)
     actions = orders.actions_for(viewer, table, actor_id) if table.in_play else []
-    action = next((each for each in actions if each.key == action_key), None)
+    action = next((each for each in actions if each.key == asked.action), None)
     if action is None:
         data = None
         action = table.ruleset.first_action(table.scene, table.scene[actor_id]) if actor_id and actions else None
@@ -52,15 +62,16 @@ def panel(
             groups.setdefault(each.group, []).append(
                 Tab(each.key, each.label, _why_not(table, each, actor_id), each is action)
             )
+    asked = asked.settled(actor_id, action.key if action else None, keeping_answers=bool(data))
     context: dict[str, Any] = {
+        "asked": asked,
         "state": table.encounter.state,
         "move": table.encounter.move,
         "is_referee": viewer.is_referee,
         "between_fights": table.between_fights,
         "tabs": groups.pop("", []),
         "groups": groups,
-        # Fields of one sitting keep what is typed in them when the panel is drawn again.
-        "sitting": data.get("sitting", "")[:32] if data else uuid4().hex,
+        "sitting": asked.sitting,
     }
     if actor_id:
         context["figure"] = show_figure(viewer, table, cast, actor_id)

@@ -7,6 +7,7 @@ from uuid import UUID
 import msgspec
 
 from campaigns.fragments import fragment
+from campaigns.live.open_pages import show_online
 from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
@@ -14,12 +15,13 @@ from campaigns.log.story import name_for, reads_all, sees
 from campaigns.models import Member
 from characters.amendments import waiting
 from characters.cards.requests import show_proposals
-from encounters.access import access_encounter
+from encounters.access import check_open_to
 from encounters.board.showing import show_board
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
 from encounters.play.roster import show_sides
+from encounters.play.turns import is_awaited
 from encounters.table import Table
 from rules.actions import FigureAction
 from rules.dice.sources import Face
@@ -28,10 +30,15 @@ from rules.display import Tick
 MOST_BUTTONS = 12
 
 
+def table_for(viewer: Member, encounter_id: UUID, once: Once) -> Table:
+    table = once(("table", encounter_id), lambda: Table.of(viewer, encounter_id))
+    check_open_to(viewer, table.encounter)
+    return table
+
+
 def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") -> dict[str, str]:
     """`query` carries a referee's `?as=` into the links."""
-    encounter = once(("encounter", encounter_id, viewer.is_referee), lambda: access_encounter(viewer, encounter_id))
-    table = once(("table", encounter_id), lambda: Table(encounter))
+    table = table_for(viewer, encounter_id, once)
     common = {
         "campaign_id": viewer.campaign_id,
         "encounter_id": encounter_id,
@@ -42,9 +49,14 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
         "words": table.ruleset.words,
     }
     head = _head(viewer, table)
-    contexts = {"head": head, "menu": head, "due": _due(viewer, table), "roster": _roster(viewer, table)}
+    contexts = {
+        "head": head | {"your_turn": is_awaited(viewer, table)},
+        "menu": head,
+        "due": _due(viewer, table),
+        "roster": _roster(viewer, table),
+    }
     drawn = {name: fragment(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
-    return drawn | {"board": show_board(viewer, table, query=query)}
+    return drawn | {"board": show_board(viewer, table, query=query), "online": show_online(viewer, once)}
 
 
 def _head(viewer: Member, table: Table) -> dict[str, Any]:
@@ -84,7 +96,7 @@ def _due(viewer: Member, table: Table) -> dict[str, Any]:
 
 
 def _timeline(viewer: Member, table: Table) -> Sequence[Tick]:
-    cast, reader = table.cast(), reader_of(viewer)
+    cast, reader = table.shown_cast, reader_of(viewer)
     seen = {each for each in table.scene.figures if sees(reader, cast, each)}
     return table.ruleset.timeline(table.scene, seen, {each for each in seen if reads_all(reader, cast, [each])})
 

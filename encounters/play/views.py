@@ -1,14 +1,18 @@
 """The table: its page, its stream, its log and its action panel."""
 
 from http import HTTPStatus
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django_htmx.http import reswap, retarget, trigger_client_event
+from msgspec import msgpack
 
 from campaigns.access import access_viewer, campaign_view, current_members, uuid_or_404
+from campaigns.live.open_pages import note_asked
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log import talk
@@ -19,9 +23,9 @@ from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
 from encounters.models import State
 from encounters.play import services
-from encounters.play.orders import Stale, read_order
-from encounters.play.panel import panel
-from encounters.play.showing import regions
+from encounters.play.orders import Order, Stale, read_order
+from encounters.play.panel import Asked, panel
+from encounters.play.showing import regions, table_for
 from encounters.table import Table
 from rules.refusal import Refusal
 
@@ -54,7 +58,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "place": encounter_id,
         "cursor": log.entries[-1].id if log.entries else "",
         "regions": regions(viewer, encounter_id, once, query=_query(member, viewer)),
-        "panel": panel(viewer, loaded, None, None),
+        "panel": panel(viewer, loaded, Asked()),
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
         "may_type": viewer.may_type_dice,
@@ -68,8 +72,13 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     viewer = access_viewer(request, member)
     access_encounter(viewer, encounter_id)
     query = _query(member, viewer)
+    links = _links(member, viewer, encounter_id)
+
+    def redraw(who: Member, once: Once, asked: bytes) -> str:
+        return _draw_panel(links, panel(who, table_for(who, encounter_id, once), msgpack.decode(asked, type=Asked)))
+
     return open_stream(
-        request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id
+        request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id, redraw
     )
 
 
@@ -96,31 +105,47 @@ def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
 def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """A GET selects a figure or an action. A POST looks ahead, and with `do` carries the action out."""
     viewer = access_viewer(request, member)
-    asked = request.POST if request.method == "POST" else request.GET
-    data, refusal = request.POST or None, None
+    asked, refusal = _asked(request), None
     if "do" in request.POST:
         if viewer != member:
             raise Refusal(f"You are looking on as {viewer}, so nothing was done.")
+
+        def read(who: Member, at: Table) -> Order:
+            # Saved with the action, so that the stream follows its result with a fresh form.
+            note_asked(request, member, msgpack.encode(Asked(asked.actor, asked.action)))
+            return read_order(who, at, request.POST)
+
         try:
-            services.act(member, request_key(request), encounter_id, lambda who, at: read_order(who, at, request.POST))
+            services.act(member, request_key(request), encounter_id, read)
         except Refusal as met:
             refusal = met
         else:
             return _acted()
-    elif SPENT in request.POST:
-        data = None
-    table = Table.of(viewer, encounter_id)
-    context = panel(viewer, table, asked.get("actor") or None, asked.get("action"), data, refusal=refusal)
+    shown = panel(viewer, Table.of(viewer, encounter_id), asked, refusal)
+    note_asked(request, member, msgpack.encode(shown["asked"]))
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
-    links = _links(member, viewer, encounter_id)
-    response = render(request, "encounters/table/panel.html", links | {"panel": context}, status=status)
+    response = HttpResponse(_draw_panel(_links(member, viewer, encounter_id), shown), status=status)
     if isinstance(refusal, Stale):
         trigger_client_event(response, "notice", {"text": refusal.message})
     return response
 
 
+def _asked(request: HttpRequest) -> Asked:
+    sent = request.POST or request.GET
+    actor, action = sent.get("actor") or None, sent.get("action") or None
+    if not request.POST or (SPENT in sent and "do" not in sent):
+        return Asked(actor, action)
+    answers = sent.copy()
+    answers.pop("csrfmiddlewaretoken", None)
+    return Asked(actor, action, answers.urlencode(), sent.get("sitting", "")[:32])
+
+
+def _draw_panel(links: dict[str, object], shown: dict[str, Any]) -> str:
+    return render_to_string("encounters/table/panel.html", links | {"panel": shown})
+
+
 def _acted() -> HttpResponse:
-    """The page asks for its panel after every event, so this only marks the form as one to be drawn afresh."""
+    """The stream brings the next panel. In case it does not, this marks the form as one to be drawn afresh."""
     response = HttpResponse(f'<input type="hidden" name="{SPENT}">')
     return trigger_client_event(retarget(reswap(response, "beforeend"), "#order"), "acted")
 

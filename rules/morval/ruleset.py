@@ -19,6 +19,7 @@ from rules.morval.chapters import CHAPTERS, dues
 from rules.morval.clock.chapter import CHAPTER as CLOCK
 from rules.morval.clock.hours import PassHours
 from rules.morval.clock.moves import EndMove, Finish, poison_warning
+from rules.morval.condition import helpless, lost
 from rules.morval.market.prices import COINS
 from rules.morval.market.trade import TRADE
 from rules.morval.reference.articles import articles
@@ -39,6 +40,13 @@ def first_action(scene: Scene, figure: Figure) -> type[FigureAction]:
     likely = [ACTIONS[key] for key in ([] if figure.stance.foes else wanted) + ["fight"]]
     actions = [action for action in likely if issubclass(action, FigureAction)]
     return next((action for action in actions if not action.why_not(scene, figure)), actions[0])
+
+
+def unspent(scene: Scene, figure: Figure) -> bool:
+    stance = figure.stance
+    return not (
+        stance.acted or stance.moved or stance.rounds or helpless(figure, scene.rules) or lost(figure, scene.rules)
+    )
 
 
 MORVAL = RuleSet(
@@ -87,6 +95,7 @@ MORVAL = RuleSet(
     badges=display.badges,
     gauges=display.gauges,
     doing=display.doing,
+    unspent=unspent,
     ground_notes=display.ground_notes,
     die=lambda sides: Die(sides, 0 if sides == 10 else 1),
     tactics=TACTICS,

@@ -7,10 +7,13 @@ const LONGEST_WAIT = 5000;
 
 const page = document.querySelector("[data-stream]");
 const banner = document.getElementById("connection");
+const tabs = new BroadcastChannel("morval-hidden-tab");
 let cursor = page?.dataset.cursor ?? "";
 let source;
 let timer;
 let wait = 250;
+let heardAt = 0;
+let listensHidden = false;
 
 function say(...parts) {
   banner.replaceChildren(...parts);
@@ -23,15 +26,18 @@ function close() {
   page.removeAttribute("data-connected");
 }
 
+// A phone that slept may hold a stream that is dead.
+const isRecent = () => source?.readyState === EventSource.OPEN && Date.now() - heardAt < SILENCE / 2;
+
 function heard() {
+  heardAt = Date.now();
   clearTimeout(timer);
   timer = setTimeout(lost, SILENCE);
 }
 
 function connect() {
   close();
-  // Browsers allow six connections to a server, so a tab that nobody is looking at gives its own up.
-  if (document.hidden) return;
+  if (document.hidden && !listensHidden) return;
   source = new EventSource(`${page.dataset.stream}&after=${cursor}`);
   heard();
   source.onopen = () => {
@@ -46,6 +52,7 @@ function connect() {
     htmx.trigger(page, "live:after");
     page.setAttribute("data-connected", "");
   };
+  source.addEventListener("panel", (event) => htmx.trigger(page, "live:panel", JSON.parse(event.data)));
   source.addEventListener("heartbeat", heard);
   source.onerror = lost;
 }
@@ -63,8 +70,21 @@ async function lost() {
   else say("The connection is lost. Trying again…");
 }
 
+// Browsers allow six connections to a server, so tabs that nobody is looking at give theirs up. Only the table that
+// was left last goes on listening, to say in its title when its person is wanted.
+function visibilityChanged() {
+  listensHidden = document.hidden && page.hasAttribute("data-listens-hidden");
+  if (listensHidden) tabs.postMessage("listening");
+  else if (document.hidden) close();
+  if (!document.hidden && !isRecent()) connect();
+}
+
 if (page) {
-  document.addEventListener("visibilitychange", connect);
+  document.addEventListener("visibilitychange", visibilityChanged);
+  tabs.onmessage = () => {
+    listensHidden = false;
+    if (document.hidden) close();
+  };
   addEventListener("online", connect);
   addEventListener("offline", lost);
   addEventListener("beforeunload", () => {

@@ -1,14 +1,15 @@
-// The table: keeping the action panel's odds fresh, the log's scrolling, and a phone's tabs.
+// The table: selecting figures, the log's scrolling, the tab's title, and a phone's tabs.
 
 import { showNotice } from "./notices.js";
+import { refreshPanel } from "./panel.js";
 
 const table = document.getElementById("table");
 const log = document.getElementById("log");
 const act = table.querySelector(".act");
 const byId = (id) => document.getElementById(id);
+const title = document.title;
 let following = true;
 let logHeight = log.clientHeight;
-let typing;
 let wantsDie = false;
 
 function showTab(name) {
@@ -35,9 +36,8 @@ function markBoard() {
   byId("board").dispatchEvent(new CustomEvent("board:mark", { detail: { actor, targets, footprint } }));
 }
 
-function refreshPanel(delay) {
-  clearTimeout(typing);
-  typing = setTimeout(() => htmx.trigger("#panel", "refresh"), delay);
+function showTurn() {
+  document.title = byId("your-turn") ? `▶ Your turn · ${title}` : title;
 }
 
 /** On a phone, the newest entry's sentence and first dice stay in sight above the panel. */
@@ -91,10 +91,6 @@ table.addEventListener("board:point", ({ detail: { x, y } }) => {
   refreshPanel(0);
 });
 
-table.addEventListener("input", ({ target }) => {
-  if (target.form?.id === "order") refreshPanel(target.matches("[type=text], textarea") ? 200 : 0);
-});
-
 // Measured against the height that the log had, since the Due strip or a phone's keyboard may just have shortened it.
 function noteFollowing() {
   following = log.scrollHeight - log.scrollTop - logHeight < 60;
@@ -112,19 +108,11 @@ table.addEventListener("live:after", () => {
   showLatest();
   markFigures();
   focusDie();
-  refreshPanel(0);
+  showTurn();
 });
 
 table.addEventListener("htmx:afterSettle", markFigures);
-table.addEventListener("acted", () => {
-  act.scrollTo(0, 0);
-  refreshPanel(150); // the action's own event usually comes first, and one request then serves for both
-});
-
-// A request for the panel that is only now leaving will see all that a waiting one would.
-table.addEventListener("htmx:beforeSend", ({ target }) => {
-  if (target.id === "panel") clearTimeout(typing);
-});
+table.addEventListener("acted", () => act.scrollTo(0, 0));
 
 byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status !== 204) return;
@@ -137,3 +125,4 @@ byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {
 
 showLatest();
 markFigures();
+showTurn();

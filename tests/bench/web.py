@@ -109,7 +109,7 @@ class Bench:
                 heard = time.perf_counter()
                 for page in pages:
                     await page.at_rest()
-                panels.append(max(page.refreshes[-1] for page in pages) - heard + timings[-1].delivery)
+                panels.append(max(page.fresh_at for page in pages) - heard + timings[-1].delivery)
                 await asyncio.sleep(0.02)
             for page in pages:
                 page.close()

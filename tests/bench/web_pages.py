@@ -2,20 +2,22 @@
 
 import asyncio
 import gzip
+import json
 import re
 import time
 import zlib
+from contextlib import asynccontextmanager
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from campaigns.live.open_pages import HEADER
 from encounters.play.views import SPENT
 from tests.driver import words
 
 PATIENCE = 30
 TOKEN = "b" * 32
-AFTER_ACTING = 0.15  # how long table.js waits for the action's event before it asks for the panel anyway
 INPUT = re.compile(r"<(?:input|select|option) [^>]*>")
 ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
 NEW_ENTRY = re.compile(rb'id="entry-([\w-]+)">')
@@ -46,7 +48,7 @@ class Browser:
         self.port = port
         self.cookies = {f"morval-session-{port}": session, f"morval-csrf-{port}": TOKEN}
 
-    async def connect(self, path, fields=None, *, htmx=True):
+    async def connect(self, path, fields=None, *, htmx=True, headers=()):
         body = "" if fields is None else urlencode(fields | {"csrfmiddlewaretoken": TOKEN, "key": uuid4()}, doseq=True)
         lines = [
             f"{'GET' if fields is None else 'POST'} {path} HTTP/1.1",
@@ -54,6 +56,7 @@ class Browser:
             f"Cookie: {'; '.join(map('='.join, self.cookies.items()))}",
             "Accept-Encoding: gzip",
             "Connection: close",
+            *headers,
             *["HX-Request: true"] * htmx,
             *["Content-Type: application/x-www-form-urlencoded", f"Content-Length: {len(body)}"] * bool(body),
         ]
@@ -66,10 +69,10 @@ class Browser:
             raise RuntimeError(f"{path}: {head.splitlines()[0]} {words(_text(head, body))[-1500:]}")
         return head, reader, writer
 
-    async def ask(self, path, fields=None, *, htmx=True):
+    async def ask(self, path, fields=None, *, htmx=True, headers=()):
         began = time.perf_counter()
         async with asyncio.timeout(PATIENCE):
-            head, reader, writer = await self.connect(path, fields, htmx=htmx)
+            head, reader, writer = await self.connect(path, fields, htmx=htmx, headers=headers)
             body = await reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
         seconds = time.perf_counter() - began
         writer.close()
@@ -81,46 +84,46 @@ def _text(head, body):
 
 
 class OpenTable(Browser):
-    """As in table.js: it asks for the panel again after every event, and its requests for the panel take turns."""
+    """As in panel.js: it takes the stream's panel if that answers its latest request, and otherwise asks again."""
 
     def __init__(self, port, session, group):
         super().__init__(port, session)
         self.group, self.panel = group, group.at_table("panel")
-        self.fields, self.entries, self.errors, self.refreshes = {}, [], [], []
-        self.turn, self.heard, self.tasks, self.timer = asyncio.Lock(), asyncio.Event(), set(), None
+        self.html, self.entries, self.errors = "", [], []
+        self.page_id, self.request, self.held, self.stale, self.fresh_at = "", 0, None, False, 0
+        self.turn, self.heard, self.tasks = asyncio.Lock(), asyncio.Event(), set()
 
     async def open(self, cursor):
         """Returns once the stream's first event has come, and the panel has been drawn after it."""
-        self.fields = fields_of((await self.ask(self.panel)).text)
+        self.html = (await self.ask(self.panel)).text
         _, reader, self.stream = await self.connect(f"{self.group.at_table('table-stream')}?after={cursor}", htmx=False)
         self.listening = asyncio.create_task(self._noting_errors(self._listen(reader)))
         await asyncio.wait_for(self.heard.wait(), PATIENCE)
         await self.at_rest()
-        self.refreshes.clear()
 
     def close(self):
         self.listening.cancel()
         self.stream.close()
 
     async def at_rest(self):
-        await asyncio.sleep(0)
-        while self.tasks or self.timer:
-            await asyncio.sleep(0.005)
+        """Until its panel is as new as the last entry that it was sent."""
+        async with asyncio.timeout(PATIENCE):
+            while self.stale or self.tasks:
+                await asyncio.sleep(0.005)
 
     async def select(self, actor):
         """The one foe in contact is then ticked already."""
-        async with self.turn:
-            self.fields = fields_of((await self.ask(f"{self.panel}?actor={actor}&action=fight")).text)
+        async with self._request() as header:
+            self.html = (await self.ask(f"{self.panel}?actor={actor}&action=fight", headers=header)).text
 
     async def throw(self):
         """When the button was pressed, and how long the answer took."""
-        clicked = time.perf_counter()
-        async with self.turn:
-            answer = await self.ask(self.panel, self.fields | {"do": "throw"})
-            assert self.fields["action"] == ["fight"]
+        fields, clicked = fields_of(self.html), time.perf_counter()
+        async with self._request() as header:
+            answer = await self.ask(self.panel, fields | {"do": "throw"}, headers=header)
+            assert fields["action"] == ["fight"]
             assert SPENT in answer.text
-            self.fields |= fields_of(answer.text)
-            self._refresh_in(AFTER_ACTING)
+            self.html += answer.text
         return clicked, answer.seconds
 
     async def arrival(self, index):
@@ -131,36 +134,44 @@ class OpenTable(Browser):
                 await self.heard.wait()
         return self.entries[index][1]
 
+    @asynccontextmanager
+    async def _request(self):
+        async with self.turn:
+            self.request, self.held = self.request + 1, None
+            yield [f"{HEADER}: {self.page_id} {self.request}"]
+        if self.held:
+            self._take(self.held)
+
     async def _listen(self, reader):
         unread, inflater = b"", zlib.decompressobj(wbits=31)
         while size := int(await reader.readline(), 16):
             unread += inflater.decompress((await reader.readexactly(size + 2))[:-2])
             *events, unread = unread.split(b"\n\n")
-            for event in (each for each in events if not each.startswith(b"event: heartbeat")):
-                self.entries += [(each.decode(), time.perf_counter()) for each in NEW_ENTRY.findall(event)]
-                self._refresh_in(0)
+            for event in events:
+                if event.startswith(b"event: panel"):
+                    self._take(json.loads(event.partition(b"data: ")[2]))
+                elif new := NEW_ENTRY.findall(event):
+                    self.entries += [(each.decode(), time.perf_counter()) for each in new]
+                    self.stale = True
                 self.heard.set()
         raise RuntimeError("The stream ended.")
 
-    def _refresh_in(self, seconds):
-        self._stop_waiting()
-        self.timer = asyncio.get_running_loop().call_later(seconds, self._begin_refresh)
-
-    def _stop_waiting(self):
-        if self.timer:
-            self.timer.cancel()
-        self.timer = None
-
-    def _begin_refresh(self):
-        self.timer = None
-        self.tasks.add(task := asyncio.create_task(self._noting_errors(self._refresh())))
-        task.add_done_callback(self.tasks.discard)
+    def _take(self, drawn):
+        self.page_id, self.held = drawn["page"], drawn if self.turn.locked() else None
+        if self.held:
+            return
+        if drawn.get("request") == self.request:
+            self._show(drawn["html"])
+        else:
+            self.tasks.add(task := asyncio.create_task(self._noting_errors(self._refresh())))
+            task.add_done_callback(self.tasks.discard)
 
     async def _refresh(self):
-        async with self.turn:
-            self._stop_waiting()
-            self.fields = fields_of((await self.ask(self.panel, self.fields)).text)
-            self.refreshes.append(time.perf_counter())
+        async with self._request() as header:
+            self._show((await self.ask(self.panel, fields_of(self.html), headers=header)).text)
+
+    def _show(self, html):
+        self.html, self.stale, self.fresh_at = html, False, time.perf_counter()
 
     async def _noting_errors(self, work):
         try:

@@ -64,7 +64,11 @@ def lost_network(table, server):
 
 @contextmanager
 def hidden_tab(table, server):
+    """Only the tab that was left last goes on listening."""
+    other = Table.open(table.page.context.new_page(), table.page.url)
     set_tab_hidden(table.page, True)
+    set_tab_hidden(other.page, True)
+    expect(table.page.locator("[data-connected]")).to_have_count(0)
     yield
     set_tab_hidden(table.page, False)
 
@@ -98,6 +102,44 @@ def test_a_page_that_was_away_equals_a_fresh_load(sample, browsers, absence):
     expect(player.connection).to_be_hidden()
     expect(player.log.locator(".undone")).to_have_count(1)
     assert player.shown() == Table.open(player.page.context.new_page(), player.page.url).shown()
+
+
+def test_a_hidden_tabs_title_says_when_it_is_your_turn(sample):
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+    expect(player.page).to_have_title(re.compile("^▶ Your turn · Ambush"))
+    set_tab_hidden(player.page, True)
+
+    button(referee.menu(), "Pause").click()
+    expect(player.page).to_have_title(re.compile("^Ambush"))
+    button(referee.page, "Resume").click()
+    expect(player.page).to_have_title(re.compile("^▶ Your turn · Ambush"))
+
+
+def test_the_table_sees_people_come_and_go(sample):
+    referee = sample.table(sample.referee)
+    referee.page.get_by_text("1 online").click()
+    pat = referee.page.locator("#online li", has_text="Pat")
+    expect(pat).to_have_text("Pat away")
+
+    player = sample.table(sample.player)
+    expect(pat).to_have_text("Pat")
+    player.page.close()
+    expect(pat).to_have_text("Pat away")
+
+
+def test_the_stream_keeps_the_panel_fresh_without_being_asked(sample):
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+    player.tick("At", "Bandit 2")
+    player.fill("Range in inches", "12")
+    expect(player.page.locator("#outlook")).to_contain_text('12"')
+    asked = []
+    player.page.on("request", lambda request: asked.append(request.post_data or ""))
+
+    referee.press("End move")
+    expect(player.order.locator("[name=move]")).to_have_value("2")
+    player.throw()
+
+    assert ["do=throw" in each for each in asked] == [True]
 
 
 def test_a_double_click_ends_one_move(sample):

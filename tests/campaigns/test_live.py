@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.live.models import OpenPage
 from campaigns.log import talk
 from campaigns.log.reading import PAGE
 from campaigns.models import Entry
@@ -78,10 +79,12 @@ def test_a_users_text_cannot_pose_as_part_of_an_event(referee, player, fight):
     stream = referee.watch(fight)
     say(player, fight, "one\n\nid: two\revent: three")
 
-    first, *rest = re.split("\r|\n", stream.next().removesuffix("\n\n"))
+    event, panel = stream.next().removesuffix("\n\n").split("\n\n")
+    first, *rest = re.split("\r|\n", event)
 
     assert first == f"id: {last_entry().uuid}"
     assert all(line.startswith("data: ") for line in rest)
+    assert re.fullmatch("event: panel\ndata: [^\r\n]+", panel)
 
 
 def test_a_stream_ends_with_its_sign_in(player, other_player):
@@ -109,6 +112,7 @@ def test_pages_are_no_dearer_with_ten_thousand_entries(referee, player, fight, w
         for person in (referee, player):
             for route in (("table", fight), ("character", will), ("home",), ("table-stream", fight)):
                 person.member.campaign.members.update(seen_until=0)
+                OpenPage.objects.all().delete()
                 with CaptureQueriesContext(connection) as queries:
                     found.append((len(person.get(*route).html), len(queries)))
         return found

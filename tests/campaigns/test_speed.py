@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 
 from campaigns import fragments
 from campaigns.live.asgi import _compressing
-from campaigns.live.hub import next_events
+from campaigns.live.updates import Update
 from campaigns.live.views import WATCHER
 from campaigns.log.changes import Rows, setting
 from campaigns.log.reading import PAGE, newest_first
@@ -91,7 +91,7 @@ def test_each_compressed_event_can_be_read_as_soon_as_it_is_sent():
     assert gzip.decompress(b"".join(sent)) == b"".join(events)
 
 
-def test_an_action_is_answered_without_its_panel_and_the_next_one_is_fresh(player, fight, will, bandits):
+def test_a_spent_form_that_asks_for_its_panel_gets_a_fresh_one(player, fight, will, bandits):
     form = player.order(fight, will, "engage", targets=bandits[0])
 
     answer = player.send(form.url, form.fields | {"do": "throw"})
@@ -107,7 +107,7 @@ def test_more_players_pages_take_no_more_queries(referee, player, fight, will):
         watchers = [person.watch(fight).watcher for person in (referee, *[player] * pages)]
         referee.act(fight, will, "set_status", fatigue=pages)
         with CaptureQueriesContext(connection) as made:
-            assert all(next_events(fight.campaign_id, watchers))
+            assert all(Update(fight.campaign_id, watchers).events())
         return len(made)
 
     referee.act(fight, will, "set_status", fatigue=2)

@@ -1,0 +1,83 @@
+"""Who has a page open, and what is chosen in its panel."""
+
+import re
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from campaigns.access import current_members
+from campaigns.compiled import Compiled, Slot
+from campaigns.fragments import fragment
+from campaigns.live.models import OpenPage
+from campaigns.live.pages import Once
+from campaigns.log.recording import announce
+from campaigns.models import Member
+
+HEADER = "Morval-Panel"  # the page's id, and its number for this request
+LONGEST_ASKED = 64 * 1024
+FORGOTTEN_AFTER = timedelta(seconds=60)  # for the pages of a process that was killed
+
+
+@Compiled
+def _pages(campaign_id: Slot) -> QuerySet[OpenPage]:
+    return OpenPage.objects.filter(campaign_id=campaign_id)
+
+
+@Compiled
+def _members(campaign_id: Slot) -> QuerySet[Member]:
+    return current_members().filter(campaign=campaign_id)
+
+
+def pages_of(campaign_id: UUID, once: Once) -> dict[UUID, OpenPage]:
+    return once("pages", lambda: {page.pk: page for page in _pages(campaign_id)})
+
+
+def members_of(campaign_id: UUID, once: Once) -> dict[UUID, Member]:
+    return once("members", lambda: {member.pk: member for member in _members(campaign_id)})
+
+
+def show_online(viewer: Member, once: Once) -> str:
+    """A page is drawn before its stream opens, and its own viewer is online all the same."""
+    online = {viewer.pk, *(page.member_id for page in pages_of(viewer.campaign_id, once).values())}
+    people = sorted(members_of(viewer.campaign_id, once).values(), key=lambda each: str(each).casefold())
+    context = {
+        "online": [str(each) for each in people if each.pk in online],
+        "away": [str(each) for each in people if each.pk not in online],
+    }
+    return fragment("live/online.html", context)
+
+
+def open_page(member: Member) -> UUID:
+    was_online = any(page.member_id == member.pk for page in _pages(member.campaign_id))
+    page = OpenPage.objects.create(campaign_id=member.campaign_id, member_id=member.pk)
+    if not was_online:
+        announce(member.campaign_id)
+    return page.pk
+
+
+def note_asked(request: HttpRequest, member: Member, asked: bytes) -> None:
+    """A page that is not noted here finds that its stream has no panel for it, and asks for one itself."""
+    sent = re.fullmatch(r"([0-9a-f]{32}) ([0-9]{1,9})", request.headers.get(HEADER, ""))
+    if sent and len(asked) <= LONGEST_ASKED:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"UPDATE {OpenPage._meta.db_table} SET request = %s, asked = %s WHERE id = %s AND member_id = %s",
+                [int(sent[2]), asked, UUID(sent[1]), member.pk],
+            )
+
+
+def sweep(still_open: Collection[UUID], closed: Collection[UUID]) -> None:
+    """Keep these pages, forget those, and tell each campaign in which someone has thereby gone."""
+    now = timezone.now()
+    OpenPage.objects.filter(pk__in=still_open).update(seen_at=now)
+    over = OpenPage.objects.filter(Q(pk__in=closed) | Q(seen_at__lt=now - FORGOTTEN_AFTER))
+    if leaving := dict(over.values_list("member_id", "campaign_id")):
+        over.delete()
+        staying = set(OpenPage.objects.filter(member_id__in=leaving).values_list("member_id", flat=True))
+        for campaign_id in {campaign for member, campaign in leaving.items() if member not in staying}:
+            announce(campaign_id)

@@ -1,0 +1,63 @@
+"""One round of bringing a campaign's open pages up to date."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.contrib.auth import HASH_SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from campaigns.compiled import Compiled, Slot
+from campaigns.live.open_pages import members_of, pages_of
+from campaigns.live.pages import Once, Watcher, catch_up, panel_event
+from campaigns.models import Member
+
+
+@Compiled
+def _sessions(keys: Slot, now: Slot) -> QuerySet[Session]:
+    return Session.objects.filter(pk__in=keys.among("text"), expire_date__gt=now)
+
+
+class Update:
+    """Panels are a second step, so that nobody waits for the odds of their next throw to learn of the last."""
+
+    def __init__(self, campaign_id: UUID, watchers: Sequence[Watcher]) -> None:
+        self.campaign_id, self.watchers, self.once = campaign_id, watchers, Once()
+        self.told: dict[UUID, Member] = {}  # the viewer of each page whose panel may have changed
+
+    def events(self) -> list[str | None]:
+        """Each watcher's next event: empty if it has nothing new, and None if it may no longer watch."""
+        # Read first, so that a form asked for in the course of an action is never drawn from the state before it.
+        pages = pages_of(self.campaign_id, self.once)
+        sessions = _sessions([each.session_key for each in self.watchers], timezone.now())
+        signed = {session.pk: session.get_decoded().get(HASH_SESSION_KEY) for session in sessions}
+        return [
+            self._event(each, signed.get(each.session_key)) if each.page_id in pages else None for each in self.watchers
+        ]
+
+    def panels(self) -> list[str]:
+        """Only for pages that had an event, since any word to the others would betray a secret action."""
+        pages = pages_of(self.campaign_id, self.once)
+        return [
+            panel_event(each, self.told[each.page_id], self.once, pages[each.page_id])
+            if each.page_id in self.told
+            else ""
+            for each in self.watchers
+        ]
+
+    def _event(self, watcher: Watcher, signature: str | None) -> str | None:
+        members = members_of(self.campaign_id, self.once)
+        member, viewer = members.get(watcher.member_id), members.get(watcher.viewer_id)
+        if not (member and member.user and viewer) or signature != member.user.get_session_auth_hash():
+            return None
+        if viewer.role != watcher.role or (viewer != member and not member.is_referee):
+            return None
+        try:
+            event = catch_up(watcher, viewer, self.once)
+        except Http404:
+            return None
+        if watcher.play_went_on:
+            self.told[watcher.page_id] = viewer
+        return event

@@ -1,0 +1,58 @@
+// Keeps the action panel and its odds fresh. The page numbers its requests for the panel, and after each event the
+// stream draws the panel again for the latest one that the server has seen. If that is not the page's latest, it asks.
+
+const table = document.getElementById("table");
+const PATIENCE = 1000; // for the panel that should follow an action
+
+let pageId = "";
+let request = 0;
+let sending = 0; // the request that is not answered yet
+let held; // what the stream brought meanwhile
+let changed; // the timer that will send a changed answer
+let overdue;
+
+const refresh = () => htmx.trigger("#panel", "refresh");
+const isForPanel = (detail) => detail.target?.id === "panel";
+
+export function refreshPanel(delay) {
+  clearTimeout(changed);
+  changed = setTimeout(refresh, delay);
+}
+
+function take(drawn) {
+  pageId = drawn.page;
+  held = sending ? drawn : undefined;
+  if (sending || changed) return;
+  clearTimeout(overdue);
+  const panel = document.getElementById("panel");
+  if (drawn.request === request) htmx.swap(panel, drawn.html, { swapStyle: "morph" }, { contextElement: panel });
+  else refreshPanel(0);
+}
+
+table.addEventListener("live:panel", ({ detail }) => take(detail));
+
+table.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (isForPanel(detail)) detail.headers["Morval-Panel"] = `${pageId} ${request + 1}`;
+});
+
+// A request that is only now leaving will see all that a waiting one would.
+table.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (!isForPanel(detail)) return;
+  const number = (sending = ++request);
+  clearTimeout(changed);
+  clearTimeout(overdue);
+  changed = held = undefined;
+  detail.xhr.addEventListener("loadend", () => {
+    if (sending !== number) return;
+    sending = 0;
+    if (held) take(held);
+  });
+});
+
+table.addEventListener("acted", () => {
+  overdue = setTimeout(refresh, PATIENCE);
+});
+
+table.addEventListener("input", ({ target }) => {
+  if (target.form?.id === "order") refreshPanel(target.matches("[type=text], textarea") ? 200 : 0);
+});
