@@ -1,3 +1,6 @@
+import gc
+import os
+
 import hypothesis
 import pytest
 from django.db import connection
@@ -8,6 +11,15 @@ from morval_site.hosting.signals import interrupt_on_stop_signals
 
 hypothesis.settings.register_profile("morval", derandomize=True, deadline=None)
 hypothesis.settings.load_profile("morval")
+
+# Or each of the many servers and commands that the tests start would compile all of Morval again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """The collector would walk through every module and test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

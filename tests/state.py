@@ -1,11 +1,15 @@
 """What the database holds, in a form that can be compared."""
 
+from django.db import connection
+
 from campaigns.journal.models import JournalPage
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Entry, Invitation, Member
 from characters.market.models import Deal, Hire, Merchant, Ware
 from characters.models import Artefact, Character, Item, Party, Proposal
 from encounters.models import Encounter, Figure, Side, UnfinishedThrow
+
+GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
 
 
 def _rows(model):
@@ -14,8 +18,7 @@ def _rows(model):
 
 def game_state():
     """All that the log can change: by store, subject and field."""
-    models = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
-    state = {model._meta.model_name: _rows(model) for model in models}
+    state = {model._meta.model_name: _rows(model) for model in GAME}
     for store in ("kit", "stowed"):
         items = Item.objects.filter(stowed=store == "stowed")
         state[store] = {(str(item.owner_id or item.party_id), item.name): item.count for item in items}
@@ -30,6 +33,16 @@ def everything_stored():
         "throws": _rows(UnfinishedThrow),
         "entries": set(Entry.objects.values_list("pk", "undone")),
     }
+
+
+def fingerprint():
+    """Changes with any row of the tables that `everything_stored` reads. Quick enough to follow every request."""
+    models = (*GAME, Item, Member, JournalPage, Invitation, UnfinishedThrow)
+    parts = [f"SELECT sum(hashtextextended(t::text, 0)) FROM {model._meta.db_table} t" for model in models]
+    parts.append(f"SELECT sum(hashtextextended((id, undone)::text, 0)) FROM {Entry._meta.db_table}")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT " + ", ".join(f"({each})" for each in parts))
+        return dict(zip((model.__name__ for model in (*models, Entry)), cursor.fetchone(), strict=True))
 
 
 def last_entry(**filters):

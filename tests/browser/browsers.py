@@ -1,10 +1,11 @@
 """Chromium, with a separate set of cookies for each person, watched for anything that should never happen."""
 
 import re
-import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
+
+from morval_site.hosting.checkout.packages import find_chromium
 
 PATIENCE = 30_000  # milliseconds; only a failure should reach it
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -19,8 +20,9 @@ NO_CONNECTION = r"net::ERR_|^htmx:(afterRequest|sendError)"
 def chromium():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        program = shutil.which("chromium") or shutil.which("chromium-browser")  # else Playwright's own
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        # An imitation of a graphics card, which is all that a server has, is slower than none.
+        args = ["--disable-background-networking", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=args)  # None is Playwright's own
 
 
 class Browsers:

@@ -15,9 +15,11 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns.log import talk
+from campaigns.models import Campaign
 from morval_site.sample.ford import build_sample
 from tests.browser.browsers import LAPTOP, Browsers, chromium
 from tests.browser.pages import Table
+from tests.browser.snapshot import Snapshot
 from tests.servers import Server
 
 
@@ -54,10 +56,18 @@ def sample(transactional_db, server, browsers):
 class Sample:
     """The sample campaign. Pat plays Wide Will and Madame Miste, and Rhea is the referee."""
 
+    built = None  # by the first test, for the others to copy
+
     def __init__(self, server, browsers):
         self.server, self.browsers = server, browsers
-        self.referee, self.player = (get_user_model().objects.create_user(name) for name in ("Rhea", "Pat"))
-        self.campaign = build_sample(self.referee, self.player)
+        users, names = get_user_model().objects, ("Rhea", "Pat")
+        if Sample.built:
+            Sample.built.load()
+        else:
+            build_sample(*map(users.create_user, names))
+            Sample.built = Snapshot()
+        self.referee, self.player = (users.get(username=name) for name in names)
+        self.campaign = Campaign.objects.get()
         self.ford = self.campaign.encounters.get(name="Ambush at the Ford")
         self.gaol = self.campaign.encounters.get(name="The Sunken Gaol")
         self.lay_boards(False)

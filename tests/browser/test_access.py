@@ -1,23 +1,26 @@
 """Every kind of page suits a screen reader, a keyboard, both themes and a phone."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.browser.browsers import LAPTOP, PHONE
 from tests.browser.pages import button, scrolls_sideways
 
 CONTROLS = "a[href], button:enabled, summary, select, textarea, input:enabled:not([type=hidden], [type=radio])"
+VIOLATIONS = "async options => (await axe.run(options)).violations"
 
 
 def problems(page):
     """Whatever axe finds in the light theme, its colours in the dark one, and anything wider than a phone."""
     found = []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     for device, theme, options in ((LAPTOP, "light", {}), (PHONE, "dark", {"runOnly": ["color-contrast"]})):
         page.set_viewport_size(device["viewport"])
         page.emulate_media(color_scheme=theme)
-        results = Axe().run(page, options=options | {"resultTypes": ["violations"]}).response
-        found += [(theme, each["id"], node["html"]) for each in results["violations"] for node in each["nodes"]]
+        violations = page.evaluate(VIOLATIONS, options | {"resultTypes": ["violations"]})
+        found += [(theme, each["id"], node["html"]) for each in violations for node in each["nodes"]]
         found += [(theme, "scrolls sideways")] * scrolls_sideways(page)
     page.set_viewport_size(LAPTOP["viewport"])
     return [(page.title(), *each) for each in found]
@@ -127,6 +130,7 @@ def test_a_shot_is_taken_by_keyboard_alone(sample):
 def test_an_abbreviation_explains_itself_on_hover_focus_and_tap(sample):
     page = sample.page(sample.player, LAPTOP | {"has_touch": True})
     page.goto(sample.url("character", sample.character("Wide Will").pk))
+    page.mouse.move(-1, -1)  # it starts in the corner, where it would point at something else after a tap
 
     for word, show in (("TR", "tap"), ("Fa", "focus"), ("Mo", "hover")):
         term = page.locator(".card abbr").get_by_text(word, exact=True)

@@ -10,7 +10,7 @@ from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
 from tests.driver import Form
 from tests.factories import NED, InvitationFactory, MerchantFactory, TypeFactory
-from tests.state import everything_stored, fresh, last_entry
+from tests.state import fingerprint, fresh, last_entry
 
 TRIES = 2  # for each field; the bad values go round, so each meets fields of every kind
 
@@ -20,7 +20,7 @@ def survives(form, *after, **good):
     form = Form(form.person, form.url, form.fields | good)
     names = [name for name in form.fields if name != "csrfmiddlewaretoken"]
     assert form.person.client  # signed in before anything is rolled back
-    values, before = cycle((None, *BAD)), everything_stored()
+    values, before = cycle((None, *BAD)), fingerprint()
     hidden = [name for name in names if name.startswith("shown.")]
     asked = [name for name in names if name not in hidden]
     tries = [{name: next(values)} for name in asked for _ in range(TRIES if len(asked) < 20 else 1)]
@@ -32,7 +32,7 @@ def survives(form, *after, **good):
             assert page.status < (500 if spoilt else 400), page
             assert MARKUP not in page.html or page.response["Content-Type"].startswith("text/plain")
             if page.status >= 400:
-                assert everything_stored() == before, spoilt
+                assert fingerprint() == before, spoilt
             else:
                 assert all(MARKUP not in form.person.get(*route).html for route in after)
             transaction.set_rollback(True)

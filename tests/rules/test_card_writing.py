@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import get_args
 
 import pytest
@@ -24,6 +25,7 @@ PIECES = sorted({*re.findall(r"\w+|\W", SPECIMENS), *OURS.split()})
 small, natural, positive = st.integers(-99, 99), st.integers(0, 99), st.integers(1, 99)
 
 
+@cache
 def words(limit):
     """People's own words: plain, or full of what looks like notation."""
     tricky = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
@@ -32,11 +34,9 @@ def words(limit):
     return texts.map(lambda text: unicodedata.normalize("NFC", text).replace("\n", " ")[:limit].strip())
 
 
-@st.composite
-def cards(draw):
-    tired, collapsed = sorted(draw(st.tuples(positive, positive)))
-    wounded, crippled, dead = sorted(draw(st.tuples(positive, positive, positive)))
-    missile = RULES.missiles.get(key := draw(st.sampled_from(["", "", *RULES.missiles])))
+@cache
+def fields_with(missile_key):
+    missile = RULES.missiles.get(missile_key)
     bands = st.dictionaries(positive, natural, max_size=4).map(lambda row: tuple(Band(*b) for b in sorted(row.items())))
     fields = {
         "description": words(120),
@@ -60,9 +60,18 @@ def cards(draw):
             ("speaks", "reads", "skills", "weaknesses"), st.lists(words(400).filter(bool), max_size=2).map(tuple)
         ),
     }
+    return st.fixed_dictionaries(fields)
+
+
+@st.composite
+def cards(draw):
+    tired, collapsed = sorted(draw(st.tuples(positive, positive)))
+    wounded, crippled, dead = sorted(draw(st.tuples(positive, positive, positive)))
+    key = draw(st.sampled_from(["", "", *RULES.missiles]))
+    fields = draw(fields_with(key))
     drawn = {"tired": tired, "collapsed": collapsed, "wounded": wounded, "crippled": crippled, "dead": dead}
     assert {*fields, *drawn, "missile"} == set(Card.__struct_fields__)
-    return Card(**draw(st.fixed_dictionaries(fields)), **drawn, missile=key)
+    return Card(**fields, **drawn, missile=key)
 
 
 @st.composite

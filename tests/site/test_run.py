@@ -8,6 +8,7 @@ import pytest
 
 from morval_site.hosting import CannotStart
 from morval_site.hosting.checkout import libraries, packages
+from morval_site.hosting.checkout import steps as running
 from morval_site.hosting.checkout.__main__ import needs_postgresql
 from tests.servers import CHECKOUT
 
@@ -52,6 +53,24 @@ def test_without_the_right_to_install_the_command_is_printed(programs, machine, 
 
     with pytest.raises(CannotStart, match=advice):
         packages.install(packages.POSTGRESQL)
+
+
+def test_the_whole_browser_will_do_where_the_headless_shell_cannot_be_installed(programs, tmp_path, capfd):
+    programs(apt_get=0, sudo=1, chromium=0)
+
+    packages.provide_chromium()
+
+    assert "the tests use the whole browser" in capfd.readouterr().err
+    assert packages.find_chromium() == str(tmp_path / "chromium")
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_check_that_runs_meanwhile_is_reported_when_asked(programs, capfd, status):
+    programs(mypy=status)
+
+    with running.meanwhile(["mypy"]) as succeeded:
+        assert capfd.readouterr().out == ""
+        assert (succeeded(), capfd.readouterr().out) == (status == 0, "chatter\n")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 from typing import NoReturn
 
@@ -24,8 +23,8 @@ def main(args: list[str]) -> NoReturn:
     with_tools = command in ("test", "bench")
     if needs_postgresql(args) and not installed_versions():
         packages.install(packages.POSTGRESQL)
-    if with_tools and not shutil.which("chromium"):
-        packages.install(packages.CHROMIUM)
+    if with_tools:
+        packages.provide_chromium()
     venv = ready_venv(with_tools=with_tools)
     if command == "test":
         sys.exit(run_checks(venv, args[1:]))

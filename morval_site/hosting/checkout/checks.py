@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from morval_site.hosting.checkout import CHECKOUT
-from morval_site.hosting.checkout.steps import say, succeeds
+from morval_site.hosting.checkout.steps import meanwhile, say, succeeds
 
 
 def run_checks(venv: Path, pytest_args: list[str]) -> int:
@@ -22,15 +22,18 @@ def run_checks(venv: Path, pytest_args: list[str]) -> int:
         "lint": ["ruff", "check"],
         "format": ["ruff", "format", "--check"],
         "templates": ["djlint", "--lint", "templates"],
-        "types": ["mypy"],
         "imports": ["lint-imports", "--no-cache", "--no-logo"],
         "migrations": ["django-admin", "makemigrations", "--check", "--skip-checks", "--settings=morval_site.settings"],
         "tests": ["pytest", "-n", "2", "--dist=worksteal", "-o", f"cache_dir={caches / 'pytest'}", *pytest_args],
     }
     failed = []
-    for name, (program, *args) in checks.items():
-        say(f"Checking {name}")
-        if not succeeds([venv / "bin" / program, *args], is_setup=False):
-            failed.append(name)
+    with meanwhile([venv / "bin/mypy"]) as types_are_right:  # alone, it would leave a core idle
+        for name, (program, *args) in checks.items():
+            say(f"Checking {name}")
+            if not succeeds([venv / "bin" / program, *args], is_setup=False):
+                failed.append(name)
+        say("Checking types")
+        if not types_are_right():
+            failed.append("types")
     say(f"Failed: {', '.join(failed)}" if failed else "All checks passed")
     return 1 if failed else 0

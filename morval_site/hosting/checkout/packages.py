@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from morval_site.hosting import CannotStart
 from morval_site.hosting.checkout.steps import say, succeeds
@@ -27,8 +27,25 @@ class Package:
 
 
 POSTGRESQL = Package("PostgreSQL", apt="postgresql", brew="postgresql@17", before_apt=NO_SYSTEM_CLUSTER)
-CHROMIUM = Package("Chromium", apt="chromium", brew="--cask chromium")
+# The same engine without the browser's own window, which takes most of a second to open for each person in a test.
+HEADLESS_SHELL = "chromium-headless-shell"
+CHROMIUM = Package("Chromium", apt=HEADLESS_SHELL, brew="--cask chromium")
 VENV = Package("Python's venv module", apt=f"python3.{sys.version_info.minor}-venv")
+
+
+def find_chromium() -> str | None:
+    return shutil.which(HEADLESS_SHELL) or shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def provide_chromium() -> None:
+    """A whole browser will do, but the tests are much quicker in the shell, so that is tried for."""
+    if not find_chromium():
+        install(CHROMIUM)
+    elif not shutil.which(HEADLESS_SHELL) and shutil.which("apt-get"):
+        try:
+            install(replace(CHROMIUM, name="Chromium's headless shell"))
+        except CannotStart as error:
+            say(f"{error}. Until then the tests use the whole browser, which is slower.")
 
 
 def install(package: Package) -> None:

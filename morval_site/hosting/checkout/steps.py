@@ -4,9 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 Command = Sequence[str | Path]
 
@@ -30,3 +31,23 @@ def succeeds(command: Command, *, is_setup: bool = True, may_prompt: bool = Fals
                 (os.kill if may_prompt else os.killpg)(process.pid, signal.SIGINT)
             process.wait()
             raise
+
+
+@contextmanager
+def meanwhile(command: Command) -> Iterator[Callable[[], bool]]:
+    """Start a command. The function given waits for it, prints what it wrote and says whether it succeeded."""
+    with (
+        TemporaryFile("w+") as output,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process,
+    ):
+
+        def succeeded() -> bool:
+            status = process.wait()
+            output.seek(0)
+            print(output.read(), end="", flush=True)
+            return status == 0
+
+        try:
+            yield succeeded
+        finally:
+            process.kill()
