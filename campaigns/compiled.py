@@ -1,16 +1,20 @@
-"""Queries that are run on every action. Building and compiling a queryset costs several times as much as running it."""
+"""Queries that are run on every action. Building and planning one costs several times as much as running it."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from inspect import signature
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Expression, Field, JSONField, Model, QuerySet
 
 M = TypeVar("M", bound=Model)
+
+_prepared: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()  # the statements that each connection knows
 
 
 class Slot(Expression):
@@ -21,7 +25,7 @@ class Slot(Expression):
         self.index, self.sql = index, sql
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
-        return self.sql, (self,)
+        return self.sql % f"${self.index + 1}", ()
 
     def among(self, column_type: str) -> "Slot":
         return Slot(self.index, f"(SELECT unnest(%s::{column_type}[]))")
@@ -38,9 +42,13 @@ class Compiled(Generic[M]):
         self._build = build
 
     def __call__(self, *values: Any) -> list[M]:
-        sql, params, reader = self._plan
+        name, sql, reader = self._plan
         with connection.cursor() as cursor:
-            cursor.execute(sql, [values[each.index] if isinstance(each, Slot) else each for each in params])
+            if name not in (prepared := _prepared.setdefault(connection.connection, set())):
+                with connection.wrap_database_errors:
+                    cursor.cursor.execute(f"PREPARE {name} AS {sql}")
+                prepared.add(name)
+            cursor.execute(f"EXECUTE {name}({', '.join(['%s'] * len(values))})", values)
             known: dict[object, Any] = {}
             return [reader.read(row, known) for row in cursor.fetchall()]
 
@@ -48,11 +56,12 @@ class Compiled(Generic[M]):
         return next(iter(self(*values)), None)
 
     @cached_property
-    def _plan(self) -> tuple[str, Sequence[Any], "_Reader"]:
+    def _plan(self) -> tuple[str, str, "_Reader"]:
         queryset = self._build(*map(Slot, range(len(signature(self._build).parameters))))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, params = compiler.as_sql()
-        return sql, params, _Reader(compiler.klass_info, compiler.select)
+        # Constants are written in, so that one plan for all values can still use a partial index.
+        sql = connection.ops.compose_sql(*compiler.as_sql())  # type: ignore[attr-defined]
+        return f"morval_{zlib.crc32(sql.encode()):08x}_{len(sql)}", sql, _Reader(compiler.klass_info, compiler.select)
 
 
 class _Reader:

@@ -96,10 +96,12 @@ class Questions(forms.Form):
     def sections(self) -> dict[str, list[dict[str, Any]]]:
         found: dict[str, list[dict[str, Any]]] = {}
         for name, spec in self.specs.items():
+            asks = repr(spec)
             item = {
+                "asks": asks,
                 "field": self[name],
                 "shown": json.dumps(plain(spec.default)),
-                "shape": zlib.crc32(repr(spec).encode()),
+                "shape": zlib.crc32(asks.encode()),
             }
             found.setdefault(spec.section, []).append(item)
         return found

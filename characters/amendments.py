@@ -9,6 +9,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
+from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import Add, Change, plain, rewriting, setting
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
@@ -97,9 +98,16 @@ def first_kit(member: Member, character: Character, kit: Mapping[str, int]) -> t
 
 
 def waiting(viewer: Member) -> QuerySet[Proposal]:
-    proposals = Proposal.objects.filter(state=State.WAITING, character__campaign=viewer.campaign)
-    proposals = proposals.select_related("character__party", "author__user")
+    proposals = _waiting_in(viewer.campaign_id)
     return proposals if viewer.is_referee else proposals.filter(character__in=characters_for(viewer))
+
+
+def _waiting_in(campaign_id: UUID | Slot) -> QuerySet[Proposal]:
+    proposals = Proposal.objects.filter(state=State.WAITING, character__campaign=campaign_id)
+    return proposals.select_related("character__party", "author__user")
+
+
+waiting_for_referee = Compiled(_waiting_in)
 
 
 def decide_proposal(by: Member, key: UUID, proposal_id: UUID, *, approve: bool) -> list[Entry]:

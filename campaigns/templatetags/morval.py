@@ -38,9 +38,10 @@ def fragment(name: str, /, **context: Any) -> SafeString:
 def question(item: dict[str, Any], sitting: str) -> SafeString:
     """An item of `Questions.sections` in the action panel, which is drawn again after every action."""
     field = item["field"]
-    spec = field.form.specs[field.name]
-    made_from = "question", repr(spec), field.value(), list(field.errors), sitting
-    return fragments.remembered(made_from, lambda: render_to_string("forms/field.html", item | {"sitting": sitting}))
+    made_from = "question", item["asks"], field.value(), list(field.errors)
+    html = fragments.remembered(made_from, lambda: render_to_string("forms/field.html", item))
+    # The sitting is new for every throw, so it is put in afterwards. Nobody's text can hold an unescaped quote.
+    return SafeString(html.replace('data-shape="', format_html('data-shape="{}-', sitting), 1))
 
 
 @register.simple_tag

@@ -13,7 +13,7 @@ from campaigns.log import undoing
 from campaigns.log.reading import reader_of
 from campaigns.log.story import name_for, reads_all, sees
 from campaigns.models import Member
-from characters.amendments import waiting
+from characters.amendments import waiting_for_referee
 from characters.cards.requests import show_proposals
 from encounters.access import check_open_to
 from encounters.board.showing import show_board
@@ -91,7 +91,7 @@ def _due(viewer: Member, table: Table) -> dict[str, Any]:
         "all_due": viewer.is_referee and any(each.routine and each.choices for each in due) and digest(table, due),
         "timeline": _timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],
-        "proposals": show_proposals(viewer, waiting(viewer)) if viewer.is_referee else [],
+        "proposals": show_proposals(viewer, waiting_for_referee(viewer.campaign_id)) if viewer.is_referee else [],
     }
 
 
