@@ -1,8 +1,8 @@
 """Queries that are run on every action. Building and planning one costs several times as much as running it."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from hashlib import blake2b
 from inspect import signature
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
@@ -38,30 +38,39 @@ class Compiled(Generic[M]):
     rows point to is one object.
     """
 
-    def __init__(self, build: Callable[..., QuerySet[M]]) -> None:
+    def __init__(self, build: Callable[..., QuerySet[M, Any]]) -> None:
         self._build = build
 
     def __call__(self, *values: Any) -> list[M]:
-        name, sql, reader = self._plan
-        with connection.cursor() as cursor:
-            if name not in (prepared := _prepared.setdefault(connection.connection, set())):
-                with connection.wrap_database_errors:
-                    cursor.cursor.execute(f"PREPARE {name} AS {sql}")
-                prepared.add(name)
-            cursor.execute(f"EXECUTE {name}({', '.join(['%s'] * len(values))})", values)
-            known: dict[object, Any] = {}
-            return [reader.read(row, known) for row in cursor.fetchall()]
+        known: dict[object, Any] = {}
+        return [self._reader.read(row, known) for row in self.tuples(*values)]
 
     def first(self, *values: object) -> M | None:
         return next(iter(self(*values)), None)
 
+    def tuples(self, *values: Any) -> list[tuple[Any, ...]]:
+        """For a queryset of `values_list`."""
+        name, sql, _ = self._plan
+        with connection.cursor() as cursor:
+            if name not in (prepared := _prepared.setdefault(cursor.connection, set())):
+                with connection.wrap_database_errors:
+                    cursor.cursor.execute(f"PREPARE {name} AS {sql}")
+                prepared.add(name)
+            cursor.execute(f"EXECUTE {name}({', '.join(['%s'] * len(values))})", values)
+            rows: list[tuple[Any, ...]] = cursor.fetchall()
+        return rows
+
     @cached_property
-    def _plan(self) -> tuple[str, str, "_Reader"]:
+    def _plan(self) -> tuple[str, str, Any]:
         queryset = self._build(*map(Slot, range(len(signature(self._build).parameters))))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         # Constants are written in, so that one plan for all values can still use a partial index.
         sql = connection.ops.compose_sql(*compiler.as_sql())  # type: ignore[attr-defined]
-        return f"morval_{zlib.crc32(sql.encode()):08x}_{len(sql)}", sql, _Reader(compiler.klass_info, compiler.select)
+        return f"morval_{blake2b(sql.encode(), digest_size=8).hexdigest()}", sql, (compiler.klass_info, compiler.select)
+
+    @cached_property
+    def _reader(self) -> "_Reader":
+        return _Reader(*self._plan[2])
 
 
 class _Reader:

@@ -26,11 +26,29 @@ def fragment(template: str, context: Mapping[str, Any]) -> SafeString:
     return remembered((template, context), lambda: render_to_string(template, context))
 
 
+class Region:
+    """A fragment that is too large and changes too often to keep. It is drawn only if its digest shows the need."""
+
+    def __init__(self, template: str, context: Mapping[str, Any]) -> None:
+        self.template, self.context = template, context
+
+    @property
+    def digest(self) -> bytes:
+        return digest((self.template, self.context))
+
+    def __str__(self) -> SafeString:
+        return render_to_string(self.template, self.context)
+
+
+def digest(made_from: object) -> bytes:
+    return blake2b(_encode(made_from), digest_size=20).digest()
+
+
 def remembered(made_from: object, render: Callable[[], SafeString]) -> SafeString:
     global _size
     if settings.DEBUG:  # templates are being edited
         return render()
-    key = blake2b(_encode(made_from), digest_size=20).digest()
+    key = digest(made_from)
     with _lock:
         if key in _kept:
             _kept.move_to_end(key)

@@ -13,7 +13,9 @@ from campaigns.log.changes import plain
 from rules import fields
 
 SHOWN = "shown."  # prefixes the hidden inputs that hold what each field showed when it was drawn
+MOST_FIELDS_KEPT = 1000
 _UNDRAWN = object()
+_fields: dict[str, forms.Field] = {}
 
 
 class Questions(forms.Form):
@@ -35,12 +37,14 @@ class Questions(forms.Form):
         super().__init__(self.answers, use_required_attribute=False)
         self.is_fresh = data is None
         self.specs: dict[str, fields.Field] = {}
+        self.asks: dict[str, str] = {}  # each question in full, for telling whether it has changed
         self.values: dict[str, Any] = {}
         self.shown: dict[str, Any] = {}  # of the fields that were changed
         self.unreadable: set[str] = set()
         for spec in ask(self.values):
             self.specs[spec.name] = spec
-            self.fields[spec.name] = form_field(spec, chips=chips)
+            self.asks[spec.name] = repr(spec)
+            self.fields[spec.name] = _shared_field(spec, self.asks[spec.name]) if chips else form_field(spec)
             self._answer(spec, data or QueryDict(), follow, forgiving)
 
     def _answer(self, spec: fields.Field, data: QueryDict, follow: bool, forgiving: bool) -> None:
@@ -96,15 +100,23 @@ class Questions(forms.Form):
     def sections(self) -> dict[str, list[dict[str, Any]]]:
         found: dict[str, list[dict[str, Any]]] = {}
         for name, spec in self.specs.items():
-            asks = repr(spec)
             item = {
-                "asks": asks,
+                "asks": self.asks[name],
                 "field": self[name],
                 "shown": json.dumps(plain(spec.default)),
-                "shape": zlib.crc32(asks.encode()),
+                "shape": zlib.crc32(self.asks[name].encode()),
             }
             found.setdefault(spec.section, []).append(item)
         return found
+
+
+def _shared_field(spec: fields.Field, asks: str) -> forms.Field:
+    """The action panel asks much the same after every throw, and a field holds nothing of its answer."""
+    if (field := _fields.get(asks)) is None:
+        if len(_fields) >= MOST_FIELDS_KEPT:
+            _fields.clear()
+        field = _fields[asks] = form_field(spec, chips=True)
+    return field
 
 
 def in_words(spec: fields.Field, value: Any) -> str:

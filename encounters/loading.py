@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -31,14 +32,14 @@ def unfinished_throws(encounter_id: Slot) -> QuerySet[UnfinishedThrow]:
 
 
 @Compiled
-def _carried(owner_ids: Slot) -> QuerySet[Item]:
-    return Item.objects.filter(owner__in=owner_ids.among("uuid"), stowed=False)
+def _carried(owner_ids: Slot) -> QuerySet[Item, Any]:
+    return Item.objects.filter(owner__in=owner_ids.among("uuid"), stowed=False).values_list("owner", "name", "count")
 
 
 def load_kits(characters: Iterable[Character]) -> None:
     owners = [owner for each in characters for owner in (each, each.type) if owner]
     kits: defaultdict[object, dict[str, int]] = defaultdict(dict)
-    for item in _carried(list({each.pk for each in owners})):
-        kits[item.owner_id][item.name] = item.count
+    for owner_id, name, count in _carried.tuples(list({each.pk for each in owners})):
+        kits[owner_id][name] = count
     for owner in owners:
         owner.loaded_kit = kits[owner.pk]

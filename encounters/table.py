@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from uuid import UUID
 
 import msgspec
 from django.db.models import Q
+from django.utils.functional import cached_property
 from msgspec.structs import replace
 
 from campaigns.live.pages import Once
@@ -54,7 +54,8 @@ class Table:
 
     @property
     def figures(self) -> dict[str, Figure]:
-        return {each: row for each, row in self.rows.items() if row.presence == Presence.PRESENT}
+        present = Presence.PRESENT.value
+        return {each: row for each, row in self.rows.items() if row.presence == present}
 
     @property
     def in_play(self) -> bool:
@@ -73,8 +74,12 @@ class Table:
     def side_of(self, row: Figure) -> str:
         return list(self.sides)[not row.character.is_public] if self.between_fights else str(row.side_id)
 
-    def controlled_by(self, member: Member) -> set[str]:
-        return {each for each, row in self.figures.items() if controls(member, row.character)}
+    def controlled_by(self, member: Member) -> frozenset[str]:
+        """Like `scene`, it does not follow later changes to the rows."""
+        return self.once(
+            ("controlled", member.pk),
+            lambda: frozenset(each for each, row in self.figures.items() if controls(member, row.character)),
+        )
 
     @cached_property
     def scene(self) -> AnyScene:

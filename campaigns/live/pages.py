@@ -1,16 +1,16 @@
 """What follows a viewer's cursor. A first connection, a reconnection and a notice all come through `catch_up`."""
 
+import json
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID
 
-import msgspec
 from django.db.models import QuerySet
-from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from campaigns.compiled import Compiled, Slot
+from campaigns.fragments import Region
 from campaigns.live.models import OpenPage
 from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
 from campaigns.log.undoing import TURNING_KINDS
@@ -33,9 +33,9 @@ class Once:
 
 
 # Gives a page's live regions as HTML by element id, or raises Http404 if the viewer may no longer see the page.
-Regions = Callable[[Member, Once], Mapping[str, str]]
+Regions = Callable[[Member, Once], Mapping[str, str | Region]]
 # Draws a page's panel again from what it last asked for.
-Panel = Callable[[Member, Once, bytes], str]
+Panel = Callable[[Member, Once, bytes], Mapping[str, str]]
 
 
 @dataclass
@@ -53,6 +53,7 @@ class Watcher:
     panel: Panel | None = None
     after: int = 0
     sent: dict[str, int] = field(default_factory=dict)
+    drawn_from: dict[str, bytes] = field(default_factory=dict)
     play_went_on: bool = False  # whether its last event told of more than who is online
 
 
@@ -60,7 +61,14 @@ def catch_up(watcher: Watcher, viewer: Member, once: Once) -> str:
     """The event that brings the page up to date, or nothing if nothing that this viewer may see has changed."""
     log, cursor = _log(watcher, viewer, once) if watcher.place else ("", None)
     changed = {}
-    for name, html in watcher.regions(viewer, once).items():
+    for name, region in watcher.regions(viewer, once).items():
+        if isinstance(region, Region):
+            if watcher.drawn_from.get(name) == (digest := region.digest):
+                continue
+            watcher.drawn_from[name] = digest
+            html: str = once(digest, region.__str__)
+        else:
+            html = region
         if watcher.sent.get(name) != hash(html):
             watcher.sent[name] = hash(html)
             changed[name] = format_html('<div id="live-{}" hx-swap-oob="morph">{}</div>', name, html)
@@ -78,8 +86,8 @@ def panel_event(watcher: Watcher, viewer: Member, once: Once, page: OpenPage | N
         return ""
     panel: dict[str, object] = {"page": watcher.page_id.hex}
     if page and page.asked:
-        panel |= {"request": page.request, "html": str.__str__(watcher.panel(viewer, once, bytes(page.asked)))}
-    return f"event: panel\ndata: {msgspec.json.encode(panel).decode()}\n\n"
+        panel |= {"request": page.request, **watcher.panel(viewer, once, bytes(page.asked))}
+    return f"event: panel\ndata: {json.dumps(panel)}\n\n"
 
 
 def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:
@@ -107,7 +115,8 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
             context["turned"] = show_all(viewer, once((turned, after), lambda: list(earlier)))
     if not shown and not context.get("turned"):
         return "", None
-    return render_to_string("live/log.html", context), shown[-1].id if shown else None
+    region = Region("live/log.html", context)
+    return once(region.digest, region.__str__), shown[-1].id if shown else None
 
 
 def _here(watcher: Watcher) -> QuerySet[Entry]:

@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from campaigns.access import campaign_view, require_referee
+from campaigns.fragments import Region
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
@@ -44,14 +45,14 @@ def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
 
 @campaign_view("referee", "GET")
 def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    def regions(viewer: Member, once: Once) -> dict[str, str]:
+    def regions(viewer: Member, once: Once) -> dict[str, str | Region]:
         require_referee(viewer)
         return _regions(viewer, _table(viewer, encounter_id))
 
     return open_stream(request, member, member, regions)
 
 
-def _regions(member: Member, table: Table) -> dict[str, str]:
+def _regions(member: Member, table: Table) -> dict[str, str | Region]:
     numbers = side_numbers(table)
     sides = [
         {"id": each, "name": side.name, "count": len(members), "side": numbers[each], "emblem": emblem(numbers[each])}

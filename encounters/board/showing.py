@@ -6,7 +6,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from campaigns.fragments import fragment
+from campaigns.fragments import Region
 from campaigns.log.reading import reader_of
 from campaigns.log.story import Reader, sees
 from campaigns.models import Member
@@ -53,7 +53,7 @@ class Drawing(Struct, frozen=True):
     at: str = ""
 
 
-def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = False) -> str:
+def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = False) -> Region:
     """With `still`, nothing on it can be moved or changed."""
     board = table.once("board", lambda: table.board)
     context: dict[str, Any] = {"campaign_id": viewer.campaign_id, "encounter_id": table.encounter.pk, "query": query}
@@ -73,7 +73,7 @@ def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = F
             "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.tone != "out"),
             "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
         }
-    return fragment("encounters/board/cloth.html", context)
+    return Region("encounters/board/cloth.html", context)
 
 
 def tools_for(viewer: Member) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 
 from campaigns import pictures
 from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.fragments import Region
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of, reader_of
@@ -102,7 +103,7 @@ def shared_stream(request: HttpRequest, member: Member, encounter_id: UUID) -> H
     )
 
 
-def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str]:
+def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str | Region]:
     if encounter.state == State.PREPARING:
         return {"board": "", "news": render_to_string("encounters/board/news.html")}
     viewer, table = onlooker(member), once(("table", encounter.pk), lambda: Table(encounter))

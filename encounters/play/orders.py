@@ -31,9 +31,10 @@ class Stale(Refusal):
     """The page showed a move or a round that is over."""
 
 
-def actions_for(member: Member, table: Table, actor_id: str | None) -> list[type[Action]]:
-    """With no actor, those that concern the whole table."""
-    actions = [each for each in table.ruleset.actions.values() if member.is_referee or not each.referee_only]
+def actions_for(member: Member, table: Table, actor_id: str | None, *, key: str | None = None) -> list[type[Action]]:
+    """With no actor, those that concern the whole table. With a key, only that one."""
+    actions = [each for each in table.ruleset.actions.values() if key in (None, each.key)]
+    actions = [each for each in actions if member.is_referee or not each.referee_only]
     if actor_id is None:
         return [each for each in actions if issubclass(each, TableAction) and each.offered(table.scene)]
     if actor_id not in table.controlled_by(member):
@@ -112,7 +113,7 @@ def check_move(table: Table, shown: str | None) -> None:
 
 def read_order(member: Member, table: Table, data: QueryDict) -> Order:
     actor_id = data.get("actor") or None
-    action = next((each for each in actions_for(member, table, actor_id) if each.key == data.get("action")), None)
+    action = next(iter(actions_for(member, table, actor_id, key=data.get("action", ""))), None)
     if action is None:
         raise Stale("That is not something that you can do now.")
     check_move(table, data.get("move"))

@@ -6,7 +6,7 @@ from uuid import UUID
 
 import msgspec
 
-from campaigns.fragments import fragment
+from campaigns.fragments import Region
 from campaigns.live.open_pages import show_online
 from campaigns.live.pages import Once
 from campaigns.log import undoing
@@ -36,7 +36,7 @@ def table_for(viewer: Member, encounter_id: UUID, once: Once) -> Table:
     return table
 
 
-def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") -> dict[str, str]:
+def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") -> dict[str, str | Region]:
     """`query` carries a referee's `?as=` into the links."""
     table = table_for(viewer, encounter_id, once)
     common = {
@@ -55,8 +55,8 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
         "due": _due(viewer, table),
         "roster": _roster(viewer, table),
     }
-    drawn = {name: fragment(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
-    return drawn | {"board": show_board(viewer, table, query=query), "online": show_online(viewer, once)}
+    drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
+    return {**drawn, "board": show_board(viewer, table, query=query), "online": show_online(viewer, once)}
 
 
 def _head(viewer: Member, table: Table) -> dict[str, Any]:

@@ -1,18 +1,14 @@
 """The table: its page, its stream, its log and its action panel."""
 
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django_htmx.http import reswap, retarget, trigger_client_event
-from msgspec import msgpack
 
 from campaigns.access import access_viewer, campaign_view, current_members, uuid_or_404
-from campaigns.live.open_pages import note_asked
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log import talk
@@ -25,7 +21,8 @@ from encounters.models import State
 from encounters.play import services
 from encounters.play.orders import Order, Stale, read_order
 from encounters.play.panel import Asked, panel
-from encounters.play.showing import regions, table_for
+from encounters.play.panel_stream import StreamedPanel, draw_panel, remember
+from encounters.play.showing import regions
 from encounters.table import Table
 from rules.refusal import Refusal
 
@@ -73,12 +70,9 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     access_encounter(viewer, encounter_id)
     query = _query(member, viewer)
     links = _links(member, viewer, encounter_id)
-
-    def redraw(who: Member, once: Once, asked: bytes) -> str:
-        return _draw_panel(links, panel(who, table_for(who, encounter_id, once), msgpack.decode(asked, type=Asked)))
-
+    streamed = StreamedPanel(encounter_id, links)
     return open_stream(
-        request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id, redraw
+        request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id, streamed
     )
 
 
@@ -112,7 +106,7 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
 
         def read(who: Member, at: Table) -> Order:
             # Saved with the action, so that the stream follows its result with a fresh form.
-            note_asked(request, member, msgpack.encode(Asked(asked.actor, asked.action)))
+            remember(request, member, Asked(asked.actor, asked.action))
             return read_order(who, at, request.POST)
 
         try:
@@ -122,9 +116,9 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
         else:
             return _acted()
     shown = panel(viewer, Table.of(viewer, encounter_id), asked, refusal)
-    note_asked(request, member, msgpack.encode(shown["asked"]))
+    remember(request, member, shown["asked"], shown)
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
-    response = HttpResponse(_draw_panel(_links(member, viewer, encounter_id), shown), status=status)
+    response = HttpResponse(draw_panel(_links(member, viewer, encounter_id), shown), status=status)
     if isinstance(refusal, Stale):
         trigger_client_event(response, "notice", {"text": refusal.message})
     return response
@@ -138,10 +132,6 @@ def _asked(request: HttpRequest) -> Asked:
     answers = sent.copy()
     answers.pop("csrfmiddlewaretoken", None)
     return Asked(actor, action, answers.urlencode(), sent.get("sitting", "")[:32])
-
-
-def _draw_panel(links: dict[str, object], shown: dict[str, Any]) -> str:
-    return render_to_string("encounters/table/panel.html", links | {"panel": shown})
 
 
 def _acted() -> HttpResponse:

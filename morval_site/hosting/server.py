@@ -1,7 +1,9 @@
 """The web server. Import it only after Django is set up."""
 
 import asyncio
+import gc
 import socket
+import sys
 
 import uvicorn
 from django.conf import settings
@@ -32,6 +34,10 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A full collection stops every thread, so what lives as long as the process is kept out of them.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        sys.setswitchinterval(0.001)  # or an answer that is ready waits 5 ms for each turn while pages are drawn
         tried = asyncio.Event()
         self.presence = asyncio.create_task(stay_present(tried))
         await tried.wait()

@@ -25,8 +25,9 @@ function take(drawn) {
   if (sending || changed) return;
   clearTimeout(overdue);
   const panel = document.getElementById("panel");
-  if (drawn.request === request) htmx.swap(panel, drawn.html, { swapStyle: "morph" }, { contextElement: panel });
-  else refreshPanel(0);
+  if (drawn.request !== request) refreshPanel(0);
+  else if (drawn.html) htmx.swap(panel, drawn.html, { swapStyle: "morph" }, { contextElement: panel });
+  else if (drawn.digest !== panel.dataset.digest) refreshPanel(0);
 }
 
 table.addEventListener("live:panel", ({ detail }) => take(detail));

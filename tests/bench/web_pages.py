@@ -160,8 +160,8 @@ class OpenTable(Browser):
         self.page_id, self.held = drawn["page"], drawn if self.turn.locked() else None
         if self.held:
             return
-        if drawn.get("request") == self.request:
-            self._show(drawn["html"])
+        if drawn.get("request") == self.request and drawn["digest"] in (html := drawn.get("html", self.html)):
+            self._show(html)
         else:
             self.tasks.add(task := asyncio.create_task(self._noting_errors(self._refresh())))
             task.add_done_callback(self.tasks.discard)

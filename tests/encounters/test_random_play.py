@@ -77,7 +77,9 @@ class Game:
     def settle(self):
         table = self.look()
         due = due_for(self.referee, table)
-        assert_no_hidden_figure(table, self.player, str(regions(self.player, self.place, Once())))
+        assert_no_hidden_figure(
+            table, self.player, "".join(map(str, regions(self.player, self.place, Once()).values()))
+        )
         if not (open_ := [each for each in due if each.choices]):
             return None
         if self.rng.random() < 0.3:

@@ -22,6 +22,24 @@ def test_it_is_the_panel_that_asking_again_would_give(referee, player, fight, wi
     assert stream.panel["html"] == form.send().html
 
 
+def test_a_panel_that_has_not_changed_is_not_sent_again(referee, player, fight, will, bandits):
+    stream = player.watch(fight)
+    asking(player, stream, 1)
+    page = player.get("panel", fight, actor=will, action="shoot")
+
+    referee.post("chat", fight, text="Hurry up")
+    stream.next()
+    assert "html" not in stream.panel
+    assert f'data-digest="{stream.panel["digest"]}"' in page.html
+
+    referee.post("figure", fight, bandits[0], step="hide")
+    stream.next()
+    assert "Bandit 1" not in stream.panel["html"]
+    referee.post("figure", fight, bandits[0], step="show")
+    stream.next()
+    assert stream.panel["html"] == page.html
+
+
 def test_an_action_is_followed_by_a_fresh_form_of_its_kind(player, fight, will, bandits):
     stream = player.watch(fight)
     form = player.order(fight, will, "engage", targets=bandits[0])
