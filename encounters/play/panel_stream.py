@@ -26,7 +26,7 @@ def digest_of(shown: Shown) -> str:
         dict(form.answers.lists()),
         {name: list(each) for name, each in form.errors.items()},
     )
-    return digest({**shown, "form": questions}).hex()
+    return digest({**shown, "asked": None, "form": questions}).hex()
 
 
 def draw_panel(links: Mapping[str, object], shown: Shown) -> str:
