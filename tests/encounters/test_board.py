@@ -158,7 +158,11 @@ def test_nothing_hidden_changes_anything_that_a_player_is_sent(referee, player, 
     def sent():
         asked = [player.get("move-figure", field, figure=will, to=to).html for to in ("7 5", "8 12", "12 19")]
         screen = referee.get("shared-screen", field).response.context["regions"]
-        return asked, screen, player.get("table", field).response.context["regions"]
+        table = player.get("table", field).response.context["regions"]
+        panels = [
+            player.post("panel", field, actor=will, action=each, sitting="one").html for each in ("fight", "shoot")
+        ]
+        return asked, [str(each) for each in (*screen.values(), *table.values())], panels
 
     before, watching = sent(), player.watch(field)
     factories.add_figures(
