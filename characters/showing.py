@@ -78,7 +78,7 @@ def show_character(campaign: Campaign, character: Character) -> ShownCard:
     controller = character.controller
     return ShownCard(
         figure.name,
-        ruleset.card_face(figure.card, rules),
+        ruleset.card_face(ruleset.as_armed(figure, rules), rules),
         character.get_absolute_url(),
         str(controller) if controller and not controller.removed_at else "",
         ruleset.badges(figure, rules) if alive else (),

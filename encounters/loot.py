@@ -1,5 +1,6 @@
 """Looting the fallen of an encounter. It shows what they carry, and nothing of their cards."""
 
+from collections import Counter
 from collections.abc import Iterator
 from uuid import UUID
 
@@ -85,17 +86,19 @@ def loot(by: Member, key: UUID, encounter_id: UUID, to: UUID | str, take: list[s
         if not take or not piles.keys() >= set(take):
             raise Refusal("Some of that has gone. Look again." if take else "Tick what to take.")
         changes: list[Change] = []
-        totals: dict[str, int] = {}
+        totals = Counter[str]()
         taken: dict[Character, list[str]] = {}
         stripped: dict[Character, dict[str, int]] = {}
         for body, item, count in (piles[each] for each in dict.fromkeys(take)):
             changes += [holders.coins(body, -count)] if item == COINS else kit_changes(body.pk, {item: -count})
             stripped.setdefault(body, {})[item] = count
-            totals[item] = totals.get(item, 0) + count
             taken.setdefault(body, []).append(_pile(table, item, count))
+        for body, items in stripped.items():
+            changes += goods.parting(member.campaign, body, items)
+            totals += goods.handed_over(member.campaign, body, items)
         if coins := totals.pop(COINS, 0):
             changes.append(holders.receiving(taker, coins))
-        changes += goods.gaining(member.campaign, taker, totals) + goods.receiving(member.campaign, taker, stripped)
+        changes += goods.receiving(member.campaign, taker, totals)
         lines = [line("Loot goes to {who}", who=taker)]
         lines += [line("From {who}: {what}", who=body, what=listed(what)) for body, what in taken.items()]
         story = telling(lines, {str(taker.pk): holders.part(taker)} | table.cast())

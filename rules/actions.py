@@ -99,3 +99,4 @@ class Due(Struct, frozen=True):
     owners: tuple[str, ...] = ()  # figures whose players see it and may settle it; the referee always may
     routine: bool = True  # "Settle all" takes its first choice
     order: int = 50  # its place in the order of a move
+    may_finish: bool = False  # the referee is offered the end of the encounter too

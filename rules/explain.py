@@ -33,6 +33,7 @@ class Line(Struct, frozen=True, tag="line", omit_defaults=True):
     values: dict[str, str] = {}  # slot: plain text
     gives_away: tuple[str, ...] = ()  # whoever may not read all these cards does not see the line
     secret: bool = False
+    minor: bool = False  # such as a miss, which a recap leaves out
 
 
 class Verdict(Struct, frozen=True, omit_defaults=True):

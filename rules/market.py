@@ -1,6 +1,6 @@
 """What a rule set may say about goods: their measures and prices, haggling, hirelings, and what is worn and wielded."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
@@ -87,9 +87,9 @@ class Trade:
     item_names: Callable[[Book], Mapping[str, str]] = lambda rules: {}  # by a key that outlasts a change of name
     is_a: Callable[[str, str], bool] = lambda item, kind: item == kind
     own_name: Callable[[str, str, Book], str] = lambda name, item, rules: name  # for one that is set apart
-    # For what a status holds about items, such as wear: once the last of each is gone, or has come from a giver.
-    parting: Callable[[Any, Collection[str]], Any] = lambda status, items: status
-    receiving: Callable[[Any, Any, Collection[str]], Any] = lambda status, giver, items: status
+    wear: Callable[[Any], Mapping[str, int]] = lambda status: {}  # by item, of the one that is in use
+    with_wear: Callable[[Any, dict[str, int]], Any] = lambda status, wear: status
+    lifetime: Callable[[str, Book], int | None] = lambda item, rules: None  # the wear that destroys it
 
     def units_of(self, item: str) -> Units | None:
         return next((units for units in self.measures if item.endswith(_suffix(units))), None)

@@ -110,16 +110,25 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     # Words
 
-    def tell(self, text: str, /, *, secret: object = False, **slots: object) -> None:
+    def tell(self, text: str, /, *, secret: object = False, minor: bool = False, **slots: object) -> None:
         """Set the one plain sentence that heads the entry. Pass figures and sides themselves, never their names.
 
         With a secret headline, players get only the lines beneath it that they may see, and no link to the rule.
         """
-        self.headline = _line(text, slots, (), bool(secret))
+        self.headline = _line(text, slots, (), bool(secret), minor)
 
-    def say(self, text: str, /, *, gives_away: Iterable[str] = (), secret: bool = False, **slots: object) -> None:
+    def say(
+        self,
+        text: str,
+        /,
+        *,
+        gives_away: Iterable[str] = (),
+        secret: bool = False,
+        minor: bool = False,
+        **slots: object,
+    ) -> None:
         """Add a sentence beneath the headline. A line that names only unseen figures is withheld from a player."""
-        self.details.append(_line(text, slots, tuple(gives_away), secret))
+        self.details.append(_line(text, slots, tuple(gives_away), secret, minor))
 
     # Changes
 
@@ -172,11 +181,11 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 AnyPlay = Play[Any, Any, Any, Any, Any, Any]
 
 
-def _line(text: str, slots: Mapping[str, object], gives_away: tuple[str, ...], secret: bool) -> Line:
+def _line(text: str, slots: Mapping[str, object], gives_away: tuple[str, ...], secret: bool, minor: bool) -> Line:
     who, values = {}, {}
     for slot, value in slots.items():
         if isinstance(value, Figure | Side):
             who[slot] = value.id
         else:
             values[slot] = str(value)
-    return Line(text, who, values, gives_away, secret)
+    return Line(text, who, values, gives_away, secret, minor)

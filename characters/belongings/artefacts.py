@@ -29,7 +29,7 @@ def set_nature(
         if new != item:
             if new in known and known[new].nature not in ("", nature):
                 raise Refusal("Another artefact has that name, and would take on this nature.", "name")
-            changes = goods.losing(member, holder, {item: 1}) + goods.gaining(campaign, holder, {new: 1})
+            changes = goods.renaming(member, holder, item, new)
             said = line("{who}'s {old} is now called {new}", who=holder, old=item, new=new)
             yield holders.outcome("kit", [holder], [said], changes)
         if not nature and new not in known:

@@ -1,12 +1,11 @@
 """What may enter and leave a kit. Every gift, sale, purchase and piece of loot passes through here."""
 
+from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
-import msgspec
-
-from campaigns.log.changes import Change, Set, rewriting
+from campaigns.log.changes import Change, Set
 from campaigns.models import Campaign, Member
+from characters.belongings import wear
 from characters.belongings.holders import Holder, name_of
 from characters.belongings.store import kit_changes
 from characters.market.models import Hire
@@ -15,6 +14,7 @@ from characters.showing import as_figure
 from rules.market import measured
 from rules.money import Units
 from rules.refusal import Refusal
+from rules.wear import unmarked
 
 MOST_KINDS = 200
 MOST_OF_ONE = 9999
@@ -43,6 +43,8 @@ def item_name(campaign: Campaign, typed: str, known: Mapping[str, object], units
 def gaining(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> list[Change]:
     held, trade = holdings(holder), campaign.ruleset.trade
     for name, count in items.items():
+        if len(name) > LONGEST_NAME:
+            raise Refusal(f"“{name}” is too long for a kit. The referee can give it a shorter name.")
         most = MOST_MEASURED if trade.units_of(name) else MOST_OF_ONE
         if held.get(name, 0) + count > most:
             raise Refusal(f"A kit holds no more than {trade.quantity(name, most)} of one thing.", "count")
@@ -72,28 +74,44 @@ def losing(member: Member, holder: Holder, items: Mapping[str, int]) -> list[Cha
 
 
 def parting(campaign: Campaign, holder: Holder, items: Mapping[str, int]) -> list[Set]:
-    if not isinstance(holder, Character):
+    """The wear of a thing goes with the last of it."""
+    if not (worn := wear.counted(campaign, holder).keys() & items.keys()):
         return []
-    status = campaign.ruleset.trade.parting(_status(campaign, holder), _last_of(holder, items))
-    return list(rewriting(holder, "status", status))
+    held = holdings(holder)
+    return wear.recounting(campaign, holder, {name: 0 for name in worn if items[name] == held.get(name)})
 
 
-def receiving(campaign: Campaign, taker: Holder, given: Mapping[Character, Mapping[str, int]]) -> list[Set]:
-    """Whatever the givers' statuses hold about these items goes with them. A spare goes first, and is as new."""
+def handed_over(campaign: Campaign, giver: Holder, items: Mapping[str, int]) -> Counter[str]:
+    """Under names that tell their wear."""
+    return wear.leaving(wear.counted(campaign, giver), holdings(giver), items)
+
+
+def receiving(campaign: Campaign, taker: Holder, items: Mapping[str, int]) -> list[Change]:
+    """Whatever was `handed_over`."""
     if not isinstance(taker, Character):
-        return []
-    status = _status(campaign, taker)
-    for giver, items in given.items():
-        status = campaign.ruleset.trade.receiving(status, _status(campaign, giver), _last_of(giver, items))
-    return list(rewriting(taker, "status", status))
+        return gaining(campaign, taker, items)
+    items, worn = wear.arriving(holdings(taker), items)
+    return [*gaining(campaign, taker, items), *wear.recounting(campaign, taker, worn)]
 
 
-def _status(campaign: Campaign, character: Character) -> Any:
-    return msgspec.convert(character.status, campaign.ruleset.status)
+def selling(member: Member, holder: Holder, items: Mapping[str, int]) -> list[Change]:
+    """`items` are named as they are handed over, so that nothing worn is paid for as new."""
+    campaign, held, own = member.campaign, holdings(holder), Counter[str]()
+    for name, count in items.items():
+        own[name if name in held else unmarked(name)[0]] += count
+    changes = losing(member, holder, own)
+    if handed_over(campaign, holder, own) != items:
+        raise Refusal("A worn thing is sold at its own price, and after any spares. Look the basket over again.")
+    return changes
 
 
-def _last_of(holder: Holder, items: Mapping[str, int]) -> set[str]:
-    return {name for name, count in holdings(holder).items() if items.get(name) == count}
+def renaming(member: Member, holder: Holder, item: str, new: str) -> list[Change]:
+    """One of the item, which keeps its wear."""
+    campaign = member.campaign
+    moved = [each for each in losing(member, holder, {item: 1}) if not isinstance(each, Set)]
+    blows = wear.counted(campaign, holder).get(item, 0) if holdings(holder)[item] == 1 else 0
+    worn = {item: 0, new: blows} if blows else {}
+    return [*moved, *gaining(campaign, holder, {new: 1}), *wear.recounting(campaign, holder, worn)]
 
 
 def require_idle(member: Member, holder: Holder, item: str) -> None:

@@ -29,9 +29,8 @@ def give_item(by: Member, key: UUID, giver_id: UUID, to: UUID | str, item: str, 
         taker = access_recipient(member, giver, to)
         if goods.in_a_fight(taker) and not goods.in_a_fight(giver) and not member.is_referee:
             raise Refusal(f"{taker} is in an encounter, so only the referee can hand things in from outside.", "to")
-        changes = goods.losing(member, giver, {item: count}) + goods.gaining(campaign, taker, {item: count})
-        if isinstance(giver, Character):
-            changes += goods.receiving(campaign, taker, {giver: {item: count}})
+        changes = goods.losing(member, giver, {item: count})
+        changes += goods.receiving(campaign, taker, goods.handed_over(campaign, giver, {item: count}))
         said = line(
             "{who} gives {what} to {whom}", who=giver, whom=taker, what=campaign.ruleset.trade.some(item, count)
         )

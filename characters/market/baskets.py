@@ -73,6 +73,7 @@ def payers(member: Member, customer: Character, purse: Purse) -> Sequence[Holder
 
 def bill(stall: Stall, basket: Basket, steps: int = 0) -> Bill:
     lines = []
+    stall.appraise(basket.counts)
     for name, count in basket.counts.items():
         price = stall.price(name, selling=basket.selling, steps=steps)
         if price is None or (kind := stall.offers[name].listing.kind) == "hireling":
@@ -90,7 +91,7 @@ def delivery(member: Member, stall: Stall, customer: Character, basket: Basket) 
     offers = [(stall.offers[name], count) for name, count in counts.items()]
     items = {offer.item: count * offer.listing.lot for offer, count in offers if offer.listing.kind == "goods"}
     if basket.selling:
-        return [*goods.losing(member, customer, items), *stall.restocking(counts)]
+        return [*goods.selling(member, customer, items), *stall.restocking(counts)]
     taken = {name: -count for name, count in counts.items()}
     return [*stall.restocking(taken), *goods.gaining(member.campaign, customer, items)]
 

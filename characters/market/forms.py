@@ -7,7 +7,7 @@ from django.http import QueryDict
 from campaigns.inputs import Chips, NumberField, PicksField
 from campaigns.models import Member
 from characters.belongings.forms import money_field
-from characters.belongings.goods import MOST_OF_ONE, holdings
+from characters.belongings.goods import MOST_OF_ONE, handed_over, holdings
 from characters.belongings.holders import name_of
 from characters.market import baskets
 from characters.market.baskets import Basket
@@ -50,7 +50,8 @@ class BasketForm(forms.Form):
         self, member: Member, stall: Stall, customer: Character, selling: bool, data: QueryDict | None
     ) -> None:
         super().__init__(data)
-        self.selling, self.held = selling, holdings(customer)
+        self.selling, self.held = selling, handed_over(member.campaign, customer, holdings(customer))
+        stall.appraise(self.held)
         self.offers: dict[str, Offer] = {}
         for name, offer in stall.offers.items():
             to_hand = self.held.get(offer.item, 0) >= offer.listing.lot if selling else offer.listing.kind != "hireling"

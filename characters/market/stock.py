@@ -1,6 +1,6 @@
 """What a merchant sells and buys, and for how much."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from uuid import UUID
 
@@ -15,6 +15,7 @@ from campaigns.models import Campaign, Member
 from characters.market.models import Merchant, Ware
 from rules.market import Listing
 from rules.refusal import Refusal
+from rules.wear import unmarked
 
 
 class Offer(Struct, frozen=True):
@@ -58,6 +59,15 @@ class Stall:
     def _marked_up(self, listing: Listing) -> Listing:
         ask, bid = (each and max(each * self.merchant.percent // 100, 1) for each in (listing.ask, listing.bid))
         return replace(listing, ask=ask, bid=bid if listing.kind == "goods" else None)
+
+    def appraise(self, items: Iterable[str]) -> None:
+        """Bid for those that are worn, by the share of their life that is left. They are not sold on as new."""
+        for item in items:
+            sound, wear = unmarked(item)
+            if wear and item not in self.offers and (bid := self.price(sound, selling=True)):
+                life = self.trade.lifetime(sound, self.campaign.rules)
+                bid = max(bid * (life - wear) // life, 1) if life else bid
+                self.offers[item] = Offer(replace(self.offers[sound].listing, name=item, ask=None, bid=bid))
 
     def haggled(self, start: int, steps: int) -> int:
         return self.trade.haggling.price(start, steps, self.campaign.rules) if self.trade.haggling else start

@@ -13,7 +13,7 @@ from campaigns.access import campaign_view
 from campaigns.models import Member
 from characters.access import access_character, characters_for, may_read, parties_for
 from characters.models import Character
-from characters.showing import ShownCard, show_face_up
+from characters.showing import ShownCard, show_character, show_face_up
 from rules.display import Stat
 
 
@@ -37,7 +37,8 @@ WHOLE_PAGES = {
 def printed(viewer: Member, character: Character) -> ShownCard:
     card = replace(show_face_up(viewer, character, str(character)), url="")
     if card.face.tables and may_read(viewer, character):
-        return replace(card, face=replace(card.face, rows=(*card.face.rows, *_belongings(viewer, character))))
+        face = show_character(viewer.campaign, character).face
+        return replace(card, face=replace(face, rows=(*face.rows, *_belongings(viewer, character))))
     return card
 
 

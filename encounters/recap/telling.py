@@ -75,7 +75,7 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
         story, move = msgspec.convert(entry.story, Story), entry.move or move
         if entry.chained and (told := list(_sentences(encounter.campaign, entry, story, reader))):
             moves.setdefault(move, []).extend(told)
-        for change in changes_of(entry):
+        for change in _gains_and_losses(list(changes_of(entry))):
             who = whose.get(change.subject)
             if who and who in story.cast and sees(reader, story.cast, who):
                 fate = fates.setdefault(who, _Fate())
@@ -87,12 +87,18 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
     return recap
 
 
+def _gains_and_losses(changes: list[Change]) -> Iterator[Change]:
+    """The kit that an extra is given with its copy of a card is what it came with."""
+    stamped = {each.subject for each in changes if not isinstance(each, Add) and each.field == "card"}
+    return (each for each in changes if not (isinstance(each, Add) and each.subject in stamped))
+
+
 def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
-    """The headline, and what else befell someone. Dice and the bookkeeping of cards are left to the log."""
+    """The headline, and what else befell someone. Dice, misses and the bookkeeping of cards are left to the log."""
     action = campaign.ruleset.actions.get(entry.kind)
     routine = entry.kind in (campaign.ruleset.end_move.key, Step.key) or (action and action.routine)
     for line in story.shown_to(reader):
-        if not isinstance(line, Line):
+        if not isinstance(line, Line) or line.minor:
             continue
         headline = line is story.lines[0]
         if not routine if headline else (line.who and not line.gives_away):

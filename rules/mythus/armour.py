@@ -6,24 +6,27 @@ from itertools import combinations
 from msgspec.structs import asdict, replace
 
 from rules.mythus.card import Card
-from rules.mythus.items import piece_named, split_grade
+from rules.mythus.items import kind_of, piece_named, split_grade
+from rules.mythus.memo import by_arms
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state import Figure, Play
 from rules.mythus.tables import AVERAGED_HARMS, HARMS, LOCATIONS, Piece
 from rules.refusal import Refusal
+from rules.wear import marked, unmarked
 
 
 def pieces(items: Iterable[str], card: Card, rules: Rulebook) -> list[Piece]:
     return [piece for item in items if (piece := piece_named(item, card, rules))]
 
 
+@by_arms
 def worn(figure: Figure, rules: Rulebook) -> list[Piece]:
     return pieces((item for item in figure.card.armour if figure.kit.get(item)), figure.card, rules)
 
 
 def clash(one: Piece, other: Piece, card: Card, rules: Rulebook) -> bool:
     """A table of a card's own is its whole armour."""
-    alike = split_grade(one.name, rules)[0] == split_grade(other.name, rules)[0]
+    alike = kind_of(one.name, rules) == kind_of(other.name, rules)
     return alike or (one.suit and other.suit) or card.own_armour in (one, other)
 
 
@@ -64,8 +67,29 @@ def averaged(outfit: Sequence[Piece], card: Card) -> int:
     return max(0, mean + sum(piece.averaged or 0 for piece in mundane))
 
 
+@by_arms
+def encumbrance(figure: Figure, rules: Rulebook) -> int:
+    return averaged(worn(figure, rules), figure.card)
+
+
 def damage_rating(item: str, rules: Rulebook) -> int:
     return split_grade(item, rules)[1].damage_rating
+
+
+def wear_on(figure: Figure, item: str) -> int:
+    return unmarked(item)[1] + figure.status.wear.get(item, 0)
+
+
+def set_wear(play: Play, figure_id: str, item: str, blows: int) -> None:
+    """One that has its wear in its name is renamed."""
+    figure, (sound, named) = play[figure_id], unmarked(item)
+    wear = figure.status.wear | {item: 0 if named else blows}
+    play.set_status(figure_id, wear={each: count for each, count in wear.items() if count})
+    if named and figure.kit.get(item):
+        new = marked(sound, blows)
+        play.change_kit(figure_id, item, -1)
+        play.change_kit(figure_id, new, 1)
+        play.set_card(figure_id, armour=tuple(new if each == item else each for each in figure.card.armour))
 
 
 def batter(play: Play, figure_id: str, location: str, harm: str, damage: int) -> None:
@@ -77,7 +101,7 @@ def batter(play: Play, figure_id: str, location: str, harm: str, damage: int) ->
     wear = dict(figure.status.wear)
     for item in (piece.name for piece in outfit if piece.against(location, harm) > 0):
         wear[item] = wear.get(item, 0) + 1
-        if wear[item] >= damage_rating(item, play.rules):
+        if unmarked(item)[1] + wear[item] >= damage_rating(item, play.rules):
             del wear[item]
             play.change_kit(figure_id, item, -1)
             # A spare in the kit does not leap into its place.

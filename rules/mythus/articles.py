@@ -11,6 +11,7 @@ import msgspec
 from rules.explain import count, signed
 from rules.mythus.cards.rows import harm_letters, write_numbers
 from rules.mythus.house import DEFAULTS, NEW
+from rules.mythus.items import price
 from rules.mythus.rulebook import Rulebook, as_printed
 from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece, Technique, Weapon, data_file
 from rules.reference import Article, Setting, Sheet, SheetRow, Topic
@@ -121,11 +122,16 @@ def _technique(each: Technique, rules: Rulebook) -> tuple[str, ...]:
     )
 
 
+def _price(each: Weapon | Piece, rules: Rulebook) -> str:
+    cost = price(each.name, rules)
+    return _shown(cost, "{:,}".format) + " (ours)" * (cost != each.price)
+
+
 def _weapon(each: Weapon, rules: Rulebook) -> tuple[str, ...]:
     own = (str(each.wp), str(each.sf), f"{each.damage} {harm_letters(each.harms)}") if each.damage else ("", "", "")
     style = rules.techniques[each.style].name if each.style else "parries" * each.shield
     thrown = f"WP {each.missile_wp or 0}, to {write_numbers(each.ranges)}" * bool(each.ranges)
-    return each.name, *own, style, thrown, _shown(each.price, "{:,}".format)
+    return each.name, *own, style, thrown, _price(each, rules)
 
 
 def _piece(each: Piece, rules: Rulebook) -> tuple[str, ...]:
@@ -133,7 +139,7 @@ def _piece(each: Piece, rules: Rulebook) -> tuple[str, ...]:
     for location in (location for location in LOCATIONS if location in each.rows):
         covers.setdefault(each.rows[location], []).append(location.capitalize())
     protection = "; ".join(f"{'/'.join(map(str, row))} on {', '.join(where)}" for row, where in covers.items())
-    return each.name, protection.replace("-", "−"), str(each.sfp), _shown(each.price, "{:,}".format)
+    return each.name, protection.replace("-", "−"), str(each.sfp), _price(each, rules)
 
 
 def _times(hundredths: int) -> str:

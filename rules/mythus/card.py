@@ -1,6 +1,6 @@
 """A persona as written down, and the values that follow from its attributes."""
 
-from functools import cache
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -25,10 +25,18 @@ LONGEST_NAME = 60
 LONGEST_NOTES = 4000
 
 
-@cache
+def spelt_out(name: str) -> str:
+    """A trait, category or attribute with its words, as in "PNSpd, Neural Speed". Any other name is left as it is."""
+    words = f"{CATEGORIES[name[:2]].split()[1]} {ASPECTS[name[2:]]}" if name in ATTRIBUTES else None
+    return ", ".join(filter(None, [name, words or CATEGORIES.get(name) or TRAITS.get(name)]))
+
+
 def _span(name: str) -> slice:
     places = [index for index, each in enumerate(ATTRIBUTES) if each.startswith(name)]
     return slice(places[0], places[-1] + 1)
+
+
+_SPANS = {name: _span(name) for name in (*TRAITS, *CATEGORIES, *ATTRIBUTES)}
 
 
 class SubArea(Struct, frozen=True, omit_defaults=True):
@@ -58,7 +66,7 @@ class WeaponRow(Struct, frozen=True, omit_defaults=True):
     wp_note: str = ""
 
 
-class Card(Struct, frozen=True):
+class Card(Struct, frozen=True, dict=True):  # the dict holds what is worked out once
     description: str = ""
     attributes: tuple[int, ...] = (10,) * len(ATTRIBUTES)
     sec: str = ""
@@ -81,12 +89,16 @@ class Card(Struct, frozen=True):
 
     def __getitem__(self, name: str) -> int:
         """An attribute such as PMPow, a category such as PM, or a trait such as P."""
-        return sum(self.attributes[_span(name)])
+        return self._sums[name]
+
+    @cached_property
+    def _sums(self) -> dict[str, int]:
+        return {name: sum(self.attributes[span]) for name, span in _SPANS.items()}
 
     def el(self, trait: str) -> int:
         return self[trait] * 8 // 10
 
-    @property
+    @cached_property
     def wl(self) -> int:
         return self["P"] * 3 // 4
 

@@ -7,10 +7,10 @@ from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Number, Option, Pick, Text, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.amount import amount
-from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS
+from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS, spelt_out
 from rules.mythus.condition import joss_left, why_out
 from rules.mythus.fight.moves import carried
-from rules.mythus.items import key_of, split_grade
+from rules.mythus.items import kind_of
 from rules.mythus.martial.builder import KATA, area_steep
 from rules.mythus.rolls import RESULTS, SUCCESSES, Result, at_difficulty, check_joss, joss_field, percentile, spend_joss
 from rules.mythus.rulebook import Rulebook, modifiers
@@ -37,7 +37,7 @@ def steeps(figure: Figure, rules: Rulebook) -> dict[str, int]:
 
 
 def number_options(numbers: dict[str, int]) -> tuple[Option, ...]:
-    return tuple(Option(name, f"{name} ({number})") for name, number in numbers.items())
+    return tuple(Option(name, f"{spelt_out(name)} ({number})") for name, number in numbers.items())
 
 
 def settled_roll(
@@ -88,7 +88,7 @@ class Check(FigureAction, frozen=True, kw_only=True):
 
 def _kata_weapons(figure: Figure, rules: Rulebook) -> list[str]:
     katas, names = figure.card.katas, (each.name for each in carried(figure, rules))
-    return [name for name in names if key_of(split_grade(name, rules)[0], rules.weapons) in katas]
+    return [name for name in names if kind_of(name, rules) in katas]
 
 
 class Kata(FigureAction, frozen=True, kw_only=True):

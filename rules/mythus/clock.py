@@ -128,7 +128,7 @@ class PassTime(TableAction, frozen=True, kw_only=True):
         return f"hour {scene.hour}"
 
     def summary(self, scene: Scene) -> str:
-        return "Holds and stuns end, the unconscious wake and training goes on. Wounds are healed with Set status."
+        return "Holds and stuns end, the unconscious wake and training goes on. Heal wounds with Reward or heal."
 
     def resolve(self, play: Play) -> None:
         numbers = {unit: getattr(self, unit) for unit in MOST}

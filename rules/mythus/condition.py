@@ -38,6 +38,9 @@ def conditions(figure: Figure) -> list[str]:
 
 def out(figure: Figure) -> str:
     """The condition that takes it out of the fight, if any does."""
+    status = figure.status
+    if status.damage < figure.card.wl and not (status.asleep or status.conditions or status.fate == "dead"):
+        return ""  # nearly everyone, and this is asked more than anything else in a fight
     for each in conditions(figure):
         if each in OUT:
             return each

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict
 from rules.fields import Field, Number, Option, Pick, Text, Values
 from rules.mythus.action import FigureAction, why_not_at_leisure
+from rules.mythus.armour import set_wear
 from rules.mythus.checks import number_options, settled_roll, steeps
 from rules.mythus.items import AVERAGE, graded_name, item_name, price, split_grade
 from rules.mythus.rolls import Result, at_difficulty, check_joss, joss_field, spend_joss
@@ -58,7 +59,7 @@ class Craft(FigureAction, frozen=True, kw_only=True):
         trade = next((name for name in skills if any(word in folded(name) for word in TRADES)), None)
         yield Pick("skill", "K/S area", trade, "The referee says which one serves.", options=number_options(skills))
         help_text = "0 for iron, wood or leather; more for such as adamant."
-        yield Number("material", "Steps harder for the material", 0, help_text, required=False, low=0, high=5)
+        yield Number("material", "Steps harder for the material", 0, help_text, "More", required=False, low=0, high=5)
         material = values["material"] or 0
         grades = tuple(
             Option(
@@ -112,6 +113,8 @@ class Craft(FigureAction, frozen=True, kw_only=True):
         result = settled_roll(play, self.actor, "crafting", terms, verdicts)
         if self.uses and result != "failure":
             play.change_kit(self.actor, self.uses, -1)
+            if not play[self.actor].kit[self.uses]:
+                set_wear(play, self.actor, self.uses, 0)
         if result in made:
             play.change_kit(self.actor, made[result], 1)
         headlines = {

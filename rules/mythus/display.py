@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from rules.display import Badge, Moment, Stat, Tick
 from rules.explain import count, listed
-from rules.mythus.armour import damage_rating
-from rules.mythus.condition import conditions, joss_left, out, victim_of
+from rules.mythus.armour import damage_rating, wear_on
+from rules.mythus.condition import conditions, joss_left, out, victim_of, wound_state
 from rules.mythus.fight.moves import in_hand, moves
 from rules.mythus.fight.timeline import Beat, segment_name, timeline
 from rules.mythus.items import piece_named
@@ -26,6 +26,8 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
     found = [Badge(each.label, each.help, each.tone, details.get(key, "")) for key, each in states]
     if status.fate == "dead":
         return found
+    if status.damage and not wound_state(figure.card, status.damage):
+        found.insert(0, Badge("hurt", "Has taken damage, but too little to hinder it.", "warn", f"{status.damage} PD"))
     if missing := [item for item in figure.card.armour if not figure.kit.get(item)]:
         found.append(
             Badge("armour missing", "Armour protects only while it is in the kit.", "warn", listed(missing), True)
@@ -53,7 +55,7 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
 
 
 def _wear(figure: Figure, item: str, rules: Rulebook) -> Stat:
-    blows = figure.status.wear[item]
+    blows = wear_on(figure, item)
     if not piece_named(item, figure.card, rules):
         return Stat(item, str(blows), "Hits taken, as the referee counts them.")
     return Stat(item, f"{blows}/{damage_rating(item, rules)}", "Full blows absorbed, out of its Damage Rating.")

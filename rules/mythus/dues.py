@@ -9,6 +9,7 @@ from rules.mythus.checks import RollJoss, without_joss
 from rules.mythus.clock import EndCT
 from rules.mythus.condition import out
 from rules.mythus.fight.dues import fight_dues
+from rules.mythus.fight.planning import Forgo
 from rules.mythus.fight.timeline import foes
 from rules.mythus.martial.designs import Judge
 from rules.mythus.martial.progress import points_earned
@@ -16,13 +17,16 @@ from rules.mythus.martial.training import CompleteTraining
 from rules.mythus.referee import SetStatus
 from rules.mythus.state import Figure, Scene
 
+NEXT_CT = (Choice("Next CT", EndCT()),)
+
 
 def dues(scene: Scene) -> list[Due]:
     found = list(fight_dues(scene))
-    if scene.in_encounter and not found:
-        fighting = any(foes(scene, each) for each in scene.figures.values() if not out(each))
-        text = f"Everyone has acted in CT {scene.move}" if fighting else "Nobody has a foe in sight"
-        found.append(Due("next", text, (), (Choice("Next CT", EndCT()),), routine=False, order=90))
+    if scene.in_encounter and not any(foes(scene, each) for each in scene.figures.values() if not out(each)):
+        found = [due for due in found if not isinstance(due.choices[0].command, Forgo)]
+        found.append(Due("next", "Nobody has a foe in sight", (), NEXT_CT, routine=False, order=90, may_finish=True))
+    elif scene.in_encounter and not found:
+        found.append(Due("next", f"Everyone has acted in CT {scene.move}", (), NEXT_CT, routine=False, order=90))
     if unrolled := without_joss(scene):
         text, about = f"Joss for {count(len(unrolled), 'figure')}", tuple(each.id for each in unrolled)
         found.append(Due("joss", text, about, (Choice("Throw", RollJoss()),), order=5))

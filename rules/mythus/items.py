@@ -7,10 +7,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.mythus.card import Card, WeaponRow
-from rules.mythus.quality import graded_piece, graded_weapon
+from rules.mythus.quality import graded_piece, graded_weapon, up
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import folded
 from rules.mythus.tables import Grade, Piece, Weapon
+from rules.wear import marked, unmarked
 
 AVERAGE = "average"
 LONGEST_ITEM = 80
@@ -24,6 +25,7 @@ def graded_name(base: str, grade: Grade, rules: Rulebook) -> str:
 
 
 def split_grade(item: str, rules: Rulebook) -> tuple[str, Grade]:
+    item = unmarked(item)[0]
     if found := re.fullmatch(r"(.+?) ?\(([^()]+)\)", item):
         for grade in rules.grades.values():
             if folded(grade.name) == folded(found[2]):
@@ -49,7 +51,11 @@ def listed_as(name: str, catalogue: Mapping[str, Listed]) -> Listed | None:
 
 def item_name(typed: str, rules: Rulebook) -> str:
     """The rules' own name for an item, or else what was typed, tidied."""
-    text = " ".join(typed.split())
+    text, wear = unmarked(" ".join(typed.split()))
+    return marked(_sound_name(text, rules), wear)
+
+
+def _sound_name(text: str, rules: Rulebook) -> str:
     readings = [split_grade(text, rules)]
     for grade in rules.grades.values():
         words = grade.name.replace(" ", "[ -]")
@@ -60,6 +66,12 @@ def item_name(typed: str, rules: Rulebook) -> str:
             return graded_name("".join(base.rpartition(NAMED)[:2]) + known.name, grade, rules)[:LONGEST_ITEM]
     base, grade = readings[0]
     return graded_name(base[:1].upper() + base[1:], grade, rules)[:LONGEST_ITEM]
+
+
+def kind_of(item: str, rules: Rulebook) -> str:
+    """The key of its row in the tables, whatever its grade, name or wear; else its name."""
+    base = split_grade(item, rules)[0]
+    return key_of(base, rules.weapons) or key_of(base, rules.armour) or base
 
 
 def own_name(name: str, item: str, rules: Rulebook) -> str:
@@ -97,10 +109,22 @@ def piece_named(item: str, card: Card, rules: Rulebook) -> Piece | None:
     return replace(graded_piece(piece, grade), name=item)
 
 
-def price(item: str, rules: Rulebook) -> int | None:
-    """In BUCs; None where neither the article nor the campaign gives one."""
+def _listed_price(item: str, rules: Rulebook) -> int | None:
     thing = weapon_named(item, Card(), rules) or piece_named(item, Card(), rules)
     return thing.price if thing else None
+
+
+def price(item: str, rules: Rulebook) -> int | None:
+    """In BUCs. Where neither the article nor the campaign's catalogue gives one, the house defaults may."""
+    listed = _listed_price(item, rules)
+    if listed is not None or (kind := kind_of(item, rules)) not in rules.tables["prices"].rows:
+        return listed
+    return up(rules.number("prices", kind), split_grade(item, rules)[1].price) or None
+
+
+def on_the_shelf(item: str, rules: Rulebook) -> bool:
+    """What only we have priced is stocked in one grade, so that a shop's list stays short. Any grade is bought."""
+    return _listed_price(item, rules) is not None or split_grade(item, rules)[1] == rules.grades[AVERAGE]
 
 
 def price_list(rules: Rulebook) -> dict[str, int]:
@@ -111,4 +135,6 @@ def price_list(rules: Rulebook) -> dict[str, int]:
 
 
 def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
-    return dict.fromkeys([*(each.name for each in card.weapons), *card.armour], 1)
+    """A weapon that is used only in its style has no row, and is on a card only by its Kata."""
+    styled = (each.name for key, each in rules.weapons.items() if key in card.katas and not each.damage)
+    return dict.fromkeys([*(each.name for each in card.weapons), *styled, *card.armour], 1)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from rules.explain import listed
 from rules.fields import Field, Number, Option, Pick, Picks, Values, options
 from rules.mythus.action import FigureAction
+from rules.mythus.armour import set_wear, wear_on
 from rules.mythus.condition import conditions, joss_left
 from rules.mythus.fight.blow import absorb, locate, stuns, suffer
 from rules.mythus.fight.stun import stun
@@ -39,7 +40,7 @@ def _counts(figure: Figure) -> dict[str, int]:
     )
 
 
-def _say_changes(play: Play, before: Figure) -> None:
+def say_changes(play: Play, before: Figure) -> None:
     was, now = conditions(before), conditions(play[before.id])
     for text, keys in (
         ("{who} is {states}", [each for each in now if each not in was]),
@@ -90,7 +91,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         worn = tuple(Option(each, each) for each in items)
         yield Pick("item", "Wear on", "", help_text, "More", required=False, options=worn)
         if values["item"]:
-            yield Number("wear", "Blows taken", status.wear.get(values["item"], 0), section="More", low=0, high=MOST)
+            yield Number("wear", "Blows taken", wear_on(actor, values["item"]), section="More", low=0, high=MOST)
 
     def resolve(self, play: Play) -> None:
         before, rules = play[self.actor], play.rules
@@ -111,9 +112,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         if self.marks is not None:
             status["conditions"] = self.marks
         if self.item and self.wear is not None:
-            status["wear"] = {
-                item: wear for item, wear in (before.status.wear | {self.item: self.wear}).items() if wear
-            }
+            set_wear(play, self.actor, self.item, self.wear)
             play.say(
                 "{who}'s {item} has taken {wear}", who=before, item=self.item, wear=self.wear, gives_away=[self.actor]
             )
@@ -122,11 +121,13 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         play.set_stance(self.actor, **{name: getattr(fresh, name) for name in ENDINGS if name in self.end})
         if "delay" in changed:
             play.set_stance(self.actor, delay=changed["delay"], stunned_at=None)
-        play.tell("The referee sets {who}'s status", who=before)
+        play.tell("The referee sets {who}'s status", minor=True, who=before)
         for name, number in changed.items():
             slots = {"what": COUNTS[name], "old": _counts(before)[name], "new": number}
-            play.say("{who}: {what}, {old} → {new}", who=before, gives_away=[self.actor], secret=False, **slots)
-        _say_changes(play, before)
+            play.say(
+                "{who}: {what}, {old} → {new}", who=before, gives_away=[self.actor], secret=False, minor=False, **slots
+            )
+        say_changes(play, before)
 
 
 class Harm(FigureAction, frozen=True, kw_only=True):
@@ -157,4 +158,4 @@ class Harm(FigureAction, frozen=True, kw_only=True):
         if stuns(blow, play.rules):
             stun(play, self.actor, None)
         play.tell("{who} is hurt" if blow.damage else "{who}'s armour takes it all", who=before)
-        _say_changes(play, before)
+        say_changes(play, before)

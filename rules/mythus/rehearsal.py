@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from rules.mythus.clock import EndCT
 from rules.mythus.condition import out, pace
 from rules.mythus.fight.dues import fight_dues
-from rules.mythus.fight.moves import moves
+from rules.mythus.fight.moves import in_hand, moves
+from rules.mythus.martial.builder import GRAB, technique_steep
 from rules.mythus.state import Figure, Scene
 from rules.rehearsal.stage import Stage
 from rules.rehearsal.tactics import Ending, Ignored, Positions, Tactics, contested
@@ -22,6 +23,8 @@ HABITS = (
     "anyone.",
     "Each figure stays with its foe, or takes the one with the fewest attackers. It repeats the plan last declared for "
     "it, or else its best blow, as often as that fits in the CT.",
+    "One who fights bare-handed, and is as good at holds as at any blow, grabs first. It goes on to a sleeper or "
+    "choke, or else another hold, and strikes the foe that it has pinned.",
     "It parries as How to defend says. When held it tries its likeliest escape, and it picks up a lost weapon.",
     "The helpless and the unconscious are spared. A side is beaten when none of its figures can act.",
 )
@@ -47,15 +50,34 @@ def _arrivals(scene: Scene, positions: Positions) -> dict[str, int]:
     return {each: number - min(found.values()) for each, number in found.items()}
 
 
+def _grapple(figure: Figure, scene: Scene) -> tuple[str, ...]:
+    """A Grab and the best hold, for one who fights bare-handed and has no more STEEP in any blow than in holds."""
+    known = moves(figure, scene.rules)
+    holds = [move for move in known.values() if move.kind == "hold"]
+    if not holds or GRAB not in known or in_hand(figure, known):
+        return ()
+    blows = (move.technique for move in known.values() if move.kind in ("strike", "throw"))
+    steep = technique_steep(figure.card, known[GRAB].technique, scene.rules)
+    if any(technique_steep(figure.card, each, scene.rules) > steep for each in blows):
+        return ()
+    return GRAB, max(holds, key=lambda move: (bool(move.technique.sleep), move.technique.immobilizes, move.chance)).key
+
+
 def prepare(scene: Scene, positions: Positions) -> Callable[[Stage], Ending]:
     arrivals = _arrivals(scene, positions)
+    habits = {each.id: each.stance.usual or _grapple(each, scene) for each in scene.figures.values()}
 
     def fight(stage: Stage) -> Ending:
+        # Off the board, since from here on anyone can reach anyone.
+        figures = {
+            each.id: replace(each, played=False, at=None, stance=replace(each.stance, usual=habits[each.id]))
+            for each in stage.scene.figures.values()
+        }
+        stage.scene = replace(stage.scene, figures=figures)
         for ct in range(LONGEST):
             # Nobody attacks or waits for a hidden figure, so that serves for one still on its way.
             figures = {
-                each.id: replace(each, played=False, hidden=arrivals.get(each.id, 0) > ct)
-                for each in stage.scene.figures.values()
+                each.id: replace(each, hidden=arrivals.get(each.id, 0) > ct) for each in stage.scene.figures.values()
             }
             stage.scene = replace(stage.scene, figures=figures)
             while due := next(fight_dues(stage.scene), None):
@@ -78,7 +100,8 @@ def _harm(before: Figure, after: Figure) -> int:
 
 def _unused(figure: Figure, scene: Scene) -> Iterator[str]:
     known = moves(figure, scene.rules)
-    kinds = {move.kind for move in known.values()} - {known[key].kind for key in figure.stance.usual if key in known}
+    usual = figure.stance.usual or _grapple(figure, scene)
+    kinds = {move.kind for move in known.values()} - {known[key].kind for key in usual if key in known}
     yield from (words for kind, words in UNUSED.items() if kind in kinds)
     if figure.card.heka:
         yield "Heka"

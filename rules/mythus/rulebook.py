@@ -45,7 +45,7 @@ class Rulebook(Struct, frozen=True, forbid_unknown_fields=True):
 
     def modifier(self, label: str, table: str, row: str, times: int = 1) -> tuple[Modifier, ...]:
         """Nothing where it comes to nothing."""
-        return modifiers((label, self.number(table, row) * times))
+        return modifiers((label, self.number(table, row) * times)) if times else ()
 
     def step(self, difficulty: str) -> int:
         return list(self.difficulties).index(difficulty)
@@ -60,7 +60,7 @@ class Rulebook(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def modifiers(*terms: tuple[str, int]) -> tuple[Modifier, ...]:
-    return tuple(Modifier(label, value) for label, value in terms if value)
+    return tuple([Modifier(label, value) for label, value in terms if value])
 
 
 def total(terms: tuple[Modifier, ...]) -> int:

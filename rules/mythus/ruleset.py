@@ -29,9 +29,10 @@ from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.training import CompleteTraining, Learn, Train
 from rules.mythus.referee import Harm, SetStatus
 from rules.mythus.rehearsal import TACTICS
+from rules.mythus.rewards import Reward
 from rules.mythus.rulebook import rulebook
 from rules.mythus.state import Figure, Ground, Scene, SideState, Stance, Status
-from rules.mythus.trade import TRADE
+from rules.mythus.trade import TRADE, as_armed
 from rules.ruleset import RuleSet
 
 ACTIONS: tuple[type[Action], ...] = (
@@ -40,7 +41,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(Kata, Train, CompleteTraining, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),
-    *(SetStatus, Harm, Judge, RollJoss),
+    *(SetStatus, Harm, Reward, Judge, RollJoss),
 )
 
 
@@ -57,7 +58,9 @@ MYTHUS = RuleSet(
         "These rules for Dangerous Journeys: Mythus follow Dangerous Ideas #5 (March 1995), edited by Hawkeye: city"
         " guards by Rodney Morris, crafting and quality by Michael Hill, martial arts by Dan Beck, and Tora by Hawkeye."
     ),
-    words=Words(turn="CT", table_actions="Time and initiative", ready_made="The city guards are the article's own."),
+    words=Words(
+        turn="CT", table_actions="Time, initiative and rewards", ready_made="The city guards are the article's own."
+    ),
     rulebook=rulebook,
     card=Card,
     status=Status,
@@ -69,6 +72,7 @@ MYTHUS = RuleSet(
     peaceful_fields=editing.PEACEFUL,
     edits_need_approval=lambda rules: rules.option("card_edits") == "approval",
     card_face=card_face,
+    as_armed=as_armed,
     advice=advice,
     read_cards=read_cards,
     write_card=write_card,

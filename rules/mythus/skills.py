@@ -7,6 +7,8 @@ from rules.mythus.card import Card, Skill
 from rules.mythus.rulebook import Rulebook
 
 MARTIAL_ARTS = "Martial Arts"
+WEAPONS, LETHAL, NON_LETHAL = "Combat, Hand Weapons", "Combat, HTH, Lethal", "Combat, HTH, Non-Lethal"
+EVERYDAY = ("Acrobatics", "Appraisal", "Police Work", "Smithing")  # of the ready-made cards and the callings
 
 
 @lru_cache(maxsize=4096)
@@ -21,6 +23,12 @@ def _best(card: Card, matches: Callable[[str], bool]) -> Skill | None:
 
 def is_martial(name: str) -> bool:
     return folded(name) in ("martialarts", "combatmartialarts", "martialart")
+
+
+def place_on_card(skill: Skill) -> int:
+    """Those that the editor has fields for come first, in its order, and Martial Arts last."""
+    named = (WEAPONS, LETHAL, NON_LETHAL, *EVERYDAY)
+    return named.index(skill.name) if skill.name in named else len(named) + is_martial(skill.name)
 
 
 def martial_arts(card: Card) -> Skill | None:

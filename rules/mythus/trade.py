@@ -1,32 +1,57 @@
 """Prices in BUCs, and how the kit and the card keep up with each other."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from rules.explain import count
 from rules.market import Listing, Refit, Trade
 from rules.mythus import armour
-from rules.mythus.card import MOST_ROWS, Card
+from rules.mythus.card import MOST_ROWS, Card, WeaponRow
 from rules.mythus.cards.editing import arms_values
 from rules.mythus.cards.rows import read_weapon
-from rules.mythus.items import own_name, piece_named, price_list, row_named, weapon_named
+from rules.mythus.items import on_the_shelf, own_name, piece_named, price_list, row_named, weapon_named
 from rules.mythus.quality import down
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.state import Figure, Status
+from rules.mythus.state import Figure
+from rules.mythus.tables import LOCATIONS, Piece, Weapon
 
 SECTIONS = {"weapons": "Weapons", "armour": "Armour"}
+
+
+def _of_weapon(weapon: Weapon, rules: Rulebook) -> str:
+    if weapon.damage:
+        return f"{weapon.damage} damage, +{weapon.wp} to hit, takes {count(weapon.sf, 'segment')}"
+    return f"for the martial style {rules.techniques[weapon.style].name}" if weapon.style else "for parrying"
+
+
+def _of_piece(piece: Piece, rules: Rulebook) -> str:
+    stops = max(armour.average(armour.cells([piece], location)) for location in LOCATIONS)
+    notes = [f"stops about {stops}", f"lasts {armour.damage_rating(piece.name, rules)} full blows"]
+    return ", ".join(notes + [f"slows by {count(piece.sfp, 'segment')}"] * bool(piece.sfp))
 
 
 def _listings(rules: Rulebook) -> list[Listing]:
     found = []
     for item, cost in price_list(rules).items():
         weapon, piece = weapon_named(item, Card(), rules), piece_named(item, Card(), rules)
-        note = f"SFP {piece.sfp}, Damage Rating {armour.damage_rating(item, rules)}" if piece else ""
-        if weapon and weapon.damage:
-            note = f"{weapon.damage}, WP {weapon.wp}, SF {weapon.sf}"
-        bid = down(cost, rules.number("trade", "bid"))
-        found.append(Listing(item, "weapons" if weapon else "armour", cost or None, bid or None, note=note))
+        note = _of_weapon(weapon, rules) if weapon else _of_piece(piece, rules) if piece else ""
+        ask, bid = cost * on_the_shelf(item, rules), down(cost, rules.number("trade", "bid"))
+        found.append(Listing(item, "weapons" if weapon else "armour", ask or None, bid or None, note=note))
     return found
+
+
+def _unwritten(figure: Figure, rules: Rulebook) -> Iterator[WeaponRow]:
+    """A row for each weapon in the kit that the card lacks."""
+    for item in sorted(figure.kit):
+        weapon = weapon_named(item, Card(), rules)
+        if figure.kit[item] and weapon and weapon.damage and not row_named(figure.card, item):
+            yield read_weapon(item, (), rules)
+
+
+def as_armed(figure: Figure, rules: Rulebook) -> Card:
+    """Any weapon in the kit can be used, so a sheet gives the numbers of those bought, made and looted too."""
+    return replace(figure.card, weapons=(*figure.card.weapons, *_unwritten(figure, rules)))
 
 
 def _changed_cards(figure: Figure, rules: Rulebook) -> Iterator[tuple[str, str, Card]]:
@@ -36,13 +61,14 @@ def _changed_cards(figure: Figure, rules: Rulebook) -> Iterator[tuple[str, str, 
     for row in card.weapons:
         if not figure.kit.get(row.name):
             yield row.name, "Strike off", replace(card, weapons=tuple(each for each in card.weapons if each != row))
-    outfit, room = armour.pieces(card.armour, card, rules), len(card.weapons) < MOST_ROWS
+    outfit = armour.pieces(card.armour, card, rules)
     for item in (each for each in sorted(figure.kit) if figure.kit[each] and each not in card.armour):
         if piece := piece_named(item, card, rules):
             kept = (each.name for each in outfit if not armour.clash(each, piece, card, rules))
             yield item, "Wear", armour.dressed(card, (*kept, item))
-        elif (weapon := weapon_named(item, Card(), rules)) and weapon.damage and room and not row_named(card, item):
-            yield item, "Write down", replace(card, weapons=(*card.weapons, read_weapon(item, (), rules)))
+    if len(card.weapons) < MOST_ROWS:
+        for row in _unwritten(figure, rules):
+            yield row.name, "Write down", replace(card, weapons=(*card.weapons, row))
 
 
 def _refits(figure: Figure, rules: Rulebook) -> list[Refit]:
@@ -53,14 +79,8 @@ def _refits(figure: Figure, rules: Rulebook) -> list[Refit]:
     return found
 
 
-def _without_wear(status: Status, items: Collection[str]) -> Status:
-    return replace(status, wear={item: blows for item, blows in status.wear.items() if item not in items})
-
-
-def _with_wear(status: Status, giver: Status, items: Collection[str]) -> Status:
-    """A kit keeps one count for each kind of thing, so of two alike the more battered counts."""
-    worse = {item: blows for item, blows in giver.wear.items() if item in items and blows > status.wear.get(item, 0)}
-    return replace(status, wear=status.wear | worse)
+def _lifetime(item: str, rules: Rulebook) -> int | None:
+    return armour.damage_rating(item, rules) if piece_named(item, Card(), rules) else None
 
 
 TRADE = Trade(
@@ -71,6 +91,7 @@ TRADE = Trade(
     in_use=lambda figure, rules: {piece.name: "worn" for piece in armour.worn(figure, rules)},
     refits=_refits,
     own_name=own_name,
-    parting=_without_wear,
-    receiving=_with_wear,
+    wear=lambda status: status.wear,
+    with_wear=lambda status, wear: replace(status, wear=wear),
+    lifetime=_lifetime,
 )

@@ -12,8 +12,12 @@ from campaigns.models import Campaign
 from characters.models import Character, Proposal
 from morval_site.cli import main
 from rules.mythus.cards import editing
+from rules.mythus.fight.moves import moves
 from rules.mythus.ruleset import MYTHUS
+from rules.mythus.state import Stance, Status
+from rules.scene import Figure
 from tests.driver import Person
+from tests.mythus.conftest import add_persona
 from tests.rules.cast import EXAMPLES
 from tests.rules.mythus.dojo import GUARDS_TEXT, RULES
 from tests.state import fresh
@@ -123,3 +127,42 @@ def test_the_terminal_gives_the_odds_of_one_attack(tmp_path, capsys):
 
     chances = json.loads(capsys.readouterr().out)
     assert (chances["miss"], chances["fumble"]) == ("13/25", "1/50")  # BAC 46: 47 to 98, and 99 or 00
+
+
+@pytest.mark.parametrize(
+    ("calling", "weapon", "kit", "attack"),
+    [
+        ("soldier", "usual", {"Short sword", "Leather armour"}, "pierce:Short sword"),
+        ("stylist", "usual", {"Bo stick"}, "2_handed:Bo stick"),
+        ("stylist", "Nunchaku", {"Nunchaku"}, "jointed_weapons:Nunchaku"),
+    ],
+)
+def test_a_guided_novice_has_arms_that_it_can_use(calling, weapon, kit, attack):
+    answers = {"calling": calling, "experience": "25", "build": "even", "weapon": weapon, "suit": "usual"}
+
+    card = MYTHUS.guide.card(answers, RULES)
+
+    figure = Figure("kai", "Kai", "", card, Status(), Stance(), MYTHUS.starting_kit(card, RULES))
+    assert (set(figure.kit), attack in moves(figure, RULES)) == (kit, True)
+
+
+def test_the_guide_refuses_a_weapon_that_the_calling_cannot_use(player):
+    page = player.get("guided-card").form("calling").send(name="Kai", calling="smith", weapon="Sai")
+
+    assert "only to a Martial stylist" in str(page.errors["weapon"])
+
+
+def test_known_ks_areas_have_fields_and_a_typed_line_outranks_its_field(campaign, referee, ilse):
+    form = referee.get("edit-card", ilse).form("lethal")
+
+    form.send(steep_in_acrobatics="", steep_in_policework="20", steep_in_smithing="30", skills="smithing 45: Locks")
+
+    known = {each.name.title(): each.steep for each in fresh(ilse).read_card(campaign).skills}
+    assert (known["Police Work"], known["Smithing"], "Acrobatics" in known) == (20, 45, False)
+
+
+@pytest.mark.parametrize("route", ["character", "print-character"])
+def test_a_sheet_has_the_numbers_of_a_weapon_that_is_only_in_the_kit(referee, route):
+    smith = add_persona(referee, "Smith", "Smith", {"Long sword (Unsurpassed)": 1})
+
+    assert "Long sword (Unsurpassed) 23 4D6+10 C/P 4 8" in referee.get(route, smith)

@@ -7,6 +7,8 @@ import pytest
 
 from encounters.board.moving import Drag, move
 from encounters.board.services import lay, set_out
+from encounters.play.due import digest, due_for
+from encounters.play.services import settle_all
 from encounters.table import Table
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
@@ -16,6 +18,7 @@ from tests import factories
 from tests.driver import words
 from tests.mythus.conftest import add_persona
 from tests.rehearsals import finished_rehearsal
+from tests.rules.mythus.dojo import MISS
 from tests.state import fresh, last_entry
 
 
@@ -121,3 +124,31 @@ def test_a_player_moves_on_the_board_and_the_replay_and_recap_count_cts(referee,
     assert "CT 1" in player.get("replay", fight)
     assert "CT 1." in player.get("recap", fight)
     assert "Initiative" not in player.get("recap", fight)
+
+
+def test_a_recap_tells_wounds_and_leaves_out_misses_and_the_kit_that_foes_came_with(
+    referee, ilse, fight, watchmen, dice
+):
+    dice(MISS)
+    referee.act(fight, ilse, "act", target=watchmen[0], using="jab")
+    referee.act(fight, watchmen[1], "harm", points=10)
+
+    recap = referee.get("recap", fight)
+
+    assert "misses" in referee.get("table", fight)
+    assert "Watchman 2: hurt" in recap
+    assert "misses" not in recap
+    assert "gained" not in recap
+
+
+def test_settle_all_brings_the_referees_figures_within_reach(referee, ilse, fight, watchmen):
+    lay(referee.member, uuid4(), fight.pk, 30, 20)
+    for figure, place in ((ilse, (2, 2)), (watchmen[0], (8, 2)), (watchmen[1], (2, 19))):
+        set_out(referee.member, uuid4(), fight.pk, str(figure.pk), place)
+    referee.act(fight, ilse, "plan", first="")
+    table = Table.of(referee.member, fight.pk)
+
+    settle_all(referee.member, uuid4(), fight.pk, digest(table, due_for(referee.member, table)))
+
+    near, far = (Table.of(referee.member, fight.pk).scene[str(each.pk)] for each in watchmen)
+    assert (near.at, len(near.stance.done), far.at, far.stance.done) == ((3, 2), 1, (2, 11), ())

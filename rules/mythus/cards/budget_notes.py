@@ -51,4 +51,6 @@ def _why_not(card: Card, key: str, technique: Technique, rules: Rulebook) -> str
 
 def _katas(card: Card, styles: builder.Budget, rules: Rulebook) -> FieldNote:
     affordable = styles.left >= (rules.techniques[builder.KATA].cost or 0)
-    return FieldNote("katas", "", closed={} if affordable else dict.fromkeys(rules.weapons, ""))
+    if affordable:
+        return FieldNote("katas", "")
+    return FieldNote("katas", "Closed. Weapon Styles has no STEEP to spare.", closed=dict.fromkeys(rules.weapons, ""))

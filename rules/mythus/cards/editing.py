@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from rules.fields import Field, Number, Option, Pick, Picks, Text, Texts, Toggle, Values
 from rules.mythus import armour
 from rules.mythus.card import (
-    ASPECTS,
     ATTRIBUTES,
-    CATEGORIES,
     HIGHEST_ATTRIBUTE,
     HIGHEST_STEEP,
     LONGEST_NAME,
@@ -20,6 +18,7 @@ from rules.mythus.card import (
     Skill,
     SubArea,
     WeaponRow,
+    spelt_out,
 )
 from rules.mythus.cards import rows
 from rules.mythus.cards.own_techniques import described, read_design
@@ -58,13 +57,13 @@ def _persona(card: Card) -> Iterator[Field]:
     yield Text(
         "sec", "SEC", card.sec, "Socio-Economic Class: 4, or a range such as 1-6.", PERSONA, required=False, limit=7
     )
-    help_text = "A number, or dice such as 1D6-3 to roll for each copy."
+    help_text = "Luck: a number, or dice such as 1D6-3 to roll for each copy."
     yield Text("joss", "Joss", card.joss_dice or str(card.joss), help_text, PERSONA, required=False, limit=12)
-    yield _limited("heka", "Heka", card.heka, "", PERSONA)
-    yield _limited("perception", "Perception bonus", card.perception, "Added to every BAC.", PERSONA)
+    yield _limited("heka", "Heka", card.heka, "Magical energy.", PERSONA)
+    yield _limited("perception", "Perception bonus", card.perception, "Added to every attack's chance.", PERSONA)
     yield Text("notes", "Notes", card.notes, section=PERSONA, required=False, limit=LONGEST_NOTES, long=True)
     for name in ATTRIBUTES:
-        help_text = f"{CATEGORIES[name[:2]].split()[1]} {ASPECTS[name[2:]]}"
+        help_text = spelt_out(name).removeprefix(f"{name}, ")
         yield Number(name, name, card[name], help_text, TRAITS[name[0]], low=0, high=HIGHEST_ATTRIBUTE)
 
 

@@ -6,14 +6,15 @@ from msgspec.structs import replace
 from rules.fields import Field, Option, Pick, Values, options
 from rules.mythus.card import Card, Skill, SubArea
 from rules.mythus.cards import rows
-from rules.mythus.cards.skill_fields import COMBAT
+from rules.mythus.items import key_of
 from rules.mythus.martial import builder
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.skills import MARTIAL_ARTS
+from rules.mythus.skills import LETHAL, MARTIAL_ARTS, NON_LETHAL, WEAPONS
 from rules.mythus.tables import AREAS, ESCAPES, SPARRING, STYLES, THROWS
+from rules.refusal import Refusal
 
 SECTION = "Persona"
-WEAPONS, LETHAL, NON_LETHAL = (name for name, _, _ in COMBAT.values())
+USUAL = Option("usual", "The usual")
 JOSS = 3
 SIDELINE = 10  # by which the STEEP of each K/S area after the first is lower
 
@@ -22,15 +23,17 @@ class Calling(Struct, frozen=True):
     name: str
     skills: tuple[str, ...]
     areas: tuple[int, ...] = ()  # of Martial Arts
+    weapon: str = ""
+    suit: str = ""
 
 
 CALLINGS = {
-    "soldier": Calling("Soldier", (WEAPONS, LETHAL)),
+    "soldier": Calling("Soldier", (WEAPONS, LETHAL), weapon="Short sword", suit="Leather armour"),
     "brawler": Calling("Brawler", (LETHAL, NON_LETHAL)),
     "striker": Calling("Martial striker", (LETHAL, "Acrobatics"), (ESCAPES, SPARRING)),
     "grappler": Calling("Martial grappler", (NON_LETHAL, LETHAL), (ESCAPES, THROWS)),
-    "stylist": Calling("Martial stylist", (WEAPONS, LETHAL), (ESCAPES, STYLES)),
-    "smith": Calling("Smith", ("Smithing", "Appraisal", WEAPONS)),
+    "stylist": Calling("Martial stylist", (WEAPONS, LETHAL), (ESCAPES, STYLES), weapon="Bo stick"),
+    "smith": Calling("Smith", ("Smithing", "Appraisal", WEAPONS), weapon="Rod"),
 }
 EXPERIENCE = {"25": "Novice (25)", "40": "Seasoned (40)", "55": "Veteran (55)"}
 # Capacity, Power and Speed: Muscular, and then Neural.
@@ -39,15 +42,24 @@ MIND = (13, 11, 11) * 2
 
 
 def questions(rules: Rulebook) -> list[Field]:
-    weapons = tuple(Option(each.name, each.name) for each in rules.weapons.values() if each.damage)
+    weapons = tuple(Option(each.name, each.name) for each in rules.weapons.values() if each.damage or each.style)
     suits = tuple(Option(each.name, each.name) for each in rules.armour.values() if each.suit)
     callings = options({key: each.name for key, each in CALLINGS.items()})
     return [
         Pick("calling", "Calling", "soldier", section=SECTION, options=callings),
-        Pick("experience", "Experience, as STEEP", "40", section=SECTION, options=options(EXPERIENCE)),
+        Pick(
+            "experience",
+            "Experience",
+            "40",
+            "Its best STEEP: the chance in 100 of a Hard roll.",
+            SECTION,
+            options=options(EXPERIENCE),
+        ),
         Pick("build", "Build", "even", section=SECTION, options=options({each: each.capitalize() for each in BUILDS})),
-        Pick("weapon", "Weapon", "", section=SECTION, required=False, options=weapons),
-        Pick("suit", "Armour", "", "It hampers martial arts.", SECTION, required=False, options=suits),
+        Pick("weapon", "Weapon", USUAL.value, section=SECTION, required=False, options=(USUAL, *weapons)),
+        Pick(
+            "suit", "Armour", USUAL.value, "It hampers martial arts.", SECTION, required=False, options=(USUAL, *suits)
+        ),
     ]
 
 
@@ -55,18 +67,27 @@ def implied(values: Values, rules: Rulebook) -> Card:
     """A martial artist knows, in each open sub-area, as many techniques as its STEEP buys, in the printed order."""
     calling, steep = CALLINGS[values["calling"]], int(values["experience"])
     skills = (Skill(name, steep - SIDELINE * bool(index)) for index, name in enumerate(calling.skills))
+    item, suit = (
+        getattr(calling, each) if values[each] == USUAL.value else values[each] for each in ("weapon", "suit")
+    )
+    key = key_of(item, rules.weapons)
+    weapon = rules.weapons.get(key)
     card = Card(
         description=calling.name,
         attributes=(*MIND, *BUILDS[values["build"]], *MIND),
         joss=JOSS,
-        skills=tuple(sorted(skills, key=lambda each: (WEAPONS, LETHAL, NON_LETHAL, each.name).index(each.name))),
-        weapons=(rows.read_weapon(values["weapon"], (), rules),) if values["weapon"] else (),
-        armour=(values["suit"],) if values["suit"] else (),
+        skills=tuple(skills),
+        weapons=(rows.read_weapon(item, (), rules),) if weapon and weapon.damage else (),
+        armour=(suit,) if suit else (),
     )
+    if weapon and not weapon.damage and STYLES not in calling.areas:
+        raise Refusal(f"{weapon.name} is of use only to a Martial stylist.", "weapon")
     if calling.areas:
         areas = tuple(SubArea(AREAS[each]) for each in calling.areas[-rules.number("skills", "areas") :])
         arts = Skill(MARTIAL_ARTS, max(steep, builder.starting_steep(card, rules)), areas)
         card = replace(card, skills=(*card.skills, arts))
+        if weapon and weapon.style and STYLES in calling.areas:
+            card = replace(card, techniques=(weapon.style,), katas=(key,))
         for key, technique in rules.techniques.items():
             taught = replace(card, techniques=(*card.techniques, key))
             if technique.kind not in ("kata", "block") and not builder.why_not_learn(taught, rules, technique.area):

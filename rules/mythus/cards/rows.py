@@ -12,7 +12,7 @@ from rules.mythus.amount import PATTERN, amount
 from rules.mythus.card import HIGHEST_STEEP, LONGEST_NAME, MOST_ROWS, Card, Skill, SubArea, WeaponRow
 from rules.mythus.items import item_name, weapon_named
 from rules.mythus.rulebook import Rulebook, total
-from rules.mythus.skills import MARTIAL_ARTS, folded, is_martial
+from rules.mythus.skills import MARTIAL_ARTS, folded, is_martial, place_on_card
 from rules.mythus.tables import AREAS, HARMS
 from rules.refusal import Refusal
 
@@ -168,7 +168,7 @@ def normalised(card: Card, rules: Rulebook) -> Card:
         card,
         weapons=tuple(rows),
         move=None if card.move == card["P"] else card.move,
-        skills=tuple(sorted(card.skills, key=lambda each: is_martial(each.name))),
+        skills=tuple(sorted(card.skills, key=place_on_card)),
         techniques=tuple(key for key in rules.techniques if key in card.techniques),
         katas=tuple(key for key in rules.weapons if key in card.katas),
     )

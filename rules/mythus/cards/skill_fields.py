@@ -1,23 +1,31 @@
-"""K/S areas in the editor. Those that fights use have fields of their own, and the rest are typed one to a line."""
+"""K/S areas in the editor. Those that are known by name have fields, and the rest are typed one to a line."""
 
 import re
 from collections.abc import Iterator
 
 from rules.fields import Field, Number, Option, Picks, Texts, Values
-from rules.mythus.card import HIGHEST_STEEP, Card, Skill, SubArea
+from rules.mythus.card import HIGHEST_STEEP, MOST_ROWS, Card, Skill, SubArea
 from rules.mythus.cards import rows
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.skills import is_martial
+from rules.mythus.skills import EVERYDAY, LETHAL, NON_LETHAL, WEAPONS, folded, is_martial
 from rules.refusal import Refusal
 
-SECTION = "K/S areas"
+SECTION = "Knowledge/Skill (K/S) areas"
 LONGEST_LINE = 3000
 HAND_WEAPONS = "hand_weapons"
 COMBAT = {
-    HAND_WEAPONS: ("Combat, Hand Weapons", "Hand Weapons", "STEEP, if known."),
-    "lethal": ("Combat, HTH, Lethal", "HTH, Lethal", "Opens Boxing/Brawling."),
-    "non_lethal": ("Combat, HTH, Non-Lethal", "HTH, Non-Lethal", "Opens Holds/Disables."),
+    HAND_WEAPONS: (
+        WEAPONS,
+        "Hand Weapons",
+        "STEEP: the chance in 100 of a Hard roll. Blank if it is not known.",
+    ),
+    "lethal": (LETHAL, "HTH, Lethal", "Hand-to-hand. Opens Boxing/Brawling."),
+    "non_lethal": (NON_LETHAL, "HTH, Non-Lethal", "Hand-to-hand. Opens Holds/Disables."),
 }
+
+
+def _field_of(name: str) -> str:
+    return f"steep_in_{folded(name)}"
 
 
 def _fits_its_field(skill: Skill, field: str) -> bool:
@@ -37,12 +45,18 @@ def skill_fields(card: Card, rules: Rulebook) -> Iterator[Field]:
     yield Picks(
         "weapon_areas", "Sub-areas of Hand Weapons", chosen, help_text, SECTION, required=False, options=options
     )
+    for name in EVERYDAY:
+        known = next((each for each in card.skills if each == Skill(name, each.steep)), None)
+        own |= {name: known} if known else {}
+        yield Number(
+            _field_of(name), name, known and known.steep, "", SECTION, required=False, low=0, high=HIGHEST_STEEP
+        )
     lines = tuple(
         ": ".join(filter(None, [f"{each.name} {each.steep}", "; ".join(map(rows.write_sub_area, each.sub_areas))]))
         for each in card.skills
         if not is_martial(each.name) and each not in own.values()
     )
-    help_text = "One to a line with its STEEP, as in Acrobatics 35 or Smithing 60: Weapons*; Armour. * specialises."
+    help_text = "One to a line, as in Sailing 35. With sub-areas, as in Smithing 60: Weapons*; Armour. * specialises."
     yield Texts("skills", "Other K/S areas", lines, help_text, SECTION, required=False, limit=LONGEST_LINE, long=True)
 
 
@@ -64,4 +78,9 @@ def skills_from(values: Values) -> list[Skill]:
         for text in filter(str.strip, tail.split(";")):
             skill = rows.with_sub_area(skill, rows.read_sub_area(text))
         skills.append(skill)
+    typed = {folded(each.name) for each in skills}  # a line can give sub-areas, so it outranks the field
+    steeps = {name: values.get(_field_of(name)) for name in EVERYDAY if folded(name) not in typed}
+    skills += [Skill(name, steep) for name, steep in steeps.items() if steep is not None]
+    if len(skills) > MOST_ROWS:
+        raise Refusal(f"A persona has no more than {MOST_ROWS} K/S areas.")
     return skills

@@ -14,8 +14,8 @@ from rules.mythus.fight.attack import Attack
 from rules.mythus.fight.chances import ATTACK_DIFFICULTY, fac, own_terms
 from rules.mythus.fight.distance import between, out_of_reach
 from rules.mythus.fight.moves import Move, moves
-from rules.mythus.fight.questions import checked, in_brief, move_options, target_field
-from rules.mythus.fight.tactics import step_for, suggestions
+from rules.mythus.fight.questions import NUMBERS_HELP, checked, in_brief, move_options, target_field
+from rules.mythus.fight.tactics import aimed_at, step_for, suggestions
 from rules.mythus.fight.timeline import record
 from rules.mythus.rolls import check_joss, joss_field, spend_joss
 from rules.mythus.state import Figure, Play, Scene
@@ -52,7 +52,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         ]
         possible = [each.value for each in options if not each.why_not]
         default = next((key for key in likely if key in possible), None)
-        yield Pick("using", "With", default, options=tuple(sorted(options, key=lambda each: each.value != default)))
+        ranked = tuple(sorted(options, key=lambda each: each.value != default))
+        yield Pick("using", "With", default, NUMBERS_HELP, options=ranked)
         move = known.get(values["using"])
         if move is None or move.kind in UNROLLED:
             return
@@ -78,6 +79,9 @@ class Act(FigureAction, frozen=True, kw_only=True):
             raise Refusal(f"{actor.name} has {joss_left(actor)} Joss, which leaves none for the location.", "aim")
         if move.ranges and (self._yards(scene) or 0) > move.ranges[-1]:
             raise Refusal(f"It carries no further than {move.ranges[-1]}.", "distance")
+        target = scene.figures.get(aimed_at(scene, actor, move, self.target))
+        if scene.rules.option("reach") == "refuse" and target and (far := out_of_reach(actor, target, move)):
+            raise Refusal(f"{target.name} is {far}. Move closer on the board first.", "target")
         return move
 
     def summary(self, scene: Scene) -> str:

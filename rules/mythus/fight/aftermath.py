@@ -21,13 +21,18 @@ def tidy(play: Play) -> None:
             lose_contact(play, figure)
         if out(figure) and (stance.plan or stance.delay):
             play.set_stance(figure.id, plan=(), delay=0, stunned_at=None)
-        elif (plan := fitting(figure, stance.done, stance.plan, play.rules, play.scene.move)) != stance.plan:
+        elif (
+            stance.plan
+            and (plan := fitting(figure, stance.done, stance.plan, play.rules, play.scene.move)) != stance.plan
+        ):
             play.set_stance(figure.id, plan=plan)
     _end_stuns(play)
 
 
 def _end_stuns(play: Play) -> None:
     """Those that run out before the next action. The rest are left to the end of the CT."""
+    if not any(each.stance.delay for each in play.scene.figures.values()):
+        return
     coming = to_come(play.scene)
     if any(beat.step for beat in coming) and not undeclared(play.scene):
         for beat in coming:

@@ -51,9 +51,10 @@ class Attack(Struct):
             if parry and torn and disarm(play, self.actor, move.step.item, parry.disarm):
                 self._tell("{target} parries {who}'s {move}, and tears the weapon away")
             else:
-                self._tell("{target} parries {who}'s {move}")
+                self._tell("{target} parries {who}'s {move}", minor=True)
         elif verdict in failures:
-            self._tell("{who}'s {move} misses {target}" if move.kind in PARRIABLE else "{who}'s {move} fails")
+            missed = "{who}'s {move} misses {target}" if move.kind in PARRIABLE else "{who}'s {move} fails"
+            self._tell(missed, minor=verdict == MISS)
             if verdict == FUMBLE:
                 fumble(play, self.actor)
         else:
@@ -92,7 +93,8 @@ class Attack(Struct):
         if headline:
             headline += ", and {target} is {states}" * bool(states)
         elif states:
-            headline = "{target} is {states} by {who}'s {move}"
+            left = "left " * (states[0] in ("helpless", "dying"))
+            headline = f"{{target}} is {left}{{states}} by {{who}}'s {{move}}"
         else:
             headline = "{who}'s {move} lands, but does {target} no harm"
         self._tell(headline, states=listed(states), hold=hold)
@@ -129,7 +131,7 @@ class Attack(Struct):
         states = ["hurt", *(each for each in conditions(play[self.actor]) if each not in before)]
         play.say("{who} goes down too, and is {states}", who=play[self.actor], states=listed(states))
 
-    def _tell(self, text: str, **slots: str) -> None:
+    def _tell(self, text: str, *, minor: bool = False, **slots: str) -> None:
         actor = self.play[self.actor]
         name = "missile" if actor.hidden else self.move.name
-        self.play.tell(text, who=actor, target=self.play[self.target], move=name, **slots)
+        self.play.tell(text, secret=False, minor=minor, who=actor, target=self.play[self.target], move=name, **slots)

@@ -1,7 +1,7 @@
 """From BAC to FAC."""
 
 from rules.explain import Modifier
-from rules.mythus.armour import averaged, worn
+from rules.mythus.armour import encumbrance
 from rules.mythus.condition import exposure, hindrances
 from rules.mythus.fight.moves import FREEING, Move
 from rules.mythus.fight.sequence import hurry
@@ -13,7 +13,7 @@ ATTACK_DIFFICULTY = "hard"
 
 
 def armour_penalty(one: Figure, other: Figure, rules: Rulebook) -> tuple[Modifier, ...]:
-    points = sum(averaged(worn(each, rules), each.card) for each in (one, other))
+    points = encumbrance(one, rules) + encumbrance(other, rules)
     return modifiers(("armour on both", -(points // max(rules.number("martial", "armour"), 1))))
 
 

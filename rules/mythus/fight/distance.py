@@ -1,8 +1,11 @@
 """What a board says about an attack."""
 
-from rules.board.geometry import inches
+from rules.board.facet import enters_the_unknown
+from rules.board.geometry import inches, towards
+from rules.mythus.board import Stride
+from rules.mythus.condition import pace
 from rules.mythus.fight.moves import Move
-from rules.mythus.state import Figure
+from rules.mythus.state import Figure, Scene
 
 BASES = 1  # inches between the middles of two figures that touch
 ARMS_LENGTH = 1  # for a weapon or technique with less reach, or none given
@@ -12,7 +15,24 @@ def between(one: Figure, other: Figure | None) -> float | None:
     return inches(one.at, other.at) if other and one.at and other.at else None
 
 
+def _grappling(one: Figure, other: Figure) -> bool:
+    return one.stance.sticking == other.id or (one.stance.held is not None and one.stance.held.by == other.id)
+
+
 def out_of_reach(actor: Figure, target: Figure | None, move: Move) -> str:
-    """Only a warning: the article gives reach no scale."""
+    if target is None or move.ranges or not actor.at or _grappling(actor, target) or _grappling(target, actor):
+        return ""
     gap = round((between(actor, target) or 0) - BASES, 1)
-    return f"{gap:g}″ away, out of reach" if not move.ranges and gap > max(move.reach, ARMS_LENGTH) else ""
+    return f"{gap:g}″ away, out of reach" if gap > max(move.reach, ARMS_LENGTH) else ""
+
+
+def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
+    """Straight at the foe until their bases touch, as far as this CT's movement goes. None where it is barred."""
+    assert actor.at
+    assert target.at
+    assert scene.board
+    length = min(pace(actor, scene.rules) - actor.stance.moved, inches(actor.at, target.at) - BASES)
+    x, y = towards(actor.at, target.at, length)
+    stride = Stride(actor=actor.id, to=(round(x, 2), round(y, 2)))
+    barred = stride.hindrance(scene) or enters_the_unknown(scene.board, (actor.at, stride.to))
+    return stride if round(length, 1) > 0 and not barred else None

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rules.actions import Choice, Due
 from rules.explain import count
+from rules.mythus.condition import pace
 from rules.mythus.fight.acting import Act, Break
-from rules.mythus.fight.distance import out_of_reach
+from rules.mythus.fight.distance import approach, out_of_reach
 from rules.mythus.fight.moves import moves
 from rules.mythus.fight.planning import Forgo, Initiative, Plan, in_words, waiting_on_referee
 from rules.mythus.fight.tactics import aimed_at, likely_foe, likely_plan, obstacle, suggestions
@@ -16,7 +17,7 @@ from rules.mythus.state import Figure, Scene
 def fight_dues(scene: Scene) -> Iterator[Due]:
     for victim in scene.figures.values():
         if (held := victim.stance.held) and held.at_mercy:
-            text = f"{scene[held.by].name} can make the {held.name} on {victim.name} a break"
+            text = f"{scene[held.by].name}'s {held.name} can maim {victim.name}"
             choices = (Choice("Break", Break(actor=held.by)), Choice("Spare", Break(actor=held.by, spare=True)))
             yield Due(f"break-{victim.id}", text, (held.by, victim.id), choices, (held.by,), routine=False, order=15)
     if waiting := undeclared(scene):
@@ -58,17 +59,18 @@ def _turn(scene: Scene, beat: Beat) -> Due:
             and not obstacle(scene, figure, known["grab"], target)
         ):
             offered = [known["grab"], *(move for move in offered[:-1] if move.kind != "grab")]
-    choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
+    hold_back, key = Choice("Hold back", Forgo(actor=figure.id)), f"{figure.id}-{len(figure.stance.done)}"
     against = [foe for move in offered[:1] if (foe := aimed_at(scene, figure, move, target))]
-    far = out_of_reach(figure, scene[against[0]], offered[0]) if against else ""
-    return Due(
-        f"act-{figure.id}-{len(figure.stance.done)}",
-        " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)])
-        + f", {far}" * bool(far),
-        (figure.id, *against),
-        (*choices, Choice("Hold back", Forgo(actor=figure.id))),
-        (figure.id,),
-        # A player whose plan has gone wrong chooses afresh, and whoever is out of reach moves first.
-        routine=not far and (not figure.played or offered == [planned] or not offered),
-        order=50,
-    )
+    text = " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)])
+    choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
+    # A player whose plan has gone wrong chooses afresh.
+    routine = not figure.played or offered == [planned] or not offered
+    if against and (far := out_of_reach(figure, scene[against[0]], offered[0])):
+        stride = approach(scene, figure, scene[against[0]])
+        refused = scene.rules.option("reach") == "refuse"
+        choices = [*([Choice("Close in", stride)] if stride else []), *([] if refused else choices)]
+        # Nobody moves a player's figure unasked, or guesses at a way round a wall.
+        spent = figure.stance.moved >= pace(figure, scene.rules)
+        routine = not figure.played and (stride is not None or (spent and refused))
+        text, key = f"{text}, {far}", f"{key}-far-{figure.stance.moved}"
+    return Due(f"act-{key}", text, (figure.id, *against), (*choices, hold_back), (figure.id,), routine, order=50)

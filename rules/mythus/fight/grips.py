@@ -53,7 +53,7 @@ def entangle(play: Play, holder_id: str, victim_id: str) -> bool:
 def let_go(play: Play, holder_id: str) -> None:
     if victim := victim_of(play.scene, holder_id):
         play.set_stance(victim.id, held=None)
-        play.say("{who} is no longer held", who=victim)
+        play.say("{who} is no longer held", minor=True, who=victim)
 
 
 def stuck_to(scene: Scene, figure_id: str) -> list[Figure]:
@@ -127,4 +127,4 @@ def contest(play: Play, actor_id: str, terms: tuple[Modifier, ...], joss: int) -
         still: "{who} strains against {holder} in vain",
         mercy: "{who} strains in vain, and is at {holder}'s mercy",
     }
-    play.tell(headlines[verdict], who=actor, holder=holder)
+    play.tell(headlines[verdict], minor=verdict == still, who=actor, holder=holder)

@@ -1,7 +1,7 @@
 """Everything that a figure can do with an action, with the numbers that its own card gives."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,8 +10,9 @@ from rules.explain import Modifier
 from rules.mythus import arms
 from rules.mythus.amount import Amount, amount
 from rules.mythus.card import Card
-from rules.mythus.items import split_grade, weapon_named
+from rules.mythus.items import kind_of, split_grade, weapon_named
 from rules.mythus.martial.builder import repertoire, technique_steep
+from rules.mythus.memo import by_arms
 from rules.mythus.quality import damage_plus, up
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state import BARE_HANDS, Figure, Step
@@ -22,7 +23,7 @@ FREEING = ("escape", "reversal", "break_free")
 NO_TECHNIQUE = Technique("", 0, "strike")
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, dict=True):
     kind: str  # a technique's kind, or weapon, thrown, break_free, break_away or pick_up
     step: Step
     bac: tuple[Modifier, ...] = ()
@@ -51,38 +52,24 @@ class Move(Struct, frozen=True):
     def damage(self) -> Amount | None:
         return replace(self.dice, plus=total(self.plus)) if self.dice else None
 
-    @property
+    @cached_property
+    def chance(self) -> int:
+        return total(self.bac)
+
+    @cached_property
     def worth(self) -> int:
         """For choosing a default: its chance times its mean damage."""
-        return min(total(self.bac), 100) * (self.dice.twice_mean + 2 * total(self.plus)) if self.dice else 0
+        return min(self.chance, 100) * (self.dice.twice_mean + 2 * total(self.plus)) if self.dice else 0
 
 
+@by_arms
 def carried(figure: Figure, rules: Rulebook) -> list[Weapon]:
     items = (item for item in sorted(figure.kit) if arms.at_hand(figure, item) > 0)
     return [weapon for item in items if (weapon := weapon_named(item, figure.card, rules))]
 
 
-class _Armed:
-    """A figure as a key to its moves. Cards and rulebooks hold dicts, so they are told apart by identity."""
-
-    def __init__(self, figure: Figure, rules: Rulebook) -> None:
-        self.figure, self.rules = figure, rules
-        self.key = id(figure.card), id(rules), tuple(figure.kit.items()), figure.stance.dropped
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Armed) and self.key == other.key
-
-
+@by_arms
 def moves(figure: Figure, rules: Rulebook) -> dict[str, Move]:
-    return dict(_moves(_Armed(figure, rules)))
-
-
-@lru_cache(maxsize=512)
-def _moves(armed: _Armed) -> dict[str, Move]:
-    figure, rules = armed.figure, armed.rules
     card = figure.card
     known, weapons = repertoire(card, rules), carried(figure, rules)
     found = [move for weapon in weapons for move in _with_weapon(card, weapon, rules)]
@@ -155,7 +142,8 @@ def martial_move(card: Card, key: str, technique: Technique, rules: Rulebook, *,
 
 def _in_style(figure: Figure, card: Card, key: str, technique: Technique, weapon: Weapon, rules: Rulebook) -> Move:
     item, grade = weapon.name, split_grade(weapon.name, rules)[1]
-    florentine = technique.paired and arms.at_hand(figure, item) > 1
+    alike = (each for each in figure.kit if kind_of(each, rules) == kind_of(item, rules))
+    florentine = technique.paired and sum(arms.at_hand(figure, each) for each in alike) > 1
     move = martial_move(card, key, technique, rules, florentine=florentine)
     name = f"{item} ({technique.name}{', florentine' * florentine})"
     sf = up(move.step.sf, grade.sf)

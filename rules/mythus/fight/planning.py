@@ -9,7 +9,7 @@ from rules.fields import Field, Number, Option, Pick, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.condition import why_out
 from rules.mythus.fight.moves import Move, moves
-from rules.mythus.fight.questions import checked, move_options, target_field
+from rules.mythus.fight.questions import NUMBERS_HELP, checked, move_options, target_field
 from rules.mythus.fight.sequence import segments
 from rules.mythus.fight.tactics import likely_foe, likely_plan, step_for
 from rules.mythus.fight.timeline import roll_initiative, undeclared
@@ -17,6 +17,7 @@ from rules.mythus.state import Figure, Play, Scene
 from rules.refusal import Refusal
 
 SLOTS = ("first", "second", "third", "fourth", "fifth", "sixth")
+ROOM_HELP = "A Critical Turn (CT) has room for as many segments as PNSpd, which is Neural Speed."
 DEFEND = Option("", "Only defend", hint="Every attack is kept for parrying.")
 
 
@@ -85,7 +86,7 @@ class Plan(FigureAction, frozen=True, kw_only=True):
                 yield Pick(slot, "Then", default, help_text, required=False, options=fitting)
             else:
                 ranked = sorted((*options, DEFEND), key=lambda each: each.value != default)
-                yield Pick(slot, "First", default, required=False, options=tuple(ranked))
+                yield Pick(slot, "First", default, f"{NUMBERS_HELP} {ROOM_HELP}", required=False, options=tuple(ranked))
             if values[slot] not in possible:
                 break
             plan.append(known[values[slot]])

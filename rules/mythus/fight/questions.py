@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from rules.fields import Field, Option, Pick, figure_options
-from rules.mythus.condition import out
+from rules.mythus.condition import out, victim_of
 from rules.mythus.fight.moves import FREEING, Move
 from rules.mythus.fight.tactics import likely_foe, obstacle
 from rules.mythus.rulebook import total
 from rules.mythus.state import Figure, Scene
 from rules.refusal import Refusal
 
-OCCASIONAL = (*FREEING, "block", "break_away", "pick_up")  # listed only while they are possible
+OCCASIONAL = (*FREEING, "hold", "sticky", "block", "break_away", "pick_up")  # listed only once they are in question
+NUMBERS_HELP = "BAC is the chance in 100, before armour and the like make it FAC. SF is the segments that it takes."
 
 
 def in_brief(move: Move) -> str:
@@ -19,6 +20,7 @@ def in_brief(move: Move) -> str:
         f"SF {move.step.sf}",
         str(move.damage or ""),
         "stuns" * move.stun,
+        "leads to holds" * (move.kind == "grab"),
     ]
     return ", ".join(filter(None, parts))
 
@@ -34,12 +36,14 @@ def target_field(scene: Scene, actor: Figure) -> Iterator[Field]:
 def move_options(
     scene: Scene, actor: Figure, known: dict[str, Move], target_id: str, earlier: Sequence[Move] = ()
 ) -> tuple[Option, ...]:
+    victim = victim_of(scene, actor.id)
     found = [
         Option(move.key, move.name, reason, hint=in_brief(move))
         for move in known.values()
         if not (reason := obstacle(scene, actor, move, target_id, earlier))
         or move.kind not in OCCASIONAL
         or (move.kind in FREEING and actor.stance.held)
+        or (move.kind == "hold" and victim and victim.id == target_id)
     ]
     return tuple(sorted(found, key=lambda option: bool(option.why_not)))
 

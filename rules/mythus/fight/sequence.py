@@ -6,6 +6,8 @@ from rules.explain import Modifier, count
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state import Figure, Step
 
+TIMED = ("action", "block")
+
 
 def actions(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step.role == "action"]
@@ -36,7 +38,9 @@ def lengths(steps: Sequence[Step], rules: Rulebook) -> list[int]:
 
 def segments(steps: Sequence[Step], rules: Rulebook) -> int:
     """A Martial Block takes its time out of the CT too, though it puts nothing later."""
-    blocks, gap = [step for step in steps if step.role == "block"], rules.number("martial", "gap")
+    if not (blocks := [step for step in steps if step.role == "block"]):
+        return sum(lengths(steps, rules))
+    gap = rules.number("martial", "gap")
     gaps = len(blocks) if actions(steps) else max(len(blocks) - 1, 0)
     return sum(lengths(steps, rules)) + sum(step.sf for step in blocks) + gap * gaps
 
@@ -55,8 +59,10 @@ def misfit(figure: Figure, before: Sequence[Step], step: Step, rules: Rulebook, 
         return f"Its STEEP allows {count(allowed, 'attack')} in this CT, counting parries."
     if step.cap is not None and sum(each.group == step.group for each in before) >= step.cap:
         return f"It can be used {'once' if step.cap == 1 else f'{step.cap} times'} in a CT."
-    needed, stun = segments([*before, step], rules), stance.lost + stance.delay
-    if step.role != "parry" and needed + stun > speed and (stun or attacks_used(before)):
+    stun = stance.lost + stance.delay
+    if step.role == "parry" or not (stun or any(each.role in TIMED for each in before)):
+        return ""
+    if (needed := segments([*before, step], rules)) + stun > speed:
         return f"That makes {count(needed, 'segment')}{f' and {stun} of stun' * bool(stun)}, and PNSpd is {speed}."
     return ""
 

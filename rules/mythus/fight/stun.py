@@ -28,4 +28,4 @@ def serve(play: Play, figure_id: str) -> None:
     if paid := min(stance.delay, room(figure, play.rules)):
         play.set_stance(figure_id, delay=stance.delay - paid, lost=stance.lost + paid, stunned_at=None)
         if paid == stance.delay:
-            play.say("{who} is no longer stunned", who=figure)
+            play.say("{who} is no longer stunned", minor=True, who=figure)

@@ -1,6 +1,7 @@
 """Which moves the situation allows, and which to suggest, so that a fight needs few choices."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -11,7 +12,6 @@ from rules.mythus.fight.grips import stuck_to
 from rules.mythus.fight.moves import BLOWS, FREEING, Move, in_hand
 from rules.mythus.fight.sequence import misfit
 from rules.mythus.fight.timeline import foes
-from rules.mythus.rulebook import total
 from rules.mythus.state import Figure, Scene, Step
 
 LONGEST_PLAN = 6
@@ -93,21 +93,23 @@ def likely_foe(scene: Scene, figure: Figure, planned: str = "") -> str:
     return best.id if best else ""
 
 
-def suggestions(scene: Scene, figure: Figure, known: dict[str, Move], target_id: str) -> list[Move]:
+def suggestions(
+    scene: Scene, figure: Figure, known: dict[str, Move], target_id: str, most: int = MOST_SUGGESTED
+) -> list[Move]:
     """The best few that it can do now. Nothing of the foe's card is weighed."""
     item = in_hand(figure, known)
-    kinds = FREEING if figure.stance.held else (*BLOWS, "grab", "hold", *["pick_up"] * (not item))
+    kinds = FREEING if figure.stance.held else (*BLOWS, "grab", *["pick_up"] * (not item))
+    grip = (victim := victim_of(scene, figure.id)) and victim.stance.held
+    # A change of hold would waste the one that is on.
+    if grip and not (figure.stance.held or grip.breaks or grip.sleeps_at is not None or grip.state == "immobilized"):
+        kinds = (*kinds, "hold")
 
     def merit(move: Move) -> tuple[bool, bool, bool, int, int]:
         worth = 0 if figure.stance.held else move.worth
-        return move.kind == "pick_up", move.kind == "hold", move.step.item == item, worth, total(move.bac)
+        return move.kind == "pick_up", move.kind == "hold", move.step.item == item, worth, move.chance
 
-    ranked = sorted((move for move in known.values() if move.kind in kinds), key=merit, reverse=True)
-    possible = [move for move in ranked if not obstacle(scene, figure, move, target_id)]
-    held = (victim := victim_of(scene, figure.id)) and victim.stance.held
-    if held and (held.breaks or held.sleeps_at is not None or held.state == "immobilized"):
-        possible = [move for move in possible if move.kind != "hold"]  # a change of hold would waste the one that is on
-    return possible[:MOST_SUGGESTED]
+    ranked = sorted([move for move in known.values() if move.kind in kinds], key=merit, reverse=True)
+    return list(islice((move for move in ranked if not obstacle(scene, figure, move, target_id)), most))
 
 
 def likely_plan(scene: Scene, figure: Figure, known: dict[str, Move], target_id: str) -> list[Move]:
@@ -118,7 +120,7 @@ def likely_plan(scene: Scene, figure: Figure, known: dict[str, Move], target_id:
             plan.append(move)
     if plan:
         return plan
-    plan = suggestions(scene, figure, known, target_id)[:1]
+    plan = suggestions(scene, figure, known, target_id, 1)
     while plan and plan[0].kind in BLOWS and len(plan) < LONGEST_PLAN:
         if obstacle(scene, figure, plan[0], target_id, plan):
             break

@@ -39,9 +39,14 @@ def roll_initiative(play: Play, figure_id: str, *free: Modifier) -> None:
     play.set_stance(figure_id, start=segment - sf)
 
 
-def beats(figure: Figure, rules: Rulebook) -> list[Beat]:
+def _past(figure: Figure) -> list[Beat]:
+    done = actions(figure.stance.done) if figure.stance.start is not None else []
+    return [Beat(step.at, figure.id, step, True) for step in done if step.at is not None]
+
+
+def _coming(figure: Figure, rules: Rulebook) -> list[Beat]:
     stance = figure.stance
-    if stance.start is None:
+    if stance.start is None or not (stance.plan or stance.delay):
         return []
     done = actions(stance.done)
     ends = list(accumulate(lengths([*done, *stance.plan], rules)))[len(done) :]
@@ -50,17 +55,22 @@ def beats(figure: Figure, rules: Rulebook) -> list[Beat]:
     if 0 < stance.delay <= room(figure, rules):
         over = (stance.start if stance.stunned_at is None else stance.stunned_at) + stance.delay
         coming.insert(0, Beat(min([over, *(beat.segment for beat in coming)]), figure.id, None))
-    return [Beat(step.at, figure.id, step, True) for step in done if step.at is not None] + coming
+    return coming
+
+
+def _in_order(scene: Scene, beats: list[Beat]) -> list[Beat]:
+    """Within a segment stuns end first, and then the higher PNSpd acts."""
+    return sorted(beats, key=lambda beat: (beat.segment, beat.step is not None, -scene[beat.who].card["PNSpd"]))
 
 
 def timeline(scene: Scene) -> list[Beat]:
-    """This CT, done and to come. Within a segment stuns end first, and then the higher PNSpd acts."""
-    found = [beat for figure in scene.figures.values() for beat in beats(figure, scene.rules)]
-    return sorted(found, key=lambda beat: (beat.segment, beat.step is not None, -scene[beat.who].card["PNSpd"]))
+    """This CT, done and to come."""
+    figures = scene.figures.values()
+    return _in_order(scene, [beat for each in figures for beat in (*_past(each), *_coming(each, scene.rules))])
 
 
 def to_come(scene: Scene) -> list[Beat]:
-    return [beat for beat in timeline(scene) if not beat.done]
+    return _in_order(scene, [beat for each in scene.figures.values() for beat in _coming(each, scene.rules)])
 
 
 def record(play: Play, figure_id: str, step: Step) -> int | None:
@@ -87,7 +97,7 @@ def foes(scene: Scene, figure: Figure) -> list[Figure]:
 
 def undeclared(scene: Scene) -> list[Figure]:
     """Those who still owe initiative. Nobody waits for a hidden figure, since the wait would betray it."""
-    if not scene.in_encounter:
+    if not scene.in_encounter or all(each.stance.start is not None for each in scene.figures.values()):
         return []
     standing = [each for each in scene.figures.values() if not each.hidden and not out(each)]
     sides = {each.side for each in standing}

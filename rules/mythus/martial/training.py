@@ -48,12 +48,14 @@ class Train(FigureAction, frozen=True, kw_only=True):
         if not cls.offered(scene, actor):
             return f"{actor.name} does not have the Martial Arts K/S area."
         if not (actor.status.ap or actor.status.training):
-            return f"{actor.name} has no AP to spend. The referee awards them with Set status."
+            return f"{actor.name} has no Accomplishment Points (AP) to spend. The referee awards them."
         return why_not_at_leisure(scene, actor)
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        help_text = f"{actor.status.ap} in hand. 0 ends the training."
+        help_text = (
+            f"Accomplishment Points, which raise Martial Arts STEEP. {actor.status.ap} in hand. 0 ends the training."
+        )
         yield Number("points", "AP to spend", min(actor.status.ap, 1), help_text, low=0, high=actor.status.ap)
         if builder.is_master(actor.card, scene.rules):
             return
@@ -122,7 +124,9 @@ class Lesson(Struct, frozen=True):
     card: Card
 
     def why_not(self, scene: Scene) -> str:
-        return builder.why_not_learn(self.card, scene.rules, self.technique.area)
+        reason = builder.why_not_learn(self.card, scene.rules, self.technique.area)
+        short = -builder.budgets(self.card, scene.rules)[self.technique.area].left
+        return f"It needs {short} more STEEP, which comes of training." if reason and short > 0 else reason
 
 
 def _lessons(scene: Scene, pupil: Figure) -> dict[str, Lesson]:

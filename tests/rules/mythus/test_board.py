@@ -3,14 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.board.state import Board
+from rules.board.state import VEIL, Board, Feature
 from rules.mythus.clock import EndCT
 from rules.mythus.fight.acting import Act
 from rules.mythus.fight.tactics import likely_foe
+from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
 from tests.rules.cast import changed, throw
-from tests.rules.mythus.dojo import artist, dummy, held, plan, stage
+from tests.rules.mythus.dojo import HIT, MISS, act, artist, dummy, held, plan, stage
 
 
 def on_board(kai, gap=1):
@@ -54,13 +55,48 @@ def test_a_throw_is_measured():
         throw(on_board(kai, 20.1), attack)
 
 
-@pytest.mark.parametrize(("gap", "routine"), [(3, True), (3.1, False)])
-def test_settle_all_stops_at_an_attack_that_is_out_of_reach(gap, routine):
-    scene = plan(plan(on_board(artist("grab"), gap), "grab"), actor="foe", target="kai")
+def test_an_attack_out_of_reach_is_refused_unless_the_house_only_warns():
+    kai, grab = artist("grab"), Act(actor="kai", target="foe", using="grab")
+    lenient = replace(on_board(kai, 3.1), rules=rulebook({"chosen": {"reach": "warn"}}))
 
-    (due,) = MYTHUS.dues(scene)
+    assert throw(on_board(kai, 3), grab, HIT)["foe"].stance.held
+    with pytest.raises(Refusal, match=r"Foe is 2\.1″ away, out of reach"):
+        throw(on_board(kai, 3.1), grab, HIT)
+    assert "out of reach" in grab.summary(lenient)
+    assert throw(lenient, grab, HIT)["foe"].stance.held
 
-    assert (due.routine, "out of reach" in due.text) == (routine, not routine)
+
+def test_those_who_grapple_reach_each_other():
+    grabbed = act(on_board(artist("grab", "joint_lock", steep=31), 3.5), "grab", HIT).scene
+
+    assert act(grabbed, "joint_lock", HIT)["foe"].stance.held.name == "Joint Lock"
+    assert act(grabbed, "break_free", HIT, MISS, actor="foe", target="kai")["foe"].stance.held is None
+
+
+def due_at(gap, *features, **kai):
+    scene = replace(on_board(replace(artist("jab"), **kai), gap), board=Board(laid=True, features=features))
+    scene = plan(plan(scene, "jab"), actor="foe", target="kai")
+    return scene, MYTHUS.dues(scene)[0]
+
+
+@pytest.mark.parametrize(("gap", "stops_at", "then"), [(6, 5, "Jab"), (20, 10, "Hold back")])
+def test_the_due_strip_closes_in_as_far_as_the_move_allows(gap, stops_at, then):
+    scene, due = due_at(gap)
+
+    after = throw(scene, due.choices[0].command).scene
+
+    (following,) = MYTHUS.dues(after)
+    assert (due.choices[0].label, due.routine, after["kai"].at) == ("Close in", True, (0, stops_at))
+    assert (following.choices[0].label, following.routine, following.key != due.key) == (then, True, True)
+
+
+def test_settle_all_moves_no_players_figure_and_nobody_through_a_wall_or_into_the_unknown():
+    wall = Feature(id="wall", kind="wall", shape="line", points=((-2, 3), (2, 3)))
+    veil = Feature(id="veil", kind=VEIL, shape="box", points=((-2, 2), (2, 4)))
+
+    assert not due_at(6, played=True)[1].routine
+    for due in (due_at(6, wall)[1], due_at(6, veil)[1]):
+        assert ([each.label for each in due.choices], due.routine) == (["Hold back"], False)
 
 
 def test_the_nearest_foe_is_the_default():

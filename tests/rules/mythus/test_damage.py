@@ -1,9 +1,11 @@
 import pytest
 
+from rules.mythus.armour import check_outfit, pieces
+from rules.mythus.card import Card
 from rules.mythus.clock import EndCT
 from rules.mythus.condition import conditions, joss_left
 from rules.mythus.fight.readiness import Defend, Equip
-from rules.mythus.referee import Harm
+from rules.mythus.referee import Harm, SetStatus
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
 from tests.rules.cast import changed, choosing, sums, throw
@@ -11,6 +13,7 @@ from tests.rules.mythus.dojo import (
     HIT,
     MISS,
     NON,
+    RULES,
     SUPER,
     ULTRA,
     UNSTUNNED,
@@ -192,3 +195,18 @@ def test_stunning_a_holder_frees_the_victim():
 
     assert conditions(act(scene, "trip_push", HIT, 9, 9)["friend"]) == []
     assert conditions(act(scene, "trip_push", HIT, *UNSTUNNED)["friend"]) == ["held"]
+
+
+def test_a_name_does_not_let_two_helmets_be_worn():
+    with pytest.raises(Refusal, match="cannot be worn together"):
+        check_outfit(pieces(["Helmet", "Old Dent: Helmet"], Card(), RULES), Card(), RULES, "armour")
+
+
+def test_wear_in_a_name_counts_towards_the_damage_rating_and_can_be_mended():
+    item, blow = "Leather armour, wear 8", Harm(actor="foe", points=5, harm="cut", location="non")
+
+    once = throw(stage(dummy(item)), blow).scene
+    mended = throw(once, SetStatus(actor="foe", item=item, wear=0))["foe"]
+
+    assert (once["foe"].status.damage, once["foe"].kit[item], throw(once, blow)["foe"].kit[item]) == (3, 1, 0)
+    assert (mended.kit["Leather armour"], mended.card.armour, mended.status.wear) == (1, ("Leather armour",), {})

@@ -8,11 +8,13 @@ from rules.mythus.card import Skill, SubArea
 from rules.mythus.checks import Check, RollJoss, SpendJoss, stamp
 from rules.mythus.condition import joss_left
 from rules.mythus.crafting import Craft
-from rules.mythus.items import item_name, price, price_list
+from rules.mythus.items import item_name, price
+from rules.mythus.rewards import Reward
+from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.play import Play
 from rules.refusal import Refusal
-from tests.rules.cast import chances, changed, throw
+from tests.rules.cast import chances, changed, throw, told
 from tests.rules.mythus.dojo import GUARDS, RULES, guard, persona, stage, step_total
 
 SMITHING = Skill("Smithing", 45, (SubArea("Blades", True), SubArea("Nails"), SubArea("Locks", steep=12)))
@@ -125,7 +127,41 @@ def test_an_item_is_known_however_it_is_typed(typed):
     assert item_name(typed, RULES) == "Long sword (Exceptional)"
 
 
-def test_only_what_the_article_prices_has_a_price():
-    assert len(price_list(RULES)) == 3 * 6
-    assert (price("Dagger (Poor)", RULES), price("Rod", RULES), price("Rope", RULES)) == (23, None, None)
+def test_the_articles_prices_outrank_ours_and_ours_can_be_changed():
+    house = rulebook({"numbers": {"prices": {"rod": 0, "sai": 30}}, "weapons": {"tonfa": {"price": 7}}})
+
+    assert [price(item, RULES) for item in ("Dagger (Poor)", "Rod (Poor)", "Rope")] == [23, 4, None]
+    assert [price(item, house) for item in ("Rod", "Sai (Exceptional)", "Tonfa")] == [None, 120, 7]
     assert MYTHUS.money(price("Plate suit (Unsurpassed)", RULES)) == "240,000 BUCs"
+
+
+def test_armour_made_from_a_worn_piece_is_new():
+    smith = persona("kai", "party", {"Helmet": 1}, skills=(Skill("Smithing", 60),))
+    scene = stage(changed(smith, status={"wear": {"Helmet": 9}}), in_encounter=False)
+
+    after = throw(scene, Craft(actor="kai", item="Helmet", skill="Smithing", uses="Helmet"), 50)["kai"]
+
+    assert (after.kit, after.status.wear) == ({"Helmet": 1}, {})
+
+
+def test_a_roll_spells_out_its_attributes():
+    scene = stage(persona("kai", "party"))
+
+    labels = {each.label for each in next(Check.fields(scene, scene["kai"], {})).options}
+
+    assert labels >= {"P, Physical (100)", "PM, Physical Muscular (44)", "PNSpd, Neural Speed (20)"}
+
+
+def test_the_referee_rewards_and_heals_several_at_once():
+    kai = changed(persona("kai", "party", joss=2), status={"damage": 80, "ap": 1})
+    scene = stage(kai, changed(persona("bo", "party"), status={"damage": 3}), in_encounter=False)
+
+    play = throw(scene, Reward(who=("kai", "bo"), ap=2, joss=1, healed=10))
+
+    assert [(each.status.ap, joss_left(each), each.status.damage) for each in play.scene.figures.values()] == [
+        (3, 3, 70),
+        (2, 1, 0),
+    ]
+    assert "Kai is no longer dazed" in told(play)
+    with pytest.raises(Refusal, match="Enter some"):
+        throw(scene, Reward(who=("kai",)))

@@ -135,7 +135,7 @@ def test_a_point_of_steep_can_cost_several_ap():
 def test_trained_steep_buys_techniques():
     scene, learn = school(techniques=BOXING[:5]), Learn(actor="kai", technique="roundhouse_kick")
 
-    with pytest.raises(Refusal, match="cost 31, and its STEEP is 30"):
+    with pytest.raises(Refusal, match="needs 1 more STEEP"):
         after(scene, learn)
     assert set(BOXING) <= set(moves(after(scene, TRAIN, PassTime(weeks=1), learn)["kai"], RULES))
 

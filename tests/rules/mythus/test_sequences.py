@@ -1,8 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from rules.mythus.card import Skill
 from rules.mythus.clock import EndCT
 from rules.mythus.fight.moves import moves
+from rules.mythus.fight.sequence import misfit
 from rules.refusal import Refusal
 from tests.rules.cast import changed, choosing, throw
 from tests.rules.mythus.dojo import (
@@ -120,3 +122,16 @@ def test_a_fumble_loses_the_rest_of_the_ct():
     assert order(act(scene, "jab", 99).scene) == []
     with pytest.raises(Refusal, match="Special Failure"):
         act(act(scene, "jab", FUMBLE).scene, "jab")
+
+
+def test_a_pair_of_different_grades_is_still_a_pair():
+    kai = artist("parrying_weapons", steep=31, kit={"Sai": 1, "Fang: Sai (Exceptional)": 1})
+
+    assert fits(kai, *["parrying_weapons:Sai"] * 3)
+
+
+def test_a_parry_takes_no_time_from_the_one_action_that_is_always_allowed():
+    slow, cut = swordsman(51, attributes=attributes(PNSpd=4)), moves(swordsman(51), RULES)["cut:Long sword"].step
+
+    assert not misfit(slow, [replace(cut, role="parry")], cut, RULES, 1)
+    assert "PNSpd is 4" in misfit(slow, [cut], cut, RULES, 1)

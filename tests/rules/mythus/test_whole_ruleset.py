@@ -18,10 +18,11 @@ from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.mythus.state import Stance, Status
 from rules.refusal import Refusal
+from rules.rehearsal.stage import Stage
 from rules.resolve import odds, resolve
 from rules.scene import Figure
 from tests.rules.cast import changed, told
-from tests.rules.mythus.dojo import RULES, artist, guard, stage
+from tests.rules.mythus.dojo import HIT, NON, RULES, act, artist, dummy, guard, plan, stage
 
 EVERYTHING = [key for key, each in RULES.techniques.items() if each.filled_in and each.kind not in ("block", "kata")]
 ARSENAL = {"Baton": 2, "Sai": 1, "Nunchaku (Poor)": 1, "Chain and sickle": 1, "Bo stick": 1, "Dagger": 1, "Shield": 1}
@@ -224,3 +225,28 @@ def test_a_campaigns_own_weapon_is_priced_graded_and_wielded():
     assert (str(move.damage), move.step.sf, price("Spear (Poor)", rules)) == ("3D6+2", 5, 26)
     with pytest.raises(Refusal, match="name of its own"):
         MYTHUS.amend(house, "weapons", "", spear)
+
+
+def test_when_the_last_foe_falls_the_end_is_offered_and_nobody_is_asked_to_hold_back():
+    scene = plan(
+        plan(stage(artist("jab", steep=31), changed(dummy(), status={"damage": 89})), "jab", "jab"), actor="foe"
+    )
+
+    play = act(scene, "jab", HIT, NON, 1)
+
+    assert told(play)[0] == "Foe is left helpless by Kai's Jab"
+    assert [(due.text, due.may_finish) for due in MYTHUS.dues(play.scene)] == [("Nobody has a foe in sight", True)]
+
+
+@pytest.mark.parametrize(("calling", "grapples"), [("grappler", True), ("brawler", False), ("stylist", False)])
+def test_in_a_rehearsal_a_grappler_goes_for_a_sleeper_and_others_strike(calling, grapples):
+    answers = {each.name: each.default for each in MYTHUS.guide.questions(RULES)}
+    card = MYTHUS.guide.card(answers | {"calling": calling}, RULES)
+    scene = stage(Figure("kai", "Kai", "party", card, Status(), Stance(), MYTHUS.starting_kit(card, RULES)), guard())
+    fight, said = MYTHUS.tactics.prepare(scene, {"kai": (0, 0), "watchman": (0, 1)}), set()
+
+    for seed in range(10):
+        fight(watched := Stage(scene, seed, watched=True))
+        said |= {getattr(line, "text", "") for beat in watched.log for line in beat.lines}
+
+    assert ("{who} grabs {target}" in said, "{who} falls unconscious" in said) == (grapples, grapples)

@@ -1,0 +1,16 @@
+"""Wear that travels in an item's name, as in "Helmet, wear 3", where no character's status can count it."""
+
+import re
+
+_MARKED = re.compile(r"(.+), wear (\d{1,4})", re.ASCII)
+
+
+def marked(item: str, wear: int) -> str:
+    """With so much more wear than its name already tells of."""
+    sound, before = unmarked(item)
+    return f"{sound}, wear {before + wear}" if before + wear else sound
+
+
+def unmarked(item: str) -> tuple[str, int]:
+    found = _MARKED.fullmatch(item)
+    return (found[1], int(found[2])) if found else (item, 0)
