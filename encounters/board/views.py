@@ -23,6 +23,7 @@ from encounters.board.forms import drag_in
 from encounters.board.showing import portrait_of, show_board
 from encounters.models import Encounter, State
 from encounters.play.roster import show_sides
+from encounters.play.showing import show_timeline
 from encounters.replay.history import as_it_stood, steps_for
 from encounters.table import Table
 
@@ -112,6 +113,8 @@ def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str |
         "move": encounter.move,
         "turn": table.ruleset.words.turn,
         "sides": list(show_sides(viewer, table)),
+        "timeline": show_timeline(viewer, table) if encounter.under_way else (),
+        "words": table.ruleset.words,
         "entries": page_of(viewer, entries_for(viewer).filter(place=encounter.pk), size=LATEST).entries,
     }
     return {

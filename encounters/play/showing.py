@@ -84,18 +84,19 @@ def _due(viewer: Member, table: Table) -> dict[str, Any]:
                 "key": each.key,
                 "text": each.text,
                 "choices": [choice.label for choice in each.choices],
+                "may_finish": each.may_finish,
                 "has_odds": bool(each.choices) and each.choices[0].command.throws,
             }
             for each in due
         ],
         "all_due": viewer.is_referee and any(each.routine and each.choices for each in due) and digest(table, due),
-        "timeline": _timeline(viewer, table) if table.encounter.under_way else (),
+        "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],
         "proposals": show_proposals(viewer, waiting_for_referee(viewer.campaign_id)) if viewer.is_referee else [],
     }
 
 
-def _timeline(viewer: Member, table: Table) -> Sequence[Tick]:
+def show_timeline(viewer: Member, table: Table) -> Sequence[Tick]:
     cast, reader = table.shown_cast, reader_of(viewer)
     seen = {each for each in table.scene.figures if sees(reader, cast, each)}
     return table.ruleset.timeline(table.scene, seen, {each for each in seen if reads_all(reader, cast, [each])})

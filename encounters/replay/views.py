@@ -13,6 +13,7 @@ from encounters.access import access_encounter
 from encounters.board.showing import show_board
 from encounters.models import State
 from encounters.play.roster import show_sides
+from encounters.play.showing import show_timeline
 from encounters.replay.history import as_it_stood, steps_for
 from rules.refusal import Refusal
 
@@ -32,6 +33,7 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     step = int(asked)
     entries = list(steps[max(step - 1 - EARLIER, 0) : step])
     table = as_it_stood(encounter, entries[-1])
+    ticks = show_timeline(viewer, table)
     query = "" if viewer == member else f"as={viewer.pk}"
     context = {
         "campaign_id": member.campaign_id,
@@ -44,6 +46,8 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
         "move": entries[-1].move or table.encounter.move,
         "entries": [replace(each, can_undo=False, can_overrule=False) for each in show_all(viewer, entries)],
         "sides": list(show_sides(viewer, table)),
+        "timeline": ticks if any(each.moments for each in ticks) else (),
+        "words": table.ruleset.words,
         "drawn": show_board(viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True),
     }
     return render(request, "encounters/replay.html", context)
