@@ -110,12 +110,12 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     # Words
 
-    def tell(self, text: str, /, *, secret: object = False, minor: bool = False, **slots: object) -> None:
+    def tell(self, text: str, /, *, secret: object = False, minor: object = False, **slots: object) -> None:
         """Set the one plain sentence that heads the entry. Pass figures and sides themselves, never their names.
 
         With a secret headline, players get only the lines beneath it that they may see, and no link to the rule.
         """
-        self.headline = _line(text, slots, (), bool(secret), minor)
+        self.headline = _line(text, slots, (), bool(secret), bool(minor))
 
     def say(
         self,

@@ -134,4 +134,4 @@ class Attack(Struct):
     def _tell(self, text: str, *, minor: bool = False, **slots: str) -> None:
         actor = self.play[self.actor]
         name = "missile" if actor.hidden else self.move.name
-        self.play.tell(text, secret=False, minor=minor, who=actor, target=self.play[self.target], move=name, **slots)
+        self.play.tell(text, minor=minor, who=actor, target=self.play[self.target], move=name, **slots)
