@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from campaigns.journal import models as journal  # noqa: F401
 from campaigns.live import models as live  # noqa: F401
+from campaigns.log import models as log  # noqa: F401
 from rules.calendar import Calendar
 from rules.registry import DEFAULT, RULE_SETS
 from rules.ruleset import RuleSet

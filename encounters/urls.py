@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from encounters import loot, passing_time, printing, views
 from encounters.board import editor
 from encounters.board import views as board
-from encounters.play import controls
+from encounters.play import controls, turn_log
 from encounters.play import views as play
 from encounters.prepare import views as prepare
 from encounters.recap import views as recap
@@ -12,8 +12,9 @@ from encounters.replay import views as replay
 in_an_encounter: list[URLPattern | URLResolver] = [
     path("", play.table, name="table"),
     path("stream/", play.stream, name="table-stream"),
-    path("log/", play.earlier, name="earlier"),
-    path("chat/", play.chat, name="chat"),
+    path("log/", turn_log.earlier, name="earlier"),
+    path("log/filters/", turn_log.filters, name="log-filters"),
+    path("chat/", turn_log.chat, name="chat"),
     path("panel/", play.action_panel, name="panel"),
     path("end-move/", controls.end_move, name="end-move"),
     path("due/", controls.settle, name="settle"),
@@ -48,5 +49,6 @@ urlpatterns = [
     path("encounters/<uuid:encounter_id>/", include(in_an_encounter)),
     path("calendar/pass/", passing_time.advance, name="pass-time"),
     path("between-fights/", play.between_fights, name="between-fights"),
+    path("hearers/", turn_log.hearers, name="hearers"),
     path("log/<uuid:entry_id>/overrule/", controls.overrule, name="overrule"),
 ]

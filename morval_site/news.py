@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from campaigns.journal.access import pages_for
 from campaigns.journal.services import KIND
+from campaigns.log import talk
 from campaigns.log.reading import ShownEntry, entries_for, entries_of, show_all
 from campaigns.log.recording import locked
 from campaigns.models import Entry, Member
@@ -21,10 +22,10 @@ from encounters.models import State
 from rules.explain import count, listed
 
 VISIT = timedelta(hours=3)  # a return within this time is the same visit
-MOST_ENTRIES = 300
+MOST_UNREAD = 1000  # entries; the log's own page has the rest
+MOST_ENTRIES = 100  # of changes, and of writing
 MOST_A_GROUP = 5
 MOST_COUNTED = 50
-TALK = ("chat", "roll")
 
 
 class Group(Struct):
@@ -58,19 +59,38 @@ def mark_read(member: Member, through: UUID) -> None:
 
 def news_for(viewer: Member) -> News:
     """Play is only counted, so that a long fight does not push a change to a card out of sight."""
-    entries = _unread(viewer, entries_for(viewer)).exclude(kind__in=(*TALK, KIND))
+    ids = _unread(viewer, entries_for(viewer), viewer.seen_until).order_by("-id").values_list("id", flat=True)
+    too_old = ids[MOST_UNREAD:].first()
+    since = too_old or viewer.seen_until
+    unread = _unread(viewer, entries_for(viewer), since)
+    whispers = list(
+        unread.filter(kind__in=talk.KINDS, for_members__contains=[viewer.pk]).order_by("-id")[:MOST_ENTRIES]
+    )
+    entries = unread.exclude(kind__in=(*talk.KINDS, KIND))
     play = entries.filter(move__isnull=False)
     changes = list(entries.filter(move=None).order_by("-id")[: MOST_ENTRIES + 1])
-    writing = _writing(viewer)
+    writing = _writing(viewer, since)
     of_characters, others = _by_character(viewer, changes[:MOST_ENTRIES])
-    groups = [*of_characters, *_by_page(viewer, writing), *_by_encounter(viewer, play), *others]
-    latest = [*changes[:1], *writing[:1], *play.order_by("-id")[:1]]
+    groups = [
+        *_whispered(viewer, whispers),
+        *of_characters,
+        *_by_page(viewer, writing),
+        *_by_encounter(viewer, play),
+        *others,
+    ]
+    latest = [*whispers[:1], *changes[:1], *writing[:1], *play.order_by("-id")[:1]]
     newest = max(latest, key=lambda entry: entry.pk).uuid if latest else None
-    return News(groups, newest, len(changes) > MOST_ENTRIES or len(writing) == MOST_ENTRIES)
+    return News(groups, newest, bool(too_old) or len(changes) > MOST_ENTRIES or len(writing) == MOST_ENTRIES)
 
 
-def _unread(viewer: Member, entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    return entries.filter(id__gt=viewer.seen_until).exclude(author=viewer)
+def _unread(viewer: Member, entries: QuerySet[Entry], since: int) -> QuerySet[Entry]:
+    return entries.filter(id__gt=since).exclude(author=viewer)
+
+
+def _whispered(viewer: Member, entries: list[Entry]) -> Iterator[Group]:
+    if entries:
+        url, more = f"{reverse('log', args=[viewer.campaign_id])}?kind=whispers", max(0, len(entries) - MOST_A_GROUP)
+        yield Group("Whispers to you", url, "", show_all(viewer, entries[:MOST_A_GROUP]), more)
 
 
 def _by_character(viewer: Member, entries: list[Entry]) -> tuple[list[Group], list[Group]]:
@@ -90,9 +110,9 @@ def _by_character(viewer: Member, entries: list[Entry]) -> tuple[list[Group], li
     return changed, [rest] if rest.entries else []
 
 
-def _writing(viewer: Member) -> list[Entry]:
+def _writing(viewer: Member, since: int) -> list[Entry]:
     """Journal entries are the referee's alone. A player is told of those that show in a page they can now read."""
-    entries = _unread(viewer, entries_of(viewer.campaign_id)).filter(kind=KIND, undone=False).defer("changes")
+    entries = _unread(viewer, entries_of(viewer.campaign_id), since).filter(kind=KIND, undone=False).defer("changes")
     if not viewer.is_referee:
         entries = entries.filter(
             data__seen=True, subjects__overlap=list(pages_for(viewer).values_list("pk", flat=True))

@@ -1,13 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from morval_site import home
+from morval_site.logbook import logbook
 from morval_site.sample.views import add_sample
-from morval_site.search.views import search
+from morval_site.search.views import jump, search
 
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("stream/", home.stream, name="home-stream"),
     path("news/read/", home.news_read, name="news-read"),
+    path("log/", logbook, name="log"),
+    path("jump/", jump, name="jump"),
     path("search/", search, name="search"),
     path("", include("characters.urls")),
     path("", include("encounters.urls")),

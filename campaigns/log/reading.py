@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from campaigns.compiled import Slot
 from campaigns.log.story import Cast, Reader, Story, name_for, reads_all, sees, sentence
-from campaigns.log.undoing import TURNING_KINDS, can_undo
+from campaigns.log.tags import kind_as_seen, tags_of
+from campaigns.log.undoing import can_undo
 from campaigns.models import Entry, Member
 from rules.dice.sources import Face
 from rules.explain import Line, Throw, signed
@@ -55,6 +56,9 @@ class ShownEntry(Struct, frozen=True):
     unseen_by_players: bool
     can_undo: bool
     can_overrule: bool
+    tags: str = ""
+    whispered_to: str = ""
+    between_players: bool = False
 
 
 class Page(Struct, frozen=True):
@@ -109,7 +113,7 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
     mixed = entry.for_everyone or bool(entry.for_members)
     return ShownEntry(
         id=entry.uuid,
-        kind=entry.kind if lines[0] is story.lines[0] or entry.kind in TURNING_KINDS else "",
+        kind=kind_as_seen(entry.kind, story, lines),
         author=str(entry.author),
         at=entry.at,
         headline=sentence(first, story.cast, reader) if first else "",
@@ -119,6 +123,9 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
         unseen_by_players=not mixed,
         can_undo=reader.is_referee and can_undo(entry),
         can_overrule=reader.is_referee and not entry.undone and bool(entry.data.get("rulings")),
+        tags=" ".join(sorted(tags_of(entry.kind, story, lines, reader, mixed))),
+        whispered_to=story.whisper.to if story.whisper else "",
+        between_players=bool(story.whisper and story.whisper.between_players),
     )
 
 

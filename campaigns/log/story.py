@@ -33,28 +33,41 @@ NOBODY = Part(UNSEEN, (), ())
 Cast = Mapping[str, Part]
 
 
+class Whisper(Struct, frozen=True):
+    among: tuple[str, ...]  # the speaker and the hearers. Referees read it too, as they do everything
+    to: str  # the hearers' names
+    between_players: bool = False
+
+
 class Story(Struct, frozen=True, omit_defaults=True):
     lines: tuple[Line | Throw, ...]  # the first is the headline
     cast: dict[str, Part] = {}
     rule: str = ""
+    whisper: Whisper | None = None
 
     def secret(self) -> "Story":
         return replace(self, lines=tuple(replace(line, secret=True) for line in self.lines))
 
     def shown_to(self, reader: Reader) -> list[Line | Throw]:
+        if self.whisper and not reader.among(self.whisper.among):
+            return []
         return [line for line in self.lines if may_see(line, self.cast, reader)]
 
     def audience(self) -> Audience:
         if self.shown_to(Reader("")):
             return None
+        return tuple(sorted(each for each in self.insiders() if self.shown_to(Reader(each))))
+
+    def insiders(self) -> set[str]:
+        """The members who may read more of it than just any player."""
         named = {each for part in self.cast.values() for each in (*(part.seen_by or ()), *(part.read_by or ()))}
-        return tuple(sorted(each for each in named if self.shown_to(Reader(each))))
+        return named.union(self.whisper.among) if self.whisper else named
 
 
 def telling(lines: Iterable[Line | Throw], cast: Cast, rule: str = "") -> Story:
     """A story that keeps only as much of the cast as it mentions."""
     lines = tuple(lines)
-    mentioned = {each for line in lines for each in (*_named(line), *line.gives_away)}
+    mentioned = {each for line in lines for each in (*named_in(line), *line.gives_away)}
     return Story(lines, {each: cast[each] for each in sorted(mentioned) if each in cast}, rule)
 
 
@@ -66,7 +79,7 @@ def saying(text: str, /, **values: object) -> Story:
 def may_see(line: Line | Throw, cast: Cast, reader: Reader) -> bool:
     if reader.is_referee:
         return True
-    named = _named(line)
+    named = named_in(line)
     if line.secret or (named and not any(sees(reader, cast, each) for each in named)):
         return False
     return reads_all(reader, cast, line.gives_away) or (isinstance(line, Throw) and bool(line.faces))
@@ -89,7 +102,7 @@ def sentence(line: Line, cast: Cast, reader: Reader) -> str:
     return text.replace(UNSEEN, UNSEEN.capitalize(), 1) if line.who and text.startswith(UNSEEN) else text
 
 
-def _named(line: Line | Throw) -> tuple[str, ...]:
+def named_in(line: Line | Throw) -> tuple[str, ...]:
     if isinstance(line, Line):
         return tuple(line.who.values())
     return (line.by,) if line.by else ()

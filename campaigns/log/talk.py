@@ -1,33 +1,90 @@
-"""Chat and /roll, which share the log with everything else."""
+"""Chat, whispers and /roll, which share the log with everything else."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from uuid import UUID
 
+from django.db.models import QuerySet
+from msgspec.structs import replace
+
+from campaigns.access import current_members
+from campaigns.log.addressing import Names
 from campaigns.log.recording import Outcome, record
-from campaigns.log.story import Story, saying
+from campaigns.log.story import Story, Whisper, saying
 from campaigns.models import Entry, Member
 from rules.dice.notation import parse_roll
 from rules.dice.sources import RandomDice
-from rules.explain import Line, Throw
+from rules.explain import Line, Throw, listed
 from rules.refusal import Refusal
 
 LONGEST = 2000
+KINDS = ("chat", "roll")
+WHISPERING = ("/w", "/whisper", "/tell", "/msg")
 
 
-def say(by: Member, key: UUID, place: UUID, text: str) -> list[Entry]:
+def company_of(member: Member) -> QuerySet[Member]:
+    return current_members().filter(campaign=member.campaign_id)
+
+
+def say(
+    by: Member,
+    key: UUID,
+    place: UUID,
+    text: str,
+    *,
+    to: Collection[str] = (),
+    characters: Iterable[tuple[UUID | None, str]] = (),
+) -> list[Entry]:
+    """A whisper is `to` members' ids, or to those whom it names, by their own names or their `characters`'."""
+
     def decide(member: Member) -> Iterator[Outcome]:
-        if not text.startswith("/"):
-            yield Outcome("chat", saying("{text}", text=text), place=place)
-            return
-        command, *rest = text.split(maxsplit=1)
-        secret = command.lower() == "/secret" and member.is_referee
-        if command.lower() not in ("/roll", "/r") and not secret:
-            known = "/roll 2d6+1 or /secret 2d6+1" if member.is_referee else "/roll 2d6+1"
-            raise Refusal(f"“{command[:20]}” is not a command here. Try {known}.")
-        story = _roll(member, "".join(rest))
-        yield Outcome("roll", story.secret() if secret else story, place=place)
+        command, rest = _command(text)
+        if command.lower() in WHISPERING:
+            hearers, words = Names(company_of(member), characters).split(rest)
+        else:
+            hearers, words = _chosen(member, to), text
+        whisper = _whisper(member, hearers) if hearers else None
+        if not words:
+            raise Refusal("Type what to whisper after the name.")
+        kind, story = _said(member, words)
+        secret = story.lines[0].secret
+        yield Outcome(kind, story if secret else replace(story, whisper=whisper), place=place)
 
     return record(by, key, decide)
+
+
+def _command(text: str) -> tuple[str, str]:
+    first, *rest = text.split(maxsplit=1)
+    return first, "".join(rest)
+
+
+def _chosen(member: Member, ids: Collection[str]) -> frozenset[Member]:
+    chosen = frozenset(each for each in company_of(member) if str(each.pk) in ids) if ids else frozenset()
+    if len(chosen) < len(set(ids)):
+        raise Refusal("Someone that this is for is no longer in the campaign. Choose again under “To”.")
+    return chosen
+
+
+def _whisper(member: Member, hearers: frozenset[Member]) -> Whisper:
+    if not (others := hearers - {member}):
+        raise Refusal("That is you. Name someone else to whisper to.")
+    parties = others | {member}
+    return Whisper(
+        among=tuple(sorted(str(each.pk) for each in parties)),
+        to=listed(sorted(map(str, others))),
+        between_players=not any(each.is_referee for each in parties),
+    )
+
+
+def _said(member: Member, text: str) -> tuple[str, Story]:
+    if not text.startswith("/"):
+        return "chat", saying("{text}", text=text)
+    command, rest = _command(text)
+    secret = command.lower() == "/secret" and member.is_referee
+    if command.lower() not in ("/roll", "/r") and not secret:
+        known = "/roll 2d6+1, /secret 2d6+1" if member.is_referee else "/roll 2d6+1"
+        raise Refusal(f"“{command[:20]}” is not a command here. Try {known} or /w name words.")
+    story = _roll(member, rest)
+    return "roll", story.secret() if secret else story
 
 
 def _roll(member: Member, text: str) -> Story:

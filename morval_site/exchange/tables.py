@@ -48,6 +48,8 @@ LEFT_OUT = {
     "sessions": "A file must sign nobody in.",
     "campaigns.invitation": "A link would let whoever holds the file into the original.",
     "campaigns.openpage": "It lasts only as long as a page is open.",
+    "campaigns.stretch": "The log's index is made again from the entries.",
+    "campaigns.term": "The log's index is made again from the entries.",
     "encounters.rehearsal": "It is no part of the game, and can be run again.",
     "campaigns.campaign.deleted_at": "A deleted campaign cannot be exported.",
     "campaigns.member.user": "Members travel as names.",

@@ -1,31 +1,28 @@
 """What is searched, besides whatever other apps register."""
 
-import re
 from collections.abc import Iterator
-from uuid import UUID
 
-from django.db.models import QuerySet, Sum, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet, Sum
 from django.urls import reverse
 
 from campaigns.journal.access import pages_for, text_for
 from campaigns.journal.markup import plain_words
 from campaigns.journal.services import KIND
-from campaigns.log.reading import ShownLine, entries_for, show_all
-from campaigns.log.story import UNSEEN
-from campaigns.models import Entry, Member
+from campaigns.log import index
+from campaigns.log.reading import entries_for, reader_of
+from campaigns.models import Member
 from campaigns.searching import GoOn, Hit, Query, register_source
 from characters.access import characters_for, owns, parties_for
 from characters.belongings.natures import known_natures
 from characters.market.stock import Stall, merchants_for
 from characters.models import Character, Item
 from encounters.access import encounters_for
+from morval_site.logbook import address_of
 
 MOST_HITS = 20  # from each source
 MOST_ROWS = 2000  # characters or encounters, newest first
 MOST_ITEMS = 20_000
-MOST_ENTRIES = 5000  # at a time; a link goes further back
-BATCH = 100
+MOST_ENTRIES = 5000  # that the index could not rule out; a link goes further back
 
 
 def journal(viewer: Member, query: Query) -> Iterator[Hit]:
@@ -80,39 +77,29 @@ def encounters(viewer: Member, query: Query) -> Iterator[Hit]:
 
 
 def log(viewer: Member, query: Query) -> Iterator[Hit | GoOn]:
-    """The stored story rules most entries out quickly. Only the sentences that this viewer reads rule one in."""
-    entries = entries_for(viewer).filter(undone=False).exclude(kind=KIND).order_by("-id")
-    if query.before:
-        entries = entries.filter(id__lt=entries_for(viewer).filter(uuid=query.before).values("id")[:1])
-    stored = list(entries.values_list("id", "uuid", Cast("story", TextField()))[: MOST_ENTRIES + 1])
-    # A word can be made of a name and the letters after its slot, as in "{who}'s".
-    parts = Query(tuple(part for word in query.words for part in re.findall(r"\w+", word) if part not in UNSEEN))
-    likely = [pk for pk, _, story in stored[:MOST_ENTRIES] if parts.matches(story)]
-    places = dict(encounters_for(viewer).values_list("pk", "name"))
-    named = dict(_with_pages(viewer).values_list("pk", "name"))
-    found = 0
-    for start in range(0, len(likely), BATCH):
-        for entry in entries.filter(id__in=likely[start : start + BATCH]).defer("changes", "data"):
-            entry.changes, entry.data = [], {}  # they only decide which buttons an entry has
-            for shown in show_all(viewer, [entry]):
-                lines = [shown.headline, *(each.text for each in shown.details if isinstance(each, ShownLine))]
-                if query.matches(*lines):
-                    yield Hit(*_where(viewer, entry, places, named), " · ".join(filter(None, lines)), shown.at)
-                    found += 1
-            if found == MOST_HITS:
-                yield GoOn(entry.uuid)
-                return
-    if len(stored) > MOST_ENTRIES:
-        yield GoOn(stored[MOST_ENTRIES - 1][1])
-
-
-def _where(viewer: Member, entry: Entry, places: dict[UUID, str], named: dict[UUID, str]) -> tuple[str, str]:
-    if entry.place in places:
-        return places[entry.place], reverse("table", args=[viewer.campaign_id, entry.place])
-    for subject in entry.subjects:
-        if subject in named and show_all(viewer, [entry], about=str(subject)):
-            return named[subject], reverse("character", args=[viewer.campaign_id, subject])
-    return viewer.campaign.name, viewer.campaign.get_absolute_url()
+    """The index rules most entries out. Only the sentences that this viewer reads rule one in."""
+    entries, reader = entries_for(viewer), reader_of(viewer)
+    before = entries.filter(uuid=query.before).values_list("id", flat=True).first() if query.before else None
+    if query.before and not before:
+        return
+    standing = entries.filter(undone=False).exclude(kind=KIND)
+    found, stop = {}, None
+    for read, entry in enumerate(index.candidates(viewer, standing, before, words=query.words), 1):
+        if query.matches(*(lines := entry.sentences(reader))):
+            found[entry.pk] = " · ".join(lines)
+        if len(found) == MOST_HITS or read == MOST_ENTRIES:
+            stop = GoOn(entry.uuid)
+            break
+    rows = list(entries.filter(id__in=found).defer("story", "changes", "data").order_by("-id"))
+    places = dict(
+        encounters_for(viewer).filter(pk__in={each.place for each in rows if each.place}).values_list("pk", "name")
+    )
+    for row in rows:
+        title = (row.place and places.get(row.place)) or viewer.campaign.name
+        text = f"{row.author}: {found[row.pk]}" if row.kind == "chat" else found[row.pk]
+        yield Hit(title, address_of(viewer.campaign_id, row.uuid), text, row.at)
+    if stop:
+        yield stop
 
 
 def rules(viewer: Member, query: Query) -> Iterator[Hit]:

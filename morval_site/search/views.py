@@ -7,6 +7,7 @@ from django.shortcuts import render
 from campaigns.access import campaign_view, uuid_or_404
 from campaigns.models import Member
 from campaigns.searching import LONGEST, GoOn, Hit, Query, Source, sources
+from morval_site.search.places import places_for
 from morval_site.search.sources import MOST_HITS, log
 
 
@@ -18,6 +19,12 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     groups = [_group(member, query, heading, source) for heading, source in asked.items()]
     context = {"typed": typed, "groups": [group for group in groups if group["hits"] or group["before"]]}
     return render(request, "search/search.html", context)
+
+
+@campaign_view("member", "GET")
+def jump(request: HttpRequest, member: Member) -> HttpResponse:
+    typed = request.GET.get("q", "")[:LONGEST].strip()
+    return render(request, "search/places.html", {"typed": typed, "places": places_for(member, Query.of(typed))})
 
 
 def _group(viewer: Member, query: Query, heading: str, source: Source) -> dict[str, Any]:

@@ -3,5 +3,7 @@ import "./requests.js";
 import "./live.js";
 import "./market.js";
 import "./field-notes.js";
+import "./jump.js";
+import "./keys.js";
 import "./terms.js";
 import "./widgets.js";

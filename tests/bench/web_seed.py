@@ -15,6 +15,7 @@ from django.urls import reverse
 
 from campaigns.journal.access import pages_for
 from campaigns.log import talk
+from campaigns.log.index import catch_up
 from campaigns.models import Campaign, Entry, Member, Role
 from characters.belongings.services import change_kit, change_purse
 from characters.models import Character, Item, Party
@@ -173,6 +174,7 @@ def with_a_past(group, entries, first_id):
         )
     # Everyone but one newcomer has read all but the last evening's news.
     Member.objects.filter(campaign=group.campaign).exclude(pk=group.members[2].pk).update(seen_until=ROOM_FOR_THE_PAST)
+    catch_up(group.campaign)  # as the group's earlier searches would have
     return finished.pk
 
 
@@ -216,6 +218,9 @@ def pages_of(group, finished):
         "ledger": group.url("ledger", hero),
         "pool": group.url("pool", Character.objects.get(pk=hero).party_id),
         "journal page": page.get_absolute_url(),
+        "log": group.url("log"),
+        "log of one figure": f"{group.url('log')}?figure={hero}",
+        "log filtered in vain": f"{group.url('log')}?kind=magic",
         "search": f"{group.url('search')}?q=ford",
         "search in vain": f"{group.url('search')}?q=unicorn",
     }

@@ -27,7 +27,7 @@ def problems(page):
 
 
 def campaign_pages(sample):
-    routes = ("home", "encounters", "people", "settings", "reference", "house-rules")
+    routes = ("home", "encounters", "people", "settings", "reference", "house-rules", "log")
     return [
         *map(sample.url, routes),
         sample.url("prepare", sample.gaol.pk),

@@ -21,7 +21,8 @@ def test_a_player_writes_a_missing_page_with_a_picture_and_finds_it(sample):
     button(page, "Save").click()
     expect(page.locator("article strong")).to_have_text("café")
     found += problems(page)
-    page.get_by_label("Search the campaign").fill("CAFE")
+    button(page, "Find").tap()
+    page.get_by_label("Jump to anything, or search").fill("CAFE")
     page.keyboard.press("Enter")
 
     expect(page.locator(".hit a")).to_have_text(["The Drowned Bell"])

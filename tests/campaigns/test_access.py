@@ -32,6 +32,7 @@ ACCESS = {
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read
+        log log-filters hearers jump
         export-copy leave
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter

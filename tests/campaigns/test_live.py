@@ -106,7 +106,9 @@ def test_the_home_page_follows_the_party(referee, player, will, miste):
     assert "Madame Fog" in stream.next()
 
 
-def test_pages_are_no_dearer_with_ten_thousand_entries(referee, player, fight, will):
+def test_pages_are_no_dearer_with_ten_thousand_entries(referee, player, fight, will, monkeypatch):
+    monkeypatch.setattr("morval_site.news.MOST_UNREAD", 100)  # so that the news says it is cut short both times
+
     def measure():
         found = []
         for person in (referee, player):

@@ -1,0 +1,110 @@
+"""Narrowing a log by kind, by figure or to its secrets."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, QueryDict
+from django.utils.http import urlencode
+from django.utils.text import slugify
+from msgspec import Struct
+
+from campaigns.access import uuid_or_404
+from campaigns.log import index, talk
+from campaigns.log.reading import PAGE, Page, page_of, reader_of, show_all
+from campaigns.log.tags import SECRET, WHISPER, figure_tag, kind_tag
+from campaigns.log.undoing import TURNING_KINDS
+from campaigns.models import Entry, Member
+from rules.board.facet import Step
+from rules.registry import RULE_SETS
+
+MOST_READ = 5000  # entries that the index could not rule out; a link goes further back
+
+# The kinds that every rule set has. Its own come from its actions.
+COMMON = {
+    "Talk": talk.KINDS,
+    "Goods": ("kit", "purse", "gift", "split", "loot", "artefact", "trade", "haggle", "hire", "wages", "merchant"),
+    "Cards": ("card", "newcomer", "request", "assignment", "archive", "portrait", "private_notes", "party"),
+    "Board": (Step.key,),
+    "Staging": ("start", "pause", "finish", "arrange"),
+    "Undoing": (*TURNING_KINDS, "cancel"),
+    "Time": ("calendar", "session"),
+    "Campaign": ("people", "settings", "house_rules", "journal"),
+}
+
+
+class Heading(Struct, frozen=True):
+    label: str
+    tags: list[str]
+
+
+@cache
+def headings(ruleset_key: str) -> dict[str, Heading]:
+    """An action goes under its group in the panel or, if it has a tab of its own, under the title of its rule."""
+    ruleset = RULE_SETS[ruleset_key]
+    titles = {each.key: each.topic.title for each in ruleset.articles(ruleset.rulebook({}))}
+    tags: dict[str, list[str]] = {}
+    for action in sorted(ruleset.actions.values(), key=lambda each: bool(each.group)):
+        tags.setdefault(action.group or titles[action.rule], []).append(kind_tag(action.key))
+    tags |= {"Talk": [], "Whispers": [WHISPER]}
+    for label, kinds in COMMON.items():
+        tags.setdefault(label, []).extend(map(kind_tag, kinds))
+    return {slugify(label): Heading(label, each) for label, each in tags.items()}
+
+
+class Filter(Struct, frozen=True):
+    """An entry passes if it is of any of the kinds, and is all the rest."""
+
+    ruleset_key: str
+    kinds: list[str]
+    figure: UUID | None
+    secret: bool
+
+    @classmethod
+    def asked(cls, viewer: Member, asked: QueryDict) -> "Filter":
+        known, kinds = headings(viewer.campaign.ruleset_key), set(asked.getlist("kind"))
+        if kinds - known.keys():
+            raise Http404
+        figure = uuid_or_404(asked["figure"]) if asked.get("figure") else None  # type: ignore[arg-type]
+        return cls(viewer.campaign.ruleset_key, sorted(kinds), figure, viewer.is_referee and bool(asked.get("secret")))
+
+    @property
+    def groups(self) -> list[set[str]]:
+        """Of tags. An entry needs one from each."""
+        kinds = {tag for each in self.kinds for tag in headings(self.ruleset_key)[each].tags}
+        groups = (kinds, {figure_tag(self.figure)} if self.figure else set(), {SECRET} if self.secret else set())
+        return [each for each in groups if each]
+
+    @property
+    def query(self) -> str:
+        values = {"kind": self.kinds, "figure": str(self.figure or ""), "secret": "on" * self.secret}
+        return urlencode({name: value for name, value in values.items() if value}, doseq=True)
+
+    def controls(self, viewer: Member, figures: Iterable[tuple[object, str]]) -> dict[str, object]:
+        """For `log/filters.html`. The figures are ids and names."""
+        return {
+            "filter": self,
+            "headings": headings(self.ruleset_key),
+            "figures": [(str(pk), name, figure_tag(pk), str(pk) == str(self.figure)) for pk, name in figures],
+            "secret_tag": SECRET if viewer.is_referee else "",
+        }
+
+    def page(self, viewer: Member, entries: QuerySet[Entry], before: int | None, place: UUID | None = None) -> Page:
+        """The newest of the entries that pass. Knowing that they are all of one `place` makes it quicker."""
+        if not (groups := self.groups):
+            return page_of(viewer, entries.filter(id__lt=before) if before else entries)
+        here = [[index.place_tag(place)]] if place else []
+        likely = index.candidates(viewer, entries, before, tags=[*groups, *here])
+        reader, found, earlier = reader_of(viewer), list[index.Stored](), None
+        for read, entry in enumerate(islice(likely, MOST_READ), 1):
+            tags = entry.tags(reader)
+            if all(each & tags for each in groups):
+                if len(found) == PAGE:
+                    earlier = found[-1].uuid
+                    break
+                found.append(entry)
+            if read == MOST_READ:
+                earlier = entry.uuid
+        return Page(show_all(viewer, entries.filter(id__in=[each.pk for each in found]).order_by("id")), earlier)

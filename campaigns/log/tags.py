@@ -1,0 +1,35 @@
+"""What a filter can ask of an entry. Its tags say nothing that this reader could not tell from its lines."""
+
+from collections.abc import Sequence
+
+from campaigns.log.story import Reader, Story, named_in, sees
+from campaigns.log.undoing import TURNING_KINDS
+from rules.explain import Line, Throw
+
+WHISPER, SECRET = "whisper", "secret"
+
+
+def kind_tag(kind: str) -> str:
+    return f"kind:{kind}"
+
+
+def figure_tag(figure_id: object) -> str:
+    return f"of:{figure_id}"
+
+
+def kind_as_seen(kind: str, story: Story, shown: Sequence[Line | Throw]) -> str:
+    """Whoever misses the headline is not told what sort of thing was done."""
+    return kind if shown[0] is story.lines[0] or kind in TURNING_KINDS else ""
+
+
+def tags_of(kind: str, story: Story, shown: Sequence[Line | Throw], reader: Reader, has_audience: bool) -> set[str]:
+    if not shown:
+        return set()
+    named = {each for line in shown for each in named_in(line)}
+    tags = {figure_tag(each.partition("/")[0]) for each in named if sees(reader, story.cast, each)}
+    tags.add(kind_tag(kind_as_seen(kind, story, shown)))
+    if story.whisper:
+        tags.add(WHISPER)
+    if not has_audience or any(line.secret for line in shown):
+        tags.add(SECRET)
+    return tags

@@ -1,0 +1,87 @@
+"""The table's log: its earlier pages, its filters, and talk."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.log import talk
+from campaigns.log.filters import Filter
+from campaigns.log.reading import entries_for, reader_of
+from campaigns.log.story import sees
+from campaigns.models import Member
+from campaigns.web import attempt, done, request_key
+from characters.access import characters_for
+from characters.models import Character
+from encounters.access import access_encounter
+from encounters.models import State
+from encounters.table import Table
+from rules.refusal import Refusal
+
+
+class ChatForm(forms.Form):
+    text = forms.CharField(max_length=talk.LONGEST, error_messages={"required": "Type something to say."})
+
+
+@campaign_view("member", "GET")
+def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    viewer = access_viewer(request, member)
+    entries = entries_for(viewer).filter(place=access_encounter(viewer, encounter_id).pk)
+    before = get_object_or_404(entries, uuid=uuid_or_404(request.GET.get("before")))
+    wanted = Filter.asked(viewer, request.GET)
+    context = {
+        "campaign_id": member.campaign_id,
+        "place": encounter_id,
+        "page": wanted.page(viewer, entries, before.pk, encounter_id),
+        "query": "&".join(filter(None, [f"as={viewer.pk}" * (viewer != member), wanted.query])),
+    }
+    return render(request, "log/page.html", context)
+
+
+@campaign_view("member", "GET")
+def filters(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """Asked for when they are opened, so that they offer the figures that are there by then."""
+    viewer = access_viewer(request, member)
+    table = Table.of(viewer, encounter_id)
+    cast, reader = table.cast(), reader_of(viewer)
+    figures = [(each, cast[each].name) for each in table.rows if sees(reader, cast, each)]
+    return render(request, "log/filters.html", Filter.asked(viewer, request.GET).controls(viewer, figures))
+
+
+@campaign_view("member", "GET")
+def hearers(request: HttpRequest, member: Member) -> HttpResponse:
+    """Those to whom one can whisper."""
+    played, chosen = list(_played(member)), request.GET.getlist("to")
+    others = sorted(talk.company_of(member).exclude(pk=member.pk), key=lambda each: (not each.is_referee, str(each)))
+    people = [
+        {
+            "id": each.pk,
+            "name": str(each),
+            "note": "referee" if each.is_referee else ", ".join(name for pk, name in played if pk == each.pk),
+            "chosen": str(each.pk) in chosen,
+        }
+        for each in others
+    ]
+    return render(request, "log/hearers.html", {"people": people})
+
+
+@campaign_view("member", "POST")
+def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    if access_encounter(member, encounter_id).state == State.PREPARING:  # talk is for everyone, and this is not
+        raise Refusal("This encounter has not started, so nothing was said.")
+    form, key, to = ChatForm(request.POST), request_key(request), request.POST.getlist("to")
+    if attempt(
+        form, lambda: talk.say(member, key, encounter_id, form.cleaned_data["text"], to=to, characters=_played(member))
+    ):
+        return done()
+    return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+def _played(viewer: Member) -> Iterable[tuple[UUID | None, str]]:
+    """Players' characters, each after its player. Nothing is fetched until it is read."""
+    played = characters_for(viewer).filter(role=Character.Role.CHARACTER, archived=False).exclude(controller=None)
+    return played.values_list("controller", "name")

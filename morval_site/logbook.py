@@ -1,0 +1,53 @@
+"""The whole campaign's log on one page, newest first: filtered, or opened at one entry."""
+
+from itertools import groupby
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from msgspec.structs import replace
+
+from campaigns.access import campaign_view, uuid_or_404
+from campaigns.journal.services import KIND
+from campaigns.log.filters import Filter, headings
+from campaigns.log.reading import PAGE, entries_for
+from campaigns.models import Entry, Member
+from characters.access import characters_for
+from characters.models import Character
+from encounters.access import encounters_for
+
+
+def address_of(campaign_id: UUID, entry_id: UUID) -> str:
+    return f"{reverse('log', args=[campaign_id])}?at={entry_id}#entry-{entry_id}"
+
+
+@campaign_view("member", "GET")
+def logbook(request: HttpRequest, member: Member) -> HttpResponse:
+    entries, wanted = entries_for(member), Filter.asked(member, request.GET)
+    before = _named(entries, request.GET["before"]).pk if "before" in request.GET else None
+    at = _named(entries, request.GET["at"]) if "at" in request.GET else None
+    if at:
+        before = entries.filter(id__gt=at.pk).order_by("id").values_list("id", flat=True)[PAGE // 2 :].first()
+    page = wanted.page(member, entries, before)
+    places = dict(entries.filter(uuid__in=[each.id for each in page.entries]).values_list("uuid", "place"))
+    encounters = encounters_for(member).only("name", "state", "campaign").in_bulk(set(places.values()) - {None})
+    # A journal page's own history undoes its changes, since it can keep the later ones.
+    shown = [replace(each, can_undo=False) if each.kind == KIND else each for each in reversed(page.entries)]
+    runs = groupby(shown, lambda each: encounters.get(places[each.id]))
+    characters = characters_for(member).filter(role=Character.Role.CHARACTER).order_by("name")
+    context = wanted.controls(member, characters.values_list("pk", "name")) | {
+        "campaign_id": member.campaign_id,
+        "runs": [(encounter, list(run)) for encounter, run in runs],
+        "earlier": page.earlier,
+        "later": page.entries[-1].id if before and page.entries and not wanted.groups else None,
+        "kinds": [headings(wanted.ruleset_key)[each].label for each in wanted.kinds],
+        "is_newest": not before,
+        "at": at and at.uuid,
+    }
+    return render(request, "log/logbook.html", context)
+
+
+def _named(entries: QuerySet[Entry], entry_id: object) -> Entry:
+    return get_object_or_404(entries, uuid=uuid_or_404(str(entry_id)))
