@@ -66,8 +66,9 @@ class Stall:
             sound, wear = unmarked(item)
             if wear and item not in self.offers and (bid := self.price(sound, selling=True)):
                 life = self.trade.lifetime(sound, self.campaign.rules)
-                bid = max(bid * (life - wear) // life, 1) if life else bid
-                self.offers[item] = Offer(replace(self.offers[sound].listing, name=item, ask=None, bid=bid))
+                left = max(bid * (life - wear) // life, 1) if life else bid
+                note = f"{self.campaign.ruleset.money(bid)} if it were new"
+                self.offers[item] = Offer(replace(self.offers[sound].listing, name=item, ask=None, bid=left, note=note))
 
     def haggled(self, start: int, steps: int) -> int:
         return self.trade.haggling.price(start, steps, self.campaign.rules) if self.trade.haggling else start

@@ -33,7 +33,6 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     step = int(asked)
     entries = list(steps[max(step - 1 - EARLIER, 0) : step])
     table = as_it_stood(encounter, entries[-1])
-    ticks = show_timeline(viewer, table)
     query = "" if viewer == member else f"as={viewer.pk}"
     context = {
         "campaign_id": member.campaign_id,
@@ -46,7 +45,7 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
         "move": entries[-1].move or table.encounter.move,
         "entries": [replace(each, can_undo=False, can_overrule=False) for each in show_all(viewer, entries)],
         "sides": list(show_sides(viewer, table)),
-        "timeline": ticks if any(each.moments for each in ticks) else (),
+        "timeline": show_timeline(viewer, table),
         "words": table.ruleset.words,
         "drawn": show_board(viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True),
     }

@@ -7,6 +7,7 @@ from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Number, Option, Pick, Text, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.amount import amount
+from rules.mythus.arms import perception
 from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS, spelt_out
 from rules.mythus.condition import joss_left, why_out
 from rules.mythus.fight.moves import carried
@@ -130,7 +131,9 @@ class Kata(FigureAction, frozen=True, kw_only=True):
         spend_joss(play, self.actor, self.joss)
         steep = (Modifier("STEEP", area_steep(actor.card, STYLES, rules)),)
         length = modifiers((count(self.bts, "BT"), (rules.techniques[KATA].bac or 0) * self.bts))
-        terms = at_difficulty(steep, rules.step("hard") - self.joss, rules) + length + self.free
+        terms = (
+            at_difficulty(steep, rules.step("hard") - self.joss, rules) + length + perception(actor.card) + self.free
+        )
         result = settled_roll(play, self.actor, "Kata", terms)
         play.tell("{who} performs a Kata with {item}: {result}", who=actor, item=self.weapon, result=RESULTS[result])
 

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from rules.explain import count
 from rules.market import Listing, Refit, Trade
 from rules.mythus import armour
+from rules.mythus.arms import weapon_bac, weapon_bonus
 from rules.mythus.card import MOST_ROWS, Card, WeaponRow
 from rules.mythus.cards.editing import arms_values
 from rules.mythus.cards.rows import read_weapon
 from rules.mythus.items import on_the_shelf, own_name, piece_named, price_list, row_named, weapon_named
 from rules.mythus.quality import down
-from rules.mythus.rulebook import Rulebook
+from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.state import Figure
 from rules.mythus.tables import LOCATIONS, Piece, Weapon
 
@@ -51,7 +52,16 @@ def _unwritten(figure: Figure, rules: Rulebook) -> Iterator[WeaponRow]:
 
 def as_armed(figure: Figure, rules: Rulebook) -> Card:
     """Any weapon in the kit can be used, so a sheet gives the numbers of those bought, made and looted too."""
-    return replace(figure.card, weapons=(*figure.card.weapons, *_unwritten(figure, rules)))
+    card = figure.card
+
+    def as_used(row: WeaponRow) -> WeaponRow:
+        """The card's own row for a kind of weapon rules every grade of it."""
+        weapon = weapon_named(row.name, card, rules)
+        assert weapon
+        bonus, bac = total(weapon_bonus(card, weapon, rules)), total(weapon_bac(card, weapon, rules))
+        return replace(row, wp=weapon.wp, sf=weapon.sf, harms=weapon.harms, damage=weapon.damage, bonus=bonus, bac=bac)
+
+    return replace(card, weapons=(*card.weapons, *map(as_used, _unwritten(figure, rules))))
 
 
 def _changed_cards(figure: Figure, rules: Rulebook) -> Iterator[tuple[str, str, Card]]:

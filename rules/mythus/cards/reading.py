@@ -12,7 +12,7 @@ from rules.mythus.cards import rows, stat_lines
 from rules.mythus.cards.armour_table import ROW, ArmourTable
 from rules.mythus.cards.own_techniques import read_design
 from rules.mythus.cards.stat_lines import Stat, refusal
-from rules.mythus.items import item_name, key_of, starting_kit
+from rules.mythus.items import item_name, key_of, kind_of, split_grade, starting_kit
 from rules.mythus.martial import builder
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import folded
@@ -255,7 +255,15 @@ class _Block:
         for fault in builder.faults(card, rules):
             raise refusal(line, fault.message)
         kit = starting_kit(card, rules) if self.kit is None else self.kit
+        card = replace(card, armour=tuple(_as_kept(item, kit, rules) for item in card.armour))
         return ReadCard(self.name, card, kit, tuple(sorted(self.remarks, key=lambda each: each.line)))
+
+
+def _as_kept(item: str, kit: dict[str, int], rules: Rulebook) -> str:
+    """The table of armour tells a piece's kind and grade. The kit may hold it under a name of its own, or worn."""
+    wanted = kind_of(item, rules), split_grade(item, rules)[1]
+    alike = (each for each in kit if (kind_of(each, rules), split_grade(each, rules)[1]) == wanted)
+    return item if item in kit else next(alike, item)
 
 
 def _is_first_half(text: str, row: str, rules: Rulebook) -> bool:

@@ -7,9 +7,10 @@ from rules.mythus import armour
 from rules.mythus.card import ASPECTS, CATEGORIES, Card
 from rules.mythus.cards import rows
 from rules.mythus.cards.own_techniques import described
-from rules.mythus.items import starting_kit
+from rules.mythus.items import NAMED, starting_kit
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.tables import AVERAGED_HARMS, HARMS, LOCATIONS
+from rules.wear import unmarked
 
 
 def write_card(name: str, card: Card, kit: dict[str, int], rules: Rulebook) -> str:
@@ -90,5 +91,6 @@ def _armour(card: Card, rules: Rulebook) -> Iterator[str]:
 
 def _kit(card: Card, kit: dict[str, int], rules: Rulebook) -> Iterator[str]:
     held = {item: number for item, number in kit.items() if number}
-    if held != starting_kit(card, rules):
+    told_apart = any(NAMED in item or unmarked(item)[1] for item in card.armour)  # which the table of armour cannot
+    if told_apart or held != starting_kit(card, rules):
         yield from [f"Kit: {number} x {item}" for item, number in held.items()] or ["Kit: nothing"]

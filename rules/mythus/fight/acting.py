@@ -80,8 +80,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         if move.ranges and (self._yards(scene) or 0) > move.ranges[-1]:
             raise Refusal(f"It carries no further than {move.ranges[-1]}.", "distance")
         target = scene.figures.get(aimed_at(scene, actor, move, self.target))
-        if scene.rules.option("reach") == "refuse" and target and (far := out_of_reach(actor, target, move)):
-            raise Refusal(f"{target.name} is {far}. Move closer on the board first.", "target")
+        if scene.rules.option("reach") == "refuse" and target and (far := out_of_reach(scene, actor, target, move)):
+            raise Refusal(f"{target.name} is {far}. Move on the board first.", "target")
         return move
 
     def summary(self, scene: Scene) -> str:
@@ -92,7 +92,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
             terms.append(f"{band} range, for which any penalty is a free modifier")
         terms += [f'reach {move.reach:g}"'] * bool(move.reach) + ["any armour lowers FAC"] * move.martial
         if move.kind not in UNROLLED:
-            terms.append(out_of_reach(scene[self.actor], scene.figures.get(self.target), move))
+            terms.append(out_of_reach(scene, scene[self.actor], scene.figures.get(self.target), move))
         return "; ".join(filter(None, [in_brief(move), *terms])) + "."
 
     def resolve(self, play: Play) -> None:

@@ -2,7 +2,7 @@
 
 from rules.board.facet import enters_the_unknown
 from rules.board.geometry import inches, towards
-from rules.mythus.board import Stride
+from rules.mythus.board import BOARD, Stride
 from rules.mythus.condition import pace
 from rules.mythus.fight.moves import Move
 from rules.mythus.state import Figure, Scene
@@ -19,11 +19,13 @@ def _grappling(one: Figure, other: Figure) -> bool:
     return one.stance.sticking == other.id or (one.stance.held is not None and one.stance.held.by == other.id)
 
 
-def out_of_reach(actor: Figure, target: Figure | None, move: Move) -> str:
-    if target is None or move.ranges or not actor.at or _grappling(actor, target) or _grappling(target, actor):
+def out_of_reach(scene: Scene, actor: Figure, target: Figure | None, move: Move) -> str:
+    if not (target and actor.at and target.at) or _grappling(actor, target) or _grappling(target, actor):
         return ""
-    gap = round((between(actor, target) or 0) - BASES, 1)
-    return f"{gap:g}″ away, out of reach" if gap > max(move.reach, ARMS_LENGTH) else ""
+    if barrier := BOARD.barrier_between(scene, (actor.at, target.at)):
+        return f"behind the {barrier.label.lower()}"
+    gap = round(inches(actor.at, target.at) - BASES, 1)
+    return f"{gap:g}″ away, out of reach" if not move.ranges and gap > max(move.reach, ARMS_LENGTH) else ""
 
 
 def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
@@ -34,5 +36,9 @@ def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
     length = min(pace(actor, scene.rules) - actor.stance.moved, inches(actor.at, target.at) - BASES)
     x, y = towards(actor.at, target.at, length)
     stride = Stride(actor=actor.id, to=(round(x, 2), round(y, 2)))
-    barred = stride.hindrance(scene) or enters_the_unknown(scene.board, (actor.at, stride.to))
+    barred = (
+        BOARD.obstruction(scene, actor, target.at)
+        or stride.hindrance(scene)
+        or enters_the_unknown(scene.board, (actor.at, stride.to))
+    )
     return stride if round(length, 1) > 0 and not barred else None

@@ -65,7 +65,7 @@ def _turn(scene: Scene, beat: Beat) -> Due:
     choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
     # A player whose plan has gone wrong chooses afresh.
     routine = not figure.played or offered == [planned] or not offered
-    if against and (far := out_of_reach(figure, scene[against[0]], offered[0])):
+    if against and (far := out_of_reach(scene, figure, scene[against[0]], offered[0])):
         stride = approach(scene, figure, scene[against[0]])
         refused = scene.rules.option("reach") == "refuse"
         choices = [*([Choice("Close in", stride)] if stride else []), *([] if refused else choices)]

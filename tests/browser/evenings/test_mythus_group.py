@@ -27,7 +27,7 @@ def test_a_group_makes_personas_shops_crafts_trains_and_fights_the_watch(sample)
     train(rhea, ana)
     prepare(rhea)
     referee = Table(rhea)
-    kai, brona = (Table.open(page, rhea.url) for page in (ana, ben))
+    kai, brona = (join_the_fight(page) for page in (ana, ben))
     plan(referee, kai, brona)
     grapple(referee, kai)
     finish(referee, brona)
@@ -179,6 +179,13 @@ def prepare(rhea):
     button(rhea, "Start").click()
 
 
+def join_the_fight(page):
+    """From between fights, which the start has taken this player's persona out of."""
+    follow(page.locator("#panel"), "Encounters")
+    follow(page.locator("main"), BRAWL)
+    return Table(page)
+
+
 def plan(referee, kai, brona):
     with referee.new_entry():
         button(referee.due, "Throw").click()
@@ -202,6 +209,7 @@ def plan(referee, kai, brona):
     screen.goto(referee.page.locator("#table-menu a", has_text="Shared screen").evaluate("link => link.href"))
     expect(screen.locator(".moment strong")).to_have_count(5)
     expect(screen.locator("#timeline")).not_to_contain_text("sword")
+    assert screen.locator("#timeline").evaluate("line => line.scrollWidth <= line.clientWidth")
     screen.close()
 
 

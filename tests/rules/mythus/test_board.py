@@ -99,6 +99,18 @@ def test_settle_all_moves_no_players_figure_and_nobody_through_a_wall_or_into_th
         assert ([each.label for each in due.choices], due.routine) == (["Hold back"], False)
 
 
+@pytest.mark.parametrize("using", ["pierce:Dagger", "thrown:Dagger"])
+def test_a_closed_door_stops_a_blow_and_a_throw(using):
+    def attack(**door):
+        feature = Feature(id="door", kind="door", shape="line", points=((-1, 0.7), (1, 0.7)), **door)
+        scene = replace(on_board(artist(kit={"Dagger": 1}), 1.5), board=Board(laid=True, features=(feature,)))
+        return act(scene, using, MISS)
+
+    assert attack(open=True).verdicts[0].key == "miss"
+    with pytest.raises(Refusal, match="Foe is behind the door"):
+        attack()
+
+
 def test_the_nearest_foe_is_the_default():
     scene = on_board(artist("jab"), 9)
     near = replace(dummy(id="near"), at=(1, 1))

@@ -6,12 +6,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rules.mythus.card import Card, Skill, SubArea
+from rules.mythus.card import Card, Skill, SubArea, WeaponRow
 from rules.mythus.cards.own_techniques import read_design
 from rules.mythus.cards.report import card_json, card_table
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
-from tests.rules.mythus.dojo import GUARDS, GUARDS_TEXT, RULES
+from tests.rules.mythus.dojo import GUARDS, GUARDS_TEXT, RULES, persona
 
 WATCHMAN = GUARDS_TEXT[: GUARDS_TEXT.index("Armar")]
 
@@ -255,3 +255,21 @@ def test_mangled_text_is_refused_or_gives_cards_that_can_be_shown_and_edited():
             assert edited(each.card).attributes == each.card.attributes
 
     assert outcomes == {True, "Line "}
+
+
+@pytest.mark.parametrize("item", ["Leather armour, wear 5", "Old Hide: Leather armour (Poor)"])
+def test_armour_that_is_worn_or_named_still_protects_once_written_and_read(item):
+    written = MYTHUS.write_card("Kai", Card(armour=(item,)), {item: 1}, RULES)
+
+    (read,) = MYTHUS.read_cards(written, RULES)
+
+    assert (read.card.armour, read.kit) == ((item,), {item: 1})
+
+
+def test_a_sheet_gives_a_graded_weapon_the_numbers_that_it_is_used_with():
+    own = WeaponRow("Dagger", 5, 2, ("pierce",), "3D6", bonus=1, bac=70)
+    kai = persona("kai", "party", {"Dagger (Unsurpassed)": 1}, weapons=(own,))
+
+    weapons = MYTHUS.card_face(MYTHUS.as_armed(kai, RULES), RULES).tables[1]
+
+    assert weapons.rows[1][:3] == ("Dagger (Unsurpassed)", "73", "3D6+4 P")  # WP 8 for 5; 0.3 of 10.5, and the bonus

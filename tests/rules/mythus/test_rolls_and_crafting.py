@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from rules.dice.sources import TypedDice
 from rules.mythus.card import Skill, SubArea
-from rules.mythus.checks import Check, RollJoss, SpendJoss, stamp
+from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss, stamp
 from rules.mythus.condition import joss_left
 from rules.mythus.crafting import Craft
 from rules.mythus.items import item_name, price
@@ -15,7 +15,7 @@ from rules.mythus.ruleset import MYTHUS
 from rules.play import Play
 from rules.refusal import Refusal
 from tests.rules.cast import chances, changed, throw, told
-from tests.rules.mythus.dojo import GUARDS, RULES, guard, persona, stage, step_total
+from tests.rules.mythus.dojo import GUARDS, RULES, artist, guard, persona, stage, step_total
 
 SMITHING = Skill("Smithing", 45, (SubArea("Blades", True), SubArea("Nails"), SubArea("Locks", steep=12)))
 FORGE = stage(persona("smith", "party", {"Steel": 1}, skills=(SMITHING,), joss=2), in_encounter=False)
@@ -165,3 +165,11 @@ def test_the_referee_rewards_and_heals_several_at_once():
     assert "Kai is no longer dazed" in told(play)
     with pytest.raises(Refusal, match="Enter some"):
         throw(scene, Reward(who=("kai",)))
+
+
+def test_perception_adds_to_a_kata_as_to_every_technique():
+    kai = artist("2_handed", steep=30, kit={"Bo stick": 1}, katas=("bo_stick",), perception=4)
+
+    play = throw(stage(kai), Kata(actor="kai", weapon="Bo stick", bts=2), 44)
+
+    assert play.verdicts[0].key == "success"  # 30, 5 for each BT, and 4
