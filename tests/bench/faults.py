@@ -1,10 +1,12 @@
 """kill -9 during play, on a database that writes through to disk as a real one does."""
 
+import os
 import statistics
+
+import django
 
 from tests.bench.figures import Figure
 from tests.browser.browsers import Browsers, chromium
-from tests.crashes import KINDS, evening
 
 KILLS = 50  # of each kind
 
@@ -14,6 +16,10 @@ def none(name, count):
 
 
 def figures():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()  # for the routes that the driver uses
+    from tests.crashes import KINDS, evening
+
     pauses, behind = {kind: [] for kind in KINDS}, 0
     with chromium() as browser, evening(Browsers(browser)) as play:
         for kind in KINDS * KILLS:
@@ -22,11 +28,13 @@ def figures():
         counts = list(play.miscounted().values())
         yield Figure("Kills of the server, and of the database", f"{KILLS} each")
         yield Figure("Actions acknowledged", str(len(play.acknowledged)))
+        yield Figure("Of those, rounds of melee and their undoing", str(len(play.melee_entries)))
         yield Figure("Of those, sent again after a failure", str(len(play.repeated)))
         yield none("Lost", counts.count(0))
         yield none("Logged more than once", len(counts) - counts.count(0))
         yield none("Answered with an error other than 503", len(play.refused))
         yield none("Coins that the log does not account for", play.coins_astray())
+        yield none("Figures that the log does not account for", play.wounds_astray())
         yield none("Kills after which the open page differed", behind)
     for kind, seconds in pauses.items():
         yield Figure(f"Pause in play, {kind} killed: median", f"{statistics.median(seconds):.1f} s")
