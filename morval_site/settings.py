@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "characters",
     "encounters",
     "morval_site.accounts",
+    "morval_site.exchange",
     "django.forms",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -124,8 +125,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.st
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
 SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
-# These two ask for HSTS on every subdomain and in browsers' built-in lists: a choice for the domain's owner.
-SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Both reach beyond Morval and take a year or more to take back, so only the domain's owner can ask for them.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("MORVAL_HSTS_WHOLE_DOMAIN", default=False)
+SILENCED_SYSTEM_CHECKS = [] if SECURE_HSTS_PRELOAD else ["security.W005", "security.W021"]  # which ask for them
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]

@@ -78,6 +78,7 @@ class RuleSet:
 
     # The fields of a card that hold keys of rows in the house rules, each with its section.
     house_links: Mapping[str, str] = field(default_factory=dict)
+    signed_status: Collection[str] = ()  # the numbers in a status that may be below zero
     trade: Trade = field(default_factory=Trade)
     # What not every game has.
     field_notes: Callable[[Values, Book], Sequence[FieldNote]] = lambda values, rules: ()

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import require_referee
 from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import Change
+from campaigns.log.imported import check_turned, distrusting
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Part, Story
 from campaigns.models import Entry, Member
@@ -75,7 +76,8 @@ def _newest(place: Slot, such: Q) -> QuerySet[Entry]:
 
 
 def undo(by: Member, key: UUID, entry_id: UUID, through: UUID) -> list[Entry]:
-    return record(by, key, lambda member: undoing(member, entry_id, through))
+    with distrusting(by.campaign_id, entry_id):
+        return record(by, key, lambda member: undoing(member, entry_id, through))
 
 
 def undoing(member: Member, entry_id: UUID, through: UUID) -> Iterator[Outcome]:
@@ -90,6 +92,7 @@ def undoing(member: Member, entry_id: UUID, through: UUID) -> Iterator[Outcome]:
         raise Refusal("More has happened since. Look at the log, then undo again.")
     changes = [change.inverse() for each in reversed(entries) for change in reversed(changes_of(each))]
     yield _turning("undo", "Undone", entries, changes)
+    check_turned(entry, changes)
 
 
 def redo(by: Member, key: UUID, undo_id: UUID) -> list[Entry]:
@@ -97,13 +100,15 @@ def redo(by: Member, key: UUID, undo_id: UUID) -> list[Entry]:
         undid = access_entry(member, undo_id)
         if undid.place is None or redoable(undid.place) != undid:
             raise Refusal("That can no longer be redone, because play has gone on.")
-        entries = list(Entry.objects.filter(uuid__in=undid.data["turns"]).order_by("id"))
+        entries = list(member.campaign.entries.filter(uuid__in=undid.data["turns"]).order_by("id"))
         Entry.objects.filter(pk=undid.pk).update(undone=True)
         outcome = _turning("redo", "Redone", entries, [change for each in entries for change in changes_of(each)])
         outcome.data["turns"].append(undid.uuid)
         yield outcome
+        check_turned(undid, outcome.changes)
 
-    return record(by, key, decide)
+    with distrusting(by.campaign_id, undo_id):
+        return record(by, key, decide)
 
 
 def access_entry(member: Member, entry_id: UUID) -> Entry:

@@ -7,6 +7,7 @@ import msgspec
 from django.http import Http404
 
 from campaigns.access import require_referee
+from campaigns.log.imported import distrusting
 from campaigns.log.recording import Outcome, record
 from campaigns.log.undoing import access_entry, undoing
 from campaigns.models import Entry, Member
@@ -99,7 +100,8 @@ def overrule(by: Member, key: UUID, entry_id: UUID, through: UUID, index: int, c
         play = resolve(command, table.scene_for(type(command)), dice, verdicts)
         yield outcome_of(table, command, play, secret=entry.data["secret"])
 
-    return record(by, key, decide)
+    with distrusting(by.campaign_id, entry_id):
+        return record(by, key, decide)
 
 
 def give_die(

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from msgspec.structs import replace
 
 from campaigns.access import access_viewer, campaign_view
+from campaigns.log.imported import distrusting
 from campaigns.log.reading import show_all
 from campaigns.models import Member
 from encounters.access import access_encounter
@@ -32,21 +33,22 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
         raise Refusal(f"This replay has steps from 1 to {last}.")
     step = int(asked)
     entries = list(steps[max(step - 1 - EARLIER, 0) : step])
-    table = as_it_stood(encounter, entries[-1])
-    query = "" if viewer == member else f"as={viewer.pk}"
-    context = {
-        "campaign_id": member.campaign_id,
-        "encounter_id": encounter_id,
-        "title": encounter.name,
-        "query": query,
-        "viewing_as": str(viewer) if query else "",
-        "step": step,
-        "last": last,
-        "move": entries[-1].move or table.encounter.move,
-        "entries": [replace(each, can_undo=False, can_overrule=False) for each in show_all(viewer, entries)],
-        "sides": list(show_sides(viewer, table)),
-        "timeline": show_timeline(viewer, table),
-        "words": table.ruleset.words,
-        "drawn": show_board(viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True),
-    }
-    return render(request, "encounters/replay.html", context)
+    with distrusting(member.campaign_id, entries[-1].uuid):
+        table = as_it_stood(encounter, entries[-1])
+        query = "" if viewer == member else f"as={viewer.pk}"
+        context = {
+            "campaign_id": member.campaign_id,
+            "encounter_id": encounter_id,
+            "title": encounter.name,
+            "query": query,
+            "viewing_as": str(viewer) if query else "",
+            "step": step,
+            "last": last,
+            "move": entries[-1].move or table.encounter.move,
+            "entries": [replace(each, can_undo=False, can_overrule=False) for each in show_all(viewer, entries)],
+            "sides": list(show_sides(viewer, table)),
+            "timeline": show_timeline(viewer, table),
+            "words": table.ruleset.words,
+            "drawn": show_board(viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True),
+        }
+        return render(request, "encounters/replay.html", context)

@@ -44,8 +44,10 @@ class Manifest(Versioned, frozen=True):
     rows: dict[str, int]
 
 
-def damaged(where: str, cause: object) -> Refusal:
-    return Refusal(f"That file is damaged, and nothing was imported. In {where}: {str(cause)[:200]}", "file")
+class Damaged(Refusal):
+    def __init__(self, where: str, cause: object) -> None:
+        self.cause = f"In {where}: {str(cause)[:200]}"
+        super().__init__(f"That file is damaged, and nothing was imported. {self.cause}", "file")
 
 
 def newer(what: str) -> Refusal:
@@ -66,7 +68,7 @@ class Writer:
 
     def pictures(self, campaign: Campaign, ids: Iterable[Any]) -> None:
         found = Picture.objects.filter(campaign=campaign, pk__in=ids).values_list("pk", "content")
-        for picture_id, content in found.iterator(5):
+        for picture_id, content in found.iterator(1):
             self.archive.writestr(picture_path(picture_id), content, ZIP_STORED)
 
 
@@ -123,23 +125,23 @@ class Reader:
                 raise newer(f"its format is version {version}, and this server reads up to {VERSION}")
             return msgspec.json.decode(text, type=Manifest)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise damaged(MANIFEST, error) from None
+            raise Damaged(MANIFEST, error) from None
 
     @contextmanager
     def _opened(self, name: str, most: int) -> Iterator[IO[bytes]]:
         try:
             about = self.archive.getinfo(self.folder + name)
         except KeyError:
-            raise damaged("the zip", f"{name} is missing.") from None
+            raise Damaged("the zip", f"{name} is missing.") from None
         if about.file_size > most:
-            raise damaged(name, f"it is larger than {most // MB} MB.")
+            raise Damaged(name, f"it is larger than {most // MB} MB.")
         if about.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others cannot be unpacked a little at a time
-            raise damaged(name, "it is not compressed with Deflate.")
+            raise Damaged(name, "it is not compressed with Deflate.")
         try:
             with self.archive.open(about) as file:
                 yield file
         except _DAMAGE as error:
-            raise damaged(name, error) from None
+            raise Damaged(name, error) from None
 
     def read(self, name: str, most: int) -> bytes:
         with self._opened(name, most) as file:
@@ -155,11 +157,13 @@ class Reader:
                 if not (line := text.readline(MOST_A_ROW)):
                     break
                 if len(line) == MOST_A_ROW:
-                    raise damaged(f"{name}, line {number}", f"it is longer than {MOST_A_ROW // MB} MB.")
+                    raise Damaged(f"{name}, line {number}", f"it is longer than {MOST_A_ROW // MB} MB.")
                 if line.strip():
                     rows += 1
+                    if rows > self.manifest.rows[table]:  # the limit on rows was held against the manifest
+                        raise Damaged(name, f"there are more rows than the manifest's {self.manifest.rows[table]}.")
                     yield f"{name}, line {number}", line
                 elif number > 2 * rows + 100:
-                    raise damaged(name, "it is mostly empty lines.")
+                    raise Damaged(name, "it is mostly empty lines.")
         if rows != self.manifest.rows[table]:
-            raise damaged(name, f"there are {rows} rows, where the manifest says {self.manifest.rows[table]}.")
+            raise Damaged(name, f"there are {rows} rows, where the manifest says {self.manifest.rows[table]}.")

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Annotated
 from uuid import UUID
@@ -21,8 +22,9 @@ class FreshIds:
     def __init__(self, rows: Iterable[str], campaign_was: str, campaign_id: UUID) -> None:
         self.rows, self.key = set(rows), secrets.token_bytes(32)
         self.campaign_was, self.campaign_id = campaign_was, campaign_id
+        self.of = lru_cache(4096)(self._of)
 
-    def of(self, old: str) -> str:
+    def _of(self, old: str) -> str:
         if old == self.campaign_was:
             return str(self.campaign_id)
         return str(UUID(bytes=blake2b(old.encode(), digest_size=16, key=self.key).digest(), version=4))

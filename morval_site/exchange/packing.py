@@ -1,5 +1,6 @@
 """An encounter or a set of types, packed for another referee. Nothing of the party, or of how play went, is in it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
 from uuid import UUID, uuid4
@@ -14,7 +15,8 @@ from encounters import services
 from encounters.models import Encounter, Figure, Side
 from morval_site.exchange import archive
 from morval_site.exchange.tables import Row, columns, name_of
-from rules.borrowing import Borrowing
+from rules.borrowing import Borrowing, Json
+from rules.ruleset import RuleSet
 
 CARRIED = ("id", "campaign_id", "role", "name", "card", "type_id", "coins", "portrait_id", "referee_notes")
 
@@ -49,10 +51,16 @@ def _write(
     items = list(Item.objects.filter(owner__in=[each.pk for each in characters], stowed=False))
     borrowing = Borrowing(campaign.ruleset.house_links, campaign.house_rules, {})
     rows = [{name: getattr(each, name) for name in CARRIED} for each in characters]
+    kits: defaultdict[object, dict[str, int]] = defaultdict(dict)
+    for item in items:
+        kits[item.owner_id][item.name] = item.count
     for row in rows:
-        kit = {item.name: item.count for item in items if item.owner_id == row["id"]}
-        row["card"] = row["card"] and borrowing.card(row["card"], kit)
+        row["card"] = row["card"] and borrowing.card(row["card"], kits[row["id"]])
         row["status"] = plain(campaign.ruleset.status())
+    cards = [(row["card"], kits[row["id"]]) for row in rows if row["card"]]
+    for section, key in printed_in_use(campaign.ruleset, cards):
+        if amended := campaign.house_rules.get(section, {}).get(key):
+            borrowing.house_rules.setdefault(section, {})[key] = amended
     shown = [*(each.portrait_id for each in characters), *(each.map_id for each in tables.get(Encounter, ()))]
     pictures = campaign.pictures.filter(pk__in=[each for each in shown if each]).defer("content")
     artefacts = campaign.artefacts.filter(name__in={item.name for item in items})
@@ -65,6 +73,23 @@ def _write(
         for model, found in tables.items():
             writer.table(name_of(model), map(_row, found))
         writer.pictures(campaign, pictures.values("pk"))
+
+
+def printed_in_use(ruleset: RuleSet, cards: Iterable[tuple[Json, Iterable[str]]]) -> dict[tuple[str, str], str]:
+    """The printed weapons and spells that these cards name or these kits hold: their names, by section and key."""
+    keys, carried = set(), set()
+    for card, kit in cards:
+        carried |= {name.casefold() for name in kit}
+        for field, section in ruleset.house_links.items():
+            held = card.get(field) or ()
+            keys |= {(section, key) for key in ([held] if isinstance(held, str) else held)}
+    printed = ruleset.rulebook({})
+    return {
+        (section, key): row.name
+        for section in ruleset.house_links.values()
+        for key, row in getattr(printed, section).items()
+        if (section, key) in keys or row.name.casefold() in carried
+    }
 
 
 def _row(row: Model) -> Row:

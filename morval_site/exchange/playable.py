@@ -2,24 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 
+import msgspec
 from django.db import DatabaseError
+from django.db.models import QuerySet
 
 from campaigns.journal.models import JournalPage
 from campaigns.journal.services import LONGEST
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member, Role
 from characters.amendments import Amendment, describe
 from characters.models import Character, Proposal
 from characters.showing import show_character
 from encounters.board.services import LARGEST, MOST_FEATURES, MOST_POINTS, SMALLEST, kind_of
+from encounters.board.showing import show_board
 from encounters.models import Encounter, Presence, State
 from encounters.play.real_dice import next_die
+from encounters.play.roster import show_sides
 from encounters.prepare.arrangement import MOST_FIGURES
 from encounters.table import Table
-from morval_site.exchange.archive import damaged
+from morval_site.exchange.archive import Damaged
 from rules.dice.notation import MOST_SIDES
 from rules.fields import Field, Number, Pick, Picks
 from rules.refusal import Refusal
+
+FARTHEST = 100 * LARGEST
 
 
 @contextmanager
@@ -30,9 +37,9 @@ def trying(what: str) -> Iterator[None]:
     except DatabaseError:
         raise
     except Refusal as refusal:
-        raise damaged(what, refusal.message) from None
+        raise Damaged(what, refusal.message) from None
     except Exception as error:
-        raise damaged(what, f"the rules cannot use it ({error}).") from error
+        raise Damaged(what, f"the rules cannot use it ({error}).") from error
 
 
 def check_house_rules(campaign: Campaign) -> None:
@@ -53,13 +60,17 @@ def check_card(campaign: Campaign, card: object) -> None:
 
 
 def check_characters(campaign: Campaign, characters: Iterable[Character]) -> None:
+    passed: set[bytes] = set()  # a long campaign has thousands of extras with one card
     for character in characters:
         with trying(f"the card of “{character.name}”"):
             if character.role == Character.Role.EXTRA and (character.type is None or character.type.card is None):
                 raise Refusal("an extra has no type.")
             if character.role != Character.Role.EXTRA and (character.card is None or character.type_id):
                 raise Refusal("only an extra can follow a type.")
-            check_card(campaign, character.read_card(campaign))
+            card = character.read_card(campaign)
+            if (digest := sha256(msgspec.json.encode(card)).digest()) not in passed:
+                check_card(campaign, card)
+                passed.add(digest)
             show_character(campaign, character)
 
 
@@ -68,6 +79,8 @@ def check_encounter(encounter: Encounter) -> None:
         sides = encounter.sides.all()
         if encounter.figures.exclude(side__in=sides).exists():
             raise Refusal("a figure is on a side of another encounter.")
+        if encounter.figures.filter(character__role=Character.Role.TYPE).exists():
+            raise Refusal("a type cannot be a figure.")
         if encounter.state == State.BETWEEN:  # opening its table would seat newcomers
             if sides.filter(removed=False).count() != 2:
                 raise Refusal("it must have two sides.")
@@ -89,31 +102,45 @@ def _check_table(table: Table) -> None:
         least = {"spot": 1, "area": 3}.get(feature.shape, 2)
         if kind_of(table, feature.kind).shape != feature.shape or not least <= len(feature.points) <= MOST_POINTS:
             raise Refusal(f"a drawing of a {feature.kind} has the wrong shape.")
+    if any(abs(inches) > FARTHEST for row in table.rows.values() for inches in row.at or ()):
+        raise Refusal("a figure is far off the board.")
     if any(figure.side not in table.scene.sides for figure in table.scene.figures.values()):
         raise Refusal("a figure is on a side that was removed.")
     if table.encounter.under_way:
         table.ruleset.dues(table.scene)
+        referee = Member(campaign=table.encounter.campaign, role=Role.REFEREE)
+        list(show_sides(referee, table))
+        show_board(referee, table)
 
 
 def check_campaign(campaign: Campaign) -> None:
     check_house_rules(campaign)
+    check_calendar(campaign)
+    check_people(campaign, campaign.characters.all())
+    for encounter in campaign.encounters.iterator(20):
+        check_encounter(encounter)
+
+
+def check_calendar(campaign: Campaign) -> None:
     with trying("the calendar"):
         if min(month.days for month in campaign.calendar.months) < 1:
             raise Refusal("a month has no days.")
-    characters = campaign.characters.select_related("type", "party", "controller")
+        campaign.calendar.words(campaign.hour)
+
+
+def check_people(campaign: Campaign, characters: QuerySet[Character]) -> None:
+    characters = characters.select_related("type", "party", "controller")
     check_characters(campaign, characters.prefetch_related("items", "type__items").iterator(500))
     if characters.exclude(engaged_in=None).exclude(engaged_in__in=campaign.encounters.values("pk")).exists():
-        raise damaged("the table character", "someone is in an encounter that is not in the file.")
+        raise Damaged("the table character", "someone is in an encounter that is not in the file.")
     for proposal in Proposal.objects.filter(character__campaign=campaign, state=Proposal.State.WAITING):
         with trying(str(proposal)):
             describe(campaign, proposal.character, Amendment.proposed_in(proposal))
-    for encounter in campaign.encounters.all():
-        check_encounter(encounter)
 
 
 def check_page(page: JournalPage) -> None:
     if len(page.text) > 2 * LONGEST:  # a player's full page, with the referee's secret passages besides
-        raise damaged(f"the page “{page}”", f"it is longer than {2 * LONGEST:,} characters.")
+        raise Damaged(f"the page “{page}”", f"it is longer than {2 * LONGEST:,} characters.")
 
 
 def _check_answers(fields: Iterable[Field]) -> None:

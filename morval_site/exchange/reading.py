@@ -11,20 +11,22 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import Model
 
 from campaigns import pictures
-from campaigns.models import Campaign, Entry, Picture
+from campaigns.models import Campaign, Entry, Member, Picture
 from encounters.models import UnfinishedThrow
 from morval_site.exchange import archive
-from morval_site.exchange.archive import Kind, damaged, newer
+from morval_site.exchange.archive import Damaged, Kind, newer
 from morval_site.exchange.entries import check_command, check_entry
 from morval_site.exchange.ids import FreshIds, Id
 from morval_site.exchange.shapes import row_shape
-from morval_site.exchange.tables import EXPORTED, columns, is_numbered, name_of
+from morval_site.exchange.tables import EXPORTED, Row, columns, is_numbered, name_of
 from rules.refusal import Refusal
 from rules.registry import RULE_SETS
 
 M = TypeVar("M", bound=Model)
 
 MOST_ROWS = 2_000_000
+MOST_SHARED_ROWS = 100_000  # of an encounter or types, which are all held in memory
+MOST_MEMBERS = 1000
 _ELSEWHERE = {
     "campaign": "That file holds a whole campaign. Import it from Your campaigns.",
     "encounter": "That file holds one encounter. Import it inside a campaign, under Encounters.",
@@ -49,13 +51,16 @@ class Source:
             raise newer(f"it plays the rule set “{manifest.ruleset}”")
         if unknown := sorted(manifest.rows.keys() - map(name_of, EXPORTED)):
             raise newer(f"it has a table “{unknown[0]}”")
-        if sum(map(abs, manifest.rows.values())) > MOST_ROWS:
-            raise Refusal(f"That file has more than {MOST_ROWS:,} rows.", "file")
+        most = MOST_ROWS if manifest.kind == "campaign" else MOST_SHARED_ROWS
+        if sum(map(abs, manifest.rows.values())) > most:
+            raise Refusal(f"That file has more than {most:,} rows.", "file")
+        if manifest.rows.get(name_of(Member), 0) > MOST_MEMBERS:
+            raise Refusal(f"That file has more than {MOST_MEMBERS:,} members, past and present.", "file")
         self.ruleset = RULE_SETS[manifest.ruleset]
         self.key = uuid5(key, repr(manifest))
         self._old = {model: list(self._ids(model)) for model in EXPORTED if not is_numbered(model)}
         if len(self._old[Campaign]) != 1:
-            raise damaged("tables/campaign.jsonl", "there must be one row.")
+            raise Damaged("tables/campaign.jsonl", "there must be one row.")
         self.ids = FreshIds((each for ids in self._old.values() for each in ids), self._old[Campaign][0], self.key)
 
     def _ids(self, model: type[Model]) -> Iterator[str]:
@@ -64,12 +69,15 @@ class Source:
                 yield msgspec.json.decode(line, type=_Named).id
 
     def rows(self, model: type[M]) -> Iterator[M]:
+        return (model(**values) for values in self.values(model))
+
+    def values(self, model: type[Model]) -> Iterator[Row]:
         for where, line in self.reader.lines(name_of(model)):
             with _naming(where):
                 row = self._row(model, line)
             yield row
 
-    def _row(self, model: type[M], line: str) -> M:
+    def _row(self, model: type[Model], line: str) -> Row:
         # Encoded afresh first, so that no escape can hide an id from the rewriting.
         plain = msgspec.json.encode(msgspec.json.decode(line)).decode()
         values = msgspec.json.decode(self.ids.rewrite(plain), type=dict[str, Any])
@@ -87,17 +95,21 @@ class Source:
             check_entry(checked, self.ruleset)
         elif model is UnfinishedThrow:
             check_command(checked.action, checked.command, self.ruleset)
-        return model(**values)
+        return values
 
     def pictures(self) -> Iterator[tuple[str, pictures.Checked]]:
         """Each with its new id."""
+        used = 0
         for old, row in zip(self._old[Picture], self.rows(Picture), strict=True):
             path = archive.picture_path(old)
             content = self.reader.read(path, pictures.MOST_BYTES)
             try:
                 picture = pictures.as_exported(content)
             except Refusal as refusal:
-                raise damaged(path, refusal.message) from None
+                raise Damaged(path, refusal.message) from None
+            if (used := used + len(picture.content)) > pictures.MOST_BYTES_A_CAMPAIGN:
+                most = pictures.MOST_BYTES_A_CAMPAIGN // archive.MB
+                raise Refusal(f"That file has more than {most} MB of pictures.", "file")
             yield str(row.pk), picture
 
 
@@ -106,7 +118,7 @@ def _naming(where: str) -> Iterator[None]:
     try:
         yield
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise damaged(where, error) from None
+        raise Damaged(where, error) from None
 
 
 @contextmanager
@@ -119,6 +131,6 @@ def all_or_nothing() -> Iterator[None]:
     except IntegrityError as error:
         about = error.__cause__.diag  # type: ignore[union-attr]
         fault = "names a row that is not in the file" if about.sqlstate == "23503" else "clashes with another"
-        raise damaged(f"the table {(about.table_name or '').partition('_')[2]}", f"a row {fault}.") from None
+        raise Damaged(f"the table {(about.table_name or '').partition('_')[2]}", f"a row {fault}.") from None
     except DataError:
-        raise damaged("a table", "some text holds a NUL character, or a number is too large.") from None
+        raise Damaged("a table", "some text holds a NUL character, or a number is too large.") from None

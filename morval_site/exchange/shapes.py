@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, defstruct
 
 from campaigns.log.changes import Change
 from campaigns.log.story import Story
+from characters.belongings.holders import MOST_COINS
 from characters.market.baskets import Basket
 from morval_site.exchange.ids import Id
 from morval_site.exchange.tables import Column, columns, name_of
@@ -21,8 +22,9 @@ from rules.dice.sources import Die, Face
 from rules.explain import Ruling
 from rules.registry import RULE_SETS
 
-Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
-Difference = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+LARGEST = 1000 * MOST_COINS
+Count = Annotated[int, Meta(ge=0, le=LARGEST)]
+Difference = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
 ItemName = Annotated[str, Meta(max_length=80)]
 
 
@@ -53,7 +55,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "merchant.sections": list[str],
         "deal.basket": Basket,
         "hire.own_kit": dict[ItemName, Count],
-        "hire.wage": Annotated[int, Meta(ge=1, le=2**63 - 1)],
+        "hire.wage": Annotated[int, Meta(ge=1, le=LARGEST)],
         "encounter.ground": ruleset.ground,
         "encounter.numbers": dict[str, Count],
         "encounter.board": Board,
@@ -90,7 +92,7 @@ def _implied(column: Column) -> Any:
             return bool
         case models.IntegerField():
             low, high = connection.ops.integer_field_range(column.get_internal_type())
-            return Annotated[int, Meta(ge=low, le=high)]
+            return Annotated[int, Meta(ge=max(low, -LARGEST), le=min(high // 2, LARGEST))]  # with room to count on
         case models.DateTimeField():
             return Annotated[datetime, Meta(tz=True)]
     raise TypeError(f"{column} has no stated shape")

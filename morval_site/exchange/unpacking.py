@@ -15,18 +15,17 @@ from campaigns.log.changes import plain, setting
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import saying
 from campaigns.models import Campaign, Entry, Member
-from characters.cards.services import MOST_CHARACTERS, Newcomer, bring_in
+from characters.cards.services import Newcomer, bring_in
 from characters.models import Artefact, Character, Item
 from encounters.models import Encounter, Figure, Presence, Side, State
 from encounters.prepare.figures import MOST_SIDES
 from morval_site.exchange import playable
-from morval_site.exchange.archive import damaged
+from morval_site.exchange.archive import Damaged
+from morval_site.exchange.packing import printed_in_use
 from morval_site.exchange.reading import Source, all_or_nothing
 from rules.borrowing import Borrowing
 from rules.explain import count, listed
 from rules.refusal import Refusal
-
-MOST_ROWS = 20 * MOST_CHARACTERS  # they are all held in memory
 
 
 def import_part(by: Member, key: UUID, file: IO[bytes]) -> Entry:
@@ -36,8 +35,6 @@ def import_part(by: Member, key: UUID, file: IO[bytes]) -> Entry:
         raise Refusal(
             f"That file is for {source.ruleset.name}, and this campaign plays {by.campaign.ruleset.name}.", "file"
         )
-    if sum(source.manifest.rows.values()) > MOST_ROWS:
-        raise Refusal(f"That file has more than {MOST_ROWS:,} rows.", "file")
     with all_or_nothing():
         return record(by, source.key, _Unpacking(source).decide)[-1]
 
@@ -49,13 +46,10 @@ class _Unpacking:
         self.theirs.ruleset_key = source.ruleset.key
         playable.check_house_rules(self.theirs)
         self.characters = list(source.rows(Character))
-        self.pictures: dict[object, Any] = {}  # each as checked, and then its id once it is kept
+        self.pictures: dict[object, Any] = dict(source.pictures())  # as checked, then its id once it is kept
         self.kits: defaultdict[object, dict[str, int]] = defaultdict(dict)
         for item in source.rows(Item):
             self.kits[item.owner_id][item.name] = item.count
-        for picture_id, picture in source.pictures():
-            self.pictures[picture_id] = picture
-            pictures.check_room(sum(len(each.content) for each in self.pictures.values()))
         self.here: dict[object, Character] = {}  # by its id in the file
         self.reused = 0
 
@@ -69,6 +63,7 @@ class _Unpacking:
             with playable.trying(f"the card of “{each.name}”"):
                 playable.check_card(self.theirs, card := msgspec.convert(each.card, campaign.ruleset.card))
             each.card = borrowing.card(plain(card), self.kits[each.pk])
+        differing = borrowing.differing | self._amended_otherwise(carded)
         if changes := setting(campaign, house_rules=borrowing.house_rules):
             yield Outcome(
                 "house_rules", saying("{who} imports house rules for new cards", who=member).secret(), changes
@@ -81,10 +76,20 @@ class _Unpacking:
         playable.check_characters(campaign, self.here.values())
         summary = f"Imported {encounter or count(len(carded) - self.reused, 'new type')}."
         summary += f" {count(self.reused, 'type')} that you already had stayed as before." * bool(self.reused)
-        if borrowing.differing:
-            summary += f" Your own {listed(sorted(borrowing.differing))} will be used: the file's numbers differ."
+        if differing:
+            summary += f" Your own {listed(sorted(differing))} will be used: the file's numbers differ."
         data = {"summary": summary, "encounter": encounter and encounter.pk}
         yield Outcome("prepare", saying("{summary}", summary=summary).secret(), data=data)
+
+    def _amended_otherwise(self, carded: list[Character]) -> set[str]:
+        """Printed things that the cards use. To take the file's numbers would change everyone who has one here."""
+        theirs, ours = self.theirs.house_rules, self.campaign.house_rules
+        used = printed_in_use(self.campaign.ruleset, [(each.card or {}, self.kits[each.pk]) for each in carded])
+        return {
+            name
+            for (section, key), name in used.items()
+            if theirs.get(section, {}).get(key) not in (None, {}, ours.get(section, {}).get(key))
+        }
 
     def _add(self, member: Member, theirs: Character) -> Iterator[Outcome]:
         is_type, kit = theirs.role == Character.Role.TYPE, self.kits[theirs.pk]
@@ -105,7 +110,7 @@ class _Unpacking:
     def _picture(self, picture_id: object) -> UUID | None:
         """Kept when first wanted, so that a type which is already here brings no second portrait."""
         if picture_id and picture_id not in self.pictures:
-            raise damaged("tables/picture.jsonl", "a picture that is used is missing.")
+            raise Damaged("tables/picture.jsonl", "a picture that is used is missing.")
         if isinstance(picture := self.pictures.get(picture_id), pictures.Checked):
             self.pictures[picture_id] = pictures.keep(self.campaign, picture).pk
         return self.pictures.get(picture_id)
@@ -121,7 +126,7 @@ class _Unpacking:
         source, campaign, ruleset = self.source, self.campaign, self.campaign.ruleset
         encounters, sides, figures = list(source.rows(Encounter)), list(source.rows(Side)), list(source.rows(Figure))
         if len(encounters) != 1 or not 1 <= len(sides) <= MOST_SIDES:
-            raise damaged("tables/encounter.jsonl", f"there must be one encounter, with 1 to {MOST_SIDES} sides.")
+            raise Damaged("tables/encounter.jsonl", f"there must be one encounter, with 1 to {MOST_SIDES} sides.")
         encounter = encounters[0]
         encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
         encounter.map_id = self._picture(encounter.map_id)
@@ -134,8 +139,6 @@ class _Unpacking:
             side.leader = self._found(side.leader_id) if side.leader_id else None
         for figure in figures:
             figure.character, figure.presence = self._found(figure.character_id), Presence.PRESENT
-            if figure.character.role == Character.Role.TYPE:
-                raise damaged("tables/figure.jsonl", "a type cannot be a figure.")
         Side.objects.bulk_create(sides)
         Figure.objects.bulk_create(figures)
         encounter = campaign.encounters.get(pk=encounter.pk)
@@ -144,5 +147,5 @@ class _Unpacking:
 
     def _found(self, character_id: object) -> Character:
         if character_id not in self.here:
-            raise damaged("tables/character.jsonl", "a character that the encounter needs is missing.")
+            raise Damaged("tables/character.jsonl", "a character that the encounter needs is missing.")
         return self.here[character_id]

@@ -1,4 +1,6 @@
-from typing import Any
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import IO, Any
 from uuid import UUID
 
 from django import forms
@@ -6,7 +8,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from campaigns.access import access_viewer, campaign_view
@@ -19,6 +21,7 @@ from encounters.access import access_encounter, encounters_for
 from encounters.models import State
 from morval_site.exchange import archive, packing, player_copy, unpacking, whole
 from morval_site.exchange.downloads import download
+from morval_site.exchange.proving import Unimportable, prove
 from rules.refusal import Refusal
 
 
@@ -56,9 +59,23 @@ def takes_exports(view: View) -> View:
     return view
 
 
+def _proven(request: HttpRequest, member: Member, name: str, write: Callable[[IO[bytes]], None]) -> HttpResponseBase:
+    """A file that no import would take is handed over only after a warning."""
+
+    def write_and_prove(file: IO[bytes]) -> None:
+        write(file)
+        prove(file, member.campaign)
+
+    try:
+        return download(name, write if "anyway" in request.GET else write_and_prove)
+    except Unimportable as cause:
+        context = {"cause": str(cause), "by_link": request.method != "POST"}
+        return render(request, "exchange/unimportable.html", context, status=HTTPStatus.CONFLICT)
+
+
 @campaign_view("referee", "GET")
 def export_campaign(request: HttpRequest, member: Member) -> HttpResponseBase:
-    return download(member.campaign.name, lambda file: whole.export_campaign(member, file))
+    return _proven(request, member, member.campaign.name, lambda file: whole.export_campaign(member, file))
 
 
 @campaign_view("member", "GET")
@@ -71,7 +88,7 @@ def export_copy(request: HttpRequest, member: Member) -> HttpResponseBase:
 @campaign_view("referee", "GET")
 def export_encounter(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponseBase:
     name = access_encounter(member, encounter_id).name
-    return download(name, lambda file: packing.export_encounter(member, encounter_id, file))
+    return _proven(request, member, name, lambda file: packing.export_encounter(member, encounter_id, file))
 
 
 @campaign_view("referee", "POST")
@@ -80,7 +97,7 @@ def export_types(request: HttpRequest, member: Member) -> HttpResponseBase:
     if not form.is_valid():
         return _share_page(request, member, FileForm(), form)
     types = form.cleaned_data["types"] or form.all
-    return download(f"{member.campaign} types", lambda file: packing.export_types(member, types, file))
+    return _proven(request, member, f"{member.campaign} types", lambda file: packing.export_types(member, types, file))
 
 
 @takes_exports

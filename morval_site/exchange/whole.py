@@ -2,27 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import IO, Any
 from uuid import UUID, uuid4
 
+import msgspec
 from django.db import connection, transaction
 from django.db.models import Model
 from django.shortcuts import get_object_or_404
 
-from campaigns import pictures
 from campaigns.access import current_members
 from campaigns.journal.models import JournalPage
+from campaigns.log import imported
 from campaigns.log.recording import Outcome, append
 from campaigns.log.story import saying
 from campaigns.models import Campaign, Entry, Member, Picture, Role
 from campaigns.people.services import hold_seat
 from morval_site.exchange import archive, playable
 from morval_site.exchange.reading import Source, all_or_nothing
-from morval_site.exchange.tables import BOOKMARKS, EXPORTED, Row, name_of, owned, rows_of
+from morval_site.exchange.tables import BOOKMARKS, EXPORTED, Row, columns, name_of, owned, rows_of
 
-BATCH = 200
-MOST_MEMBERS = 1000
+BATCH_BYTES = archive.MB
 
 
 @contextmanager
@@ -59,13 +58,13 @@ def import_campaign(user: Any, key: UUID, file: IO[bytes], *, as_exporter: bool)
         if Campaign.objects.filter(pk=source.key).exists():
             return get_object_or_404(current_members(), campaign=source.key, user=user)
         # In bulk, which sends no signal: a new campaign would be given a first party.
-        _save(Campaign, source.rows(Campaign))
+        _save(Campaign, source)
         campaign = Campaign.objects.get(pk=source.key)
         if campaign.ruleset_key != source.ruleset.key:
-            raise archive.damaged("tables/campaign.jsonl", "its rule set is not the manifest's.")
+            raise archive.Damaged("tables/campaign.jsonl", "its rule set is not the manifest's.")
         for model in EXPORTED:
             if model not in (Campaign, Picture, JournalPage):
-                _save(model, source.rows(model))
+                _save(model, source)
         _save_pages(source)
         _save_pictures(source, campaign)
         connection.check_constraints()
@@ -73,10 +72,32 @@ def import_campaign(user: Any, key: UUID, file: IO[bytes], *, as_exporter: bool)
         return _seat(user, campaign, source.ids.of(source.manifest.by) if as_exporter else uuid4())
 
 
-def _save(model: type[Model], rows: Iterable[Any]) -> None:
-    rows = iter(rows)
-    while batch := list(islice(rows, BATCH)):
-        model._default_manager.bulk_create(batch)
+def _save(model: type[Model], source: Source) -> None:
+    """PostgreSQL takes the JSON apart itself, so that a long log needs no model for each entry."""
+    quoted, wanted = connection.ops.quote_name, columns(model)
+    table, names = quoted(model._meta.db_table), ", ".join(quoted(str(each.column)) for each in wanted.values())
+    rows = f"jsonb_populate_recordset(NULL::{table}, %s::jsonb) WITH ORDINALITY ORDER BY ordinality"
+    lines = (
+        msgspec.json.encode(
+            {each.column: row[name] if name in row else each.get_default() for name, each in wanted.items()}
+        )
+        for row in source.values(model)
+    )
+    with connection.cursor() as cursor:
+        for batch in _batches(lines):
+            cursor.execute(
+                f"INSERT INTO {table} ({names}) SELECT {names} FROM {rows}", [f"[{b','.join(batch).decode()}]"]
+            )
+
+
+def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
+    batch, size = [], 0
+    for line in lines:
+        batch.append(line)
+        if (size := size + len(line)) > BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _save_pages(source: Source) -> None:
@@ -86,26 +107,22 @@ def _save_pages(source: Source) -> None:
 
 
 def _save_pictures(source: Source, campaign: Campaign) -> None:
-    used = 0
     for picture_id, picture in source.pictures():
-        used += len(picture.content)
-        pictures.check_room(used)
         campaign.pictures.create(pk=picture_id, content=picture.content, width=picture.width, height=picture.height)
 
 
 def _seat(user: Any, campaign: Campaign, member_id: UUID | str) -> Member:
-    members = list(campaign.members.all()[: MOST_MEMBERS + 1])
-    if len(members) > MOST_MEMBERS:
-        raise archive.damaged("tables/member.jsonl", f"there are more than {MOST_MEMBERS:,} members.")
+    members = list(campaign.members.all())
     entries = Entry.objects.filter(campaign=campaign).order_by("id").values_list("id", flat=True)
+    logged = entries.count()
     for each in members:
         for name in BOOKMARKS:
-            read = min(getattr(each, name), entries.count())
+            read = min(getattr(each, name), logged)
             setattr(each, name, entries[read - 1] if read > 0 else 0)
     Member.objects.bulk_update(members, BOOKMARKS)
     referee = {"user": user, "role": Role.REFEREE, "removed_at": None}
     member, _ = campaign.members.update_or_create(pk=member_id, defaults=referee)
     for seat in current_members().filter(campaign=campaign, user=None):
         hold_seat(seat)
-    append(member, uuid4(), Outcome("people", saying("{who} imports the campaign", who=user)))
+    append(member, uuid4(), Outcome(imported.KIND, saying(imported.HEADLINE, who=user)))
     return member

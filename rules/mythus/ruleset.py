@@ -86,6 +86,7 @@ MYTHUS = RuleSet(
     articles=articles,
     house_form=house.house_form,
     amend=house.amend,
+    signed_status=("joss",),
     house_links={"katas": "weapons"},
     actions={action.key: action for action in ACTIONS},
     end_move=EndCT,

@@ -113,6 +113,23 @@ def test_our_own_weapon_of_that_name_stands_and_we_are_told(referee, otto, campa
     assert weapon_of(otto.campaign.characters.get()).strike == 5
 
 
+def test_we_are_told_of_a_printed_weapon_that_the_cards_use_and_their_campaign_has_amended(referee, otto, campaign):
+    def amend(person, key):
+        form = person.get("amend", "weapons", key).form("strike")
+        assert form.send(strike=4).status == 302
+
+    for key in ("sword", "mace"):
+        amend(referee, key)
+    factories.TypeFactory(campaign=campaign, values={"weapon": "sword"})
+    file = types_file(referee)
+
+    assert b"mace" not in unzipped(file)["tables/campaign.jsonl"]
+    assert "Your own Sword will be used" in take(otto, file)
+    assert fresh(otto.campaign).house_rules == {}
+    amend(otto, "sword")
+    assert "Your own" not in take(otto, file)
+
+
 def test_a_mythus_type_brings_the_house_weapon_that_it_names(db):
     ours, theirs = (factories.MemberFactory(role="referee", campaign__ruleset_key="mythus") for _ in range(2))
     for member, names in ((ours, ("Unused hook", "Tiger fork")), (theirs, ())):

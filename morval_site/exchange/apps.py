@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class ExchangeConfig(AppConfig):
+    name = "morval_site.exchange"
+
+    def ready(self) -> None:
+        from campaigns.log.imported import register_check
+        from morval_site.exchange.turning import check_changed
+
+        register_check(check_changed)

@@ -1,0 +1,33 @@
+"""Finds out, while the campaign is still there, that an export of it could not be imported."""
+
+from typing import IO
+from uuid import uuid4
+
+from campaigns.journal.models import JournalPage
+from campaigns.models import Campaign
+from morval_site.exchange import playable
+from morval_site.exchange.archive import Damaged
+from morval_site.exchange.reading import Source
+from morval_site.exchange.tables import EXPORTED
+from morval_site.exchange.whole import one_moment
+from rules.refusal import Refusal
+
+
+class Unimportable(Exception):
+    """Its text is the cause."""
+
+
+def prove(file: IO[bytes], campaign: Campaign) -> None:
+    """The import's own checks, less the saving. Pictures were checked when the campaign took them."""
+    try:
+        source = Source(file, uuid4(), "campaign", "encounter", "types")
+        for model in EXPORTED:
+            for _ in source.values(model):
+                pass
+        for page in source.rows(JournalPage):
+            playable.check_page(page)
+        if source.manifest.kind == "campaign":
+            with one_moment():
+                playable.check_campaign(Campaign.objects.get(pk=campaign.pk))
+    except Refusal as refusal:
+        raise Unimportable(refusal.cause if isinstance(refusal, Damaged) else refusal.message) from None

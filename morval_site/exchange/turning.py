@@ -1,0 +1,64 @@
+"""What an imported entry's changes leave behind must pass the checks that the import's own rows did."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+from django.db import connection
+from django.db.models import Q
+
+from campaigns.log.changes import Change, Set, plain
+from campaigns.log.imported import unusable
+from campaigns.models import Campaign
+from characters.models import Item
+from morval_site.exchange import playable
+from morval_site.exchange.archive import Damaged
+from morval_site.exchange.entries import KITS, STORES
+from morval_site.exchange.shapes import row_shape
+from morval_site.exchange.tables import owned, rows_of
+
+MOST_IN_A_STATUS = 10**9
+
+
+def check_changed(campaign: Campaign, changes: Sequence[Change]) -> None:
+    connection.check_constraints()
+    subjects: defaultdict[str, set[str]] = defaultdict(set)
+    for change in changes:
+        subjects[change.store].add(change.subject)
+    try:
+        _check_values(campaign, changes)
+        _check_shapes(campaign, subjects)
+        if any(each.store == "campaign" and each.field != "hour" for each in changes):
+            playable.check_campaign(campaign)
+        else:
+            _check_play(campaign, subjects)
+    except Damaged as damage:
+        raise unusable(damage.cause) from None
+
+
+def _check_values(campaign: Campaign, changes: Sequence[Change]) -> None:
+    left = {(each.subject, each.field): each.after for each in changes if isinstance(each, Set)}
+    for (_, field), value in left.items():
+        column, _, key = field.partition(".")
+        least = -MOST_IN_A_STATUS if key in campaign.ruleset.signed_status else 0
+        if column == "status" and isinstance(value, int) and not least <= value <= MOST_IN_A_STATUS:
+            raise Damaged("a status", f"“{key}” cannot be {value}.")
+
+
+def _check_shapes(campaign: Campaign, subjects: dict[str, set[str]]) -> None:
+    for store, ids in subjects.items():
+        model, such = (Item, Q(owner__in=ids) | Q(party__in=ids)) if store in KITS else (STORES[store], Q(pk__in=ids))
+        with playable.trying(f"the table {store}"):
+            for row in rows_of(owned(model, campaign).filter(such)):
+                msgspec.convert(plain(row), row_shape(model, campaign.ruleset_key))
+
+
+def _check_play(campaign: Campaign, subjects: defaultdict[str, set[str]]) -> None:
+    playable.check_calendar(campaign)
+    changed = subjects["character"]
+    characters = campaign.characters.filter(Q(pk__in=changed) | Q(type__in=changed, card=None))
+    playable.check_people(campaign, characters)
+    such = Q(pk__in=subjects["encounter"]) | Q(pk__in=characters.values("engaged_in"))
+    such |= Q(sides__in=subjects["side"]) | Q(figures__in=subjects["figure"])
+    for encounter in campaign.encounters.filter(pk__in=campaign.encounters.filter(such).values("pk")):
+        playable.check_encounter(encounter)
