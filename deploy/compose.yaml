@@ -12,6 +12,7 @@ services:
       MORVAL_URL: https://${MORVAL_DOMAIN:?set MORVAL_DOMAIN in .env}
       MORVAL_SMTP_URL: ${MORVAL_SMTP_URL:-}
       MORVAL_MAIL_FROM: ${MORVAL_MAIL_FROM:-}
+      MORVAL_HSTS_WHOLE_DOMAIN: ${MORVAL_HSTS_WHOLE_DOMAIN:-}
       # Safe only because no port of this container is published, so nothing but Caddy reaches it.
       FORWARDED_ALLOW_IPS: "*"
     volumes:

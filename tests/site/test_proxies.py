@@ -90,7 +90,7 @@ def test_a_table_is_played_over_https_and_no_log_holds_a_link(proxy, certificate
         until(is_up)
         ann = Host(server)
         assert [cookie.secure for cookie in ann.cookies] == [True, True]
-        assert "max-age=" in ann.open(url).headers["Strict-Transport-Security"]
+        assert ann.open(url).headers["Strict-Transport-Security"] == "max-age=31536000"
         assert Visitor().open(f"http://127.0.0.1:{server.port}/sign-in/").url == f"{url}/sign-in/"
 
         (ford,) = database.execute("SELECT id FROM encounters_encounter WHERE name LIKE 'Ambush%'").fetchone()

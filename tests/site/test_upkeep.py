@@ -98,6 +98,12 @@ def test_two_servers_and_their_workers_are_one_site(empty_database, data_dir):
         two.wait_until_serving()
         (worker,) = until(lambda: children(one.process.pid))
 
+        os.kill(worker, signal.SIGSTOP)  # so that only the first process can answer
+        try:
+            assert b"Sir Hardasbras" in answer(one, table)
+        finally:
+            os.kill(worker, signal.SIGCONT)
+
         one.process.send_signal(signal.SIGSTOP)  # so that only its worker can answer
         try:
             with closing(ask(one, f"{table}stream/")) as first, closing(ask(two, f"{table}stream/")) as second:
@@ -166,8 +172,16 @@ def test_a_killed_database_comes_back_at_the_same_address_even_from_a_long_path(
         assert until(started) > first
 
 
-@pytest.mark.parametrize(("url", "status"), [("https://morval.example", 0), ("", 1)])
-def test_the_deployment_check_passes_only_behind_https(cluster_url, data_dir, url, status):
-    result = morval("check", DATABASE_URL=cluster_url, MORVAL_DATA_DIR=data_dir, MORVAL_URL=url)
+@pytest.mark.parametrize(
+    ("url", "whole_domain", "status", "verdict"),
+    [
+        ("https://morval.example", "", 0, "no issues (2 silenced)"),
+        ("https://morval.example", "1", 0, "no issues (0 silenced)"),
+        ("", "", 1, "not ready for the internet"),
+    ],
+)
+def test_the_deployment_check_passes_only_behind_https(cluster_url, data_dir, url, whole_domain, status, verdict):
+    settings = {"MORVAL_URL": url, "MORVAL_HSTS_WHOLE_DOMAIN": whole_domain}
+    result = morval("check", DATABASE_URL=cluster_url, MORVAL_DATA_DIR=data_dir, **settings)
 
-    assert (result.returncode, "no issues" in result.stdout) == (status, not status)
+    assert (result.returncode, verdict in result.stdout + result.stderr) == (status, True)
