@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
+from threading import Event
 from typing import Any
 from uuid import UUID
 
@@ -20,7 +21,7 @@ from campaigns.folding import folded
 from campaigns.log.models import Stretch
 from campaigns.log.story import Reader, Story, sentence
 from campaigns.log.tags import tags_of
-from campaigns.models import Entry, Member
+from campaigns.models import Campaign, Entry, Member
 from rules.explain import Line
 
 STRETCH = 25  # entries
@@ -110,12 +111,19 @@ def _read(entries: QuerySet[Entry]) -> list[Stored]:
     ]
 
 
-def catch_up(campaign_id: UUID) -> int:
+def catch_up_everywhere(stopping: Event) -> None:
+    """So that the first search of a log that is long and new to this server does not wait for it."""
+    for campaign_id in Campaign.objects.filter(deleted_at=None).values_list("pk", flat=True):
+        if not stopping.is_set():
+            catch_up(campaign_id, stopping)
+
+
+def catch_up(campaign_id: UUID, stopping: Event | None = None) -> int:
     """Index every whole stretch, and give the id of the last entry that is indexed."""
     while True:
         indexed = _indexed(campaign_id)
         waiting = Entry.objects.filter(campaign=campaign_id, id__gt=indexed).order_by("id")
-        if not waiting.values_list("id")[STRETCH - 1 : STRETCH]:
+        if (stopping and stopping.is_set()) or not waiting.values_list("id")[STRETCH - 1 : STRETCH]:
             return indexed
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(2, hashtext(%s))", [str(campaign_id)])

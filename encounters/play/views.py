@@ -3,18 +3,16 @@
 from http import HTTPStatus
 from uuid import UUID
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django_htmx.http import reswap, retarget, trigger_client_event
 
-from campaigns.access import access_viewer, campaign_view, current_members, uuid_or_404
+from campaigns.access import access_viewer, campaign_view, current_members
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
-from campaigns.log import talk
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member, Role
-from campaigns.web import attempt, done, request_key
+from campaigns.web import request_key
 from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
 from encounters.models import State
@@ -27,10 +25,6 @@ from encounters.table import Table
 from rules.refusal import Refusal
 
 SPENT = "spent"
-
-
-class ChatForm(forms.Form):
-    text = forms.CharField(max_length=talk.LONGEST, error_messages={"required": "Type something to say."})
 
 
 @campaign_view("member", "GET")
@@ -74,25 +68,6 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     return open_stream(
         request, member, viewer, lambda who, once: regions(who, encounter_id, once, query=query), encounter_id, streamed
     )
-
-
-@campaign_view("member", "GET")
-def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    viewer = access_viewer(request, member)
-    entries = entries_for(viewer).filter(place=access_encounter(viewer, encounter_id).pk)
-    before = get_object_or_404(entries, uuid=uuid_or_404(request.GET.get("before")))
-    context = {"page": page_of(viewer, entries.filter(id__lt=before.pk)), "place": encounter_id}
-    return render(request, "log/page.html", _links(member, viewer, encounter_id) | context)
-
-
-@campaign_view("member", "POST")
-def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    if access_encounter(member, encounter_id).state == State.PREPARING:  # talk is for everyone, and this is not
-        raise Refusal("This encounter has not started, so nothing was said.")
-    form = ChatForm(request.POST)
-    if attempt(form, lambda: talk.say(member, request_key(request), encounter_id, form.cleaned_data["text"])):
-        return done()
-    return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 @campaign_view("member", "GET", "POST")

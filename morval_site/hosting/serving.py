@@ -22,7 +22,7 @@ from morval_site.hosting.static import collect
 from morval_site.hosting.workers import more_workers
 
 BACKUP_CHECK_SECONDS = 10 * 60
-PURGE_SECONDS = 60 * 60
+TIDY_SECONDS = 60 * 60
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ def _run(
             with (
                 more_workers(listener, workers - 1),
                 repeating(_back_up_if_due, seconds=BACKUP_CHECK_SECONDS),
-                repeating(_purge_deleted, seconds=PURGE_SECONDS),
+                repeating(_tidy_campaigns, seconds=TIDY_SECONDS),
             ):
                 Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
         finally:
@@ -72,11 +72,13 @@ def _back_up_if_due(stopping: Event) -> None:
         Shelf(os.environ["DATABASE_URL"]).save_daily(stopping)
 
 
-def _purge_deleted(stopping: Event) -> None:
+def _tidy_campaigns(stopping: Event) -> None:
+    from campaigns.log.index import catch_up_everywhere
     from campaigns.services import purge_deleted
 
     try:
         purge_deleted()
+        catch_up_everywhere(stopping)
     finally:
         connection.close()
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from threading import Event
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -15,6 +16,7 @@ from django.urls import reverse
 
 from campaigns.journal.access import pages_for
 from campaigns.log import talk
+from campaigns.log.index import catch_up_everywhere
 from campaigns.log.index import catch_up
 from campaigns.models import Campaign, Entry, Member, Role
 from characters.belongings.services import change_kit, change_purse
@@ -179,7 +181,8 @@ def with_a_past(group, entries, first_id):
 
 
 def settle():
-    """What autovacuum would long since have done."""
+    """What the server's hourly chore and autovacuum would long since have done."""
+    catch_up_everywhere(Event())
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 

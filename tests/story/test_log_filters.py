@@ -1,6 +1,7 @@
 """The filters, and the index behind them and search."""
 
 import re
+from threading import Event
 from uuid import uuid4
 
 import pytest
@@ -147,3 +148,14 @@ def test_news_looks_back_only_so_far_and_secrets_do_not_count(referee, player, f
 
     for page, cut_short in ((within, False), (player.get("home"), True)):
         assert ("plugh" in page, "Older changes are in the log" in page) == (not cut_short, cut_short)
+
+
+def test_the_hourly_chore_indexes_logs_unless_the_server_is_stopping(referee, fight):
+    say(referee, fight, "unicorn", "one", "two")
+    stopping = Event()
+    stopping.set()
+
+    index.catch_up_everywhere(stopping)
+    assert not Term.objects.exists()
+    index.catch_up_everywhere(Event())
+    assert Term.objects.filter(text="unicorn").exists()
