@@ -82,6 +82,7 @@ class Evening:
     def __init__(self, server, browsers):
         self.server, self.host, self.chance = server, Host(server), random.Random(1)
         self.cluster = Cluster(server.data_dir, durable=True)
+        self.database_url = self.cluster.url  # read from a file that is half written while it restarts
         ((self.ford,),) = self.ask("SELECT id FROM encounters_encounter WHERE name = 'Ambush at the Ford'")
         ((self.knight,),) = self.ask("SELECT id FROM characters_character WHERE name = 'Sir Hardasbras'")
         ((self.chief,),) = self.ask(
@@ -102,7 +103,7 @@ class Evening:
         self.entries_at_first = self.table.entries.count()
 
     def ask(self, question, *values):
-        with psycopg.connect(self.cluster.url) as database:
+        with psycopg.connect(self.database_url) as database:
             return database.execute(question, values).fetchall()
 
     def coins(self):
@@ -175,7 +176,7 @@ class Evening:
         return self.melee_entries[mark]
 
     def _melee_logged(self):
-        with suppress(psycopg.OperationalError, OSError, IndexError):  # the last two while it rewrites its record
+        with suppress(psycopg.OperationalError):
             return [
                 {entry for (entry,) in self.ask("SELECT uuid FROM campaigns_entry WHERE kind IN ('fight', 'undo')")}
             ]
