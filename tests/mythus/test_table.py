@@ -152,3 +152,11 @@ def test_settle_all_brings_the_referees_figures_within_reach(referee, ilse, figh
 
     near, far = (Table.of(referee.member, fight.pk).scene[str(each.pk)] for each in watchmen)
     assert (near.at, len(near.stance.done), far.at, far.stance.done) == ((3, 2), 1, (2, 11), ())
+
+
+def test_a_player_sees_that_a_foe_is_hurt_but_not_how_badly(referee, player, fight, watchmen):
+    referee.act(fight, watchmen[0], "harm", points=39)
+
+    assert "37 PD" in referee.get("table", fight)
+    assert "Watchman 1 hurt" in player.get("table", fight)
+    assert "37 PD" not in player.get("table", fight)
