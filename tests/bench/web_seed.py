@@ -17,7 +17,6 @@ from django.urls import reverse
 from campaigns.journal.access import pages_for
 from campaigns.log import talk
 from campaigns.log.index import catch_up_everywhere
-from campaigns.log.index import catch_up
 from campaigns.models import Campaign, Entry, Member, Role
 from characters.belongings.services import change_kit, change_purse
 from characters.models import Character, Item, Party
@@ -176,7 +175,6 @@ def with_a_past(group, entries, first_id):
         )
     # Everyone but one newcomer has read all but the last evening's news.
     Member.objects.filter(campaign=group.campaign).exclude(pk=group.members[2].pk).update(seen_until=ROOM_FOR_THE_PAST)
-    catch_up(group.campaign)  # as the group's earlier searches would have
     return finished.pk
 
 
