@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from campaigns import views
+from campaigns import redrawing, views
 from campaigns.calendar import views as calendar
 from campaigns.house import views as house
 from campaigns.log import views as log
@@ -9,6 +9,7 @@ from campaigns.people import views as people
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("settings/", views.campaign_settings, name="settings"),
     path("delete/", views.delete, name="delete-campaign"),
+    path("changes/stream/", redrawing.stream, name="changes-stream"),
     path("leave/", people.leave, name="leave"),
     path("rules/", house.reference, name="reference"),
     path("rules/house/", house.house_rules, name="house-rules"),

@@ -69,7 +69,7 @@ def describe(campaign: Campaign, character: Character, amendment: Amendment) -> 
                 said.append(f"{field.label}, {old} → {new}")
     trade = campaign.ruleset.trade
     for name, count in amendment.items.items():
-        said.append(f"{trade.label(name)} {'+' if count > 0 else '−'}{trade.quantity(name, abs(count))}")
+        said.append(trade.some(name, count) if count > 0 else f"{trade.some(name, -count)} taken away")
     if amendment.coins:
         money = campaign.ruleset.money(abs(amendment.coins))
         said.append(f"{money} {'in' if amendment.coins > 0 else 'out'}{amendment.reason and ': '}{amendment.reason}")

@@ -7,6 +7,7 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from campaigns.access import campaign_view
 from campaigns.log.changes import Change
@@ -20,7 +21,7 @@ from characters.belongings import goods, holders
 from characters.belongings.forms import holder_field
 from characters.belongings.holders import Holder, line, may_spend
 from characters.belongings.store import kit_changes
-from characters.models import Character
+from characters.models import Character, Party
 from encounters.models import State
 from encounters.table import Table
 from rules.display import Badge
@@ -122,6 +123,11 @@ def loot_page(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpR
         "form": form,
         "bodies": list(bodies.items()),
         "may_take": bool(takers),
+        "to_split": [
+            (holders.name_of(each), reverse("ledger", args=[member.campaign_id, each.pk]))
+            for each in takers
+            if isinstance(each, Party) and each.coins
+        ],
         "name": table.encounter.name,
         "back": table.encounter.get_absolute_url(),
         "campaign_id": member.campaign_id,

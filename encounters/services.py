@@ -132,6 +132,8 @@ def start(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
         snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
         for row in table.figures.values():
             arrangement.commit(row)
+        for each in table.rows.keys() - table.figures.keys():
+            arrangement.draft.set(table.rows[each], presence=Presence.ABSENT)
         arrangement.draft.set(encounter, state=State.RUNNING)
         arrangement.preparing = False
         arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}))

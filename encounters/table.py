@@ -54,8 +54,12 @@ class Table:
 
     @property
     def figures(self) -> dict[str, Figure]:
+        """A character who has been retired or let go takes no part in what is still being prepared."""
         present = Presence.PRESENT.value
-        return {each: row for each, row in self.rows.items() if row.presence == present}
+        rows = {each: row for each, row in self.rows.items() if row.presence == present}
+        if self.encounter.state == State.PREPARING:
+            return {each: row for each, row in rows.items() if not row.character.archived}
+        return rows
 
     @property
     def in_play(self) -> bool:

@@ -31,6 +31,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/features/<uuid:feature_id>/", editor.feature, name="feature"),
     path("board/set-out/", editor.set_out, name="set-out"),
     path("board/move/", board.move, name="move-figure"),
+    path("board/doors/<uuid:feature_id>/", board.door, name="door"),
     path("board/map/", board.map_picture, name="map"),
     path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
     path("screen/", board.shared_screen, name="shared-screen"),

@@ -41,12 +41,14 @@ def stream(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _regions(viewer: Member, once: Once) -> dict[str, str]:
     parties = once("parties", lambda: show_parties(viewer, only_public=True))
+    playing = viewer.campaign.characters.filter(controller=viewer, archived=False)
     context = clock_context(viewer) | {
         "news": news_for(viewer),
         "last_fought": encounters_for(viewer).filter(state=State.FINISHED).values("id", "name").last(),
         "under_way": show_encounters(viewer, State.RUNNING, State.PAUSED),
         "next": show_encounters(viewer, State.PREPARING)[-1:],
         "alone": len(members_of(viewer.campaign_id, once)) == 1,
+        "cardless": not viewer.is_referee and not playing.exists(),
         **debts(viewer),
         "proposals": [*show_applicants(viewer, applicants_for(viewer)), *show_proposals(viewer, waiting(viewer))],
         "parties": [party for party in parties if party.cards],

@@ -11,7 +11,7 @@ from rules import money
 from rules.dice.sources import Dice
 from rules.explain import Line, Throw, Verdict
 from rules.money import Units
-from rules.scene import AnyFigure
+from rules.scene import AnyFigure, AnyScene
 
 Book = Any
 Kind = Literal["goods", "service", "hireling"]
@@ -81,6 +81,8 @@ class Trade:
     listings: Callable[[Book], Sequence[Listing]] = lambda rules: ()
     haggling: Haggling | None = None
     hireling: Callable[[str, Book], Hireling | None] = lambda name, rules: None
+    # A figure's stance once it has made a deal in mid-encounter. It raises a `Refusal` if there is no time for one.
+    dealing: Callable[[AnyScene, AnyFigure], Any] = lambda scene, figure: figure.stance
     is_dead: Callable[[AnyFigure], bool] = lambda figure: False
     in_use: Callable[[AnyFigure, Book], Mapping[str, str]] = lambda figure, rules: {}  # item: "wielded" or "worn"
     refits: Callable[[AnyFigure, Book], Sequence[Refit]] = lambda figure, rules: ()

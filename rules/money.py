@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from rules.display import Coin
 from rules.explain import listed
@@ -107,3 +108,8 @@ def _unit(word: str, units: Units) -> Coin:
 
 def _either(units: Units) -> str:
     return " or ".join(filter(None, [", ".join(unit.plural for unit in units[:-1]), units[-1].plural]))
+
+
+def rates(units: Units) -> str:
+    """As in "1 pezzo is 10 florins; 1 florin is 10 pfenni"."""
+    return "; ".join(f"1 {big.name} is {big.value / small.value:g} {small.plural}" for big, small in pairwise(units))

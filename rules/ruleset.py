@@ -85,6 +85,8 @@ class RuleSet:
     edits_ask_for_arms: bool = False  # arms that a player writes on a card become a request for the kit
     folded_sections: frozenset[str] = frozenset()  # of the editor, for what is seldom needed
     stamp: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # throws what differs between a type's copies
+    # A status after a secret action, given the one before: what has no outward sign is marked as the referee's alone.
+    kept_secret: Callable[[Any, Any, Book], Any] = lambda before, after, rules: after
     # Whether a figure has yet to use its turn, where that is not simply something that is due.
     unspent: Callable[[AnyScene, AnyFigure], bool] = lambda scene, figure: False
     # The present turn, for a viewer who sees the first of these sets of figures and may read the cards of the second.

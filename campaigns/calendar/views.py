@@ -13,8 +13,10 @@ from campaigns.log.reading import entries_for, page_of
 from campaigns.log.undoing import TURNING_KINDS
 from campaigns.models import Entry, Member
 from campaigns.web import attempt, form_page, posted, request_key
+from rules.calendar import HOURS_A_DAY
 
 RECENT = 6
+MORNING = 8
 SESSION_LASTS = timedelta(hours=8)
 
 
@@ -27,6 +29,7 @@ def clock_context(viewer: Member) -> dict[str, Any]:
         "is_referee": viewer.is_referee,
         "date": campaign.date,
         "clock": campaign.hour if viewer.is_referee else None,
+        "till_morning": (MORNING - 1 - campaign.calendar.date(campaign.hour).hour) % HOURS_A_DAY + 1,
         "may_pass_time": viewer.is_referee and campaign.ruleset.clock is not None,
         "next_session": session if session and timezone.now() < session + SESSION_LASTS else None,
     }

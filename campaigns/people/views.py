@@ -29,6 +29,8 @@ def _people_page(request: HttpRequest, member: Member, form: InvitationForm) -> 
     context: dict[str, object] = {
         "members": [{"id": each.pk, "name": str(each), "role": each.role, "awaited": not each.user} for each in members]
     }
+    referees = [each.pk for each in members if each.is_referee and each.user]
+    context["indispensable"] = referees[0] if len(referees) == 1 else None
     if member.is_referee:
         invitations = member.campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now())
         invitations = invitations.select_related("seat")

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns import fragments
+from campaigns import fragments, redrawing
 
 register = template.Library()
 
@@ -42,6 +42,11 @@ def question(item: dict[str, Any], sitting: str) -> SafeString:
     html = fragments.remembered(made_from, lambda: render_to_string("forms/field.html", item))
     # The sitting is new for every throw, so it is put in afterwards. Nobody's text can hold an unescaped quote.
     return SafeString(html.replace('data-shape="', format_html('data-shape="{}-', sitting), 1))
+
+
+@register.simple_tag(takes_context=True)
+def stamp(context: Any) -> str:
+    return redrawing.stamp(context["request"].member)
 
 
 @register.simple_tag

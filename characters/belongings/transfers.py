@@ -54,7 +54,7 @@ def split(by: Member, key: UUID, giver_id: UUID, among: Sequence[UUID | str], am
             raise Refusal(f"{money(amount).capitalize()} cannot be split {len(takers)} ways.", "amount")
         changes = [holders.coins(giver, -share * len(others)), *(holders.receiving(each, share) for each in others)]
         lines = [line("{who} shares out {sum}", who=giver, sum=money(amount))]
-        lines += [line("{who} has {sum}", who=each, sum=money(share)) for each in takers]
+        lines += [line("{who} gets {sum}", who=each, sum=money(share)) for each in takers]
         lines += [line("{sum} will not divide, and stays with {who}", who=giver, sum=money(left))] * bool(left)
         yield holders.outcome("split", [giver, *others], lines, changes)
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.http import Http404
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.log.changes import Change
 from campaigns.log.recording import Outcome
@@ -20,6 +21,8 @@ from characters.models import Character
 from rules.explain import Line, Throw
 from rules.money import shares
 from rules.refusal import Refusal
+
+DEALER = "dealer"
 
 Purse = Literal["own", "pool", "shared"]
 
@@ -132,6 +135,11 @@ def settling(
             lines.append(holders.line(text, who=each, sum=money(share)))
     everyone = [customer, *(each for each, _ in paid)]
     return outcome("trade", stall, everyone, lines, [*delivered, *(change for _, change in paid), *changes])
+
+
+def taking_a_move(member: Member, customer: Character, deal: Outcome) -> Outcome:
+    """Marks a player's deal in mid-encounter, for the encounter to charge. The referee is the judge of their own."""
+    return deal if member.is_referee or not customer.engaged_in else replace(deal, data={DEALER: customer.pk})
 
 
 def line(stall: Stall, customer: Character, text: str, /, **values: object) -> Line:

@@ -77,7 +77,7 @@ def trade(
         require_free(member, stall.merchant, customer, selling=basket.selling)
         steps = opening_steps(member, stall.merchant, customer)
         _require_price(member, baskets.bill(stall, basket, steps).total, quoted)
-        yield baskets.settling(member, stall, customer, basket, steps)
+        yield baskets.taking_a_move(member, customer, baskets.settling(member, stall, customer, basket, steps))
 
     return record(by, key, decide)
 
@@ -99,7 +99,8 @@ def open_deal(by: Member, key: UUID, merchant_id: UUID, customer_id: UUID, baske
         deal = Deal.objects.create(merchant=stall.merchant, customer=customer, basket=plain(basket), ability=ability)
         total = campaign.ruleset.money(baskets.bill(stall, basket).total)
         said = baskets.line(stall, customer, "{who} starts haggling with {merchant} at {sum}", sum=total)
-        yield baskets.outcome("haggle", stall, [customer], [said], setting(deal, state=Deal.State.OPEN))
+        opened = baskets.outcome("haggle", stall, [customer], [said], setting(deal, state=Deal.State.OPEN))
+        yield baskets.taking_a_move(member, customer, opened)
 
     return record(by, key, decide)
 
@@ -157,7 +158,8 @@ def accept(by: Member, key: UUID, deal_id: UUID, quoted: int | None) -> list[Ent
         deal, stall, customer = _access(member, deal_id)
         _require_price(member, baskets.bill(stall, basket_of(deal), deal.steps).total, quoted)
         done = setting(deal, state=Deal.State.DONE)
-        yield baskets.settling(member, stall, customer, basket_of(deal), deal.steps, changes=done)
+        struck = baskets.settling(member, stall, customer, basket_of(deal), deal.steps, changes=done)
+        yield baskets.taking_a_move(member, customer, struck)
 
     return record(by, key, decide)
 

@@ -63,7 +63,7 @@ class BasketForm(forms.Form):
         self.fields["purse"] = purse_field(member, customer, "Paid to" if selling else "Paid by", shared=True)
         self.party = len(baskets.companions(member, customer))
         if self.party > 1 and any(each.listing.kind == "service" for each in self.offers.values()):
-            label = f"One bill for the party: the same for each of its {self.party}"
+            label = f"One bill for the party: the same for all {self.party}"
             self.fields["everyone"] = forms.BooleanField(label=label, required=False)
 
     def clean(self) -> None:

@@ -74,7 +74,8 @@ def hire(
             line("{who} hires {whom} at {sum} a day", who=employer, whom=character, sum=money),
             line("{who} pays for the first day", who=payer),
         ]
-        yield baskets.outcome("hire", stall, [employer, character, payer], lines, changes)
+        hired = baskets.outcome("hire", stall, [employer, character, payer], lines, changes)
+        yield baskets.taking_a_move(member, employer, hired)
 
     return record(by, key, decide)
 

@@ -1,6 +1,7 @@
 """The market as a template receives it."""
 
 from typing import Any
+from uuid import UUID
 
 from django.forms import BoundField
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec import Struct
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member
 from characters.belongings.goods import hirelings_own, in_use
+from characters.belongings.showing import ShownRefit, show_refits
 from characters.market import baskets, deals
 from characters.market.forms import BasketForm
 from characters.market.models import Deal
@@ -100,6 +102,14 @@ def show_deal(member: Member, stall: Stall, deal: Deal) -> dict[str, Any]:
         "may_leave": deals.may_leave(member, stall, deal),
         "exchange": page_of(member, entries_for(member).filter(subjects__contains=[deal.pk]), size=EXCHANGES).entries,
     }
+
+
+def newly_on_offer(member: Member, customer: Character, struck: UUID) -> list[ShownRefit]:
+    """A shield or armour does nothing until the card counts it, so the receipt offers to take up what was bought."""
+    changes = entries_for(member).filter(uuid=struck).values_list("changes", flat=True).first() or ()
+    bought = {each["field"] for each in changes if each["store"] == "kit" and each["amount"] > 0}
+    unused = bought - in_use(member.campaign, customer).keys()
+    return [each for each in show_refits(member, customer) if each.item in unused] if unused else []
 
 
 def debts(viewer: Member) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from characters.market.stock import Stall, access_merchant, merchants_for
 from characters.market.wages import show_hires
 from characters.models import Character
 from characters.showing import show_card
+from rules.money import rates
 
 LATELY = 12
 
@@ -45,6 +46,8 @@ def market(request: HttpRequest, member: Member) -> HttpResponse:
         "merchants": merchants,
         "shops": list(ruleset.trade.shops),
         "purses": [(name_of(each), url_of(each), ruleset.money(each.coins)) for each in purses],
+        "rates": rates(ruleset.coins),
+        "penniless": member.is_referee and not any(each.coins for each in purses) and parties_for(member).first(),
         "hires": show_hires(member),
         "lately": page_of(member, trades, size=LATELY).entries,
         **showing.debts(member),
@@ -87,6 +90,7 @@ def _stall_page(
         "form": form,
         "deal": deal and showing.show_deal(member, stall, deal),
         "deal_form": DealForm(member, None),
+        "rates": rates(member.campaign.ruleset.coins),
         "may_type_dice": member.may_type_dice,
     }
     if not deal or (form and form.selling and deal.state == Deal.State.BOUND):
@@ -97,6 +101,7 @@ def _stall_page(
         context["receipt"] = page_of(
             member, entries_for(member).filter(uuid=uuid_or_404(request.GET["struck"]))
         ).entries
+        context["refits"] = showing.newly_on_offer(member, customer, uuid_or_404(request.GET["struck"]))
     return form_page(request, "market/merchant.html", context | more)
 
 

@@ -12,10 +12,11 @@ from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
 from campaigns.web import attempt, done, form_page, posted, request_key
-from encounters.board import services
+from encounters.board import services, setting_out
 from encounters.board.drawing import emblem
 from encounters.board.forms import BoardForm, feature_form, points_in
 from encounters.board.showing import show_board, side_numbers, tools_for
+from encounters.models import State
 from encounters.table import Table
 from rules.board.state import VEIL
 
@@ -35,6 +36,7 @@ def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "encounter_id": encounter_id,
         "name": table.encounter.name,
         "back": table.encounter.get_absolute_url(),
+        "preparing": table.encounter.state == State.PREPARING,
         "laid": table.board.laid,
         "form": form,
         "tools": tools_for(member),
@@ -76,8 +78,11 @@ def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
 @campaign_view("referee", "POST")
 def set_out(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     _table(member, encounter_id)
+    if request.POST.get("who") == "sides":
+        setting_out.set_sides_apart(member, request_key(request), encounter_id)
+        return done()
     centre = points_in(request.POST.get("points", ""))[0]
-    services.set_out(member, request_key(request), encounter_id, request.POST.get("who", ""), centre)
+    setting_out.set_out(member, request_key(request), encounter_id, request.POST.get("who", ""), centre)
     return done()
 
 
@@ -86,6 +91,9 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
     key = request_key(request)
     if "rub_out" in request.POST:
         services.rub_out(member, key, encounter_id, feature_id)
+        return done()
+    if "points" in request.POST:
+        services.reshape(member, key, encounter_id, feature_id, points_in(request.POST["points"]))
         return done()
     table = _table(member, encounter_id)
     drawn = services.feature_of(table, feature_id)

@@ -42,6 +42,7 @@ def feature_form(kind: Kind, feature: Feature, data: QueryDict | None) -> Questi
             yield replace(question, default=feature.values.get(question.name, question.default))
         if kind.opens:
             yield Toggle("open", "Stands open", feature.open)
+            yield Toggle("locked", "Locked: figures cannot open it", feature.locked)
         if kind.secret:
             yield Toggle("hidden", "Hidden from the players", feature.hidden)
 

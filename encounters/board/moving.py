@@ -6,12 +6,14 @@ from uuid import UUID
 
 from django.http import Http404
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import sees
 from campaigns.models import Entry, Member
-from encounters.board.services import laid_board, minding_veils
+from encounters.board.doors import can_work
+from encounters.board.services import kind_of, laid_board, minding_veils
 from encounters.models import State
 from encounters.play import real_dice
 from encounters.play.orders import Stale, check_move
@@ -20,6 +22,7 @@ from encounters.prepare.arrangement import Arrangement
 from encounters.table import Table
 from rules.board.facet import Step, Way, enters_the_unknown
 from rules.board.geometry import Point, inches, rounded, towards
+from rules.board.state import Feature
 from rules.dice.sources import TypedDice
 from rules.refusal import Refusal
 from rules.resolve import resolve
@@ -40,6 +43,7 @@ class Plan(Struct, frozen=True):
     measure: str
     ways: list[Way]  # those that the rules allow
     why_not: str = ""  # against the way that was asked for
+    door: str = ""  # the id of one that is in the way, and within the figure's reach
 
 
 def plan(member: Member, table: Table, drag: Drag) -> Plan:
@@ -54,10 +58,23 @@ def plan(member: Member, table: Table, drag: Drag) -> Plan:
         return Plan(to, f"{inches(start, to):g}″", [])
     to = _up_to_contact(member, table, drag.figure, start, to)
     if not member.is_referee and enters_the_unknown(board, (start, to)):
-        return Plan(to, f"{inches(start, to):g}″", [], "The referee has yet to reveal what lies that way.")
+        known = table.ruleset.board.barrier_between(table.scene, (start, to), only_known=True)
+        why_not = "The referee has yet to reveal what lies that way."
+        return _at_a_door(table, drag, known, Plan(to, f"{inches(start, to):g}″", [], why_not))
     ways = table.ruleset.board.ways(table.scene, figure, to, drag.gait)
     allowed = [each for each in ways if not each.why_not]
-    return Plan(to, (allowed or ways)[0].measure, allowed, ways[0].why_not)
+    planned = Plan(to, (allowed or ways)[0].measure, allowed, ways[0].why_not)
+    barrier = None if allowed else table.ruleset.board.barrier_between(table.scene, (start, to))
+    return _at_a_door(table, drag, barrier, planned)
+
+
+def _at_a_door(table: Table, drag: Drag, barrier: Feature | None, planned: Plan) -> Plan:
+    if barrier is None or not kind_of(table, barrier.kind).opens:
+        return planned
+    shut = f"The {table.ruleset.board.word_for(table.scene, barrier)} is in the way."
+    if can_work(table, drag.figure, barrier):
+        return replace(planned, why_not=shut, door=barrier.id)
+    return replace(planned, why_not=f"{shut} Move up to it to open it.")
 
 
 def _up_to_contact(member: Member, table: Table, figure_id: str, start: Point, to: Point) -> Point:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from math import ceil, dist, sqrt
+from math import dist
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -12,11 +12,10 @@ from msgspec.structs import replace
 
 from campaigns.models import Entry, Member
 from campaigns.pictures import Checked, keep
-from encounters.models import Figure
 from encounters.prepare.arrangement import Arrangement, arrange
 from encounters.table import Table
 from rules.board.facet import Kind
-from rules.board.geometry import Point, area, box_of, corners, rounded
+from rules.board.geometry import Point, area, box_of, corners, lies_along, nearest, rounded
 from rules.board.state import VEIL, Board, Feature
 from rules.refusal import Refusal
 
@@ -24,7 +23,7 @@ MOST_FEATURES = 200
 MOST_VEILS = 30
 MOST_POINTS = 150
 SMALLEST, LARGEST = 4, 200  # inches of board
-ELBOW_ROOM = 0.5
+ROUGHLY = 0.4  # inches from a wall
 
 
 @contextmanager
@@ -49,7 +48,7 @@ def minding_veils(arrangement: Arrangement) -> Iterator[None]:
             arrangement.show(row)
 
 
-def _change(
+def change_board(
     by: Member, key: UUID, encounter_id: UUID, text: str, change: Callable[[Arrangement], Board], redrawn: str = ""
 ) -> list[Entry]:
     def make(arrangement: Arrangement) -> None:
@@ -73,8 +72,7 @@ def laid_board(table: Table) -> Board:
 
 
 def kind_of(table: Table, key: str) -> Kind:
-    kind = next((each for each in table.ruleset.board.kinds(table.campaign.rules) if each.key == key), None)
-    if kind is None:
+    if (kind := table.ruleset.board.kinds_by_key(table.campaign.rules).get(key)) is None:
         raise Refusal("Choose what to draw.")
     return kind
 
@@ -122,11 +120,11 @@ def lay(
             draft.set(row, at=row.at and board.holding(moved(row.at)))
         return replace(board, features=tuple(replace(f, points=tuple(map(moved, f.points))) for f in board.features))
 
-    return _change(by, key, encounter_id, "The board is laid", change)
+    return change_board(by, key, encounter_id, "The board is laid", change)
 
 
 def put_away(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
-    return _change(by, key, encounter_id, "The board is put away", lambda it: replace(it.table.board, laid=False))
+    return change_board(by, key, encounter_id, "The board is put away", lambda it: replace(it.table.board, laid=False))
 
 
 def draw(
@@ -139,9 +137,37 @@ def draw(
         answers = {each.name: each.default for each in kind.questions} | values
         outline = _checked(kind, [rounded(board.holding(each)) for each in points])
         feature = Feature(str(uuid4()), kind.key, kind.shape, outline, name, answers, hidden=kind.secret)
-        return replace(board, features=(*board.features, feature))
+        feature = replace(feature, locked=kind.locked) if kind.opens else feature
+        return _doors_hung(arrangement.table, replace(board, features=(*board.features, feature)))
 
-    return _change(by, key, encounter_id, "The referee draws on the board", change)
+    return change_board(by, key, encounter_id, "The referee draws on the board", change)
+
+
+def reshape(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, points: Sequence[Point]) -> list[Entry]:
+    def change(arrangement: Arrangement) -> Board:
+        table = arrangement.table
+        board, was = laid_board(table), feature_of(table, feature_id)
+        outline = _checked(kind_of(table, was.kind), [rounded(board.holding(each)) for each in points])
+        return _doors_hung(table, board.having(replace(was, points=outline)))
+
+    return change_board(by, key, encounter_id, "The referee moves something on the board", change)
+
+
+def _doors_hung(table: Table, board: Board) -> Board:
+    """A door that is drawn roughly along a wall is set exactly in it, and so makes a doorway."""
+    kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
+    walls = [
+        segment
+        for each in board.features
+        if kinds[each.kind].bars and not kinds[each.kind].opens
+        for segment in each.segments
+    ]
+    for door in (each for each in board.features if kinds[each.kind].opens and len(each.points) == 2):
+        wall = next((each for each in walls if lies_along(door.segments[0], each, ROUGHLY)), None)
+        if wall and not lies_along(door.segments[0], wall):
+            ends = tuple(rounded(nearest(wall, each)) for each in door.points)
+            board = board.having(replace(door, points=ends)) if dist(*ends) > dist(*door.points) / 2 else board
+    return board
 
 
 def _checked(kind: Kind, points: list[Point]) -> tuple[Point, ...]:
@@ -160,17 +186,16 @@ def _checked(kind: Kind, points: list[Point]) -> tuple[Point, ...]:
 
 
 def alter(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, answers: Mapping[str, Any]) -> list[Entry]:
-    """Set any of `name`, `hidden`, `open` and the answers to its kind's questions."""
-    own = {name: answers[name] for name in ("name", "hidden", "open") if name in answers}
+    """Set any of `name`, `hidden`, `open`, `locked` and the answers to its kind's questions."""
+    own = {name: answers[name] for name in ("name", "hidden", "open", "locked") if name in answers}
     values = {name: value for name, value in answers.items() if name not in own}
 
     def change(arrangement: Arrangement) -> Board:
         board, was = laid_board(arrangement.table), feature_of(arrangement.table, feature_id)
-        now = replace(was, values=was.values | values, **own)
-        return replace(board, features=tuple(now if each.id == was.id else each for each in board.features))
+        return board.having(replace(was, values=was.values | values, **own))
 
     redrawn = str(feature_id) if values or "name" in own else ""
-    return _change(by, key, encounter_id, "The referee changes something on the board", change, redrawn)
+    return change_board(by, key, encounter_id, "The referee changes something on the board", change, redrawn)
 
 
 def rub_out(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID) -> list[Entry]:
@@ -178,72 +203,4 @@ def rub_out(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID) -> list
         board, gone = laid_board(arrangement.table), feature_of(arrangement.table, feature_id)
         return replace(board, features=tuple(each for each in board.features if each.id != gone.id))
 
-    return _change(by, key, encounter_id, "The referee takes something off the board", change)
-
-
-def set_out(by: Member, key: UUID, encounter_id: UUID, who: str, centre: Point) -> list[Entry]:
-    """Put one figure on a point, or a side in ranks around it, or with `who` as "rest" all who have no place yet."""
-
-    def change(arrangement: Arrangement) -> Board:
-        table = arrangement.table
-        board, figures = laid_board(table), table.figures
-        rows = [
-            row for each, row in figures.items() if who in (each, str(row.side_id)) or (who == "rest" and not row.at)
-        ]
-        if not rows:
-            raise Refusal("There is nobody of those to set out.")
-        widest = max(table.ruleset.board.radius(table.scene[str(row.character_id)]) for row in rows)
-        taken = [row.at for row in figures.values() if row.at and row not in rows] if len(rows) > 1 else []
-        for row, point in zip(rows, _free_ranks(board, centre, len(rows), 2 * widest + ELBOW_ROOM, taken), strict=True):
-            arrangement.draft.set(row, at=point)
-        return board
-
-    return _change(by, key, encounter_id, "The referee sets figures out", change)
-
-
-def _crowded(place: Point, spacing: float, taken: Sequence[Sequence[float]]) -> bool:
-    return any(dist(place, each) < spacing - ELBOW_ROOM for each in taken)
-
-
-def _free_ranks(
-    board: Board, centre: Point, number: int, spacing: float, taken: Sequence[Sequence[float]]
-) -> list[Point]:
-    """The block grows round those who already stand there."""
-    places = ranks(board, centre, number, spacing)
-    if blocked := sum(_crowded(each, spacing, taken) for each in places):
-        places = ranks(board, centre, number + 4 * blocked, spacing)
-    return sorted(places, key=lambda each: _crowded(each, spacing, taken))[:number]
-
-
-def place_beside(arrangement: Arrangement, newcomers: Sequence[Figure], fellow: Figure) -> None:
-    """On the free places nearest to one who is already on the board, and in the same room while it has any."""
-    table, board = arrangement.table, arrangement.table.board
-    if not (board.laid and fellow.at):
-        return
-    home = fellow.at[0], fellow.at[1]
-    taken = [row.at for row in table.figures.values() if row.at]
-    spacing = 2 * table.ruleset.board.radius(table.scene[str(fellow.character_id)]) + ELBOW_ROOM
-
-    def drawbacks(place: Point) -> tuple[bool, ...]:
-        return (
-            _crowded(place, spacing, taken),
-            board.veiled(place) != board.veiled(home),
-            table.ruleset.board.barrier_between(table.scene, (home, place), unseen_too=True) is not None,
-        )
-
-    places = sorted(ranks(board, home, 4 * len(table.figures), spacing), key=drawbacks)
-    with minding_veils(arrangement):
-        for row, place in zip(newcomers, places, strict=False):
-            arrangement.draft.set(row, at=place, veiled=fellow.veiled and board.veiled(place))
-
-
-def ranks(board: Board, centre: Point, number: int, spacing: float) -> list[Point]:
-    """A block that is moved in from the edge, and closes up, as far as it must to fit on the board."""
-    files = ceil(sqrt(number))
-    rows = ceil(number / files)
-    spacing = min(spacing, board.width / files, board.height / rows)
-    half = files * spacing / 2, rows * spacing / 2
-    left = min(max(centre[0], half[0]), board.width - half[0]) - half[0]
-    top = min(max(centre[1], half[1]), board.height - half[1]) - half[1]
-    places = [(left + (x + 0.5) * spacing, top + (y + 0.5) * spacing) for y in range(rows) for x in range(files)]
-    return [rounded(each) for each in sorted(places, key=lambda each: round(dist(each, centre), 2))[:number]]
+    return change_board(by, key, encounter_id, "The referee takes something off the board", change)

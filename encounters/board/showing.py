@@ -15,9 +15,9 @@ from encounters.board.drawing import area_paths, emblem, number, pair, path_of
 from encounters.models import State
 from encounters.play.roster import show_figure
 from encounters.table import Table
-from rules.board.facet import Kind
-from rules.board.geometry import along, box_of, corners
-from rules.board.state import VEIL, Board
+from rules.board.facet import Kind, solid
+from rules.board.geometry import Segment, along, box_of, corners, segment_outside
+from rules.board.state import VEIL, Board, Feature
 
 COLOURS = 6
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
@@ -44,13 +44,15 @@ class Token(Struct, frozen=True):
 
 
 class Drawing(Struct, frozen=True):
-    id: str  # only for the referee
+    id: str  # for players, only a door's
     label: str
     shape: str
     look: str
     fill: str = ""
     edge: str = ""
     at: str = ""
+    points: str = ""  # for the referee to reshape it by
+    works: str = ""  # what a figure could do to a door: "open" or "shut"
 
 
 def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = False) -> Region:
@@ -66,6 +68,7 @@ def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = F
             "height": number(board.height),
             "move": table.encounter.move,
             "editable": live and viewer.is_referee,
+            "doors_work": live and table.in_play and not viewer.is_referee,
             "is_referee": viewer.is_referee,
             "map": table.encounter.map_id and maps.version(viewer, table),
             "drawings": sorted(drawings, key=lambda each: (LAYERS[each.shape], each.look == SLOPE)),
@@ -73,6 +76,7 @@ def show_board(viewer: Member, table: Table, *, query: str = "", still: bool = F
             "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.tone != "out"),
             "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
         }
+        context["sides_to_place"] = len({table.rows[each.id].side_id for each in context["unplaced"]})
     return Region("encounters/board/cloth.html", context)
 
 
@@ -137,11 +141,12 @@ def initials(name: str) -> str:
 
 def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
     facet, referee = table.ruleset.board, viewer.is_referee
-    kinds = {kind.key: kind for kind in facet.kinds(table.campaign.rules)}
+    kinds = facet.kinds_by_key(table.campaign.rules)
     veils = [] if referee else board.veils
     for feature in (each for each in board.features if referee or not each.hidden):
         kind, points = kinds[feature.kind], feature.points
         states = {"open": feature.open, "breached": facet.broken(table.scene, feature), "hidden": feature.hidden}
+        states["locked"] = referee and kind.opens and feature.locked and not any(states.values())
         words = [word for word, holds in states.items() if holds]
         label = ", ".join([feature.name if feature.name and (referee or kind.key != VEIL) else kind.label, *words])
         fill = edge = at = ""
@@ -150,12 +155,19 @@ def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
         elif feature.shape == "area":
             fill, edge = area_paths(points, veils)
         elif feature.shape == "line":
-            edge = path_of(feature.segments if referee else board.known(feature))
+            edge = path_of(_standing(board, kinds, feature, whole=referee))
         elif referee or not board.veiled(points[0]):
             at = pair(points[0])
         if fill or edge or at:
             look = " ".join([kind.look, *words])
-            yield Drawing(feature.id if referee else "", label, feature.shape, look, fill, edge, at)
+            works = ("shut" if feature.open else "open") if kind.opens and not states["breached"] else ""
+            named, handles = feature.id if referee or works else "", ",".join(map(pair, points)) if referee else ""
+            yield Drawing(named, label, feature.shape, look, fill, edge, at, handles, works)
+
+
+def _standing(board: Board, kinds: dict[str, Kind], line: Feature, *, whole: bool) -> list[Segment]:
+    pieces = solid(board, kinds, line, line.segments)
+    return pieces if whole else [part for each in pieces for part in segment_outside(each, board.veils)]
 
 
 def _clouds(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:

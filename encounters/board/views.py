@@ -6,6 +6,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from campaigns import pictures
 from campaigns.access import access_viewer, campaign_view, uuid_or_404
@@ -17,7 +18,7 @@ from campaigns.log.story import sees
 from campaigns.models import Member, Role
 from campaigns.web import done, request_key
 from encounters.access import access_encounter
-from encounters.board import maps, moving
+from encounters.board import doors, maps, moving
 from encounters.board.drawing import pair
 from encounters.board.forms import drag_in
 from encounters.board.showing import portrait_of, show_board
@@ -43,14 +44,23 @@ def move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
     try:
         moving.move(member, request_key(request), encounter_id, drag)
     except moving.Unsettled as unsettled:
+        door_id = unsettled.plan.door
         context = {
             "why_not": unsettled.message,
             "ways": [(each.key, each.label) for each in unsettled.plan.ways],
             "place": member.is_referee and moving.PLACE,
             "fields": {name: request.POST[name] for name in ("figure", "start", "move")},
             "to": pair(unsettled.plan.to),
+            "door": door_id and reverse("door", args=[member.campaign_id, encounter_id, door_id]),
         }
         return render(request, "encounters/board/offer.html", context, status=HTTPStatus.CONFLICT)
+    return done()
+
+
+@campaign_view("member", "POST")
+def door(request: HttpRequest, member: Member, encounter_id: UUID, feature_id: UUID) -> HttpResponse:
+    opening, who = request.POST.get("do") != "shut", request.POST.get("figure", "")
+    doors.work(member, request_key(request), encounter_id, feature_id, opening=opening, who=who)
     return done()
 
 

@@ -19,6 +19,7 @@ from rules.fields import Field, Number, Pick, Picks, Text, Toggle
 from rules.refusal import Refusal
 
 MORE = "More"
+STILL_FELT = "They still see whatever shows on a figure, such as a wound."
 
 
 class Order(Struct, frozen=True):
@@ -69,7 +70,7 @@ def order_form(
             yield Number("bonus", "Free modifier", section=MORE, required=False, low=-20, high=20)
             yield Text("reason", "Reason for it", "", section=MORE, required=False, limit=60)
         if member.is_referee and not action.secret:
-            yield Toggle("in_secret", "Keep it from the players", False, section=MORE)
+            yield Toggle("in_secret", "Keep it from the players", False, STILL_FELT, section=MORE)
 
     form = Questions(ask, data, follow=action.edits or not sent, chips=True, forgiving=not sent)
     if form.values.get("bonus") and not form.values.get("reason") and sent:

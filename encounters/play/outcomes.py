@@ -6,7 +6,7 @@ from characters.belongings.store import kit_changes
 from encounters.draft import Draft
 from encounters.numbering import give_number
 from encounters.table import Table
-from rules.actions import Action
+from rules.actions import Action, FigureAction
 from rules.play import AnyPlay
 
 
@@ -15,11 +15,16 @@ def outcome_of(
 ) -> Outcome:
     draft, after, encounter = draft or Draft(), play.scene, table.encounter
     move, rows = encounter.move, table.figures
+    actor = table.scene.figures.get(command.actor) if isinstance(command, FigureAction) else None
+    unknown = secret or command.secret or (actor and actor.hidden and not actor.played)
     for figure_id in play.touched:
         figure, row = after[figure_id], rows.get(figure_id)
         character = row.character if row else table.bystanders[figure_id]
         had = character.read_kit()
-        draft.rewrite(character, "status", figure.status)
+        status = figure.status
+        if unknown and row and not figure.hidden:
+            status = table.ruleset.kept_secret(table.scene[figure_id].status, status, after.rules)
+        draft.rewrite(character, "status", status)
         if figure.card != character.read_card(table.campaign):
             draft.rewrite(character, "card", figure.card)
         draft.add(*kit_changes(figure_id, {item: count - had.get(item, 0) for item, count in figure.kit.items()}))

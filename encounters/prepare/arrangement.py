@@ -96,6 +96,8 @@ class Arrangement:
     def commit(self, row: Figure) -> None:
         """Bring a character into the fight. An extra gets its own copy of its type's card, kit and purse."""
         character = row.character
+        if character.archived:
+            raise Refusal(f"{character} is out of play. Bring them back first, under Characters.", "who")
         if character.engaged_in not in (None, self.encounter.pk):
             other = Encounter.objects.get(pk=character.engaged_in)
             raise Refusal(f"{character} is still in {other}. Finish that, or have them leave it.", "who")

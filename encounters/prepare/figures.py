@@ -1,6 +1,7 @@
 """Adding, changing and removing an encounter's sides and figures."""
 
 from collections.abc import Iterator, Mapping
+from itertools import count as counting
 from typing import Any, Literal
 from uuid import UUID
 
@@ -124,7 +125,9 @@ def save_side(
         elif len(sides) >= MOST_SIDES or arrangement.table.between_fights:
             raise Refusal(f"An encounter has no more than {MOST_SIDES} sides.", "name")
         else:
-            side = new_side(encounter, values["name"], encounter.sides.count())
+            names = ("Other foes" if number == 1 else f"Other foes {number}" for number in counting(1))
+            unused = next(name for name in names if all(name != each.name for each in sides.values()))
+            side = new_side(encounter, values.get("name", unused), encounter.sides.count())
             side.removed = True
             side.save()
             sides[str(side.pk)] = side

@@ -1,5 +1,6 @@
 """The referee's page for an encounter's sides, figures and notes, before the start and during play."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, cast, get_args
 from uuid import UUID
@@ -44,6 +45,9 @@ def side(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID
     key = request_key(request)
     if side_id and request.POST.get("step") == "remove_side":
         figures.remove_side(member, key, encounter_id, side_id)
+        return done()
+    if not side_id and "step" in request.POST:
+        figures.save_side(member, key, encounter_id, None, {})
         return done()
     if side_id and "step" in request.POST:
         figures.change_side_figures(member, key, encounter_id, side_id, _step(request))
@@ -92,6 +96,7 @@ def _small_form(
 
 def _page(request: HttpRequest, member: Member, table: Table, details: Any = None, adding: Any = None) -> HttpResponse:
     encounter, choices = table.encounter, who_choices(member)
+    taking_part, latecomers = table.figures, _latecomers(table)
     sides = [
         {
             "id": row.pk,
@@ -100,8 +105,9 @@ def _page(request: HttpRequest, member: Member, table: Table, details: Any = Non
             "figures": [
                 _figure(table, one)
                 for one in table.rows.values()
-                if one.side_id == row.pk and one.presence != Presence.ABSENT
+                if one.side_id == row.pk and (one.presence == Presence.LEFT or str(one.character_id) in taking_part)
             ],
+            "latecomers": latecomers.get(row.pk, []),
             "form": (adding or {}).get(row.pk) or AddFiguresForm(choices, row),
         }
         for each, row in table.sides.items()
@@ -115,6 +121,18 @@ def _page(request: HttpRequest, member: Member, table: Table, details: Any = Non
         "details": details or details_form(encounter),
     }
     return form_page(request, "encounters/prepare.html", context)
+
+
+def _latecomers(table: Table) -> dict[UUID, list[tuple[UUID, str]]]:
+    """Those who have joined a party since it was put in the encounter, by the side that most of it is on."""
+    if table.encounter.state != State.PREPARING:
+        return {}
+    places = Counter((row.character.party_id, row.side_id) for row in table.figures.values() if row.character.party_id)
+    sides: dict[UUID | None, UUID] = dict(place for place, _ in reversed(places.most_common()))
+    found: dict[UUID, list[tuple[UUID, str]]] = {}
+    for each in table.campaign.characters.filter(party__in=sides, archived=False).exclude(pk__in=table.rows):
+        found.setdefault(sides[each.party_id], []).append((each.pk, each.name))
+    return found
 
 
 def _figure(table: Table, row: Figure) -> dict[str, Any]:

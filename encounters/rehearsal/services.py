@@ -14,7 +14,7 @@ from campaigns.access import require_referee
 from campaigns.log.changes import plain
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Member
-from encounters.board.services import place_beside
+from encounters.board.setting_out import place_beside
 from encounters.models import Encounter, State
 from encounters.prepare.arrangement import MOST_FIGURES, arranging
 from encounters.rehearsal import queue, staging

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from campaigns.models import Member
 from encounters.board import services
 from encounters.board.forms import points_in
+from encounters.board.setting_out import set_out
 from encounters.models import Encounter
 from encounters.table import Table
 from rules.board.geometry import Point, along, edges
@@ -64,8 +65,9 @@ def lay_ford(member: Member, ford: Encounter) -> None:
 
 def lay_gaol(member: Member, gaol: Encounter) -> None:
     lay_out(member, gaol, (28, 16), GAOL, GAOL_PLACES, natural=False)
-    door = next(each for each in Table.of(member, gaol.pk).board.features if each.kind == "strong_door")
-    services.alter(member, uuid4(), gaol.pk, UUID(door.id), {"open": True})
+    for each in Table.of(member, gaol.pk).board.features:
+        if state := {"strong_door": {"open": True}, "door": {"locked": True}}.get(each.kind):
+            services.alter(member, uuid4(), gaol.pk, UUID(each.id), state)
 
 
 def lay_out(
@@ -83,7 +85,7 @@ def lay_out(
         outline = _smoothed(_smoothed(points)) if natural and len(points) > 3 else points
         services.draw(member, uuid4(), encounter.pk, kind, outline, name, **values)
     for figure in Table.of(member, encounter.pk).scene.figures.values():
-        services.set_out(member, uuid4(), encounter.pk, figure.id, places[figure.name])
+        set_out(member, uuid4(), encounter.pk, figure.id, places[figure.name])
 
 
 def _smoothed(outline: Sequence[Point]) -> list[Point]:

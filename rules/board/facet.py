@@ -1,16 +1,18 @@
 """What a rule set says about the board. If it says nothing, figures move as far as they like."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from rules.actions import Action, FigureAction
-from rules.board.geometry import Point, Polygon, Segment, along, corners, crossing, inches, stretches
+from rules.board.geometry import Point, Polygon, Segment, along, corners, crossing, inches, less, stretches
 from rules.board.state import VEIL, Board, Feature, Shape
 from rules.fields import Field
 from rules.play import AnyPlay
 from rules.scene import AnyFigure, AnyScene
+
+ARMS_LENGTH = 0.3  # between bases that still count as touching
 
 
 class Kind(Struct, frozen=True):
@@ -24,6 +26,7 @@ class Kind(Struct, frozen=True):
     questions: tuple[Field, ...] = ()
     bars: bool = False  # stops movement and sight
     opens: bool = False
+    locked: bool = False  # to begin with
     secret: bool = False  # begins hidden
 
 
@@ -85,6 +88,9 @@ class BoardRules:
             VEIL_KIND,
         )
 
+    def kinds_by_key(self, rules: Any) -> dict[str, Kind]:
+        return {kind.key: kind for kind in self.kinds(rules)}
+
     def radius(self, figure: AnyFigure) -> float:
         """Of its base."""
         return 0.5
@@ -109,27 +115,56 @@ class BoardRules:
         """The ground that a command would cover."""
         return ()
 
-    def barrier_between(self, scene: AnyScene, path: Segment, *, unseen_too: bool = False) -> Kind | None:
-        """In play only what players can see counts, so that no refusal tells of anything else."""
+    def barrier_between(self, scene: AnyScene, path: Segment, *, only_known: bool = False) -> Feature | None:
+        """What a player is told must rest on `only_known`, or it would map an unrevealed area."""
         board = scene.board
         assert board
         met = [
-            (share, feature)
+            (share, feature, segment)
             for feature in board.features
             if feature.shape == "line" and not (feature.open or feature.hidden)
             for segment in feature.segments
             if (share := crossing(path, segment)) is not None
         ]
-        for share, feature in sorted(met, key=lambda each: each[0]):
-            kind = next(each for each in self.kinds(scene.rules) if each.key == feature.kind)
-            if kind.bars and (unseen_too or not board.veiled(along(*path, share))) and not self.broken(scene, feature):
-                return kind
+        kinds = self.kinds_by_key(scene.rules) if met else {}
+        for share, feature, segment in sorted(met, key=lambda each: each[0]):
+            unknown = only_known and board.veiled(along(*path, share))
+            if kinds[feature.kind].bars and not unknown and not self.broken(scene, feature):
+                pieces = solid(board, kinds, feature, [segment])
+                if any(crossing(path, each) is not None for each in pieces):
+                    return feature
         return None
+
+    def word_for(self, scene: AnyScene, feature: Feature) -> str:
+        return self.kinds_by_key(scene.rules)[feature.kind].label.lower()
+
+    def walled_off(self, scene: AnyScene, start: Point, end: Point, *, only_known: bool = False) -> str:
+        barrier = self.barrier_between(scene, (start, end), only_known=only_known)
+        return f"behind the {self.word_for(scene, barrier)}" if barrier else ""
+
+    def out_of_aim(self, scene: AnyScene, start: Point, end: Point, *, unseen: bool = False) -> str:
+        """Only an `unseen` shot goes into or across an unrevealed area, so that no refusal tells what is in one."""
+        assert scene.board
+        if not (unseen or scene.board.veiled(start)) and enters_the_unknown(scene.board, (start, end)):
+            return self.walled_off(scene, start, end, only_known=True) or "beyond what has been revealed"
+        return self.walled_off(scene, start, end)
 
     def obstruction(self, scene: AnyScene, figure: AnyFigure, to: Point) -> str:
         assert figure.at
-        kind = self.barrier_between(scene, (figure.at, to))
-        return f"The {kind.label.lower()} is in the way." if kind else ""
+        barrier = self.barrier_between(scene, (figure.at, to))
+        return f"The {self.word_for(scene, barrier)} is in the way." if barrier else ""
+
+    def stands_at(self, board: Board, figure: AnyFigure, line: Feature) -> bool:
+        gap = board.gap_to(line, figure.at) if figure.at else None
+        return gap is not None and round(gap - self.radius(figure), 1) <= ARMS_LENGTH
+
+
+def solid(board: Board, kinds: Mapping[str, Kind], line: Feature, segments: Sequence[Segment]) -> list[Segment]:
+    """These parts of a line, less the doorway of any door that is drawn along them."""
+    if kinds[line.kind].opens:
+        return list(segments)
+    doorways = [each for door in board.features if kinds[door.kind].opens for each in door.segments]
+    return [piece for each in segments for piece in less(each, doorways)]
 
 
 def enters_the_unknown(board: Board, path: Segment) -> bool:

@@ -10,6 +10,7 @@ Polygon = Sequence[Point]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 HAIR = 1e-6
+FLUSH = 0.02  # what rounding can put between a line and a point that was laid on it
 
 
 def inches(one: Point, other: Point) -> float:
@@ -62,6 +63,24 @@ def crossing(path: Segment, other: Segment) -> float | None:
     share = ((c[0] - a[0]) * oy - (c[1] - a[1]) * ox) / turn
     theirs = ((c[0] - a[0]) * py - (c[1] - a[1]) * px) / turn
     return share if -HAIR <= share <= 1 + HAIR and -HAIR <= theirs <= 1 + HAIR else None
+
+
+def lies_along(segment: Segment, other: Segment, slack: float = FLUSH) -> bool:
+    return all(dist(nearest(other, end), end) <= slack for end in segment)
+
+
+def less(segment: Segment, gaps: Iterable[Segment]) -> list[Segment]:
+    """What is left of it without those of the gaps that lie along it."""
+    start, end = segment
+    inside = (gap for gap in gaps if lies_along(gap, segment))
+    pieces, reached = [], 0.0
+    for near, far in sorted(sorted(dist(start, point) for point in gap) for gap in inside):
+        pieces.append((towards(start, end, reached), towards(start, end, max(near, reached))))
+        reached = max(reached, far)
+    if not pieces:
+        return [segment]
+    pieces.append((towards(start, end, min(reached, dist(start, end))), end))
+    return [each for each in pieces if dist(*each) > HAIR]
 
 
 def stretches(path: Segment, polygons: Iterable[Polygon]) -> Iterator[Segment]:

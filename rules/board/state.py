@@ -1,11 +1,13 @@
 """What an encounter's board holds. It is saved as JSON, so a new field needs a default."""
 
 from itertools import pairwise
+from math import dist
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rules.board.geometry import Box, Point, Segment, box_of, segment_outside, within
+from rules.board.geometry import Box, Point, Segment, box_of, nearest, segment_outside, within
 
 # An area is an outline, a line has two or more points, a box has two opposite corners, and a spot has one point.
 Shape = Literal["area", "line", "box", "spot"]
@@ -21,6 +23,7 @@ class Feature(Struct, frozen=True, omit_defaults=True):
     values: dict[str, Any] = {}  # the answers to its kind's questions
     hidden: bool = False
     open: bool = False  # of a door
+    locked: bool = True  # a shut door that no figure can open
 
     @property
     def segments(self) -> list[Segment]:
@@ -48,6 +51,14 @@ class Board(Struct, frozen=True):
         """As much of a line as players can see."""
         veils = self.veils
         return [] if line.hidden else [piece for each in line.segments for piece in segment_outside(each, veils)]
+
+    def gap_to(self, line: Feature, point: Point) -> float | None:
+        """To the nearest part that players can see."""
+        return min((dist(nearest(each, point), point) for each in self.known(line)), default=None)
+
+    def having(self, feature: Feature) -> "Board":
+        """With this in place of the feature that has its id."""
+        return replace(self, features=tuple(feature if each.id == feature.id else each for each in self.features))
 
     def find(self, feature_id: str) -> Feature | None:
         return next((each for each in self.features if each.id == feature_id), None)

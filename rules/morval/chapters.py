@@ -9,8 +9,9 @@ from rules.morval.melee.chapter import CHAPTER as MELEE
 from rules.morval.missiles.chapter import CHAPTER as MISSILES
 from rules.morval.nerve.chapter import CHAPTER as NERVE
 from rules.morval.terms import Scene
+from rules.morval.unnoticed import CHAPTER as UNNOTICED
 
-CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, HAZARDS, DEALINGS, BOARD)
+CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, HAZARDS, DEALINGS, BOARD, UNNOTICED)
 
 
 def dues(scene: Scene) -> list[Due]:

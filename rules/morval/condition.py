@@ -119,10 +119,10 @@ def run_down(play: Play, figure_id: str, clock: Literal["rounds", "moves", "hour
         elif effect.left > by:
             kept.append(effect.lasting(effect.left - by))
         else:
-            ended.append(effect.condition)
+            ended.append(effect)
     play.set_status(figure_id, effects=tuple(kept))
-    for key in ended:
+    for key, secret in ((effect.condition, effect.secret) for effect in ended):
         if figure.status.harm != "dead" and key not in conditions(play[figure_id]):
             condition = play.rules.conditions[key]
             private = [figure_id] if condition.unseen else []
-            play.say("{who} is no longer {what}", who=figure, what=condition.label, gives_away=private)
+            play.say("{who} is no longer {what}", who=figure, what=condition.label, gives_away=private, secret=secret)

@@ -19,10 +19,11 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
     if figure.stance.morale.moves:
         details[figure.stance.morale.state] = count(figure.stance.morale.moves, "move")
     keys = conditions(figure) + ["bandaged"] * (status.bandaged and status.harm == "wounded")
+    secrets = {effect.condition for effect in status.effects if effect.secret}
     found = [
         Badge(condition.label, condition.help, condition.tone, details.get(key, ""), condition.unseen, key == "fled")
         for key in keys
-        if (condition := rules.conditions[key])
+        if key not in secrets and (condition := rules.conditions[key])
     ]
     if status.harm != "dead":
         if status.mounted:

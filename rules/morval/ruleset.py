@@ -29,6 +29,7 @@ from rules.morval.state.nerve import SideState
 from rules.morval.state.status import Ground, Stance, Status
 from rules.morval.tactics.tactics import TACTICS
 from rules.morval.terms import Figure, Scene
+from rules.morval.unnoticed import kept_secret
 from rules.ruleset import RuleSet
 
 ACTIONS = {action.key: action for chapter in (*CHAPTERS, CLOCK) for action in chapter.actions}
@@ -101,5 +102,6 @@ MORVAL = RuleSet(
     tactics=TACTICS,
     calendar=THIRTEEN_MOONS,
     clock=Clock(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),
+    kept_secret=kept_secret,
     board=MorvalBoard(),
 )

@@ -1,6 +1,7 @@
 import "./morphing.js";
 import "./requests.js";
 import "./live.js";
+import "./redrawing.js";
 import "./market.js";
 import "./field-notes.js";
 import "./jump.js";

@@ -55,7 +55,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   const { xhr, elt } = event.detail;
   if (xhr.status < 500) keys.delete(elt);
   const redirect = xhr.getResponseHeader("HX-Redirect");
-  const isLive = document.querySelector("[data-stream]");
+  const isLive = document.querySelector("[data-stream]:not([data-redraws])");
   if (xhr.status < 300) {
     markSent(elt);
     if (elt.closest("dialog")) dialog.close();

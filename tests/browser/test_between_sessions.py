@@ -42,7 +42,7 @@ def test_a_player_spends_the_loot_and_the_referee_looks_it_over(sample):
     follow(page, "Give, split")
     button(page, "Split equally").click()
     expect(page.locator("#purse")).to_have_text("3 pfenni")
-    expect(page.locator("#ledger")).to_contain_text("Orla has 25 pezzi")
+    expect(page.locator("#ledger")).to_contain_text("Orla gets 25 pezzi")
 
     visit(page, "Odo", "Orla")
     page.get_by_label("Search the wares").fill("shields")

@@ -162,7 +162,7 @@ def test_by_keyboard_a_figure_is_moved_and_a_door_drawn_and_changed(sample):
     button(page, "Gate").press("Enter")
     press("ArrowDown", "Enter", "ArrowDown", "ArrowDown", "Enter", "Enter")
     expect(doors.last.locator(".edge")).to_have_attribute("d", "M14 8.5L14 9.5")
-    button(page, "Change or rub out…").press("Enter")
+    button(page, "Move, change or rub out…").press("Enter")
     doors.last.press("Enter")
     page.get_by_label("Stands open").check()
     page.get_by_label("Breach strength").press("Enter")

@@ -92,7 +92,7 @@ def test_a_new_character_is_out_of_play_until_approved(referee, player, approval
     assert player.post("admit", ann, approve="yes").status == player.post("archive", ann, restore="yes").status == 404
     page = referee.get("home")
     assert "to join as a new character" in page
-    assert "Sword +1" in page
+    assert "Sword" in page
 
     page.button("/admit/").send()
 

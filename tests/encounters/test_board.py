@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.pictures import checked, keep
-from encounters.board.services import place_beside
+from encounters.board.setting_out import place_beside
 from encounters.models import Encounter
 from encounters.prepare.arrangement import arrange
 from rules.board.facet import BoardRules
@@ -318,3 +318,56 @@ def test_the_board_takes_no_more_queries_for_more_figures(referee, field, bandit
     put(referee, field, "rest", "20 14")
 
     assert queries() == few
+
+
+def test_every_side_is_set_out_apart_in_one_press(referee, prepared, bandits, bandit_type):
+    referee.post("new-side", prepared, step="add")
+    factories.add_figures(referee.member, prepared, bandit_type, 4, side=prepared.sides.get(name="Other foes"))
+    referee.post("board", prepared, width=30, height=18)
+
+    assert referee.get("board", prepared).button("/set-out/").send().status == 204
+    for one, other in combinations(prepared.figures.all(), 2):
+        assert 1 <= dist(one.at, other.at) < 3 if one.side_id == other.side_id else dist(one.at, other.at) > 6
+
+
+def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, player, other_player, field, will):
+    draw(referee, field, "inner_wall", "7 0,7 20")
+    door = draw(referee, field, "door", "7.2 4,6.9 6")
+    assert fresh(field).board["features"][-1]["points"] == [[7, 4], [7, 6]]
+    assert 'd="M7 0L7 4M7 6L7 20"' in player.get("table", field).html
+    assert "Move up to it to open it" in drag(player, field, will, "9 5")
+    assert "Move up to the door first" in player.post("door", field, door)
+
+    drag(player, field, will, "6.3 5")
+    assert "Move up to the door first" in other_player.post("door", field, door, figure=will)
+    referee.get("feature", field, door).form("locked").send(locked=True)
+    assert "locked" not in player.get("table", field).html
+    player.post("door", field, door)
+    assert "Wide Will tries the door, which is locked" in player.get("table", field)
+
+    referee.get("feature", field, door).form("locked").send(locked=False)
+    assert drag(player, field, will, "9 5").button(f"/doors/{door}/").send().status == 204
+    assert "already open" in player.post("door", field, door)
+    assert player.post("door", field, door, do="shut").status == 204
+    referee.undo(last_entry())
+    assert drag(player, field, will, "7.7 5").status == 204
+    referee.act(field, will, "set_status", harm="dead")
+    assert "able to act" in player.post("door", field, door, do="shut")
+
+
+def test_a_player_cannot_try_what_is_unrevealed_or_no_door(referee, player, field):
+    draw(referee, field, "veil", "5.5 0,12 20")
+    for kind, points in (("door", "5.7 4,5.7 6"), ("trap", "5 5"), ("inner_wall", "4.5 4,4.5 6")):
+        feature = draw(referee, field, kind, points)
+        assert feature not in player.get("table", field).html
+        assert player.post("door", field, feature).status == 404
+
+
+def test_moving_an_unrevealed_area_covers_and_uncovers_figures(referee, player, field, bandits):
+    veil = draw(referee, field, "veil", "19 0,30 20")
+
+    assert "two opposite corners" in referee.post("feature", field, veil, points="1 1,1 5")
+    assert referee.post("feature", field, veil, points="12 0,16 6").status == 204
+    assert [str(each.pk) in tokens(player.get("table", field)) for each in bandits] == [False, True, True]
+    referee.undo(last_entry())
+    assert [str(each.pk) in tokens(player.get("table", field)) for each in bandits] == [True, True, False]

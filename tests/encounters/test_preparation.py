@@ -6,6 +6,7 @@ from characters.models import Character
 from encounters.models import Encounter
 from encounters.prepare.arrangement import MOST_FIGURES
 from encounters.table import Table
+from tests import factories
 from tests.factories import EncounterFactory, add_figures, start
 from tests.state import fresh, game_state, last_entry
 
@@ -226,3 +227,21 @@ def test_only_an_encounter_in_preparation_is_deleted_and_it_takes_only_its_extra
 
     assert step(referee, fight, "delete").status == 409
     assert (set(Character.objects.all()), Encounter.objects.get()) == (characters, fight)
+
+
+def test_one_who_retires_after_the_preparing_takes_no_part(referee, player, prepared, bandits, will):
+    player.post("archive", will)
+    assert str(will.pk) not in referee.get("prepare", prepared).html
+
+    referee.post("encounter-step", prepared, step="start")
+    assert (fresh(prepared).state, fresh(will).engaged_in) == ("running", None)
+    assert "Wide Will" not in referee.get("table", prepared)
+
+
+def test_one_who_joins_the_party_after_the_preparing_is_offered(referee, campaign, party, prepared, knight):
+    factories.CharacterFactory(campaign=campaign, party=party, name="Hob")
+    referee.post("figure", prepared, knight, step="remove")
+    page = referee.get("prepare", prepared)
+
+    assert "Hob is of this party, but not in the encounter" in page
+    assert "Sir Hardasbras is of this party" not in page

@@ -199,3 +199,17 @@ def test_the_referee_sees_as_a_player_does_and_cannot_act_so(referee, player, ot
     order = referee.get("panel", ambush, actor=will, action="toil", **as_player).form("stamp")
     assert "looking on as Pip" in order.send(do="throw")
     assert fresh(will).status == will.status
+
+
+def test_a_state_with_no_outward_sign_that_came_in_secret_is_the_referees_alone(referee, player, fight, will):
+    stream = player.watch(fight)
+    referee.act(fight, will, "set_status", add="charmed", clock="moves", left=1, in_secret=True)
+    referee.act(fight, will, "give_dose", kind="soporific")
+
+    assert stream.next() == ""
+    assert "Wide Will is charmed and drugged with a soporific, and shows no sign of it" in referee.get("table", fight)
+    for page in (player.get("table", fight), player.get("home"), player.get("character", will)):
+        assert "charmed" not in page.everything
+    referee.end_move(fight)
+    assert "no longer charmed" in referee.get("table", fight)
+    assert "charmed" not in player.get("table", fight).everything

@@ -16,6 +16,7 @@ from characters.models import Character
 from characters.personal import set_portrait
 from encounters import services
 from encounters.board import services as board
+from encounters.board.setting_out import set_out
 from morval_site.exchange.playable import check_card
 from rules.registry import RULE_SETS
 from tests import factories
@@ -62,7 +63,7 @@ def test_an_encounter_arrives_as_it_was_prepared_without_the_party(referee, otto
     services.edit(by, uuid4(), prepared.pk, {"notes": "They want the chest."})
     board.lay(by, uuid4(), prepared.pk, 30, None, checked(png(), 100))
     board.draw(by, uuid4(), prepared.pk, "door", [(1, 1), (5, 1)])
-    board.set_out(by, uuid4(), prepared.pk, str(thugs[0].pk), (9, 9))
+    set_out(by, uuid4(), prepared.pk, str(thugs[0].pk), (9, 9))
     factories.start(by, prepared)
     Character.objects.filter(pk=thugs[0].pk).update(status={"harm": "dead"})
     before = row_counts()

@@ -1,6 +1,7 @@
 import pytest
 
 from characters.market.models import Deal
+from tests.driver import Stream
 from tests.factories import CharacterFactory, MerchantFactory
 from tests.market.shopping import basket, coins, deal, fund, trade
 from tests.state import everything_stored, fresh, game_state, last_entry
@@ -186,3 +187,27 @@ def test_a_debt_waits_while_its_debtor_is_retired(referee, player, odo, will):
     assert referee.get("market").response.context["bound"] == []
     player.post("archive", will, restore="yes")
     assert len(referee.get("market").response.context["bound"]) == 1
+
+
+def test_a_deal_in_a_running_encounter_takes_the_move(referee, player, odo, will, fight, bandits):
+    fund(will, 1000)
+    trade(player, odo, will, {"Torch": 1})
+
+    assert "already made a deal this move" in player.look(fight, will, "shoot")
+    assert "a deal takes a move" in trade(player, odo, will, {"Torch": 1})
+    assert coins(will) == [920]
+    referee.undo(last_entry())
+    assert "already made a deal" not in player.look(fight, will, "shoot")
+    referee.post("encounter-step", fight, step="pause")
+    for _ in range(2):
+        trade(player, odo, will, {"Torch": 1})
+    assert coins(will) == [840]
+
+
+def test_the_markets_stream_tells_a_player_of_nothing_secret(referee, player, odo, will, bandit_type):
+    stream = Stream(player, player.url("changes-stream"))
+
+    referee.post("purse", bandit_type, amount="5", direction="in")
+    assert stream.next() == ""
+    referee.post("edit-merchant", odo, open="no")
+    assert "live-stamp" in stream.next()

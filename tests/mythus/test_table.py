@@ -6,7 +6,8 @@ from uuid import uuid4
 import pytest
 
 from encounters.board.moving import Drag, move
-from encounters.board.services import lay, set_out
+from encounters.board.services import lay
+from encounters.board.setting_out import set_out
 from encounters.play.due import digest, due_for
 from encounters.play.services import settle_all
 from encounters.table import Table

@@ -8,7 +8,11 @@ from rules.board.state import Board, Feature
 from rules.morval.board.going import Go
 from rules.morval.chapters import dues
 from rules.morval.clock.moves import EndMove
+from rules.morval.dealings.influence import Charm, Coerce
 from rules.morval.hazards.breaching import Breach
+from rules.morval.hazards.drugs import OfferDrug
+from rules.morval.hazards.jumps import WideJump
+from rules.morval.hazards.movement import Move
 from rules.morval.magic.actions import Cast
 from rules.morval.magic.later import SpellMove
 from rules.morval.melee.actions import Fight
@@ -257,3 +261,90 @@ def test_a_rule_set_that_says_nothing_lets_figures_go_any_distance_but_not_throu
 
     assert told(throw(scene, free.command)) == ["Will moves 29″"]
     assert (free.why_not, barred.why_not) == ("", "The wall is in the way.")
+
+
+def veil(left, right):
+    return Feature("veil", "veil", "box", ((left, 0), (right, 20)))
+
+
+def test_a_wall_in_an_unrevealed_area_stops_shots_and_moves_made_there():
+    archer = at(WILL, 6, hidden=True)
+    scene = on_board(archer, at(bandit(), 0), veil(2, 10), line("inner_wall", 4))
+
+    with pytest.raises(Refusal, match="behind the inner wall"):
+        throw(scene, Shoot(actor="will", target="bandit"))
+    with pytest.raises(Refusal, match="inner wall is in the way"):
+        go(scene, 3)
+    assert Shoot(actor="will", target="bandit").summary(on_board(archer, at(bandit(), 0), veil(2, 10)))
+
+
+@pytest.mark.parametrize("inside", [[], [line("inner_wall", 4)]])
+def test_a_shot_across_an_unrevealed_area_is_refused_alike_whatever_is_in_it(inside):
+    scene = on_board(at(WILL, 0), at(bandit(), 9), veil(2, 6), *inside)
+
+    with pytest.raises(Refusal, match="beyond what has been revealed"):
+        throw(scene, Shoot(actor="will", target="bandit"))
+
+
+@pytest.mark.parametrize(
+    ("opened", "y", "why_not"),
+    [(False, 10, "The door is in the way."), (True, 10, ""), (True, 11.1, "The inner wall is in the way.")],
+)
+def test_a_door_drawn_along_a_wall_is_a_way_through_it(opened, y, why_not):
+    door = Feature("door", "door", "line", ((3, 11), (3, 9)), values={"strength": 6}, open=opened)
+    scene = on_board(at(WILL, 0, y), line("inner_wall", 3), door)
+
+    assert Go(actor="will", to=(5, y)).hindrance(scene) == why_not
+
+
+@pytest.mark.parametrize(
+    ("hedge", "dragged_to", "face", "ends"),
+    [(2, 6, 7, 6), (2, 6, 6, 5), (2, 6, 5, 4), (2, 5, 5, 4), (2, 4, 5, 4), (4, 6, 4, 4.6)],
+)
+def test_inches_lost_in_a_jump_come_off_the_move_but_leave_the_figure_across(hedge, dragged_to, face, ends):
+    scene = settled(go(on_board(at(WILL, 0), line("wide", hedge, inches=2)), dragged_to), "jump", face)
+
+    assert scene["will"].at == (ends, 10)
+    assert "Too far" in Go(actor="will", to=(ends + 0.1, 10)).hindrance(scene)
+
+
+def test_inches_lost_in_a_jump_come_off_a_move_without_a_board():
+    scene = throw(stage(WILL), WideJump(actor="will", inches=2), 5).scene
+
+    assert Move(actor="will").summary(scene) == "Up to 4″ (Mo 6, lost in a jump −2)"
+    assert Move(actor="will").summary(throw(scene, EndMove()).scene) == "Up to 6″ (Mo 6)"
+
+
+def test_a_legs_length_and_the_moves_so_far_are_rounded_alike():
+    play = throw(on_board(at(WILL, 0)), Go(actor="will", to=(4.05, 10.1)))
+
+    assert told(play) == ["Will moves 4.1″", "Will has gone 4.1″ of 6″ (Mo 6)"]
+
+
+def test_a_drug_is_offered_at_arms_length():
+    offer = OfferDrug(actor="will", victim="bandit", kind="soporific", strength=1, waive=True)
+
+    with pytest.raises(Refusal, match="5″ away"):
+        throw(on_board(at(WILL, 0), at(bandit(), 5)), offer)
+    assert throw(on_board(at(WILL, 0), at(bandit(), 1)), offer, 6).scene["bandit"].status.doses
+
+
+@pytest.mark.parametrize(("between", "lasts"), [([], True), ([line("inner_wall", 3)], False)])
+def test_the_cowed_obey_only_while_they_see_the_coercer(between, lasts):
+    scene = throw(on_board(at(KNIGHT, 0), at(bandit(), 5), *between), Coerce(actor="knight", victim="bandit"), 1).scene
+
+    assert having(scene, "cowed") == {"bandit"}
+    assert bool(having(throw(scene, EndMove()).scene, "cowed")) == lasts
+
+
+@pytest.mark.parametrize(
+    ("action", "face", "states"),
+    [(Charm, 0, [("persuaded", 1)]), (Charm, 1, []), (Coerce, 0, [("coerced", 24)]), (Coerce, 3, [])],
+)
+def test_charm_and_coercion_last_and_help_a_drug_down(action, face, states):
+    talker = changed(KNIGHT, card={"ci": 1, "tc": 3})
+    scene = throw(stage(talker, bandit()), action(actor="knight", victim="bandit"), face).scene
+    *_, circumstances = OfferDrug.fields(scene, talker, {"victim": "bandit", "waive": True})
+
+    assert [(each.condition, each.left) for each in scene["bandit"].status.effects] == states
+    assert circumstances.default == ("influenced",) * len(states)

@@ -7,7 +7,8 @@ from rules.actions import Action
 from rules.board.facet import Cloud, Way
 from rules.board.geometry import Point, Polygon, circle
 from rules.morval.board.areas import outline
-from rules.morval.board.going import Go, steed_of
+from rules.morval.board.going import Go
+from rules.morval.board.pace import steed_of
 from rules.morval.board.terrain import Terrain
 from rules.morval.hazards.allowance import Gait, fleeing
 from rules.morval.hazards.movement import GAITS, gait_taken

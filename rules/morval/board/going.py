@@ -7,18 +7,15 @@ from typing import ClassVar
 from rules.board.facet import Step
 from rules.board.geometry import Point, Segment, crossing, nearest, rounded, towards
 from rules.board.state import Board
-from rules.morval.board.measuring import in_contact
+from rules.morval.board.pace import allowed_over, bring_along, length_of, steed_of
 from rules.morval.board.terrain import TERRAIN, ground_covered
-from rules.morval.condition import conditions, prevented
-from rules.morval.hazards.allowance import Allowance, Gait, Going, allowance, fleeing, moving_spells
-from rules.morval.hazards.gear import steeds
-from rules.morval.hazards.jumps import FAILED
+from rules.morval.condition import conditions
+from rules.morval.hazards.allowance import Allowance, Gait, fleeing, moving_spells
+from rules.morval.hazards.jumps import FAILED, RUN_UP
 from rules.morval.hazards.movement import GAITS, cannot_move, gait_taken, rules_out, take_gait, travel
 from rules.morval.magic.later import inches_thrown
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
-
-RUN_UP = 0.6  # inches short of an obstacle at which a figure that fails is left
 
 
 class Go(Step, frozen=True, kw_only=True):
@@ -32,18 +29,10 @@ class Go(Step, frozen=True, kw_only=True):
         return ground_covered(board, path) + Counter(dict(scene[self.actor].stance.covered))
 
     def length(self, scene: Scene) -> float:
-        return round(sum(length for kind, length in self.covered(scene).items() if kind != "slope") / 100, 1)
+        return length_of(self.covered(scene))
 
     def allowance(self, scene: Scene) -> Allowance:
-        actor, covered = scene[self.actor], self.covered(scene)
-        thrown = inches_thrown(actor)
-        if thrown is not None and "levitating" in conditions(actor):
-            return Allowance(thrown, ("levitating",))
-        surface = max(("bad", "good", "paved"), key=lambda key: (covered[key], key == "good"))
-        deep = covered["deep"] + covered["marsh"]
-        going = Going(self.gait, surface, covered["slope"] > 0, covered["ford"] / 100, deep / 100)
-        allowed = allowance(actor, scene.rules, going, steed=steed_of(scene, actor))
-        return allowed if thrown is None or allowed.inches <= thrown else Allowance(thrown, ("as thrown",))
+        return allowed_over(scene, scene[self.actor], self.gait, self.covered(scene))
 
     def hindrance(self, scene: Scene) -> str:
         actor = scene[self.actor]
@@ -76,9 +65,7 @@ class Go(Step, frozen=True, kw_only=True):
         play.set_stance(actor.id, crossings=() if "levitating" in conditions(actor) else _crossings(board, path))
         _note_traps(play, actor, board, path)
         self.arrive(play, GAITS[self.gait][1].removesuffix(", searching"))
-        if steed and steed.at:
-            beside = steed.at[0] + self.to[0] - path[0][0], steed.at[1] + self.to[1] - path[0][1]
-            play.place(steed.id, rounded(board.holding(beside)))
+        bring_along(play, steed, *path)
         cards = [actor.id, steed.id] if steed else [actor.id]
         play.say("{who} has gone {gone}″ of {inches}", who=actor, gone=f"{length:g}", inches=allowed, gives_away=cards)
 
@@ -87,13 +74,6 @@ def _path(scene: Scene, figure: Figure, to: Point) -> tuple[Board, Segment]:
     if not (scene.board and figure.at):
         raise Refusal(f"{figure.name} is not on the board.")
     return scene.board, (figure.at, to)
-
-
-def steed_of(scene: Scene, rider: Figure) -> Figure | None:
-    """A rider is on the steed that it touches, if there is one."""
-    able = (each for each in steeds(scene, rider) if not prevented(each, scene.rules, "move"))
-    found = (each for each in able if each.hidden == rider.hidden and in_contact(scene, rider, each))
-    return next(found, None) if rider.status.mounted else None
 
 
 def _note_traps(play: Play, actor: Figure, board: Board, path: Segment) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from math import dist
 
+from rules.board.facet import ARMS_LENGTH
 from rules.board.geometry import Point, inches, nearest
 from rules.fields import Field, Toggle, Values
 from rules.morval.board.terrain import TERRAIN
 from rules.morval.terms import Figure, Scene
 
-ARMS_LENGTH = 0.3  # between bases that still count as touching
+walled_off = TERRAIN.walled_off
 
 
 def place_of(scene: Scene, figure: Figure) -> Point | None:
@@ -42,28 +43,23 @@ def in_contact(scene: Scene, one: Figure, other: Figure) -> bool:
     return apart(scene, one, other) is not None and not out_of_reach(scene, one, other)
 
 
-def walled_off(scene: Scene, start: Point, end: Point) -> str:
-    kind = TERRAIN.barrier_between(scene, (start, end))
-    return f"behind the {kind.label.lower()}" if kind else ""
-
-
 def out_of_sight(scene: Scene, one: Figure, other: Figure) -> str:
     if not (scene.board and one.at and other.at) or one.id == other.id:
         return ""
+    if reason := TERRAIN.out_of_aim(scene, one.at, other.at, unseen=one.hidden or other.hidden):
+        return reason
     for area in scene.ground.areas:
-        smoke = area.at if area.obscures and area.at and not scene.board.veiled(area.at) else None
-        if smoke and dist(nearest((one.at, other.at), smoke), smoke) < area.across / 2:
-            return walled_off(scene, one.at, other.at) or ("" if in_contact(scene, one, other) else "hidden by smoke")
-    return walled_off(scene, one.at, other.at)
+        if area.obscures and area.at and dist(nearest((one.at, other.at), area.at), area.at) < area.across / 2:
+            return "" if in_contact(scene, one, other) else "hidden by smoke"
+    return ""
 
 
 def to_obstacle(scene: Scene, figure: Figure, obstacle_id: str) -> float | None:
     """From the edge of the figure's base to the nearest part that players can see."""
     feature = scene.board and scene.board.find(obstacle_id)
-    if not (scene.board and figure.at and feature):
+    if not (scene.board and figure.at and feature) or (gap := scene.board.gap_to(feature, figure.at)) is None:
         return None
-    gaps = [dist(nearest(each, figure.at), figure.at) for each in scene.board.known(feature)]
-    return round(max(min(gaps) - TERRAIN.radius(figure), 0), 1) if gaps else None
+    return round(max(gap - TERRAIN.radius(figure), 0), 1)
 
 
 def overrule_field(scene: Scene, actor: Figure) -> Iterator[Field]:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
-from math import dist
+from math import dist, floor
 
 from msgspec.structs import replace
 
 from rules.board.facet import VEIL_KIND, BoardRules, Kind
-from rules.board.geometry import Point, Segment, along, contains, stretches
+from rules.board.geometry import HAIR, Point, Segment, along, contains, stretches
 from rules.board.state import Board, Feature
 from rules.fields import Number, Pick, Toggle
 from rules.morval.factors import row_options
@@ -75,7 +75,8 @@ def _barrier(rules: Rulebook, key: str) -> Kind:
     strength = Number("strength", "Breach strength", max(row.value, 1), low=1, high=STRONGEST)
     questions = (strength, Toggle("bolted", "Has a bolt that can be sawn", key in BOLTED)) if door else (strength,)
     look = "door" if door else "wall thick" if key == "outer_wall" else "wall"
-    return Kind(key, row.label.capitalize(), "line", look, "In the way", questions, bars=True, opens=door)
+    label, locked = row.label.capitalize(), door and key != "door"
+    return Kind(key, label, "line", look, "In the way", questions, bars=True, opens=door, locked=locked)
 
 
 def going_at(board: Board, point: Point) -> str:
@@ -89,7 +90,7 @@ def ground_covered(board: Board, path: Segment) -> Counter[str]:
     areas = [each for each in board.features if each.shape == "area"]
     covered: Counter[str] = Counter()
     for stretch in stretches(path, (each.points for each in areas)):
-        middle, length = along(*stretch, 0.5), round(dist(*stretch) * 100)
+        middle, length = along(*stretch, 0.5), floor(dist(*stretch) * 100 + HAIR)
         covered[going_at(board, middle)] += length
         if any(each.kind == "slope" and contains(each.points, middle) for each in areas):
             covered["slope"] += length

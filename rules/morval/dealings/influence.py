@@ -6,13 +6,15 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Picks, Toggle, Values
 from rules.morval.action import FigureAction
-from rules.morval.condition import add_effect, helpless, spend_action
+from rules.morval.board.measuring import out_of_sight
+from rules.morval.condition import add_effect, conditions, helpless, remove_effect, spend_action
 from rules.morval.dealings.audience import cannot_talk, listener, listener_field
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.state.effect import Effect
 from rules.morval.terms import Figure, Play, Scene, d6, d10
 
 CIRCUMSTANCES = ("reasonable", "unreasonable", "guarded")
+STATES = {"agrees": "persuaded", "in_sight": "cowed", "coerced": "coerced"}  # by the result that leaves each
 
 
 class Influence(FigureAction, frozen=True, kw_only=True):
@@ -34,7 +36,9 @@ class Influence(FigureAction, frozen=True, kw_only=True):
         return "A low total wins, so a modifier that helps is negative"
 
     def resolve(self, play: Play) -> None:
-        self.attempt(play)
+        if state := STATES.get(self.attempt(play).key):
+            hours = play.rules.number("influence_lasts", state)
+            add_effect(play, self.victim, Effect(state, "hours", hours, by=self.actor))
 
     def attempt(self, play: Play) -> Verdict:
         actor = play[self.actor]
@@ -120,6 +124,20 @@ class Coerce(Influence, frozen=True, kw_only=True):
     def modifiers(self, scene: Scene, actor: Figure, victim: Figure) -> list[Modifier]:
         keys = [victim.card.rank, "woman" * (victim.card.nature == "woman"), "accompanied" * self.accompanied]
         return [*(scene.rules.modifier("coercion_factors", key) for key in keys if key), Modifier("TC", -actor.card.tc)]
+
+
+def influenced(figure: Figure) -> bool:
+    return any(state in conditions(figure) for state in STATES.values())
+
+
+def free_the_cowed(play: Play) -> None:
+    for figure in list(play.scene.figures.values()):
+        for effect in figure.status.effects:
+            if effect.condition == "cowed" and effect.by and figure.status.harm != "dead":
+                coercer = play.scene.figures.get(effect.by)
+                if not coercer or helpless(coercer, play.rules) or out_of_sight(play.scene, figure, coercer):
+                    remove_effect(play, figure.id, "cowed")
+                    play.say("{who} is no longer cowed", who=figure)
 
 
 def _has_company(scene: Scene, actor: Figure, victim: Figure) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import count as counting
 from typing import ClassVar
 
+from rules.board.facet import ARMS_LENGTH
 from rules.explain import Modifier, Verdict, signed
 from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.morval.action import FigureAction, TableAction
 from rules.morval.arms import in_hand, weapons_to_hand
-from rules.morval.board.measuring import ARMS_LENGTH, overrule_field, to_obstacle
+from rules.morval.board.measuring import overrule_field, to_obstacle
 from rules.morval.carrying import carries
 from rules.morval.condition import spend_action
 from rules.morval.factors import chosen_rows

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from rules.explain import Modifier, Verdict
 from rules.fields import Field, Number, Option, Pick, Picks, Values, figure_options
 from rules.morval.action import FigureAction
+from rules.morval.board.measuring import out_of_reach, overrule_field
 from rules.morval.carrying import use_up
 from rules.morval.condition import cannot_act, spend_action
 from rules.morval.dealings.audience import listener, listener_field
+from rules.morval.dealings.influence import influenced
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.doses import always_kills, give_dose
 from rules.morval.hazards.gear import item_name, lacks, require, waiver_field
@@ -34,7 +36,8 @@ class Dosing(FigureAction, frozen=True, kw_only=True):
     def drug_fields(actor: Figure, waived: bool | None) -> Iterator[Field]:
         kinds = tuple(Option(kind, item_name(kind), lacks(actor, item_name(kind), waived)) for kind in PHASES)
         mildest = next((each.value for each in reversed(kinds) if not each.why_not), None)
-        yield Pick("kind", "Drug", mildest, options=kinds)
+        help = "" if mildest else "A drug must be in the kit: ask for one on the character's page."
+        yield Pick("kind", "Drug", mildest, help, options=kinds)
         yield Number("strength", "Strength (DS)", 2, low=WEAKEST, high=STRONGEST)
 
     def dose(self) -> Dose:
@@ -52,6 +55,7 @@ class OfferDrug(Dosing, frozen=True, kw_only=True):
 
     victim: str
     factors: tuple[str, ...] = ()
+    off_board: bool = False
     waive: bool = False
 
     @classmethod
@@ -60,16 +64,20 @@ class OfferDrug(Dosing, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield from overrule_field(scene, actor)
         yield listener_field(scene, actor, "Offer it to")
         yield waiver_field(not actor.played)
         yield from cls.drug_fields(actor, values["waive"])
-        yield Picks(
-            "factors", "Circumstances", (), required=False, options=row_options(scene.rules, "drugging_factors")
-        )
+        victim = scene.figures.get(values["victim"] or "")
+        known = ("influenced",) if victim and influenced(victim) else ()
+        shown = row_options(scene.rules, "drugging_factors")
+        yield Picks("factors", "Circumstances", known, required=False, options=shown)
 
     def resolve(self, play: Play) -> None:
         actor, rules, dose = play[self.actor], play.rules, self.dose()
         victim = listener(play.scene, actor, self.victim)
+        if not self.off_board and (reason := out_of_reach(play.scene, actor, victim)):
+            raise Refusal(f"{victim.name} is {reason}. Move into contact first.", "victim")
         require(actor, item_name(self.kind), self.waive, "kind")
         factors = chosen_rows(rules, "drugging_factors", self.factors, "factors", not_both=("strange", "usual"))
         # The victim's player may well be able to read the poisoner's card, which would show them the DS.

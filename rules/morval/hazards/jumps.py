@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import dist
 from typing import ClassVar
 
+from rules.board.geometry import Point, rounded, towards
 from rules.explain import Modifier, Verdict, count
 from rules.fields import Field, Number, Picks, Toggle, Values
 from rules.morval.action import FigureAction
+from rules.morval.board.pace import allowed_over, bring_along, length_of, steed_of
 from rules.morval.carrying import carries
 from rules.morval.condition import conditions
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.hazards.falls import fall, fall_strike, landing_field, levitating
 from rules.morval.hazards.gear import ridden, steed_field
-from rules.morval.hazards.movement import cannot_move, gait_taken, mark_move, travel
+from rules.morval.hazards.movement import LOST, cannot_move, gait_taken, mark_move, travel
 from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal
 
+RUN_UP = 0.6  # inches from an obstacle at which a figure is left, on either side
 FAILED = "failed_a_jump"
 # Marks that last for the encounter, each followed by the obstacle's height in points.
 STUMBLED, GAVE_UP = "stumbled_at:", "gave_up_at:"
@@ -106,21 +110,29 @@ class Jump(FigureAction, frozen=True, kw_only=True):
         travel(play, actor, steed, running="ran" in self.circumstances)
         if not verdict.success:
             mark_move(play, actor.id, FAILED)
-        if self.over:
-            self._land(play, verdict)
+        lost = int(verdict.key.removeprefix("loses_")) if verdict.key.startswith("loses_") else 0
+        if lost and play.scene.in_encounter:
+            covered = Counter(dict(actor.stance.covered)) + Counter({LOST: 100 * lost})
+            play.set_stance(actor.id, covered=tuple(sorted(covered.items())))
+        if near_side := dict(actor.stance.crossings).get(self.over):
+            self._land(play, near_side, lost, cleared=verdict.success)
         play.tell(verdict.text, who=actor)
         return verdict
 
-    def _land(self, play: Play, verdict: Verdict) -> None:
-        stance = play[self.actor].stance
-        lost = Counter(lost=100 * int(verdict.key.removeprefix("loses_")) if verdict.key.startswith("loses_") else 0)
-        play.set_stance(
-            self.actor,
-            crossings=tuple(each for each in stance.crossings if verdict.success and each[0] != self.over),
-            covered=tuple(sorted((Counter(dict(stance.covered)) + lost).items())),
-        )
-        if not verdict.success and (near_side := dict(stance.crossings).get(self.over)):
-            play.place(self.actor, near_side)
+    def _land(self, play: Play, near_side: Point, lost: int, *, cleared: bool) -> None:
+        """The figure was dragged to the end of its leg, and gives back as much of that as it can no longer afford."""
+        scene, actor = play.scene, play[self.actor]
+        end, covered = actor.at or near_side, Counter(dict(actor.stance.covered))
+        over = length_of(covered) - allowed_over(scene, actor, gait_taken(actor) or "walk", covered).inches
+        leg = dist(near_side, end)
+        reached = max(leg - min(max(over, 0), lost), min(2 * RUN_UP, leg)) if cleared else 0
+        ahead = (each for each in actor.stance.crossings if cleared and each[0] != self.over)
+        still = tuple(each for each in ahead if reached == leg or dist(near_side, each[1]) + RUN_UP <= reached)
+        play.set_stance(actor.id, crossings=still)
+        if reached < leg:
+            place = rounded(towards(near_side, end, reached))
+            bring_along(play, steed_of(scene, actor), end, place)
+            play.place(actor.id, place)
 
 
 def evident(figure: Figure) -> tuple[str, ...]:

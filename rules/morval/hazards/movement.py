@@ -12,6 +12,8 @@ from rules.morval.hazards.gear import ridden, steed_field
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
+LOST = "lost"  # among the ground that a move has covered: what a jump has cost
+
 GAITS: dict[Gait, tuple[str, str]] = {
     "walk": ("Walk", "moves"),
     "run": ("Run", "runs"),
@@ -90,7 +92,10 @@ class Move(FigureAction, frozen=True, kw_only=True):
         if self.gait == "furtive" and (reason := rules_out(actor, self.gait)):
             raise Refusal(reason, "gait")
         going = Going(self.gait, self.surface, self.slope, self.ford or 0)
-        return allowance(actor, scene.rules, going, steed=ridden(scene, actor, self.steed))
+        allowed = allowance(actor, scene.rules, going, steed=ridden(scene, actor, self.steed))
+        if lost := dict(actor.stance.covered).get(LOST, 0) // 100:
+            return Allowance(max(allowed.inches - lost, 0), (*allowed.working, f"lost in a jump −{lost}"))
+        return allowed
 
     def summary(self, scene: Scene) -> str:
         tiring = self._runs(scene) and (self.steed or not scene[self.actor].status.mounted)

@@ -3,9 +3,11 @@
 from math import ceil
 from typing import ClassVar, Literal
 
+from rules.board.facet import ARMS_LENGTH
 from rules.board.geometry import Point, inches
 from rules.morval.action import FigureAction
 from rules.morval.board import areas, measuring
+from rules.morval.board.terrain import TERRAIN
 from rules.morval.magic.repertoire import artefacts
 from rules.morval.magic.spell import Spell
 from rules.morval.terms import Scene
@@ -66,7 +68,7 @@ class Order(FigureAction, frozen=True, kw_only=True):
         if not (scene.board and caster.at) or self.off_board:
             return self.distance or 0
         if aim := self.aim(scene):
-            if spell.shape == "patch" and (reason := measuring.walled_off(scene, caster.at, aim)):
+            if spell.shape == "patch" and (reason := TERRAIN.out_of_aim(scene, caster.at, aim)):
                 raise Refusal(f"That place is {reason}.", "towards")
             return inches(caster.at, aim) if spell.shape == "patch" else 0
         if spell.target in ("figure", "either") and self.target and (target := scene[self.target]).at:
@@ -74,7 +76,7 @@ class Order(FigureAction, frozen=True, kw_only=True):
                 raise Refusal(f"{target.name} is {reason}.", "target")
             return 0 if measuring.in_contact(scene, caster, target) else inches(caster.at, target.at)
         if (gap := measuring.to_obstacle(scene, caster, self.obstacle)) is not None:
-            return gap if gap > measuring.ARMS_LENGTH else 0
+            return gap if gap > ARMS_LENGTH else 0
         return self.distance or 0
 
     def chosen(self, scene: Scene) -> Spell:

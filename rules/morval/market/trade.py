@@ -1,9 +1,22 @@
+from msgspec.structs import replace
+
 from rules.market import Trade
 from rules.morval.cards.kit import item_names, own_name
 from rules.morval.carrying import is_a
+from rules.morval.dealings.audience import cannot_talk
 from rules.morval.market import outfit, prices
 from rules.morval.market.haggling import HAGGLING
+from rules.morval.state.status import Stance
 from rules.morval.tables import PRICE_LISTS
+from rules.morval.terms import Figure, Scene
+from rules.refusal import Refusal
+
+
+def dealing(scene: Scene, figure: Figure) -> Stance:
+    if reason := cannot_talk(scene, figure):
+        raise Refusal(f"{reason} While an encounter is running, a deal takes a move.")
+    return replace(figure.stance, acted="made a deal")
+
 
 TRADE = Trade(
     measures=prices.MEASURES,
@@ -12,6 +25,7 @@ TRADE = Trade(
     listings=prices.listings,
     haggling=HAGGLING,
     hireling=prices.hireling,
+    dealing=dealing,
     is_dead=lambda figure: figure.status.harm == "dead",
     in_use=outfit.in_use,
     refits=outfit.refits,

@@ -26,6 +26,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     clock: Clock = "lasting"
     left: int = 0
     casting: Casting | None = None
+    by: str = ""  # whoever talked or frightened the figure into it
+    secret: bool = False  # not even the figure's player knows
 
     def lasting(self, left: int) -> "Effect":
         return replace(self, left=left)

@@ -22,8 +22,8 @@ def _grappling(one: Figure, other: Figure) -> bool:
 def out_of_reach(scene: Scene, actor: Figure, target: Figure | None, move: Move) -> str:
     if not (target and actor.at and target.at) or _grappling(actor, target) or _grappling(target, actor):
         return ""
-    if barrier := BOARD.barrier_between(scene, (actor.at, target.at)):
-        return f"behind the {barrier.label.lower()}"
+    if reason := BOARD.out_of_aim(scene, actor.at, target.at, unseen=actor.hidden or target.hidden):
+        return reason
     gap = round(inches(actor.at, target.at) - BASES, 1)
     return f"{gap:g}″ away, out of reach" if not move.ranges and gap > max(move.reach, ARMS_LENGTH) else ""
 

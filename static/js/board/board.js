@@ -2,6 +2,7 @@
 
 import { Drag } from "./drag.js";
 import { byId, clear, cursor, post, read } from "./marks.js";
+import { Reshape, showHandles } from "./reshape.js";
 import { drawing, HINTS, Sketch } from "./sketch.js";
 import * as view from "./view.js";
 
@@ -39,7 +40,7 @@ function choose(button) {
   board.dataset.tool = tool;
   for (const each of document.querySelectorAll("button[data-tool][aria-pressed]")) each.setAttribute("aria-pressed", each === button);
   if (sketch) read(tool === "ruler" ? "" : button.textContent.trim(), HINTS[form]);
-  if (tool === "change") read("", "Pick a drawing to change it or rub it out.");
+  if (tool === "change") read("", "Drag a drawing or one of its corners, or pick it to change it or rub it out.");
   byId("board-palette")?.removeAttribute("open");
   cursor((keyed = undefined));
   restore();
@@ -54,23 +55,27 @@ function restore() {
     token.classList.toggle("targeted", Boolean(marked.targets?.includes(token.dataset.id)));
   }
   for (const each of board.querySelectorAll("[data-url]")) each.tabIndex = board.dataset.tool === "change" ? 0 : -1;
+  showHandles(board.dataset.tool === "change");
   byId("board-footprint").setAttribute("d", marked.footprint ?? "");
 }
 
 function tap(target, point) {
   const token = target.closest(".token");
   const feature = target.closest(board.dataset.tool === "change" ? "[data-url]" : "[data-url]:is(.door, .spot, .veil)");
+  const door = target.closest("[data-door]");
+  const aiming = document.querySelector("#order [name=spot]");
   if (sketch) sketch.mark(token && sketch.form === "ruler" ? view.placeOf(token) : point);
   else if (token) tell(token);
-  else if (feature && !document.querySelector("#order [name=spot]")) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
+  else if (door && !aiming) post(door.dataset.door, { do: door.dataset.do });
+  else if (feature && !aiming) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
   else announce("point", view.onBoard(point));
 }
 
 function drop() {
-  const id = drag.values.figure;
+  const id = drag.values?.figure;
   drag.drop();
   drag = undefined;
-  announce("token", { id, dragged: true });
+  if (id) announce("token", { id, dragged: true });
 }
 
 function pinch(before, after) {
@@ -100,6 +105,7 @@ stage.addEventListener("pointermove", (event) => {
   if (!press || (!press.moved && Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) < SLOP)) return undefined;
   const token = press.target.closest(".token");
   if (!press.moved && !press.panning && board.dataset.tool === "move" && token?.matches(".movable")) drag = new Drag(token);
+  if (!press.moved && !press.panning && board.dataset.tool === "change") drag = Reshape.at(press.target, press.point);
   press.moved = true;
   if (drag) return drag.reach(point);
   if (sketch && !press.panning) return sketch.sweep(token && sketch.form === "ruler" ? view.placeOf(token) : press.point, point);
@@ -133,8 +139,8 @@ function nudge(target, [across, down], step) {
     cursor((keyed = from(keyed ?? view.middle())));
     sketch.preview(keyed);
     view.bringIntoSight(keyed);
-  } else if (target.matches(".movable")) {
-    drag ??= new Drag(target);
+  } else if (target.matches(board.dataset.tool === "change" ? "[data-points]" : ".movable")) {
+    drag ??= target.matches(".movable") ? new Drag(target) : new Reshape(target);
     drag.reach(from(drag.to));
     view.bringIntoSight(drag.to);
   } else {
@@ -159,7 +165,7 @@ stage.addEventListener("keydown", (event) => {
 });
 
 stage.addEventListener("focusin", ({ target }) => {
-  if (drag && !press && target.dataset.id !== drag.values.figure) cancel();
+  if (drag && !press && (drag.drawing ? target !== drag.drawing : target.dataset.id !== drag.values.figure)) cancel();
   if (target.matches(".token:focus-visible")) view.bringIntoSight(view.placeOf(target));
 });
 

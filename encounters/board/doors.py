@@ -1,0 +1,51 @@
+"""A figure opening or shutting a door that it stands at."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.http import Http404
+from msgspec.structs import replace
+
+from campaigns.log.recording import Outcome, record
+from campaigns.models import Entry, Member
+from encounters.board.services import feature_of, kind_of, laid_board
+from encounters.play.services import table_in_play
+from encounters.prepare.arrangement import Arrangement
+from encounters.table import Table
+from rules.board.state import Feature
+from rules.explain import Line
+from rules.refusal import Refusal
+
+
+def can_work(table: Table, figure_id: str, door: Feature) -> bool:
+    figure = table.scene[figure_id]
+    able = all(each.tone != "out" for each in table.ruleset.badges(figure, table.campaign.rules))
+    return able and table.ruleset.board.stands_at(table.board, figure, door)
+
+
+def work(by: Member, key: UUID, encounter_id: UUID, door_id: UUID, *, opening: bool, who: str = "") -> list[Entry]:
+    """Unless `who` names one, any of the member's figures will do. Only trying a door shows that it is locked."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = table_in_play(member, encounter_id)
+        board, door = laid_board(table), feature_of(table, door_id)
+        if not kind_of(table, door.kind).opens or not board.known(door):
+            raise Http404
+        word, own = table.ruleset.board.word_for(table.scene, door), table.controlled_by(member)
+        if table.ruleset.board.broken(table.scene, door):
+            raise Refusal(f"The {word} is breached.")
+        if door.open == opening:
+            raise Refusal(f"The {word} is already {'open' if opening else 'shut'}.")
+        hands = [each for each in table.figures if each in own and who in ("", each) and can_work(table, each, door)]
+        if not hands:
+            raise Refusal(f"Move up to the {word} first, with a figure that is able to act.")
+        arrangement, text = Arrangement(table), "{who} opens the {door}" if opening else "{who} shuts the {door}"
+        if opening and door.locked:
+            text = "{who} tries the {door}, which is locked"
+        else:
+            now = replace(door, open=opening, locked=False)
+            arrangement.draft.rewrite(table.encounter, "board", board.having(now))
+        arrangement.lines.append(Line(text, {"who": hands[0]}, {"door": word}))
+        yield arrangement.outcome("door")
+
+    return record(by, key, decide)

@@ -1,0 +1,37 @@
+"""What is at work in a figure without anyone's knowing, and the referee's reminders of it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.actions import Due
+from rules.morval.chapter import Chapter
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.status import Status
+from rules.morval.terms import Scene
+
+LAST = 90
+
+
+def kept_secret(before: Status, after: Status, rules: Rulebook) -> Status:
+    """A wound or a symptom is felt whatever its cause. Only a state with no outward sign can be kept from a player."""
+    had = {each.condition for each in before.effects if not each.secret}
+    effects = (
+        replace(each, secret=True) if rules.conditions[each.condition].unseen and each.condition not in had else each
+        for each in after.effects
+    )
+    return replace(after, effects=tuple(effects))
+
+
+def reminders(scene: Scene) -> Iterator[Due]:
+    for figure in scene.figures.values():
+        status = figure.status
+        if (status.effects or status.doses) and status.harm != "dead":
+            states = [scene.rules.conditions[each.condition].label for each in status.effects if each.secret]
+            states += [f"drugged with a {each.kind}" for each in status.doses if not each.conditions]
+            if states:
+                text = f"{figure.name} is {' and '.join(dict.fromkeys(states))}, and shows no sign of it"
+                yield Due(f"unnoticed:{figure.id}", text, (figure.id,), routine=False, order=LAST)
+
+
+CHAPTER = Chapter(dues=(reminders,))
