@@ -1,8 +1,19 @@
 """Working the board in a browser, by places in table inches."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.pages import button
+
+
+def near(places):
+    """Matches places such as "10 6,10 12" as closely as a pointer can pick them."""
+
+    def about(number):
+        return f"(?:{'|'.join(re.escape(f'{float(number[0]) + step / 100:g}') for step in range(-9, 10))})"
+
+    return re.compile(f"^{re.sub('[0-9.]+', about, places)}$")
 
 
 class Board:
