@@ -12,7 +12,7 @@ from typing import TypeVar
 from uuid import UUID
 
 import psycopg
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
 from campaigns.live.open_pages import sweep
 from campaigns.live.pages import Watcher
@@ -133,7 +133,7 @@ async def _keep_register() -> None:
         renewing = round_number % ROUNDS_TO_RENEWAL == 0
         if closed or renewing:
             still_open = [each.watcher.page_id for streams in _streams.values() for each in streams if renewing]
-            with suppress(DatabaseError):  # the next round tries again
+            with suppress(DatabaseError, InterfaceError):  # the next round tries again
                 await _in_thread(partial(sweep, still_open, closed))
                 _closed.difference_update(closed)
 

@@ -20,12 +20,17 @@ from campaigns.models import Member
 
 HEADER = "Morval-Panel"  # the page's id, and its number for this request
 LONGEST_ASKED = 64 * 1024
-FORGOTTEN_AFTER = timedelta(seconds=60)  # for the pages of a process that was killed
+FORGOTTEN_AFTER = timedelta(seconds=60)  # for the pages of a process that was stopped or killed
 
 
 @Compiled
-def _pages(campaign_id: Slot) -> QuerySet[OpenPage]:
-    return OpenPage.objects.filter(campaign_id=campaign_id)
+def _seen_since(campaign_id: Slot, since: Slot) -> QuerySet[OpenPage]:
+    return OpenPage.objects.filter(campaign_id=campaign_id, seen_at__gt=since)
+
+
+def _pages(campaign_id: UUID) -> list[OpenPage]:
+    """Nothing is swept while the server is stopped, so the rows of its last evening may still be there."""
+    return _seen_since(campaign_id, timezone.now() - FORGOTTEN_AFTER)
 
 
 @Compiled

@@ -40,3 +40,10 @@ def test_someone_coming_online_leaves_the_panel_alone(referee, player, fight):
 
     assert online(stream) == ["Pip", "Rhea"]
     assert stream.panel is None
+
+
+def test_pages_left_from_before_the_server_was_stopped_count_for_nothing(referee, player, fight):
+    player.watch(fight)
+    OpenPage.objects.update(seen_at=timezone.now() - FORGOTTEN_AFTER)
+
+    assert "Pip away" in referee.get("home")
