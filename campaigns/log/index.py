@@ -75,7 +75,8 @@ def candidates(
     pieces = {each[:PIECE] for word in words for each in _WORD.findall(word)}
     needs += [("NOT is_tag AND strpos(text, %s) > 0", each) for each in pieces]
     yield from _read(entries.filter(id__gt=indexed).order_by("-id"))
-    stretches = _stretches(viewer, needs or [("is_tag = %s", True)], before or indexed + 1)
+    # Another request may since have indexed what has just been read.
+    stretches = _stretches(viewer, needs or [("is_tag = %s", True)], min(before or indexed + 1, indexed + 1))
     while some := list(islice(stretches, READ_TOGETHER)):
         within = Q(*(("id__range", each) for each in some), _connector=Q.OR)
         # Sorted here, since an order in the query tempts PostgreSQL to walk the whole log.

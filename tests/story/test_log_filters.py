@@ -159,3 +159,13 @@ def test_the_hourly_chore_indexes_logs_unless_the_server_is_stopping(referee, fi
     assert not Term.objects.exists()
     index.catch_up_everywhere(Event())
     assert Term.objects.filter(text="unicorn").exists()
+
+
+def test_an_entry_that_is_indexed_during_a_search_is_found_once(referee, fight, monkeypatch):
+    said = say(referee, fight, *["unicorn"] * 5)
+    index.catch_up(fight.campaign_id)
+    monkeypatch.setattr(index, "catch_up", lambda campaign_id: 0)  # as it was, just before another request's
+
+    found = index.candidates(referee.member, entries_for(referee.member), said[-1].pk, words=["unicorn"])
+
+    assert [each.pk for each in found if each.kind == "chat"] == [each.pk for each in said[-2::-1]]
