@@ -27,7 +27,7 @@ COMMON = {
     "Talk": talk.KINDS,
     "Goods": ("kit", "purse", "gift", "split", "loot", "artefact", "trade", "haggle", "hire", "wages", "merchant"),
     "Cards": ("card", "newcomer", "request", "assignment", "archive", "portrait", "private_notes", "party"),
-    "Board": (Step.key,),
+    "Board": (Step.key, "door"),
     "Staging": ("start", "pause", "finish", "arrange"),
     "Undoing": (*TURNING_KINDS, "cancel"),
     "Time": ("calendar", "session"),

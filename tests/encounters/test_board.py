@@ -344,6 +344,7 @@ def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, play
     assert "locked" not in player.get("table", field).html
     player.post("door", field, door)
     assert "Wide Will tries the door, which is locked" in player.get("table", field)
+    assert "Wide Will tries the door" in player.get("log", kind="board")
 
     referee.get("feature", field, door).form("locked").send(locked=False)
     assert drag(player, field, will, "9 5").button(f"/doors/{door}/").send().status == 204
