@@ -5,10 +5,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.access import campaign_view
-from campaigns.folding import folded
+from campaigns.house.looking_up import look_up
 from campaigns.house.services import access_house_form, amend_rules
 from campaigns.models import Member
 from campaigns.questions import Questions, in_words
+from campaigns.searching import LONGEST, Query
 from campaigns.web import attempt, form_page, posted, request_key
 from rules.reference import Article
 
@@ -21,15 +22,9 @@ def _articles(member: Member) -> Sequence[Article]:
 
 @campaign_view("member", "GET")
 def reference(request: HttpRequest, member: Member) -> HttpResponse:
-    articles, query = _articles(member), request.GET.get("q", "")[:200]
-    words, found = folded(query).split(), []
-    for article in articles if words else ():
-        title = folded(article.topic.title)
-        passages = [each for each in article.passages if all(word in f"{title} {folded(each)}" for word in words)]
-        if passages:
-            found.append((not any(word in title for word in words), article, passages[:MOST_PASSAGES]))
-    results = [(article, passages) for _, article, passages in sorted(found, key=lambda each: each[0])]
-    return render(request, "rules/reference.html", {"articles": articles, "query": query.strip(), "results": results})
+    typed = request.GET.get("q", "")[:LONGEST].strip()
+    results = [(article, passages[:MOST_PASSAGES]) for article, passages in look_up(member.campaign, Query.of(typed))]
+    return render(request, "rules/reference.html", {"articles": _articles(member), "query": typed, "results": results})
 
 
 @campaign_view("member", "GET")

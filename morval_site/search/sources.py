@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet, Sum
 from django.urls import reverse
 
+from campaigns.house.looking_up import look_up
 from campaigns.journal.access import pages_for, text_for
 from campaigns.journal.markup import plain_words
 from campaigns.journal.services import KIND
@@ -103,11 +104,8 @@ def log(viewer: Member, query: Query) -> Iterator[Hit | GoOn]:
 
 
 def rules(viewer: Member, query: Query) -> Iterator[Hit]:
-    articles = viewer.campaign.ruleset.articles(viewer.campaign.rules)
-    for article in sorted(articles, key=lambda each: not query.touches(each.topic.title)):
-        title = article.topic.title
-        if passage := next((each for each in article.passages if query.matches(title, each)), None):
-            yield Hit(title, reverse("topic", args=[viewer.campaign_id, article.key]), passage)
+    for article, passages in look_up(viewer.campaign, query):
+        yield Hit(article.topic.title, reverse("topic", args=[viewer.campaign_id, article.key]), passages[0])
 
 
 register_source("Journal", journal, order=10)

@@ -33,7 +33,7 @@ def test_every_action_has_a_topic_and_every_table_condition_and_option_is_shown(
     assert [label for label in labels if label.casefold() not in text] == []
 
 
-@pytest.mark.parametrize("query", ["morning star", "  STAR   Mörning "])
+@pytest.mark.parametrize("query", ["morning star", "  STAR   Mörning ", "“morning star”?"])
 def test_search_finds_rows_of_tables_however_it_is_typed(player, query):
     assert "Morning star · −2 · +3" in player.get("reference", q=query)
     assert "Morning star" not in player.get("reference", q="halberd")
