@@ -62,7 +62,6 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "morval_site.middleware.forms_read_first",
     "morval_site.middleware.DatabaseAway",
     # Before the CSRF check, so that a page left open past its sign-in is told that and not something vaguer.
