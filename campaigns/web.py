@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import wraps
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID, uuid4, uuid5
 
 from django.forms import BaseForm
@@ -13,6 +13,7 @@ from django.shortcuts import render
 
 from rules.refusal import Refusal
 
+T = TypeVar("T")
 View = Callable[..., HttpResponseBase]
 
 _KEYS = UUID("6d6f7276-616c-4000-8000-000000000000")
@@ -51,14 +52,18 @@ def posted(request: HttpRequest) -> Any:
 
 def attempt(form: BaseForm, do: Callable[[], object]) -> bool:
     """Carry out a valid form. A refusal goes beside the field that it names."""
+    return result_of(form, lambda: [do()]) is not None
+
+
+def result_of(form: BaseForm, do: Callable[[], T]) -> T | None:
+    """As `attempt`, for a view that needs what was made."""
     if not form.is_valid():
-        return False
+        return None
     try:
-        do()
+        return do()
     except Refusal as refusal:
         refuse(form, refusal)
-        return False
-    return True
+        return None
 
 
 def refuse(form: BaseForm, refusal: Refusal) -> None:

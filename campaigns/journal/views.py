@@ -16,7 +16,7 @@ from campaigns.journal.models import JournalPage, Kind
 from campaigns.journal.services import Clash, Version
 from campaigns.models import Member
 from campaigns.pictures import serve
-from campaigns.web import attempt, form_page, posted, refuse, request_key
+from campaigns.web import form_page, posted, refuse, request_key, result_of
 from rules.refusal import Refusal
 
 SHELVES = {
@@ -75,11 +75,8 @@ def new_page_editor(request: HttpRequest, member: Member, form: PageForm) -> Htt
 @campaign_view("member", "GET", "POST")
 def new_page(request: HttpRequest, member: Member) -> HttpResponse:
     form = PageForm(member, posted(request), Version(request.GET.get("title", "")[:80], secret=True))
-    if form.is_valid():
-        try:
-            return redirect(services.write_page(member, request_key(request), form.version))
-        except Refusal as refusal:
-            refuse(form, refusal)
+    if written := result_of(form, lambda: services.write_page(member, request_key(request), form.version)):
+        return redirect(written)
     return new_page_editor(request, member, form)
 
 
@@ -136,9 +133,9 @@ def page_history(request: HttpRequest, member: Member, page_id: UUID) -> HttpRes
 
 @campaign_view("member", "POST")
 def add_picture(request: HttpRequest, member: Member) -> HttpResponse:
-    form, added = PictureForm(request.POST, request.FILES), []
-    if attempt(form, lambda: added.append(pictures.add_picture(member, form.cleaned_data["picture"]))):
-        return render(request, "journal/added_picture.html", {"markdown": f"![Picture](picture:{added[0]})"})
+    form = PictureForm(request.POST, request.FILES)
+    if added := result_of(form, lambda: pictures.add_picture(member, form.cleaned_data["picture"])):
+        return render(request, "journal/added_picture.html", {"markdown": f"![Picture](picture:{added})"})
     return form_page(request, "forms/errors.html", {"form": form})
 
 

@@ -15,14 +15,13 @@ from campaigns.access import access_viewer, campaign_view
 from campaigns.inputs import Chips
 from campaigns.journal.access import any_player
 from campaigns.models import Member
-from campaigns.web import View, answering, form_page, posted, refuse, request_key
+from campaigns.web import View, answering, form_page, posted, request_key, result_of
 from characters.models import Character
 from encounters.access import access_encounter, encounters_for
 from encounters.models import State
 from morval_site.exchange import archive, packing, player_copy, unpacking, whole
 from morval_site.exchange.downloads import download
 from morval_site.exchange.proving import Unimportable, prove
-from rules.refusal import Refusal
 
 
 class FileForm(forms.Form):
@@ -104,15 +103,10 @@ def export_types(request: HttpRequest, member: Member) -> HttpResponseBase:
 @campaign_view("referee", "GET", "POST")
 def share(request: HttpRequest, member: Member) -> HttpResponse:
     form = FileForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        try:
-            entry = unpacking.import_part(member, request_key(request), form.cleaned_data["file"])
-        except Refusal as refusal:
-            refuse(form, refusal)
-        else:
-            messages.info(request, entry.data["summary"])
-            made = entry.data["encounter"]
-            return redirect("prepare", member.campaign_id, made) if made else redirect("types", member.campaign_id)
+    if entry := result_of(form, lambda: unpacking.import_part(member, request_key(request), form.cleaned_data["file"])):
+        messages.info(request, entry.data["summary"])
+        made = entry.data["encounter"]
+        return redirect("prepare", member.campaign_id, made) if made else redirect("types", member.campaign_id)
     return _share_page(request, member, form, TypesForm(member))
 
 
@@ -126,13 +120,10 @@ def _share_page(request: HttpRequest, member: Member, form: FileForm, types: Typ
 @answering
 def import_campaign(request: HttpRequest) -> HttpResponse:
     form = CampaignFileForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        try:
-            member = whole.import_campaign(request.user, request_key(request), **form.cleaned_data)
-        except Refusal as refusal:
-            refuse(form, refusal)
-        else:
-            awaited = member.campaign.invitations.exists()
-            messages.info(request, f"Imported {member.campaign}." + " Send each person their own link." * awaited)
-            return redirect("people" if awaited else "home", member.campaign_id)
+    if member := result_of(
+        form, lambda: whole.import_campaign(request.user, request_key(request), **form.cleaned_data)
+    ):
+        awaited = member.campaign.invitations.exists()
+        messages.info(request, f"Imported {member.campaign}." + " Send each person their own link." * awaited)
+        return redirect("people" if awaited else "home", member.campaign_id)
     return form_page(request, "exchange/import.html", {"form": form})
