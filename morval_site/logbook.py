@@ -10,7 +10,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from campaigns.access import campaign_view, uuid_or_404
-from campaigns.journal.services import KIND
+from campaigns.journal.services import JOURNAL_KIND
 from campaigns.log.filters import Filter, headings
 from campaigns.log.reading import PAGE, entries_for
 from campaigns.models import Entry, Member
@@ -34,7 +34,7 @@ def logbook(request: HttpRequest, member: Member) -> HttpResponse:
     places = dict(entries.filter(uuid__in=[each.id for each in page.entries]).values_list("uuid", "place"))
     encounters = encounters_for(member).only("name", "state", "campaign").in_bulk(set(places.values()) - {None})
     # A journal page's own history undoes its changes, since it can keep the later ones.
-    shown = [replace(each, can_undo=False) if each.kind == KIND else each for each in reversed(page.entries)]
+    shown = [replace(each, can_undo=False) if each.kind == JOURNAL_KIND else each for each in reversed(page.entries)]
     runs = groupby(shown, lambda each: encounters.get(places[each.id]))
     characters = characters_for(member).filter(role=Character.Role.CHARACTER).order_by("name")
     context = wanted.controls(member, characters.values_list("pk", "name")) | {

@@ -10,7 +10,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from campaigns.journal.access import pages_for
-from campaigns.journal.services import KIND
+from campaigns.journal.services import JOURNAL_KIND
 from campaigns.log import talk
 from campaigns.log.reading import ShownEntry, entries_for, entries_of, show_all
 from campaigns.log.recording import announce
@@ -66,7 +66,7 @@ def news_for(viewer: Member) -> News:
     whispers = list(
         unread.filter(kind__in=talk.KINDS, for_members__contains=[viewer.pk]).order_by("-id")[:MOST_ENTRIES]
     )
-    entries = unread.exclude(kind__in=(*talk.KINDS, KIND))
+    entries = unread.exclude(kind__in=(*talk.KINDS, JOURNAL_KIND))
     play = entries.filter(move__isnull=False)
     changes = list(entries.filter(move=None).order_by("-id")[: MOST_ENTRIES + 1])
     writing = _writing(viewer, since)
@@ -112,7 +112,9 @@ def _by_character(viewer: Member, entries: list[Entry]) -> tuple[list[Group], li
 
 def _writing(viewer: Member, since: int) -> list[Entry]:
     """Journal entries are the referee's alone. A player is told of those that show in a page they can now read."""
-    entries = _unread(viewer, entries_of(viewer.campaign_id), since).filter(kind=KIND, undone=False).defer("changes")
+    entries = (
+        _unread(viewer, entries_of(viewer.campaign_id), since).filter(kind=JOURNAL_KIND, undone=False).defer("changes")
+    )
     if not viewer.is_referee:
         entries = entries.filter(
             data__seen=True, subjects__overlap=list(pages_for(viewer).values_list("pk", flat=True))

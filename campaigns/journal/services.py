@@ -25,7 +25,7 @@ from campaigns.log.story import saying
 from campaigns.models import Member
 from rules.refusal import Refusal
 
-KIND = "journal"
+JOURNAL_KIND = "journal"
 MOST_PAGES = 2000
 LONGEST = 50_000
 MOST_LINES = 2000
@@ -125,7 +125,7 @@ def _saving(member: Member, page: JournalPage, version: Version, text: str, **mo
     note_pictures(member, version.text)
     seen = open_part(page.text) != open_part(whole.text) or any(change.field != "text" for change in changes)
     data = {"page": page.pk, "seen": seen and not whole.secret, "by_referee": member.is_referee}
-    yield Outcome(KIND, saying(text, by=member, title=whole.title).secret(), changes, data=data)
+    yield Outcome(JOURNAL_KIND, saying(text, by=member, title=whole.title).secret(), changes, data=data)
 
 
 def check_text(member: Member, text: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from campaigns.journal.services import JOURNAL_KIND
 from campaigns.log.changes import Add, Change
 from campaigns.log.story import Story
 from campaigns.log.undoing import TURNING_KINDS
@@ -35,7 +36,7 @@ def check_entry(entry: Any, ruleset: RuleSet) -> None:
     for change in entry.changes or ():
         _check_change(change, ruleset)
     data = entry.data
-    needed = ["turns"] * (entry.kind in TURNING_KINDS) + ["page"] * (entry.kind == "journal")
+    needed = ["turns"] * (entry.kind in TURNING_KINDS) + ["page"] * (entry.kind == JOURNAL_KIND)
     needed += ["command", "faces", "secret"] * bool(data and data.rulings)
     if missing := [each for each in needed if getattr(data, each, None) is None]:
         raise ValueError(f"its data lacks “{missing[0]}”.")
