@@ -1,8 +1,9 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from campaigns import redrawing, views
+from campaigns import views
 from campaigns.calendar import views as calendar
 from campaigns.house import views as house
+from campaigns.live import redrawing
 from campaigns.log import views as log
 from campaigns.people import views as people
 
