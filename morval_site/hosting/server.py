@@ -12,7 +12,7 @@ from campaigns.live import hub
 from encounters.rehearsal import supervisor
 from morval_site.asgi import application
 from morval_site.hosting.body_limit import BodyLimit
-from morval_site.hosting.presence import stay_present
+from morval_site.hosting.idle_connection import stay_connected
 
 
 class Server(uvicorn.Server):
@@ -39,7 +39,7 @@ class Server(uvicorn.Server):
         gc.set_threshold(20_000, 20, 20)
         sys.setswitchinterval(0.001)  # or an answer that is ready waits 5 ms for each turn while pages are drawn
         tried = asyncio.Event()
-        self.presence = asyncio.create_task(stay_present(tried))
+        self.idle_connection = asyncio.create_task(stay_connected(tried))
         await tried.wait()
         await super().startup(sockets)
         if self.greeting:

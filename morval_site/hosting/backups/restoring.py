@@ -12,7 +12,7 @@ from morval_site.hosting import CannotStart
 from morval_site.hosting.backups.archive import Manifest, chunks, from_a_newer_morval
 from morval_site.hosting.backups.shelf import Shelf
 from morval_site.hosting.database import Database, has_accounts, listed, own_tables
-from morval_site.hosting.presence import is_being_served
+from morval_site.hosting.idle_connection import is_being_served
 from morval_site.hosting.schema import sole_use, unknown_migrations
 
 

@@ -16,7 +16,7 @@ def is_being_served(database: Database) -> bool:
     return bool(database.execute(servers, [NAME]).rowcount)
 
 
-async def stay_present(tried: asyncio.Event) -> None:
+async def stay_connected(tried: asyncio.Event) -> None:
     parameters = connection.get_connection_params()
     parameters["application_name"] = NAME
     parameters.pop("cursor_factory", None)
