@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from morval_site import terminal
 from morval_site.hosting import CannotStart
 from morval_site.hosting.signals import INTERRUPTED, interrupt_on_stop_signals, uninterrupted
+from morval_site.terminal.arguments import add_commands
 
 HIGHEST_PORT = 65535
 MOST_WORKERS = 16
@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         if name == "serve":
             command.add_argument("--workers", type=_workers, default=1, help="default 1; each can use one core")
     _add_upkeep(commands)
-    terminal.add_commands(commands)
+    add_commands(commands)
     return parser
 
 

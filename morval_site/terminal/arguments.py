@@ -1,4 +1,4 @@
-"""Commands for preparing at a terminal: `morval cards` and `morval odds`. They need no database or server."""
+"""What the commands take."""
 
 import argparse
 import math
@@ -37,6 +37,6 @@ def _inches(text: str) -> float:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from morval_site import reports  # not at the top: starting the server should not wait for the engine
+    from morval_site.terminal import reports  # not at the top: starting the server should not wait for the engine
 
     return reports.run(args)
