@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from morval_site import home
+from morval_site.home import views as home
 from morval_site.logbook import logbook
 from morval_site.sample.views import add_sample
 from morval_site.search.views import jump, search

@@ -16,7 +16,7 @@ from campaigns.models import Campaign, Invitation, Member
 from encounters.play.real_dice import step_of
 from morval_site.exchange.shapes import shape_of, stated_shapes
 from morval_site.exchange.tables import EXPORTED, LEFT_OUT, columns, name_of, owned
-from morval_site.news import news_for
+from morval_site.home.news import news_for
 from rules.registry import RULE_SETS
 from tests import factories
 from tests.driver import Person

@@ -12,7 +12,7 @@ from campaigns.log.filters import Filter, headings
 from campaigns.log.models import Term
 from campaigns.log.reading import PAGE, ShownLine, entries_for, show_all
 from campaigns.searching import Hit, Query
-from morval_site import news
+from morval_site.home import news
 from morval_site.search import sources
 from rules.registry import RULE_SETS
 from tests import factories

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from morval_site.news import news_for
+from morval_site.home.news import news_for
 from tests.state import fresh
 from tests.story.writing import write
 

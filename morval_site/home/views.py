@@ -1,5 +1,3 @@
-"""A campaign's home page, which draws on every app."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -19,7 +17,7 @@ from characters.showing import show_parties
 from encounters.access import encounters_for
 from encounters.models import State
 from encounters.views import show_encounters
-from morval_site.news import mark_read, news_for, note_visit
+from morval_site.home.news import mark_read, news_for, note_visit
 
 
 @campaign_view("member", "GET")

@@ -1,0 +1,1 @@
+"""A campaign's home page, which draws on every app."""
