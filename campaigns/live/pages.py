@@ -52,6 +52,7 @@ class Watcher:
     place: UUID | None = None  # whose log the page shows, if any
     panel: Panel | None = None
     after: int = 0
+    adrift: bool = False  # its log ends with an entry that is gone, or that its viewer may no longer read
     sent: dict[str, int] = field(default_factory=dict)
     drawn_from: dict[str, bytes] = field(default_factory=dict)
     play_went_on: bool = False  # whether its last event told of more than who is online
@@ -91,7 +92,7 @@ def panel_event(watcher: Watcher, viewer: Member, once: Once, page: OpenPage | N
 
 
 def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None]:
-    after = watcher.after
+    after, adrift, watcher.adrift = watcher.after, watcher.adrift, False
     new = once(("log", watcher.place, after), lambda: _after(watcher.campaign_id, watcher.place, after)[::-1])
     if not new:
         return "", None
@@ -103,7 +104,7 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
         # A whole new page for no reason that a player can see would betray a run of secret entries.
         theirs = entries_for(viewer).filter(place=watcher.place) | _here(watcher).filter(kind__in=TURNING_KINDS)
         new = list(_newest(theirs.filter(id__gt=after, id__lte=watcher.after)))[::-1]
-    if len(new) > PAGE:
+    if len(new) > PAGE or adrift:
         page = page_of(viewer, entries_for(viewer).filter(place=watcher.place, id__lte=watcher.after))
         shown = page.entries
         context["page"] = page
@@ -113,7 +114,7 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
         if turned:
             earlier = _here(watcher).filter(uuid__in=turned, id__lte=after).order_by("id")
             context["turned"] = show_all(viewer, once((turned, after), lambda: list(earlier)))
-    if not shown and not context.get("turned"):
+    if not (shown or context.get("turned") or adrift):
         return "", None
     region = Region("live/log.html", context)
     return once(region.digest, region.__str__), shown[-1].id if shown else None

@@ -27,6 +27,7 @@ def open_stream(
         after = entries_for(viewer).filter(uuid=uuid_or_404(cursor)).values_list("id", flat=True).first() or 0
     who = request.session.session_key or "", member.pk, viewer.pk, viewer.role
     watcher, once = Watcher(open_page(member), member.campaign_id, *who, regions, place, panel, after), Once()
+    watcher.adrift = bool(cursor) and not after
     first = catch_up(watcher, viewer, once) + panel_event(watcher, viewer, once)
     getattr(request, "scope", {})[WATCHER] = watcher
     return HttpResponse(first, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

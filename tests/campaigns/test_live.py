@@ -49,6 +49,19 @@ def test_a_browser_that_missed_notices_catches_up_from_its_last_event(referee, p
     assert "Move 2" in again
 
 
+def test_a_page_whose_last_entry_is_no_longer_its_viewers_has_its_log_replaced(referee, player, fight):
+    say(referee, fight, "Aloud", "/secret d6")
+    cursor = referee.get("table", fight).response.context["cursor"]
+    referee.post("change-member", player.member, change="hand-over")
+
+    stream = Stream(referee, f"{referee.url('table-stream', fight)}?after={cursor}")
+
+    assert re.findall(r'"(\w+):#log"', stream.first) == ["innerHTML"]
+    assert ("Aloud" in stream.first, "rolls" in stream.first) == (True, False)
+    say(player, fight, "Later")
+    assert re.findall(r'"(\w+):#log"', stream.next()) == ["beforeend"]
+
+
 def test_a_long_absence_gets_the_newest_page(referee, player, fight):
     stream = player.watch(fight)
     say(referee, fight, "Oldest", "Newer")
