@@ -7,10 +7,7 @@ from typing import Any
 
 import msgspec
 
-from rules.refusal import Refusal
-
-MOST_OF_OUR_OWN = 200  # rows in one section
-OWN = "own_"  # begins the key of a row that is not in the printed rules
+from rules.house import OWN, new_key
 
 Json = Mapping[str, Any]
 
@@ -52,8 +49,6 @@ class Borrowing:
                 if held != row:
                     self.differing.add(held["name"])
                 return str(ours)
-        if len(own) >= MOST_OF_OUR_OWN:
-            raise Refusal(f"A campaign has no more than {MOST_OF_OUR_OWN} {section} of its own.")
-        free = next(each for n in range(len(own) + 1, 1000) if (each := f"{OWN}{n:03d}") not in own)
+        free = new_key(own, section)
         own[free] = deepcopy(row)
         return free

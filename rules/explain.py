@@ -56,6 +56,11 @@ def signed(value: int) -> str:
     return f"{value:+d}".replace("-", "−") if value else "0"
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "MPU" and the like as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def count(number: float, unit: str) -> str:
     return f"{number:g} {unit}{'' if number == 1 else 's'}"
 

@@ -27,8 +27,15 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
 
 class SheetRow(Struct, frozen=True):
     cells: tuple[str, ...]
-    mark: str = ""  # "our reading", "changed" or "this campaign's"
+    mark: str = ""
     key: str = ""  # by which the row is edited, unless its sheet is edited whole
+
+
+def mark(row: object, printed: object, *, ours: bool) -> str:
+    """For a row in play, against the printed one, or None. `ours` says that the game's author gives no such number."""
+    if printed is None:
+        return "this campaign's"
+    return "changed" if row != printed else "our reading" if ours else ""
 
 
 class Sheet(Struct, frozen=True):

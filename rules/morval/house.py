@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from rules.borrowing import MOST_OF_OUR_OWN
+from rules.explain import capital
 from rules.fields import Field, Number, Pick, Text, Toggle, Values, options
+from rules.house import new_key
 from rules.morval.cards.editing import read_bands, write_bands
 from rules.morval.clock.set_status import addable
 from rules.morval.magic.spell import Spell
@@ -56,7 +57,7 @@ def amend(house_rules: Mapping[str, Any], section: str, key: str, values: Values
     """The house rules once this part holds these answers. They keep only what differs from the printed rules."""
     house, printed = deepcopy(dict(house_rules)), as_printed()
     if section == "options":
-        house["chosen"] = {name: value for name, value in values.items() if value != printed.option(name)}
+        house["chosen"] = printed.chosen_in(values)
     elif section == "tables":
         table = printed.tables[key]
         for above, below in pairwise(values) if table.results else ():
@@ -71,8 +72,6 @@ def amend(house_rules: Mapping[str, Any], section: str, key: str, values: Values
 
 def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, Any]) -> None:
     rules, own = rulebook(house), house.setdefault(section, {})
-    if not key and len(own) >= MOST_OF_OUR_OWN:
-        raise Refusal(f"A campaign has no more than {MOST_OF_OUR_OWN} {section} of its own.")
     others = [row for each, row in getattr(rules, section).items() if each != key]
     if "name" in values and any(row.name.casefold() == values["name"].casefold() for row in others):
         raise Refusal("There is already one of that name.", "name")
@@ -80,7 +79,7 @@ def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, 
         values["bands"] = msgspec.to_builtins(read_bands(values["bands"], "bands"))
         if not values["bands"]:
             raise Refusal('Give at least one range, as in 5" 5+.', "bands")
-    key = key or f"own_{len(own) + 1:03d}"
+    key = key or new_key(own, section)
     retired = set(rules.retired) - {f"{section}.{key}"}
     house["retired"] = sorted(retired | {f"{section}.{key}"} if values.pop("retired", False) else retired)
     printed = getattr(as_printed(), section).get(key)
@@ -94,13 +93,12 @@ def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, 
 
 def _fields(rules: Rulebook, section: str, key: str) -> Iterator[Field]:
     if section == "options":
-        for name, option in rules.options.items():
-            yield Pick(name, option.label, rules.option(name), option.help, options=options(option.choices))
+        yield from rules.option_fields()
     elif section == "tables":
         table = rules.tables[key]
         # The last result takes every total below the others, so it has no number to change.
         for name, row in list(table.rows.items())[: -1 if table.results else None]:
-            yield Number(name, row.label[:1].upper() + row.label[1:], row.value)
+            yield Number(name, capital(row.label), row.value)
     else:
         yield from _row_fields(rules, section, key)
 

@@ -5,30 +5,25 @@ from functools import cache, cached_property
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from rules.explain import Modifier
+from rules.house import WithOptions
 from rules.morval.magic.spell import Spell
-from rules.morval.tables import Condition, HouseOption, Missile, Price, Table, Weapon, printed
+from rules.morval.tables import Condition, Missile, Price, Table, Weapon, printed
 
 
-class Rulebook(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
-    options: dict[str, HouseOption]
+class Rulebook(WithOptions, frozen=True, dict=True):
     tables: dict[str, Table]
     conditions: dict[str, Condition]
     weapons: dict[str, Weapon]
     missiles: dict[str, Missile]
     spells: dict[str, Spell] = {}
     prices: dict[str, Price] = {}
-    chosen: dict[str, str] = {}
     # A campaign's own rows are retired and never deleted, since an undo can bring back a card that names one.
     retired: tuple[str, ...] = ()
 
     def in_use(self, section: str, key: str) -> bool:
         return f"{section}.{key}" not in self.retired
-
-    def option(self, key: str) -> str:
-        return self.chosen.get(key) or next(iter(self.options[key].choices))
 
     def number(self, table: str, row: str) -> int:
         return self.tables[table].rows[row].value

@@ -100,14 +100,6 @@ class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     house: bool = False
 
 
-class HouseOption(Struct, frozen=True, forbid_unknown_fields=True):
-    """A point on which the rules can be read in more than one way. The first choice is the default."""
-
-    label: str
-    help: str
-    choices: dict[str, str]
-
-
 @cache
 def printed() -> dict[str, dict[str, Any]]:
     """Every data file, merged by top-level section."""

@@ -8,15 +8,13 @@ from typing import Any
 
 import msgspec
 
-from rules.explain import count, signed
+from rules.explain import capital, count, signed
 from rules.mythus.cards.rows import harm_letters, write_numbers
 from rules.mythus.house import DEFAULTS, NEW
 from rules.mythus.items import price
 from rules.mythus.rulebook import Rulebook, as_printed
 from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece, Technique, Weapon, data_file
-from rules.reference import Article, Setting, Sheet, SheetRow, Topic
-
-OURS, CHANGED, OWN = "our reading", "changed", "this campaign's"
+from rules.reference import Article, Sheet, SheetRow, Topic, mark
 
 
 @cache
@@ -33,11 +31,7 @@ def _article(key: str, topic: Topic, rules: Rulebook) -> Article:
     sheets = [_sheet(rules, name) for name in topic.tables]
     if states := [rules.conditions[each] for each in topic.conditions]:
         sheets.append(_fixed("States", ("State", "Effect"), [(each.label.capitalize(), each.help) for each in states]))
-    settings = []
-    for name in topic.options:
-        option, chosen = rules.options[name], rules.option(name)
-        settings.append(Setting(option.label, option.help, option.choices[chosen], chosen != as_printed().option(name)))
-    return Article(key, topic, tuple(sheets), tuple(settings))
+    return Article(key, topic, tuple(sheets), tuple(map(rules.setting, topic.options)))
 
 
 def _sheet(rules: Rulebook, name: str) -> Sheet:
@@ -60,8 +54,7 @@ def _numbers(rules: Rulebook, key: str) -> Sheet:
     for name, row in table.rows.items():
         value = rules.number(key, name)
         shown = rules.difficulty(value).name if row.difficulty else signed(value) if row.low < 0 else str(value)
-        mark = CHANGED if value != row.value else OURS * table.house
-        rows.append(SheetRow((row.label[:1].upper() + row.label[1:], shown), mark))
+        rows.append(SheetRow((capital(row.label), shown), mark(value, row.value, ours=table.house)))
     title = f"{table.title} (house defaults)" if table.house else table.title
     section, edited_as = DEFAULTS if table.house else ("tables", key)
     return Sheet(title, ("What", "Number"), tuple(rows), section, edited_as)
@@ -78,8 +71,7 @@ def _catalogue(
     printed, rows = getattr(as_printed(), section), []
     for key in keys:
         row = getattr(rules, section)[key]
-        mark = OWN if key not in printed else CHANGED if row != printed[key] else OURS * getattr(row, "house", False)
-        rows.append(SheetRow(cells(row, rules), mark, key))
+        rows.append(SheetRow(cells(row, rules), mark(row, printed.get(key), ours=getattr(row, "house", False)), key))
     return Sheet(title, columns, tuple(rows), section, extensible=section in NEW)
 
 

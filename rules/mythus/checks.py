@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from rules.explain import Modifier, Verdict, count
+from rules.explain import Modifier, Verdict, capital, count
 from rules.fields import Field, Number, Option, Pick, Text, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.amount import amount
@@ -20,7 +20,7 @@ from rules.mythus.state import Figure, Play, Scene
 from rules.mythus.tables import AREAS, STYLES
 from rules.refusal import Refusal
 
-VERDICTS = {key: Verdict(key, words[0].upper() + words[1:], success=key in SUCCESSES) for key, words in RESULTS.items()}
+VERDICTS = {key: Verdict(key, capital(words), success=key in SUCCESSES) for key, words in RESULTS.items()}
 MOST_BTS = 20
 
 

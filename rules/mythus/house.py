@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 
-from rules.borrowing import MOST_OF_OUR_OWN
+from rules.explain import capital
 from rules.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, options
+from rules.house import new_key
 from rules.mythus.amount import amount
 from rules.mythus.card import LONGEST_NAME
 from rules.mythus.cards.editing import PROTECTION_HELP
@@ -51,7 +52,7 @@ def amend(house_rules: Mapping[str, Any], section: str, key: str, values: Values
     """The house rules once this part holds these answers. They keep only what differs from the printed rules."""
     house, printed = deepcopy(dict(house_rules)), as_printed()
     if section == "options":
-        house["chosen"] = {name: value for name, value in values.items() if value != printed.option(name)}
+        house["chosen"] = printed.chosen_in(values)
     elif section in CATALOGUES:
         _amend_row(house, section, key, dict(values))
     else:
@@ -83,8 +84,6 @@ def _tables(rules: Rulebook, section: str, key: str) -> list[str]:
 
 def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, Any]) -> None:
     rules, own = rulebook(house), house.setdefault(section, {})
-    if not key and len(own) >= MOST_OF_OUR_OWN:
-        raise Refusal(f"A campaign has no more than {MOST_OF_OUR_OWN} of its own.")
     if "name" in values:
         name = values["name"] = tidy(values["name"])
         taken = key_of(name, rules.weapons) or key_of(name, rules.armour)
@@ -104,7 +103,7 @@ def _amend_row(house: dict[str, Any], section: str, key: str, values: dict[str, 
         raise Refusal("Give both its cost and its SF, or neither.", "cost" if values["cost"] is None else "sf")
     printed = getattr(as_printed(), section).get(key)
     base, values = (msgspec.json.decode(msgspec.json.encode(each)) for each in (printed or {}, values))
-    key = key or f"own_{len(own) + 1:03d}"
+    key = key or new_key(own, section)
     kept = {name: value for name, value in own.get(key, {}).items() if name not in values}
     own[key] = kept | {name: value for name, value in values.items() if name not in base or value != base[name]}
 
@@ -118,8 +117,7 @@ def _ranges(text: str) -> tuple[int, ...]:
 
 def _fields(rules: Rulebook, section: str, key: str) -> Iterator[Field]:
     if section == "options":
-        for name, option in rules.options.items():
-            yield Pick(name, option.label, rules.option(name), option.help, options=options(option.choices))
+        yield from rules.option_fields()
     elif section == "techniques":
         yield from _technique(rules.techniques[key])
     elif section in NEW:
@@ -138,7 +136,7 @@ def _fields(rules: Rulebook, section: str, key: str) -> Iterator[Field]:
 def _numbers(rules: Rulebook, table: str, heading: str) -> Iterator[Field]:
     ratings = tuple(Option(str(step), each.name) for step, each in enumerate(rules.difficulties.values()))
     for key, row in rules.tables[table].rows.items():
-        name, label, value = f"{table}_{key}", row.label[:1].upper() + row.label[1:], rules.number(table, key)
+        name, label, value = f"{table}_{key}", capital(row.label), rules.number(table, key)
         if row.difficulty:
             yield Pick(name, label, str(value), section=heading, options=ratings)
         else:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from rules.explain import capital
 from rules.mythus.card import Card, WeaponRow
 from rules.mythus.quality import graded_piece, graded_weapon, up
 from rules.mythus.rulebook import Rulebook
@@ -65,7 +66,7 @@ def _sound_name(text: str, rules: Rulebook) -> str:
         if known := listed_as(base, rules.weapons) or listed_as(base, rules.armour):
             return graded_name("".join(base.rpartition(NAMED)[:2]) + known.name, grade, rules)[:LONGEST_ITEM]
     base, grade = readings[0]
-    return graded_name(base[:1].upper() + base[1:], grade, rules)[:LONGEST_ITEM]
+    return graded_name(capital(base), grade, rules)[:LONGEST_ITEM]
 
 
 def kind_of(item: str, rules: Rulebook) -> str:

@@ -5,15 +5,14 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from rules.explain import Modifier
+from rules.house import WithOptions
 from rules.mythus.tables import (
     Band,
     Condition,
     Difficulty,
     Grade,
-    HouseOption,
     Piece,
     Table,
     Technique,
@@ -24,8 +23,7 @@ from rules.mythus.tables import (
 CATALOGUES = ("weapons", "armour", "techniques")
 
 
-class Rulebook(Struct, frozen=True, forbid_unknown_fields=True):
-    options: dict[str, HouseOption]
+class Rulebook(WithOptions, frozen=True):
     tables: dict[str, Table]
     difficulties: dict[str, Difficulty]  # from the easiest
     grades: dict[str, Grade]  # from the worst
@@ -34,11 +32,7 @@ class Rulebook(Struct, frozen=True, forbid_unknown_fields=True):
     weapons: dict[str, Weapon]
     armour: dict[str, Piece]
     conditions: dict[str, Condition]
-    chosen: dict[str, str] = {}
     numbers: dict[str, dict[str, int]] = {}
-
-    def option(self, key: str) -> str:
-        return self.chosen.get(key) or next(iter(self.options[key].choices))
 
     def number(self, table: str, row: str) -> int:
         return self.numbers.get(table, {}).get(row, self.tables[table].rows[row].value)

@@ -158,14 +158,6 @@ class Condition(Entry, frozen=True):
     by_hand: bool = False  # stays until the referee ends it
 
 
-class HouseOption(Entry, frozen=True):
-    """The first choice is the default."""
-
-    label: str
-    help: str
-    choices: dict[str, str]
-
-
 def data_file(name: str) -> str:
     return (files("rules.mythus") / "data" / name).read_text(encoding="utf-8")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.display import CardFace, Stat
-from rules.explain import signed
+from rules.explain import capital, signed
 from rules.morval.cards.editing import write_bands
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
@@ -29,7 +29,7 @@ def card_face(card: Card, rules: Rulebook) -> CardFace:
     )
     corner = " · ".join(filter(None, [card.rank.capitalize(), card.align and f"Align {card.align}"]))
     subtitle = ", ".join(filter(None, looks))
-    return CardFace(subtitle[:1].upper() + subtitle[1:], corner, stats, tuple(_rows(card, rules)), card.notes)
+    return CardFace(capital(subtitle), corner, stats, tuple(_rows(card, rules)), card.notes)
 
 
 def _rows(card: Card, rules: Rulebook) -> Iterator[Stat]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules.explain import capital
 from rules.morval.cards.formulas import is_person
 from rules.morval.cards.names import ARMOURS, SHIELD, Names, folded
 from rules.morval.carrying import kind_of, with_kind
@@ -45,5 +46,4 @@ def own_name(name: str, item: str, rules: Rulebook) -> str:
 
 
 def tidied(typed: str) -> str:
-    text = " ".join(typed.split())
-    return text[:1].upper() + text[1:]
+    return capital(" ".join(typed.split()))

@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from rules.explain import count, signed
+from rules.explain import capital, count, signed
 from rules.morval.cards.editing import write_bands
 from rules.morval.magic.spell import Spell
 from rules.morval.rulebook import Rulebook, as_printed
 from rules.morval.tables import PRICE_LISTS, Condition, Missile, Price, Row, Weapon
-from rules.reference import Article, Setting, Sheet, SheetRow, Topic
+from rules.reference import Article, Sheet, SheetRow, Topic, mark
 
 
 @cache
@@ -34,17 +34,7 @@ def _article(key: str, topic: Topic, rules: Rulebook) -> Article:
     sheets = [_catalogue(rules, name) if name in _CATALOGUES else _table(rules, name) for name in topic.tables]
     if topic.conditions:
         sheets.append(_catalogue(rules, "conditions", topic.conditions))
-    settings = (
-        Setting(
-            option.label,
-            option.help,
-            option.choices[rules.option(name)],
-            rules.option(name) != as_printed().option(name),
-        )
-        for name in topic.options
-        if (option := rules.options[name])
-    )
-    return Article(key, topic, tuple(sheets), tuple(settings))
+    return Article(key, topic, tuple(sheets), tuple(map(rules.setting, topic.options)))
 
 
 def _table(rules: Rulebook, key: str) -> Sheet:
@@ -53,7 +43,7 @@ def _table(rules: Rulebook, key: str) -> Sheet:
     adds = any(row.value < 0 for row in rows)
     values = _spans(rows) if table.results else [signed(row.value) if adds else str(row.value) for row in rows]
     shown = (
-        SheetRow((row.label[:1].upper() + row.label[1:], value), _mark(row, printed.rows[name]))
+        SheetRow((capital(row.label), value), _mark(row, printed.rows[name]))
         for (name, row), value in zip(table.rows.items(), values, strict=True)
     )
     return Sheet(table.title, ("Result", "Total") if table.results else ("What", "Number"), tuple(shown), "tables", key)
@@ -80,9 +70,7 @@ def _catalogue(rules: Rulebook, section: str, keys: Iterable[str] = ()) -> Sheet
 
 
 def _mark(row: Any, printed: Any) -> str:
-    if printed is None:
-        return "this campaign's"
-    return "changed" if row != printed else "our reading" if getattr(row, "house", False) else ""
+    return mark(row, printed, ours=getattr(row, "house", False))
 
 
 def _notes(*notes: object) -> str:

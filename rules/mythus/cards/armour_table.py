@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.cards import Remark
-from rules.explain import listed
+from rules.explain import capital, listed
 from rules.mythus import armour
 from rules.mythus.card import LONGEST_NAME, Card
 from rules.mythus.cards.rows import write_numbers
@@ -130,7 +130,7 @@ class ArmourTable:
             if lost:
                 mended = f"Its pieces add up to {write_numbers(summed)}, so {listed(lost)} is put in."
                 text = f"{self._shortness(location)}. {mended}"
-                remarks.append(Remark(row.line, text[0].upper() + text[1:]))
+                remarks.append(Remark(row.line, capital(text)))
 
     def _wrong_averages(self, outfit: Sequence[Piece], remarks: list[Remark]) -> tuple[int, ...]:
         right = {each: armour.average(armour.cells(outfit, each)) for each in LOCATIONS}
