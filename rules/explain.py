@@ -71,7 +71,7 @@ def listed(words: list[str]) -> str:
 
 def percent(chance: Fraction) -> str:
     """Never 0% for what can happen, nor 100% for what can fail."""
-    rounded = round(chance * 100)
+    rounded = int(chance * 100 + Fraction(1, 2))
     if rounded == 0 < chance:
         return "<1%"
     return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

@@ -89,8 +89,8 @@ class RuleSet:
     kept_secret: Callable[[Any, Any, Book], Any] = lambda before, after, rules: after
     # Whether a figure has yet to use its turn, where that is not simply something that is due.
     unspent: Callable[[AnyScene, AnyFigure], bool] = lambda scene, figure: False
+    as_armed: Callable[[AnyFigure, Book], Card] = lambda figure, rules: figure.card  # its card with its kit's arms
     # The present turn, for a viewer who sees the first of these sets of figures and may read the cards of the second.
-    as_armed: Callable[[AnyFigure, Any], Any] = lambda figure, rules: figure.card  # its card with its kit's arms
     timeline: Callable[[AnyScene, Collection[str], Collection[str]], Sequence[Tick]] = lambda scene, seen, known: ()
 
     def money(self, amount: int) -> str:

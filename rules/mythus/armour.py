@@ -45,8 +45,12 @@ def dress(play: Play, figure_id: str, items: tuple[str, ...]) -> None:
     play.set_card(figure_id, **asdict(dressed(play[figure_id].card, items)))
 
 
+def protection(outfit: Sequence[Piece], location: str, harm: str) -> int:
+    return sum(piece.against(location, harm) for piece in outfit)
+
+
 def cells(outfit: Sequence[Piece], location: str) -> tuple[int, ...]:
-    return tuple(sum(piece.against(location, harm) for piece in outfit) for harm in HARMS)
+    return tuple(protection(outfit, location, harm) for harm in HARMS)
 
 
 def average(row: Sequence[int]) -> int:
@@ -95,7 +99,7 @@ def set_wear(play: Play, figure_id: str, item: str, blows: int) -> None:
 def batter(play: Play, figure_id: str, location: str, harm: str, damage: int) -> None:
     """Count a blow against each piece that it hit, if it was all that the armour there could absorb."""
     outfit = worn(play[figure_id], play.rules)
-    if not 0 < sum(piece.against(location, harm) for piece in outfit) <= damage:
+    if not 0 < protection(outfit, location, harm) <= damage:
         return
     figure = play[figure_id]
     wear = dict(figure.status.wear)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules.board.facet import BoardRules, Step, Way
 from rules.board.geometry import Point, inches
-from rules.mythus.condition import pace, victim_of, why_out
+from rules.mythus.condition import pace, stuck_to, victim_of, why_out
 from rules.mythus.state import Figure, Play, Scene
 from rules.refusal import Refusal
 
@@ -29,7 +29,7 @@ class Stride(Step, frozen=True, kw_only=True):
             return f"{actor.name} is {'held' if actor.stance.held else 'stunned'}."
         if victim_of(scene, actor.id) or actor.stance.sticking:
             return f"{actor.name} must first let go."
-        if any(each.stance.sticking == actor.id for each in scene.figures.values()):
+        if stuck_to(scene, actor.id):
             return f"{actor.name} must first break away."
         most = pace(actor, scene.rules)
         return f"Too far: {actor.name} may go {most:g}″ in a CT." if self.length(scene) > most else ""

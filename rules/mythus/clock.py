@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import asdict, replace
 
+from rules.calendar import HOURS_A_DAY
 from rules.dice.sources import Die
 from rules.explain import count, listed
 from rules.fields import Field, Number, Values
@@ -19,7 +20,7 @@ from rules.refusal import Refusal
 
 MOST_CTS = 100
 MOST = {"weeks": 104, "days": 365, "hours": 999}
-HOURS = {"weeks": HOURS_A_WEEK, "days": 24, "hours": 1}
+HOURS = {"weeks": HOURS_A_WEEK, "days": HOURS_A_DAY, "hours": 1}
 
 
 def knock_out(play: Play, figure_id: str) -> None:

@@ -69,6 +69,10 @@ def victim_of(scene: Scene, holder_id: str) -> Figure | None:
     )
 
 
+def stuck_to(scene: Scene, figure_id: str) -> list[Figure]:
+    return [each for each in scene.figures.values() if each.stance.sticking == figure_id]
+
+
 def joss_left(figure: Figure) -> int:
     return max(0, figure.card.joss + figure.status.joss)
 

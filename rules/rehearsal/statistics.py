@@ -1,8 +1,11 @@
 """What a count of fights says about a chance."""
 
+from fractions import Fraction
 from math import sqrt
 
 from msgspec import Struct
+
+from rules.explain import percent
 
 Z = 1.959964  # 95 in 100
 
@@ -29,11 +32,7 @@ class Share(Struct, frozen=True, array_like=True):
         return max(self.chance - low, high - self.chance)
 
     def __str__(self) -> str:
-        """Only never is 0%, and only always is 100%."""
-        rounded = (200 * self.hits + self.fights) // (2 * self.fights)
-        if rounded == 0 < self.hits:
-            return "<1%"
-        return ">99%" if rounded == 100 and self.hits < self.fights else f"{rounded}%"
+        return percent(Fraction(self.hits, self.fights))
 
 
 def quantile(counts: dict[int, int], share: float) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.cards import Advice
 from rules.explain import signed
 from rules.morval.cards import formulas
-from rules.morval.missiles.weapons import bands_in_words
+from rules.morval.cards.editing import write_bands
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 
@@ -58,7 +58,7 @@ def _missile(card: Card, rules: Rulebook) -> Iterator[Advice]:
         return
     gives = f"The table gives the {missile.name.lower()}"
     if card.missile_bands not in ((), missile.bands):
-        bands = bands_in_words(missile)
+        bands = write_bands(missile.bands)
         yield Advice("missile_bands", f"{gives} {bands}.", bands)
     if card.missile_strike not in (None, missile.strike):
         yield Advice("missile_strike", f"{gives} strike {signed(missile.strike)}.", missile.strike)

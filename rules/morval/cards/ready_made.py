@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from rules.cards import ReadyMade
 from rules.morval.cards.reading import read_cards
-from rules.morval.rulebook import rulebook
+from rules.morval.rulebook import as_printed
 from rules.morval.state.card import Card
 
 SHELVES = ("Specimens", "Friends", "Foes", "Neutrals", "Beasts")
@@ -13,11 +13,10 @@ SHELVES = ("Specimens", "Friends", "Foes", "Neutrals", "Beasts")
 
 @cache
 def ready_made() -> tuple[ReadyMade[Card], ...]:
-    rules = rulebook()
     return tuple(
         ReadyMade(shelf, read.name, read.card, read.kit)
         for shelf in SHELVES
-        for read in read_cards(shelf_text(shelf), rules)
+        for read in read_cards(shelf_text(shelf), as_printed())
     )
 
 

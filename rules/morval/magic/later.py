@@ -55,8 +55,8 @@ class SpellMove(FigureAction, frozen=True, kw_only=True):
         key = _moving_spell(play.scene, actor)
         inches = play.throw(d10("inches moved", actor.id), play.rules.modifier("spell_moves", key), *self.free, needs=1)
         goes = play.settle(GOES if inches > 0 else STAYS, lambda: (GOES, STAYS)) == GOES
-        marks = dict.fromkeys([*actor.stance.move_marks, THROWN])
-        play.set_stance(actor.id, moved=actor.stance.moved or goes, move_marks=tuple(marks))
+        play.set_stance(actor.id, moved=actor.stance.moved or goes)
+        mark_move(play, actor.id, THROWN)
         if play.scene.board:
             mark_move(play, actor.id, f"{INCHES}{max(inches, 1) if goes else 0}")
         if not goes:

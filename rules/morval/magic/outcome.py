@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from rules.board.geometry import rounded, towards
+from rules.calendar import HOURS_A_DAY
 from rules.explain import Modifier
 from rules.morval.board.areas import origin
 from rules.morval.condition import add_effect, conditions, remove_effect
 from rules.morval.hazards.movement import mark_move
 from rules.morval.magic import effects
 from rules.morval.magic.attempt import Attempt
-from rules.morval.magic.workings import HOURS_A_DAY, add_area, say_it_ended, time_words
+from rules.morval.magic.workings import add_area, say_it_ended, time_words
 from rules.morval.nerve.terror import face_terror
 from rules.morval.state.effect import Area, Clock, Effect
 from rules.morval.terms import Figure, d6

@@ -148,7 +148,8 @@ class Questions:
             yield Picks("indoors", "Indoors", (), required=False, options=self._figures(placed))
             placed += self.values["indoors"] or ()
         if self.spell.terror and not self._area_measured:
-            yield Picks("onlookers", 'Others within 12"', (), required=False, options=self._figures(placed))
+            label = f'Others within {self.rules.number("board", "quake")}"'
+            yield Picks("onlookers", label, (), required=False, options=self._figures(placed))
 
     def _manner(self) -> Iterator[Field]:
         spell, rules, caster = self.spell, self.rules, self.caster

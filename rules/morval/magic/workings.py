@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.calendar import HOURS_A_DAY
 from rules.explain import count
 from rules.fields import Option
 from rules.morval.condition import conditions
@@ -15,7 +16,6 @@ from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.terms import Play, Scene
 
 Part = TypeVar("Part", Effect, Area)
-HOURS_A_DAY = 24
 
 
 class Working(Struct, frozen=True):

@@ -65,7 +65,7 @@ class ArmourTable:
         return [value for name, value in self._values(location).items() if name in HARMS]
 
     def _summed(self, outfit: Sequence[Piece], location: str) -> list[int]:
-        return [sum(piece.against(location, harm) for piece in outfit) for harm in self._harms]
+        return [armour.protection(outfit, location, harm) for harm in self._harms]
 
     def _agrees(self, outfit: Sequence[Piece], location: str) -> bool:
         """A short row agrees if its numbers all appear, in order."""

@@ -22,7 +22,7 @@ def field_notes(values: Values, rules: Rulebook) -> list[FieldNote]:
         FieldNote("martial_steep", f"Starts at {builder.starting_steep(card, rules)}." * bool(martial_arts(card))),
         FieldNote(builder.FIELD_OF_AREAS, ""),
         *(_area(card, budget, rules) for budget in budgets.values()),
-        _katas(card, budgets[STYLES], rules),
+        _katas(budgets[STYLES], rules),
     ]
     return [replace(each, fault=faults.get(each.field, "")) for each in found]
 
@@ -49,7 +49,7 @@ def _why_not(card: Card, key: str, technique: Technique, rules: Rulebook) -> str
     return "needs Grab" if technique.kind == "hold" and builder.GRAB not in card.techniques else "too costly"
 
 
-def _katas(card: Card, styles: builder.Budget, rules: Rulebook) -> FieldNote:
+def _katas(styles: builder.Budget, rules: Rulebook) -> FieldNote:
     affordable = styles.left >= (rules.techniques[builder.KATA].cost or 0)
     if affordable:
         return FieldNote("katas", "")

@@ -79,7 +79,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
             raise Refusal(f"{actor.name} has {joss_left(actor)} Joss, which leaves none for the location.", "aim")
         if move.ranges and (self._yards(scene) or 0) > move.ranges[-1]:
             raise Refusal(f"It carries no further than {move.ranges[-1]}.", "distance")
-        target = scene.figures.get(aimed_at(scene, actor, move, self.target))
+        target = scene.figures.get(aimed_at(actor, move, self.target))
         if scene.rules.option("reach") == "refuse" and target and (far := out_of_reach(scene, actor, target, move)):
             raise Refusal(f"{target.name} is {far}. Move on the board first.", "target")
         return move
@@ -97,7 +97,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         move, actor = self._move(play.scene), play[self.actor]
-        step = step_for(play.scene, actor, move, self.target)
+        step = step_for(actor, move, self.target)
         if move.kind in UNROLLED:
             record(play, self.actor, step)
             (grips.break_away if move.kind == "break_away" else _pick_up)(play, self.actor)

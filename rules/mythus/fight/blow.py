@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.dice.sources import Die, Tally
 from rules.explain import Modifier, Verdict
-from rules.mythus.armour import batter, worn
+from rules.mythus.armour import batter, protection, worn
 from rules.mythus.condition import joss_left, out, thresholds
 from rules.mythus.fight.moves import Move
 from rules.mythus.rolls import spend_joss
@@ -65,10 +65,6 @@ def locate(play: Play, by: str, target_id: str, *, aim: bool = False) -> str:
     return location
 
 
-def _protection(target: Figure, location: str, harm: str, rules: Rulebook) -> int:
-    return sum(piece.against(location, harm) for piece in worn(target, rules))
-
-
 def _working(rolled: int, armour: int, location: str, harm: str, rules: Rulebook) -> tuple[Blow, tuple[Modifier, ...]]:
     if rolled <= 0:
         return Blow(0, location, harm), ()
@@ -84,7 +80,8 @@ def _working(rolled: int, armour: int, location: str, harm: str, rules: Rulebook
 
 
 def absorb(play: Play, target_id: str, rolled: int, location: str, harm: str) -> Blow:
-    blow, terms = _working(rolled, _protection(play[target_id], location, harm, play.rules), location, harm, play.rules)
+    armour = protection(worn(play[target_id], play.rules), location, harm)
+    blow, terms = _working(rolled, armour, location, harm, play.rules)
     play.show("damage taken", target_id, (), Modifier("blow", max(rolled, 0)), *terms, note=LOCATIONS[location])
     return blow
 
@@ -94,7 +91,7 @@ def strike(play: Play, actor_id: str, target_id: str, move: Move, *, special: bo
     location = locate(play, actor_id, target_id, aim=aim)
     target, plus, last = play[target_id], total(move.plus), move.dice.count - 1
     harm = "" if move.technique.sacrifice else move.harm
-    armour = _protection(target, location, harm, play.rules)
+    armour = protection(worn(target, play.rules), location, harm)
 
     @cache
     def outcome(rolled: int) -> str:

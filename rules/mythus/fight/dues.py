@@ -60,7 +60,7 @@ def _turn(scene: Scene, beat: Beat) -> Due:
         ):
             offered = [known["grab"], *(move for move in offered[:-1] if move.kind != "grab")]
     hold_back, key = Choice("Hold back", Forgo(actor=figure.id)), f"{figure.id}-{len(figure.stance.done)}"
-    against = [foe for move in offered[:1] if (foe := aimed_at(scene, figure, move, target))]
+    against = [foe for move in offered[:1] if (foe := aimed_at(figure, move, target))]
     text = " against ".join([f"{segment_name(beat.segment)}: {figure.name}", *(scene[foe].name for foe in against)])
     choices = [Choice(move.name, Act(actor=figure.id, using=move.key, target=target)) for move in offered]
     # A player whose plan has gone wrong chooses afresh.

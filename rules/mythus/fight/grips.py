@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from rules.dice.sources import Die
 from rules.explain import Modifier, Verdict
 from rules.mythus.amount import amount
-from rules.mythus.condition import hindrances, out, victim_of
+from rules.mythus.condition import hindrances, out, stuck_to, victim_of
 from rules.mythus.fight.chances import armour_penalty, outmatched
 from rules.mythus.fight.moves import moves
 from rules.mythus.quality import down
 from rules.mythus.rolls import SUCCESSES, percentile, result_of
 from rules.mythus.rulebook import total
-from rules.mythus.state import Figure, Hold, Play, Scene
+from rules.mythus.state import Figure, Hold, Play
 from rules.mythus.tables import Technique
 
 GRABBED = "Grab"
@@ -54,10 +54,6 @@ def let_go(play: Play, holder_id: str) -> None:
     if victim := victim_of(play.scene, holder_id):
         play.set_stance(victim.id, held=None)
         play.say("{who} is no longer held", minor=True, who=victim)
-
-
-def stuck_to(scene: Scene, figure_id: str) -> list[Figure]:
-    return [each for each in scene.figures.values() if each.stance.sticking == figure_id]
 
 
 def keeps_contact(play: Play, user: Figure, foe_id: str) -> bool:

@@ -28,7 +28,7 @@ def in_words(plan: Sequence[Move]) -> str:
 
 def _declare(play: Play, figure_id: str, plan: Sequence[Move], target_id: str) -> None:
     figure = play[figure_id]
-    steps = tuple(step_for(play.scene, figure, move, target_id) for move in plan)
+    steps = tuple(step_for(figure, move, target_id) for move in plan)
     play.set_stance(figure_id, plan=steps, foe=target_id if plan else figure.stance.foe)
     play.say("{who}'s plan: {plan}", who=figure, plan=in_words(plan), gives_away=[figure_id])
 

@@ -6,9 +6,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from rules.mythus.armour import worn
-from rules.mythus.condition import out, victim_of
+from rules.mythus.condition import out, stuck_to, victim_of
 from rules.mythus.fight.distance import between
-from rules.mythus.fight.grips import stuck_to
 from rules.mythus.fight.moves import BLOWS, FREEING, Move, in_hand
 from rules.mythus.fight.sequence import misfit
 from rules.mythus.fight.timeline import foes
@@ -19,7 +18,7 @@ MOST_SUGGESTED = 3
 NEAR = 2  # on a board, foes are ranked by distance in steps of so many inches
 
 
-def aimed_at(scene: Scene, actor: Figure, move: Move, target_id: str) -> str:
+def aimed_at(actor: Figure, move: Move, target_id: str) -> str:
     """Some moves have only one possible object, whoever was picked."""
     if move.kind in ("pick_up", "break_away"):
         return ""
@@ -28,13 +27,13 @@ def aimed_at(scene: Scene, actor: Figure, move: Move, target_id: str) -> str:
     return target_id
 
 
-def step_for(scene: Scene, actor: Figure, move: Move, target_id: str) -> Step:
-    return replace(move.step, target=aimed_at(scene, actor, move, target_id))
+def step_for(actor: Figure, move: Move, target_id: str) -> Step:
+    return replace(move.step, target=aimed_at(actor, move, target_id))
 
 
 def obstacle(scene: Scene, actor: Figure, move: Move, target_id: str, earlier: Sequence[Move] = ()) -> str:
     """Why the move cannot be made, supposing that the `earlier` ones succeed. It tells only what anyone can see."""
-    if reason := _situation(scene, actor, move, aimed_at(scene, actor, move, target_id), earlier):
+    if reason := _situation(scene, actor, move, aimed_at(actor, move, target_id), earlier):
         return reason
     before = [*actor.stance.done, *(each.step for each in earlier)]
     return misfit(actor, before, move.step, scene.rules, scene.move) if scene.in_encounter else ""

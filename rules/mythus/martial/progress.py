@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.calendar import HOURS_A_DAY
 from rules.explain import count
 from rules.mythus.card import HIGHEST_STEEP
 from rules.mythus.condition import out
@@ -10,7 +11,7 @@ from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import martial_arts, steep_of
 from rules.mythus.state import Figure, Play, Scene
 
-HOURS_A_WEEK = 7 * 24
+HOURS_A_WEEK = 7 * HOURS_A_DAY
 
 
 def stint(rules: Rulebook) -> int:
@@ -55,7 +56,7 @@ def credit(play: Play, figure_id: str) -> None:
 def restart_week(play: Play, figure_id: str) -> None:
     if (training := play[figure_id].status.training) and training.since != play.scene.hour:
         play.set_status(figure_id, training=replace(training, since=play.scene.hour))
-        lost = count((play.scene.hour - training.since) // 24, "day")
+        lost = count((play.scene.hour - training.since) // HOURS_A_DAY, "day")
         play.say(
             "{who}'s training is interrupted, losing {lost}", who=play[figure_id], lost=lost, gives_away=[figure_id]
         )

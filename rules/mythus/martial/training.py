@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from rules.calendar import HOURS_A_DAY
 from rules.explain import count
 from rules.fields import Field, Number, Option, Pick, Values, figure_options
 from rules.mythus.action import FigureAction, why_not_at_leisure
@@ -68,7 +69,7 @@ class Train(FigureAction, frozen=True, kw_only=True):
         yield Pick("other_teacher", "Or another master", "", referee_only=True, required=False, options=others)
 
     def summary(self, scene: Scene) -> str:
-        time = count(self.points * stint(scene.rules) // 24, "day")
+        time = count(self.points * stint(scene.rules) // HOURS_A_DAY, "day")
         return f"It takes {time} of the campaign's time. An encounter loses the week in which it falls."
 
     def resolve(self, play: Play) -> None:
