@@ -10,12 +10,13 @@ from rules.fields import Field, Number, Pick, Toggle, Values
 from rules.mythus.action import FigureAction
 from rules.mythus.condition import joss_left, victim_of, why_out
 from rules.mythus.fight import grips
+from rules.mythus.fight.allowed import aimed_at, step_for
 from rules.mythus.fight.attack import Attack
 from rules.mythus.fight.chances import ATTACK_DIFFICULTY, fac, own_terms
 from rules.mythus.fight.distance import between, out_of_reach
 from rules.mythus.fight.moves import Move, moves
 from rules.mythus.fight.questions import NUMBERS_HELP, checked, in_brief, move_options, target_field
-from rules.mythus.fight.tactics import aimed_at, step_for, suggestions
+from rules.mythus.fight.suggesting import suggestions
 from rules.mythus.fight.timeline import record
 from rules.mythus.rolls import check_joss, joss_field, spend_joss
 from rules.mythus.state import Figure, Play, Scene

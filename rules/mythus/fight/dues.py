@@ -6,10 +6,11 @@ from rules.actions import Choice, Due
 from rules.explain import count
 from rules.mythus.condition import pace
 from rules.mythus.fight.acting import Act, Break
+from rules.mythus.fight.allowed import aimed_at, obstacle
 from rules.mythus.fight.distance import approach, out_of_reach
 from rules.mythus.fight.moves import moves
 from rules.mythus.fight.planning import Forgo, Initiative, Plan, in_words, waiting_on_referee
-from rules.mythus.fight.tactics import aimed_at, likely_foe, likely_plan, obstacle, suggestions
+from rules.mythus.fight.suggesting import likely_foe, likely_plan, suggestions
 from rules.mythus.fight.timeline import Beat, segment_name, to_come, undeclared
 from rules.mythus.state import Figure, Scene
 

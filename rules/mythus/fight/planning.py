@@ -8,10 +8,11 @@ from rules.explain import count, listed
 from rules.fields import Field, Number, Option, Pick, Values
 from rules.mythus.action import FigureAction, TableAction
 from rules.mythus.condition import why_out
+from rules.mythus.fight.allowed import step_for
 from rules.mythus.fight.moves import Move, moves
 from rules.mythus.fight.questions import NUMBERS_HELP, checked, move_options, target_field
 from rules.mythus.fight.sequence import segments
-from rules.mythus.fight.tactics import likely_foe, likely_plan, step_for
+from rules.mythus.fight.suggesting import likely_foe, likely_plan
 from rules.mythus.fight.timeline import roll_initiative, undeclared
 from rules.mythus.state import Figure, Play, Scene
 from rules.refusal import Refusal

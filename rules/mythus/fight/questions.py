@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from rules.fields import Field, Option, Pick, figure_options
 from rules.mythus.condition import out, victim_of
+from rules.mythus.fight.allowed import obstacle
 from rules.mythus.fight.moves import FREEING, Move
-from rules.mythus.fight.tactics import likely_foe, obstacle
+from rules.mythus.fight.suggesting import likely_foe
 from rules.mythus.rulebook import total
 from rules.mythus.state import Figure, Scene
 from rules.refusal import Refusal

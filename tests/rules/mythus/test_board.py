@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rules.board.state import VEIL, Board, Feature
 from rules.mythus.clock import EndCT
 from rules.mythus.fight.acting import Act
-from rules.mythus.fight.tactics import likely_foe
+from rules.mythus.fight.suggesting import likely_foe
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal

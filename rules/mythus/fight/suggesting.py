@@ -1,0 +1,65 @@
+"""Which foe, moves and plan to suggest, so that a fight needs few choices."""
+
+from itertools import islice
+
+from rules.mythus.condition import out, victim_of
+from rules.mythus.fight.allowed import obstacle
+from rules.mythus.fight.distance import between
+from rules.mythus.fight.moves import BLOWS, FREEING, Move, in_hand
+from rules.mythus.fight.timeline import foes
+from rules.mythus.state import Figure, Scene
+
+LONGEST_PLAN = 6
+MOST_SUGGESTED = 3
+NEAR = 2  # on a board, foes are ranked by distance in steps of so many inches
+
+
+def likely_foe(scene: Scene, figure: Figure, planned: str = "") -> str:
+    """Whom it grapples, or meant to fight, or else the nearest: first its attacker, then the least beset."""
+    victim = victim_of(scene, figure.id)
+    known = (figure.stance.held and figure.stance.held.by, planned, victim and victim.id, figure.stance.foe)
+    for each in known:
+        if each and (foe := scene.figures.get(each)) and not (foe.hidden or out(foe)):
+            return foe.id
+    busy = [each.stance.foe for each in scene.figures.values() if not each.hidden and not out(each)]
+
+    def remoteness(foe: Figure) -> tuple[int, bool, int]:
+        return int((between(figure, foe) or 0) // NEAR), foe.stance.foe != figure.id, busy.count(foe.id)
+
+    best = min(foes(scene, figure), key=remoteness, default=None)
+    return best.id if best else ""
+
+
+def suggestions(
+    scene: Scene, figure: Figure, known: dict[str, Move], target_id: str, most: int = MOST_SUGGESTED
+) -> list[Move]:
+    """The best few that it can do now. Nothing of the foe's card is weighed."""
+    item = in_hand(figure, known)
+    kinds = FREEING if figure.stance.held else (*BLOWS, "grab", *["pick_up"] * (not item))
+    grip = (victim := victim_of(scene, figure.id)) and victim.stance.held
+    # A change of hold would waste the one that is on.
+    if grip and not (figure.stance.held or grip.breaks or grip.sleeps_at is not None or grip.state == "immobilized"):
+        kinds = (*kinds, "hold")
+
+    def merit(move: Move) -> tuple[bool, bool, bool, int, int]:
+        worth = 0 if figure.stance.held else move.worth
+        return move.kind == "pick_up", move.kind == "hold", move.step.item == item, worth, move.chance
+
+    ranked = sorted([move for move in known.values() if move.kind in kinds], key=merit, reverse=True)
+    return list(islice((move for move in ranked if not obstacle(scene, figure, move, target_id)), most))
+
+
+def likely_plan(scene: Scene, figure: Figure, known: dict[str, Move], target_id: str) -> list[Move]:
+    """What it was last told to do, as far as that is possible; else its best move, as often as that fits."""
+    plan: list[Move] = []
+    for move in (known[key] for key in figure.stance.usual if key in known):
+        if not obstacle(scene, figure, move, target_id, plan):
+            plan.append(move)
+    if plan:
+        return plan
+    plan = suggestions(scene, figure, known, target_id, 1)
+    while plan and plan[0].kind in BLOWS and len(plan) < LONGEST_PLAN:
+        if obstacle(scene, figure, plan[0], target_id, plan):
+            break
+        plan.append(plan[0])
+    return plan
