@@ -1,19 +1,19 @@
-"""Rolls outside a fight's sequence: K/S areas, Kata and Joss."""
+"""Rolls outside a fight's sequence: K/S areas and Kata."""
 
 from collections.abc import Iterator
 from typing import ClassVar
 
 from rules.explain import Modifier, Verdict, capital, count
-from rules.fields import Field, Number, Option, Pick, Text, Values
-from rules.mythus.action import FigureAction, TableAction
-from rules.mythus.amount import amount
+from rules.fields import Field, Number, Option, Pick, Values
+from rules.mythus.action import FigureAction
 from rules.mythus.arms import perception
 from rules.mythus.card import ATTRIBUTES, CATEGORIES, TRAITS, spelt_out
-from rules.mythus.condition import joss_left, why_out
+from rules.mythus.condition import why_out
 from rules.mythus.fight.moves import carried
 from rules.mythus.items import kind_of
+from rules.mythus.joss import check_joss, joss_field, spend_joss
 from rules.mythus.martial.builder import KATA, area_steep
-from rules.mythus.rolls import RESULTS, SUCCESSES, Result, at_difficulty, check_joss, joss_field, percentile, spend_joss
+from rules.mythus.rolls import RESULTS, SUCCESSES, Result, at_difficulty, percentile
 from rules.mythus.rulebook import Rulebook, modifiers
 from rules.mythus.skills import is_martial, sub_area_steep
 from rules.mythus.state import Figure, Play, Scene
@@ -136,69 +136,3 @@ class Kata(FigureAction, frozen=True, kw_only=True):
         )
         result = settled_roll(play, self.actor, "Kata", terms)
         play.tell("{who} performs a Kata with {item}: {result}", who=actor, item=self.weapon, result=RESULTS[result])
-
-
-class SpendJoss(FigureAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "spend_joss"
-    label: ClassVar[str] = "Spend Joss"
-    rule: ClassVar[str] = "rolls"
-    group: ClassVar[str] = "Luck and craft"
-    verb: ClassVar[str] = "Spend"
-    throws: ClassVar[bool] = False
-
-    joss: int = 1
-    purpose: str = ""
-
-    @classmethod
-    def why_not(cls, scene: Scene, actor: Figure) -> str:
-        return "" if joss_left(actor) else f"{actor.name} has no Joss."
-
-    @classmethod
-    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        yield Number(
-            "joss", "Points", 1, "To ease a roll, spend it on the roll's own form.", low=1, high=joss_left(actor)
-        )
-        yield Text("purpose", "What for", "", required=False)
-
-    def resolve(self, play: Play) -> None:
-        check_joss(play[self.actor], self.joss, self.joss)
-        spend_joss(play, self.actor, self.joss)
-        play.tell(
-            "{who} trusts to Joss" + ": {purpose}" * bool(self.purpose), who=play[self.actor], purpose=self.purpose
-        )
-
-
-def stamp(play: Play, figure_id: str) -> None:
-    """Give a copy of a type Joss of its own."""
-    if dice := play[figure_id].card.joss_dice:
-        joss = amount(dice)
-        faces = play.roll_all(joss.dice("Joss", figure_id, secret=True))
-        rolled = play.show("Joss", figure_id, faces, *modifiers(("card", joss.plus)), note="never below 0", secret=True)
-        play.set_card(figure_id, joss=max(0, rolled), joss_dice="")
-
-
-def without_joss(scene: Scene) -> list[Figure]:
-    return [each for each in scene.figures.values() if each.card.joss_dice]
-
-
-class RollJoss(TableAction, frozen=True, kw_only=True):
-    """For copies that were never stamped, such as a type's card added as a character."""
-
-    key: ClassVar[str] = "roll_joss"
-    label: ClassVar[str] = "Roll Joss"
-    rule: ClassVar[str] = "personas"
-    group: ClassVar[str] = "Referee"
-    throws: ClassVar[bool] = False
-    secret: ClassVar[bool] = True
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return bool(without_joss(scene))
-
-    def resolve(self, play: Play) -> None:
-        figures = without_joss(play.scene)
-        if not figures:
-            raise Refusal("Everyone's Joss has been rolled.")
-        for figure in figures:
-            stamp(play, figure.id)
-        play.tell("Joss is rolled for {number}", number=count(len(figures), "figure"))

@@ -9,7 +9,8 @@ from rules.mythus.action import FigureAction, why_not_at_leisure
 from rules.mythus.armour import set_wear
 from rules.mythus.checks import number_options, settled_roll, steeps
 from rules.mythus.items import AVERAGE, graded_name, item_name, price, split_grade
-from rules.mythus.rolls import Result, at_difficulty, check_joss, joss_field, spend_joss
+from rules.mythus.joss import check_joss, joss_field, spend_joss
+from rules.mythus.rolls import Result, at_difficulty
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import folded
 from rules.mythus.state import Figure, Play, Scene

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rules.actions import Choice, Due
 from rules.explain import count
 from rules.mythus.cards.own_techniques import described
-from rules.mythus.checks import RollJoss, without_joss
 from rules.mythus.clock import EndCT
 from rules.mythus.condition import out
 from rules.mythus.fight.dues import fight_dues
 from rules.mythus.fight.planning import Forgo
 from rules.mythus.fight.timeline import foes
+from rules.mythus.joss import RollJoss, without_joss
 from rules.mythus.martial.designs import Judge
 from rules.mythus.martial.progress import points_earned
 from rules.mythus.martial.training import CompleteTraining

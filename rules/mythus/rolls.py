@@ -1,16 +1,13 @@
-"""The percentile roll, and the Joss that eases it."""
+"""The percentile roll."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal
 
 from rules.dice.sources import Die
 from rules.explain import Modifier
-from rules.fields import Field, Number
-from rules.mythus.condition import joss_left
 from rules.mythus.quality import down
 from rules.mythus.rulebook import Rulebook, modifiers, total
-from rules.mythus.state import Figure, Play
-from rules.refusal import Refusal
+from rules.mythus.state import Play
 
 Result = Literal["special", "success", "failure", "fumble"]
 RESULTS: dict[Result, str] = {
@@ -46,24 +43,3 @@ def percentile(
     result = result_of(face.value, chance, play.rules)
     play.show(purpose, by, (face,), note=f"against {chance}: {RESULTS[result]}", against=against)
     return result
-
-
-def joss_field(actor: Figure, steps: int, section: str = "") -> Iterator[Field]:
-    """`steps` is how far the roll is from Easy."""
-    if most := min(joss_left(actor), steps):
-        help_text = f"Each point makes the roll one Difficulty Rating easier. {joss_left(actor)} left."
-        yield Number("joss", "Joss to spend", 0, help_text, section, required=False, low=0, high=most)
-
-
-def check_joss(actor: Figure, points: int, steps: int) -> None:
-    if not 0 <= points <= joss_left(actor):
-        raise Refusal(f"{actor.name} has {joss_left(actor)} Joss.", "joss")
-    if points > steps:
-        raise Refusal("No roll is easier than Easy. Spend less Joss.", "joss")
-
-
-def spend_joss(play: Play, figure_id: str, points: int) -> None:
-    if points:
-        figure = play[figure_id]
-        play.set_status(figure_id, joss=figure.status.joss - points)
-        play.say("{who} spends {points} Joss", who=figure, points=points, gives_away=[figure_id])

@@ -16,7 +16,7 @@ from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.ready_made import ready_made
 from rules.mythus.cards.report import REPORTS
 from rules.mythus.cards.writing import write_card
-from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss, stamp
+from rules.mythus.checks import Check, Kata
 from rules.mythus.clock import EndCT, Finish, PassCTs, PassTime
 from rules.mythus.crafting import Craft
 from rules.mythus.dues import dues
@@ -25,6 +25,7 @@ from rules.mythus.fight.aftermath import mend, withdrawn
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
 from rules.mythus.fight.readiness import Defend, Equip
 from rules.mythus.items import item_name, starting_kit
+from rules.mythus.joss import RollJoss, SpendJoss, stamp
 from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.training import CompleteTraining, Learn, Train
 from rules.mythus.referee import Harm, SetStatus

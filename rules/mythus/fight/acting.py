@@ -18,7 +18,7 @@ from rules.mythus.fight.moves import Move, moves
 from rules.mythus.fight.questions import NUMBERS_HELP, checked, in_brief, move_options, target_field
 from rules.mythus.fight.suggesting import suggestions
 from rules.mythus.fight.timeline import record
-from rules.mythus.rolls import check_joss, joss_field, spend_joss
+from rules.mythus.joss import check_joss, joss_field, spend_joss
 from rules.mythus.state import Figure, Play, Scene
 from rules.mythus.tables import RANGES
 from rules.refusal import Refusal

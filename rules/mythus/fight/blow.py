@@ -11,7 +11,7 @@ from rules.explain import Modifier, Verdict
 from rules.mythus.armour import batter, protection, worn
 from rules.mythus.condition import joss_left, out, thresholds
 from rules.mythus.fight.moves import Move
-from rules.mythus.rolls import spend_joss
+from rules.mythus.joss import spend_joss
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state import Figure, Play
 from rules.mythus.tables import HARMS, LOCATIONS

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from rules.dice.sources import TypedDice
 from rules.mythus.card import Skill, SubArea
-from rules.mythus.checks import Check, Kata, RollJoss, SpendJoss, stamp
+from rules.mythus.checks import Check, Kata
 from rules.mythus.condition import joss_left
 from rules.mythus.crafting import Craft
 from rules.mythus.items import item_name, price
+from rules.mythus.joss import RollJoss, SpendJoss, stamp
 from rules.mythus.rewards import Reward
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
