@@ -66,7 +66,7 @@ class WeaponRow(Struct, frozen=True, omit_defaults=True):
     wp_note: str = ""
 
 
-class Card(Struct, frozen=True, dict=True):  # the dict holds what is worked out once
+class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds what is worked out once
     description: str = ""
     attributes: tuple[int, ...] = (10,) * len(ATTRIBUTES)
     sec: str = ""

@@ -23,7 +23,7 @@ from rules.mythus.tables import (
 CATALOGUES = ("weapons", "armour", "techniques")
 
 
-class Rulebook(WithOptions, frozen=True):
+class Rulebook(WithOptions, frozen=True, eq=False):  # it keys caches by identity, being slow to compare
     tables: dict[str, Table]
     difficulties: dict[str, Difficulty]  # from the easiest
     grades: dict[str, Grade]  # from the worst

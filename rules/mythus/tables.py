@@ -147,6 +147,10 @@ class Piece(Entry, frozen=True):
     aliases: tuple[str, ...] = ()
     house: bool = False
 
+    def __hash__(self) -> int:
+        """A card that has a table of its own must be able to key a cache, which the dict of rows would prevent."""
+        return hash(self.name)
+
     def against(self, location: str, harm: str) -> int:
         return dict(zip(HARMS, self.rows.get(location, ()), strict=False)).get(harm, 0)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rules.actions import FigureAction
 from rules.dice.sources import KeptDice, NeedsDie, RandomDice, TypedDice
@@ -183,7 +183,7 @@ def test_every_house_form_saved_untouched_changes_nothing():
     parts = {(sheet.section, key) for sheet in sheets for key in (sheet.key, *(row.key for row in sheet.rows)) if key}
     for section, key in (*parts, ("options", "")):
         after = rulebook(MYTHUS.amend({}, section, key, form_answers(RULES, section, key)))
-        assert replace(after, numbers={}) == RULES
+        assert asdict(replace(after, numbers={})) == asdict(RULES)
         assert not any(after.numbers.values())
     assert MYTHUS.house_form(RULES, "weapons", "spoon") is None
 
