@@ -46,8 +46,10 @@ def segments(steps: Sequence[Step], rules: Rulebook) -> int:
 
 
 def room(figure: Figure, rules: Rulebook) -> int:
-    """The segments of this CT that are still free for serving a stun."""
-    return max(0, max(figure.card["PNSpd"], 1) - segments(figure.stance.done, rules) - figure.stance.lost)
+    """The segments of this CT that are still free for serving a stun. Those that passed before it fell are not."""
+    stance = figure.stance
+    passed = 0 if stance.start is None or stance.stunned_at is None else stance.stunned_at - stance.start
+    return max(0, max(figure.card["PNSpd"], 1) - max(segments(stance.done, rules) + stance.lost, passed))
 
 
 def misfit(figure: Figure, before: Sequence[Step], step: Step, rules: Rulebook, ct: int) -> str:

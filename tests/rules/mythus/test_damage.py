@@ -176,6 +176,19 @@ def test_a_stun_puts_the_victims_action_later_while_it_still_fits_pnspd():
     assert conditions(throw(lost, EndCT())["foe"]) == []
 
 
+@pytest.mark.parametrize(("face", "falls_at", "carried"), [(2, -6, 0), (4, -4, 2), (10, 2, 8)])
+def test_a_stun_is_not_served_in_segments_that_passed_before_it_fell(face, falls_at, carried):
+    """The watchman's CT runs from segment -10 to 2, and he strikes at -7."""
+    scene = plan(stage(artist("trip_push"), guard(id="foe")), "trip_push", face=face)
+    scene = plan(scene, "pierce:Short sword", face=1, actor="foe", target="kai")
+    struck = act(scene, "pierce:Short sword", MISS, actor="foe", target="kai").scene
+
+    stunned = act(struck, "trip_push", HIT, 8, 8).scene
+
+    assert (stunned["foe"].stance.stunned_at, stunned["foe"].stance.delay) == (falls_at, 8)
+    assert throw(stunned, EndCT())["foe"].stance.delay == carried
+
+
 def test_what_a_ct_has_no_room_for_is_served_in_the_next():
     scene = stage(artist("jab"), changed(guard(id="foe"), stance={"delay": 22}))
 
