@@ -18,6 +18,7 @@ from rules.mythus.rulebook import Rulebook
 from rules.mythus.skills import folded
 from rules.mythus.tables import Technique
 from rules.refusal import Refusal
+from rules.text import as_seen
 
 MOST_CHARACTERS = 200_000
 MOST_CARDS = 100
@@ -67,7 +68,7 @@ def _kind(text: str, section: str) -> str:
 
 def _lines(text: str) -> Iterator[Line]:
     section = ""
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text.replace("\0", "")), 1):
+    for number, raw in enumerate(map(as_seen, re.split(r"\r\n?|\n", text.replace("\0", ""))), 1):
         tidied = rows.tidy(raw)
         kind = _kind(tidied, section)
         section = kind if kind in (*_HEADERS, "stats") else section

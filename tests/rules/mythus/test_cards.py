@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.mythus.card import Card, Skill, SubArea, WeaponRow
 from rules.mythus.cards.own_techniques import read_design
+from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.report import card_json, card_table
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
@@ -273,3 +274,10 @@ def test_a_sheet_gives_a_graded_weapon_the_numbers_that_it_is_used_with():
     weapons = MYTHUS.card_face(MYTHUS.as_armed(kai, RULES), RULES).tables[1]
 
     assert weapons.rows[1][:3] == ("Dagger (Unsurpassed)", "73", "3D6+4 P")  # WP 8 for 5; 0.3 of 10.5, and the bonus
+
+
+def test_stat_blocks_copied_from_a_terminal_read_the_same():
+    text = GUARDS_TEXT + "\nNote: On the night shift"
+    coloured = re.sub(r"\S+", "\x1b[1;32m\\g<0>\x1b[0m", text)
+
+    assert read_cards(coloured, RULES) == read_cards(text, RULES)

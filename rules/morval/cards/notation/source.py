@@ -6,6 +6,7 @@ from bisect import bisect_right
 
 from rules.morval.cards.notation import limits
 from rules.refusal import Refusal
+from rules.text import as_seen
 
 QUOTE_MARKS = '"“”„‟″〃＂'
 QUOTED = "\x01"  # stands for a passage in quotes, in which nothing is taken for notation
@@ -18,9 +19,6 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’′´`", "'")
     | {"＋": "+", "⁄": "/", "×": "x", "ı": "i", "İ": "I", "ſ": "s"}
 )
-# Terminal colour codes too, which come along with text copied from a log.
-_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_CONTROL = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f]")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _ACCENTED = re.compile(r".?[^\x00-\x7f]{1,500}")  # in pieces, as sorting a long run of accents takes quadratic time
 _Q = f"[{QUOTE_MARKS}]"
@@ -53,7 +51,7 @@ class Source:
 
     def _add(self, number: int, line: str) -> None:
         start = self._starts[-1] + len(self._lines[-1]) + 1 if self._lines else 0
-        line = _CONTROL.sub(" ", _INVISIBLE.sub("", line)).strip()
+        line = as_seen(line).strip()
         line = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), line)
         parts = _PASSAGE.split(_BULLET.sub("", line))
         line = " ".join(QUOTED.join(parts[::2]).replace("**", "").split())
