@@ -2,7 +2,7 @@
 
 from rules.explain import Modifier
 from rules.mythus.card import Card
-from rules.mythus.items import row_named, split_grade
+from rules.mythus.items import ruling_row
 from rules.mythus.rulebook import Rulebook, modifiers
 from rules.mythus.skills import hand_weapons, missile_weapons, sub_area_steep
 from rules.mythus.state import Figure
@@ -26,7 +26,7 @@ def strength(card: Card, rules: Rulebook) -> tuple[Modifier, ...]:
 
 
 def weapon_bac(card: Card, weapon: Weapon, rules: Rulebook, *, thrown: bool = False) -> tuple[Modifier, ...]:
-    row = row_named(card, weapon.name) or row_named(card, split_grade(weapon.name, rules)[0])
+    row = ruling_row(card, weapon.name, rules)
     if row and row.bac is not None and not thrown:
         return (Modifier("BAC", row.bac), *modifiers(("quality", weapon.wp - row.wp)))
     steep, wp = weapon_steep(card, weapon, rules, thrown=thrown), (weapon.missile_wp or 0) if thrown else weapon.wp
@@ -34,7 +34,7 @@ def weapon_bac(card: Card, weapon: Weapon, rules: Rulebook, *, thrown: bool = Fa
 
 
 def weapon_bonus(card: Card, weapon: Weapon, rules: Rulebook, *, thrown: bool = False) -> tuple[Modifier, ...]:
-    row = row_named(card, weapon.name) or row_named(card, split_grade(weapon.name, rules)[0])
+    row = ruling_row(card, weapon.name, rules)
     if row and row.bonus is not None:
         return modifiers(("bonus", row.bonus))
     rank = _rank(weapon_steep(card, weapon, rules, thrown=thrown), rules)

@@ -36,7 +36,7 @@ def split_grade(item: str, rules: Rulebook) -> tuple[str, Grade]:
 
 def key_of(name: str, catalogue: Mapping[str, Listed]) -> str:
     """A row's own name outranks another's alias, and a plural."""
-    wanted = folded(name.rpartition(NAMED)[2])
+    wanted = folded(_unnamed(name))
     exact = (key for key, row in catalogue.items() if folded(row.name) == wanted)
     loose = (
         key
@@ -78,26 +78,36 @@ def kind_of(item: str, rules: Rulebook) -> str:
 def own_name(name: str, item: str, rules: Rulebook) -> str:
     """For one of an item that is set apart under a name, so that it keeps its numbers."""
     armed = weapon_named(item, Card(), rules) or piece_named(item, Card(), rules)
-    return name + NAMED + item.rpartition(NAMED)[2] if armed and NAMED not in name else name
+    return name + NAMED + _unnamed(item) if armed and NAMED not in name else name
 
 
 def row_named(card: Card, name: str) -> WeaponRow | None:
     return next((each for each in card.weapons if each.name == name), None)
 
 
+def ruling_row(card: Card, item: str, rules: Rulebook) -> WeaponRow | None:
+    """The card's row for this very item, or else for its kind. A name of its own, or wear, makes no difference."""
+    names = (each for name in (unmarked(item)[0], split_grade(item, rules)[0]) for each in (name, _unnamed(name)))
+    return next(filter(None, (row_named(card, name) for name in (item, *names))), None)
+
+
+def _unnamed(item: str) -> str:
+    return item.rpartition(NAMED)[2]
+
+
 def weapon_named(item: str, card: Card, rules: Rulebook) -> Weapon | None:
     """A card's own row rules, and one that has the grade in its name already has it in its numbers."""
     base, grade = split_grade(item, rules)
-    weapon = listed_as(base, rules.weapons)
-    if own := row_named(card, item):
-        return _with_row(graded_weapon(weapon, grade) if weapon else Weapon(item), own)
-    if own := row_named(card, base):
+    weapon, own = listed_as(base, rules.weapons), ruling_row(card, item, rules)
+    if own and split_grade(own.name, rules)[1] == grade:
+        return replace(_with_row(graded_weapon(weapon, grade) if weapon else Weapon(item), own), name=item)
+    if own:
         weapon = _with_row(weapon or Weapon(base), own)
     return replace(graded_weapon(weapon, grade), name=item) if weapon else None
 
 
 def _with_row(weapon: Weapon, row: WeaponRow) -> Weapon:
-    return replace(weapon, name=row.name, wp=row.wp, sf=row.sf, harms=row.harms, damage=row.damage, dur=row.dur)
+    return replace(weapon, wp=row.wp, sf=row.sf, harms=row.harms, damage=row.damage, dur=row.dur)
 
 
 def piece_named(item: str, card: Card, rules: Rulebook) -> Piece | None:

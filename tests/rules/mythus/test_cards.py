@@ -10,9 +10,10 @@ from rules.mythus.card import Card, Skill, SubArea, WeaponRow
 from rules.mythus.cards.own_techniques import read_design
 from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.report import card_json, card_table
+from rules.mythus.fight.moves import moves
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
-from tests.rules.mythus.dojo import GUARDS, GUARDS_TEXT, RULES, persona
+from tests.rules.mythus.dojo import GUARDS, GUARDS_TEXT, RULES, persona, swordsman
 
 WATCHMAN = GUARDS_TEXT[: GUARDS_TEXT.index("Armar")]
 
@@ -281,3 +282,15 @@ def test_stat_blocks_copied_from_a_terminal_read_the_same():
     coloured = re.sub(r"\S+", "\x1b[1;32m\\g<0>\x1b[0m", text)
 
     assert read_cards(coloured, RULES) == read_cards(text, RULES)
+
+
+@pytest.mark.parametrize("item", ["Long sword", "Long sword (Exceptional)"])
+@pytest.mark.parametrize("row", ["Long sword", "Long sword (Exceptional)"])
+def test_a_weapon_that_is_given_a_name_keeps_the_numbers_on_its_owners_card(item, row):
+    def numbers(name):
+        kai = swordsman(kit={name: 1}, weapons=(WeaponRow(row, 9, 2, ("cut",), "5D6", bonus=7, bac=77),))
+        move = moves(kai, RULES)[f"cut:{name}"]
+        return move.chance, move.damage, move.step.sf
+
+    assert numbers(f"Biter: {item}") == numbers(item)
+    assert (numbers(item)[0] == 77) == (item == row)
