@@ -1,7 +1,11 @@
 """What a board says about an attack."""
 
+from collections.abc import Iterator
+from itertools import product
+from math import atan2, ceil, cos, dist, sin, tau
+
 from rules.board.facet import enters_the_unknown
-from rules.board.geometry import inches, towards
+from rules.board.geometry import Point, inches, rounded, towards
 from rules.mythus.board import BOARD, Stride
 from rules.mythus.condition import pace
 from rules.mythus.fight.moves import Move
@@ -29,16 +33,27 @@ def out_of_reach(scene: Scene, actor: Figure, target: Figure | None, move: Move)
 
 
 def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
-    """Straight at the foe until their bases touch, as far as this CT's movement goes. None where it is barred."""
-    assert actor.at
-    assert target.at
-    assert scene.board
-    length = min(pace(actor, scene.rules) - actor.stance.moved, inches(actor.at, target.at) - BASES)
-    x, y = towards(actor.at, target.at, length)
-    stride = Stride(actor=actor.id, to=(round(x, 2), round(y, 2)))
-    barred = (
-        BOARD.obstruction(scene, actor, target.at)
-        or stride.hindrance(scene)
-        or enters_the_unknown(scene.board, (actor.at, stride.to))
-    )
-    return stride if round(length, 1) > 0 and not barred else None
+    """To the nearest free place beside the foe, as far as this CT's movement goes. None where it is barred."""
+    here, there, board = actor.at, target.at, scene.board
+    assert here
+    assert there
+    assert board
+    left = pace(actor, scene.rules) - actor.stance.moved
+    if BOARD.obstruction(scene, actor, there):
+        return None
+    # Stepping round a figure that players cannot see would betray it.
+    taken = [each.at for each in scene.figures.values() if each.at and each.id != actor.id and not each.hidden]
+    for short_by, place in product(range(ceil(left)), _places_around(there, here)):
+        stride = Stride(actor=actor.id, to=rounded(towards(here, place, min(left - short_by, dist(here, place)))))
+        free = board.holding(place) == place and all(inches(stride.to, each) >= BASES for each in taken)
+        if free and inches(here, stride.to) > 0 and not BOARD.barrier_between(scene, (place, there)):
+            return None if stride.hindrance(scene) or enters_the_unknown(board, (here, stride.to)) else stride
+    return None
+
+
+def _places_around(foe: Point, start: Point) -> Iterator[Point]:
+    """Those that touch it, and then those at arm's length, each from the nearest to the furthest."""
+    bearing = atan2(start[1] - foe[1], start[0] - foe[0])
+    for radius, turn in product((BASES, BASES + ARMS_LENGTH), sorted(range(-5, 7), key=abs)):
+        angle = bearing + turn * tau / 12
+        yield rounded((foe[0] + radius * cos(angle), foe[1] + radius * sin(angle)))

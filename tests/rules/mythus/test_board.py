@@ -1,11 +1,15 @@
 """Mythus on a board."""
 
+from itertools import combinations
+
 import pytest
 from msgspec.structs import replace
 
+from rules.board.geometry import inches
 from rules.board.state import VEIL, Board, Feature
 from rules.mythus.clock import EndCT
 from rules.mythus.fight.acting import Act
+from rules.mythus.fight.distance import approach
 from rules.mythus.fight.suggesting import likely_foe
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
@@ -88,6 +92,26 @@ def test_the_due_strip_closes_in_as_far_as_the_move_allows(gap, stops_at, then):
     (following,) = MYTHUS.dues(after)
     assert (due.choices[0].label, due.routine, after["kai"].at) == ("Close in", True, (0, stops_at))
     assert (following.choices[0].label, following.routine, following.key != due.key) == (then, True, True)
+
+
+@pytest.mark.parametrize("gap", [4, 20])
+def test_those_who_close_in_on_one_foe_stand_clear_of_each_other(gap):
+    foe = replace(dummy(), at=(5 + gap, 9))
+    band = [replace(artist("jab", id=f"kai{each}"), at=(5 - each % 2, 7 + each // 2)) for each in range(8)]
+    scene = stage(*band, foe, board=Board(laid=True))
+
+    for each in band:
+        scene = throw(scene, approach(scene, each, foe)).scene
+
+    places = [each.at for each in scene.figures.values()]
+    assert min(inches(*pair) for pair in combinations(places, 2)) >= 1
+    assert all(inches(each, foe.at) <= 2 for each in places) == (gap == 4)
+
+
+def test_closing_in_does_not_step_round_a_hidden_figure():
+    scene, lurker = on_board(artist("jab"), 6), replace(dummy(id="lurker"), at=(0, 5), hidden=True)
+
+    assert approach(replace(scene, figures=scene.figures | {"lurker": lurker}), *scene.figures.values()).to == (0, 5)
 
 
 def test_settle_all_moves_no_players_figure_and_nobody_through_a_wall_or_into_the_unknown():
