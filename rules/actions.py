@@ -19,7 +19,8 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rule: ClassVar[str]  # its page in the reference
     group: ClassVar[str] = ""  # a heading under More; without one, the action has a tab of its own
     verb: ClassVar[str] = "Throw"
-    throws: ClassVar[bool] = True  # has odds, and takes a free modifier
+    throws: ClassVar[bool] = True  # takes a free modifier, and real dice
+    has_odds: ClassVar[bool] = True  # False for a throw that gives a number and no verdict
     referee_only: ClassVar[bool] = False
     secret: ClassVar[bool] = False  # players never learn that it took place
     edits: ClassVar[bool] = False  # its fields show stored values, and one left untouched keeps the newest

@@ -109,7 +109,8 @@ def stamp(command: Action, table: Table) -> str:
 def check_move(table: Table, shown: str | None) -> None:
     if shown != str(table.encounter.move):
         turn = table.ruleset.words.turn
-        raise Stale(f"That was meant for another {turn}, so nothing was done. This is {turn} {table.encounter.move}.")
+        now = "" if table.between_fights else f" This is {turn} {table.encounter.move}."
+        raise Stale(f"That was meant for another {turn}, so nothing was done.{now}")
 
 
 def read_order(member: Member, table: Table, data: QueryDict) -> Order:

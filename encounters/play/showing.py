@@ -85,7 +85,7 @@ def _due(viewer: Member, table: Table) -> dict[str, Any]:
                 "text": each.text,
                 "choices": [choice.label for choice in each.choices],
                 "may_finish": each.may_finish,
-                "has_odds": bool(each.choices) and each.choices[0].command.throws,
+                "has_odds": any(first.command.throws and first.command.has_odds for first in each.choices[:1]),
             }
             for each in due
         ],

@@ -89,6 +89,25 @@ def test_the_table_speaks_of_cts(referee, fight):
         assert not re.search(r"[Mm]ove 1\b|morale|[Ll]eader|specimen", each.text)
 
 
+def test_the_due_strip_offers_odds_for_an_attack_and_none_for_a_plan(referee, player, ilse, fight, watchmen):
+    planning = player.get("table", fight)
+    player.act(fight, ilse, "plan", target=watchmen[0], first="jab")
+    referee.act(fight, None, "initiative")
+
+    assert "Ilse plans CT 1" in planning
+    assert ">Odds<" not in planning.html
+    assert ">Odds<" in referee.get("table", fight).html
+
+
+def test_between_fights_no_count_of_cts_is_shown(referee, ilse, between_fights):
+    referee.end_move(between_fights)
+
+    page = referee.get("table", between_fights)
+
+    assert "A CT passes" in page
+    assert not re.search(r"CT \d", page.html + referee.post("end-move", between_fights, move=1).text)
+
+
 def test_a_rehearsal_is_charted_in_cts(referee, prepared, watchmen):
     finished_rehearsal(prepared)
 

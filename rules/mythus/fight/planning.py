@@ -42,6 +42,7 @@ class Plan(FigureAction, frozen=True, kw_only=True):
     rule: ClassVar[str] = "sequence"
     routine: ClassVar[bool] = True
     verb: ClassVar[str] = "Declare"
+    has_odds: ClassVar[bool] = False
 
     target: str = ""
     first: str = ""

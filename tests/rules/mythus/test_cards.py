@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rules.mythus.card import Card, Skill, SubArea, WeaponRow
 from rules.mythus.cards.own_techniques import read_design
-from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.report import card_json, card_table
 from rules.mythus.fight.moves import moves
 from rules.mythus.ruleset import MYTHUS
@@ -281,7 +280,7 @@ def test_stat_blocks_copied_from_a_terminal_read_the_same():
     text = GUARDS_TEXT + "\nNote: On the night shift"
     coloured = re.sub(r"\S+", "\x1b[1;32m\\g<0>\x1b[0m", text)
 
-    assert read_cards(coloured, RULES) == read_cards(text, RULES)
+    assert MYTHUS.read_cards(coloured, RULES) == MYTHUS.read_cards(text, RULES)
 
 
 @pytest.mark.parametrize("item", ["Long sword", "Long sword (Exceptional)"])
