@@ -14,6 +14,7 @@ from uuid import UUID
 import psycopg
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
+from campaigns.live.haste import haste
 from campaigns.live.open_pages import sweep
 from campaigns.live.pages import Watcher
 from campaigns.live.updates import Update
@@ -103,9 +104,11 @@ async def _pump(campaign_id: UUID) -> None:
         streams = list(_streams.get(campaign_id, ()))
         update = Update(campaign_id, [stream.watcher for stream in streams])
         try:
-            _send(streams, await _in_thread(update.events))
+            with haste.awaited():
+                _send(streams, await _in_thread(update.events))
             await asyncio.sleep(0)  # the streams write these out before another thread competes with them
             if update.told:
+                await haste.lull()
                 _send(streams, await _in_thread(update.panels))
         except Exception as error:
             logger.error(
