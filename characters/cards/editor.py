@@ -201,5 +201,5 @@ def _editor(
 
 
 def _at_rest(items: list[dict[str, Any]]) -> bool:
-    """Nothing is typed in these fields, and nothing is wrong with them."""
-    return not any(item["field"].errors or item["field"].value() not in (None, "", True) for item in items)
+    """Nothing but zero is in these fields, and nothing is wrong with them."""
+    return not any(item["field"].errors or item["field"].value() not in (None, "", "0", [], True) for item in items)

@@ -111,3 +111,11 @@ def test_a_new_character_that_is_dropped_stays_out(request, referee, player, app
     assert "no longer waiting" in referee.post("admit", newest(), approve="yes")
     assert player.post("archive", newest(), restore="yes").status == 404
     assert newest().archived
+
+
+def test_the_spells_are_folded_away_except_for_a_magician(referee, knight, miste):
+    folded = "<summary>Magic</summary>"
+
+    assert folded in referee.get("guided-card").html
+    assert folded in referee.get("edit-card", knight).html
+    assert folded not in referee.get("edit-card", miste).html
