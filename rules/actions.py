@@ -16,7 +16,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     key: ClassVar[str]  # stored in the log, so never renamed
     label: ClassVar[str]
-    rule: ClassVar[str]  # its page in the reference
+    rule: ClassVar[str] = ""  # its page in the reference
     group: ClassVar[str] = ""  # a heading under More; without one, the action has a tab of its own
     verb: ClassVar[str] = "Throw"
     throws: ClassVar[bool] = True  # takes a free modifier, and real dice

@@ -71,8 +71,8 @@ class Tick(Struct, frozen=True):
 class Words(Struct, frozen=True):
     """The game's own names for what the shared pages show."""
 
-    turn: str  # as it is written inside a sentence
-    table_actions: str  # what the referee does with no figure selected
-    ready_made: str  # where the ready-made cards come from
+    turn: str = "turn"  # as it is written inside a sentence
+    table_actions: str = "The table"  # what the referee does with no figure selected
+    ready_made: str = ""  # where the ready-made cards come from
     artefact: str = ""  # what the rules make of an item's true nature
     leader: str = ""  # why a side's leader matters; blank where sides have none

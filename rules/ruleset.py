@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules import plain
 from rules.actions import Action, Due, FigureAction, TableAction
 from rules.board.facet import BoardRules
 from rules.calendar import THIRTEEN_MOONS, Calendar, Clock
 from rules.cards import Advice, FieldNote, Guide, ReadCard, ReadyMade, Reports
 from rules.dice.sources import Die
 from rules.display import Badge, CardFace, Coin, GroundNote, Stat, Tick, Words
+from rules.explain import capital
 from rules.fields import Field, Values
 from rules.market import Trade
 from rules.money import write
@@ -22,55 +24,58 @@ Book = Any  # the rule set's own tables, as one campaign plays them
 Card = Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RuleSet:
+    """Whatever has a default can be left until the game needs it."""
+
     key: str
     name: str
     credit: str
-    words: Words
-    rulebook: Callable[[Mapping[str, Any]], Book]
+    words: Words = field(default_factory=Words)
+    rulebook: Callable[[Mapping[str, Any]], Book] = lambda house_rules: plain.Nothing()
 
     # What it stores. Each is a struct whose defaults describe a fresh start.
     card: type[Any]
-    status: type[Any]
-    stance: type[Any]
-    side_state: type[Any]
-    ground: type[Any]
+    status: type[Any] = plain.Nothing
+    stance: type[Any] = plain.Nothing
+    side_state: type[Any] = plain.Nothing
+    ground: type[Any] = plain.Nothing
 
     # Cards and kit.
     card_fields: Callable[[Card, Book], Sequence[Field]]
     card_from: Callable[[Values, Book], Card]
-    peaceful_fields: frozenset[str]  # those that cannot sway a fight
-    edits_need_approval: Callable[[Book], bool]
     card_face: Callable[[Card, Book], CardFace]
-    advice: Callable[[Card, Book], Sequence[Advice]]
-    read_cards: Callable[[str, Book], Sequence[ReadCard[Card]]]
-    write_card: Callable[[str, Card, dict[str, int], Book], str]
-    ready_made: Callable[[], Sequence[ReadyMade[Card]]]
-    reports: Reports
-    starting_kit: Callable[[Card, Book], dict[str, int]]
-    item_name: Callable[[str, Book], str]
-    coins: Sequence[Coin]
+    peaceful_fields: frozenset[str] = frozenset()  # those that cannot sway a fight
+    edits_need_approval: Callable[[Book], bool] = lambda rules: False
+    advice: Callable[[Card, Book], Sequence[Advice]] = lambda card, rules: ()
+    read_cards: Callable[[str, Book], Sequence[ReadCard[Card]]] = plain.no_notation
+    write_card: Callable[[str, Card, dict[str, int], Book], str] = lambda name, card, kit, rules: ""
+    ready_made: Callable[[], Sequence[ReadyMade[Card]]] = tuple
+    reports: Reports | None = None
+    starting_kit: Callable[[Card, Book], dict[str, int]] = lambda card, rules: {}
+    item_name: Callable[[str, Book], str] = lambda typed, rules: capital(" ".join(typed.split()))
+    coins: Sequence[Coin] = (Coin("coin", "coins", 1),)
 
     # The reference, and house rules. A part of them is named by a section and a key; a new row has no key.
-    articles: Callable[[Book], Sequence[Article]]
-    house_form: Callable[[Book, str, str], HouseForm | None]
-    amend: Callable[[Mapping[str, Any], str, str, Values], dict[str, Any]]
+    articles: Callable[[Book], Sequence[Article]] = lambda rules: ()
+    house_form: Callable[[Book, str, str], HouseForm | None] = plain.no_options
+    amend: Callable[[Mapping[str, Any], str, str, Values], dict[str, Any]] = lambda house, *_: dict(house)
 
     # Play.
     actions: Mapping[str, type[Action]]
-    end_move: type[TableAction]
-    finish: type[TableAction]
     first_action: Callable[[AnyScene, AnyFigure], type[FigureAction]]
-    dues: Callable[[AnyScene], Sequence[Due]]
-    mend: Callable[[AnyScene], AnyScene]  # drops what refers to figures who are gone
-    withdrawn: Callable[[Any], Any]  # the stance of a figure that is taken off the table or out of sight
-    badges: Callable[[AnyFigure, Book], Sequence[Badge]]
-    gauges: Callable[[AnyFigure, Book], Sequence[Stat]]
-    doing: Callable[[AnyScene, AnyFigure], str]  # what anyone can see it is busy with
-    ground_notes: Callable[[AnyScene], Sequence[GroundNote]]
-    die: Callable[[int], Die]  # how its dice of so many sides are numbered
-    tactics: Tactics
+    end_move: type[TableAction] = plain.EndTurn
+    finish: type[TableAction] = plain.Finish
+    dues: Callable[[AnyScene], Sequence[Due]] = lambda scene: ()
+    mend: Callable[[AnyScene], AnyScene] = lambda scene: scene  # drops what refers to figures who are gone
+    # The stance of a figure that is taken off the table or out of sight.
+    withdrawn: Callable[[Any], Any] = lambda stance: stance
+    badges: Callable[[AnyFigure, Book], Sequence[Badge]] = lambda figure, rules: ()
+    gauges: Callable[[AnyFigure, Book], Sequence[Stat]] = lambda figure, rules: ()
+    doing: Callable[[AnyScene, AnyFigure], str] = lambda scene, figure: ""  # what anyone can see it is busy with
+    ground_notes: Callable[[AnyScene], Sequence[GroundNote]] = lambda scene: ()
+    die: Callable[[int], Die] = lambda sides: Die(sides, 1)  # how its dice of so many sides are numbered
+    tactics: Tactics = plain.NO_TACTICS
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Clock | None = None
     guide: Guide | None = None

@@ -47,7 +47,7 @@ def headings(ruleset_key: str) -> dict[str, Heading]:
     titles = {each.key: each.topic.title for each in ruleset.articles(ruleset.rulebook({}))}
     tags: dict[str, list[str]] = {}
     for action in sorted(ruleset.actions.values(), key=lambda each: bool(each.group)):
-        tags.setdefault(action.group or titles[action.rule], []).append(kind_tag(action.key))
+        tags.setdefault(action.group or titles.get(action.rule, action.label), []).append(kind_tag(action.key))
     tags |= {"Talk": [], "Whispers": [WHISPER]}
     for label, kinds in COMMON.items():
         tags.setdefault(label, []).extend(map(kind_tag, kinds))

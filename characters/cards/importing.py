@@ -49,8 +49,8 @@ def paste(request: HttpRequest, member: Member) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(source, refusal.message)
     if not cards or not form.is_valid() or "back" in request.POST:
-        example = campaign.ruleset.ready_made()[-1]
-        text = campaign.ruleset.write_card(example.name, example.card, example.kit, campaign.rules)
+        write, examples = campaign.ruleset.write_card, campaign.ruleset.ready_made()[-1:]
+        text = "".join(write(each.name, each.card, each.kit, campaign.rules) for each in examples)
         return form_page(request, "characters/paste.html", {"form": form, "example": text})
 
     def ask(values: Values) -> Iterator[Field]:

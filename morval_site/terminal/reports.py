@@ -25,6 +25,9 @@ def run(args: argparse.Namespace) -> int:
         print(f"morval: there are no rules called {args.rules!r}, only {listed(list(RULE_SETS))}.", file=sys.stderr)
         return REFUSED
     rules, reports = ruleset.rulebook({}), ruleset.reports
+    if reports is None:
+        print(f"morval: {ruleset.name} has no way of writing cards as text.", file=sys.stderr)
+        return REFUSED
     try:
         cards = ruleset.read_cards(text_of(_contents(args.file, reports.most_characters)), rules)
         for read in cards:

@@ -1,7 +1,7 @@
 """Morval Earth, as the rest of the product sees it."""
 
 from rules.actions import FigureAction
-from rules.calendar import THIRTEEN_MOONS, Clock
+from rules.calendar import Clock
 from rules.cards import Guide
 from rules.dice.sources import Die
 from rules.display import Words
@@ -101,7 +101,6 @@ MORVAL = RuleSet(
     ground_notes=display.ground_notes,
     die=lambda sides: Die(sides, 0 if sides == 10 else 1),
     tactics=TACTICS,
-    calendar=THIRTEEN_MOONS,
     clock=Clock(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),
     kept_secret=kept_secret,
     board=MorvalBoard(),

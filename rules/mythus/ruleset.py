@@ -3,7 +3,6 @@
 from rules.actions import Action, FigureAction
 from rules.calendar import Clock
 from rules.cards import Guide
-from rules.dice.sources import Die
 from rules.display import Coin, Words
 from rules.mythus import display, house
 from rules.mythus.articles import articles
@@ -32,7 +31,7 @@ from rules.mythus.referee import Harm, SetStatus
 from rules.mythus.rehearsal import TACTICS
 from rules.mythus.rewards import Reward
 from rules.mythus.rulebook import rulebook
-from rules.mythus.state import Figure, Ground, Scene, SideState, Stance, Status
+from rules.mythus.state import Figure, Scene, Stance, Status
 from rules.mythus.trade import TRADE, as_armed
 from rules.ruleset import RuleSet
 
@@ -66,8 +65,6 @@ MYTHUS = RuleSet(
     card=Card,
     status=Status,
     stance=Stance,
-    side_state=SideState,
-    ground=Ground,
     card_fields=editing.card_fields,
     card_from=editing.card_from,
     peaceful_fields=editing.PEACEFUL,
@@ -99,8 +96,6 @@ MYTHUS = RuleSet(
     badges=display.badges,
     gauges=display.gauges,
     doing=display.doing,
-    ground_notes=lambda scene: (),
-    die=lambda sides: Die(sides, 1),
     tactics=TACTICS,
     clock=Clock(lambda days, hours: PassTime(days=days, hours=hours)),
     field_notes=field_notes,

@@ -8,6 +8,7 @@ from rules import play, scene
 from rules.mythus.card import Card
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.tables import Technique
+from rules.plain import Nothing
 
 BARE_HANDS = "-"
 
@@ -80,14 +81,6 @@ class Stance(Struct, frozen=True):
     dropped: tuple[str, ...] = ()
 
 
-class SideState(Struct, frozen=True):
-    """Sides take no tests in these rules."""
-
-
-class Ground(Struct, frozen=True):
-    """Nothing lies in the scene that is not some figure's."""
-
-
 Figure: TypeAlias = scene.Figure[Card, Status, Stance]
-Scene: TypeAlias = scene.Scene[Card, Status, Stance, SideState, Ground, Rulebook]
-Play: TypeAlias = play.Play[Card, Status, Stance, SideState, Ground, Rulebook]
+Scene: TypeAlias = scene.Scene[Card, Status, Stance, Nothing, Nothing, Rulebook]
+Play: TypeAlias = play.Play[Card, Status, Stance, Nothing, Nothing, Rulebook]

@@ -244,7 +244,7 @@ def test_the_referee_can_give_anyone_any_artefacts_spell():
     play = throw(scene, UseArtefact(actor="knight", spell="mouthwash", target="bandit"), 4)
 
     assert UseArtefact.referee_only
-    assert len(form(UseArtefact, scene, "knight")["spell"].options) == 31
+    assert len(form(UseArtefact, scene, "knight")["spell"].options) == len(scene.rules.spells)
     assert effects(play, "bandit") == {"foaming": (2, "moves")}
 
 

@@ -16,8 +16,9 @@ from rules.mythus.fight.acting import Act
 from rules.mythus.fight.moves import BLOWS, moves
 from rules.mythus.martial.builder import repertoire
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.state import Ground, Scene, Stance, Status
+from rules.mythus.state import Scene, Stance, Status
 from rules.mythus.tables import HARMS, LOCATIONS
+from rules.plain import Nothing
 from rules.refusal import Refusal
 from rules.resolve import odds
 
@@ -81,7 +82,7 @@ def attack_odds(cards: Sequence[ReadCard[Card]], yards: float | None, rules: Rul
     if not possible:
         raise Refusal(f"{first.name} has nothing to {'strike with' if yards is None else 'throw'}.")
     best = max(possible, key=lambda move: move.worth)
-    duel: Scene = scene.Scene(rules, {"first": first, "second": second}, {}, Ground(), in_encounter=False)
+    duel: Scene = scene.Scene(rules, {"first": first, "second": second}, {}, Nothing(), in_encounter=False)
     attack = Act(actor=first.id, target=second.id, using=best.key, distance=None if yards is None else ceil(yards))
     chances = odds(attack, duel).chances
     return Matchup(

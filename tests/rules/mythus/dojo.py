@@ -10,8 +10,9 @@ from rules.mythus.fight.acting import Act
 from rules.mythus.fight.planning import Plan
 from rules.mythus.fight.timeline import timeline
 from rules.mythus.rulebook import as_printed, rulebook
-from rules.mythus.state import Ground, Hold, SideState, Stance, Status
+from rules.mythus.state import Hold, Stance, Status
 from rules.mythus.tables import AREAS
+from rules.plain import Nothing
 from rules.refusal import Refusal
 from rules.scene import Figure, Scene, Side
 from tests.rules.cast import EXAMPLES, changed, throw
@@ -60,8 +61,8 @@ def held(who, by, since=1, name="Grab", **more):
 
 
 def stage(*figures, house=None, **fields):
-    sides = {each.side: Side(each.side, each.side, SideState()) for each in figures}
-    return Scene(rulebook(house) if house else RULES, {each.id: each for each in figures}, sides, Ground(), **fields)
+    sides = {each.side: Side(each.side, each.side, Nothing()) for each in figures}
+    return Scene(rulebook(house) if house else RULES, {each.id: each for each in figures}, sides, Nothing(), **fields)
 
 
 def act(scene, using, *faces, actor="kai", target="foe", **more):
