@@ -36,7 +36,8 @@ class Borrowing:
         written = msgspec.json.encode([card, list(kit)]).decode()
         for (section, key), row in self.theirs.items():
             name = re.escape(msgspec.json.encode(row["name"]).decode()[1:-1])
-            if re.search(rf'[" ]{name}"', written, re.IGNORECASE):  # a grade of quality may come before it
+            # An item may add a name of its own, a grade or wear to it.
+            if re.search(rf'[" (]{name}(\)?"| \(|, wear )', written, re.IGNORECASE):
                 self._key(section, key)
         return carried
 
