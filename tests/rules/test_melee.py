@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 from rules.dice.sources import TypedDice
-from rules.morval.melee.actions import Equip, Fight, FirstAid
+from rules.morval.melee.actions import Fight
+from rules.morval.melee.equipping import Equip
 from rules.morval.state.effect import Effect
 from rules.refusal import Refusal
 from rules.resolve import odds, resolve
@@ -14,7 +15,6 @@ from tests.rules.cast import (
     KNOWN_ODDS,
     RULES,
     TIGER,
-    WILL,
     armed,
     bandit,
     chances,
@@ -434,44 +434,3 @@ def test_known_odds_of_a_stun():
     names = {"dead": "killed", "unhurt": "no effect", "stunned": "stun dice thrown", "tie": "tie"}
     known = KNOWN_ODDS["Hardasbras with club (+1, St-1) to stun a bandit (0, W2)"]
     assert grouped(found, lambda who, key: "loses round" if who == "knight" else names[key]) == known
-
-
-def test_first_aid_uses_a_bandage_and_eases_the_wound_until_the_next():
-    nurse, hurt = changed(WILL, kit={"Bandage": 1}), changed(HERO, status={"harm": "wounded", "wounds": 1})
-
-    bound = throw(stage(nurse, hurt, BANDIT), FirstAid(actor="will", patient="hero"))
-    again = throw(bound.scene, ATTACK, 0, 1)
-
-    assert (bound["will"].kit["Bandage"], bound["will"].stance.acted) == (0, "bound a wound")
-    assert total(again, "melee", "hero") == -1
-    assert total(throw(again.scene, ATTACK, 9, 0), "melee", "hero") == -2
-
-
-@pytest.mark.parametrize(
-    ("nurse", "status", "cause"),
-    [
-        ({"kit": {}}, {"harm": "wounded"}, "no bandage"),
-        ({"stance": {"acted": "shot"}}, {"harm": "wounded"}, "already shot"),
-        ({}, {}, "no wound"),
-        ({}, {"harm": "crippled"}, "no wound"),
-        ({}, {"harm": "wounded", "bandaged": True}, "no wound"),
-    ],
-)
-def test_first_aid_that_cannot_be_given(nurse, status, cause):
-    scene = stage(changed(WILL, **{"kit": {"Wound dressing": 1}} | nurse), changed(HERO, status=status))
-
-    with pytest.raises(Refusal, match=cause):
-        throw(scene, FirstAid(actor="will", patient="hero"))
-
-
-def test_changing_weapon_and_mounting():
-    scene = stage(changed(HERO, kit={"Sword": 1, "Spear": 1}))
-
-    play = throw(scene, Equip(actor="hero", weapon="spear", mounted=True))
-    back = throw(play.scene, Equip(actor="hero", weapon="sword", mounted=True))
-
-    assert told(play) == ["Hero now fights with spear and mounts"]
-    assert (play["hero"].status.wielding, back["hero"].status.wielding) == ("spear", "")
-    for weapon, cause in (("axe", "no such weapon"), ("claws", "no such weapon"), ("sword", "Choose another")):
-        with pytest.raises(Refusal, match=cause):
-            throw(scene, Equip(actor="hero", weapon=weapon))

@@ -1,4 +1,4 @@
-"""Fighting, closing in, breaking off and changing weapons."""
+"""Fighting, closing in and breaking off."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -7,10 +7,9 @@ from rules.actions import Choice, Due
 from rules.explain import signed
 from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_options, options
 from rules.morval.action import FigureAction
-from rules.morval.arms import in_hand, weapons_to_hand, wield
+from rules.morval.arms import in_hand
 from rules.morval.board.measuring import in_contact, measures, out_of_reach, overrule_field
-from rules.morval.carrying import carries, use_up
-from rules.morval.condition import cannot_act, helpless, prevented, spend_action
+from rules.morval.condition import cannot_act, helpless, prevented
 from rules.morval.engagement import ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
 from rules.morval.melee.round import FIRST_ROUND_ONLY, Round
 from rules.morval.state.status import Aim
@@ -214,86 +213,6 @@ class BreakOff(FigureAction, frozen=True, kw_only=True):
         disengage(play, self.actor)
         play.set_stance(self.actor, moved=True)
         play.tell("{who} breaks off", who=play[self.actor])
-
-
-class Equip(FigureAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "equip"
-    label: ClassVar[str] = "Change weapon or mount"
-    rule: ClassVar[str] = "melee"
-    group: ClassVar[str] = "Melee"
-    verb: ClassVar[str] = "Change"
-    throws: ClassVar[bool] = False
-    edits: ClassVar[bool] = True
-
-    weapon: str
-    mounted: bool = False
-
-    @classmethod
-    def why_not(cls, scene: Scene, actor: Figure) -> str:
-        return prevented(actor, scene.rules)
-
-    @classmethod
-    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        names = {key: scene.rules.weapons[key].name for key in _choice_of_weapons(scene, actor)}
-        yield Pick("weapon", "In hand", in_hand(actor, scene.rules).key, options=options(names))
-        yield Toggle("mounted", "Mounted", actor.status.mounted)
-
-    def resolve(self, play: Play) -> None:
-        actor = play[self.actor]
-        if self.weapon not in _choice_of_weapons(play.scene, actor):
-            raise Refusal(f"{actor.name} has no such weapon in the kit.", "weapon")
-        deeds = []
-        if self.weapon != in_hand(actor, play.rules).key:
-            wield(play, actor.id, self.weapon)
-            deeds.append("now fights with {weapon}")
-        if self.mounted != actor.status.mounted:
-            play.set_status(actor.id, mounted=self.mounted)
-            charges = ("foot_charge", "mounted_charge")
-            play.set_stance(actor.id, circumstances=tuple(k for k in actor.stance.circumstances if k not in charges))
-            deeds.append("mounts" if self.mounted else "dismounts")
-        if not deeds:
-            raise Refusal("Choose another weapon, or mount or dismount.")
-        play.tell("{who} " + " and ".join(deeds), who=actor, weapon=play.rules.weapons[self.weapon].name.lower())
-
-
-def _choice_of_weapons(scene: Scene, actor: Figure) -> list[str]:
-    return list(dict.fromkeys([in_hand(actor, scene.rules).key, *weapons_to_hand(actor, scene.rules)]))
-
-
-class FirstAid(FigureAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "first_aid"
-    label: ClassVar[str] = "Bind a wound"
-    rule: ClassVar[str] = "wounds"
-    group: ClassVar[str] = "Melee"
-    verb: ClassVar[str] = "Bind it"
-    throws: ClassVar[bool] = False
-    ITEMS: ClassVar[tuple[str, ...]] = ("Bandage", "Wound dressing")
-
-    patient: str
-
-    @classmethod
-    def why_not(cls, scene: Scene, actor: Figure) -> str:
-        if not any(carries(actor, item) for item in cls.ITEMS):
-            return f"{actor.name} has no bandage or wound dressing."
-        return cannot_act(scene, actor) or (f"{actor.name} is in melee." if actor.stance.foes else "")
-
-    @classmethod
-    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        yield Pick("patient", "Whose wound", options=figure_options(filter(_needs_binding, scene.figures.values())))
-
-    def resolve(self, play: Play) -> None:
-        actor, patient = play[self.actor], play[self.patient]
-        if not _needs_binding(patient):
-            raise Refusal(f"{patient.name} has no wound that binding would help.", "patient")
-        item = next(item for item in self.ITEMS if carries(actor, item))
-        use_up(play, actor.id, item)
-        play.set_status(patient.id, bandaged=True)
-        spend_action(play, actor.id, "bound a wound")
-        play.tell("{who} binds {patient}'s wound with a {item}", who=actor, patient=patient, item=item.lower())
-
-
-def _needs_binding(figure: Figure) -> bool:
-    return figure.status.harm == "wounded" and not figure.status.bandaged
 
 
 def rounds_due(scene: Scene) -> Iterator[Due]:

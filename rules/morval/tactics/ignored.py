@@ -7,7 +7,7 @@ from rules.morval.arms import in_hand
 from rules.morval.carrying import carries
 from rules.morval.condition import conditions
 from rules.morval.magic.repertoire import repertoire
-from rules.morval.melee.actions import FirstAid
+from rules.morval.melee.first_aid import FirstAid
 from rules.morval.missiles.weapons import missiles_to_hand, shots_left
 from rules.morval.tactics.field import footing
 from rules.morval.tactics.plans import Plan, is_for_combat

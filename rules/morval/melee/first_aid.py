@@ -1,0 +1,47 @@
+"""Binding wounds."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.fields import Field, Pick, Values, figure_options
+from rules.morval.action import FigureAction
+from rules.morval.carrying import carries, use_up
+from rules.morval.condition import cannot_act, spend_action
+from rules.morval.terms import Figure, Play, Scene
+from rules.refusal import Refusal
+
+
+class FirstAid(FigureAction, frozen=True, kw_only=True):
+    key: ClassVar[str] = "first_aid"
+    label: ClassVar[str] = "Bind a wound"
+    rule: ClassVar[str] = "wounds"
+    group: ClassVar[str] = "Melee"
+    verb: ClassVar[str] = "Bind it"
+    throws: ClassVar[bool] = False
+    ITEMS: ClassVar[tuple[str, ...]] = ("Bandage", "Wound dressing")
+
+    patient: str
+
+    @classmethod
+    def why_not(cls, scene: Scene, actor: Figure) -> str:
+        if not any(carries(actor, item) for item in cls.ITEMS):
+            return f"{actor.name} has no bandage or wound dressing."
+        return cannot_act(scene, actor) or (f"{actor.name} is in melee." if actor.stance.foes else "")
+
+    @classmethod
+    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
+        yield Pick("patient", "Whose wound", options=figure_options(filter(_needs_binding, scene.figures.values())))
+
+    def resolve(self, play: Play) -> None:
+        actor, patient = play[self.actor], play[self.patient]
+        if not _needs_binding(patient):
+            raise Refusal(f"{patient.name} has no wound that binding would help.", "patient")
+        item = next(item for item in self.ITEMS if carries(actor, item))
+        use_up(play, actor.id, item)
+        play.set_status(patient.id, bandaged=True)
+        spend_action(play, actor.id, "bound a wound")
+        play.tell("{who} binds {patient}'s wound with a {item}", who=actor, patient=patient, item=item.lower())
+
+
+def _needs_binding(figure: Figure) -> bool:
+    return figure.status.harm == "wounded" and not figure.status.bandaged
