@@ -1,13 +1,15 @@
 """An action is a command, the questions that fill it in, and its resolver."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from rules.explain import Modifier
 from rules.fields import Field, Values
 from rules.play import AnyPlay
+from rules.refusal import Refusal
 from rules.scene import AnyFigure, AnyScene
 
 
@@ -25,6 +27,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     secret: ClassVar[bool] = False  # players never learn that it took place
     edits: ClassVar[bool] = False  # its fields show stored values, and one left untouched keeps the newest
     routine: ClassVar[bool] = False  # no part of the story, so a recap leaves out its headline
+    self_contained: ClassVar[bool] = False  # it rests on no figures but those that its entry names or changes
     everyone: ClassVar[bool] = False  # its scene also holds the campaign's other characters, on no side
 
     bonus: int = 0
@@ -45,6 +48,10 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """What the state adds to the command, shown before the throw. It must give away no card but the actor's."""
         return ""
 
+    def separately(self) -> Sequence["Action"]:
+        """The throws in it that do not sway each other. The odds of each are found alone, not multiplied out."""
+        return (self,)
+
     @property
     def free(self) -> tuple[Modifier, ...]:
         return (Modifier(self.reason or "free modifier", self.bonus),) if self.bonus else ()
@@ -53,7 +60,18 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class FigureAction(Action, frozen=True, kw_only=True):
     """Done by, or to, the one figure that is selected. Its controller may command it."""
 
+    aimed_by: ClassVar[str] = "target"  # the question whose answers are shared out when several figures act
+
     actor: str
+
+    @property
+    def actors(self) -> Sequence[str]:
+        return (self.actor,)
+
+    @property
+    def aimed_at(self) -> Sequence[str]:
+        answer = getattr(self, self.aimed_by, None) or ()
+        return (answer,) if isinstance(answer, str) else answer
 
     @classmethod
     def offered(cls, scene: AnyScene, actor: AnyFigure) -> bool:
@@ -69,6 +87,33 @@ class FigureAction(Action, frozen=True, kw_only=True):
     def fields(cls, scene: AnyScene, actor: AnyFigure, values: Values) -> Iterator[Field]:
         """The questions. After each `yield`, `values` holds its answer, or None while there is no valid one."""
         yield from ()
+
+    @classmethod
+    def share_out(cls, scene: AnyScene, open_to: Mapping[str, Sequence[str]]) -> Mapping[str, Sequence[str] | Refusal]:
+        """Whom each of several figures takes on, of the targets that are open to it: as evenly as may be."""
+        taken = Counter[str]()
+        picked = {}
+        for actor, targets in open_to.items():
+            picked[actor] = min(targets, key=taken.__getitem__)
+            taken[picked[actor]] += 1
+        return in_runs(picked, open_to)
+
+    @classmethod
+    def together(cls, scene: AnyScene, commands: Sequence[Any]) -> Sequence["FigureAction"]:
+        """The commands of several figures, with those that are one deed joined."""
+        return commands
+
+
+def in_runs(picked: Mapping[str, str], open_to: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    """Figures with the same choice of targets swap, so that neighbours in the roster take the same one."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for actor in picked:
+        alike.setdefault(tuple(open_to[actor]), []).append(actor)
+    return {
+        actor: [target]
+        for targets, actors in alike.items()
+        for actor, target in zip(actors, sorted((picked[each] for each in actors), key=targets.index), strict=True)
+    }
 
 
 class TableAction(Action, frozen=True, kw_only=True):

@@ -1,10 +1,14 @@
 """The parts of an explained result. The log stores these, so fields are only ever added."""
 
+import re
 from fractions import Fraction
+from itertools import groupby
 
 from msgspec import Struct
 
 from rules.dice.sources import Face
+
+_NUMBER = re.compile(r" [1-9][0-9]{0,3}\Z")
 
 
 class Modifier(Struct, frozen=True, array_like=True):
@@ -67,6 +71,25 @@ def count(number: float, unit: str) -> str:
 
 def listed(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def roll_call(names: list[str]) -> str:
+    """A list of names in which three or more of a kind share theirs: "Bandit 1–4 and 7"."""
+    if len(names) < 3:
+        return listed(names)
+    parts = []
+    for kind, alike in groupby(names, lambda name: _NUMBER.sub("", name)):
+        run = list(alike)
+        if len(run) < 3 or kind in run:
+            parts += run
+            continue
+        numbers = [int(name.removeprefix(kind)) for name in run]
+        spans = []
+        for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+            span = [str(number) for _, number in pairs]
+            spans += [f"{span[0]}–{span[-1]}"] if len(span) > 2 else span
+        parts += [f"{kind} {spans[0]}", *spans[1:]]
+    return listed(parts)
 
 
 def percent(chance: Fraction) -> str:

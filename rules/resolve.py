@@ -1,14 +1,14 @@
 """Running an action: once for its result, or for every way the dice can fall for its odds."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
 
 from rules.actions import Action, FigureAction
 from rules.dice.odds import walk
-from rules.dice.sources import Dice
+from rules.dice.sources import Dice, Die, Face, KeptDice, NeedsDie, TypedDice
 from rules.explain import Line, Throw, Verdict
 from rules.play import AnyPlay, Play
 from rules.refusal import Refusal
@@ -38,6 +38,18 @@ class Odds(Struct, frozen=True):
 def odds(command: Action, scene: AnyScene) -> Odds:
     """The exact chance of each verdict."""
     _check(command, scene)
+    first, *others = (_odds_of(each, scene) for each in command.separately())
+    for each in others:
+        first = Odds(
+            first.chances | each.chances,
+            first.gives_away | each.gives_away,
+            first.secret or each.secret,
+            first.working + each.working,
+        )
+    return first
+
+
+def _odds_of(command: Action, scene: AnyScene) -> Odds:
     runs: list[AnyPlay] = []
 
     def run(dice: Dice) -> None:
@@ -51,6 +63,26 @@ def odds(command: Action, scene: AnyScene) -> Odds:
     throws = [detail for play in runs for detail in play.details if isinstance(detail, Throw)]
     gives_away = frozenset(subject for throw in throws for subject in throw.gives_away)
     return Odds(dict(chances), gives_away, any(throw.secret for throw in throws), tuple(runs[0].details))
+
+
+def needs_dice(command: Action, scene: AnyScene) -> bool:
+    """Raises the refusal that the command would meet."""
+    try:
+        resolve(command, scene, TypedDice())
+    except NeedsDie:
+        return True
+    return False
+
+
+def dice_wanted(command: Action, scene: AnyScene, fallen: Sequence[Face]) -> list[Die]:
+    """The dice that are sure to be needed next, and so can be thrown as one handful."""
+    wanted: list[Die] = []
+    for each in command.separately():
+        try:
+            resolve(each, scene, KeptDice(fallen, TypedDice()))
+        except NeedsDie as need:
+            wanted += [need.die, *need.with_it]
+    return wanted
 
 
 def _check(command: Action, scene: AnyScene) -> None:

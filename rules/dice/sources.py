@@ -91,6 +91,7 @@ class NeedsDie(Exception):
     def __init__(self, die: Die) -> None:
         super().__init__(f"needs a D{die.sides} for {die.purpose}")
         self.die = die
+        self.with_it: list[Die] = []  # the others of the same handful that have yet to fall
 
 
 class TypedDice(Dice):
@@ -117,7 +118,18 @@ class KeptDice(Dice):
         self._then = then
 
     def face(self, die: Die) -> Face:
+        return self._kept(die) or self._then.face(die)
+
+    def roll_all(self, dice: Sequence[Die], tally: Tally = SUM) -> tuple[Face, ...]:
+        left = iter(dice)
+        try:
+            return tuple([self.face(die) for die in left])
+        except NeedsDie as need:
+            need.with_it = [die for die in left if not self._kept(die)]
+            raise
+
+    def _kept(self, die: Die) -> Face | None:
         for index, face in enumerate(self._left):
             if face.die == die:
                 return self._left.pop(index)
-        return self._then.face(die)
+        return None

@@ -1,7 +1,7 @@
 """A figure's state and the ground, in words."""
 
 from rules.display import Badge, GroundNote, Stat
-from rules.explain import count, listed
+from rules.explain import count, roll_call
 from rules.morval.arms import in_hand
 from rules.morval.carrying import how_many
 from rules.morval.condition import conditions, helpless
@@ -51,9 +51,8 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
 def doing(scene: Scene, figure: Figure) -> str:
     stance = figure.stance
     if stance.foes:
-        return (
-            f"{'dodging' if stance.aim == 'dodge' else 'fighting'} {listed([scene[foe].name for foe in stance.foes])}"
-        )
+        foes = roll_call([scene[foe].name for foe in stance.foes])
+        return f"{'dodging' if stance.aim == 'dodge' else 'fighting'} {foes}"
     if stance.acted and scene.in_encounter and not helpless(figure, scene.rules):
         return "has acted"
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.explain import listed
+from rules.explain import roll_call
 from rules.morval.condition import helpless
 from rules.morval.state.status import Stance
 from rules.morval.terms import Figure, Play, Scene
@@ -31,7 +31,7 @@ class LineUp(Struct, frozen=True):
         return max(fought, default=0) + 1
 
     def describe(self, scene: Scene) -> str:
-        return f"{listed([scene[each].name for each in self.group])} against {scene[self.lone].name}"
+        return f"{roll_call([scene[each].name for each in self.group])} against {scene[self.lone].name}"
 
 
 def line_up(scene: Scene, actor: str, targets: Sequence[str], allies: Sequence[str] = ()) -> LineUp:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rules.dice.sources import RandomDice
+from rules.explain import roll_call
 from rules.morval.clock.moves import EndMove
 from rules.morval.condition import helpless
 from rules.morval.engagement import engagements, mend
@@ -184,3 +185,16 @@ def test_any_brawl_stays_a_set_of_separate_fights_of_one_against_up_to_four(comm
         assert all(each.stance.rounds <= 2 for each in scene.figures.values())
         for owed in rounds_due(scene):
             assert resolve(owed.choices[0].command, scene, RandomDice(0)).headline
+
+
+@pytest.mark.parametrize(
+    ("names", "called"),
+    [
+        ("Orc 1,Orc 2", "Orc 1 and Orc 2"),
+        ("Orc 1,Orc 2,Orc 3,Orc 5,Orc 6", "Orc 1–3, 5 and 6"),
+        ("Will,Orc 2,Orc 4,Orc 9,Orc chief", "Will, Orc 2, 4, 9 and Orc chief"),
+        ("Orc,Orc 2,Orc 3", "Orc, Orc 2 and Orc 3"),
+    ],
+)
+def test_three_or_more_of_a_kind_share_their_name(names, called):
+    assert roll_call(names.split(",")) == called

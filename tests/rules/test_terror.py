@@ -1,4 +1,5 @@
 from collections import defaultdict
+from fractions import Fraction
 
 import pytest
 
@@ -104,12 +105,17 @@ def test_the_form_picks_everyone_untested_and_asks_for_a_number_only_with_no_sou
     assert "infliction" in defaults(None)
 
 
-def test_the_odds_of_a_crowd_stay_small_and_the_summary_gives_each_chance():
+def test_each_of_a_crowd_has_its_own_full_odds():
     scene = stage(WILL, KNIGHT, TIGER, *map(bandit, range(30)))
     command = next(terror_due(scene)).choices[0].command
 
-    assert len(odds(command, scene).chances) == 6
-    assert command.summary(scene).startswith("Chance to be unafraid: Will 50%, Knight 80%, ")
+    found = odds(command, scene)
+    unafraid = {verdict.who: chance for verdict, chance in found.chances.items() if verdict.success}
+
+    assert (unafraid["will"], unafraid["knight"]) == (Fraction(1, 2), Fraction(4, 5))
+    for each in command.figures:
+        assert sum(chance for verdict, chance in found.chances.items() if verdict.who == each) == 1
+    assert found.gives_away >= set(command.figures)
 
 
 def test_the_headline_does_not_count_hidden_figures():

@@ -1,16 +1,19 @@
 """Fighting, closing in and breaking off."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from rules.actions import Choice, Due
+from msgspec.structs import replace
+
+from rules.actions import Choice, Due, in_runs
 from rules.explain import signed
 from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_options, options
 from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand
 from rules.morval.board.measuring import in_contact, measures, out_of_reach, overrule_field
 from rules.morval.condition import cannot_act, helpless, prevented
-from rules.morval.engagement import ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
+from rules.morval.engagement import MOST_AGAINST_ONE, ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
 from rules.morval.melee.round import FIRST_ROUND_ONLY, Round
 from rules.morval.state.status import Aim
 from rules.morval.terms import Figure, Play, Scene
@@ -25,6 +28,8 @@ class Melee(FigureAction, frozen=True, kw_only=True):
     """Choosing a fight. An aim or circumstances left as None stay as each figure last declared them."""
 
     rule: ClassVar[str] = "melee"
+    aimed_by: ClassVar[str] = "targets"
+    self_contained: ClassVar[bool] = True
 
     targets: tuple[str, ...]
     allies: tuple[str, ...] = ()
@@ -34,6 +39,10 @@ class Melee(FigureAction, frozen=True, kw_only=True):
     their_circumstances: tuple[str, ...] | None = None
     any_weapon_stuns: bool = False
     off_board: bool = False
+
+    @property
+    def actors(self) -> Sequence[str]:
+        return (self.actor, *self.allies)
 
     @classmethod
     def why_not(cls, scene: Scene, actor: Figure) -> str:
@@ -72,6 +81,41 @@ class Melee(FigureAction, frozen=True, kw_only=True):
             yield Pick("their_aim", "Foe's aim", foe.stance.aim, "", "More", True, options=options(AIMS))
             yield _circumstances(scene, "their_circumstances", "Foe's circumstances", foe, "More")
         yield Toggle("any_weapon_stuns", "Let any weapon stun", False, section="More", referee_only=True)
+
+    @classmethod
+    def share_out(cls, scene: Scene, open_to: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str] | Refusal]:
+        """Those in melee stay in it. Each of the others takes whoever has the fewest foes."""
+        foes = Counter(foe for each in scene.figures.values() for foe in each.stance.foes)
+        shares: dict[str, Sequence[str] | Refusal] = {}
+        picked = {}
+        for actor in map(scene.__getitem__, open_to):
+            target = min(open_to[actor.id], key=foes.__getitem__)
+            if set(actor.stance.foes) & set(open_to[actor.id]):
+                shares[actor.id] = actor.stance.foes
+            elif actor.stance.foes:
+                shares[actor.id] = Refusal(f"{actor.name} is in another melee.")
+            elif foes[target] >= MOST_AGAINST_ONE:
+                shares[actor.id] = Refusal(f"{actor.name} finds no room: no more than four can fight one.")
+            else:
+                picked[actor.id] = target
+                foes[target] += 1
+        return {**shares, **in_runs(picked, open_to)}
+
+    @classmethod
+    def together(cls, scene: Scene, commands: Sequence["Melee"]) -> list["Melee"]:
+        """Those with the same foe are one group. Where their aims or circumstances differ, each keeps its own."""
+        groups: dict[tuple[str, ...], list[Melee]] = {}
+        for each in commands:
+            groups.setdefault(each.targets if len(each.targets) == 1 else (each.actor, *each.targets), []).append(each)
+        joined = []
+        for first, *others in groups.values():
+            differing = {
+                name: None
+                for name in ("aim", "circumstances")
+                if any(getattr(each, name) != getattr(first, name) for each in others)
+            }
+            joined.append(replace(first, allies=tuple(each.actor for each in others), **differing))
+        return joined
 
     def line_up(self, scene: Scene) -> LineUp:
         return line_up(scene, self.actor, self.targets, self.allies)
@@ -157,6 +201,15 @@ class Fight(Melee, frozen=True, kw_only=True):
         if not reason and actor.stance.rounds >= ROUNDS_A_MOVE:
             return f"{actor.name} has fought both rounds of this move."
         return reason
+
+    @classmethod
+    def together(cls, scene: Scene, commands: Sequence[Melee]) -> list[Melee]:
+        """A melee is thrown once, though figures on both sides of it call for the round."""
+        once: list[Melee] = []
+        for command in super().together(scene, commands):
+            if not any(set(command.actors) & set(other.targets) and other.actor in command.targets for other in once):
+                once.append(command)
+        return once
 
     def occasion(self, scene: Scene) -> str:
         return f"move {scene.move}, round {self.line_up(scene).round(scene)}"

@@ -17,7 +17,6 @@ from rules.morval.nerve.terror import face_terror
 from rules.morval.nerve.words import name_slots
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
-from rules.resolve import odds
 
 ORDER = 30
 MOST_INFLICTION = 99
@@ -56,16 +55,8 @@ class FaceTerror(TableAction, frozen=True, kw_only=True):
         )
         yield Picks("figures", "Who", tuple(each.id for each in _untested(scene, source)), options=shown)
 
-    def summary(self, scene: Scene) -> str:
-        """The odds proper stop at the first figure, since every further die would multiply the ways to fall."""
-        _, figures = self._checked(scene)
-        if len(figures) < 2:
-            return ""
-        chances = []
-        for figure in figures:
-            alone = odds(replace(self, figures=(figure.id,)), scene).chances
-            chances.append(f"{figure.name} {float(sum(alone[each] for each in alone if each.success)):.0%}")
-        return f"Chance to be unafraid: {', '.join(chances)}"
+    def separately(self) -> list["FaceTerror"]:
+        return [replace(self, figures=(each,)) for each in dict.fromkeys(self.figures)] or [self]
 
     def _checked(self, scene: Scene) -> tuple[Figure | None, list[Figure]]:
         source = scene[self.source] if self.source else None
