@@ -111,6 +111,8 @@ class UnfinishedThrow(models.Model):
     inputs = models.CharField(max_length=64)  # a digest of their state when it began
     faces = models.JSONField(default=list)
     die = models.JSONField()  # the one that it needs next
+    lot = models.CharField(max_length=32, blank=True, default="")  # shared by throws that were ordered together
+    answered = models.JSONField(default=list, blank=True)  # the keys of the requests that it has taken
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

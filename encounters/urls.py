@@ -17,6 +17,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("chat/", turn_log.chat, name="chat"),
     path("panel/", play.action_panel, name="panel"),
     path("end-move/", controls.end_move, name="end-move"),
+    path("selected/", controls.change_selected, name="change-selected"),
     path("due/", controls.settle, name="settle"),
     path("due/odds/", controls.due_odds, name="due-odds"),
     path("throws/<uuid:throw_id>/", controls.give_die, name="give-die"),

@@ -1,6 +1,7 @@
 """Undo appends the inverse of entries, and redo appends them again. Neither throws a die."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from uuid import UUID
 
 import msgspec
@@ -58,6 +59,31 @@ def taken_with(entry: Entry) -> list[Entry]:
     return entries
 
 
+def resting_on(entries: Sequence[Entry], apart: Collection[str]) -> list[Entry]:
+    """Of a run of actions, the first and those that depend on it.
+
+    An action of a kind in `apart` depends on nothing but its subjects. From any other kind on, all are taken to.
+    """
+    resting: list[Entry] = []
+    involved = set(entries[0].subjects)
+    for index, entry in enumerate(entries):
+        if entry.kind not in apart:
+            return [*resting, *entries[index:]]
+        if not index or involved & set(entry.subjects):
+            resting.append(entry)
+            involved.update(entry.subjects)
+    return resting
+
+
+def first_of_lot(entry: Entry) -> UUID:
+    """Where one press made several actions in a row, such as a volley, the first of them."""
+    if not (lot := entry.data.get("lot")):
+        return entry.uuid
+    standing = Entry.objects.filter(place=entry.place, chained=True, undone=False, id__lte=entry.pk).order_by("-id")
+    newest = standing.values_list("uuid", "data__lot")[:MOST_AT_ONCE]
+    return [entry.uuid, *(each for each, _ in takewhile(lambda row: row[1] == lot, newest))][-1]
+
+
 def redoable(place: UUID) -> Entry | None:
     """The latest undo, if nothing has been done, or prepared, since."""
     latest = _latest_step.first(place)
@@ -80,8 +106,8 @@ def undo(by: Member, key: UUID, entry_id: UUID, through: UUID) -> list[Entry]:
         return record(by, key, lambda member: undoing(member, entry_id, through))
 
 
-def undoing(member: Member, entry_id: UUID, through: UUID) -> Iterator[Outcome]:
-    """`through` is the last entry that the referee was told would go."""
+def undoing(member: Member, entry_id: UUID, through: UUID, apart: Collection[str] = ()) -> Iterator[Outcome]:
+    """`through` is the last entry that the referee's preview knew of. `apart` is as for `resting_on`."""
     entry = access_entry(member, entry_id)
     if entry.undone:
         raise Refusal("That has already been undone.")
@@ -90,6 +116,7 @@ def undoing(member: Member, entry_id: UUID, through: UUID) -> Iterator[Outcome]:
     entries = taken_with(entry)
     if entries[-1].uuid != through:
         raise Refusal("More has happened since. Look at the log, then undo again.")
+    entries = resting_on(entries, apart)
     changes = [change.inverse() for each in reversed(entries) for change in reversed(changes_of(each))]
     yield _turning("undo", "Undone", entries, changes)
     check_turned(entry, changes)

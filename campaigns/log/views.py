@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -15,19 +16,21 @@ from rules.refusal import Refusal
 def undo(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
     if request.method == "POST":
         through = uuid_or_404(request.POST.get("through"))
+        if "lot" in request.POST:
+            entry_id = undoing.first_of_lot(undoing.access_entry(member, entry_id))
         undoing.undo(member, request_key(request), entry_id, through)
         return done()
     return render(request, "log/undo.html", preview(member, entry_id))
 
 
-def preview(member: Member, entry_id: UUID) -> dict[str, object]:
+def preview(member: Member, entry_id: UUID, apart: Collection[str] = ()) -> dict[str, object]:
     """What undoing an entry would take with it."""
     entry = undoing.access_entry(member, entry_id)
     try:
         entries = undoing.taken_with(entry)
     except Refusal as refusal:
         return {"refusal": refusal.message}
-    return {"entries": show_all(member, entries), "through": entries[-1].uuid}
+    return {"entries": show_all(member, undoing.resting_on(entries, apart)), "through": entries[-1].uuid}
 
 
 @campaign_view("referee", "POST")

@@ -61,4 +61,5 @@ def points_in(text: str) -> list[Point]:
 
 def drag_in(data: QueryDict) -> Drag:
     start = points_in(text)[0] if (text := data.get("start")) else None
-    return Drag(data.get("figure", ""), points_in(data.get("to", ""))[0], data.get("gait", ""), start, data.get("move"))
+    to, gait = points_in(data.get("to", ""))[0], data.get("gait", "")
+    return Drag(data.get("figure", ""), to, gait, start, data.get("move"), data.get("group", ""))

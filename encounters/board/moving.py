@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from campaigns.log.reading import reader_of
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import sees
-from campaigns.models import Entry, Member
+from campaigns.models import Member
 from encounters.board.doors import can_work
 from encounters.board.services import kind_of, laid_board, minding_veils
 from encounters.models import State
 from encounters.play import real_dice
 from encounters.play.orders import Stale, check_move
 from encounters.play.outcomes import outcome_of
+from encounters.play.several.orders import reasons_in_brief, selected
 from encounters.prepare.arrangement import Arrangement
 from encounters.table import Table
 from rules.board.facet import Step, Way, enters_the_unknown
@@ -36,6 +37,7 @@ class Drag(Struct, frozen=True):
     gait: str = ""
     start: Point | None = None  # where the page showed the figure
     move: str | None = None
+    group: str = ""  # the selected figures, which keep their places beside it
 
 
 class Plan(Struct, frozen=True):
@@ -56,7 +58,7 @@ def plan(member: Member, table: Table, drag: Drag) -> Plan:
         raise Stale(f"This encounter is {table.encounter.state}, so nothing was done.")
     if member.is_referee and (drag.gait == PLACE or not table.in_play):
         return Plan(to, f"{inches(start, to):g}″", [])
-    to = _up_to_contact(member, table, drag.figure, start, to)
+    to = _up_to_contact(member, table, drag, start, to)
     if not member.is_referee and enters_the_unknown(board, (start, to)):
         known = table.ruleset.board.barrier_between(table.scene, (start, to), only_known=True)
         why_not = "The referee has yet to reveal what lies that way."
@@ -77,48 +79,66 @@ def _at_a_door(table: Table, drag: Drag, barrier: Feature | None, planned: Plan)
     return replace(planned, why_not=f"{shut} Move up to it to open it.")
 
 
-def _up_to_contact(member: Member, table: Table, figure_id: str, start: Point, to: Point) -> Point:
-    """A figure dropped on another stops where their bases touch."""
+def _up_to_contact(member: Member, table: Table, drag: Drag, start: Point, to: Point) -> Point:
+    """A figure dropped on another stops where their bases touch. Those that move with it make way."""
     cast, reader, radius = table.cast(), reader_of(member), table.ruleset.board.radius
+    moving = {drag.figure, *selected(member, table, drag.group)}
     for other in table.scene.figures.values():
-        if other.at and other.id != figure_id and sees(reader, cast, other.id):
-            touching = radius(other) + radius(table.scene[figure_id])
+        if other.at and other.id not in moving and sees(reader, cast, other.id):
+            touching = radius(other) + radius(table.scene[drag.figure])
             if dist(other.at, to) < touching:
                 facing = start if dist(other.at, to) < radius(other) else to
                 return rounded(table.board.holding(towards(other.at, facing, touching)))
     return to
 
 
-def move(by: Member, key: UUID, encounter_id: UUID, drag: Drag) -> list[Entry]:
-    """Raises `Unsettled` if it cannot be made as asked."""
+def move(by: Member, key: UUID, encounter_id: UUID, drag: Drag) -> list[str]:
+    """Raises `Unsettled` if it cannot be made as asked. Returns why any that were to go with it stayed behind."""
+    stayed: list[str] = []
 
     def decide(member: Member) -> Iterator[Outcome]:
         table = Table.of(member, encounter_id)
-        planned, arrangement = plan(member, table, drag), Arrangement(table)
-        row = table.figures[drag.figure]
+        planned = plan(member, table, drag)
         check_move(table, drag.move)
-        if drag.start != table.scene[drag.figure].at:
-            raise Stale(f"{table.name(row)} has been moved meanwhile, so nothing was done.")
-        if planned.why_not:
-            raise Unsettled(planned)
-        if planned.to == drag.start:
-            return
-        if not planned.ways:
-            arrangement.say("{who} is moved by the referee", row)
-            with minding_veils(arrangement):
-                arrangement.draft.set(row, at=planned.to)
-            yield arrangement.outcome(Step.key)
-            return
-        command = planned.ways[0].command
-        real_dice.check_not_waiting(member, table, command)
-        play = resolve(command, table.scene, TypedDice())
-        with minding_veils(arrangement):
-            for each in play.touched:
-                arrangement.draft.set(table.figures[each], at=play[each].at)
-        play.details += arrangement.lines
-        yield outcome_of(table, command, play, draft=arrangement.draft)
+        if drag.start is None or drag.start != table.scene[drag.figure].at:
+            raise Stale(f"{table.scene[drag.figure].name} has been moved meanwhile, so nothing was done.")
+        lot, reasons = key.hex if drag.group else "", {}
+        yield from _make(member, table, drag, planned, lot)
+        across, down = planned.to[0] - drag.start[0], planned.to[1] - drag.start[1]
+        for each in selected(member, table, drag.group) if across or down else ():
+            if each != drag.figure and (start := table.scene[each].at):
+                now = Table.of(member, encounter_id)
+                same = replace(drag, figure=each, start=start, to=(start[0] + across, start[1] + down))
+                try:
+                    yield from _make(member, now, same, plan(member, now, same), lot)
+                except Refusal as refusal:
+                    reasons[each] = refusal.message
+        stayed.extend(reasons_in_brief(table, reasons))
 
-    return record(by, key, decide)
+    record(by, key, decide)
+    return stayed
+
+
+def _make(member: Member, table: Table, drag: Drag, planned: Plan, lot: str) -> Iterator[Outcome]:
+    if planned.why_not:
+        raise Unsettled(planned)
+    if planned.to == drag.start:
+        return
+    arrangement, row = Arrangement(table), table.figures[drag.figure]
+    if not planned.ways:
+        arrangement.say("{who} is moved by the referee", row)
+        with minding_veils(arrangement):
+            arrangement.draft.set(row, at=planned.to)
+        yield replace(arrangement.outcome(Step.key), data={"lot": lot} if lot else {})
+        return
+    command = planned.ways[0].command
+    real_dice.check_not_waiting(member, table, command)
+    play = resolve(command, table.scene, TypedDice())
+    with minding_veils(arrangement):
+        for each in play.touched:
+            arrangement.draft.set(table.figures[each], at=play[each].at)
+    play.details += arrangement.lines
+    yield outcome_of(table, command, play, lot=lot, draft=arrangement.draft)
 
 
 class Unsettled(Refusal):

@@ -24,6 +24,7 @@ from encounters.board.forms import drag_in
 from encounters.board.showing import portrait_of, show_board
 from encounters.models import Encounter, State
 from encounters.play.roster import show_sides
+from encounters.play.several.orders import not_by_all
 from encounters.play.showing import show_timeline
 from encounters.replay.history import as_it_stood, steps_for
 from encounters.table import Table
@@ -42,19 +43,19 @@ def move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
         return JsonResponse({"to": planned.to, "measure": planned.measure, "tone": tone, "note": note})
     drag = drag_in(request.POST)
     try:
-        moving.move(member, request_key(request), encounter_id, drag)
+        stayed = moving.move(member, request_key(request), encounter_id, drag)
     except moving.Unsettled as unsettled:
         door_id = unsettled.plan.door
         context = {
             "why_not": unsettled.message,
             "ways": [(each.key, each.label) for each in unsettled.plan.ways],
             "place": member.is_referee and moving.PLACE,
-            "fields": {name: request.POST[name] for name in ("figure", "start", "move")},
+            "fields": {name: request.POST.get(name, "") for name in ("figure", "start", "move", "group")},
             "to": pair(unsettled.plan.to),
             "door": door_id and reverse("door", args=[member.campaign_id, encounter_id, door_id]),
         }
         return render(request, "encounters/board/offer.html", context, status=HTTPStatus.CONFLICT)
-    return done()
+    return not_by_all(done(), stayed)
 
 
 @campaign_view("member", "POST")

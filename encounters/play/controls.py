@@ -1,5 +1,6 @@
 """The table's buttons. What they do comes back through the stream."""
 
+import re
 from http import HTTPStatus
 from typing import Any, cast
 from uuid import UUID
@@ -21,13 +22,25 @@ from encounters.play import services
 from encounters.play.due import due_for
 from encounters.play.outlook import outlook, verdict_line
 from encounters.play.real_dice import Answer
+from encounters.play.several.orders import selected
+from encounters.play.several.panel import STEPS, steps_for
+from encounters.prepare import figures
+from encounters.prepare.arrangement import MOST_FIGURES
 from encounters.table import Table
 from rules.explain import Ruling
 from rules.refusal import Refusal
 
 
+class FacesField(NumberField):
+    """One face, or several between spaces or commas."""
+
+    def clean(self, value: Any) -> list[int]:
+        one = super().clean
+        return [one(each) for each in re.findall(r"[^\s,;]+", value or "")[:MOST_FIGURES] or [""]]
+
+
 class DieForm(forms.Form):
-    face = NumberField(low=-999, high=9999, error_messages={"required": "Type the number that the die shows."})
+    face = FacesField(low=-999, high=9999, error_messages={"required": "Type the number that the die shows."})
 
 
 @campaign_view("referee", "POST")
@@ -45,6 +58,21 @@ def settle(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     else:
         due, choice = data.get("due", ""), _index(data.get("choice"))
         services.settle(member, key, encounter_id, data.get("move"), due, choice, typed=typed)
+    return done()
+
+
+@campaign_view("referee", "POST")
+def change_selected(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """Hide, show, turn over or remove whichever of the selected figures that applies to."""
+    step = request.POST.get("step", "")
+    if step not in STEPS:
+        raise Http404
+
+    def chosen(table: Table) -> list[str]:
+        named = selected(member, table, request.POST.get("actor", ""))
+        return [each for each in named if step in steps_for(member, table, each)]
+
+    figures.change_figures(member, request_key(request), encounter_id, chosen, cast(figures.Step, step))
     return done()
 
 
@@ -86,14 +114,15 @@ def overrule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpRespon
         {
             "verdict": sentence(verdict_line(ruling.verdict), parts, reader),
             "others": [
-                (f"{index}.{choice}", sentence(verdict_line(other), parts, reader))
+                {"value": f"{index}.{choice}", "text": sentence(verdict_line(other), parts, reader), "who": other.who}
                 for choice, other in enumerate(ruling.among)
                 if other != ruling.verdict
             ],
         }
         for index, ruling in enumerate(msgspec.convert(entry.data.get("rulings", []), list[Ruling]))
     ]
-    return render(request, "encounters/table/overrule.html", preview(member, entry_id) | {"rulings": rulings})
+    undone = preview(member, entry_id, services.self_contained(member))
+    return render(request, "encounters/table/overrule.html", undone | {"rulings": rulings})
 
 
 def _index(text: str | None) -> int:

@@ -1,8 +1,9 @@
 """What a member may be asked, and the command that their answers make. Players are offered only what they can see."""
 
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, TypeVar
 
 import msgspec
 from django.http import QueryDict
@@ -15,17 +16,19 @@ from campaigns.models import Member
 from campaigns.questions import Questions
 from encounters.table import Table
 from rules.actions import Action, FigureAction, TableAction
-from rules.fields import Field, Number, Pick, Picks, Text, Toggle
+from rules.fields import Field, Number, Pick, Picks, Text, Toggle, Values
 from rules.refusal import Refusal
 
 MORE = "More"
 STILL_FELT = "They still see whatever shows on a figure, such as a wound."
+ActionT = TypeVar("ActionT", bound=Action)
 
 
 class Order(Struct, frozen=True):
     command: Action
     secret: bool = False
     typed: bool = False  # with real dice
+    lot: str = ""  # shared by the orders that one Undo takes back
 
 
 class Stale(Refusal):
@@ -47,35 +50,41 @@ def actions_for(member: Member, table: Table, actor_id: str | None, *, key: str 
 def order_form(
     member: Member, table: Table, action: type[Action], actor_id: str | None, data: QueryDict | None, *, sent: bool
 ) -> Questions:
+    return form_asking(partial(questions, member, table, action, actor_id), action, data, sent=sent)
+
+
+def form_asking(
+    ask: Callable[[Any], Iterable[Field]], action: type[Action], data: QueryDict | None, *, sent: bool
+) -> Questions:
     """Until it is `sent`, the form keeps up with the table; once sent, it means exactly what it showed."""
-    scene, cast, reader = table.scene_for(action), table.shown_cast, reader_of(member)
-    own = table.controlled_by(member)
-
-    def ask(values: Any) -> Iterator[Field]:
-        if issubclass(action, FigureAction):
-            asked = action.fields(scene, scene[actor_id or ""], values)
-        else:
-            assert issubclass(action, TableAction)
-            asked = action.fields(scene, values)
-        for spec in asked:
-            if isinstance(spec, Pick):
-                seen = (each for each in spec.options if each.about is None or sees(reader, cast, each.about))
-                spec = _narrowed(spec, tuple(each for each in seen if not spec.own or each.value in own))
-            pointless = isinstance(spec, Pick) and not spec.options and not spec.required
-            if pointless or (spec.referee_only and not member.is_referee):
-                values[spec.name] = _unasked(spec)
-            else:
-                yield spec
-        if action.throws:
-            yield Number("bonus", "Free modifier", section=MORE, required=False, low=-20, high=20)
-            yield Text("reason", "Reason for it", "", section=MORE, required=False, limit=60)
-        if member.is_referee and not action.secret:
-            yield Toggle("in_secret", "Keep it from the players", False, STILL_FELT, section=MORE)
-
     form = Questions(ask, data, follow=action.edits or not sent, chips=True, forgiving=not sent)
     if form.values.get("bonus") and not form.values.get("reason") and sent:
         form.add_error("reason", "Say what the modifier is for.")
     return form
+
+
+def questions(member: Member, table: Table, action: type[Action], actor_id: str | None, values: Any) -> Iterator[Field]:
+    scene, cast, reader = table.scene_for(action), table.shown_cast, reader_of(member)
+    own = table.controlled_by(member)
+    if issubclass(action, FigureAction):
+        asked = action.fields(scene, scene[actor_id or ""], values)
+    else:
+        assert issubclass(action, TableAction)
+        asked = action.fields(scene, values)
+    for spec in asked:
+        if isinstance(spec, Pick):
+            seen = (each for each in spec.options if each.about is None or sees(reader, cast, each.about))
+            spec = _narrowed(spec, tuple(each for each in seen if not spec.own or each.value in own))
+        pointless = isinstance(spec, Pick) and not spec.options and not spec.required
+        if pointless or (spec.referee_only and not member.is_referee):
+            values[spec.name] = _unasked(spec)
+        else:
+            yield spec
+    if action.throws:
+        yield Number("bonus", "Free modifier", section=MORE, required=False, low=-20, high=20)
+        yield Text("reason", "Reason for it", "", section=MORE, required=False, limit=60)
+    if member.is_referee and not action.secret:
+        yield Toggle("in_secret", "Keep it from the players", False, STILL_FELT, section=MORE)
 
 
 def _narrowed(spec: Pick, options: Any) -> Pick:
@@ -95,9 +104,11 @@ def _unasked(spec: Field) -> Any:
 
 def command_from(form: Questions, action: type[Action], actor_id: str | None) -> Action | None:
     """None while an answer is missing or makes no sense."""
-    if form.unreadable:
-        return None
-    values = {name: value for name, value in form.values.items() if value is not None}
+    return None if form.unreadable else make_command(form.values, action, actor_id)
+
+
+def make_command(answers: Values, action: type[ActionT], actor_id: str | None) -> ActionT:
+    values = {name: value for name, value in answers.items() if value is not None}
     return msgspec.convert({**values, "actor": actor_id}, action)
 
 
@@ -113,6 +124,11 @@ def check_move(table: Table, shown: str | None) -> None:
         raise Stale(f"That was meant for another {turn}, so nothing was done.{now}")
 
 
+def check_stamp(now: str, shown: str) -> None:
+    if shown != now and shown.partition(" ")[0] == now.partition(" ")[0]:
+        raise Stale("That has already been thrown, so nothing was done. Look at the log.")
+
+
 def read_order(member: Member, table: Table, data: QueryDict) -> Order:
     actor_id = data.get("actor") or None
     action = next(iter(actions_for(member, table, actor_id, key=data.get("action", ""))), None)
@@ -125,7 +141,5 @@ def read_order(member: Member, table: Table, data: QueryDict) -> Order:
     command = command_from(form, action, actor_id) if form.is_valid() else None
     if command is None:
         raise Refusal("")  # the form says what is wrong
-    now, shown = stamp(command, table), data.get("stamp", "")
-    if shown != now and shown.partition(" ")[0] == now.partition(" ")[0]:
-        raise Stale("That has already been thrown, so nothing was done. Look at the log.")
+    check_stamp(stamp(command, table), data.get("stamp", ""))
     return Order(command, bool(form.values.get("in_secret")), data.get("do") == "type")

@@ -11,7 +11,7 @@ from rules.play import AnyPlay
 
 
 def outcome_of(
-    table: Table, command: Action, play: AnyPlay, *, secret: bool = False, draft: Draft | None = None
+    table: Table, command: Action, play: AnyPlay, *, secret: bool = False, lot: str = "", draft: Draft | None = None
 ) -> Outcome:
     draft, after, encounter = draft or Draft(), play.scene, table.encounter
     move, rows = encounter.move, table.figures
@@ -44,5 +44,7 @@ def outcome_of(
     assert play.headline, f"{command.key} told nothing"
     story = telling([play.headline, *play.details], table.cast(), command.rule)
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
+    if lot:
+        data["lot"] = lot
     story = story.secret() if secret or command.secret else story
     return Outcome(command.key, story, draft.changes, encounter.pk, move, chained=True, data=data)

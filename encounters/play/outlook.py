@@ -13,9 +13,8 @@ from campaigns.log.story import Cast, Part, reads_all, sees, sentence
 from campaigns.models import Member
 from encounters.table import Table
 from rules.actions import Action
-from rules.dice.sources import NeedsDie, TypedDice
 from rules.explain import Line, Throw, Verdict, count, percent
-from rules.resolve import odds, resolve
+from rules.resolve import needs_dice, odds
 
 Chances = dict[Verdict, Fraction]
 
@@ -40,11 +39,7 @@ class Outlook(Struct, frozen=True):
 def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
     """Raises the refusal that the command would meet."""
     scene, cast, reader = table.scene_for(type(command)), table.shown_cast, reader_of(viewer)
-    try:
-        resolve(command, scene, TypedDice())
-    except NeedsDie:
-        pass
-    else:
+    if not needs_dice(command, scene):
         return Outlook(command.summary(scene), needs_dice=False)
     if not command.throws:
         return Outlook(command.summary(scene), needs_dice=True)

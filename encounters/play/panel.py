@@ -1,53 +1,34 @@
 """The action panel: who is selected, what they can do, and the form for doing it."""
 
 from typing import Any
-from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from django.http import QueryDict
-from msgspec import Struct, field
-from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.log.story import reads_all, sees
 from campaigns.models import Member
-from campaigns.web import refuse
 from characters.showing import ShownCard, show_face_up
 from encounters.board.drawing import path_of
 from encounters.play import orders
+from encounters.play.asked import Asked, frame, mark_errors
 from encounters.play.outlook import outlook
 from encounters.play.roster import show_figure
+from encounters.play.several.orders import BETWEEN, selected
+from encounters.play.several.panel import panel_of_several
 from encounters.table import Table
 from rules.actions import Action, FigureAction
 from rules.refusal import Refusal
-
-
-class Tab(Struct, frozen=True):
-    key: str
-    label: str
-    why_not: str
-    chosen: bool
-
-
-class Asked(Struct, frozen=True):
-    """What a page wants its panel to show."""
-
-    actor: str | None = None
-    action: str | None = None
-    answers: str | None = None  # so far, as the form sends them
-    # Fields of one sitting keep what is typed in them when the panel is drawn again.
-    sitting: str = field(default_factory=lambda: uuid4().hex)
-
-    def settled(self, actor: str | None, action: str | None, *, keeping_answers: bool) -> "Asked":
-        """As it could be shown. Each redrawing must agree on the sitting, so a new one is derived from the old."""
-        if keeping_answers or (actor, action) == (self.actor, self.action):
-            return replace(self, actor=actor, action=action)
-        return Asked(actor, action, sitting=uuid5(NAMESPACE_OID, repr((self.sitting, actor, action))).hex)
 
 
 def panel(viewer: Member, table: Table, asked: Asked, refusal: Refusal | None = None) -> dict[str, Any]:
     """`refusal` is what sending the answers met with."""
     cast, reader = table.shown_cast, reader_of(viewer)
     actor_id, data = asked.actor, None if asked.answers is None else QueryDict(asked.answers)
+    if actor_id and BETWEEN in actor_id:
+        actors = selected(viewer, table, actor_id)
+        if len(actors) > 1:
+            return panel_of_several(viewer, table, asked, actors, refusal)
+        actor_id, data = actors[0] if actors else None, None
     if actor_id not in table.figures or not sees(reader, cast, actor_id or ""):
         data = None if actor_id else data
         actor_id = None if viewer.is_referee else _own_figure(viewer, table)
@@ -56,28 +37,13 @@ def panel(viewer: Member, table: Table, asked: Asked, refusal: Refusal | None = 
     if action is None:
         data = None
         action = table.ruleset.first_action(table.scene, table.scene[actor_id]) if actor_id and actions else None
-    groups: dict[str, list[Tab]] = {}
-    for each in actions:
-        if each is not table.ruleset.end_move:
-            groups.setdefault(each.group, []).append(
-                Tab(each.key, each.label, _why_not(table, each, actor_id), each is action)
-            )
     asked = asked.settled(actor_id, action.key if action else None, keeping_answers=bool(data))
-    context: dict[str, Any] = {
-        "asked": asked,
-        "state": table.encounter.state,
-        "move": table.encounter.move,
-        "is_referee": viewer.is_referee,
-        "between_fights": table.between_fights,
-        "tabs": groups.pop("", []),
-        "groups": groups,
-        "sitting": asked.sitting,
-    }
+    context = frame(viewer, table, asked, {each: _why_not(table, each, actor_id) for each in actions}, action)
     if actor_id:
         context["figure"] = show_figure(viewer, table, cast, actor_id)
         if reads_all(reader, cast, [actor_id]):
             context["card"] = _card(viewer, table, actor_id)
-    if action:
+    if action and not context["why_not"]:
         context |= _asking(viewer, table, action, actor_id, data, refusal)
     return context
 
@@ -90,19 +56,9 @@ def _asking(
     data: QueryDict | None,
     refusal: Refusal | None,
 ) -> dict[str, Any]:
-    context: dict[str, Any] = {
-        "action": {name: getattr(action, name) for name in ("key", "label", "verb", "rule", "group")},
-        "why_not": _why_not(table, action, actor_id),
-    }
-    if context["why_not"]:
-        return context
-    form = context["form"] = orders.order_form(viewer, table, action, actor_id, data, sent=refusal is not None)
-    if refusal is None:
-        for name in [name for name in form.errors if not any(form.answers.getlist(name))]:
-            del form.errors[name]  # not answered yet
-    elif refusal.message and not isinstance(refusal, orders.Stale):
-        refuse(form, refusal)
-    context["may_type"] = viewer.may_type_dice and action.throws
+    form = orders.order_form(viewer, table, action, actor_id, data, sent=refusal is not None)
+    mark_errors(form, refusal)
+    context: dict[str, Any] = {"form": form, "may_type": viewer.may_type_dice and action.throws}
     if command := orders.command_from(form, action, actor_id):
         try:
             context["outlook"] = outlook(viewer, table, command)

@@ -12,7 +12,8 @@ from campaigns.fragments import digest
 from campaigns.live.open_pages import note_asked
 from campaigns.live.pages import Once
 from campaigns.models import Member
-from encounters.play.panel import Asked, panel
+from encounters.play.asked import Asked
+from encounters.play.panel import panel
 from encounters.play.showing import table_for
 
 Shown = Mapping[str, Any]

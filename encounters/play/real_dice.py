@@ -1,7 +1,7 @@
-"""Throws made with real dice, typed one die at a time. Between dice the throw is a row, and no lock is held."""
+"""Throws made with real dice, typed a handful at a time. Meanwhile the throw is a row, and no lock is held."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from campaigns.log.changes import plain
 from campaigns.log.recording import Outcome
 from campaigns.log.story import telling
-from campaigns.models import Member
+from campaigns.models import Entry, Member
 from encounters.models import UnfinishedThrow
 from encounters.play.orders import Order, Stale
 from encounters.play.outcomes import outcome_of
@@ -20,54 +20,72 @@ from encounters.table import Table
 from rules.actions import Action, FigureAction
 from rules.dice.sources import Dice, Die, Face, KeptDice, NeedsDie, TypedDice
 from rules.explain import Line
+from rules.play import AnyPlay
 from rules.refusal import Refusal
-from rules.resolve import odds, resolve
+from rules.resolve import dice_wanted, odds, resolve
 
-# A typed face; the server's throw of this die, or of all that are left; or the referee's word on the whole throw.
-Answer = int | Literal["one", "rest", "reapply", "cancel"]
+# Typed faces; the server's throw of this die, or of all that are left; or the referee's word on the whole throw.
+Answer = int | list[int] | Literal["one", "rest", "reapply", "cancel"]
 
 
 def begin(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
     if not member.may_type_dice:
         raise Refusal("The referee has not allowed players to type their dice.")
     command = order.command
+    throw = UnfinishedThrow(
+        encounter=table.encounter,
+        author=member,
+        action=command.key,
+        command=plain(command),
+        secret=order.secret or command.secret,
+        lot=order.lot,
+    )
+    yield from _set_up(table, throw, command)
+
+
+def _set_up(table: Table, throw: UnfinishedThrow, command: Action) -> Iterator[Outcome]:
+    """Have the throw wait for its next die, as the table now stands, unless it needs none."""
     scene = table.scene_for(type(command))
     try:
-        yield outcome_of(table, command, resolve(command, scene, TypedDice()), secret=order.secret)
+        play = resolve(command, scene, KeptDice(_fallen(throw), TypedDice()))
     except NeedsDie as need:
         figures = list(scene.figures)
         if command.throws:
             named = msgspec.json.encode([command, sorted(odds(command, scene).gives_away)]).decode()
             figures = [each for each in figures if each in named]
-        UnfinishedThrow.objects.create(
-            encounter=table.encounter,
-            author=member,
-            action=command.key,
-            command=plain(command),
-            secret=order.secret or command.secret,
-            figures=figures,
-            inputs=_inputs(table, type(command), figures),
-            die=plain(need.die),
-        )
+        throw.figures, throw.inputs, throw.die = figures, _inputs(table, type(command), figures), plain(need.die)
+        throw.save()
+    else:
+        yield from _finish(table, throw, command, play)
 
 
-def go_on(member: Member, table: Table, throw_id: UUID, step: str, answer: Answer, server: Dice) -> Iterator[Outcome]:
+def go_on(
+    member: Member, table: Table, key: UUID, throw_id: UUID, step: str, answer: Answer, server: Dice
+) -> Iterator[Outcome]:
     throw = next((each for each in table.unfinished_throws if each.pk == throw_id), None)
+    if _was_taken(table, throw, key):
+        return
     if throw is None or step != step_of(throw):
         raise Stale("That die has already been given.")
     if not _may_answer(member, table, throw, answer):
         raise Http404
-    command, faces = command_of(table, throw), msgspec.convert(throw.faces, list[Face])
+    command, faces = command_of(table, throw), _fallen(throw)
     if answer == "cancel":
-        yield _cancelled(table, throw, command)
+        yield _called_off(table, throw, command, "The referee cancels {whose} throw: {action}")
         throw.delete()
         return
     if answer == "reapply":
         throw.inputs = _inputs(table, type(command), throw.figures)
     elif is_outdated(table, throw):
         raise Stale("Things have changed since this throw began. The referee must reapply or cancel it.")
+    elif answer == "one":
+        faces.append(server.face(next_die(throw)))
     elif answer != "rest":
-        faces.append((TypedDice(answer) if isinstance(answer, int) else server).face(next_die(throw)))
+        values, wanted = [answer] if isinstance(answer, int) else answer, handful(member, table, throw)
+        if len(values) > len(wanted):
+            raise Refusal(f"That is {len(values)} dice, and this throw wants only {len(wanted)} from you now.")
+        faces += [TypedDice(value).face(die) for value, die in zip(values, wanted, strict=False)]
+    throw.answered.append(key.hex)
     dice = KeptDice(faces, server if answer == "rest" else TypedDice())
     try:
         play = resolve(command, table.scene_for(type(command)), dice)
@@ -75,15 +93,67 @@ def go_on(member: Member, table: Table, throw_id: UUID, step: str, answer: Answe
         throw.faces, throw.die = plain(faces), plain(need.die)
         throw.save()
     else:
-        yield outcome_of(table, command, play, secret=throw.secret)
-        throw.delete()
+        fellows = [each for each in table.unfinished_throws if each is not throw and each.lot == throw.lot != ""]
+        current = [each for each in fellows if not is_outdated(table, each)]
+        yield from _finish(table, throw, command, play)
+        yield from _follow(member, throw.encounter_id, current)
+
+
+def _finish(table: Table, throw: UnfinishedThrow, command: Action, play: AnyPlay) -> Iterator[Outcome]:
+    outcome = outcome_of(table, command, play, secret=throw.secret, lot=throw.lot)
+    if throw.answered:
+        outcome.data["answered"] = throw.answered
+    yield outcome
+    UnfinishedThrow.objects.filter(pk=throw.pk).delete()
+
+
+def _follow(member: Member, encounter_id: UUID, throws: Sequence[UnfinishedThrow]) -> Iterator[Outcome]:
+    """The rest of a volley meets what the last shot did, as it would with the server's dice."""
+    table = None
+    for throw in throws:
+        table = table or Table.of(member, encounter_id)
+        if is_outdated(table, throw):
+            command = command_of(table, throw)
+            try:
+                outcomes = list(_set_up(table, throw, command))
+            except Refusal:
+                outcomes = [_called_off(table, throw, command, "There is no more call for {whose} throw: {action}")]
+                throw.delete()
+            yield from outcomes
+            table = None if outcomes else table
+
+
+def _was_taken(table: Table, throw: UnfinishedThrow | None, key: UUID) -> bool:
+    """Whether this is a request sent again because its answer was lost. Someone else may since have ended the throw."""
+    if throw:
+        return key.hex in throw.answered
+    lately = Entry.objects.filter(place=table.encounter.pk, move__gte=table.encounter.move - 1)
+    return lately.filter(data__answered__contains=[key.hex]).exists()
+
+
+def handful(member: Member, table: Table, throw: UnfinishedThrow) -> list[Die]:
+    """The next die, and the member's others that fall with it."""
+    command, first = command_of(table, throw), next_die(throw)
+    try:
+        wanted = dice_wanted(command, table.scene_for(type(command)), _fallen(throw))
+    except Refusal:
+        return [first]
+    return [die for die in wanted if _owns(member, table, throw, die)] if wanted[:1] == [first] else [first]
+
+
+def _fallen(throw: UnfinishedThrow) -> list[Face]:
+    return msgspec.convert(throw.faces, list[Face])
 
 
 def owns_die(member: Member, table: Table, throw: UnfinishedThrow) -> bool:
+    return _owns(member, table, throw, next_die(throw))
+
+
+def _owns(member: Member, table: Table, throw: UnfinishedThrow, die: Die) -> bool:
     """A side's die belongs to any of its players."""
     if member.is_referee:
         return True
-    die, own = next_die(throw), table.controlled_by(member)
+    own = table.controlled_by(member)
     owners = own | {table.scene[each].side for each in own}
     return die.by in owners and not die.secret and not throw.secret
 
@@ -97,9 +167,10 @@ def _may_answer(member: Member, table: Table, throw: UnfinishedThrow, answer: An
     return owns_die(member, table, throw) and (answer == "one" or member.may_type_dice)
 
 
-def is_waiting(member: Member, table: Table, command: Action) -> bool:
-    """Whether this would get round a throw whose dice have begun to fall."""
-    return any(_gets_round(member, table, throw, command) for throw in table.unfinished_throws)
+def is_waiting(member: Member, table: Table, command: Action, lot: str = "") -> bool:
+    """Whether this would get round a throw whose dice have begun to fall. Those of its own lot have not."""
+    others = (throw for throw in table.unfinished_throws if not lot or throw.lot != lot)
+    return any(_gets_round(member, table, throw, command) for throw in others)
 
 
 def _gets_round(member: Member, table: Table, throw: UnfinishedThrow, command: Action) -> bool:
@@ -119,12 +190,12 @@ def _known_to_players(table: Table, throw: UnfinishedThrow) -> bool:
         return False
     played = [each for each in table.scene.figures.values() if each.played]
     theirs = {each.id for each in played} | {each.side for each in played}
-    dice = [next_die(throw), *(face.die for face in msgspec.convert(throw.faces, list[Face]))]
+    dice = [next_die(throw), *(face.die for face in _fallen(throw))]
     return not throw.author.is_referee or any(die.by in theirs and not die.secret for die in dice)
 
 
-def check_not_waiting(member: Member, table: Table, command: Action) -> None:
-    if is_waiting(member, table, command):
+def check_not_waiting(member: Member, table: Table, command: Action, lot: str = "") -> None:
+    if is_waiting(member, table, command, lot):
         raise Stale("An earlier throw is still waiting for its dice. Finish that first.")
 
 
@@ -152,8 +223,8 @@ def _inputs(table: Table, action: type[Action], figure_ids: list[str]) -> str:
     return hashlib.sha256(msgspec.json.encode(state, order="sorted")).hexdigest()
 
 
-def _cancelled(table: Table, throw: UnfinishedThrow, command: Action) -> Outcome:
+def _called_off(table: Table, throw: UnfinishedThrow, command: Action, text: str) -> Outcome:
     who = {"who": command.actor} if isinstance(command, FigureAction) else {}
-    text = "The referee cancels {who}'s throw: {action}" if who else "The referee cancels a throw: {action}"
+    text = text.replace("{whose}", "{who}'s" if who else "a")
     line = Line(text, who, {"action": command.label}, secret=throw.secret or not who)
     return Outcome("cancel", telling([line], table.cast()), place=table.encounter.pk)

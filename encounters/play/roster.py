@@ -31,6 +31,7 @@ class ShownSide(Struct, frozen=True):
     name: str
     figures: list[ShownFigure]
     standing: int
+    mine: int
 
 
 def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
@@ -69,4 +70,6 @@ def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:
     for side in table.scene.sides.values():
         seen = [each.id for each in table.scene.members(side.id) if sees(reader, cast, each.id)]
         if figures := [show_figure(viewer, table, cast, each) for each in seen]:
-            yield ShownSide(side.name, figures, sum(not each.out for each in figures))
+            yield ShownSide(
+                side.name, figures, sum(not each.out for each in figures), sum(each.mine for each in figures)
+            )

@@ -1,6 +1,6 @@
 """Carrying out actions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from uuid import UUID
 
 import msgspec
@@ -16,7 +16,9 @@ from encounters.play import real_dice
 from encounters.play.due import digest, due_for
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.outcomes import outcome_of
+from encounters.play.several.orders import reasons_in_brief
 from encounters.table import Table
+from rules.actions import FigureAction
 from rules.dice.sources import Dice, Face, KeptDice, RandomDice
 from rules.explain import Ruling
 from rules.refusal import Refusal
@@ -37,6 +39,31 @@ def act(by: Member, key: UUID, encounter_id: UUID, read: Callable[[Member, Table
         yield from _carry_out(member, table, read(member, table))
 
     return record(by, key, decide)
+
+
+def act_together(
+    by: Member, key: UUID, encounter_id: UUID, read: Callable[[Member, Table], Sequence[Order]]
+) -> list[str]:
+    """Each order meets the table as those before it left it. Returns why any that they foiled was not carried out."""
+    foiled: list[str] = []
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        table = at_first = table_in_play(member, encounter_id)
+        orders, reasons, done = read(member, table), {}, False
+        for order in orders:
+            assert isinstance(order.command, FigureAction)
+            try:
+                yield from _carry_out(member, table, order)
+            except Refusal as refusal:
+                reasons[order.command.actor] = refusal.message
+            else:
+                table, done = Table.of(member, encounter_id), True
+        foiled.extend(reasons_in_brief(at_first, reasons))
+        if not done:
+            raise Refusal(" ".join(foiled))
+
+    record(by, key, decide)
+    return foiled
 
 
 def end_move(by: Member, key: UUID, encounter_id: UUID, move: str | None, *, typed: bool = False) -> list[Entry]:
@@ -75,7 +102,9 @@ def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: 
             if (due := next((each for each in routine if each.key not in done), None)) is None:
                 return
             done.add(due.key)
-            yield from _carry_out(member, table, Order(due.choices[0].command, typed=typed))
+            # One mistyped die should not cost the whole table theirs, so with real dice each is undone alone.
+            lot = "" if typed else key.hex
+            yield from _carry_out(member, table, Order(due.choices[0].command, typed=typed, lot=lot))
             table = Table.of(member, encounter_id)
 
     return record(by, key, decide)
@@ -91,7 +120,7 @@ def overrule(by: Member, key: UUID, entry_id: UUID, through: UUID, index: int, c
             raise Http404
         if rulings[index].among[choice] == rulings[index].verdict:
             raise Refusal("That is what happened. Choose another outcome.")
-        yield from undoing(member, entry_id, through)
+        yield from undoing(member, entry_id, through, self_contained(member))
         member.campaign.refresh_from_db()
         table = table_in_play(member, entry.place)
         command = msgspec.convert(entry.data["command"], table.ruleset.actions[entry.kind])
@@ -104,12 +133,17 @@ def overrule(by: Member, key: UUID, entry_id: UUID, through: UUID, index: int, c
         return record(by, key, decide)
 
 
+def self_contained(member: Member) -> set[str]:
+    """The kinds of action that an overrule leaves standing if they concerned other figures."""
+    return {key for key, action in member.campaign.ruleset.actions.items() if action.self_contained}
+
+
 def give_die(
     by: Member, key: UUID, encounter_id: UUID, throw_id: UUID, step: str, answer: real_dice.Answer
 ) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
         table = Table.of(member, encounter_id) if answer == "cancel" else table_in_play(member, encounter_id)
-        yield from real_dice.go_on(member, table, throw_id, step, answer, server_dice())
+        yield from real_dice.go_on(member, table, key, throw_id, step, answer, server_dice())
 
     return record(by, key, decide)
 
@@ -123,9 +157,9 @@ def table_in_play(member: Member, encounter_id: UUID) -> Table:
 
 
 def _carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
-    real_dice.check_not_waiting(member, table, order.command)
+    real_dice.check_not_waiting(member, table, order.command, order.lot)
     if order.typed:
         yield from real_dice.begin(member, table, order)
     else:
         play = resolve(order.command, table.scene_for(type(order.command)), server_dice())
-        yield outcome_of(table, order.command, play, secret=order.secret)
+        yield outcome_of(table, order.command, play, secret=order.secret, lot=order.lot)

@@ -21,11 +21,13 @@ from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
 from encounters.play.roster import show_sides
+from encounters.play.several.orders import MOST_SELECTED
 from encounters.play.turns import is_awaited
 from encounters.table import Table
-from rules.actions import FigureAction
+from rules.actions import Action, FigureAction
 from rules.dice.sources import Face
 from rules.display import Tick
+from rules.explain import roll_call
 
 MOST_BUTTONS = 12
 
@@ -109,7 +111,6 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
         return None
     cast, reader = table.shown_cast, reader_of(viewer)
     command, die = real_dice.command_of(table, throw), real_dice.next_die(throw)
-    actor = command.actor if isinstance(command, FigureAction) else None
     faces = [
         face
         for face in msgspec.convert(throw.faces, list[Face])
@@ -118,26 +119,39 @@ def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[st
     shown = {
         "id": throw.pk,
         "step": real_dice.step_of(throw),
-        "title": f"{name_for(reader, cast, actor)}: {command.label}" if actor else command.label,
+        "title": _title(viewer, table, command),
         "faces": [{"sides": face.die.sides, "value": face.value, "typed": face.typed} for face in faces],
         "outdated": real_dice.is_outdated(table, throw),
         "may_finish": viewer.is_referee or began,
     }
     if mine:
+        others = real_dice.handful(viewer, table, throw)[1:] if viewer.may_type_dice and not shown["outdated"] else []
         shown["die"] = {
             "sides": die.sides,
             "purpose": die.purpose,
             "whose": name_for(reader, cast, die.by) if die.by else "",
             "may_type": viewer.may_type_dice,
+            "then": [name_for(reader, cast, each.by) if each.by else f"D{each.sides}" for each in others],
             "values": tuple(die.faces) if die.sides <= MOST_BUTTONS else (),
         }
     return shown
+
+
+def _title(viewer: Member, table: Table, command: Action) -> str:
+    if not isinstance(command, FigureAction):
+        return command.label
+    cast, reader = table.shown_cast, reader_of(viewer)
+    actors = roll_call([name_for(reader, cast, each) for each in command.actors])
+    whom = roll_call([name_for(reader, cast, each) for each in command.aimed_at if each in cast])
+    return f"{actors}: {command.label}" + f" · {whom}" * bool(whom)
 
 
 def _roster(viewer: Member, table: Table) -> dict[str, Any]:
     cast, reader = table.shown_cast, reader_of(viewer)
     notes = table.ruleset.ground_notes(table.scene)
     return {
+        "may_select_several": len(table.controlled_by(viewer)) > 1,
+        "most_selected": MOST_SELECTED,
         "sides": list(show_sides(viewer, table)),
         "ground": [each.text for each in notes if each.about is None or sees(reader, cast, each.about)],
         "notes": table.encounter.notes if viewer.is_referee else "",

@@ -17,9 +17,11 @@ from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
 from encounters.models import State
 from encounters.play import services
+from encounters.play.asked import Asked
 from encounters.play.orders import Order, Stale, read_order
-from encounters.play.panel import Asked, panel
+from encounters.play.panel import panel
 from encounters.play.panel_stream import StreamedPanel, draw_panel, remember
+from encounters.play.several.orders import BETWEEN, not_by_all, read_orders
 from encounters.play.showing import regions
 from encounters.table import Table
 from rules.refusal import Refusal
@@ -84,12 +86,20 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
             remember(request, member, Asked(asked.actor, asked.action))
             return read_order(who, at, request.POST)
 
+        def read_several(who: Member, at: Table) -> list[Order]:
+            remember(request, member, Asked(asked.actor, asked.action))
+            return read_orders(who, at, request.POST, key.hex)
+
+        key, foiled = request_key(request), []
         try:
-            services.act(member, request_key(request), encounter_id, read)
+            if BETWEEN in (asked.actor or ""):
+                foiled = services.act_together(member, key, encounter_id, read_several)
+            else:
+                services.act(member, key, encounter_id, read)
         except Refusal as met:
             refusal = met
         else:
-            return _acted()
+            return not_by_all(_acted(), foiled)
     shown = panel(viewer, Table.of(viewer, encounter_id), asked, refusal)
     remember(request, member, shown["asked"], shown)
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200

@@ -1,6 +1,6 @@
 """Adding, changing and removing an encounter's sides and figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count as counting
 from typing import Any, Literal
 from uuid import UUID
@@ -15,6 +15,7 @@ from characters.models import Character
 from encounters.access import new_side
 from encounters.models import Presence
 from encounters.prepare.arrangement import Arrangement, arrange, arranging
+from encounters.table import Table
 from rules.refusal import Refusal
 
 MOST_SIDES = 12
@@ -63,6 +64,16 @@ def add_figures(
 
 def change_figure(by: Member, key: UUID, encounter_id: UUID, figure_id: UUID, step: Step) -> list[Entry]:
     return arrange(by, key, encounter_id, lambda arrangement: _take_step(arrangement, figure_id, step))
+
+
+def change_figures(
+    by: Member, key: UUID, encounter_id: UUID, choose: Callable[[Table], Iterable[str]], step: Step
+) -> list[Entry]:
+    def change(arrangement: Arrangement) -> None:
+        for each in choose(arrangement.table):
+            _take_step(arrangement, each, step)
+
+    return arrange(by, key, encounter_id, change)
 
 
 def change_side_figures(by: Member, key: UUID, encounter_id: UUID, side_id: UUID, step: Step) -> list[Entry]:

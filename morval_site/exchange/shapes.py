@@ -67,6 +67,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "unfinishedthrow.figures": list[Id],
         "unfinishedthrow.faces": list[Face],
         "unfinishedthrow.die": Die,
+        "unfinishedthrow.answered": list[str],
     }
 
 

@@ -2,6 +2,8 @@
 
 import { showNotice } from "./notices.js";
 import { refreshPanel } from "./panel.js";
+import "./real-dice.js";
+import { addsTo, markSelection, selection, toggle } from "./selection.js";
 
 const table = document.getElementById("table");
 const log = document.getElementById("log");
@@ -10,7 +12,6 @@ const byId = (id) => document.getElementById(id);
 const title = document.title;
 let following = true;
 let logHeight = log.clientHeight;
-let wantsDie = false;
 
 function showTab(name) {
   table.dataset.tab = name;
@@ -24,16 +25,14 @@ function markFigures() {
   for (const input of table.querySelectorAll("#order .chip input")) {
     input.parentElement.classList.toggle("hidden", Boolean(byId(`figure-${input.value}`)?.matches(".hidden")));
   }
-  for (const button of table.querySelectorAll("button[data-actor]")) {
-    button.setAttribute("aria-pressed", button.dataset.actor === byId("panel").dataset.actor);
-  }
+  markSelection();
   markBoard();
 }
 
 function markBoard() {
-  const [{ actor }, { footprint }] = [byId("panel").dataset, byId("panel-head").dataset];
+  const { footprint } = byId("panel-head").dataset;
   const targets = [...table.querySelectorAll("#questions .chip input:checked")].map((input) => input.value);
-  byId("board").dispatchEvent(new CustomEvent("board:mark", { detail: { actor, targets, footprint } }));
+  byId("board").dispatchEvent(new CustomEvent("board:mark", { detail: { actors: selection(), targets, footprint } }));
 }
 
 function showTurn() {
@@ -51,13 +50,6 @@ function showLatest() {
   if (following) log.scrollTop = log.scrollHeight;
 }
 
-/** Whoever asked to type their dice is taken from one die to the next. */
-function focusDie() {
-  const input = table.querySelector(".unfinished [name=face]");
-  if (wantsDie && input && matchMedia("(pointer: fine)").matches) input.focus();
-  if (input) wantsDie = false;
-}
-
 table.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.show) showTab(button.dataset.show);
@@ -66,15 +58,18 @@ table.addEventListener("click", ({ target }) => {
     byId("more-actions")?.removeAttribute("open");
     act.scrollTo(0, 0);
   }
-  if (button?.id === "use-my-dice" || button?.closest(".unfinished")) wantsDie = true;
 });
 
 /** A token is the answer to the panel's question about a figure if it can be, and is otherwise selected. */
-table.addEventListener("board:token", ({ detail: { id, mine, dragged } }) => {
+table.addEventListener("board:token", ({ detail: { id, mine, dragged, keys = {} } }) => {
   const choice = table.querySelector(`#questions .chip input[value="${id}"]:not([name=allies])`);
   const selected = id === byId("panel").dataset.actor;
   if (dragged) {
-    if (!selected) htmx.trigger(`.roster [data-actor="${id}"]`, "select");
+    if (!selection().includes(id)) htmx.trigger(`.roster [data-actor="${id}"]`, "select");
+    return;
+  }
+  if (addsTo(keys) && (mine || !choice)) {
+    toggle(id);
     return;
   }
   if (selected) table.querySelector('.roster [data-actor=""]')?.click();
@@ -107,11 +102,11 @@ new ResizeObserver(() => {
 table.addEventListener("live:after", () => {
   showLatest();
   markFigures();
-  focusDie();
   showTurn();
 });
 
 table.addEventListener("htmx:afterSettle", markFigures);
+table.addEventListener("selecting", markFigures);
 table.addEventListener("acted", () => act.scrollTo(0, 0));
 
 byId("chat")?.addEventListener("htmx:afterRequest", ({ detail }) => {

@@ -96,6 +96,11 @@ class Table:
         if action:
             self.choose(action)
 
+    def select_too(self, name, count, key):
+        """With Shift or Control held, which makes `count` in all."""
+        button(self.page.locator(".roster"), name).click(modifiers=[key])
+        expect(self.panel.get_by_role("heading", level=2)).to_have_text(f"{count} figures")
+
     def choose(self, action):
         actions = self.page.locator("#panel-actions")
         if not button(actions, action).is_visible():
@@ -125,7 +130,7 @@ class Table:
         """Give the die whose label holds `purpose`, once it is asked for."""
         field = self.throw_in_hand.get_by_label(purpose)
         field.fill(str(face))
-        step = self.throw_in_hand.locator("[name=step]").input_value()
+        step = field.evaluate("field => field.form.elements.step.value")
         field.press("Enter")
         expect(self.throw_in_hand.locator(f"[name=step][value='{step}']")).to_have_count(0)
 

@@ -40,7 +40,7 @@ ACCESS = {
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
-        encounter-step prepare new-side side add-figures figure
+        encounter-step change-selected prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
         delete-page next-session pass-time
         new-merchant edit-merchant wares
@@ -159,7 +159,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
-    referees |= {"draw", "set-out"}
+    referees |= {"draw", "set-out", "change-selected"}
     posted |= {"leave", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())

@@ -118,6 +118,8 @@ def test_preparation(referee, prepared, bandits):
 
 def test_the_table(referee, player, fight, will, knight, bandits):
     survives(player.form("chat", fight), text="/roll 2d6")
+    both = f"{bandits[1].pk},{bandits[2].pk}"
+    survives(referee.form("change-selected", fight), actor=both, step="reveal_card")
     referee.act(fight, will, "fight", targets=bandits[0], do="type")
     for face in (3, 2):
         referee.get("table", fight).form("face").send(face=face)

@@ -158,3 +158,30 @@ def test_the_dice_of_end_move_can_be_typed(referee, fight, will):
     die_form(referee, fight).send(face=1)
 
     assert (fresh(fight).move, faces()) == (2, [(1, True)])
+
+
+def test_a_handful_is_typed_in_one_go_by_whoever_owns_it(allowed, referee, player, fight, will, bandits):
+    referee.act(fight, will, "fight", targets=bandits, do="type")
+    assert "D10 for Bandit 1, melee ; then Bandit 2, Bandit 3, Wide Will" in referee.get("table", fight)
+    for typed, cause in (("1 2 3 4 5", "wants only 4"), ("1 10", "counts as 0"), ("1 x", "not a number")):
+        assert cause in die_form(referee, fight).send(face=typed)
+    assert UnfinishedThrow.objects.get().faces == []
+
+    die_form(referee, fight).send(face=" 0,1  0 ")
+    assert "wants only 1" in die_form(player, fight).send(face="9 9")
+    die_form(player, fight).send(face="9")
+
+    assert faces() == [(0, True), (1, True), (0, True), (9, True)]
+
+
+def test_a_die_sent_again_after_a_lost_answer_is_acknowledged_and_counts_once(
+    allowed, referee, player, fight, will, bandits
+):
+    player.act(fight, will, "fight", targets=bandits[0], do="type")
+    his = die_form(player, fight)
+
+    assert [his.send(face=7).status for _ in range(2)] == [204, 204]
+    assert len(UnfinishedThrow.objects.get().faces) == 1
+    die_form(referee, fight).send(face=3)
+    assert [his.send(face=face).status for face in (7, 8)] == [204, 422]
+    assert faces() == [(7, True), (3, True)]

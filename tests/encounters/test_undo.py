@@ -120,7 +120,7 @@ def test_an_overruled_throw_keeps_its_dice_and_says_so(referee, player, fight, w
     referee.end_move(fight)
     page = referee.get("overrule", thrown)
     assert "Move 1 ends" in page
-    others = {text: value for value, text in page.response.context["rulings"][0]["others"]}
+    others = {each["text"]: each["value"] for each in page.response.context["rulings"][0]["others"]}
     assert page.form("through").send().status == 409
 
     page.form("through").send(verdict=others["Bandit 1 is wounded"])
@@ -129,4 +129,26 @@ def test_an_overruled_throw_keeps_its_dice_and_says_so(referee, player, fight, w
     assert last_entry().data["faces"] == thrown.data["faces"]
     assert "The referee overrules the dice: Bandit 1 is wounded" in player.get("table", fight)
     referee.undo(last_entry())
+    assert game_state() == before
+
+
+def test_an_overrule_leaves_standing_the_melees_that_did_not_touch_it(referee, fight, will, miste, bandits, dice):
+    before = game_state()
+    dice(4, 3, 9, 0, 4, 3)
+    referee.act(fight, will, "fight", targets=bandits[0])
+    first = last_entry()
+    referee.act(fight, bandits[1], "fight", targets=miste)
+    referee.act(fight, will, "fight")
+
+    page = referee.get("overrule", first)
+    assert ("Wide Will strikes Bandit 1" in page, "Madame Miste" in page) == (True, False)
+    killed = [(each["key"], each.get("who")) for each in first.data["rulings"][0]["among"]].index(
+        ("dead", str(bandits[0].pk))
+    )
+    assert page.form("through").send(verdict=f"0.{killed}").status == 204
+
+    assert [fresh(each).status["harm"] for each in (bandits[0], miste)] == ["dead", "dead"]
+    fights = Entry.objects.filter(kind="fight").order_by("id")
+    assert [each.undone for each in fights] == [True, False, True, False]
+    referee.undo(fights[1])
     assert game_state() == before

@@ -10,6 +10,7 @@ from encounters.board.services import lay
 from encounters.board.setting_out import set_out
 from encounters.play.due import digest, due_for
 from encounters.play.services import settle_all
+from encounters.play.several.orders import actions_of
 from encounters.table import Table
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
@@ -180,3 +181,19 @@ def test_a_player_sees_that_a_foe_is_hurt_but_not_how_badly(referee, player, fig
     assert "37 PD" in referee.get("table", fight)
     assert "Watchman 1 hurt" in player.get("table", fight)
     assert "37 PD" not in player.get("table", fight)
+
+
+def test_several_personas_plan_together_and_can_be_asked_every_action(referee, ilse, fight, watchmen, dice):
+    both = ",".join(str(each.pk) for each in watchmen)
+    assert "Watchman 1 and Watchman 2 at Ilse: Short sword" in referee.look(fight, both, "plan")
+    dice(3, 8)
+
+    referee.act(fight, both, "plan", target=ilse)
+    referee.act(fight, both, "set_status", damage=2)
+
+    scene = Table(fresh(fight)).scene
+    assert [scene[str(each.pk)].stance.plan[0].target for each in watchmen] == [str(ilse.pk)] * 2
+    assert [scene[str(each.pk)].status.damage for each in watchmen] == [2, 2]
+    actors = list(scene.figures)
+    for action in actions_of(referee.member, Table(fresh(fight)), actors):
+        assert "3 figures" in referee.get("panel", fight, actor=",".join(actors), action=action.key)

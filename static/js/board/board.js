@@ -51,7 +51,7 @@ function choose(button) {
 function restore() {
   view.show();
   for (const token of board.querySelectorAll("#tokens .token")) {
-    token.classList.toggle("selected", token.dataset.id === marked.actor);
+    token.classList.toggle("selected", Boolean(marked.actors?.includes(token.dataset.id)));
     token.classList.toggle("targeted", Boolean(marked.targets?.includes(token.dataset.id)));
   }
   for (const each of board.querySelectorAll("[data-url]")) each.tabIndex = board.dataset.tool === "change" ? 0 : -1;
@@ -59,13 +59,13 @@ function restore() {
   byId("board-footprint").setAttribute("d", marked.footprint ?? "");
 }
 
-function tap(target, point) {
+function tap(target, point, keys) {
   const token = target.closest(".token");
   const feature = target.closest(board.dataset.tool === "change" ? "[data-url]" : "[data-url]:is(.door, .spot, .veil)");
   const door = target.closest("[data-door]");
   const aiming = document.querySelector("#order [name=spot]");
   if (sketch) sketch.mark(token && sketch.form === "ruler" ? view.placeOf(token) : point);
-  else if (token) tell(token);
+  else if (token) tell(token, { keys });
   else if (door && !aiming) post(door.dataset.door, { do: door.dataset.do });
   else if (feature && !aiming) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
   else announce("point", view.onBoard(point));
@@ -117,7 +117,7 @@ stage.addEventListener("pointerup", (event) => {
   const ended = press;
   press = undefined;
   if (!ended || ended.panning) return;
-  if (!ended.moved) tap(ended.target, ended.point);
+  if (!ended.moved) tap(ended.target, ended.point, event);
   else if (drag) drop();
   else sketch?.release(view.pointAt(event));
 });
@@ -160,7 +160,7 @@ stage.addEventListener("keydown", (event) => {
   else if (key === "0") view.fit();
   else if (key !== "Enter" && key !== " ") return undefined;
   else if (drag) drop();
-  else tap(target, keyed ?? view.middle());
+  else tap(target, keyed ?? view.middle(), event);
   return event.preventDefault();
 });
 

@@ -13,7 +13,10 @@ export class Drag {
     clear();
     this.start = this.to = placeOf(token);
     this.radius = token.dataset.radius;
+    const group = token.matches(".selected") ? [...board.querySelectorAll("#tokens .selected.movable")] : [];
+    this.others = group.filter((each) => each !== token).map((each) => ({ ...placeOf(each), radius: Number(each.dataset.radius) }));
     this.values = { figure: token.dataset.id, start: token.dataset.at, move: cloth().dataset.move, gait: byId("board-gait")?.value ?? "" };
+    if (this.others.length) this.values.group = group.map((each) => each.dataset.id).join(",");
   }
 
   reach(point) {
@@ -25,6 +28,11 @@ export class Drag {
   #draw(to) {
     trace("tape", [this.start, to]);
     ghost(to, this.radius);
+    const rings = this.others.map(({ x, y, radius }) => {
+      const left = { x: x + to.x - this.start.x - radius, y: y + to.y - this.start.y };
+      return `M${pair(left)}a${radius} ${radius} 0 1 0 0-.001`;
+    });
+    byId("board-sketch").setAttribute("d", rings.join(""));
   }
 
   /** One question at a time, and always about the newest place. */

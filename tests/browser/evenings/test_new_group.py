@@ -251,8 +251,7 @@ def drug_the_guard(referee, miste):
     miste.type_die("drugging", 6)
     expect(miste.latest).to_contain_text("Gaoler takes all of what Madame Miste offers")
     expect(referee.due).to_contain_text("Gaoler is drugged with a soporific")
-    referee.menu().get_by_label("Use my dice for what is due").check()
-    referee.page.keyboard.press("Escape")
+    referee.due.get_by_label("Use my dice for what is due").check()
     for state in ("nauseous", "dazed", "in a drugged sleep"):
         button(referee.page, "End move").click()
         referee.type_die("against a drug", 0)

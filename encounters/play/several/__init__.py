@@ -1,0 +1,1 @@
+"""Several figures that are selected at once, and one action for them all."""
