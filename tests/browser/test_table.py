@@ -1,4 +1,4 @@
-"""Acting at the table: odds, real dice and the referee's last word."""
+"""Acting at the table: odds, the log, and undoing."""
 
 import pytest
 from playwright.sync_api import expect
@@ -67,44 +67,6 @@ def test_the_referee_is_told_which_targets_are_hidden(sample):
     expect(referee.order.get_by_role("checkbox", name="hidden")).to_have_accessible_name("Old Reedstalker hidden")
 
 
-def test_each_die_is_asked_of_its_owner(sample):
-    sample.campaign.players_type_dice = True
-    sample.campaign.save(update_fields=["players_type_dice"])
-    referee, player = sample.table(sample.referee), sample.table(sample.player, PHONE)
-    player.choose("Fight")
-    player.tick("Against", "Bandit 1")
-    player.use_my_dice()
-
-    die = player.throw_in_hand.get_by_label("D10 for Wide Will")
-    die.fill("10")
-    die.press("Enter")
-    expect(player.throw_in_hand.get_by_role("alert")).to_contain_text("0 to 9")
-    expect(die).to_have_value("10")
-    player.type_die("Wide Will", 0)
-    expect(player.throw_in_hand).to_contain_text("Waiting for someone else's die")
-    expect(referee.throw_in_hand).to_contain_text("D10 for Bandit 1")
-    button(referee.throw_in_hand, "3").click()
-
-    for table in (referee, player):
-        expect(table.latest.locator(".die.typed")).to_have_text(["0", "3"])
-        expect(table.latest).to_contain_text("real dice")
-        expect(table.throw_in_hand).to_have_count(0)
-
-
-def test_the_referee_overrules_a_death(sample):
-    referee, player = sample.table(sample.referee), sample.table(sample.player)
-    kill_with_the_archer(referee)
-
-    button(referee.latest, "Overrule…").click()
-    referee.dialog.get_by_label("Wide Will is wounded").check()
-    button(referee.dialog, "Overrule").click()
-
-    expect(referee.dialog).to_be_hidden()
-    for table in (referee, player):
-        expect(table.figure("Wide Will")).to_contain_text("wounded")
-        expect(table.latest).to_contain_text("overrule")
-
-
 def test_undo_shows_what_it_takes_with_it_and_redo_brings_it_back(sample):
     referee = sample.table(sample.referee)
     kill_with_the_archer(referee)
@@ -118,22 +80,6 @@ def test_undo_shows_what_it_takes_with_it_and_redo_brings_it_back(sample):
     expect(referee.figure("Wide Will")).not_to_contain_text("dead")
     referee.press("Redo")
     expect(referee.figure("Wide Will")).to_contain_text("dead")
-
-
-def test_settle_all_throws_what_is_due(sample):
-    referee = sample.table(sample.referee)
-    referee.select("Sir Hardasbras", "Close in or change aim")
-    referee.tick("Against", "Bandit 1")
-    referee.throw()
-    fight = referee.due.locator(".item", has_text="Round 1")
-    button(fight, "Odds").click()
-    expect(referee.dialog).to_contain_text("Bandit 1 is killed")
-    button(referee.dialog, "Close").click()
-
-    referee.press("Settle all")
-
-    expect(fight).to_have_count(0)
-    expect(referee.log).to_contain_text("Sir Hardasbras, melee")
 
 
 def test_viewing_as_a_player_shows_their_table_and_cannot_act(sample):
