@@ -166,9 +166,9 @@ def test_no_more_than_the_limit_are_read(referee, fight, bandits):
 
 def test_one_undo_takes_back_settle_all_and_no_more(referee, fight, bandits, will, knight):
     referee.act(fight, several(*bandits), "engage", targets=[will, knight])
-    before = game_state()
+    before, entries = game_state(), Entry.objects.count()
     referee.get("table", fight).button("/due/").send()
-    assert Entry.objects.filter(kind="fight").count() > 1
+    assert Entry.objects.count() > entries + 1  # the second melee, or the morale test that put an end to it
 
     referee.get("table", fight).button("/undo/").send(lot="")
 
