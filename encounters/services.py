@@ -14,6 +14,7 @@ from campaigns.log.recording import Outcome, record
 from campaigns.log.story import saying
 from campaigns.models import Entry, Member
 from characters.access import characters_for, parties_for
+from characters.belongings.goods import is_dead
 from characters.models import Character
 from encounters.access import access_encounter, new_side
 from encounters.board.copying import copy_board
@@ -39,7 +40,8 @@ def create(by: Member, key: UUID, name: str, party_id: UUID | None = None) -> En
         ours.save()
         new_side(encounter, "Foes", 1).save()
         arrangement = Arrangement(Table(encounter))
-        if party and (members := list(characters_for(member).filter(party=party, archived=False))):
+        company = characters_for(member).filter(party=party, archived=False) if party else ()
+        if members := [each for each in company if not is_dead(member.campaign, each)]:
             arrangement.add_characters(members, ours, hidden=False, revealed=False)
         yield _private(encounter, "{name} is being prepared", arrangement.draft.changes)
 

@@ -14,6 +14,7 @@ from campaigns.log.changes import plain
 from campaigns.log.story import Part
 from campaigns.models import Member
 from characters.access import controls
+from characters.belongings.goods import is_dead
 from characters.belongings.natures import natures_among
 from characters.models import Character
 from characters.showing import as_figure
@@ -54,12 +55,17 @@ class Table:
 
     @property
     def figures(self) -> dict[str, Figure]:
-        """A character who has been retired or let go takes no part in what is still being prepared."""
+        """A character who has died, retired or been let go takes no part in what is still being prepared."""
         present = Presence.PRESENT.value
         rows = {each: row for each, row in self.rows.items() if row.presence == present}
         if self.encounter.state == State.PREPARING:
-            return {each: row for each, row in rows.items() if not row.character.archived}
+            return {each: row for each, row in rows.items() if each not in self._gone}
         return rows
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        named = {each: row.character for each, row in self.rows.items() if row.character.role != Character.Role.EXTRA}
+        return {each for each, one in named.items() if one.archived or is_dead(self.campaign, one)}
 
     @property
     def in_play(self) -> bool:

@@ -127,7 +127,7 @@ def in_use(campaign: Campaign, holder: Holder) -> Mapping[str, str]:
 
 
 def is_dead(campaign: Campaign, character: Character) -> bool:
-    return campaign.ruleset.trade.is_dead(as_figure(campaign, character))
+    return campaign.ruleset.trade.is_dead(as_figure(campaign, character, natures={}))
 
 
 def in_a_fight(holder: Holder) -> bool:

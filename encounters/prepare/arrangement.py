@@ -11,6 +11,7 @@ from campaigns.log.changes import plain
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import telling
 from campaigns.models import Entry, Member
+from characters.belongings.goods import is_dead
 from characters.belongings.store import kit_changes
 from characters.models import Character
 from characters.showing import as_figure
@@ -78,6 +79,8 @@ class Arrangement:
             raise Refusal(
                 "They are already in this encounter." if characters else "That party has nobody in it.", "who"
             )
+        if self.preparing and not (coming := [each for each in coming if not is_dead(self.table.campaign, each)]):
+            raise Refusal("The dead can be brought in only once the encounter has started.", "who")
         self._make_room(len(coming))
         self._new_rows([each for each in coming if str(each.pk) not in self.table.rows], side, "")
         for each in coming:

@@ -12,6 +12,7 @@ from campaigns.access import campaign_view
 from campaigns.models import Member
 from campaigns.questions import Questions
 from campaigns.web import attempt, done, form_page, posted, request_key
+from characters.belongings.goods import is_dead
 from encounters import services
 from encounters.models import Figure, Presence, Side, State
 from encounters.prepare import figures
@@ -131,7 +132,8 @@ def _latecomers(table: Table) -> dict[UUID, list[tuple[UUID, str]]]:
     sides: dict[UUID | None, UUID] = dict(place for place, _ in reversed(places.most_common()))
     found: dict[UUID, list[tuple[UUID, str]]] = {}
     for each in table.campaign.characters.filter(party__in=sides, archived=False).exclude(pk__in=table.rows):
-        found.setdefault(sides[each.party_id], []).append((each.pk, each.name))
+        if not is_dead(table.campaign, each):
+            found.setdefault(sides[each.party_id], []).append((each.pk, each.name))
     return found
 
 

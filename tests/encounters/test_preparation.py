@@ -1,11 +1,15 @@
 """Building an encounter, and the steps of its life."""
 
+from uuid import uuid4
+
 import pytest
 
 from characters.models import Character
 from encounters.models import Encounter
+from encounters.prepare import figures
 from encounters.prepare.arrangement import MOST_FIGURES
 from encounters.table import Table
+from rules.refusal import Refusal
 from tests import factories
 from tests.factories import EncounterFactory, add_figures, start
 from tests.state import fresh, game_state, last_entry
@@ -236,6 +240,20 @@ def test_one_who_retires_after_the_preparing_takes_no_part(referee, player, prep
     referee.post("encounter-step", prepared, step="start")
     assert (fresh(prepared).state, fresh(will).engaged_in) == ("running", None)
     assert "Wide Will" not in referee.get("table", prepared)
+
+
+def test_the_dead_take_no_part_and_so_shake_nobodys_morale(referee, party, prepared, bandits, between_fights, will):
+    referee.act(between_fights, will, "set_status", harm="dead")
+    later = factories.EncounterFactory(by=referee.member, party=party)
+
+    assert "Wide Will is of this party" not in referee.get("prepare", later)
+    assert not later.figures.filter(character=will).exists()
+    with pytest.raises(Refusal, match="only once the encounter has started"):
+        figures.add_figures(referee.member, uuid4(), later.pk, later.sides.first().pk, f"character:{will.pk}")
+    referee.post("encounter-step", prepared, step="start")
+    table = Table.of(referee.member, prepared.pk)
+    assert str(will.pk) not in table.figures
+    assert list(table.due) == []
 
 
 def test_one_who_joins_the_party_after_the_preparing_is_offered(referee, campaign, party, prepared, knight):
