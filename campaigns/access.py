@@ -70,7 +70,7 @@ def campaign_view(access: Access, *methods: str) -> Callable[[View], View]:
             request.member = member  # type: ignore[attr-defined]  # for the navigation in base.html
             return view(request, member, **kwargs)
 
-        guarded.access = access  # type: ignore[attr-defined]
+        guarded.access, guarded.methods = access, methods  # type: ignore[attr-defined]  # for the walks of the URL map
         return answering(guarded)
 
     return decorate

@@ -1,130 +1,210 @@
-"""Every kind of page suits a screen reader, a keyboard, both themes and a phone."""
+"""Every kind of page meets as much of WCAG 2.2 AA as a machine can check, in both themes and on a phone."""
+
+import re
+from collections import defaultdict
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
-from axe_playwright_python.base import AXE_SCRIPT
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browser.browsers import LAPTOP, PHONE
-from tests.browser.pages import button, scrolls_sideways
+from morval_site.accounts import links
+from morval_site.accounts.forms import FirstAccountForm, ForgottenForm
+from tests import factories
+from tests.browser.access.audit import Audit, hidden_stops, problems, residue
+from tests.browser.access.routes import markup, morval_group, mythus_group
+from tests.browser.browsers import LAPTOP
+from tests.browser.pages import button, wait_until_live
+from tests.campaigns.test_access import routes
 
-CONTROLS = "a[href], button:enabled, summary, select, textarea, input:enabled:not([type=hidden], [type=radio])"
-VIOLATIONS = "async options => (await axe.run(options)).violations"
-
-
-def problems(page):
-    """Whatever axe finds in the light theme, its colours in the dark one, and anything wider than a phone."""
-    found = []
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE_SCRIPT)
-    for device, theme, options in ((LAPTOP, "light", {}), (PHONE, "dark", {"runOnly": ["color-contrast"]})):
-        page.set_viewport_size(device["viewport"])
-        page.emulate_media(color_scheme=theme)
-        violations = page.evaluate(VIOLATIONS, options | {"resultTypes": ["violations"]})
-        found += [(theme, each["id"], node["html"]) for each in violations for node in each["nodes"]]
-        found += [(theme, "scrolls sideways")] * scrolls_sideways(page)
-    page.set_viewport_size(LAPTOP["viewport"])
-    return [(page.title(), *each) for each in found]
+TITLE = re.compile("<title>(.*?)</title>")
 
 
-def campaign_pages(sample):
-    routes = ("home", "encounters", "people", "settings", "reference", "house-rules", "log")
-    return [
-        *map(sample.url, routes),
-        sample.url("prepare", sample.gaol.pk),
-        sample.url("new-side", sample.gaol.pk),
-        sample.url("topic", "missiles"),
-        sample.url("amend", "spells"),
-    ]
+@pytest.fixture
+def audit():
+    audit = Audit()
+    yield audit
+    assert not audit.found, "\n".join(audit.found)
 
 
-def card_pages(sample):
-    miste = sample.character("Madame Miste").pk
-    routes = ("characters", "types", "new-party", "paste", "ready-made")
-    return [*map(sample.url, routes), sample.url("character", miste), sample.url("edit-card", miste)]
+def visit(page, url):
+    page.goto(url)
+    if page.locator("[data-stream]").count():
+        wait_until_live(page)
 
 
-def site_pages(sample):
-    return [sample.server.url + path for path in ("/", "/password/", "/join/expired/", "/nowhere/")]
+def refused(page, submit):
+    button(page, submit).click()
+    expect(page.locator(".error").first).to_be_visible()
 
 
-@pytest.mark.parametrize("pages", [campaign_pages, card_pages, site_pages])
-def test_pages(sample, browsers, pages):
+def test_every_page_of_a_campaign_as_each_role_under_each_rule_set(sample, audit):
+    checked, pages = set(), {user: sample.page(user) for user in (sample.referee, sample.player)}
+    for group in (morval_group(sample), mythus_group(sample)):
+        for person in (group.referee, group.player):
+            titled = defaultdict(set)
+            for route, url in group.addresses():
+                if person is group.player and route.callback.access == "referee":
+                    continue
+                answer = person.open(url)
+                assert answer.status != 404 or person is group.player, url
+                if "<!DOCTYPE" not in answer.html or answer.status == 404:
+                    continue
+                titled[TITLE.search(answer.html)[1]].add(route.name)
+                shapes = {(route.name,), *markup(answer.html)}
+                if shapes <= checked:
+                    audit.note(url, residue(answer.text))
+                else:
+                    visit(pages[person.user], sample.server.url + url)
+                    audit(pages[person.user], f"({route.name}, as {person.user})")
+                    checked |= shapes
+            assert len(titled) > 25
+            audit.note("Title", [(title, names) for title, names in titled.items() if len(names) > 1])
+
+
+def test_every_page_outside_a_campaign(sample, browsers, audit):
     browsers.expect_errors("status of 4(04|10)")
-    page, found = sample.page(sample.referee), []
-    for url in pages(sample):
-        page.goto(url)
-        found += problems(page)
+    page, stranger, rhea = sample.page(sample.referee), browsers.new(), sample.referee
+    invitation = factories.InvitationFactory(campaign=sample.campaign)
+    paths = {
+        "campaigns": [(page, "/"), (page, "/nowhere/")],
+        "password": [(page, reverse("accounts:password"))],
+        "address": [(page, reverse("accounts:address"))],
+        "confirm-address": [(page, links.confirmation_path(rhea, "rhea@example.org"))],
+        "import-campaign": [(page, reverse("import-campaign"))],
+        "join": [(stranger, reverse("join", args=[each])) for each in (invitation.token, "expired")],
+        "first-account": [(stranger, links.first_account_path())],
+        "forgotten": [(stranger, reverse("accounts:forgotten"))],
+        "reset": [(stranger, links.reset_path(sample.player))],
+        "sign-in": [(stranger, reverse("accounts:sign-in"))],
+    }
+    only_lead_on = {"sign-out", "demo", "add-sample", "restore-campaign"}
+    assert {*paths, *only_lead_on} == {route.name for route, names in routes() if "campaign_id" not in names}
 
-    assert found == []
+    for browser, path in (each for several in paths.values() for each in several):
+        browser.goto(sample.server.url + path)
+        audit(browser)
+    stranger.get_by_label("Name").fill("Nobody")
+    stranger.get_by_label("Password").fill("wrong")
+    refused(stranger, "Sign in")
+    audit(stranger, "refused")
+
+    # These need a server that is new, broken or otherwise set up, so they are drawn here and served in its name.
+    errors = sorted(path.name for path in (settings.BASE_DIR / "templates").glob("[45]*.html"))
+    drawn = {name: {"explanation": "That is more than 16 MB."} for name in errors if name != "404.html"} | {
+        "accounts/first_account.html": {"form": FirstAccountForm({"username": "Ann"})},
+        "accounts/forgotten.html": {"form": ForgottenForm(), "sends_mail": True},
+        "accounts/locked_out.html": {"minutes": 10},
+    }
+    stranger.route("**/drawn", lambda route: route.fulfill(body=html, content_type="text/html"))
+    for name, context in drawn.items():
+        html = render_to_string(name, context)
+        stranger.goto(sample.server.url + "/drawn")
+        audit(stranger)
 
 
-def test_pages_that_answer_a_form(sample, browsers):
-    page, stranger = sample.page(sample.referee), browsers.new()
-    page.goto(sample.url("paste"))
+def test_pages_that_answer_a_form(sample, audit, tmp_path):
+    group, page = morval_group(sample), sample.page(sample.referee)
+    visit(page, sample.url("paste"))
     page.get_by_label("Cards, as the rulebook prints them").fill(page.locator("pre").inner_text() + "\nLikes cheese")
     button(page, "Preview").click()
     expect(page.locator(".remark")).to_contain_text("cheese")
-    found = problems(page)
-    page.goto(sample.url("people"))
+    audit(page)
+
+    visit(page, sample.url("people"))
     button(page, "Make a link").click()
-    stranger.goto(page.get_by_label("For a player").input_value())
-    found += problems(page) + problems(stranger)
-    stranger.goto(sample.server.url)
-    stranger.get_by_label("Name").fill("Nobody")
-    stranger.get_by_label("Password").fill("wrong")
-    button(stranger, "Sign in").click()
-    expect(stranger.locator(".error")).to_be_visible()
-    stranger.wait_for_load_state()
+    expect(page.get_by_label("For a player")).to_be_visible()
+    page.locator(".account summary").click()
+    audit(page, "with a link and a menu")
 
-    assert found + problems(stranger) == []
+    visit(page, sample.url("edit-card", group.hero.pk))
+    page.locator("#card-form .number").first.fill("lots")
+    refused(page, "Save card")
+    expect(page.locator("#card-form .number").first).to_be_focused()
+    audit(page, "refused")
+
+    visit(page, sample.url("merchant", sample.campaign.merchants.get(name="Odo the pedlar").pk))
+    button(page, "One Dagger more").click()
+    button(page, "Haggle").click()
+    expect(button(page, "Throw")).to_be_visible()
+    audit(page, "haggling")
+
+    visit(page, sample.url("board", sample.gaol.pk))
+    page.locator("button[data-tool=change]").click()
+    page.locator("#drawings .door").first.press("Enter")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    audit(page, "changing a door")
+
+    ZipFile(BytesIO(group.player.get("export-copy").response.getvalue())).extractall(tmp_path)
+    titles = set()
+    for name in ("index.html", "log-1.html"):
+        page.goto((tmp_path / name).as_uri())
+        titles.add(page.title())
+        audit(page, "offline")
+    assert len(titles) == 2
 
 
-def test_the_table_in_the_thick_of_a_fight(sample):
+def test_the_table_with_its_dialogs_and_menus(sample, audit):
     referee = sample.table(sample.referee)
+    page = referee.page
+
+    def in_dialog(opener, state):
+        opener.click()
+        expect(referee.dialog).to_be_visible()
+        audit(page, state)
+        page.keyboard.press("Escape")
+
     referee.select("Sir Hardasbras")
     referee.tick("Against", "Bandit 1", "Bandit 2")
+    referee.panel.get_by_text("More", exact=True).click()
+    referee.menu()
+    audit(page, "with odds and menus")
+    referee.select("Wide Will", "Close in or change aim")
+    referee.tick("Against", "Bandit 3")
     referee.throw()
+    in_dialog(button(referee.due, "Odds").first, "odds")
+    referee.press("Settle all")
+    in_dialog(button(referee.log, "Overrule…").last, "overruling")
+    in_dialog(button(referee.log, "Undo…").last, "undoing")
+    in_dialog(page.locator(".jump-button"), "finding")
+    in_dialog(button(referee.menu(), "Keyboard shortcuts…"), "shortcuts")
     referee.select("Madame Miste", "Cast")
     referee.use_my_dice()
-    expect(referee.throw_in_hand).to_be_visible()
-    referee.panel.get_by_text("More", exact=True).click()
-    found = problems(referee.page)
-    button(referee.latest, "Overrule…").click()
-    expect(referee.dialog).to_be_visible()
+    referee.throw_in_hand.locator("[name=face]").fill("77")
+    refused(referee.throw_in_hand, "Enter")
+    page.get_by_text("Filter", exact=True).click()
+    expect(page.get_by_label("Whispers")).to_be_visible()
+    audit(page, "waiting for a die")
 
-    assert found + problems(referee.page) == []
-
-
-def test_tab_reaches_every_control_at_the_table(sample):
-    referee = sample.table(sample.referee)
-    referee.select("Sir Hardasbras")
-    page = referee.page
-    unreached = page.evaluate_handle(
-        """controls => {
-            const left = new Set([...document.querySelectorAll(controls)].filter((each) => each.checkVisibility()));
-            document.addEventListener("focusin", ({ target }) => left.delete(target));
-            return left;
-        }""",
-        CONTROLS,
-    )
-    assert unreached.evaluate("left => left.size") > 20
-
-    for _ in range(page.locator(f"{CONTROLS}, [tabindex], [type=radio]").filter(visible=True).count() + 5):
-        page.keyboard.press("Tab")
-
-    assert unreached.evaluate("left => [...left].map((each) => each.outerHTML)") == []
-
-
-def test_a_shot_is_taken_by_keyboard_alone(sample):
+    sample.lay_boards()
     player = sample.table(sample.player)
-    keyboard = player.page.keyboard
-    button(player.panel, "Shoot").focus()
+    for tab in ("figures", "board", "log"):
+        player.page.locator(f".tabs-bar [data-show={tab}]").dispatch_event("click")
+        audit(player.page, f"a phone's {tab}")
 
-    for key in ("Tab", "Tab", "ArrowRight", "Tab", "9", "Enter"):
-        keyboard.press(key)
 
-    expect(player.latest).to_contain_text("Bandit 1")
-    expect(player.latest).to_contain_text('at 9"')
+def test_the_checks_can_fail(browsers):
+    page = browsers.new()
+    page.set_content(
+        """<html lang="en"><title>Faults</title><meta name="viewport" content="width=device-width">
+        <style>@media (prefers-color-scheme: dark) { p { color: #bbb } }</style>
+        <main><h1>One</h1><h1>Two</h1><p style="width: 330px">end_move by None, {{ name }}</p><input>
+        <p><button style="opacity: 0">Unseen</button></p><p><a href="#">Covered</a></p>
+        <div style="position: fixed; inset: 14rem 0 0; background: white"></div></main>"""
+    )
+
+    kinds = [kind for kind, _ in problems(page)]
+    assert sorted(kinds) == ["color-contrast"] * kinds.count("color-contrast") + [
+        "label",
+        "not one h1",
+        *["residue"] * 3,
+        "scrolls sideways",
+    ]
+    assert "color-contrast" in kinds
+    assert {re.search(r">(\w*)", where)[1] for _, where in hidden_stops(page)} == {"Unseen", "Covered"}
 
 
 def test_an_abbreviation_explains_itself_on_hover_focus_and_tap(sample):

@@ -1,0 +1,81 @@
+"""Every address in a campaign that answers with a whole page, found by walking the URL map."""
+
+import re
+from uuid import uuid4
+
+from django.urls import reverse
+
+from campaigns.models import Campaign
+from characters.market.models import Merchant
+from encounters import services
+from morval_site.sample.tora import build_tora
+from tests.campaigns.test_access import ROUTES
+from tests.driver import Person
+from tests.rehearsals import finished_rehearsal
+
+# Files, streams, and the dialogs that need something to have happened, which are checked at the table.
+NOT_PAGES = re.compile(r"^export-|stream$|^(page-picture|portrait|token-portrait|map|feature|undo|overrule|due-odds)$")
+IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
+QUERIES = {"search": ["?q=the", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
+TAG = re.compile(r"<(\w+)([^>]*)>")
+LOOKS = re.compile(r'\b(?:class|type|role)="[^"]*"')
+
+
+class Group:
+    """One of the samples, a blow into its fight. `queries` has a route's query strings, where it needs any."""
+
+    def __init__(self, campaign, sample, hero, fight, prepared, queries):
+        Campaign.objects.update(players_type_dice=True)
+        members = [campaign.members.get(user=user) for user in (sample.referee, sample.player)]
+        self.referee, self.player = (Person(campaign, member.user, member) for member in members)
+        self.hero, self.fight, self.prepared = campaign.characters.get(name=hero), fight, prepared
+        self.queries = QUERIES | {"item": [f"?item={min(self.hero.read_kit())}"]} | queries
+        topics = campaign.ruleset.articles(campaign.rules)
+        topic, sheet = next((topic, sheet) for topic in topics for sheet in topic.sheets if sheet.key)
+        self.table_of_rules = {"section": sheet.section, "key": sheet.key}
+        self.ids = {
+            "key": topic.key,
+            "section": "options",
+            "campaign_id": campaign.pk,
+            "character_id": self.hero.pk,
+            "holder_id": self.hero.pk,
+            "party_id": self.hero.party_id,
+            "page_id": campaign.pages.filter(secret=False).first().pk,
+            "merchant_id": Merchant.objects.filter(campaign=campaign).last().pk,
+            "side_id": prepared.sides.last().pk,
+            "figure_id": prepared.figures.last().character_id,
+            "rehearsal_id": finished_rehearsal(prepared).pk,
+            "which": "worst",
+        }
+
+    def addresses(self):
+        """A new route is among them by itself. If it takes a new kind of id, that fails here until it is given one."""
+        for route, names in ROUTES:
+            if "GET" in route.callback.methods and not NOT_PAGES.search(route.name):
+                ids = self.ids | {"encounter_id": (self.prepared if route.name in IN_PREPARATION else self.fight).pk}
+                if "section" in names and "key" in names:
+                    ids |= self.table_of_rules
+                path = reverse(route.name, kwargs={name: ids[name] for name in names})
+                yield from ((route, path + query) for query in self.queries.get(route.name, [""]))
+
+
+def morval_group(sample):
+    sample.lay_boards()
+    group = Group(sample.campaign, sample, "Wide Will", sample.ford, sample.gaol, {"hire": ["?kind=Soldier"]})
+    group.player.act(sample.ford, group.hero, "shoot", target=sample.character("Bandit chief"))
+    return group
+
+
+def mythus_group(sample):
+    campaign = build_tora(sample.referee, sample.player)
+    brawl, by = campaign.encounters.get(), campaign.members.get(user=sample.referee)
+    rematch = services.copy(by, uuid4(), brawl.pk)
+    services.start(by, uuid4(), brawl.pk)
+    group = Group(campaign, sample, "Ilse Marrow", brawl, rematch, {"hire": []})  # nobody is for hire in Mythus
+    group.referee.act(brawl, None, "initiative")
+    return group
+
+
+def markup(html):
+    """The kinds of element in a page. One that brings no new kind has been checked in another's shape."""
+    return {(tag, *LOOKS.findall(attributes)) for tag, attributes in TAG.findall(html)}
