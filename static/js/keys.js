@@ -4,6 +4,8 @@
 //   data-next, data-previous  a selector of buttons to step through
 // Its text is its line in the help. It works, and is listed, only while all that it names is there and enabled.
 
+import { leaveField } from "./focus.js";
+
 const PATIENCE = 2000; // between two keys pressed in turn
 const OFF = "morval-single-keys-off";
 const TYPING = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=submit], [type=button])";
@@ -59,7 +61,7 @@ function nameOf({ key, shiftKey, ctrlKey, metaKey, altKey }) {
 function onKey(event) {
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
   const [name, typing] = [nameOf(event), event.target.matches(TYPING)];
-  if (typing && event.key === "Escape") event.target.blur();
+  if (typing && event.key === "Escape") leaveField(event.target);
   if (!name || (typing && !name.startsWith("mod+"))) return;
   const key = begun.key && event.timeStamp - begun.at < PATIENCE ? `${begun.key},${name}` : name;
   const shortcuts = working();

@@ -4,6 +4,7 @@ import "./live.js";
 import "./redrawing.js";
 import "./market.js";
 import "./field-notes.js";
+import "./focus.js";
 import "./jump.js";
 import "./keys.js";
 import "./terms.js";

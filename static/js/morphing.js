@@ -16,4 +16,4 @@ Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, next) => {
 };
 
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, node) =>
-  !(name === "open" && node.matches("details"));
+  !(name === "open" && node.matches("details")) && !(name === "tabindex" && node === document.activeElement);

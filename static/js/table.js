@@ -1,5 +1,6 @@
 // The table: selecting figures, the log's scrolling, the tab's title, and a phone's tabs.
 
+import { focusPart } from "./focus.js";
 import { showNotice } from "./notices.js";
 import { refreshPanel } from "./panel.js";
 import "./real-dice.js";
@@ -13,8 +14,16 @@ const title = document.title;
 let following = true;
 let logHeight = log.clientHeight;
 
+/** A phone's log is only transparent behind the other tabs, so Tab must be told to pass it by. */
+function noteLogShown() {
+  log.tabIndex = getComputedStyle(log.parentElement).opacity === "0" ? -1 : 0;
+}
+
 function showTab(name) {
+  const focused = document.activeElement;
   table.dataset.tab = name;
+  noteLogShown();
+  if (!focused.checkVisibility()) focusPart({ act, log }[name] ?? table.querySelector(name === "board" ? "#stage" : ".roster"));
   for (const button of table.querySelectorAll(".tabs-bar button")) {
     button.setAttribute("aria-pressed", button.dataset.show === name);
   }
@@ -94,6 +103,7 @@ function noteFollowing() {
 table.addEventListener("live:before", noteFollowing);
 
 new ResizeObserver(() => {
+  noteLogShown();
   noteFollowing();
   logHeight = log.clientHeight;
   if (following) log.scrollTop = log.scrollHeight;

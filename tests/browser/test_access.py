@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 from morval_site.accounts import links
 from morval_site.accounts.forms import FirstAccountForm, ForgottenForm
 from tests import factories
-from tests.browser.access.audit import Audit, hidden_stops, problems, residue
-from tests.browser.access.routes import markup, morval_group, mythus_group
+from tests.browser.access.audit import Audit, problems
+from tests.browser.access.routes import morval_group, mythus_group
 from tests.browser.browsers import LAPTOP
 from tests.browser.pages import button, wait_until_live
 from tests.campaigns.test_access import routes
@@ -42,7 +42,7 @@ def refused(page, submit):
 
 
 def test_every_page_of_a_campaign_as_each_role_under_each_rule_set(sample, audit):
-    checked, pages = set(), {user: sample.page(user) for user in (sample.referee, sample.player)}
+    pages = {user: sample.page(user) for user in (sample.referee, sample.player)}
     for group in (morval_group(sample), mythus_group(sample)):
         for person in (group.referee, group.player):
             titled = defaultdict(set)
@@ -50,17 +50,13 @@ def test_every_page_of_a_campaign_as_each_role_under_each_rule_set(sample, audit
                 if person is group.player and route.callback.access == "referee":
                     continue
                 answer = person.open(url)
-                assert answer.status != 404 or person is group.player, url
+                audit.note(url, [("not found", "")] * (answer.status == 404 and person is group.referee))
                 if "<!DOCTYPE" not in answer.html or answer.status == 404:
                     continue
                 titled[TITLE.search(answer.html)[1]].add(route.name)
-                shapes = {(route.name,), *markup(answer.html)}
-                if shapes <= checked:
-                    audit.note(url, residue(answer.text))
-                else:
+                if audit.is_new(url, answer.html, route.name):
                     visit(pages[person.user], sample.server.url + url)
                     audit(pages[person.user], f"({route.name}, as {person.user})")
-                    checked |= shapes
             assert len(titled) > 25
             audit.note("Title", [(title, names) for title, names in titled.items() if len(names) > 1])
 
@@ -101,9 +97,9 @@ def test_every_page_outside_a_campaign(sample, browsers, audit):
     }
     stranger.route("**/drawn", lambda route: route.fulfill(body=html, content_type="text/html"))
     for name, context in drawn.items():
-        html = render_to_string(name, context)
-        stranger.goto(sample.server.url + "/drawn")
-        audit(stranger)
+        if audit.is_new(name, html := render_to_string(name, context)):
+            stranger.goto(sample.server.url + "/drawn")
+            audit(stranger)
 
 
 def test_pages_that_answer_a_form(sample, audit, tmp_path):
@@ -138,7 +134,7 @@ def test_pages_that_answer_a_form(sample, audit, tmp_path):
     expect(page.get_by_role("dialog")).to_be_visible()
     audit(page, "changing a door")
 
-    ZipFile(BytesIO(group.player.get("export-copy").response.getvalue())).extractall(tmp_path)
+    ZipFile(BytesIO(group.player.client.get(group.player.url("export-copy")).getvalue())).extractall(tmp_path)
     titles = set()
     for name in ("index.html", "log-1.html"):
         page.goto((tmp_path / name).as_uri())
@@ -196,15 +192,12 @@ def test_the_checks_can_fail(browsers):
         <div style="position: fixed; inset: 14rem 0 0; background: white"></div></main>"""
     )
 
-    kinds = [kind for kind, _ in problems(page)]
-    assert sorted(kinds) == ["color-contrast"] * kinds.count("color-contrast") + [
-        "label",
-        "not one h1",
-        *["residue"] * 3,
-        "scrolls sideways",
-    ]
-    assert "color-contrast" in kinds
-    assert {re.search(r">(\w*)", where)[1] for _, where in hidden_stops(page)} == {"Unseen", "Covered"}
+    found = problems(page, stops=True)
+
+    assert {where[:5] for kind, where in found if kind == "color-contrast"} == {"dark:"}
+    assert {re.search(r">(\w*)", where)[1] for kind, where in found if "focus" in kind} == {"Unseen", "Covered"}
+    others = [kind for kind, _ in found if kind not in ("color-contrast", "focus out of sight")]
+    assert sorted(others) == ["label", "not one h1", "residue", "residue", "residue", "scrolls sideways"]
 
 
 def test_an_abbreviation_explains_itself_on_hover_focus_and_tap(sample):

@@ -7,61 +7,48 @@ from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.browser.browsers import LAPTOP, PHONE
 from tests.browser.pages import scrolls_sideways
+from tests.driver import words
 
-IN_SIGHT = Path(__file__).with_name("in_sight.js").read_text()
-# Down the page and up again, since bars stick to both edges.
-OUT_OF_SIGHT = f"""async () => {{
-    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-    const [inSight, before] = [{IN_SIGHT}, document.activeElement];
-    const stops = [...document.querySelectorAll("a[href], button, summary, input, select, textarea, [tabindex]")];
-    const lost = [...stops, ...stops.toReversed()].filter((stop) => {{
-        if (stop.tabIndex >= 0) stop.focus();
-        return stop === document.activeElement && !inSight(stop);
-    }});
-    document.activeElement.blur();
-    before.focus();
-    return [...new Set(lost)].map((stop) => stop.outerHTML.slice(0, 200));
-}}"""
+IN_PAGE = Path(__file__).with_name("in_page.js").read_text()
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 # The other rules read the markup, which is the same in both themes and at any width. Names can be hidden by width.
 BY_LOOKS = ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable", "button-name"]
-VIOLATIONS = """async runOnly => {
-    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], selectors: false, preload: false });
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => [id, `${node.html} ${node.failureSummary}`]));
-}"""
+READING = "[document.body.innerHTML, document.querySelectorAll('h1').length, 'axe' in window]"
 NARROWEST = {"width": 320, "height": 740}
+TAG = re.compile(r"<(\w+)([^>]*)>")
+LOOKS = re.compile(r'\b(?:class|type|role)="[^"]*"')
 RESIDUE = re.compile(r"\b[a-z]+(?:_[a-z0-9]+)+\b|\bNone\b(?! of\b)|\b(?:undefined|null|NaN)\b|\{[{%#\w]|&#?\w+;|\[['\"]")
 
 
-def residue(text):
-    """Keys, and what a template or a script leaves behind when it goes wrong."""
+def in_page(page, function, argument=None):
+    return page.evaluate(f"argument => {{ {IN_PAGE}; return {function}(argument); }}", argument)
+
+
+def residue(html):
+    """Keys, and what a template or a script leaves behind when it goes wrong. "None" is a fair answer in a list."""
+    text = words(re.sub(r'<option value="(?!None)[^>]*>None<', "<", html))
     return [("residue", text[max(found.start() - 30, 0) : found.end() + 30]) for found in RESIDUE.finditer(text)]
 
 
-def problems(page):
-    """As (kind, where): on a laptop in the light theme, on a phone in the dark one, and at the narrowest width."""
+def problems(page, *, stops=False):
+    """As (kind, where): on a laptop in the light theme, on a phone in the dark one, and at the narrowest width.
+
+    With `stops`, every control is focused in turn as well, which closes menus.
+    """
     page.wait_for_load_state()
-    if not page.evaluate("'axe' in window"):
+    html, headings, has_axe = page.evaluate(READING)
+    if not has_axe:
         page.evaluate(AXE_SCRIPT)
-    found, size = residue(page.locator("body").inner_text()), page.viewport_size
-    if (headings := page.locator("h1").count()) != 1:
-        found.append(("not one h1", str(headings)))
+    found, size = residue(html) + [("not one h1", str(headings))] * (headings != 1), page.viewport_size
     for device, theme, rules in ((LAPTOP, "light", [*WCAG, "best-practice"]), (PHONE, "dark", BY_LOOKS)):
         page.set_viewport_size(device["viewport"])
         page.emulate_media(color_scheme=theme)
-        found += [(kind, f"{theme}: {where}") for kind, where in page.evaluate(VIOLATIONS, rules)]
-    page.set_viewport_size(NARROWEST)
-    found += [("scrolls sideways", "")] * scrolls_sideways(page)
-    page.set_viewport_size(size)
-    return found
-
-
-def hidden_stops(page):
-    """Whatever takes focus while it is invisible, off the screen or under something else. Open menus close."""
-    found = []
-    for viewport in (NARROWEST, LAPTOP["viewport"]):
+        found += [(kind, f"{theme}: {where}") for kind, where in in_page(page, "violations", rules)]
+    for viewport in (NARROWEST, size):
         page.set_viewport_size(viewport)
-        found += [("focus out of sight", f"{viewport['width']} px: {where}") for where in page.evaluate(OUT_OF_SIGHT)]
+        found += [("scrolls sideways", f"{viewport['width']} px")] * scrolls_sideways(page)
+        hidden = in_page(page, "stopsOutOfSight") if stops else []
+        found += [("focus out of sight", f"{viewport['width']} px: {where}") for where in hidden]
     return found
 
 
@@ -69,10 +56,19 @@ class Audit:
     """Gathers what is wrong with many pages, so that one run names it all."""
 
     def __init__(self):
-        self.found = []
+        self.found, self._checked = [], set()
+
+    def is_new(self, name, html, kind=""):
+        """Whether a page is the first of its kind or has an element unlike any so far. If not, only its text is read."""
+        shapes = {kind, *((tag, *LOOKS.findall(attributes)) for tag, attributes in TAG.findall(html))}
+        if shapes <= self._checked:
+            self.note(name, residue(html))
+            return False
+        self._checked |= shapes
+        return True
 
     def __call__(self, page, state=""):
-        self.note(f"{page.title()} {state}", problems(page) + hidden_stops(page))
+        self.note(f"{page.title()} {state}", problems(page, stops=True))
 
     def note(self, name, found):
         self.found += [f"{name}: {kind}: {where}" for kind, where in found]

@@ -13,12 +13,10 @@ from tests.campaigns.test_access import ROUTES
 from tests.driver import Person
 from tests.rehearsals import finished_rehearsal
 
-# Files, streams, and the dialogs that need something to have happened, which are checked at the table.
-NOT_PAGES = re.compile(r"^export-|stream$|^(page-picture|portrait|token-portrait|map|feature|undo|overrule|due-odds)$")
+# Files, streams, and parts of the table that need something to have happened, which are checked there.
+NOT_PAGES = re.compile(r"^export-|stream$|^(page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds)$")
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
-QUERIES = {"search": ["?q=the", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
-TAG = re.compile(r"<(\w+)([^>]*)>")
-LOOKS = re.compile(r'\b(?:class|type|role)="[^"]*"')
+QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 
 
 class Group:
@@ -62,7 +60,8 @@ class Group:
 def morval_group(sample):
     sample.lay_boards()
     group = Group(sample.campaign, sample, "Wide Will", sample.ford, sample.gaol, {"hire": ["?kind=Soldier"]})
-    group.player.act(sample.ford, group.hero, "shoot", target=sample.character("Bandit chief"))
+    chief = sample.ford.figures.get(character__name="Bandit chief")
+    group.player.act(sample.ford, group.hero, "shoot", target=chief.character)
     return group
 
 
@@ -74,8 +73,3 @@ def mythus_group(sample):
     group = Group(campaign, sample, "Ilse Marrow", brawl, rematch, {"hire": []})  # nobody is for hire in Mythus
     group.referee.act(brawl, None, "initiative")
     return group
-
-
-def markup(html):
-    """The kinds of element in a page. One that brings no new kind has been checked in another's shape."""
-    return {(tag, *LOOKS.findall(attributes)) for tag, attributes in TAG.findall(html)}

@@ -1,0 +1,49 @@
+// The checks that run inside the page.
+
+const TARGET = 24; // pixels
+const SEVERAL_SCREENS = 45; // of controls
+
+async function violations(runOnly) {
+  const found = await axe.run({ runOnly, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false });
+  // axe measures a target by what an open menu or a sticky bar leaves of it just now. Whole, it is large enough.
+  const isOnlyCovered = ({ element, any }) => {
+    const { width, height } = element.getBoundingClientRect();
+    return Math.min(width, height) >= TARGET && any.some(({ data }) => data?.messageKey === "partiallyObscured");
+  };
+  return found.violations.flatMap(({ id, nodes }) =>
+    nodes.filter((node) => !isOnlyCovered(node)).map((node) => [id, `${node.html} ${node.failureSummary}`]),
+  );
+}
+
+function inSight(element) {
+  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  return [...element.getClientRects()].some((box) => {
+    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+    return [[0.5, 0.5], [0.1, 0.1], [0.9, 0.9], [0.1, 0.9], [0.9, 0.1]].some(([across, down]) =>
+      element.contains(document.elementFromPoint(left + (right - left) * across, top + (bottom - top) * down)),
+    );
+  });
+}
+
+function focusShows() {
+  const focused = document.activeElement;
+  const isMarked = getComputedStyle(focused).outlineStyle !== "none" || focused.matches(".token"); // which has a halo
+  return focused.matches(":focus-visible") && isMarked && inSight(focused);
+}
+
+/** One control of each kind and, where a bar sticks to an edge, enough of them to scroll down and up again. */
+async function stopsOutOfSight() {
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+  const within = document.querySelector("dialog[open]") ?? document.body;
+  const all = [...within.querySelectorAll("*")];
+  const stops = all.filter((each) => each.tabIndex >= 0 && each.checkVisibility());
+  const kinds = new Map(stops.map((each) => [[each.tagName, each.type, each.classList, each.parentElement.classList].join(), each]));
+  const bar = all.find((each) => getComputedStyle(each).position === "sticky");
+  const run = bar ? stops.filter((each) => (bar.parentElement.closest("section, main") ?? within).contains(each)).slice(0, SEVERAL_SCREENS) : [];
+  const lost = [...kinds.values(), ...run, ...run.toReversed()].filter((stop) => {
+    stop.focus({ focusVisible: true });
+    return stop === document.activeElement && !inSight(stop);
+  });
+  return [...new Set(lost)].map((stop) => stop.outerHTML.slice(0, 200));
+}
