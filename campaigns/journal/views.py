@@ -65,11 +65,11 @@ def page(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
     return render(request, "journal/page.html", context)
 
 
-def new_page_editor(request: HttpRequest, member: Member, form: PageForm) -> HttpResponse:
+def new_page_editor(request: HttpRequest, member: Member, form: PageForm, heading: str = "New page") -> HttpResponse:
     urls = {
         name: reverse(route, args=[member.campaign_id]) for name, route in (("to", "new-page"), ("back", "journal"))
     }
-    return form_page(request, "journal/editor.html", {"form": form, "heading": "New page", **urls})
+    return form_page(request, "journal/editor.html", {"form": form, "heading": heading, **urls})
 
 
 @campaign_view("member", "GET", "POST")

@@ -36,4 +36,5 @@ def recap(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
 
 @campaign_view("member", "GET")
 def session_note(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    return new_page_editor(request, member, PageForm(member, None, note_from(member, _fought(member, encounter_id))))
+    form = PageForm(member, None, note_from(member, _fought(member, encounter_id)))
+    return new_page_editor(request, member, form, "New session note")

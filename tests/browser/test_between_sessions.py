@@ -8,7 +8,6 @@ from characters.belongings.services import change_purse
 from encounters import services
 from tests.browser.browsers import PHONE
 from tests.browser.pages import arrive, button, follow, go_to, scrolls_sideways
-from tests.browser.test_access import problems
 
 
 def after_the_ambush(sample):
@@ -101,25 +100,3 @@ def test_a_player_spends_the_loot_and_the_referee_looks_it_over(sample):
 
     orla = sample.character("Orla")
     assert (orla.coins, orla.read_kit()["Shield"]) == (2500 - 1080 - 4 * 280, 1)
-
-
-def test_the_markets_pages_suit_everyone(sample):
-    after_the_ambush(sample)
-    will, (odo, inn) = sample.character("Wide Will").pk, sample.campaign.merchants.values_list("pk", flat=True)
-    page, found = sample.page(sample.referee), []
-    for url in (
-        sample.url("market"),
-        sample.url("wares", inn),
-        sample.url("hire", inn) + "?kind=Soldier",
-        sample.url("item", will) + "?item=Sword",
-        sample.url("ledger", will),
-        sample.url("loot", sample.ford.pk),
-        sample.url("merchant", odo) + "?sell=1",
-    ):
-        page.goto(url)
-        found += problems(page)
-    button(page, "One Dagger more").click()
-    button(page, "Haggle").click()
-    expect(button(page, "Throw")).to_be_visible()
-
-    assert found + problems(page) == []

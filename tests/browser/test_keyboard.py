@@ -18,7 +18,8 @@ def prepare_duel(sample):
     by = sample.campaign.members.get(user=sample.referee)
     services.finish(by, uuid4(), sample.ford.pk)
     duel = services.create(by, uuid4(), "Duel", None)
-    for side, who in zip(duel.sides.all(), (f"character:{sample.character('Wide Will').pk}", "ready:Bandit")):
+    duellists = (f"character:{sample.character('Wide Will').pk}", "ready:Bandit")
+    for side, who in zip(duel.sides.all(), duellists, strict=True):
         figures.add_figures(by, uuid4(), duel.pk, side.pk, who, 1, revealed=True)
     will, bandit = (figure.name for figure in table.Table.of(by, duel.pk).scene.figures.values())
     lay_out(by, duel, (16, 10), [], {will: (4, 5), bandit: (9, 5)}, natural=False)
@@ -84,8 +85,8 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
 
     # A round thrown by the server is taken back, and its dialog gives focus back to where its button was.
     with referee.new_entry():
-        rhea.tab_to(button(referee.due, "Throw"), "Enter")
-    assert referee.due.evaluate("due => due.contains(document.activeElement)")
+        rhea.tab_to(button(referee.due, "Fight"), "Enter")
+    expect(referee.page.locator(".due:focus-within")).to_be_visible()
     entry = referee.page.locator(f"#{referee.latest.get_attribute('id')}")
     rhea.press("c")
     rhea.tab_to(button(entry, "Undo…"), "Enter", back=True)
@@ -94,24 +95,24 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
         rhea.press("Enter")
     rhea.is_on(entry)
 
-    # It is fought again with real dice.
-    rhea.press("j")
-    expect(referee.panel.get_by_role("heading", level=2)).to_have_text("Wide Will")
-    rhea.press("3")
-    rhea.tab_to(button(referee.panel, "Fight"), "Enter")
-    expect(referee.odds).to_contain_text("%")
-    rhea.press("d")
-    for face in (9, 0, 9):
-        type_die(referee, rhea, face)
+    # In the next move it is fought again, each typing their own dice.
+    with player.new_entry():
+        rhea.press("Shift+E")
+    pat.press("3")
+    pat.tab_to(button(player.panel, "Fight"), "Enter")
+    expect(player.odds).to_contain_text("%")
+    pat.press("d")
+    type_die(player, pat, 9)
+    expect(referee.throw_in_hand.get_by_label(f"for {bandit}")).to_be_visible()
+    rhea.press("5")
+    type_die(referee, rhea, 0)
+    type_die(player, pat, 9)
     expect(player.figure(bandit)).to_contain_text("dead")
     with player.new_entry():
         pat.press("c", *"Phew", "Enter", "Escape")
     pat.is_on(player.page.locator("#chat"))
 
-    with referee.new_entry():
-        rhea.press("Shift+E")
     menu = referee.page.get_by_label("More for this table")
-    rhea.press("5")
     rhea.tab_to(menu, "Enter", back=True)
     rhea.tab_to(button(referee.page, "Finish the encounter"), "Enter")
     expect(player.clock).to_contain_text("finished")

@@ -5,9 +5,9 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
+from tests.browser.access.audit import problems
 from tests.browser.browsers import PHONE
 from tests.browser.pages import button
-from tests.browser.test_access import problems
 
 
 def test_a_campaign_is_exported_deleted_and_imported_and_its_player_returns(sample, tmp_path):

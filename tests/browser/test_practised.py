@@ -5,9 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from campaigns.log.reading import PAGE
+from tests.browser.access.audit import problems
 from tests.browser.browsers import PHONE
 from tests.browser.pages import arrive, button
-from tests.browser.test_access import problems
 
 
 def test_whispers_are_chosen_from_a_list_and_filtered_whether_old_or_new(sample):
@@ -30,7 +30,6 @@ def test_whispers_are_chosen_from_a_list_and_filtered_whether_old_or_new(sample)
 
     page.get_by_text("Filter", exact=True).tap()
     page.get_by_label("Whispers").check()
-    found += problems(page)
     sample.say("Aloud")
     sample.say("/w pat The newest")
     expect(visible).to_have_text(["Rhea The oldest", "Pat I hide the key", "Rhea The newest"])
@@ -76,7 +75,6 @@ def test_a_turn_is_played_with_shortcuts_which_can_be_turned_off(sample):
     keys.press("?")
     expect(listed).to_contain_text("Redo")
     expect(listed).not_to_contain_text("Go to the board")
-    assert problems(page) == []
     page.get_by_label("Use single-key shortcuts").uncheck()
     expect(listed.locator("dd")).to_have_text(["Ctrl + K"])
     keys.press("Escape")
@@ -85,6 +83,5 @@ def test_a_turn_is_played_with_shortcuts_which_can_be_turned_off(sample):
     keys.type("wide wi")
     expect(page.get_by_role("option", selected=True)).to_contain_text("Wide Will")
     expect(actor).to_have_text(roster[0])
-    assert problems(page) == []
     keys.press("Enter")
     arrive(page, "Wide Will")

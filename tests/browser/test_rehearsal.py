@@ -3,12 +3,11 @@
 import re
 from uuid import uuid4
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from encounters.prepare import figures
-from tests.browser.browsers import PHONE
-from tests.browser.pages import arrive, button, follow, scrolls_sideways
+from tests.browser.access.audit import problems
+from tests.browser.pages import arrive, button, follow
 
 PATIENCE = 240_000  # milliseconds; on a busy machine a worker gets only what others leave
 
@@ -48,9 +47,4 @@ def test_rehearse_read_a_fight_balance_and_cancel(sample):
     expect(page.locator("#curve")).to_contain_text("The encounter now has 1.")
     expect(page.locator("#findings")).to_contain_text("have changed since")
     assert sample.gaol.figures.filter(presence="present", character__type__name="Bandit").count() == 1
-    assert Axe().run(page).response["violations"] == []
-
-    phone = sample.page(sample.referee, PHONE, "dark")
-    phone.goto(page.url)
-    assert not scrolls_sideways(phone)
-    assert Axe().run(phone).response["violations"] == []
+    assert problems(page) == []

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.access.audit import problems
 from tests.browser.browsers import PHONE
 from tests.browser.pages import button, wait_until_live
-from tests.browser.test_access import problems
 from tests.story.writing import png
 
 
@@ -16,17 +16,14 @@ def test_a_player_writes_a_missing_page_with_a_picture_and_finds_it(sample):
     file = {"name": "map.png", "mimeType": "image/png", "buffer": png().read()}
     page.get_by_label("Add a picture").set_input_files(file)
     expect(page.locator("#page-preview img")).to_have_js_property("naturalWidth", 60)
-    found = problems(page)
 
     button(page, "Save").click()
     expect(page.locator("article strong")).to_have_text("café")
-    found += problems(page)
     button(page, "Find").tap()
     page.get_by_label("Jump to anything, or search").fill("CAFE")
     page.keyboard.press("Enter")
 
     expect(page.locator(".hit a")).to_have_text(["The Drowned Bell"])
-    assert found + problems(page) == []
 
 
 def test_the_referee_sets_the_next_session_and_passes_days(sample):

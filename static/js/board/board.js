@@ -18,6 +18,8 @@ let drag;
 let sketch;
 let keyed; // the keyboard's cursor
 let marked = {};
+let picked; // the figure that was tapped, on a page that has no selection
+let tapped; // the place that the zoom buttons work about
 
 const announce = (name, detail) => htmx.trigger(board, `board:${name}`, detail);
 const tell = (token, more) => announce("token", { id: token.dataset.id, mine: token.matches(".movable"), ...more });
@@ -68,10 +70,21 @@ function tap(target, point, keys) {
   else if (token) tell(token, { keys });
   else if (door && !aiming) post(door.dataset.door, { do: door.dataset.do });
   else if (feature && !aiming) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
-  else announce("point", view.onBoard(point));
+  else if (aiming) announce("point", view.onBoard(point));
+  else if (board.dataset.tool === "move") proposeMove(point);
+}
+
+/** A move without dragging: the selected figure's, to a place that was tapped. It waits to be confirmed. */
+function proposeMove(point) {
+  const token = board.querySelector("#tokens .movable.selected") ?? byId(picked);
+  if (!token) return;
+  drag = new Drag(token);
+  drag.reach(point);
+  byId("board-proposal").hidden = false;
 }
 
 function drop() {
+  byId("board-proposal").hidden = true;
   const id = drag.values?.figure;
   drag.drop();
   drag = undefined;
@@ -91,6 +104,7 @@ stage.addEventListener("pointerdown", (event) => {
   pointers.set(event.pointerId, event);
   stage.setPointerCapture(event.pointerId);
   view.hold();
+  if (drag && pointers.size === 1) cancel(); // one that a tap or the keyboard began
   if (pointers.size === 1) press = { event, target: event.target, point: view.pointAt(event), panning: event.button === 1 };
   else if (press?.moved) cancel();
   else press = undefined;
@@ -117,6 +131,7 @@ stage.addEventListener("pointerup", (event) => {
   const ended = press;
   press = undefined;
   if (!ended || ended.panning) return;
+  tapped = ended.moved ? undefined : ended.point;
   if (!ended.moved) tap(ended.target, ended.point, event);
   else if (drag) drop();
   else sketch?.release(view.pointAt(event));
@@ -165,8 +180,9 @@ stage.addEventListener("keydown", (event) => {
 });
 
 stage.addEventListener("focusin", ({ target }) => {
+  if (!target.matches(":focus-visible") || target.closest("#board-proposal")) return;
   if (drag && !press && (drag.drawing ? target !== drag.drawing : target.dataset.id !== drag.values.figure)) cancel();
-  if (target.matches(".token:focus-visible")) view.bringIntoSight(view.placeOf(target));
+  if (target.matches(".token")) view.bringIntoSight(view.placeOf(target));
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -175,13 +191,20 @@ document.addEventListener("click", ({ target }) => {
   const { tool, zoom, corners } = button.dataset;
   if (tool) choose(button);
   if (zoom === "fit") view.fit();
-  else if (zoom) view.zoom(Number(zoom));
+  else if (zoom) view.zoom(Number(zoom), tapped);
   if (corners === "finish") sketch.finish();
+  else if (corners === "move") drop();
   else if (corners) cancel();
   if (button.id === "board-large") {
     button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
     view.reframe();
   }
+});
+
+board.addEventListener("board:token", ({ detail: { id, mine, dragged } }) => {
+  if (board.closest(".table")) return;
+  picked = mine && !dragged ? `token-${id}` : undefined;
+  if (picked) read(byId(picked).querySelector(".caption").textContent, "Pick a place for it.");
 });
 
 board.addEventListener("board:mark", ({ detail }) => {

@@ -28,7 +28,7 @@ export function clear() {
   ghost({ x: 0, y: 0 }, 0);
   read("");
   byId("board-offer").replaceChildren();
-  byId("board-corners").hidden = true;
+  byId("board-corners").hidden = byId("board-proposal").hidden = true;
 }
 
 export function post(url, values) {

@@ -17,7 +17,9 @@ READING = "[document.body.innerHTML, document.querySelectorAll('h1').length, 'ax
 NARROWEST = {"width": 320, "height": 740}
 TAG = re.compile(r"<(\w+)([^>]*)>")
 LOOKS = re.compile(r'\b(?:class|type|role)="[^"]*"')
-RESIDUE = re.compile(r"\b[a-z]+(?:_[a-z0-9]+)+\b|\bNone\b(?! of\b)|\b(?:undefined|null|NaN)\b|\{[{%#\w]|&#?\w+;|\[['\"]")
+RESIDUE = re.compile(
+    r"\b[a-z]+(?:_[a-z0-9]+)+\b|\bNone\b(?! of\b)|\b(?:undefined|null|NaN)\b|\{[{%#\w]|&#?\w+;|\[['\"]"
+)
 
 
 def in_page(page, function, argument=None):
@@ -59,7 +61,7 @@ class Audit:
         self.found, self._checked = [], set()
 
     def is_new(self, name, html, kind=""):
-        """Whether a page is the first of its kind or has an element unlike any so far. If not, only its text is read."""
+        """Whether a page is the first of its kind or has a new sort of element. If not, only its text is read."""
         shapes = {kind, *((tag, *LOOKS.findall(attributes)) for tag, attributes in TAG.findall(html))}
         if shapes <= self._checked:
             self.note(name, residue(html))

@@ -17,7 +17,7 @@ async function violations(runOnly) {
 
 function inSight(element) {
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
-  return [...element.getClientRects()].some((box) => {
+  return [...(element.querySelector(":scope.token .base") ?? element).getClientRects()].some((box) => {
     const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
     const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
     return [[0.5, 0.5], [0.1, 0.1], [0.9, 0.9], [0.1, 0.9], [0.9, 0.1]].some(([across, down]) =>

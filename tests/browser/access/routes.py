@@ -14,7 +14,11 @@ from tests.driver import Person
 from tests.rehearsals import finished_rehearsal
 
 # Files, streams, and parts of the table that need something to have happened, which are checked there.
-NOT_PAGES = re.compile(r"^export-|stream$|^(page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds)$")
+NOT_PAGES = re.compile(
+    r"export-.*|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds"
+)
+    r"^export-|stream$|^(page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds)$"
+)
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
 QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 
@@ -49,7 +53,7 @@ class Group:
     def addresses(self):
         """A new route is among them by itself. If it takes a new kind of id, that fails here until it is given one."""
         for route, names in ROUTES:
-            if "GET" in route.callback.methods and not NOT_PAGES.search(route.name):
+            if "GET" in route.callback.methods and not NOT_PAGES.fullmatch(route.name):
                 ids = self.ids | {"encounter_id": (self.prepared if route.name in IN_PREPARATION else self.fight).pk}
                 if "section" in names and "key" in names:
                     ids |= self.table_of_rules
