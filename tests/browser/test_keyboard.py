@@ -41,7 +41,6 @@ def type_die(at, keys, face):
     field, step = (at.throw_in_hand.locator(f"[name={name}]") for name in ("face", "step"))
     keys.is_on(field)
     asked = step.input_value()
-    print("DIE", at.throw_in_hand.inner_text())
     keys.press(str(face), "Enter")
     expect(at.throw_in_hand.locator(f"[name=step][value='{asked}']")).to_have_count(0)
 
@@ -67,14 +66,12 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
     pat.tab_to(button(player.order, "Use my dice"), "Space")
     with player.new_entry():
         type_die(player, pat, 0)
-    print(player.latest.inner_text())
     pat.is_on(player.due)
 
     # The bandit runs at him, and the referee looks at the odds.
     rhea.press("2")
     with referee.new_entry():
         rhea.tab_to(foe, *["ArrowLeft"] * 12, "Enter")
-    print(referee.latest.inner_text(), referee.due.inner_text())
     rhea.is_on(foe)
     rhea.press("5")
     odds = button(referee.due, "Odds")
@@ -106,7 +103,6 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
     expect(referee.throw_in_hand.get_by_label(f"for {bandit}")).to_be_visible()
     rhea.press("5")
     type_die(referee, rhea, 0)
-    type_die(player, pat, 9)
     expect(player.figure(bandit)).to_contain_text("dead")
     with player.new_entry():
         pat.press("c", *"Phew", "Enter", "Escape")

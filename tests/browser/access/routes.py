@@ -17,8 +17,6 @@ from tests.rehearsals import finished_rehearsal
 NOT_PAGES = re.compile(
     r"export-.*|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds"
 )
-    r"^export-|stream$|^(page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds)$"
-)
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
 QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from campaigns.models import Entry
+from tests.browser.access.audit import problems
 from tests.browser.browsers import PHONE
 from tests.browser.pages import Table, arrive, button, follow, go_to, scrolls_sideways, sign_up, wait_until_live
-from tests.browser.test_access import problems
 
 CAMPAIGN, FIGHT = "Thursday table", "The mill"
 
