@@ -121,8 +121,23 @@ def run_down(play: Play, figure_id: str, clock: Literal["rounds", "moves", "hour
         else:
             ended.append(effect)
     play.set_status(figure_id, effects=tuple(kept))
-    for key, secret in ((effect.condition, effect.secret) for effect in ended):
-        if figure.status.harm != "dead" and key not in conditions(play[figure_id]):
-            condition = play.rules.conditions[key]
-            private = [figure_id] if condition.unseen else []
-            play.say("{who} is no longer {what}", who=figure, what=condition.label, gives_away=private, secret=secret)
+    for effect in ended if figure.status.harm != "dead" else ():
+        say_it_ended(play, figure_id, effect)
+
+
+def lift(play: Play, figure_id: str, condition: str) -> None:
+    """End a condition, whatever its time, and say so."""
+    effects = [each for each in play[figure_id].status.effects if each.condition == condition]
+    remove_effect(play, figure_id, condition)
+    if effects:
+        say_it_ended(play, figure_id, min(effects, key=lambda each: each.secret))
+
+
+def say_it_ended(play: Play, figure_id: str, effect: Effect) -> None:
+    """Unless the condition has another cause. The end of a secret is as secret as its beginning."""
+    figure, condition = play[figure_id], play.rules.conditions[effect.condition]
+    if effect.condition not in conditions(figure):
+        private = [figure_id] if condition.unseen else []
+        play.say(
+            "{who} is no longer {what}", who=figure, what=condition.label, gives_away=private, secret=effect.secret
+        )

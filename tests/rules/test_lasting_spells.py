@@ -9,10 +9,11 @@ from rules.morval.magic.actions import Cast
 from rules.morval.magic.counter import JUST_CAST
 from rules.morval.magic.upkeep import EndSpell, Hold, Release
 from rules.morval.magic.workings import workings
+from rules.morval.unnoticed import kept_secret
 from rules.refusal import Refusal
 from rules.resolve import odds
 from tests.rules.cast import KNOWN_ODDS, WILL, bandit, chances, changed, choosing, stage, throw, told
-from tests.rules.magicians import MAGE, effects, form, next_move, overruled, spell
+from tests.rules.magicians import MAGE, effects, form, next_move, overruled, spell, unsecret
 
 WITCH = changed(MAGE, id="witch", name="Witch", side="foes", played=False)
 SCENE = stage(MAGE, WITCH, WILL, bandit())
@@ -153,3 +154,18 @@ def test_the_spells_offered_to_counter_betray_nothing():
     assert offered(charmed) == ()
     assert [each.label for each in offered(charmed, unseen_too=True)] == ["Charm Person on Bandit"]
     assert [(each.about, "witch" in each.value) for each in offered(smoke)] == [("witch", False)]
+
+
+def test_a_spell_cast_in_secret_is_not_offered_to_its_victims_friends_and_ends_in_secret():
+    cast = throw(SCENE, spell("forget", "witch", target="will"), 3).scene
+    status = kept_secret(WILL.status, cast["will"].status, cast.rules)
+    secret = with_figure(cast, replace(cast["will"], status=status))
+
+    for scene, known in ((cast, True), (secret, False)):
+        offered = form(Cast, scene, spell="counter_spell")["undo"].options[:-1]
+        assert bool(offered) == known
+        for command in (
+            spell("forget", target="will", reverse=True),
+            spell("counter_spell", undo=only(scene), amount=20),
+        ):
+            assert ("Will is no longer forgetful" in unsecret(throw(scene, command, 9))) == known

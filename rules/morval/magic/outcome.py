@@ -6,11 +6,11 @@ from rules.board.geometry import rounded, towards
 from rules.calendar import HOURS_A_DAY
 from rules.explain import Modifier
 from rules.morval.board.areas import origin
-from rules.morval.condition import add_effect, conditions, remove_effect
+from rules.morval.condition import add_effect, conditions, lift
 from rules.morval.hazards.movement import mark_move
 from rules.morval.magic import effects
 from rules.morval.magic.attempt import Attempt
-from rules.morval.magic.workings import add_area, say_it_ended, time_words
+from rules.morval.magic.workings import add_area, time_words
 from rules.morval.nerve.terror import face_terror
 from rules.morval.state.effect import Area, Clock, Effect
 from rules.morval.terms import Figure, d6
@@ -31,9 +31,8 @@ def cast(attempt: Attempt) -> None:
     tell_success(attempt, attempt.condition)
     if effect := effects.EFFECTS.get(spell.effect):
         effect(attempt)
-    if spell.backfire and attempt.target and spell.backfire in conditions(attempt.target):
-        remove_effect(play, attempt.target.id, spell.backfire)
-        say_it_ended(play, attempt.target.id, spell.backfire)
+    if spell.backfire and attempt.target:
+        lift(play, attempt.target.id, spell.backfire)
     if spell.duration != "instant":
         _make_it_last(attempt)
     if spell.terror:
@@ -50,9 +49,7 @@ def reverse(attempt: Attempt) -> None:
         tell_failure(attempt)
         return
     tell_success(attempt, "")
-    if afflicted:
-        remove_effect(play, target.id, key)
-        say_it_ended(play, target.id, key)
+    lift(play, target.id, key)
 
 
 def tell_failure(attempt: Attempt) -> None:

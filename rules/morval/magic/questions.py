@@ -117,7 +117,7 @@ class Questions:
             if self.values["unseen_too"]
             or not each.unseen(scene)
             or caster.id == each.casting.caster
-            or caster.side == scene[each.bearers[0]].side
+            or (caster.side == scene[each.bearers[0]].side and not each.effect.secret)
         ]
         yield Pick("undo", "Against", options=(*known, Option(JUST_CAST, "A spell just cast, of which nothing lasts")))
         if self.values["undo"] == JUST_CAST:

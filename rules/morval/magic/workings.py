@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.calendar import HOURS_A_DAY
 from rules.explain import count
 from rules.fields import Option
-from rules.morval.condition import conditions
+from rules.morval.condition import say_it_ended
 from rules.morval.magic.spell import Spell
 from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.terms import Play, Scene
@@ -116,7 +116,7 @@ def _a_move_longer(part: Part) -> Part:
 def end(play: Play, working: Working) -> None:
     _rewrite(play, working, lambda _: None)
     for bearer, effect in working.effects:
-        say_it_ended(play, bearer, effect.condition)
+        say_it_ended(play, bearer, effect)
     if working.area:
         alter_area(play, working.area, None)
         say_of_area(play, working.area, "ends")
@@ -126,13 +126,6 @@ def _rewrite(play: Play, working: Working, change: Callable[[Effect], Effect | N
     for bearer in working.bearers:
         effects = (change(each) if each.casting == working.casting else each for each in play[bearer].status.effects)
         play.set_status(bearer, effects=tuple(each for each in effects if each))
-
-
-def say_it_ended(play: Play, figure_id: str, key: str) -> None:
-    if key not in conditions(play[figure_id]):
-        condition = play.rules.conditions[key]
-        private = [figure_id] if condition.unseen else []
-        play.say("{who} is no longer {what}", who=play[figure_id], what=condition.label, gives_away=private)
 
 
 def say_of_area(play: Play, area: Area, what: str) -> None:
