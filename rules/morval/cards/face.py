@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.display import CardFace, Stat
 from rules.explain import capital, signed
 from rules.morval.cards.editing import write_bands
+from rules.morval.missiles.weapons import missile_on
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 
@@ -45,11 +46,9 @@ def _rows(card: Card, rules: Rulebook) -> Iterator[Stat]:
         parries = {"blows": card.parry_melee, "missiles": card.parry_missile}
         needs = ", ".join(f"{what} {number}+" for what, number in parries.items() if number is not None)
         yield Stat("Shield", f"parries {needs}, strength {card.shield_strength}")
-    if card.missile:
-        missile = rules.missiles[card.missile]
-        strike = missile.strike if card.missile_strike is None else card.missile_strike
+    if missile := missile_on(card, rules):
         rested = f", {signed(missile.rested)} if rested" if missile.rested else ""
-        yield Stat(missile.name, f"{write_bands(card.missile_bands or missile.bands)}, strike {signed(strike)}{rested}")
+        yield Stat(missile.name, f"{write_bands(missile.bands)}, strike {signed(missile.strike)}{rested}")
     if card.magic_level or card.mpu_max or card.mpu_per_move:
         power = f"level {card.magic_level}, {card.mpu_per_move} a move, up to {card.mpu_max}"
         yield Stat("MPU", power, "Magic Power Units: what a magician gathers each move and spends on spells.")

@@ -56,6 +56,18 @@ def ob(card: Card, rules: Rulebook) -> float:
     return max(tenths + sum(rules.number("card_ob", row) for row, applies in factors.items() if applies), 0) / 10
 
 
+def size(rules: Rulebook) -> int:
+    return max(rules.number("card_basics", "size"), 0)
+
+
+def parry(rules: Rulebook) -> int:
+    return max(rules.number("card_basics", "parry"), 0)
+
+
+def shield_strength(rules: Rulebook) -> int:
+    return max(rules.number("card_basics", "shield_strength"), 0)
+
+
 def mpu_per_move(card: Card, rules: Rulebook) -> int:
     return max(card.magic_level * rules.number("card_basics", "mpu_per_move"), 0)
 

@@ -80,7 +80,7 @@ def implied(choices: Values, rules: Rulebook) -> Card:
 def _worked_out(choices: Values, rules: Rulebook) -> Card:
     chosen = {name: choices[name] for name in _AS_CHOSEN.split()}
     card = Card(**chosen, description=_KNIGHT if choices["knight"] else "")
-    parry = max(rules.number("card_basics", "parry"), 0) if choices["shield"] else None
+    parry = formulas.parry(rules) if choices["shield"] else None
     card = replace(card, move=formulas.move(card, rules), parry_melee=parry, parry_missile=parry)
     weapon, basic, tired = rules.weapons[card.weapon], formulas.basic_melee(card, rules), formulas.tired(card, rules)
     wounded, crippled, dead = formulas.margins(card, rules)
@@ -89,7 +89,7 @@ def _worked_out(choices: Values, rules: Rulebook) -> Card:
     return replace(
         card,
         description=", ".join(filter(None, [title, described])),
-        size=max(rules.number("card_basics", "size"), 0),
+        size=formulas.size(rules),
         tired=tired,
         collapsed=formulas.collapsed(tired, rules),
         tr=formulas.tr(card, rules),
@@ -104,7 +104,7 @@ def _worked_out(choices: Values, rules: Rulebook) -> Card:
         strike=weapon.strike,
         stun=weapon.stun,
         breach=weapon.breach,
-        shield_strength=max(rules.number("card_basics", "shield_strength"), 0),
+        shield_strength=formulas.shield_strength(rules),
         mpu_per_move=formulas.mpu_per_move(card, rules),
         mpu_max=formulas.mpu_max(card, rules),
     )

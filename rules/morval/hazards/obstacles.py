@@ -59,14 +59,14 @@ def weaken(play: Play, obstacle_id: str, points: int) -> None:
             alter(play, each.id, strength=max(each.strength - points, 0), breached=points >= each.strength)
 
 
-def blow(play: Play, by: str, obstacle_id: str, *modifiers: Modifier, more: bool = False) -> Verdict:
+def blow(play: Play, by: str, obstacle_id: str, *modifiers: Modifier) -> Verdict:
     """Throw against an obstacle's strength; settle and apply the result."""
     obstacle = find_obstacle(play.scene, obstacle_id)
     total = play.throw(d10("breaching", by), *modifiers, Modifier("breach strength", -obstacle.strength))
     key = play.rules.result("breach", total)
     if key == "weakened" and obstacle.strength <= 1:
         key = "breached"
-    verdict = play.settle(VERDICTS[key], VERDICTS.values, more=more)
+    verdict = play.settle(VERDICTS[key], VERDICTS.values)
     if verdict.key == "weakened":
         weaken(play, obstacle.id, 1)
     elif verdict.key == "breached":
@@ -74,9 +74,9 @@ def blow(play: Play, by: str, obstacle_id: str, *modifiers: Modifier, more: bool
     return verdict
 
 
-def batter(play: Play, by: str, obstacle_id: str, *modifiers: Modifier, more: bool = False) -> Verdict:
+def batter(play: Play, by: str, obstacle_id: str, *modifiers: Modifier) -> Verdict:
     """A `blow` whose result is said beneath the headline."""
     name = find_obstacle(play.scene, obstacle_id).name
-    verdict = blow(play, by, obstacle_id, *modifiers, more=more)
+    verdict = blow(play, by, obstacle_id, *modifiers)
     play.say(SENTENCES[verdict.key], who=play[by], obstacle=name)
     return verdict

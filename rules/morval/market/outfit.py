@@ -70,7 +70,7 @@ def _shield(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
     if figure.card.has_shield:
         yield Refit(SHIELD, "Put away", _following(figure.card, rules, parry_melee=None, parry_missile=None))
     elif carries(figure, SHIELD):
-        parry, strength = (max(rules.number("card_basics", row), 0) for row in ("parry", "shield_strength"))
+        parry, strength = formulas.parry(rules), formulas.shield_strength(rules)
         values = _following(figure.card, rules, parry_melee=parry, parry_missile=parry, shield_strength=strength)
         yield Refit(SHIELD, "Wield", values)
 

@@ -7,9 +7,10 @@ from rules.explain import Modifier, Verdict, signed
 from rules.fields import Field, Number, Option, Pick, Toggle, Values, figure_options
 from rules.morval.action import FigureAction
 from rules.morval.board.measuring import apart, measures, out_of_sight, overrule_field
+from rules.morval.cards.editing import write_bands
 from rules.morval.condition import cannot_act, penalties, spend_action
 from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, parry
-from rules.morval.missiles.weapons import bands_in_words, hits_on, missiles_to_hand, not_ready, shots_left, spend_shot
+from rules.morval.missiles.weapons import hits_on, missiles_to_hand, not_ready, shots_left, spend_shot
 from rules.morval.tables import Missile
 from rules.morval.terms import Figure, Play, Scene, d10
 from rules.refusal import Refusal
@@ -111,7 +112,7 @@ class Shoot(Shot, frozen=True, kw_only=True):
         )
         yield Pick("weapon", "With", _first_ready(scene, actor), options=choices)
         missile = missiles.get(values["weapon"] or "")
-        bands = bands_in_words(missile) if missile else ""
+        bands = write_bands(missile.bands) if missile else ""
         target = scene.figures.get(values["target"] or "")
         if not measures(scene, actor, values) or (target and not target.at):
             yield Number("inches", "Range in inches", None, bands, low=0, high=MOST_INCHES, decimals=1)

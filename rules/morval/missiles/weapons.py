@@ -7,17 +7,24 @@ from rules.morval.carrying import carries, how_many, use_up
 from rules.morval.clock.fatigue import fatigue_words, tire
 from rules.morval.condition import add_effect
 from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
 from rules.morval.state.effect import Effect
 from rules.morval.tables import Missile
 from rules.morval.terms import Figure, Play, Scene
 
 
+def missile_on(card: Card, rules: Rulebook) -> Missile | None:
+    if (own := rules.missiles.get(card.missile)) is None:
+        return None
+    strike = own.strike if card.missile_strike is None else card.missile_strike
+    return replace(own, bands=card.missile_bands or own.bands, strike=strike)
+
+
 def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
     """Each by its key, with its bands from nearest to furthest: the card's own first, then those in the kit."""
     card, found = figure.card, {}
-    if own := rules.missiles.get(card.missile):
-        strike = own.strike if card.missile_strike is None else card.missile_strike
-        found[card.missile] = replace(own, bands=card.missile_bands or own.bands, strike=strike)
+    if own := missile_on(card, rules):
+        found[card.missile] = own
     for key, missile in rules.missiles.items():
         if rules.in_use("missiles", key) and (carries(figure, missile.name) or _in_hand(figure, rules, missile)):
             found.setdefault(key, missile)
@@ -30,10 +37,6 @@ def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
 def hits_on(missile: Missile, inches: float) -> int | None:
     """None beyond the last band."""
     return next((band.hits_on for band in missile.bands if inches <= band.inches), None)
-
-
-def bands_in_words(missile: Missile) -> str:
-    return ", ".join(f'{band.inches}" {band.hits_on}+' for band in missile.bands)
 
 
 def shots_left(figure: Figure, rules: Rulebook, missile: Missile) -> int:

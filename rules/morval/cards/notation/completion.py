@@ -52,7 +52,7 @@ class Completion:
 
     def _identity(self) -> None:
         self._put(nature=self.given.get("nature") or self._nature())
-        size = max(self.rules.number("card_basics", "size"), 0)
+        size = formulas.size(self.rules)
         if formulas.is_person(self.card):
             self._fill("armour", "light", "description")
             self._fill("rank", "follower")
@@ -78,9 +78,9 @@ class Completion:
             if "parry" in self.given:
                 self._put(**{field: self.given.get(field, self.given["parry"])})
             else:
-                needs = max(self.rules.number("card_basics", "parry"), 0)
+                needs = formulas.parry(self.rules)
                 self._fill(field, needs, "shield", f"{needs}+")
-        self._fill("shield_strength", self.rules.number("card_basics", "shield_strength"), "shield")
+        self._fill("shield_strength", formulas.shield_strength(self.rules), "shield")
 
     def _magic(self) -> None:
         if self.card.magic_level:
