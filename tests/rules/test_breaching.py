@@ -1,8 +1,9 @@
 import pytest
 
 from rules.dice.sources import TypedDice
-from rules.morval.hazards.breaching import Breach, ChangeObstacle, PlaceObstacle, RemoveObstacle, SawBolt
+from rules.morval.hazards.breaching import Breach, SawBolt
 from rules.morval.hazards.obstacles import VERDICTS, weaken
+from rules.morval.hazards.placing import ChangeObstacle, PlaceObstacle, RemoveObstacle
 from rules.morval.state.perils import Obstacle
 from rules.morval.state.status import Ground
 from rules.play import Play

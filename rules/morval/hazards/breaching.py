@@ -1,23 +1,21 @@
-"""Breaking through and sawing through, and the referee's placing of what is in the way."""
+"""Breaking through and sawing through."""
 
 from collections.abc import Iterator
-from itertools import count as counting
 from typing import ClassVar
 
 from rules.board.facet import ARMS_LENGTH
 from rules.explain import Modifier, Verdict, signed
-from rules.fields import Field, Number, Option, Pick, Text, Toggle, Values
-from rules.morval.action import FigureAction, TableAction
+from rules.fields import Field, Option, Pick, Values
+from rules.morval.action import FigureAction
 from rules.morval.arms import in_hand, weapons_to_hand
 from rules.morval.board.measuring import overrule_field, to_obstacle
 from rules.morval.carrying import carries
 from rules.morval.condition import spend_action
-from rules.morval.factors import chosen_rows
 from rules.morval.hazards.gear import item_name, require, waiver_field
 from rules.morval.hazards.movement import cannot_work
 from rules.morval.hazards.obstacles import SENTENCES, alter, blow, find_obstacle, obstacle_field, standing
 from rules.morval.rulebook import Rulebook
-from rules.morval.state.perils import BOLTED, STRONGEST, Obstacle
+from rules.morval.state.perils import Obstacle
 from rules.morval.terms import Figure, Play, Scene, d6
 from rules.refusal import Refusal
 
@@ -140,120 +138,3 @@ def _check_reach(scene: Scene, work: Breach | SawBolt) -> None:
 
 def _bolted(scene: Scene) -> list[Obstacle]:
     return [each for each in standing(scene) if each.bolted]
-
-
-class PlaceObstacle(TableAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "place_obstacle"
-    label: ClassVar[str] = "Place a door or wall"
-    rule: ClassVar[str] = "breaching"
-    group: ClassVar[str] = "Hazards"
-    verb: ClassVar[str] = "Place it"
-    throws: ClassVar[bool] = False
-
-    kind: str = "door"
-    name: str = ""
-    strength: int | None = None
-
-    @classmethod
-    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        rows = scene.rules.tables["obstacles"].rows
-        kinds = [Option(key, f"{row.label}, strength {row.value}") for key, row in rows.items()]
-        yield Pick("kind", "Kind", "door", options=(*kinds, Option("other", "something else")))
-        if values["kind"] == "other":
-            yield Number("strength", "Breach strength", low=1, high=STRONGEST)
-        yield Text("name", "Name", "", "Everyone sees it, and its strength.", required=False, limit=60)
-
-    def resolve(self, play: Play) -> None:
-        if self.kind == "other":
-            kind = Modifier("obstacle", _checked(self.strength))
-        else:
-            [kind] = chosen_rows(play.rules, "obstacles", [self.kind], "kind")
-        there = play.scene.ground.obstacles
-        # The move is in the id so that a spell at work on a removed obstacle does not find a later one.
-        ids = (f"obstacle-{play.scene.move}-{number}" for number in counting(1))
-        base = self.name.strip() or kind.label.capitalize()
-        names = (base if number == 1 else f"{base} {number}" for number in counting(1))
-        placed = Obstacle(
-            next(each for each in ids if all(each != other.id for other in there)),
-            next(each for each in names if all(each != other.name for other in there)),
-            max(kind.value, 1),
-            bolted=self.kind in BOLTED,
-        )
-        play.set_ground(obstacles=(*there, placed))
-        play.tell("{name} bars the way, with strength {strength}", name=placed.name, strength=placed.strength)
-
-
-def _checked(strength: int | None, least: int = 1) -> int:
-    if strength is None or not least <= strength <= STRONGEST:
-        raise Refusal(f"Give a breach strength from {least} to {STRONGEST}.", "strength")
-    return strength
-
-
-class RemoveObstacle(TableAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "remove_obstacle"
-    label: ClassVar[str] = "Remove a door or wall"
-    rule: ClassVar[str] = "breaching"
-    group: ClassVar[str] = "Hazards"
-    verb: ClassVar[str] = "Remove it"
-    throws: ClassVar[bool] = False
-
-    obstacle: str
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return bool(scene.ground.obstacles)
-
-    @classmethod
-    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        yield _any_obstacle(scene)
-
-    def resolve(self, play: Play) -> None:
-        gone = find_obstacle(play.scene, self.obstacle, even_breached=True)
-        if gone.drawn:
-            raise Refusal(f"{gone.name} is drawn on the board. Rub it out there.", "obstacle")
-        play.set_ground(obstacles=tuple(each for each in play.scene.ground.obstacles if each.id != gone.id))
-        play.tell("{name} is taken off the table", name=gone.name)
-
-
-class ChangeObstacle(TableAction, frozen=True, kw_only=True):
-    key: ClassVar[str] = "change_obstacle"
-    label: ClassVar[str] = "Change a door or wall"
-    rule: ClassVar[str] = "breaching"
-    group: ClassVar[str] = "Hazards"
-    verb: ClassVar[str] = "Change it"
-    throws: ClassVar[bool] = False
-    edits: ClassVar[bool] = True
-
-    obstacle: str
-    name: str
-    strength: int
-    breached: bool = False
-    bolted: bool = True
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return bool(scene.ground.obstacles)
-
-    @classmethod
-    def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        yield _any_obstacle(scene)
-        for each in scene.ground.obstacles:
-            if each.id == values["obstacle"]:
-                yield Text("name", "Name", each.name)
-                yield Number("strength", "Breach strength", each.strength, low=0, high=STRONGEST)
-                yield Toggle("breached", "Breached", each.breached)
-                yield Toggle("bolted", "Has a bolt that can be sawn", each.bolted)
-
-    def resolve(self, play: Play) -> None:
-        was = find_obstacle(play.scene, self.obstacle, even_breached=True)
-        strength = _checked(self.strength, 0 if self.breached else 1)
-        name = self.name.strip() or was.name
-        sawn = 0 if was.breached and not self.breached else was.sawn
-        alter(play, was.id, name=name, strength=strength, breached=self.breached, bolted=self.bolted, sawn=sawn)
-        state = "is breached" if self.breached else "stands with strength {strength}"
-        play.tell("{name} " + state, name=name, strength=strength)
-
-
-def _any_obstacle(scene: Scene) -> Pick:
-    shown = tuple(Option(each.id, each.name) for each in scene.ground.obstacles)
-    return Pick("obstacle", "Which", shown[0].value if shown else None, options=shown)

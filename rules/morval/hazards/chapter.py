@@ -1,11 +1,12 @@
 from rules.morval.chapter import Chapter
-from rules.morval.hazards.breaching import Breach, ChangeObstacle, PlaceObstacle, RemoveObstacle, SawBolt
+from rules.morval.hazards.breaching import Breach, SawBolt
 from rules.morval.hazards.doses import poison_warnings, run_doses
 from rules.morval.hazards.drugs import GiveAntidote, GiveDose, OfferDrug, Vomit
 from rules.morval.hazards.falls import Fall
 from rules.morval.hazards.fire import SetFire
 from rules.morval.hazards.jumps import HighJump, WideJump
 from rules.morval.hazards.movement import Move, Rest, Toil
+from rules.morval.hazards.placing import ChangeObstacle, PlaceObstacle, RemoveObstacle
 from rules.morval.hazards.traps import SpotTrap
 from rules.morval.hazards.water import Flounder, Wade, flounder_on, floundering_due
 
