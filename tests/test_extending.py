@@ -14,7 +14,8 @@ from rules.morval.magic.actions import Cast
 from rules.registry import RULE_SETS
 from tests import factories
 from tests.driver import Person
-from tests.rules.cast import KNIGHT, MISTE, bandit, chances, changed, stage, throw, told
+from tests.rules.morval.cast import KNIGHT, MISTE, bandit, stage
+from tests.rules.script import chances, changed, throw, told
 from tests.state import last_entry
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "architecture.md").read_text(encoding="utf-8")

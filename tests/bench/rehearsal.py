@@ -8,8 +8,8 @@ from rules.morval.tactics.tactics import TACTICS
 from rules.rehearsal.series import FIGHTS, Series
 from rules.rehearsal.setup import Setup
 from tests.bench.figures import Figure, at_most
-from tests.rules.cast import stage
-from tests.rules.troupe import troupe
+from tests.rules.morval.cast import stage
+from tests.rules.morval.troupe import troupe
 
 RUNS = 3
 PARTY = ["Sir Hardasbras", "Wide Will", "Madame Miste", "Spearman"]

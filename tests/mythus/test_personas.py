@@ -18,8 +18,8 @@ from rules.mythus.state import Stance, Status
 from rules.scene import Figure
 from tests.driver import Person
 from tests.mythus.conftest import add_persona
-from tests.rules.cast import EXAMPLES
 from tests.rules.mythus.dojo import GUARDS_TEXT, RULES
+from tests.rules.script import EXAMPLES
 from tests.state import fresh
 
 

@@ -16,8 +16,9 @@ from rules.morval.melee.actions import Fight
 from rules.morval.terms import d6, d10
 from rules.refusal import Refusal
 from rules.resolve import resolve
-from tests.rules import oracle
-from tests.rules.cast import KNIGHT, WILL, armed, bandit, chances, changed, choosing, figure, stage
+from tests.rules.morval import oracle
+from tests.rules.morval.cast import KNIGHT, WILL, armed, bandit, figure, stage
+from tests.rules.script import chances, changed, choosing
 
 D10, D6 = d10("to hit", "will"), d6("to spot", "will")
 

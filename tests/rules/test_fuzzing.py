@@ -1,4 +1,4 @@
-"""Whatever is typed as coins or dice is read or refused. Cards have the same in test_card_writing.py."""
+"""Whatever is typed as coins or dice is read or refused. Cards have the same in morval/test_card_writing.py."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st

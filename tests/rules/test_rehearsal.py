@@ -18,9 +18,10 @@ from rules.rehearsal.setup import Setup, drawn_up
 from rules.rehearsal.statistics import Share, quantile
 from rules.rehearsal.tactics import Ending, Tactics
 from rules.rehearsal.verdict import verdict
-from tests.rules.cast import changed, stage
-from tests.rules.test_tactics import allied, post
-from tests.rules.troupe import sentences, troupe
+from tests.rules.morval.cast import stage
+from tests.rules.morval.test_tactics import allied, post
+from tests.rules.morval.troupe import sentences, troupe
+from tests.rules.script import changed
 
 TENTH = Fraction(1, 10)
 # Me with the weapon and its strike; Me with bare hands, whose strike is −3; W, C and D; the D10 that a shield needs.

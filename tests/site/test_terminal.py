@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from morval_site.cli import main
-from tests.rules.cast import EXAMPLES, KNOWN_ODDS
+from tests.rules.morval.cast import KNOWN_ODDS
+from tests.rules.script import EXAMPLES
 
 SPECIMENS = EXAMPLES / "specimen-cards.txt"
 LINES = SPECIMENS.read_text(encoding="utf-8").splitlines(keepends=True)

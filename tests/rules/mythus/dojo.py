@@ -15,7 +15,7 @@ from rules.mythus.tables import AREAS
 from rules.plain import Nothing
 from rules.refusal import Refusal
 from rules.scene import Figure, Scene, Side
-from tests.rules.cast import EXAMPLES, changed, throw
+from tests.rules.script import EXAMPLES, changed, throw
 
 RULES = as_printed()
 NUMBERS = json.loads((EXAMPLES / "mythus-numbers.json").read_text(encoding="utf-8"))

@@ -14,8 +14,8 @@ from rules.mythus.fight.suggesting import likely_foe
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
-from tests.rules.cast import changed, throw
 from tests.rules.mythus.dojo import HIT, MISS, act, artist, dummy, held, plan, stage
+from tests.rules.script import changed, throw
 
 
 def on_board(kai, gap=1):

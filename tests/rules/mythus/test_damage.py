@@ -8,7 +8,6 @@ from rules.mythus.fight.readiness import Defend, Equip
 from rules.mythus.referee import Harm, SetStatus
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
-from tests.rules.cast import changed, choosing, sums, throw
 from tests.rules.mythus.dojo import (
     HIT,
     MISS,
@@ -30,6 +29,7 @@ from tests.rules.mythus.dojo import (
     step_total,
     swordsman,
 )
+from tests.rules.script import changed, choosing, sums, throw
 
 
 @pytest.mark.parametrize(

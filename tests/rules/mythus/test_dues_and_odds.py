@@ -12,7 +12,6 @@ from rules.mythus.fight.planning import Initiative
 from rules.mythus.referee import SetStatus
 from rules.mythus.ruleset import MYTHUS
 from rules.resolve import odds, resolve
-from tests.rules.cast import chances, changed, throw, told
 from tests.rules.mythus.dojo import (
     HIT,
     MISS,
@@ -27,6 +26,7 @@ from tests.rules.mythus.dojo import (
     stage,
     swordsman,
 )
+from tests.rules.script import chances, changed, throw, told
 
 
 def strip(scene):

@@ -5,7 +5,6 @@ from rules.mythus.clock import Finish
 from rules.mythus.condition import conditions
 from rules.mythus.fight.planning import Forgo
 from rules.mythus.ruleset import MYTHUS
-from tests.rules.cast import changed, throw, told
 from tests.rules.mythus.dojo import (
     HIT,
     MISS,
@@ -21,6 +20,7 @@ from tests.rules.mythus.dojo import (
     step_total,
     swordsman,
 )
+from tests.rules.script import changed, throw, told
 
 
 def lunge(scene, *faces):

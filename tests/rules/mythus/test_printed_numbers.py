@@ -15,8 +15,8 @@ from rules.mythus.items import graded_name, key_of, piece_named, weapon_named
 from rules.mythus.martial.builder import budgets, starting_steep
 from rules.mythus.rulebook import total
 from rules.mythus.tables import HARMS, LOCATIONS
-from tests.rules.cast import changed
 from tests.rules.mythus.dojo import GUARDS, NUMBERS, RULES, artist, attributes, dummy, stage
+from tests.rules.script import changed
 
 GUARDSMAN = ("stat_blocks", "guardsman", "armour")
 # What is printed, and what the engine has in its place.

@@ -15,8 +15,8 @@ from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.play import Play
 from rules.refusal import Refusal
-from tests.rules.cast import chances, changed, throw, told
 from tests.rules.mythus.dojo import GUARDS, RULES, artist, guard, persona, stage, step_total
+from tests.rules.script import chances, changed, throw, told
 
 SMITHING = Skill("Smithing", 45, (SubArea("Blades", True), SubArea("Nails"), SubArea("Locks", steep=12)))
 FORGE = stage(persona("smith", "party", {"Steel": 1}, skills=(SMITHING,), joss=2), in_encounter=False)

@@ -12,8 +12,8 @@ from rules.mythus.martial.training import Learn, Train
 from rules.mythus.ruleset import MYTHUS
 from rules.mythus.skills import martial_arts
 from rules.refusal import Refusal
-from tests.rules.cast import changed, throw
 from tests.rules.mythus.dojo import GUARDS, NON, RULES, act, artist, dummy, martial, stage
+from tests.rules.script import changed, throw
 
 LETHAL, NON_LETHAL = Skill("Physical Combat, Lethal", 20), Skill("Combat, HTH, Non-Lethal", 25)
 BOXING = ("trip_push", "jab", "cross", "elbow_forearm", "uppercut", "roundhouse_kick")

@@ -6,7 +6,6 @@ from rules.mythus.clock import EndCT
 from rules.mythus.fight.moves import moves
 from rules.mythus.fight.sequence import misfit
 from rules.refusal import Refusal
-from tests.rules.cast import changed, choosing, throw
 from tests.rules.mythus.dojo import (
     FUMBLE,
     MISS,
@@ -24,6 +23,7 @@ from tests.rules.mythus.dojo import (
     step_total,
     swordsman,
 )
+from tests.rules.script import changed, choosing, throw
 
 
 def test_initiative_and_later_actions_fall_as_the_text_says():

@@ -9,7 +9,6 @@ from rules.mythus.fight.acting import Break, Release
 from rules.mythus.fight.moves import moves
 from rules.mythus.ruleset import MYTHUS
 from rules.refusal import Refusal
-from tests.rules.cast import changed, sums, throw, told
 from tests.rules.mythus.dojo import (
     HIT,
     MISS,
@@ -27,6 +26,7 @@ from tests.rules.mythus.dojo import (
     stage,
     step_total,
 )
+from tests.rules.script import changed, sums, throw, told
 
 ROWS = {row["id"]: row for row in NUMBERS["printed"]["techniques"]}
 WEAPONS = {

@@ -21,8 +21,8 @@ from rules.refusal import Refusal
 from rules.rehearsal.stage import Stage
 from rules.resolve import odds, resolve
 from rules.scene import Figure
-from tests.rules.cast import changed, told
 from tests.rules.mythus.dojo import HIT, NON, RULES, act, artist, dummy, guard, plan, stage
+from tests.rules.script import changed, told
 
 EVERYTHING = [key for key, each in RULES.techniques.items() if each.filled_in and each.kind not in ("block", "kata")]
 ARSENAL = {"Baton": 2, "Sai": 1, "Nunchaku (Poor)": 1, "Chain and sickle": 1, "Bo stick": 1, "Dagger": 1, "Shield": 1}
