@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaigns.access import campaign_view
+from campaigns.live.redrawing import redrawn
 from campaigns.log.changes import Change
 from campaigns.log.reading import entries_for, page_of
 from campaigns.log.recording import Outcome, record
@@ -109,6 +110,7 @@ def loot(by: Member, key: UUID, encounter_id: UUID, to: UUID | str, take: list[s
 
 
 @campaign_view("member", "GET", "POST")
+@redrawn
 def loot_page(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     table, form = Table.of(member, encounter_id), forms.Form(posted(request))
     takers, ticked = looters(member, table), request.POST.getlist("take")

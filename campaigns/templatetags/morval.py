@@ -47,7 +47,8 @@ def question(item: dict[str, Any], sitting: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def stamp(context: Any) -> str:
-    return redrawing.stamp(context["request"].member)
+    request = context["request"]
+    return getattr(request, "stamp", "") or redrawing.stamp(request.member)
 
 
 @register.simple_tag

@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from campaigns.access import campaign_view, require_referee
+from campaigns.live.redrawing import redrawn
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member
 from campaigns.web import attempt, form_page, request_key
@@ -43,6 +44,7 @@ def _may_give(member: Member, holder: Holder) -> bool:
 
 
 @campaign_view("member", "GET")
+@redrawn
 def pool(request: HttpRequest, member: Member, party_id: UUID) -> HttpResponse:
     return _page(request, member, get_object_or_404(parties_for(member), pk=party_id))
 
@@ -122,6 +124,7 @@ def item(request: HttpRequest, member: Member, holder_id: UUID) -> HttpResponse:
 
 
 @campaign_view("member", "GET", "POST")
+@redrawn
 def purse_ledger(request: HttpRequest, member: Member, holder_id: UUID) -> HttpResponse:
     holder = access_holder(member, holder_id, to_spend=request.method == "POST")
     do, key, money = request.POST.get("do"), request_key(request), member.campaign.ruleset.money

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from campaigns.access import campaign_view, uuid_or_404
+from campaigns.live.redrawing import redrawn
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Entry, Member
 from campaigns.web import attempt, done, form_page, posted, request_key
@@ -28,6 +29,7 @@ LATELY = 12
 
 
 @campaign_view("member", "GET")
+@redrawn
 def market(request: HttpRequest, member: Member) -> HttpResponse:
     ruleset = member.campaign.ruleset
     merchants = [
@@ -112,6 +114,7 @@ def _back(stall: Stall, customer: Character, entries: Sequence[Entry], *, sellin
 
 
 @campaign_view("member", "GET", "POST")
+@redrawn
 def merchant(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpResponse:
     """A POST with nothing to do asks what the basket comes to."""
     stall, customer = Stall(member.campaign, access_merchant(member, merchant_id)), _customer(request, member)

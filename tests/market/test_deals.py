@@ -1,5 +1,9 @@
+import re
+from uuid import uuid4
+
 import pytest
 
+from characters.market import keeping
 from characters.market.models import Deal
 from tests.driver import Stream
 from tests.factories import CharacterFactory, MerchantFactory
@@ -211,3 +215,14 @@ def test_the_markets_stream_tells_a_player_of_nothing_secret(referee, player, od
     assert stream.next() == ""
     referee.post("edit-merchant", odo, open="no")
     assert "live-stamp" in stream.next()
+
+
+def test_a_change_made_while_a_page_is_drawn_is_still_news_to_it(referee, player, odo, monkeypatch):
+    def rates_meanwhile(coins):
+        keeping.save_merchant(referee.member, uuid4(), odo.pk, {"is_open": False})
+
+    monkeypatch.setattr("characters.market.views.rates", rates_meanwhile)
+    page = player.get("market")
+
+    assert odo.name in page
+    assert re.search('data-stamp="(.+?)"', page.html)[1] not in Stream(player, player.url("changes-stream")).first
