@@ -43,6 +43,11 @@ def access_viewer(request: HttpRequest, member: Member) -> Member:
     return get_object_or_404(players, pk=uuid_or_404(request.GET["as"]))
 
 
+def any_player(member: Member) -> Member:
+    """A player with no figures, who therefore sees just what every player sees. It is never saved."""
+    return Member(campaign=member.campaign, role=Role.PLAYER)
+
+
 def require_referee(member: Member) -> None:
     if not member.is_referee:
         raise Http404

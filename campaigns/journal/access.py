@@ -23,8 +23,3 @@ def access_page(viewer: Member, page_id: UUID) -> JournalPage:
 
 def text_for(viewer: Member, text: str) -> str:
     return text if viewer.is_referee else open_part(text)
-
-
-def any_player(member: Member) -> Member:
-    """A stand-in for asking what every player may see. It is never saved."""
-    return Member(campaign=member.campaign, role="player")

@@ -12,8 +12,8 @@ from django.shortcuts import get_object_or_404
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from campaigns.access import require_referee
-from campaigns.journal.access import access_page, any_player, pages_for, text_for
+from campaigns.access import any_player, require_referee
+from campaigns.journal.access import access_page, pages_for, text_for
 from campaigns.journal.links import keep_links, name_key, note_links
 from campaigns.journal.merging import merge
 from campaigns.journal.models import JournalPage, Kind

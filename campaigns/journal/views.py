@@ -6,9 +6,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from campaigns.access import campaign_view, uuid_or_404
+from campaigns.access import any_player, campaign_view, uuid_or_404
 from campaigns.journal import history, pictures, services
-from campaigns.journal.access import access_page, any_player, pages_for, text_for
+from campaigns.journal.access import access_page, pages_for, text_for
 from campaigns.journal.forms import PageForm, PictureForm
 from campaigns.journal.links import Directory, backlinks, name_key, ties_of
 from campaigns.journal.markup import render_text

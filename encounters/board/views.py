@@ -9,13 +9,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from campaigns import pictures
-from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.access import access_viewer, any_player, campaign_view, uuid_or_404
 from campaigns.fragments import Region
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of, reader_of
 from campaigns.log.story import sees
-from campaigns.models import Member, Role
+from campaigns.models import Member
 from campaigns.web import done, request_key
 from encounters.access import access_encounter
 from encounters.board import doors, maps, moving
@@ -67,7 +67,7 @@ def door(request: HttpRequest, member: Member, encounter_id: UUID, feature_id: U
 
 def table_shown(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:
     """Whose view a picture is for, and of when: now, or `after` a step of the replay."""
-    viewer = onlooker(member) if "shared" in request.GET else access_viewer(request, member)
+    viewer = any_player(member) if "shared" in request.GET else access_viewer(request, member)
     encounter = access_encounter(viewer, encounter_id)
     if "after" not in request.GET:
         return viewer, Table(encounter)
@@ -95,11 +95,6 @@ def portrait(request: HttpRequest, member: Member, encounter_id: UUID, figure_id
     return pictures.serve(member.campaign, picture_id)
 
 
-def onlooker(member: Member) -> Member:
-    """A player with no figures, who therefore sees just what every player sees."""
-    return Member(campaign=member.campaign, role=Role.PLAYER)
-
-
 @campaign_view("member", "GET")
 def shared_screen(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     regions = _shared(member, access_encounter(member, encounter_id), Once())
@@ -118,7 +113,7 @@ def shared_stream(request: HttpRequest, member: Member, encounter_id: UUID) -> H
 def _shared(member: Member, encounter: Encounter, once: Once) -> dict[str, str | Region]:
     if encounter.state == State.PREPARING:
         return {"board": "", "news": render_to_string("encounters/board/news.html")}
-    viewer, table = onlooker(member), once(("table", encounter.pk), lambda: Table(encounter))
+    viewer, table = any_player(member), once(("table", encounter.pk), lambda: Table(encounter))
     context = {
         "name": encounter.name,
         "move": encounter.move,

@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.utils.text import capfirst
 
-from campaigns.journal.access import any_player
+from campaigns.access import any_player
 from campaigns.journal.markup import literal
 from campaigns.journal.models import Kind
 from campaigns.journal.passages import CLOSE, OPEN

@@ -11,9 +11,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaigns.access import access_viewer, campaign_view
+from campaigns.access import access_viewer, any_player, campaign_view
 from campaigns.inputs import Chips
-from campaigns.journal.access import any_player
 from campaigns.models import Member
 from campaigns.web import View, answering, form_page, posted, request_key, result_of
 from characters.models import Character
