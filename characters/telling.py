@@ -17,6 +17,5 @@ def line(character: Character, text: str, /, *, secret: bool = False, **values: 
 
 def outcome(kind: str, character: Character, lines: Iterable[Line], changes: Sequence[Change]) -> Outcome:
     """During a fight it shows in the turn log too."""
-    audience = None if character.is_public else ()
-    cast = {str(character.pk): Part(str(character), audience, audience)}
+    cast = {str(character.pk): Part.all_or_none(str(character), public=character.is_public)}
     return Outcome(kind, Story(tuple(lines), cast), changes, place=character.engaged_in)

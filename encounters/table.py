@@ -183,8 +183,7 @@ class Table:
             seen = each in seen_sides
             cast[each] = Part(side_row.name, None if seen else own, None if seen and open_table else own)
         for each, character in self.bystanders.items():
-            audience = None if character.is_public else ()
-            cast[each] = Part(str(character), audience, audience)
+            cast[each] = Part.all_or_none(str(character), public=character.is_public)
         return cast
 
     def _seat_newcomers(self) -> None:

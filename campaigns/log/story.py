@@ -28,6 +28,12 @@ class Part(Struct, frozen=True):
     seen_by: Audience
     read_by: Audience
 
+    @classmethod
+    def all_or_none(cls, name: str, *, public: bool) -> "Part":
+        """Known in full to every player, or to none."""
+        audience = None if public else ()
+        return cls(name, audience, audience)
+
 
 NOBODY = Part(UNSEEN, (), ())
 Cast = Mapping[str, Part]

@@ -76,8 +76,7 @@ def receiving(holder: Holder, amount: int, field: str | None = None) -> Add:
 
 
 def part(holder: Holder) -> Part:
-    audience = None if holder.is_public else ()
-    return Part(name_of(holder), audience, audience)
+    return Part.all_or_none(name_of(holder), public=holder.is_public)
 
 
 def line(text: str, /, *, secret: bool = False, **slots: object) -> Line:

@@ -41,8 +41,7 @@ def access_merchant(viewer: Member, merchant_id: UUID) -> Merchant:
 
 
 def part(merchant: Merchant) -> Part:
-    audience = None if merchant.is_open else ()
-    return Part(merchant.name, audience, audience)
+    return Part.all_or_none(merchant.name, public=merchant.is_open)
 
 
 class Stall:
