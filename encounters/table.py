@@ -6,6 +6,7 @@ from uuid import UUID
 
 import msgspec
 from django.db.models import Q
+from django.http import Http404
 from django.utils.functional import cached_property
 from msgspec.structs import replace
 
@@ -52,6 +53,14 @@ class Table:
     @classmethod
     def of(cls, viewer: Member, encounter_id: UUID) -> "Table":
         return cls(access_encounter(viewer, encounter_id))
+
+    @classmethod
+    def of_fight(cls, viewer: Member, encounter_id: UUID) -> "Table":
+        """For what the standing table does not have: preparation, a board and rehearsals."""
+        table = cls.of(viewer, encounter_id)
+        if table.between_fights:
+            raise Http404
+        return table
 
     @property
     def figures(self) -> dict[str, Figure]:

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
@@ -23,7 +23,7 @@ from rules.board.state import VEIL
 
 @campaign_view("referee", "GET", "POST")
 def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    table, key = _table(member, encounter_id), request_key(request)
+    table, key = Table.of_fight(member, encounter_id), request_key(request)
     if "put_away" in request.POST:
         services.put_away(member, key, encounter_id)
         return redirect("board", member.campaign_id, encounter_id)
@@ -49,7 +49,7 @@ def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
 def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     def regions(viewer: Member, once: Once) -> dict[str, str | Region]:
         require_referee(viewer)
-        return _regions(viewer, _table(viewer, encounter_id))
+        return _regions(viewer, Table.of_fight(viewer, encounter_id))
 
     return open_stream(request, member, member, regions)
 
@@ -69,7 +69,7 @@ def _regions(member: Member, table: Table) -> dict[str, str | Region]:
 
 @campaign_view("referee", "POST")
 def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    _table(member, encounter_id)
+    Table.of_fight(member, encounter_id)
     points = points_in(request.POST.get("points", ""))
     services.draw(member, request_key(request), encounter_id, request.POST.get("kind", ""), points)
     return done()
@@ -77,7 +77,7 @@ def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
 
 @campaign_view("referee", "POST")
 def set_out(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    _table(member, encounter_id)
+    Table.of_fight(member, encounter_id)
     if request.POST.get("who") == "sides":
         setting_out.set_sides_apart(member, request_key(request), encounter_id)
         return done()
@@ -95,7 +95,7 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
     if "points" in request.POST:
         services.reshape(member, key, encounter_id, feature_id, points_in(request.POST["points"]))
         return done()
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     drawn = services.feature_of(table, feature_id)
     kind = services.kind_of(table, drawn.kind)
     form = feature_form(kind, drawn, posted(request))
@@ -103,10 +103,3 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
         return done()
     context = {"title": drawn.name or kind.label, "form": form, "is_veil": kind.key == VEIL}
     return form_page(request, "encounters/board/feature.html", context)
-
-
-def _table(member: Member, encounter_id: UUID) -> Table:
-    table = Table.of(member, encounter_id)
-    if table.between_fights:
-        raise Http404
-    return table

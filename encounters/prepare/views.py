@@ -22,7 +22,7 @@ from encounters.table import Table
 
 @campaign_view("referee", "GET", "POST")
 def prepare(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     form = details_form(table.encounter, posted(request))
     form.point_out_clashes()
     if attempt(form, lambda: services.edit(member, request_key(request), encounter_id, form.changed_values())):
@@ -32,7 +32,7 @@ def prepare(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRes
 
 @campaign_view("referee", "POST")
 def add_figures(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID) -> HttpResponse:
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     form = AddFiguresForm(who_choices(member, keep=request.POST.get("who", "")), _side(table, side_id), request.POST)
     if attempt(
         form, lambda: figures.add_figures(member, request_key(request), encounter_id, side_id, **form.cleaned_data)
@@ -53,7 +53,7 @@ def side(request: HttpRequest, member: Member, encounter_id: UUID, side_id: UUID
     if side_id and "step" in request.POST:
         figures.change_side_figures(member, key, encounter_id, side_id, _step(request))
         return done()
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     row = _side(table, side_id) if side_id else None
     form = side_form(table, row, posted(request))
     title = row.name if row else "A new side"
@@ -72,7 +72,7 @@ def figure(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: 
     if "step" in request.POST:
         figures.change_figure(member, key, encounter_id, figure_id, _step(request))
         return done()
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     if (row := table.figures.get(str(figure_id))) is None:
         raise Http404
     form = figure_form(table, row, posted(request))
@@ -151,13 +151,6 @@ def _figure(table: Table, row: Figure) -> dict[str, Any]:
         "leader": table.scene.sides[str(row.side_id)].leader == figure_id,
         "left": row.presence == Presence.LEFT,
     }
-
-
-def _table(member: Member, encounter_id: UUID) -> Table:
-    table = Table.of(member, encounter_id)
-    if table.between_fights:
-        raise Http404
-    return table
 
 
 def _side(table: Table, side_id: UUID) -> Side:

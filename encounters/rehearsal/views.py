@@ -26,7 +26,7 @@ ENTRIES_A_PAGE = 150
 
 @campaign_view("referee", "GET", "POST")
 def rehearsal(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     last = services.last_asked(table)
     form = RehearseForm(table, last, posted(request))
 
@@ -39,7 +39,7 @@ def rehearsal(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpR
 @campaign_view("referee", "POST")
 def start(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """The one button. It only opens the page if that has something under way, or still true, to show."""
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     rows, last = _rows(table), services.last_asked(table)
     findings = _newest(rows, Rehearsal.Kind.FIGHTS)
     under_way = any(row.state == Rehearsal.State.ACTIVE for row in rows)
@@ -50,7 +50,7 @@ def start(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
 
 @campaign_view("referee", "POST")
 def balance(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    table = _table(member, encounter_id)
+    table = Table.of_fight(member, encounter_id)
     form = BalanceForm(table, services.last_asked(table).party, None, request.POST)
     if attempt(form, lambda: services.balance(member, request_key(request), table, **form.cleaned_data)):
         return _back(table)
@@ -136,13 +136,6 @@ def _rows(table: Table) -> list[Rehearsal]:
 
 def _newest(rows: list[Rehearsal], kind: str) -> Rehearsal | None:
     return next((row for row in reversed(rows) if row.kind == kind and row.state == Rehearsal.State.DONE), None)
-
-
-def _table(member: Member, encounter_id: UUID) -> Table:
-    table = Table.of(member, encounter_id)
-    if table.between_fights:
-        raise Http404
-    return table
 
 
 def _back(table: Table) -> HttpResponse:
