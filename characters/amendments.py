@@ -13,7 +13,7 @@ from campaigns.compiled import Compiled, Slot
 from campaigns.log.changes import Add, Change, plain, rewriting, setting
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
-from campaigns.questions import in_words
+from campaigns.questions import in_words, same
 from characters import telling
 from characters.access import characters_for
 from characters.belongings.store import kit_changes
@@ -55,6 +55,11 @@ def card_values(campaign: Campaign, card: Any, changed: dict[str, Any]) -> dict[
 
 def amended_card(campaign: Campaign, card: Any, values: dict[str, Any]) -> Any:
     return campaign.ruleset.card_from(card_values(campaign, card, values), campaign.rules)
+
+
+def holds(field: Field, value: Any) -> bool:
+    """Whether the card that the field was made from has this value."""
+    return same(field, plain(field.default), plain(value))
 
 
 def describe(campaign: Campaign, character: Character, amendment: Amendment) -> list[str]:

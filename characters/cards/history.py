@@ -1,7 +1,6 @@
 """A card's past, from the log: what an edit changed, how to put that back, and what a request was made against."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 from uuid import UUID
 
 import msgspec
@@ -14,9 +13,9 @@ from campaigns.log.reading import entries_for
 from campaigns.log.recording import Outcome, record
 from campaigns.log.undoing import changes_of
 from campaigns.models import Campaign, Entry, Member
-from campaigns.questions import in_words, same
+from campaigns.questions import in_words
 from characters.access import access_character
-from characters.amendments import card_fields
+from characters.amendments import card_fields, holds
 from characters.cards.services import editing
 from characters.models import Character, Proposal
 from rules.fields import Field
@@ -46,10 +45,6 @@ def fields_when_asked(campaign: Campaign, proposal: Proposal) -> Fields:
     since = Entry.objects.filter(campaign=campaign, subjects__contains=[character.pk], at__gt=proposal.created_at)
     edits = since.filter(changes__regex=r'"field": "(name"|card\.)').order_by("-id")
     return fields_of(campaign, character, (each.inverse() for entry in edits for each in reversed(changes_of(entry))))
-
-
-def holds(field: Field, value: Any) -> bool:
-    return same(field, plain(field.default), plain(value))
 
 
 def _is_to_card(change: Change, character: Character) -> bool:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from campaigns.models import Campaign, Member
 from campaigns.questions import in_words
-from characters.amendments import Amendment, describe
-from characters.cards.history import fields_of, fields_when_asked, holds
+from characters.amendments import Amendment, describe, holds
+from characters.cards.history import fields_of, fields_when_asked
 from characters.models import Character, Proposal
 
 

@@ -10,10 +10,9 @@ from campaigns.access import current_members, require_referee
 from campaigns.log.changes import Change, plain, setting
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
-from campaigns.questions import same
 from characters import telling
 from characters.access import access_character, access_own, applicants_for, parties_for
-from characters.amendments import MOST_WAITING, Amendment, amend, card_fields, first_kit
+from characters.amendments import MOST_WAITING, Amendment, amend, card_fields, first_kit, holds
 from characters.belongings import goods
 from characters.belongings.store import kit_changes
 from characters.models import Character
@@ -125,11 +124,8 @@ def editing(member: Member, character_id: UUID, edits: Mapping[str, tuple[Any, A
     fields = card_fields(campaign, character.name, character.read_card(campaign))
     specs = {field.name: field for field in fields}
 
-    def holds(name: str, value: Any) -> bool:
-        return same(specs[name], plain(specs[name].default), value)
-
-    values = {name: typed for name, (_, typed) in edits.items() if not holds(name, typed)}
-    if not all(holds(name, edits[name][0]) for name in values):
+    values = {name: typed for name, (_, typed) in edits.items() if not holds(specs[name], typed)}
+    if not all(holds(specs[name], edits[name][0]) for name in values):
         raise Refusal("Someone else saved this card at the same moment. Look it over, then save again.")
     if member.is_referee:
         free = set(values)

@@ -15,8 +15,8 @@ from characters.market import baskets
 from characters.market.baskets import Basket, access_customer
 from characters.market.models import Deal, Merchant
 from characters.market.stock import Stall, access_merchant
-from characters.market.wages import DAY
 from characters.models import Character
+from rules.calendar import HOURS_A_DAY
 from rules.dice.sources import Dice, RandomDice, TypedDice
 from rules.market import Haggler, Haggling
 from rules.refusal import Refusal
@@ -37,7 +37,7 @@ def basket_of(deal: Deal) -> Basket:
 def walked_away(member: Member, merchant: Merchant, customer: Character) -> Deal | None:
     """Within the last day, after throwing."""
     left = merchant.deals.filter(customer=customer, state=Deal.State.LEFT, throws__gt=0)
-    return left.filter(left_at__gt=member.campaign.hour - DAY).last()
+    return left.filter(left_at__gt=member.campaign.hour - HOURS_A_DAY).last()
 
 
 def opening_steps(member: Member, merchant: Merchant, customer: Character) -> int:

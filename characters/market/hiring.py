@@ -19,6 +19,7 @@ from characters.market.deals import require_free
 from characters.market.models import Hire
 from characters.market.stock import Stall, access_merchant
 from characters.models import Character, Party
+from rules.calendar import HOURS_A_DAY
 from rules.refusal import Refusal
 
 MOST_HIRELINGS = 100  # serving at once, in one campaign
@@ -65,7 +66,7 @@ def hire(
             employer=employer,
             party=payer if isinstance(payer, Party) else None,
             wage=wage,
-            paid_until=campaign.hour + wages.DAY,
+            paid_until=campaign.hour + HOURS_A_DAY,
             own_kit=recruit.kit,
         )
         changes += [*setting(character, archived=False), *kit_changes(character.pk, recruit.kit)]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from campaigns.log.changes import Add, Change, Set
 from campaigns.log.recording import Outcome
+from campaigns.log.story import UNSEEN
 from campaigns.models import Campaign, Member
 from characters.access import characters_for
 from characters.belongings import holders
@@ -16,9 +17,8 @@ from characters.belongings.goods import is_dead
 from characters.belongings.holders import Holder, may_spend, name_of
 from characters.market.models import Hire
 from characters.models import Character
+from rules.calendar import HOURS_A_DAY
 from rules.explain import Line, count
-
-DAY = 24
 
 
 class ShownHire(Struct, frozen=True):
@@ -55,11 +55,11 @@ def resuming(campaign: Campaign, hire: Hire) -> list[Change]:
 
 def days_owed(campaign: Campaign, hire: Hire, hour: int) -> int:
     """Each day is owed as it begins."""
-    return 0 if is_dead(campaign, hire.character) else max((hour - hire.paid_until) // DAY + 1, 0)
+    return 0 if is_dead(campaign, hire.character) else max((hour - hire.paid_until) // HOURS_A_DAY + 1, 0)
 
 
 def paying(hire: Hire, days: int) -> list[Change]:
-    return [holders.coins(payer(hire), -days * hire.wage), Add("hire", str(hire.pk), "paid_until", days * DAY)]
+    return [holders.coins(payer(hire), -days * hire.wage), Add("hire", str(hire.pk), "paid_until", days * HOURS_A_DAY)]
 
 
 def as_time_passes(campaign: Campaign, outcome: Outcome) -> Outcome:
@@ -106,7 +106,7 @@ def show_hires(viewer: Member) -> list[ShownHire]:
                 hire.character_id,
                 purse.pk if known else None,
                 str(hire.character),
-                name_of(purse) if known else "someone unseen",
+                name_of(purse) if known else UNSEEN,
                 campaign.ruleset.money(hire.wage),
                 campaign.ruleset.money(owed) if owed and known else "",
                 known and owed > purse.coins,
