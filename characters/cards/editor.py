@@ -15,7 +15,7 @@ from campaigns.access import campaign_view
 from campaigns.log.changes import plain
 from campaigns.models import Campaign, Member
 from campaigns.questions import Questions
-from campaigns.web import attempt, form_page, posted, request_key
+from campaigns.web import attempt, form_page, posted, request_key, result_of
 from characters.access import access_character, access_own
 from characters.amendments import amended_card, card_fields, card_values
 from characters.cards.placing import placed, placing_fields
@@ -150,9 +150,7 @@ def _newcomer(campaign: Campaign, form: Questions, card: Any) -> Newcomer:
 
 
 def _add(request: HttpRequest, member: Member, form: Questions, newcomer: Callable[[], Newcomer]) -> Character | None:
-    added: list[Character] = []
-    attempt(form, lambda: added.extend(add_characters(member, request_key(request), [newcomer()])))
-    return added[0] if added else None
+    return result_of(form, lambda: add_characters(member, request_key(request), [newcomer()])[0])
 
 
 def _editor(

@@ -9,10 +9,9 @@ from django.shortcuts import redirect
 
 from campaigns.access import campaign_view
 from campaigns.models import Member
-from campaigns.web import attempt, done, form_page, posted, request_key
+from campaigns.web import attempt, done, form_page, posted, request_key, result_of
 from characters.market import keeping
 from characters.market.forms import MerchantForm, WareForm
-from characters.market.models import Merchant
 from characters.market.stock import Stall, access_merchant
 
 
@@ -26,9 +25,9 @@ def edit_merchant(request: HttpRequest, member: Member, merchant_id: UUID | None
         keeping.save_merchant(member, key, merchant_id, {"is_open": request.POST["open"] == "yes"})
         return done()
     initial = model_to_dict(row) if row else _new_shop(member, request.GET.get("shop", ""))
-    form, saved = MerchantForm(member, posted(request), initial), list[Merchant]()
-    if attempt(form, lambda: saved.append(keeping.save_merchant(member, key, merchant_id, form.cleaned_data))):
-        return redirect(saved[0])
+    form = MerchantForm(member, posted(request), initial)
+    if saved := result_of(form, lambda: keeping.save_merchant(member, key, merchant_id, form.cleaned_data)):
+        return redirect(saved)
     return form_page(request, "market/edit_merchant.html", {"form": form, "name": row and row.name})
 
 

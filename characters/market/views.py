@@ -12,7 +12,7 @@ from campaigns.access import campaign_view, uuid_or_404
 from campaigns.live.redrawing import redrawn
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Entry, Member
-from campaigns.web import attempt, done, form_page, posted, request_key
+from campaigns.web import done, form_page, posted, request_key, result_of
 from characters.access import characters_for, controls, parties_for
 from characters.belongings.holders import Holder, name_of, people, url_of
 from characters.market import deals, hiring, showing
@@ -126,15 +126,14 @@ def merchant(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpRes
         basket = showing.show_basket(member, stall, customer, form)
         return render(request, "market/basket.html", {"basket": basket, "form": form, "with_errors": True})
     # What was sold is no longer on the form, so a repeat is known before the form is read.
-    entries = list(Entry.objects.filter(author=member, key=key)) if do else []
+    earlier = list(Entry.objects.filter(author=member, key=key)) if do else []
 
-    def carry_out() -> None:
+    def carry_out() -> list[Entry]:
         if do == "haggle":
-            entries.extend(deals.open_deal(member, key, merchant_id, customer.pk, form.basket))
-        else:
-            entries.extend(deals.trade(member, key, merchant_id, customer.pk, form.basket, form.cleaned_data["quoted"]))
+            return deals.open_deal(member, key, merchant_id, customer.pk, form.basket)
+        return deals.trade(member, key, merchant_id, customer.pk, form.basket, form.cleaned_data["quoted"])
 
-    if entries or attempt(form, carry_out):
+    if entries := earlier or result_of(form, carry_out):
         return _back(stall, customer, entries, selling=form.selling)
     return _stall_page(request, member, stall, customer, form)
 
@@ -144,22 +143,21 @@ def deal(request: HttpRequest, member: Member, deal_id: UUID) -> HttpResponse:
     row = get_object_or_404(Deal, pk=deal_id, customer__in=characters_for(member))
     stall = Stall(member.campaign, access_merchant(member, row.merchant_id))
     form, key, do = DealForm(member, request.POST), request_key(request), request.POST.get("do")
-    selling, entries = deals.basket_of(row).selling, []
+    selling = deals.basket_of(row).selling
 
-    def carry_out() -> None:
-        values = form.cleaned_data
-        if do == "throw":
-            entries.extend(deals.haggle(member, key, deal_id, **values))
-        elif do == "accept":
-            entries.extend(deals.accept(member, key, deal_id, values["quoted"]))
-        elif do == "leave":
-            entries.extend(deals.leave(member, key, deal_id))
-        else:
-            raise Http404
+    def carry_out() -> list[Entry]:
+        match do:
+            case "throw":
+                return deals.haggle(member, key, deal_id, **form.cleaned_data)
+            case "accept":
+                return deals.accept(member, key, deal_id, form.cleaned_data["quoted"])
+            case "leave":
+                return deals.leave(member, key, deal_id)
+        raise Http404
 
     if not controls(member, row.customer):
         raise Http404
-    if attempt(form, carry_out):
+    if entries := result_of(form, carry_out):
         return _back(stall, row.customer, entries, selling=selling)
     basket = BasketForm(member, stall, row.customer, selling, None)
     return _stall_page(request, member, stall, row.customer, basket, deal_form=form)
@@ -173,9 +171,9 @@ def hire(request: HttpRequest, member: Member, merchant_id: UUID) -> HttpRespons
     if customer is None or wage is None or recruit is None:
         messages.info(request, f"{stall.merchant} has nobody of that kind for you to hire.")
         return redirect(stall.merchant)
-    form, key, entries = HireForm(member, customer, kind, posted(request)), request_key(request), []
-    if attempt(
-        form, lambda: entries.extend(hiring.hire(member, key, merchant_id, customer.pk, kind=kind, **form.cleaned_data))
+    form, key = HireForm(member, customer, kind, posted(request)), request_key(request)
+    if entries := result_of(
+        form, lambda: hiring.hire(member, key, merchant_id, customer.pk, kind=kind, **form.cleaned_data)
     ):
         return _back(stall, customer, entries, selling=False)
     context = {
