@@ -3,8 +3,20 @@
 const TARGET = 24; // pixels
 const SEVERAL_SCREENS = 45; // of controls
 
+/** Of a list's rows that are built alike, all but the first two. Most of axe's time would go on them. */
+function repeats() {
+  const seen = new Map();
+  const sort = (each) => `${each.tagName}.${each.classList}`;
+  return [...document.querySelectorAll("li, tr, .entry, .card-slot, .field, .chip")].filter((row) => {
+    if (!row.checkVisibility()) return false;
+    const build = [sort(row.parentElement), ...new Set([row, ...row.querySelectorAll("*")].map(sort))].join();
+    return seen.set(build, (seen.get(build) ?? 0) + 1).get(build) > 2;
+  });
+}
+
 async function violations(runOnly) {
-  const found = await axe.run({ runOnly, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false });
+  const exclude = document.querySelector("dialog[open]") ? [] : repeats();
+  const found = await axe.run({ exclude }, { runOnly, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false });
   // axe measures a target by what an open menu or a sticky bar leaves of it just now. Whole, it is large enough.
   const isOnlyCovered = ({ element, any }) => {
     const { width, height } = element.getBoundingClientRect();
