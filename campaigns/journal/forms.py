@@ -16,7 +16,7 @@ class PageForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices)
     secret = forms.BooleanField(label="Keep the whole page from the players", required=False)
     # It has no `max_length`, with which a browser would cut a long paste short and say nothing.
-    text = LongTextField(required=False, widget=forms.Textarea({"rows": 16}))
+    text = LongTextField(required=False, widget=forms.Textarea({"rows": 13}))
     base = forms.CharField(required=False, widget=forms.HiddenInput)  # the page as the editor showed it
 
     def __init__(self, member: Member, data: Any, version: Version, base: Version | None = None) -> None:

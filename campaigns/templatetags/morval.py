@@ -14,6 +14,9 @@ from campaigns.live import redrawing
 
 register = template.Library()
 
+# The section of the navigation that a page is under, by the part of its address that follows the campaign's.
+FILED_UNDER = {"parties": "characters", "belongings": "characters", "calendar": "journal", "share": "settings"}
+
 
 @register.simple_tag(takes_context=True)
 def form_keys(context: Any) -> SafeString:
@@ -25,7 +28,8 @@ def form_keys(context: Any) -> SafeString:
 def nav_link(context: Any, route: str, label: str) -> SafeString:
     request = context["request"]
     url = reverse(route, args=[request.member.campaign_id])
-    here = request.path == url if route == "home" else request.path.startswith(url)
+    part = request.path.removeprefix(request.member.campaign.get_absolute_url()).partition("/")[0]
+    here = request.path == url if route == "home" else request.path.startswith(url) or FILED_UNDER.get(part) == route
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
 
 

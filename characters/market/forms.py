@@ -111,7 +111,7 @@ class MerchantForm(forms.Form):
             self.fields["sections"] = PicksField(
                 label="Trades in", choices=list(trade.sections.items()), widget=chips, required=False
             )
-            self.fields["percent"] = NumberField(label="Prices, as a percentage of the lists'", low=1, high=999)
+            self.fields["percent"] = NumberField(label="Prices, as a percentage of the usual ones", low=1, high=999)
         if trade.haggling:
             known = ", ".join(
                 f"{name.partition(',')[0]} {signed(value)}"

@@ -41,24 +41,31 @@ def refused(page, submit):
     expect(page.locator(".error").first).to_be_visible()
 
 
+def walk(audit, page, server, person, addresses):
+    titled, is_referee = defaultdict(set), person.member.is_referee
+    for route, url in addresses:
+        if route.callback.access == "referee" and not is_referee:
+            continue
+        answer = person.open(url)
+        if route.name == "between-fights":
+            answer = person.open(answer.location)
+        if answer.status != 200:
+            audit.note(url, [("not shown", answer.status)] * is_referee)
+        elif "<!DOCTYPE" in answer.html:
+            titled[TITLE.search(answer.html)[1]].add(route.name)
+            if audit.is_new(url, answer.html, route.name):
+                visit(page, server.url + answer.url)
+                audit(page, f"({route.name}, as {person.user})")
+    assert titled
+    audit.note("Title", [(title, names) for title, names in titled.items() if len(names) > 1])
+
+
 def test_every_page_of_a_campaign_as_each_role_under_each_rule_set(sample, audit):
     pages = {user: sample.page(user) for user in (sample.referee, sample.player)}
     for group in (morval_group(sample), mythus_group(sample)):
-        for person in (group.referee, group.player):
-            titled = defaultdict(set)
-            for route, url in group.addresses():
-                if person is group.player and route.callback.access == "referee":
-                    continue
-                answer = person.open(url)
-                audit.note(url, [("not found", "")] * (answer.status == 404 and person is group.referee))
-                if "<!DOCTYPE" not in answer.html or answer.status == 404:
-                    continue
-                titled[TITLE.search(answer.html)[1]].add(route.name)
-                if audit.is_new(url, answer.html, route.name):
-                    visit(pages[person.user], sample.server.url + url)
-                    audit(pages[person.user], f"({route.name}, as {person.user})")
-            assert len(titled) > 25
-            audit.note("Title", [(title, names) for title, names in titled.items() if len(names) > 1])
+        for addresses in group.stages():
+            for person in (group.referee, group.player):
+                walk(audit, pages[person.user], sample.server, person, addresses)
 
 
 def test_every_page_outside_a_campaign(sample, browsers, audit):

@@ -40,8 +40,10 @@ def _article(key: str, topic: Topic, rules: Rulebook) -> Article:
 def _table(rules: Rulebook, key: str) -> Sheet:
     table, printed = rules.tables[key], as_printed().tables[key]
     rows = list(table.rows.values())
-    adds = any(row.value < 0 for row in rows)
-    values = _spans(rows) if table.results else [signed(row.value) if adds else str(row.value) for row in rows]
+    # A plus would make a multiple or a share read as something to add.
+    adds = any(row.value < 0 for row in rows) and not any(row.label.startswith(("times ", "per cent ")) for row in rows)
+    numbers = [signed(row.value) if adds or row.value < 0 else str(row.value) for row in rows]
+    values = _spans(rows) if table.results else numbers
     shown = (
         SheetRow((capital(row.label), value), _mark(row, printed.rows[name]))
         for (name, row), value in zip(table.rows.items(), values, strict=True)

@@ -18,6 +18,7 @@ NOT_PAGES = re.compile(
     r"export-.*|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds"
 )
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
+AFTERWARDS = {"replay", "loot", "recap", "table"}
 QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 
 
@@ -47,6 +48,13 @@ class Group:
             "rehearsal_id": finished_rehearsal(prepared).pk,
             "which": "worst",
         }
+
+    def stages(self):
+        """The addresses to visit during the fight, and then those to visit when it is over, with loot to be had."""
+        yield [(route, url) for route, url in self.addresses() if route.name != "replay"]
+        self.fight.campaign.characters.filter(role="extra", name="Bandit chief").update(status={"harm": "dead"})
+        services.finish(self.referee.member, uuid4(), self.fight.pk)
+        yield [(route, url) for route, url in self.addresses() if route.name in AFTERWARDS]
 
     def addresses(self):
         """A new route is among them by itself. If it takes a new kind of id, that fails here until it is given one."""
