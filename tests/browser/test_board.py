@@ -139,7 +139,7 @@ def test_by_touch_a_figure_is_dragged_or_sent_by_taps_and_the_board_pinched(samp
     assert board.place_of("Wide Will") == pytest.approx((11.4, 9.2), abs=0.1)
 
     player.page.touchscreen.tap(*board.pixel((11.4, 10.4)))
-    expect(board.reading).to_contain_text("″")
+    expect(button(player.page, "Move here")).to_be_visible()
     assert board.place_of("Wide Will") == pytest.approx((11.4, 9.2), abs=0.1)
     board.touch((board.pixel((13, 11)), board.pixel((14, 11))))  # panning gives the move up, and does not make it
     expect(button(player.page, "Move here")).to_be_hidden()

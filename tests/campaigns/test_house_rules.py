@@ -24,6 +24,7 @@ def test_every_action_has_a_topic_and_every_table_condition_and_option_is_shown(
     }
 
     assert {page.status for page in pages.values()} == {200}
+    assert "moving cautiously −2 Per cent of the rate, moving furtively 50 " in pages["movement"].text
     assert {action.rule for action in (*ACTIONS.values(), MORVAL.finish)} <= set(pages)
     assert named["tables"] == {*PRINTED.tables, "weapons", "missiles", "spells", "prices"}
     assert named["conditions"] == set(PRINTED.conditions)

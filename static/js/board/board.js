@@ -9,6 +9,7 @@ import * as view from "./view.js";
 const { stage } = view;
 const board = byId("board");
 const SLOP = 5; // pixels that a tap may wander
+const TAP = 200; // milliseconds
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 
@@ -78,9 +79,10 @@ function tap(target, point, keys) {
 function proposeMove(point) {
   const token = board.querySelector("#tokens .movable.selected") ?? byId(picked);
   if (!token) return;
-  drag = new Drag(token);
+  const proposed = (drag = new Drag(token));
   drag.reach(point);
-  byId("board-proposal").hidden = false;
+  // Not at once, or the tap's own click could land on a button that appeared under the finger.
+  setTimeout(() => drag === proposed && byId("board-proposal").removeAttribute("hidden"), TAP);
 }
 
 function drop() {

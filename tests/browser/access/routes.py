@@ -15,10 +15,11 @@ from tests.rehearsals import finished_rehearsal
 
 # Files, streams, and parts of the table that need something to have happened, which are checked there.
 NOT_PAGES = re.compile(
-    r"export-.*|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|feature|undo|overrule|due-odds"
+    r"export-.*|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|"
+    r"rehearsal-progress|feature|undo|overrule|due-odds"
 )
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
-AFTERWARDS = {"replay", "loot", "recap", "table"}
+AFTERWARDS = {"replay", "loot"}
 QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 
 
@@ -51,10 +52,10 @@ class Group:
 
     def stages(self):
         """The addresses to visit during the fight, and then those to visit when it is over, with loot to be had."""
-        yield [(route, url) for route, url in self.addresses() if route.name != "replay"]
+        yield [(route, url) for route, url in self.addresses() if route.name not in AFTERWARDS]
         self.fight.campaign.characters.filter(role="extra", name="Bandit chief").update(status={"harm": "dead"})
         services.finish(self.referee.member, uuid4(), self.fight.pk)
-        yield [(route, url) for route, url in self.addresses() if route.name in AFTERWARDS]
+        yield [(route, url) for route, url in self.addresses() if route.name in {*AFTERWARDS, "table"}]
 
     def addresses(self):
         """A new route is among them by itself. If it takes a new kind of id, that fails here until it is given one."""
