@@ -90,7 +90,7 @@ class Table:
 
     def select(self, name, action=None):
         self.show("Figures")
-        with self._new_form():
+        with self.new_form():
             button(self.page.locator(".roster"), name).click()
             expect(self.panel.get_by_role("heading", level=2)).to_have_text(name)
         if action:
@@ -105,7 +105,7 @@ class Table:
         actions = self.page.locator("#panel-actions")
         if not button(actions, action).is_visible():
             actions.locator("summary").click()
-        with self._new_form():
+        with self.new_form():
             button(actions, action).click()
             expect(actions.locator("[aria-current]").first).to_have_text(action)
 
@@ -119,11 +119,11 @@ class Table:
 
     def throw(self):
         """With the server's dice."""
-        with self.new_entry(), self._new_form():
+        with self.new_entry(), self.new_form():
             self.page.locator("#throw").click()
 
     def use_my_dice(self):
-        with self._new_form():
+        with self.new_form():
             button(self.order, "Use my dice").click()
 
     def type_die(self, purpose, face):
@@ -162,7 +162,7 @@ class Table:
         expect(self.latest).not_to_have_id(before)
 
     @contextmanager
-    def _new_form(self):
+    def new_form(self):
         sitting = self.order.locator("[name=sitting]")
         before = sitting.input_value()
         yield

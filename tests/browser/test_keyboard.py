@@ -60,7 +60,8 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
     expect(will).to_have_attribute("data-at", "3 5")
     pat.is_on(will)
     pat.press("3")
-    pat.tab_to(button(player.panel, "Shoot"), "Enter")
+    with player.new_form():
+        pat.tab_to(button(player.panel, "Shoot"), "Enter")
     pat.tab_to(player.order.get_by_role("radio", name=bandit), "Space")
     expect(player.odds).to_contain_text("%")
     pat.tab_to(button(player.order, "Use my dice"), "Space")
@@ -96,7 +97,8 @@ def test_a_fight_is_played_from_start_to_finish_by_keyboard_alone(sample):
     with player.new_entry():
         rhea.press("Shift+E")
     pat.press("3")
-    pat.tab_to(button(player.panel, "Fight"), "Enter")
+    with player.new_form():
+        pat.tab_to(button(player.panel, "Fight"), "Enter")
     expect(player.odds).to_contain_text("%")
     pat.press("d")
     type_die(player, pat, 9)
