@@ -169,7 +169,8 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
     referee.tick("Against", "Bandit 3")
     referee.throw()
     in_dialog(button(referee.due, "Odds").first, "odds")
-    referee.press("Settle all")
+    with referee.new_entry():  # only the round: a morale test could send Miste running
+        button(referee.due, "Throw").first.click()
     in_dialog(button(referee.log, "Overrule…").last, "overruling")
     in_dialog(button(referee.log, "Undo…").last, "undoing")
     in_dialog(page.locator(".jump-button"), "finding")
