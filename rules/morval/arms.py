@@ -1,13 +1,16 @@
-"""The weapon in a figure's hand. The card's printed values rule for the card's own weapon."""
+"""The weapon in a figure's hand, and the mount under it. The card's printed values rule for the card's own weapon."""
 
 from msgspec import Struct
 
 from rules.morval.carrying import carried, carries
+from rules.morval.condition import add_effect
 from rules.morval.rulebook import Rulebook
+from rules.morval.state.effect import Effect
 from rules.morval.tables import Weapon
 from rules.morval.terms import Figure, Play
 
 BARE_HANDS = "bare_hands"
+CHARGES = ("foot_charge", "mounted_charge")
 
 
 class InHand(Struct, frozen=True):
@@ -55,3 +58,20 @@ def lose_weapon(play: Play, figure_id: str) -> Weapon:
     spare = weapons_to_hand(play[figure_id], play.rules)[0]
     wield(play, figure_id, spare)
     return play.rules.weapons[spare]
+
+
+def drop_weapon(play: Play, figure_id: str) -> None:
+    """It is back in hand after a round."""
+    figure = play[figure_id]
+    add_effect(play, figure_id, Effect("dropped_weapon", "rounds", 1))
+    play.say("{who} drops the {weapon}", who=figure, weapon=in_hand(figure, play.rules).weapon.name.lower())
+
+
+def set_mounted(play: Play, figure_id: str, mounted: bool) -> None:
+    """A charge that was declared does not outlast the change."""
+    figure = play[figure_id]
+    if mounted != figure.status.mounted:
+        play.set_status(figure_id, mounted=mounted)
+        play.set_stance(
+            figure_id, circumstances=tuple(key for key in figure.stance.circumstances if key not in CHARGES)
+        )

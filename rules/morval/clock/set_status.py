@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.explain import count, listed
 from rules.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
 from rules.morval.action import FigureAction
-from rules.morval.arms import in_hand, wield
+from rules.morval.arms import in_hand, set_mounted, wield
 from rules.morval.clock.fatigue import fatigue_words
 from rules.morval.clock.upkeep import mpu_words
 from rules.morval.condition import add_effect, conditions
@@ -186,9 +186,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             wield(play, figure.id, self.weapon)
             _say(play, figure, f"fights with {play.rules.weapons[self.weapon].name.lower()}")
         if self.mounted not in (None, figure.status.mounted):
-            play.set_status(figure.id, mounted=self.mounted)
-            kept = tuple(key for key in figure.stance.circumstances if not key.endswith("_charge"))
-            play.set_stance(figure.id, circumstances=kept)
+            set_mounted(play, figure.id, bool(self.mounted))
             _say(play, figure, "mounted" if self.mounted else "on foot")
 
     def _set_move(self, play: Play, figure: Figure) -> None:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules.explain import Modifier, Verdict
 from rules.fields import Field, Number, Pick, Values
 from rules.morval.action import FigureAction
+from rules.morval.arms import set_mounted
 from rules.morval.condition import conditions
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.harm import HARMS, harm_done, inflict, margins
@@ -43,7 +44,7 @@ def fall(play: Play, figure_id: str, *strike: Modifier) -> Verdict:
     total = play.throw(d10("fall", figure.id), *strike, note=margins(figure.card))
     verdict = play.settle(verdicts[harm_done(figure, play.rules, total)], verdicts.values)
     inflict(play, figure.id, verdict.key)
-    play.set_status(figure.id, mounted=False)
+    set_mounted(play, figure.id, False)
     play.set_stance(figure.id, moved=True)
     return verdict
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rules.board.geometry import inches as measured
 from rules.explain import Modifier, Verdict, count
-from rules.morval.arms import in_hand
+from rules.morval.arms import drop_weapon, in_hand
 from rules.morval.condition import add_effect
 from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, stun
 from rules.morval.hazards.fire import burn
@@ -117,12 +117,10 @@ def _disarm(attempt: Attempt) -> None:
 
 
 def _drop(play: Play, figure: Figure) -> None:
-    weapon = in_hand(figure, play.rules).weapon
-    if weapon.natural:
+    if in_hand(figure, play.rules).weapon.natural:
         play.say("{who} drops anything held, but has no weapon to lose", who=figure)
     else:
-        add_effect(play, figure.id, Effect("dropped_weapon", "rounds", 1))
-        play.say("{who} drops the {weapon}", who=figure, weapon=weapon.name.lower())
+        drop_weapon(play, figure.id)
 
 
 def _blast(attempt: Attempt) -> None:

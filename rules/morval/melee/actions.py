@@ -10,7 +10,7 @@ from rules.actions import Choice, Due, in_runs
 from rules.explain import signed
 from rules.fields import Field, Option, Pick, Picks, Toggle, Values, figure_options, options
 from rules.morval.action import FigureAction
-from rules.morval.arms import in_hand
+from rules.morval.arms import CHARGES, in_hand
 from rules.morval.board.measuring import in_contact, measures, out_of_reach, overrule_field
 from rules.morval.condition import cannot_act, helpless, prevented
 from rules.morval.engagement import MOST_AGAINST_ONE, ROUNDS_A_MOVE, LineUp, disengage, engage, engagements, line_up
@@ -21,7 +21,7 @@ from rules.refusal import Refusal
 
 AIMS = {"strike": "Strike", "stun": "Stun", "dodge": "Dodge"}
 OUT_OF_REACH = "No foe in sight is within reach. On the board, drag this figure onto one."
-EXCLUSIVE = (("foot_charge", "mounted_charge"), ("full_surprise", "half_surprise"))
+EXCLUSIVE = (CHARGES, ("full_surprise", "half_surprise"))
 
 
 class Melee(FigureAction, frozen=True, kw_only=True):

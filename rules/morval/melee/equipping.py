@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules.fields import Field, Pick, Toggle, Values, options
 from rules.morval.action import FigureAction
-from rules.morval.arms import in_hand, weapons_to_hand, wield
+from rules.morval.arms import in_hand, set_mounted, weapons_to_hand, wield
 from rules.morval.condition import prevented
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
@@ -42,9 +42,7 @@ class Equip(FigureAction, frozen=True, kw_only=True):
             wield(play, actor.id, self.weapon)
             deeds.append("now fights with {weapon}")
         if self.mounted != actor.status.mounted:
-            play.set_status(actor.id, mounted=self.mounted)
-            charges = ("foot_charge", "mounted_charge")
-            play.set_stance(actor.id, circumstances=tuple(k for k in actor.stance.circumstances if k not in charges))
+            set_mounted(play, actor.id, self.mounted)
             deeds.append("mounts" if self.mounted else "dismounts")
         if not deeds:
             raise Refusal("Choose another weapon, or mount or dismount.")

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 
 from rules.dice.sources import Die, Tally
 from rules.explain import Modifier, Verdict
-from rules.morval.arms import in_hand, lose_weapon
-from rules.morval.condition import add_effect, helpless, must_dodge, penalties, run_down, spend_action
+from rules.morval.arms import CHARGES, drop_weapon, in_hand, lose_weapon
+from rules.morval.condition import helpless, must_dodge, penalties, run_down, spend_action
 from rules.morval.engagement import LineUp
 from rules.morval.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins, parry, stun
 from rules.morval.rulebook import Rulebook
-from rules.morval.state.effect import Effect
 from rules.morval.terms import Figure, Play, d10
 
-FIRST_ROUND_ONLY = ("foot_charge", "mounted_charge", "full_surprise", "half_surprise")
+FIRST_ROUND_ONLY = (*CHARGES, "full_surprise", "half_surprise")
 TIE = Verdict("tie", "a tie")
 
 Extras = Mapping[str, tuple[Modifier, ...]]
@@ -185,8 +184,7 @@ class Round:
             text = "{who}'s {weapon} breaks, leaving {spare}"
             self.play.say(text, who=figure, weapon=weapon.name.lower(), spare=spare.name.lower())
         elif result == "dropped":
-            add_effect(self.play, figure.id, Effect("dropped_weapon", "rounds", 1))
-            self.play.say("{who} drops the {weapon}", who=figure, weapon=weapon.name.lower())
+            drop_weapon(self.play, figure.id)
 
 
 _START = (0, 0, -1, 0, -1)  # total, highest score and whose, lowest score and whose

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from rules.explain import Modifier, Verdict
+from rules.morval.arms import set_mounted
 from rules.morval.clock.fatigue import exertion
 from rules.morval.condition import helpless
 from rules.morval.state.nerve import Fear
@@ -39,7 +40,6 @@ def face_terror(
     *,
     magic: bool,
     source: str,
-    more: bool = False,
     extra: Sequence[Modifier] = (),
 ) -> None:
     """Throw, settle, apply and say one figure's test. `source` is a figure's id or a short label."""
@@ -57,7 +57,6 @@ def face_terror(
     verdict = play.settle(
         _verdict(figure, play.rules.result("terror", total)),
         lambda: dict.fromkeys(_verdict(figure, key) for key in play.rules.tables["terror"].rows),
-        more=more,
     )
     fear = cast(Fear, "" if verdict.key == "unaffected" else verdict.key)
     if FEARS.index(fear) < FEARS.index(figure.stance.fear):
@@ -66,7 +65,7 @@ def face_terror(
     play.set_stance(figure_id, fear=fear)
     play.say(verdict.text, who=figure)
     if fear in _FALLS and figure.status.mounted:
-        play.set_status(figure_id, mounted=False)
+        set_mounted(play, figure_id, False)
         play.say("{who} slips from the saddle", who=figure)
 
 

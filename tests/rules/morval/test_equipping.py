@@ -2,9 +2,11 @@
 
 import pytest
 
+from rules.morval.hazards.falls import Fall
+from rules.morval.melee.actions import Engage
 from rules.morval.melee.equipping import Equip
 from rules.refusal import Refusal
-from tests.rules.morval.cast import bandit, stage
+from tests.rules.morval.cast import KNIGHT, bandit, stage
 from tests.rules.script import changed, throw, told
 
 HERO = changed(bandit(), id="hero", name="Hero", side="party")
@@ -21,3 +23,12 @@ def test_changing_weapon_and_mounting():
     for weapon, cause in (("axe", "no such weapon"), ("claws", "no such weapon"), ("sword", "Choose another")):
         with pytest.raises(Refusal, match=cause):
             throw(scene, Equip(actor="hero", weapon=weapon))
+
+
+def test_a_rider_who_falls_loses_the_charge_that_was_declared():
+    rider = changed(KNIGHT, status={"mounted": True})
+    charge = Engage(actor="knight", targets=("bandit",), circumstances=("mounted_charge", "full_surprise"))
+
+    fallen = throw(throw(stage(rider, bandit()), charge).scene, Fall(actor="knight"), 0)["knight"]
+
+    assert (fallen.status.mounted, fallen.stance.circumstances) == (False, ("full_surprise",))
