@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Expression, Field, JSONField, Model, QuerySet
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 
@@ -54,7 +55,8 @@ class Compiled(Generic[M]):
         with connection.cursor() as cursor:
             if name not in (prepared := _prepared.setdefault(cursor.connection, set())):
                 with connection.wrap_database_errors:
-                    cursor.cursor.execute(f"PREPARE {name} AS {sql}")
+                    # PostgreSQL would plan the joins anew each time, which takes longer than running them.
+                    cursor.cursor.execute(f"SET plan_cache_mode = force_generic_plan; PREPARE {name} AS {sql}")
                 prepared.add(name)
             cursor.execute(f"EXECUTE {name}({', '.join(['%s'] * len(values))})", values)
             rows: list[tuple[Any, ...]] = cursor.fetchall()
@@ -92,7 +94,10 @@ class _Reader:
             values = list(self.columns(row))
             for index in self.json:
                 values[index] = values[index] and msgspec.json.decode(values[index])
-            instance = known[key] = self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
+            # Filled in as unpickling does, since `from_db` would pass each column through its descriptor.
+            instance = known[key] = object.__new__(self.model)
+            instance.__dict__.update(zip(self.names, values, strict=True), _state=(state := ModelState()))
+            state.adding, state.db = False, DEFAULT_DB_ALIAS
             for field, reader in self.related:
                 field.set_cached_value(instance, reader.read(row, known))
         return instance

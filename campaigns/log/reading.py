@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from uuid import UUID
 
 import msgspec
@@ -12,7 +13,7 @@ from campaigns.compiled import Slot
 from campaigns.log.story import Cast, Reader, Story, name_for, reads_all, sees, sentence
 from campaigns.log.tags import kind_as_seen, tags_of
 from campaigns.log.undoing import can_undo
-from campaigns.models import Entry, Member
+from campaigns.models import Entry, Member, Role
 from rules.dice.sources import Face
 from rules.explain import Line, Throw, signed
 
@@ -67,7 +68,12 @@ class Page(Struct, frozen=True):
 
 
 def reader_of(member: Member) -> Reader:
-    return Reader(str(member.pk), member.is_referee)
+    return _reader(member.id, member.role)
+
+
+@lru_cache(maxsize=4096)  # it is asked for once for each figure of each region
+def _reader(member_id: UUID, role: str) -> Reader:
+    return Reader(str(member_id), role == Role.REFEREE)
 
 
 def entries_of(campaign_id: UUID | Slot) -> QuerySet[Entry]:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 from uuid import uuid4
 
@@ -37,6 +38,12 @@ def nav_link(context: Any, route: str, label: str) -> SafeString:
 def fragment(name: str, /, **context: Any) -> SafeString:
     """Like `include … only`, but rendered once for equal values."""
     return fragments.fragment(name, context)
+
+
+@register.simple_tag
+def fragments_of(name: str, items: Iterable[Any], called: str, /, **context: Any) -> SafeString:
+    """A fragment for each item. A loop in the template would cost several times as much as finding them."""
+    return SafeString("".join(fragments.fragment(name, {called: each, **context}) for each in items))
 
 
 @register.simple_tag

@@ -1,6 +1,7 @@
 """The board as one viewer may see it. What they may not is left out here, and never reaches the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,7 @@ from encounters.table import Table
 from rules.board.facet import Kind, solid
 from rules.board.geometry import Segment, along, box_of, corners, segment_outside
 from rules.board.state import VEIL, Board, Feature
+from rules.display import Badge
 
 COLOURS = 6
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
@@ -96,31 +98,36 @@ def side_numbers(table: Table) -> dict[str, int]:
 
 
 def _tokens(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
-    cast, reader, sides, own = table.shown_cast, reader_of(viewer), side_numbers(table), table.controlled_by(viewer)
+    cast, reader, own = table.shown_cast, reader_of(viewer), table.controlled_by(viewer)
     wearers: dict[UUID | None, str] = {}
-    for figure in table.scene.figures.values():
-        if sees(reader, cast, figure.id):
-            likeness = wearers.setdefault(portrait := portrait_of(table, figure.id), figure.id)
-            shown = show_figure(viewer, table, cast, figure.id)
-            tones = {each.tone for each in shown.badges}
-            words = [table.sides[figure.side].name, *(each.label for each in shown.badges), *["hidden"] * figure.hidden]
-            yield Token(
-                id=figure.id,
-                name=figure.name,
-                initials=initials(figure.name),
-                about=", ".join(words),
-                at=pair(figure.at) if figure.at else "",
-                radius=number(table.ruleset.board.radius(figure)),
-                side=sides[figure.side],
-                emblem=emblem(sides[figure.side]),
-                tone=next((tone for tone in TONES if tone in tones), ""),
-                hidden=figure.hidden,
-                movable=movable and figure.id in own,
-                mine=shown.mine,
-                extra=bool(table.rows[figure.id].series),
-                portrait=maps.fingerprint(likeness, portrait) if portrait else "",
-                likeness=likeness,
-            )
+    for each in table.scene.figures:
+        if sees(reader, cast, each):
+            shown, likeness = show_figure(viewer, table, cast, each), wearers.setdefault(portrait_of(table, each), each)
+            how = each, tuple(shown.badges), likeness, shown.mine, movable and each in own
+            yield table.once(("token", *how), partial(_token, table, *how))
+
+
+def _token(table: Table, figure_id: str, badges: Sequence[Badge], likeness: str, mine: bool, movable: bool) -> Token:
+    figure, portrait = table.scene[figure_id], portrait_of(table, figure_id)
+    side, tones = table.once("colours", lambda: side_numbers(table))[figure.side], {each.tone for each in badges}
+    words = [table.sides[figure.side].name, *(each.label for each in badges), *["hidden"] * figure.hidden]
+    return Token(
+        id=figure.id,
+        name=figure.name,
+        initials=initials(figure.name),
+        about=", ".join(words),
+        at=pair(figure.at) if figure.at else "",
+        radius=number(table.ruleset.board.radius(figure)),
+        side=side,
+        emblem=emblem(side),
+        tone=next((tone for tone in TONES if tone in tones), ""),
+        hidden=figure.hidden,
+        movable=movable,
+        mine=mine,
+        extra=bool(table.rows[figure.id].series),
+        portrait=maps.fingerprint(likeness, portrait) if portrait else "",
+        likeness=likeness,
+    )
 
 
 def portrait_of(table: Table, figure_id: str) -> UUID | None:

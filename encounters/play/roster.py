@@ -7,7 +7,6 @@ from msgspec import Struct
 from campaigns.log.reading import reader_of
 from campaigns.log.story import Cast, reads_all, sees
 from campaigns.models import Member
-from characters.access import controls
 from encounters.models import State
 from encounters.table import Table
 from rules.display import Badge, Stat
@@ -35,9 +34,9 @@ class ShownSide(Struct, frozen=True):
 
 
 def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> ShownFigure:
-    known = reads_all(reader_of(viewer), cast, [figure_id])
-    mine = not viewer.is_referee and controls(viewer, table.rows[figure_id].character)
-    how = figure_id, viewer.is_referee, known, mine
+    reader = reader_of(viewer)
+    mine = not reader.is_referee and figure_id in table.controlled_by(viewer)
+    how = figure_id, reader.is_referee, reads_all(reader, cast, [figure_id]), mine
     return table.once(("figure", *how), lambda: _show_figure(table, *how))
 
 
