@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP, PHONE, Browsers, chromium
-from tests.browser.pages import Table, button, follow
+from tests.browser.pages import Table, button, follow, go_to
 from tests.servers import CHECKOUT, Server
 
 IMAGES = CHECKOUT / "docs" / "images"
@@ -47,18 +47,55 @@ def play(referee, player):
     expect(theirs.reading).to_contain_text("ford")
 
 
+def away_from_the_table(page, url):
+    page.goto(url)
+    follow(page, "The Reeve's Silver")
+    follow(page, "Madame Miste")
+    save(page, "character")
+    go_to(page, "Encounters")
+    follow(page, "The Sunken Gaol")
+    save(page, "preparing")
+    button(page, "Rehearse").click()
+    expect(page.locator("#verdict")).to_contain_text("of fights", timeout=120_000)
+    save(page, "rehearsal")
+
+
+def mythus(page, url):
+    page.goto(url)
+    follow(page, "Tora")
+    follow(page, "Brawl in Anvil Lane")
+    button(page, "Start").click()
+    table = Table(page)
+    while (plans := table.due.locator(".item", has_text="plans CT")).count():
+        with table.new_entry():
+            plans.first.locator("[name=choice]").first.click()
+    with table.new_entry():
+        table.due.locator("[name=choice]").first.click()
+    with table.new_entry():
+        table.due.locator("[name=choice]").first.click()
+    table.select(page.locator(".roster li .name").first.inner_text())
+    save(page, "mythus")
+
+
+def save(page, name):
+    if page.viewport_size != PHONE["viewport"]:  # whose finger is in the middle of a drag
+        page.mouse.move(0, 0)
+    picture = Image.open(BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+    picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    picture.save(IMAGES / f"{name}.png", optimize=True)
+
+
 def main():
     with Server("demo") as server, chromium() as browser:
         browsers = Browsers(browser)
         referee = sit_down(browsers.new(LAPTOP), server.links["Referee"])
         player = sit_down(browsers.new(PHONE, "dark"), server.links["Player"])
         play(referee, player)
-        referee.page.mouse.move(0, 0)
-        for table, name in ((referee, "table.png"), (player, "phone.png")):
-            picture = Image.open(BytesIO(table.page.screenshot(animations="disabled"))).convert("RGB")
-            picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
-                IMAGES / name, optimize=True
-            )
+        save(referee.page, "table")
+        save(player.page, "phone")
+        referee.page.set_viewport_size(LAPTOP["viewport"])
+        away_from_the_table(referee.page, server.url)
+        mythus(referee.page, server.url)
 
 
 if __name__ == "__main__":
