@@ -43,6 +43,11 @@ def access_viewer(request: HttpRequest, member: Member) -> Member:
     return get_object_or_404(players, pk=uuid_or_404(request.GET["as"]))
 
 
+def viewer_query(member_id: UUID, viewer_id: UUID) -> str:
+    """What a page's links must carry for `access_viewer` to give the same viewer again."""
+    return "" if viewer_id == member_id else f"as={viewer_id}"
+
+
 def any_player(member: Member) -> Member:
     """A player with no figures, who therefore sees just what every player sees. It is never saved."""
     return Member(campaign=member.campaign, role=Role.PLAYER)

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.html import format_html
 
+from campaigns.access import viewer_query
 from campaigns.compiled import Compiled, Slot
 from campaigns.fragments import Region
 from campaigns.live.models import OpenPage
@@ -98,8 +99,7 @@ def _log(watcher: Watcher, viewer: Member, once: Once) -> tuple[str, UUID | None
         return "", None
     watcher.after = new[-1].pk
     context: dict[str, Any] = {"campaign_id": watcher.campaign_id, "place": watcher.place}
-    if watcher.viewer_id != watcher.member_id:
-        context["query"] = f"as={watcher.viewer_id}"
+    context["query"] = viewer_query(watcher.member_id, watcher.viewer_id)
     if len(new) > PAGE and not viewer.is_referee:
         # A whole new page for no reason that a player can see would betray a run of secret entries.
         theirs = entries_for(viewer).filter(place=watcher.place) | _here(watcher).filter(kind__in=TURNING_KINDS)

@@ -8,7 +8,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from campaigns.access import access_viewer, campaign_view, uuid_or_404
+from campaigns.access import access_viewer, campaign_view, uuid_or_404, viewer_query
 from campaigns.log import talk
 from campaigns.log.filters import Filter
 from campaigns.log.reading import entries_for, reader_of
@@ -37,7 +37,7 @@ def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRes
         "campaign_id": member.campaign_id,
         "place": encounter_id,
         "page": wanted.page(viewer, entries, before.pk, encounter_id),
-        "query": "&".join(filter(None, [f"as={viewer.pk}" * (viewer != member), wanted.query])),
+        "query": "&".join(filter(None, [viewer_query(member.pk, viewer.pk), wanted.query])),
     }
     return render(request, "log/page.html", context)
 

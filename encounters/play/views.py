@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import reswap, retarget, trigger_client_event
 
-from campaigns.access import access_viewer, campaign_view, current_members
+from campaigns.access import access_viewer, campaign_view, current_members, viewer_query
 from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of
@@ -50,7 +50,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "page": log,
         "place": encounter_id,
         "cursor": log.entries[-1].id if log.entries else "",
-        "regions": regions(viewer, encounter_id, once, query=_query(member, viewer)),
+        "regions": regions(viewer, encounter_id, once, query=viewer_query(member.pk, viewer.pk)),
         "panel": panel(viewer, loaded, Asked()),
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
@@ -64,7 +64,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
 def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     viewer = access_viewer(request, member)
     access_encounter(viewer, encounter_id)
-    query = _query(member, viewer)
+    query = viewer_query(member.pk, viewer.pk)
     links = _links(member, viewer, encounter_id)
     streamed = StreamedPanel(encounter_id, links)
     return open_stream(
@@ -125,9 +125,9 @@ def _acted() -> HttpResponse:
     return trigger_client_event(retarget(reswap(response, "beforeend"), "#order"), "acted")
 
 
-def _query(member: Member, viewer: Member) -> str:
-    return "" if viewer == member else f"as={viewer.pk}"
-
-
 def _links(member: Member, viewer: Member, encounter_id: UUID) -> dict[str, object]:
-    return {"campaign_id": member.campaign_id, "encounter_id": encounter_id, "query": _query(member, viewer)}
+    return {
+        "campaign_id": member.campaign_id,
+        "encounter_id": encounter_id,
+        "query": viewer_query(member.pk, viewer.pk),
+    }

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from msgspec.structs import replace
 
-from campaigns.access import access_viewer, campaign_view
+from campaigns.access import access_viewer, campaign_view, viewer_query
 from campaigns.log.imported import distrusting
 from campaigns.log.reading import show_all
 from campaigns.models import Member
@@ -35,7 +35,7 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     entries = list(steps[max(step - 1 - EARLIER, 0) : step])
     with distrusting(member.campaign_id, entries[-1].uuid):
         table = as_it_stood(encounter, entries[-1])
-        query = "" if viewer == member else f"as={viewer.pk}"
+        query = viewer_query(member.pk, viewer.pk)
         context = {
             "campaign_id": member.campaign_id,
             "encounter_id": encounter_id,
