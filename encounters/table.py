@@ -10,10 +10,10 @@ from django.http import Http404
 from django.utils.functional import cached_property
 from msgspec.structs import replace
 
-from campaigns.live.pages import Once
 from campaigns.log.changes import plain
 from campaigns.log.story import Part
 from campaigns.models import Member
+from campaigns.once import Once
 from characters.access import controls
 from characters.belongings.goods import is_dead
 from characters.belongings.natures import natures_among

@@ -14,9 +14,9 @@ from campaigns.access import current_members
 from campaigns.compiled import Compiled, Slot
 from campaigns.fragments import fragment
 from campaigns.live.models import OpenPage
-from campaigns.live.pages import Once
 from campaigns.log.recording import announce
 from campaigns.models import Member
+from campaigns.once import Once
 
 HEADER = "Morval-Panel"  # the page's id, and its number for this request
 LONGEST_ASKED = 64 * 1024

@@ -1,9 +1,9 @@
 """What follows a viewer's cursor. A first connection, a reconnection and a notice all come through `catch_up`."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -16,22 +16,7 @@ from campaigns.live.models import OpenPage
 from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
 from campaigns.log.undoing import TURNING_KINDS
 from campaigns.models import Entry, Member
-
-T = TypeVar("T")
-
-
-class Once:
-    """Loads each thing one time for all the viewers who are being brought up to date together."""
-
-    def __init__(self) -> None:
-        self._loaded: dict[Hashable, Any] = {}
-
-    def __call__(self, key: Hashable, load: Callable[[], T]) -> T:
-        if key not in self._loaded:
-            self._loaded[key] = load()
-        loaded: T = self._loaded[key]
-        return loaded
-
+from campaigns.once import Once
 
 # Gives a page's live regions as HTML by element id, or raises Http404 if the viewer may no longer see the page.
 Regions = Callable[[Member, Once], Mapping[str, str | Region]]

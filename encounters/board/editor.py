@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 
 from campaigns.access import campaign_view, require_referee
 from campaigns.fragments import Region
-from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
+from campaigns.once import Once
 from campaigns.web import attempt, done, form_page, posted, request_key
 from encounters.board import services, setting_out
 from encounters.board.drawing import emblem

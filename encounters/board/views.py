@@ -11,11 +11,11 @@ from django.urls import reverse
 from campaigns import pictures
 from campaigns.access import access_viewer, any_player, campaign_view, uuid_or_404
 from campaigns.fragments import Region
-from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of, reader_of
 from campaigns.log.story import sees
 from campaigns.models import Member
+from campaigns.once import Once
 from campaigns.web import done, request_key
 from encounters.access import access_encounter
 from encounters.board import doors, maps, moving

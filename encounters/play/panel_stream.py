@@ -10,8 +10,8 @@ from msgspec import msgpack
 
 from campaigns.fragments import digest
 from campaigns.live.open_pages import note_asked
-from campaigns.live.pages import Once
 from campaigns.models import Member
+from campaigns.once import Once
 from encounters.play.asked import Asked
 from encounters.play.panel import panel
 from encounters.play.showing import table_for

@@ -8,11 +8,11 @@ import msgspec
 
 from campaigns.fragments import Region
 from campaigns.live.open_pages import show_online
-from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
 from campaigns.log.story import name_for, reads_all, sees
 from campaigns.models import Member
+from campaigns.once import Once
 from characters.amendments import waiting_for_referee
 from characters.cards.requests import show_proposals
 from encounters.access import check_open_to

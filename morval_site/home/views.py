@@ -5,9 +5,9 @@ from django.template.loader import render_to_string
 from campaigns.access import campaign_view, uuid_or_404
 from campaigns.calendar.views import clock_context
 from campaigns.live.open_pages import members_of, show_online
-from campaigns.live.pages import Once
 from campaigns.live.views import open_stream
 from campaigns.models import Member
+from campaigns.once import Once
 from campaigns.web import done
 from characters.access import applicants_for
 from characters.amendments import waiting

@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 from campaigns.house.services import amend_rules
-from campaigns.live.pages import Once
 from campaigns.log import undoing
 from campaigns.log.reading import show_all
 from campaigns.models import Campaign, Entry
+from campaigns.once import Once
 from encounters.models import State, UnfinishedThrow
 from encounters.play import real_dice, services
 from encounters.play.due import digest, due_for
