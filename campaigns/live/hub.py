@@ -16,8 +16,8 @@ from django.db import DatabaseError, InterfaceError, OperationalError, connectio
 
 from campaigns.live.haste import haste
 from campaigns.live.open_pages import sweep
-from campaigns.live.pages import Watcher
 from campaigns.live.updates import Update
+from campaigns.live.watching import Watcher
 from campaigns.log.recording import CHANNEL
 
 MOST_UNREAD = 200  # a browser this far behind is dropped, and catches up when it reconnects

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from campaigns.compiled import Compiled, Slot
 from campaigns.live.open_pages import members_of, pages_of
-from campaigns.live.pages import Watcher, catch_up, panel_event
+from campaigns.live.watching import Watcher, catch_up, panel_event
 from campaigns.models import Member
 from campaigns.once import Once
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import uuid_or_404
 from campaigns.live.open_pages import open_page
-from campaigns.live.pages import Panel, Regions, Watcher, catch_up, panel_event
+from campaigns.live.watching import Panel, Regions, Watcher, catch_up, panel_event
 from campaigns.log.reading import entries_for
 from campaigns.models import Member
 from campaigns.once import Once
