@@ -72,6 +72,7 @@ class Words(Struct, frozen=True):
     """The game's own names for what the shared pages show."""
 
     turn: str = "turn"  # as it is written inside a sentence
+    turn_means: str = ""  # where that is an abbreviation
     table_actions: str = "The table"  # what the referee does with no figure selected
     ready_made: str = ""  # where the ready-made cards come from
     artefact: str = ""  # what the rules make of an item's true nature

@@ -59,7 +59,10 @@ MYTHUS = RuleSet(
         " guards by Rodney Morris, crafting and quality by Michael Hill, martial arts by Dan Beck, and Tora by Hawkeye."
     ),
     words=Words(
-        turn="CT", table_actions="Time, initiative and rewards", ready_made="The city guards are the article's own."
+        turn="CT",
+        turn_means="Critical Turn: one turn of a fight, played in segments.",
+        table_actions="Time, initiative and rewards",
+        ready_made="The city guards are the article's own.",
     ),
     rulebook=rulebook,
     card=Card,

@@ -197,3 +197,7 @@ def test_several_personas_plan_together_and_can_be_asked_every_action(referee, i
     actors = list(scene.figures)
     for action in actions_of(referee.member, Table(fresh(fight)), actors):
         assert "3 figures" in referee.get("panel", fight, actor=",".join(actors), action=action.key)
+
+
+def test_the_clock_explains_its_abbreviation(player, fight):
+    assert re.search(r'<abbr [^>]*title="Critical Turn[^>]*>CT</abbr> 1', player.get("table", fight).html)
