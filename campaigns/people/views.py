@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from campaigns.access import campaign_view, current_members
+from campaigns.live.redrawing import redrawn
 from campaigns.models import Invitation, Member, Role
 from campaigns.people import services
 from campaigns.people.forms import InvitationForm, SignUpForm
@@ -20,6 +21,7 @@ from rules.refusal import Refusal
 
 
 @campaign_view("member", "GET")
+@redrawn
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     return _people_page(request, member, InvitationForm())
 

@@ -36,7 +36,8 @@ def market(request: HttpRequest, member: Member) -> HttpResponse:
         {
             "name": each.name,
             "url": each.get_absolute_url(),
-            "about": each.description or ", ".join(ruleset.trade.sections[key] for key in each.sections),
+            "about": each.description
+            or ", ".join(label for key, label in ruleset.trade.sections.items() if key in each.sections),
             "is_open": each.is_open,
         }
         for each in merchants_for(member)

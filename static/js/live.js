@@ -64,7 +64,7 @@ async function lost() {
   timer = setTimeout(connect, wait);
   // An EventSource does not say why it failed.
   const answer = await fetch(page.dataset.stream, { method: "HEAD", headers: { "HX-Request": "true" } }).catch(() => null);
-  if (source.readyState !== EventSource.CLOSED) return;
+  if (source?.readyState !== EventSource.CLOSED) return;
   if (answer?.status === 401) say("You are signed out. ", signInLink(), " and this page will catch up.");
   else if (answer?.status === 404) say("This page is no longer open to you.");
   else say("The connection is lost. Trying again…");
