@@ -52,6 +52,10 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The throws in it that do not sway each other. The odds of each are found alone, not multiplied out."""
         return (self,)
 
+    def decided_among(self, scene: AnyScene) -> set[str] | None:
+        """The only figures on which its odds depend, if that is known."""
+        return None
+
     @property
     def free(self) -> tuple[Modifier, ...]:
         return (Modifier(self.reason or "free modifier", self.bonus),) if self.bonus else ()

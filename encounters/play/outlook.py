@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from campaigns.log.reading import ShownThrow, reader_of, show_detail
 from campaigns.log.story import Cast, Part, reads_all, sees, sentence
 from campaigns.models import Member
+from encounters.play.known_odds import odds_for
 from encounters.table import Table
 from rules.actions import Action
 from rules.explain import Line, Throw, Verdict, count, percent
-from rules.resolve import needs_dice, odds
+from rules.resolve import needs_dice
 
 Chances = dict[Verdict, Fraction]
 
@@ -43,7 +44,7 @@ def outlook(viewer: Member, table: Table, command: Action) -> Outlook:
         return Outlook(command.summary(scene), needs_dice=False)
     if not command.throws:
         return Outlook(command.summary(scene), needs_dice=True)
-    found = odds(command, scene)
+    found = odds_for(table.campaign, command, scene)
     throws = [each for each in found.working if isinstance(each, Throw)]
     certain = list(takewhile(lambda each: not each.faces, throws))  # a later step with no dice rests on what fell
     working = [

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django_htmx.http import reswap, retarget, trigger_client_event
 
@@ -76,18 +76,19 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
 def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """A GET selects a figure or an action. A POST looks ahead, and with `do` carries the action out."""
     viewer = access_viewer(request, member)
-    asked, refusal = _asked(request), None
+    sent, refusal = request.POST or request.GET, None
+    asked = Asked(sent.get("actor") or None, sent.get("action") or None)
     if "do" in request.POST:
         if viewer != member:
             raise Refusal(f"You are looking on as {viewer}, so nothing was done.")
 
         def read(who: Member, at: Table) -> Order:
             # Saved with the action, so that the stream follows its result with a fresh form.
-            remember(request, member, Asked(asked.actor, asked.action))
+            remember(request, member, asked)
             return read_order(who, at, request.POST)
 
         def read_several(who: Member, at: Table) -> list[Order]:
-            remember(request, member, Asked(asked.actor, asked.action))
+            remember(request, member, asked)
             return read_orders(who, at, request.POST, key.hex)
 
         key, foiled = request_key(request), []
@@ -100,6 +101,8 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
             refusal = met
         else:
             return not_by_all(_acted(), foiled)
+    if request.POST and (refusal or SPENT not in sent):
+        asked = _with_answers(asked, sent)
     shown = panel(viewer, Table.of(viewer, encounter_id), asked, refusal)
     remember(request, member, shown["asked"], shown)
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
@@ -109,14 +112,10 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
     return response
 
 
-def _asked(request: HttpRequest) -> Asked:
-    sent = request.POST or request.GET
-    actor, action = sent.get("actor") or None, sent.get("action") or None
-    if not request.POST or (SPENT in sent and "do" not in sent):
-        return Asked(actor, action)
+def _with_answers(asked: Asked, sent: QueryDict) -> Asked:
     answers = sent.copy()
     answers.pop("csrfmiddlewaretoken", None)
-    return Asked(actor, action, answers.urlencode(), sent.get("sitting", "")[:32])
+    return Asked(asked.actor, asked.action, answers.urlencode(), sent.get("sitting", "")[:32])
 
 
 def _acted() -> HttpResponse:

@@ -17,6 +17,7 @@ from campaigns.once import Once
 from encounters.models import State, UnfinishedThrow
 from encounters.play import real_dice, services
 from encounters.play.due import digest, due_for
+from encounters.play.known_odds import odds_for
 from encounters.play.orders import Order
 from encounters.play.outlook import outlook
 from encounters.play.showing import regions
@@ -24,6 +25,8 @@ from encounters.prepare.figures import change_figure
 from encounters.table import Table
 from rules.dice.sources import RandomDice
 from rules.morval.engagement import MOST_AGAINST_ONE, ROUNDS_A_MOVE, out_of_the_fight
+from rules.morval.melee.actions import Fight
+from rules.resolve import odds
 from tests.encounters.chance import choices, legal_order
 from tests.state import game_state
 
@@ -52,6 +55,8 @@ class Game:
                 wanted = rng.choice([*dict.fromkeys(action.key for action, _ in offered), *["cast", "fight"] * 3])
                 able = [each for each in offered if each[0].key == wanted]
                 if able and (made := legal_order(rng, member, table, *rng.choice(able))):
+                    if isinstance(command := made[1].command, Fight):
+                        assert odds_for(table.campaign, command, table.scene) == odds(command, table.scene)
                     if not member.is_referee:
                         assert_no_hidden_figure(table, member, f"{made[2]} {outlook(member, table, made[1].command)}")
                     return replace(made[1], typed=member.is_referee and rng.random() < 0.1)

@@ -1,5 +1,7 @@
 """After each event, the stream draws the panel that the page last asked for."""
 
+from unittest.mock import patch
+
 import pytest
 
 from campaigns.live.open_pages import HEADER
@@ -78,3 +80,16 @@ def test_nobody_can_choose_for_another_persons_page(referee, player, fight, will
     stream.next()
 
     assert stream.panel == {"page": stream.watcher.page_id.hex}
+
+
+def test_a_melees_odds_are_worked_out_again_only_when_it_has_changed(referee, fight, knight, will, bandits):
+    def outlook():
+        return referee.look(fight, knight, "fight", targets=bandits[0]).response.context["panel"]["outlook"]
+
+    first = outlook()
+    with patch("encounters.play.known_odds.odds", side_effect=AssertionError):
+        referee.act(fight, will, "set_status", fatigue=1)
+        assert outlook() == first
+
+    referee.act(fight, bandits[0], "set_status", harm="wounded")
+    assert outlook().chances != first.chances

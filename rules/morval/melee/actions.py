@@ -211,6 +211,15 @@ class Fight(Melee, frozen=True, kw_only=True):
                 once.append(command)
         return once
 
+    def decided_among(self, scene: Scene) -> set[str]:
+        """Those whom it names, and all who are locked in melee with them at any remove."""
+        found: set[str] = set()
+        new = {self.actor, *self.allies, *self.targets}
+        while new:
+            found |= new
+            new = {foe for each in new for foe in scene[each].stance.foes} - found
+        return found
+
     def occasion(self, scene: Scene) -> str:
         return f"move {scene.move}, round {self.line_up(scene).round(scene)}"
 

@@ -1,0 +1,26 @@
+"""Odds that have been worked out before. An action leaves most of the other melees at its table as they were."""
+
+from msgspec.structs import replace
+
+from campaigns.fragments import digest
+from campaigns.models import Campaign
+from rules.actions import Action
+from rules.resolve import Odds, odds
+from rules.scene import AnyScene
+
+MOST_KEPT = 2000
+
+_kept: dict[bytes, Odds] = {}
+
+
+def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
+    """They are worked out from just what their key holds, so that they cannot be stale."""
+    if (involved := command.decided_among(scene)) is None:
+        return odds(command, scene)
+    scene = replace(scene, figures={key: each for key, each in scene.figures.items() if key in involved})
+    key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, replace(scene, rules=None)))
+    if (found := _kept.get(key)) is None:
+        if len(_kept) >= MOST_KEPT:
+            _kept.clear()
+        found = _kept[key] = odds(command, scene)
+    return found
