@@ -35,6 +35,22 @@ def sign_up(page, name, submit):
     button(page, submit).click()
 
 
+def found_with_real_dice(page, url, name, rules):
+    """Returns the link that invites its players."""
+    page.goto(url)
+    page.get_by_label("Campaign's name").fill(name)
+    page.get_by_label("Rules").select_option(rules)
+    button(page, "Create campaign").click()
+    arrive(page, name)
+    go_to(page, "Settings")
+    page.get_by_label("Players may throw real dice").check()
+    button(page, "Save").click()
+    expect(page.get_by_role("status")).to_contain_text("saved", ignore_case=True)
+    go_to(page, "People")
+    button(page, "Make a link").click()
+    return page.get_by_label("For a player").input_value()
+
+
 def wait_until_live(page):
     expect(page.locator("[data-stream][data-connected]")).to_be_attached()
 

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 
+from campaigns.access import current_members
 from characters.market import keeping
 from characters.market.models import Deal
 from tests.driver import Stream
@@ -226,3 +227,21 @@ def test_a_change_made_while_a_page_is_drawn_is_still_news_to_it(referee, player
 
     assert odo.name in page
     assert re.search('data-stamp="(.+?)"', page.html)[1] not in Stream(player, player.url("changes-stream")).first
+
+
+def test_a_change_made_while_the_people_are_listed_is_still_news_to_that_page(referee, player, odo, monkeypatch):
+    def members_meanwhile():
+        keeping.save_merchant(referee.member, uuid4(), odo.pk, {"is_open": False})
+        return current_members()
+
+    monkeypatch.setattr("campaigns.people.views.current_members", members_meanwhile)
+    stamp = re.search('data-stamp="(.+?)"', player.get("people").html)[1]
+
+    assert stamp not in Stream(player, player.url("changes-stream")).first
+
+
+def test_an_imported_merchant_with_an_unknown_price_list_is_still_shown(player, campaign):
+    merchant = MerchantFactory(campaign=campaign, sections=["moonbeams", "meals"], description="")
+
+    assert merchant.name in player.get("market")
+    assert player.get("merchant", merchant).status == 200

@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.browsers import PHONE
-from tests.browser.pages import Table, arrive, button, follow, go_to, scrolls_sideways, sign_up
+from tests.browser.pages import Table, arrive, button, follow, found_with_real_dice, go_to, scrolls_sideways, sign_up
 
 HIT, ULTRA_VITAL, NON_VITAL = 20, 5, 90
 CAMPAIGN, BRAWL = "The Lantern Quarter", "The watch at the door"
@@ -14,7 +14,7 @@ CAMPAIGN, BRAWL = "The Lantern Quarter", "The watch at the door"
 
 def test_a_group_makes_personas_shops_crafts_trains_and_fights_the_watch(sample):
     rhea, ana, ben = sample.page(sample.referee), sample.browsers.new(PHONE), sample.browsers.new(PHONE, "dark")
-    link = found_the_campaign(rhea, sample.server.url)
+    link = found_with_real_dice(rhea, sample.server.url, CAMPAIGN, "Mythus")
     for page, name in ((ana, "Ana"), (ben, "Ben")):
         page.goto(link)
         sign_up(page, name, re.compile("join", re.IGNORECASE))
@@ -32,21 +32,6 @@ def test_a_group_makes_personas_shops_crafts_trains_and_fights_the_watch(sample)
     grapple(referee, kai)
     finish(referee, brona)
     look_back(rhea, ana, ben)
-
-
-def found_the_campaign(rhea, url):
-    rhea.goto(url)
-    rhea.get_by_label("Campaign's name").fill(CAMPAIGN)
-    rhea.get_by_label("Rules").select_option("Mythus")
-    button(rhea, "Create campaign").click()
-    arrive(rhea, CAMPAIGN)
-    go_to(rhea, "Settings")
-    rhea.get_by_label("Players may throw real dice").check()
-    button(rhea, "Save").click()
-    expect(rhea.get_by_role("status")).to_contain_text("saved", ignore_case=True)
-    go_to(rhea, "People")
-    button(rhea, "Make a link").click()
-    return rhea.get_by_label("For a player").input_value()
 
 
 def chip(page, group, name):

@@ -5,7 +5,17 @@ from playwright.sync_api import expect
 from campaigns.models import Entry
 from tests.browser.access.audit import problems
 from tests.browser.browsers import PHONE
-from tests.browser.pages import Table, arrive, button, follow, go_to, scrolls_sideways, sign_up, wait_until_live
+from tests.browser.pages import (
+    Table,
+    arrive,
+    button,
+    follow,
+    found_with_real_dice,
+    go_to,
+    scrolls_sideways,
+    sign_up,
+    wait_until_live,
+)
 
 CAMPAIGN, FIGHT = "Thursday table", "The mill"
 
@@ -25,17 +35,7 @@ def test_a_group_fights_twenty_foes_with_real_dice_and_a_shared_screen(sample):
 
 
 def gather(rhea, ann, url):
-    rhea.goto(url)
-    rhea.get_by_label("Campaign's name").fill(CAMPAIGN)
-    button(rhea, "Create campaign").click()
-    arrive(rhea, CAMPAIGN)
-    go_to(rhea, "Settings")
-    rhea.get_by_label("Players may throw real dice").check()
-    button(rhea, "Save").click()
-    expect(rhea.get_by_role("status")).to_contain_text("saved", ignore_case=True)
-    go_to(rhea, "People")
-    button(rhea, "Make a link").click()
-    ann.goto(rhea.get_by_label("For a player").input_value())
+    ann.goto(found_with_real_dice(rhea, url, CAMPAIGN, "Morval Earth"))
     sign_up(ann, "Ann", "Join the campaign")
     arrive(ann, CAMPAIGN)
     for page, names in ((ann, ["Sir Hardasbras", "Wide Will"]), (rhea, ["Sergeant", "Spearman", "Knight errant"])):
