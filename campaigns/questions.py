@@ -10,12 +10,12 @@ from django.http import QueryDict
 
 from campaigns.inputs import form_field
 from campaigns.log.changes import plain
+from campaigns.once import Once
 from rules import fields
 
 SHOWN = "shown."  # prefixes the hidden inputs that hold what each field showed when it was drawn
-MOST_FIELDS_KEPT = 1000
 _UNDRAWN = object()
-_fields: dict[str, forms.Field] = {}
+_fields = Once(most=1000)
 
 
 class Questions(forms.Form):
@@ -112,11 +112,7 @@ class Questions(forms.Form):
 
 def _shared_field(spec: fields.Field, asks: str) -> forms.Field:
     """The action panel asks much the same after every throw, and a field holds nothing of its answer."""
-    if (field := _fields.get(asks)) is None:
-        if len(_fields) >= MOST_FIELDS_KEPT:
-            _fields.clear()
-        field = _fields[asks] = form_field(spec, chips=True)
-    return field
+    return _fields(asks, lambda: form_field(spec, chips=True))
 
 
 def in_words(spec: fields.Field, value: Any) -> str:

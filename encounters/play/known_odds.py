@@ -4,13 +4,12 @@ from msgspec.structs import replace
 
 from campaigns.fragments import digest
 from campaigns.models import Campaign
+from campaigns.once import Once
 from rules.actions import Action
 from rules.resolve import Odds, odds
 from rules.scene import AnyScene
 
-MOST_KEPT = 2000
-
-_kept: dict[bytes, Odds] = {}
+_kept = Once(most=2000)
 
 
 def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
@@ -19,8 +18,4 @@ def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
         return odds(command, scene)
     scene = replace(scene, figures={key: each for key, each in scene.figures.items() if key in involved})
     key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, replace(scene, rules=None)))
-    if (found := _kept.get(key)) is None:
-        if len(_kept) >= MOST_KEPT:
-            _kept.clear()
-        found = _kept[key] = odds(command, scene)
-    return found
+    return _kept(key, lambda: odds(command, scene))

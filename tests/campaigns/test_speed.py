@@ -19,6 +19,7 @@ from campaigns.live.views import WATCHER
 from campaigns.log.changes import Rows, setting
 from campaigns.log.reading import PAGE, newest_first
 from campaigns.models import Entry
+from campaigns.once import Once
 from characters.models import Character
 from encounters import loading
 
@@ -70,6 +71,15 @@ def test_the_fragments_used_longest_ago_make_room(monkeypatch):
         fragments.remembered(name, lambda name=name: rendered.append(name) or name * 10)
 
     assert rendered == ["a", "b", "c", "b"]
+
+
+def test_what_is_loaded_once_starts_afresh_when_it_is_full():
+    once, loaded = Once(most=2), []
+
+    for name in "abacca":
+        once(name, lambda name=name: loaded.append(name))
+
+    assert loaded == ["a", "b", "c", "a"]
 
 
 def test_each_compressed_event_can_be_read_as_soon_as_it_is_sent():
