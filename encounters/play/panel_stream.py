@@ -30,12 +30,13 @@ def digest_of(shown: Shown) -> str:
     return digest({**shown, "asked": None, "form": questions}).hex()
 
 
-def draw_panel(links: Mapping[str, object], shown: Shown) -> str:
-    return render_to_string("encounters/table/panel.html", {**links, "panel": shown, "digest": digest_of(shown)})
+def draw_panel(links: Mapping[str, object], shown: Shown, its_digest: str) -> str:
+    return render_to_string("encounters/table/panel.html", {**links, "panel": shown, "digest": its_digest})
 
 
-def remember(request: HttpRequest, member: Member, asked: Asked, shown: Shown | None = None) -> None:
-    note_asked(request, member, msgpack.encode((asked, digest_of(shown) if shown else "")))
+def remember(request: HttpRequest, member: Member, asked: Asked, answered_with: str = "") -> None:
+    """`answered_with` is the digest of the panel that the request is answered with, if any."""
+    note_asked(request, member, msgpack.encode((asked, answered_with)))
 
 
 class StreamedPanel:
@@ -50,4 +51,6 @@ class StreamedPanel:
         before = self.on_page if remembered == self.remembered else answered_with
         shown = panel(viewer, table_for(viewer, self.encounter_id, once), asked)
         self.remembered, self.on_page = remembered, digest_of(shown)
-        return {"digest": self.on_page} | ({} if self.on_page == before else {"html": draw_panel(self.links, shown)})
+        if self.on_page == before:
+            return {"digest": before}
+        return {"digest": self.on_page, "html": draw_panel(self.links, shown, self.on_page)}

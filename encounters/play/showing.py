@@ -24,7 +24,7 @@ from encounters.play.roster import show_sides
 from encounters.play.several.orders import MOST_SELECTED
 from encounters.play.turns import is_awaited
 from encounters.table import Table
-from rules.actions import Action, FigureAction
+from rules.actions import Action, Due, FigureAction
 from rules.dice.sources import Face
 from rules.display import Tick
 from rules.explain import roll_call
@@ -50,11 +50,11 @@ def regions(viewer: Member, encounter_id: UUID, once: Once, *, query: str = "") 
         "query": query,
         "words": table.ruleset.words,
     }
-    head = _head(viewer, table)
+    head, due = _head(viewer, table), due_for(viewer, table)
     contexts = {
-        "head": head | {"your_turn": is_awaited(viewer, table)},
+        "head": head | {"your_turn": is_awaited(viewer, table, due)},
         "menu": head,
-        "due": _due(viewer, table),
+        "due": _due(viewer, table, due),
         "roster": _roster(viewer, table),
     }
     drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
@@ -77,8 +77,7 @@ def _head(viewer: Member, table: Table) -> dict[str, Any]:
     return context
 
 
-def _due(viewer: Member, table: Table) -> dict[str, Any]:
-    due = due_for(viewer, table)
+def _due(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, Any]:
     throws = (_show_throw(viewer, table, each) for each in table.unfinished_throws)
     return {
         "due": [

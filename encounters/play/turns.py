@@ -1,14 +1,16 @@
 """Whom the table is waiting for."""
 
+from collections.abc import Sequence
+
 from campaigns.models import Member
 from encounters.models import State
-from encounters.play.due import due_for
 from encounters.play.real_dice import owns_die
 from encounters.table import Table
+from rules.actions import Due
 
 
-def is_awaited(viewer: Member, table: Table) -> bool:
-    """A player is, by whatever they can see that is theirs to do. The referee is once no player's figure is."""
+def is_awaited(viewer: Member, table: Table, due: Sequence[Due]) -> bool:
+    """A player is, by what is `due` from them or left to do. The referee is once no player's figure is."""
     if viewer.is_referee:
         return table.encounter.state == State.RUNNING and not _players_to_act(table)
     if any(owns_die(viewer, table, throw) for throw in table.unfinished_throws):
@@ -16,9 +18,7 @@ def is_awaited(viewer: Member, table: Table) -> bool:
     if table.encounter.state != State.RUNNING:
         return False
     own = (table.scene[each] for each in table.controlled_by(viewer))
-    return any(each.choices for each in due_for(viewer, table)) or any(
-        table.ruleset.unspent(table.scene, figure) for figure in own
-    )
+    return any(each.choices for each in due) or any(table.ruleset.unspent(table.scene, figure) for figure in own)
 
 
 def _players_to_act(table: Table) -> bool:

@@ -20,7 +20,7 @@ from encounters.play import services
 from encounters.play.asked import Asked
 from encounters.play.orders import Order, Stale, read_order
 from encounters.play.panel import panel
-from encounters.play.panel_stream import StreamedPanel, draw_panel, remember
+from encounters.play.panel_stream import StreamedPanel, digest_of, draw_panel, remember
 from encounters.play.several.orders import BETWEEN, not_by_all, read_orders
 from encounters.play.showing import regions
 from encounters.table import Table
@@ -104,9 +104,10 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
     if request.POST and (refusal or SPENT not in sent):
         asked = _with_answers(asked, sent)
     shown = panel(viewer, Table.of(viewer, encounter_id), asked, refusal)
-    remember(request, member, shown["asked"], shown)
+    digest = digest_of(shown)
+    remember(request, member, shown["asked"], digest)
     status = HTTPStatus.CONFLICT if isinstance(refusal, Stale) else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else 200
-    response = HttpResponse(draw_panel(_links(member, viewer, encounter_id), shown), status=status)
+    response = HttpResponse(draw_panel(_links(member, viewer, encounter_id), shown, digest), status=status)
     if isinstance(refusal, Stale):
         trigger_client_event(response, "notice", {"text": refusal.message})
     return response
