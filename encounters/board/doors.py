@@ -63,7 +63,7 @@ def work(by: Member, key: UUID, encounter_id: UUID, door_id: UUID, *, opening: b
         else:
             text = "{who} opens the {door}" if opening else "{who} shuts the {door}"
             now = replace(door, open=opening, locked=False)
-            arrangement.draft.rewrite(table.encounter, "board", board.with_feature(now))
+            arrangement.draft.set_board(table, board.with_feature(now))
         arrangement.lines.append(Line(text, {"who": able[0]}, {"door": word}))
         yield arrangement.outcome(DOOR_ENTRY)
 

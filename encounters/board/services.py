@@ -65,7 +65,7 @@ def change_board(
             raise NotFound
         with updating_visibility(arrangement):
             board = change(arrangement)
-            draft.rewrite(arrangement.encounter, "board", board)
+            draft.set_board(table, board)
         ground = msgspec.convert(arrangement.encounter.ground, table.ruleset.stored.ground)
         ground = table.ruleset.board.ground_under(board, ground, table.campaign.rules, redrawn, renamed)
         draft.rewrite(arrangement.encounter, "ground", ground)

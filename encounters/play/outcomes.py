@@ -38,7 +38,7 @@ def outcome_of(
     in_secret = secret or command.secret
     _bring_into_view(draft, table, play)
     if after.board:
-        draft.rewrite(encounter, "board", after.board)
+        draft.set_board(table, after.board)
     cast = table.cast()
     if secrecy.goes_unseen(cast, actor, in_secret=in_secret):
         after = table.ruleset.play.unexplained(table.scene_for(type(command)), after)

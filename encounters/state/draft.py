@@ -1,6 +1,6 @@
 """The changes of an entry that has yet to be recorded."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Model
 from msgspec import Struct
@@ -8,6 +8,10 @@ from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
 from campaigns.log.changes import Change, Set, column_changes, json_changes
+from rules.board.state import Board
+
+if TYPE_CHECKING:
+    from encounters.state.table import Table
 
 
 class Draft:
@@ -34,6 +38,10 @@ class Draft:
         for change in json_changes(row, column, struct):
             self._keep(change)
         setattr(row, column, as_json(struct))
+
+    def set_board(self, table: "Table", board: Board) -> None:
+        """Make this the table's board."""
+        self.rewrite(table.encounter, "board", board)
 
     def add(self, *changes: Change) -> None:
         """Include ready-made changes. These are not made on the loaded rows."""
