@@ -18,7 +18,7 @@ from encounters.play.offers import split_ids
 from rules.board.geometry import Point
 from rules.board.state import UNREVEALED_AREA, Feature
 from rules.engine.fields import Field, Text, Toggle
-from rules.interface.board import FeatureKind
+from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
 _NUMBER = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?"

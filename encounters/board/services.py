@@ -16,7 +16,7 @@ from encounters.state.arrangement import Arrangement, arrange
 from encounters.state.table import Table
 from rules.board.geometry import Box, Point, area, box_of, corners, lies_along, nearest, rounded
 from rules.board.state import UNREVEALED_AREA, Board, Feature
-from rules.interface.board import FeatureKind
+from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
 MAX_FEATURES = 200
@@ -230,7 +230,9 @@ def reshape(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, points:
 def _snap_doors_to_walls(table: Table, board: Board) -> Board:
     """Set each door that is drawn roughly along a wall exactly in it, so that it makes a doorway."""
     kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
-    walls = [feature for feature in board.features if kinds[feature.kind].bars and not kinds[feature.kind].opens]
+    walls = [
+        feature for feature in board.features if kinds[feature.kind].stops_movement and not kinds[feature.kind].opens
+    ]
     segments = [segment for wall in walls for segment in wall.segments]
     doors = [feature for feature in board.features if kinds[feature.kind].opens and len(feature.points) == 2]
     for door in doors:

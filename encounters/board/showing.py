@@ -1,6 +1,6 @@
 """The board as one viewer may see it. What they may not is left out here, and never reaches the page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -19,7 +19,8 @@ from rules.board.geometry import Box, Segment, box_of, corners, segment_outside
 from rules.board.state import Board, Feature
 from rules.engine.display import Badge
 from rules.engine.secrecy import Reader, features_for, label_for, sees
-from rules.interface.board import FeatureKind, without_doorways
+from rules.interface.board import without_doorways
+from rules.interface.feature_kinds import FeatureKind
 
 COLOURS = 6
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
@@ -213,7 +214,7 @@ def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
 
 
 def _visible_segments(
-    board: Board, kinds: dict[str, FeatureKind], line: Feature, unrevealed: list[Box]
+    board: Board, kinds: Mapping[str, FeatureKind], line: Feature, unrevealed: list[Box]
 ) -> list[Segment]:
     """Return a line, less its doorways and whatever is unrevealed."""
     pieces = without_doorways(board, kinds, line, line.segments)

@@ -105,7 +105,10 @@ def _check_table(table: Table) -> None:
         raise Refusal(f"its board has more than {MAX_FEATURES} drawings.")
     for feature in board.features:
         min_points = {"spot": 1, "area": 3}.get(feature.shape, 2)
-        if kind_of(table, feature.kind).shape != feature.shape or not min_points <= len(feature.points) <= MAX_POINTS:
+        if (
+            feature.shape not in kind_of(table, feature.kind).shapes
+            or not min_points <= len(feature.points) <= MAX_POINTS
+        ):
             raise Refusal(f"a drawing of a {feature.kind} has the wrong shape.")
     positions = [row.at for row in table.rows.values() if row.at]
     if any(abs(inches) > MAX_COORDINATE for position in positions for inches in position):

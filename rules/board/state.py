@@ -1,17 +1,40 @@
 """What an encounter's board holds. It is saved as JSON, so a new field needs a default."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from math import dist
 from typing import Any, Literal
 
+import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.board.geometry import Box, Point, Segment, box_of, is_within, nearest, segment_outside
+from rules.board.geometry import Box, Point, Segment, box_of, nearest
+from rules.board.shapes import NOWHERE, Area, area_within, segments_outside
 
 # An area is an outline, a line has two or more points, a box has two opposite corners, and a spot has one point.
 Shape = Literal["area", "line", "box", "spot"]
-UNREVEALED_AREA = "veil"  # the stored kind of a box that covers what the players have not been shown
+
+# The stored kinds that mean the same in every rule set.
+UNREVEALED_AREA = "veil"  # paint over what the players have not been shown
+REVEALED_AREA = "revealed"  # paint that lifts the unrevealed paint beneath it
+DARKNESS, DAYLIGHT = "darkness", "daylight"
+LIGHT = "light"  # a fixed one, such as a brazier
+WOODS = "woods"
+RAISED_GROUND = "raised"
+PAINT = (UNREVEALED_AREA, REVEALED_AREA)
+SIGHT_AREAS = (*PAINT, DARKNESS, DAYLIGHT, WOODS, RAISED_GROUND)  # these lie over the ground, and do not replace it
+
+LIGHT_COLOURS = {
+    "flame": "#ffb454",
+    "white": "#fff8e8",
+    "red": "#ff5a48",
+    "green": "#6fe08a",
+    "blue": "#6fb4ff",
+    "violet": "#c08aff",
+}
+PAST_THE_EDGE = 0.05  # inches by which paint that meets the board's edge runs over it
 
 
 class Feature(Struct, frozen=True, omit_defaults=True):
@@ -36,20 +59,88 @@ class Feature(Struct, frozen=True, omit_defaults=True):
     def segments(self) -> list[Segment]:
         return list(pairwise(self.points))
 
+    @property
+    def height(self) -> float:
+        """The height in inches of raised ground, or of a barrier's top. A barrier with 0 has no top."""
+        return float(self.values.get("height") or 0)
 
-class Board(Struct, frozen=True):
-    """An encounter's board: its size in inches, and its drawings."""
+    @property
+    def area(self) -> Area:
+        """The ground that an area or a box covers."""
+        return shapely.box(*box_of(self.points)) if self.shape == "box" else area_within(self.points)
+
+
+class Board(Struct, frozen=True, dict=True):
+    """An encounter's board: its size in inches, and its drawings. What is derived from them is kept with it."""
 
     laid: bool = False  # one that is put away keeps what was drawn on it
     width: float = 30.0
     height: float = 18.0
     features: tuple[Feature, ...] = ()  # later ones lie on top
     map_withheld: bool = False  # its map came during play, and the referee has yet to show it
+    sight: bool = False  # a side knows only what its figures have seen
+    dark: bool = False  # but for its lights and its areas of daylight; it counts only with `sight`
+
+    @cached_property
+    def lines(self) -> tuple[Feature, ...]:
+        """The walls, doors and other lines, which may be thousands."""
+        return tuple([each for each in self.features if each.shape == "line"])
+
+    @cached_property
+    def areas(self) -> tuple[Feature, ...]:
+        """The areas and boxes, from the bottom up."""
+        return tuple([each for each in self.features if each.shape in ("area", "box")])
+
+    @cached_property
+    def _by_id(self) -> dict[str, Feature]:
+        return {each.id: each for each in self.features}
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Feature]]:
+        found: dict[str, list[Feature]] = {}
+        for each in self.features:
+            found.setdefault(each.kind, []).append(each)
+        return found
+
+    def of_kind(self, kind: str) -> Sequence[Feature]:
+        """Return the features of one kind, from the bottom up."""
+        return self._by_kind.get(kind, ())
+
+    @cached_property
+    def surface(self) -> Area:
+        """The whole board as a shape."""
+        return shapely.box(0, 0, self.width, self.height)
+
+    def painted(self, kind: str, opposite: str, start: Area = NOWHERE) -> Area:
+        """Return where the uppermost of two opposite kinds of area is `kind`. Under them all, it covers `start`."""
+        covered = start
+        for each in self.areas:
+            if each.kind == kind:
+                covered = covered.union(each.area)
+            elif each.kind == opposite:
+                covered = covered.difference(each.area)
+        shapely.prepare(covered)
+        return covered
+
+    @cached_property
+    def unrevealed(self) -> Area:
+        """What is painted unrevealed. Paint that meets the board's edge covers the edge as well."""
+        paint = self.painted(UNREVEALED_AREA, REVEALED_AREA)
+        if paint.is_empty:
+            return NOWHERE
+        covered = paint.union(paint.buffer(PAST_THE_EDGE, join_style="mitre").difference(self.surface))
+        shapely.prepare(covered)
+        return covered
+
+    @cached_property
+    def revealed(self) -> Area:
+        """What is painted revealed."""
+        return self.painted(REVEALED_AREA, UNREVEALED_AREA)
 
     @property
     def unrevealed_areas(self) -> list[Box]:
-        """The areas that players have not been shown. One that meets the board's edge covers the edge as well."""
-        return [self._past_edges(box_of(each.points)) for each in self.features if each.kind == UNREVEALED_AREA]
+        """The boxes around the unrevealed paint. One that meets the board's edge covers the edge as well."""
+        return [self._past_edges(box_of(each.points)) for each in self.of_kind(UNREVEALED_AREA)]
 
     def _past_edges(self, box: Box) -> Box:
         """Stretch a box an inch beyond each edge of the board that it meets."""
@@ -62,12 +153,12 @@ class Board(Struct, frozen=True):
         )
 
     def is_unrevealed(self, point: Point) -> bool:
-        return is_within(self.unrevealed_areas, point)
+        """Return whether a point is under unrevealed paint. One on the paint's outer edge is not."""
+        return self.unrevealed is not NOWHERE and bool(shapely.contains_xy(self.unrevealed, *point))
 
     def known(self, line: Feature) -> list[Segment]:
-        """Return the parts of a line that players can see."""
-        unrevealed = self.unrevealed_areas
-        return [] if line.hidden else [piece for each in line.segments for piece in segment_outside(each, unrevealed)]
+        """Return the parts of a line that are neither hidden nor under unrevealed paint."""
+        return [] if line.hidden else segments_outside(line.segments, self.unrevealed)
 
     def gap_to(self, line: Feature, point: Point) -> float | None:
         """Return the distance from a point to the nearest part of a line that players can see, if they see any."""
@@ -78,7 +169,7 @@ class Board(Struct, frozen=True):
         return replace(self, features=tuple(feature if each.id == feature.id else each for each in self.features))
 
     def find(self, feature_id: str) -> Feature | None:
-        return next((each for each in self.features if each.id == feature_id), None)
+        return self._by_id.get(feature_id)
 
     def clamp(self, point: Point) -> Point:
         """Return the nearest point that is on the board."""

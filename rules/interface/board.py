@@ -6,29 +6,15 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from rules.board.geometry import Point, Polygon, Segment, along, corners, crossing, inches, stretches, without_gaps
-from rules.board.state import UNREVEALED_AREA, Board, Feature, Shape
+from rules.board.identity import cached_by_identity
+from rules.board.state import LIGHT, Board, Feature
 from rules.engine.actions import Action, FigureAction
 from rules.engine.display import Sign
-from rules.engine.fields import Field
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 
 ARMS_LENGTH = 0.3  # between bases that still count as touching
-
-
-class FeatureKind(Struct, frozen=True):
-    """A kind of feature that the referee can draw."""
-
-    key: str
-    label: str
-    shape: Shape
-    look: str  # a class in the board's style sheet
-    group: str
-    questions: tuple[Field, ...] = ()
-    bars: bool = False  # stops movement and sight
-    opens: bool = False
-    locked: bool = False  # to begin with
-    secret: bool = False  # begins hidden
 
 
 class Way(Struct, frozen=True):
@@ -49,7 +35,13 @@ class Cloud(Struct, frozen=True):
     sign: Sign
 
 
-UNREVEALED_AREA_KIND = FeatureKind(UNREVEALED_AREA, "Unrevealed area", "box", "veil", "Secrets")
+class Light(Struct, frozen=True):
+    """A light on the board. It lights a circle, as far as walls allow."""
+
+    at: Point
+    across: float  # the circle's diameter, in inches
+    colour: str = "flame"  # a key of `LIGHT_COLOURS`
+    bearer: str = ""  # the figure that carries it
 
 
 class Step(FigureAction, frozen=True, kw_only=True):
@@ -82,6 +74,8 @@ class BoardRules:
 
     gaits: ClassVar[dict[str, str]] = {}  # ways of moving that can be chosen before a drag
     step: ClassVar[type[Step]] = Step  # the command that a move on the board is logged with
+    wall: ClassVar[str] = "wall"  # the kind of a plain wall, as a map file or the room tool draws it
+    door: ClassVar[str] = "door"  # and of a plain door
 
     def kinds(self, rules: Any) -> Sequence[FeatureKind]:
         """Return the kinds of feature that the referee can draw."""
@@ -92,14 +86,16 @@ class BoardRules:
             FeatureKind("ford", "Shallow water", "area", "shallows", "Ground"),
             FeatureKind("deep", "Deep water", "area", "deep", "Ground"),
             FeatureKind("marsh", "Marsh", "area", "marsh", "Ground"),
-            FeatureKind("wall", "Wall", "line", "wall", "In the way", bars=True),
-            FeatureKind("door", "Door", "line", "door", "In the way", bars=True, opens=True),
+            wall_kind("wall", "Wall"),
+            door_kind("door", "Door"),
+            PORTCULLIS,
+            door_kind("secret_door", "Secret door", secret=True),
             FeatureKind("trap", "Trap", "spot", "trap", "Secrets", secret=True),
-            UNREVEALED_AREA_KIND,
+            *SHARED_KINDS,
         )
 
-    def kinds_by_key(self, rules: Any) -> dict[str, FeatureKind]:
-        return {kind.key: kind for kind in self.kinds(rules)}
+    def kinds_by_key(self, rules: Any) -> Mapping[str, FeatureKind]:
+        return _kinds_by_key(self, rules)
 
     def radius(self, figure: AnyFigure) -> float:
         """Return the radius of a figure's base, in inches."""
@@ -129,6 +125,26 @@ class BoardRules:
         """Return what the rules have put on the board for a while, such as smoke."""
         return ()
 
+    def light_of(self, scene: AnyScene, figure: AnyFigure) -> float:
+        """Return the diameter in inches of the light that a figure carries, or 0."""
+        return 0
+
+    def dark_sight(self, scene: AnyScene, figure: AnyFigure) -> float:
+        """Return how many inches a figure sees in the dark by a gift of its own, or 0."""
+        return 0
+
+    def lights(self, scene: AnyScene) -> Sequence[Light]:
+        """Return the lights that are drawn and those that figures carry. A rule set adds fires and the like."""
+        if not scene.board:
+            return ()
+        lights = [
+            Light(each.points[0], each.values["across"], each.values["colour"]) for each in scene.board.of_kind(LIGHT)
+        ]
+        for figure in scene.figures.values():
+            if figure.at and (across := self.light_of(scene, figure)):
+                lights.append(Light(figure.at, across, bearer=figure.id))
+        return lights
+
     def footprint(self, scene: AnyScene, command: Action) -> Polygon:
         """Return the ground that a command would cover."""
         return ()
@@ -150,7 +166,7 @@ class BoardRules:
         kinds = self.kinds_by_key(scene.rules) if crossed else {}
         for share, feature, segment in sorted(crossed, key=lambda each: each[0]):
             unknown = only_known and board.is_unrevealed(along(*path, share))
-            if kinds[feature.kind].bars and not unknown and not self.is_broken(scene, feature):
+            if kinds[feature.kind].stops_movement and not unknown and not self.is_broken(scene, feature):
                 pieces = without_doorways(board, kinds, feature, [segment])
                 if any(crossing(path, each) is not None for each in pieces):
                     return feature
@@ -189,6 +205,11 @@ class BoardRules:
         """Return whether a figure is within arm's length of a wall or door."""
         gap = board.gap_to(line, figure.at) if figure.at else None
         return gap is not None and round(gap - self.radius(figure), 1) <= ARMS_LENGTH
+
+
+@cached_by_identity(32)
+def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKind]:
+    return {kind.key: kind for kind in board_rules.kinds(rules)}
 
 
 def without_doorways(

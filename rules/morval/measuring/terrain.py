@@ -7,16 +7,17 @@ from math import dist, floor
 from msgspec.structs import replace
 
 from rules.board.geometry import HAIR, Point, Segment, along, contains, nearest, stretches
-from rules.board.state import Board, Feature
+from rules.board.state import SIGHT_AREAS, Board, Feature
 from rules.engine.fields import Number, Pick, Toggle, options
-from rules.interface.board import UNREVEALED_AREA_KIND, BoardRules, FeatureKind
+from rules.interface.board import BoardRules
+from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 from rules.morval.factors import row_options
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.perils import BOLTED, MATERIALS, MAX_BREACH_STRENGTH, Obstacle, usual_material
 from rules.morval.state.status import Ground
 from rules.morval.terms import Figure, Scene
 
-DOORS = ("door", "strong_door", "gate", "portcullis")
+DOORS = ("door", "strong_door", "gate", "portcullis", "secret_door")
 WALLS = ("inner_wall", "outer_wall")
 GROUNDS = (
     FeatureKind("paved", "Paved", "area", "paved", "Ground"),
@@ -39,10 +40,12 @@ SMALL, LARGE = 2, 7  # cubits
 class Terrain(BoardRules):
     """The kinds of thing that can be drawn, the size of a figure's base, and what blocks sight."""
 
+    wall = "inner_wall"
+
     def kinds(self, rules: Rulebook) -> Sequence[FeatureKind]:
         hiding = Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
         trap = FeatureKind("trap", "Trap", "spot", "trap", "Secrets", (hiding,), secret=True)
-        return (*GROUNDS, *(_barrier_kind(rules, key) for key in WALLS + DOORS), *JUMPS, trap, UNREVEALED_AREA_KIND)
+        return (*GROUNDS, *(_barrier_kind(rules, key) for key in WALLS + DOORS), *JUMPS, trap, *SHARED_KINDS)
 
     def radius(self, figure: Figure) -> float:
         if figure.card.size <= SMALL:
@@ -122,15 +125,18 @@ def without_private_names(scene: Scene) -> Scene:
 
 def _barrier_kind(rules: Rulebook, key: str) -> FeatureKind:
     """Return the kind of drawing for one row of the table of doors and walls."""
-    row, door = rules.modifier("obstacles", key), key in DOORS
+    row = rules.modifier("obstacles", key)
     strength = Number("strength", "Breach strength", max(row.value, 1), low=1, high=MAX_BREACH_STRENGTH)
     material = Pick("material", "Made of", usual_material(key), options=options(MATERIALS))
     bolt = Toggle("bolted", "Has a bolt that can be sawn", key in BOLTED)
-    questions = (strength, material, bolt) if door else (strength, material)
-    wall_look = "wall thick" if key == "outer_wall" else "wall"
-    look = "door" if door else wall_look
-    label, locked = row.label.capitalize(), door and key != "door"
-    return FeatureKind(key, label, "line", look, "In the way", questions, bars=True, opens=door, locked=locked)
+    label = row.label.capitalize()
+    if key in WALLS:
+        return wall_kind(key, label, strength, material, look="wall thick" if key == "outer_wall" else "wall")
+    if key == "secret_door":
+        return door_kind(key, label, strength, material, bolt, secret=True)
+    if key == "portcullis":
+        return replace(PORTCULLIS, questions=(strength, material, bolt))
+    return replace(door_kind(key, label, strength, material, bolt), locked=key != "door")
 
 
 def ground_at(board: Board, point: Point) -> str:
@@ -138,13 +144,13 @@ def ground_at(board: Board, point: Point) -> str:
 
     The uppermost counts, so that a bridge can be drawn over a river. A slope lies under any of them.
     """
-    areas = (feature for feature in reversed(board.features) if feature.shape == "area" and feature.kind != "slope")
+    areas = (each for each in reversed(board.areas) if each.kind != "slope" and each.kind not in SIGHT_AREAS)
     return next((each.kind for each in areas if contains(each.points, point)), "good")
 
 
 def ground_covered(board: Board, path: Segment) -> Counter[str]:
     """Measure a path in hundredths of an inch by kind of ground. Those on a slope count under "slope" too."""
-    areas = [each for each in board.features if each.shape == "area"]
+    areas = [each for each in board.areas if each.kind not in SIGHT_AREAS]
     covered: Counter[str] = Counter()
     for stretch in stretches(path, (each.points for each in areas)):
         middle, length = along(*stretch, 0.5), floor(dist(*stretch) * 100 + HAIR)

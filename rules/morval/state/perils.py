@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-BOLTED = ("door", "strong_door", "gate", "other")
+BOLTED = ("door", "strong_door", "gate", "secret_door", "other")
 MAX_BREACH_STRENGTH = 99
 MATERIALS = {"wood": "Wood", "stone": "Stone or tile", "iron": "Iron"}
 

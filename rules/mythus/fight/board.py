@@ -6,9 +6,10 @@ from typing import ClassVar
 from rules.board.geometry import Point, inches
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
-from rules.interface.board import BoardRules, Step, Way
+from rules.interface.board import Step, Way
 from rules.mythus.figure.condition import pace
 from rules.mythus.figure.gate import GATE
+from rules.mythus.figure.terrain import Terrain
 from rules.mythus.state.status import Figure, Play, Scene
 from rules.refusal import Refusal
 
@@ -41,7 +42,7 @@ class Stride(Step, frozen=True, kw_only=True):
         self.arrive(play, "moves")
 
 
-class MythusBoard(BoardRules):
+class MythusBoard(Terrain):
     step = Stride
 
     def ways(self, scene: Scene, figure: Figure, to: Point, gait: str) -> Sequence[Way]:

@@ -6,14 +6,13 @@ from rules.board.geometry import inches
 from rules.engine.gate import Gate
 from rules.engine.needs import Aim
 from rules.interface import reach
-from rules.interface.board import BoardRules
 from rules.mythus.figure.condition import conditions, grip_conditions
+from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.tables import Condition
 
 BASES = 1  # inches between the middles of two figures that touch
-WALLS = BoardRules()  # Mythus draws nothing of its own on a board
 
 
 class MythusGate(Gate):
@@ -32,8 +31,8 @@ class MythusGate(Gate):
             return ""
         place = target.at if target else aim.point
         if place is None or aim.reach.sight or not aim.reach.inches:
-            return reach.measure(WALLS, scene, figure, aim)
-        if reason := WALLS.out_of_aim(scene, figure.at, place, unseen=reach.is_unseen_aim(figure, target)):
+            return reach.measure(TERRAIN, scene, figure, aim)
+        if reason := TERRAIN.out_of_aim(scene, figure.at, place, unseen=reach.is_unseen_aim(figure, target)):
             return reason
         gap = round(inches(figure.at, place) - BASES, 1)
         return f"{gap:g}″ away, out of reach" if gap > aim.reach.inches else ""
