@@ -14,8 +14,15 @@ export class Drag {
     this.start = this.to = placeOf(token);
     this.radius = token.dataset.radius;
     const group = token.matches(".selected") ? [...board.querySelectorAll("#tokens .selected.movable")] : [];
-    this.others = group.filter((each) => each !== token).map((each) => ({ ...placeOf(each), radius: Number(each.dataset.radius) }));
-    this.values = { figure: token.dataset.id, start: token.dataset.at, move: cloth().dataset.move, gait: byId("board-gait")?.value ?? "" };
+    this.others = group
+      .filter((each) => each !== token)
+      .map((each) => ({ ...placeOf(each), radius: Number(each.dataset.radius) }));
+    this.values = {
+      figure: token.dataset.id,
+      start: token.dataset.at,
+      move: cloth().dataset.move,
+      gait: byId("board-gait")?.value ?? "",
+    };
     if (this.others.length) this.values.group = group.map((each) => each.dataset.id).join(",");
   }
 
@@ -41,7 +48,9 @@ export class Drag {
     this.#asking = true;
     const asked = this.to;
     const query = new URLSearchParams({ ...this.values, to: pair(asked) });
-    const answer = await fetch(`${board.dataset.moveUrl}?${query}`).then((sent) => sent.json()).catch(() => null);
+    const answer = await fetch(`${board.dataset.moveUrl}?${query}`)
+      .then((sent) => sent.json())
+      .catch(() => null);
     this.#asking = false;
     if (this.#over) return;
     if (answer) read(answer.measure, answer.note, answer.tone);
@@ -57,6 +66,8 @@ export class Drag {
 
   async drop() {
     this.#over = true;
+    byId("board-proposal").hidden = true;
+    htmx.trigger(board, "board:token", { id: this.values.figure, dragged: true });
     const drawn = byId("board-tape").getAttribute("d");
     await post(board.dataset.moveUrl, { ...this.values, to: pair(this.to) });
     const offered = byId("board-offer").querySelector("button");
