@@ -20,7 +20,8 @@ from encounters.board import services, setting_out
 from encounters.board.drawing import emblem
 from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.jobs import lay_map
-from encounters.board.showing import show_board, side_numbers, tools_for
+from encounters.board.showing import board_regions, tools_for
+from encounters.board.tokens import side_numbers
 from encounters.models import State
 from encounters.state.table import Table
 from rules.board.state import UNREVEALED_AREA
@@ -83,7 +84,7 @@ def _regions(member: Member, table: Table) -> dict[str, str | Region]:
             number = numbers[side_id]
             sides.append({"id": side_id, "name": side.name, "count": count, "side": number, "emblem": emblem(number)})
     return {
-        "board": show_board(member, table),
+        **board_regions(member, table),
         "sides": render_to_string("encounters/board/sides.html", {"sides": sides}),
     }
 

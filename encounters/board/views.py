@@ -26,7 +26,8 @@ from encounters.board import doors, maps, moving
 from encounters.board.drawing import svg_point
 from encounters.board.forms import parse_drag
 from encounters.board.jobs import mask_map
-from encounters.board.showing import portrait_of, show_board
+from encounters.board.showing import board_regions
+from encounters.board.tokens import portrait_of
 from encounters.models import Encounter, State
 from encounters.play.offers import not_by_all
 from encounters.play.roster import show_sides, show_timeline
@@ -144,6 +145,6 @@ def _shared_regions(member: Member, encounter: Encounter, cache: Cache) -> dict[
         "entries": page_of(viewer, entries_for(viewer).filter(place=encounter.pk), size=SHARED_SCREEN_ENTRIES).entries,
     }
     return {
-        "board": show_board(viewer, table, query="shared", still=True),
+        **board_regions(viewer, table, query="shared", still=True),
         "news": render_to_string("encounters/board/news.html", context),
     }

@@ -11,7 +11,7 @@ from campaigns.log.reading import show_all
 from campaigns.models import Member
 from campaigns.web.access import access_viewer, campaign_view, viewer_query
 from encounters.access import access_encounter
-from encounters.board.showing import show_board
+from encounters.board.showing import board_regions
 from encounters.models import State
 from encounters.play.roster import show_sides, show_timeline
 from encounters.state.history import replay_steps, table_after
@@ -50,7 +50,7 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
             "sides": list(show_sides(viewer, table)),
             "timeline": show_timeline(viewer, table),
             "words": table.ruleset.words,
-            "drawn": show_board(
+            "regions": board_regions(
                 viewer, table, query=f"{query}&after={entries[-1].uuid}", still=True, today=Table(encounter)
             ),
         }

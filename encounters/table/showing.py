@@ -13,7 +13,7 @@ from campaigns.web.fragments import Region
 from characters.amendments.services import waiting_for_referee
 from characters.amendments.showing import show_proposals
 from encounters.access import check_open_to
-from encounters.board.showing import show_board
+from encounters.board.showing import board_regions
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
@@ -55,7 +55,7 @@ def regions(viewer: Member, encounter_id: UUID, cache: Cache, *, query: str = ""
         "roster": _roster_context(viewer, table),
     }
     drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
-    return {**drawn, "board": show_board(viewer, table, query=query), "online": show_online(viewer, cache)}
+    return {**drawn, **board_regions(viewer, table, query=query), "online": show_online(viewer, cache)}
 
 
 def _head_context(viewer: Member, table: Table) -> dict[str, Any]:

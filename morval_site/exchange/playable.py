@@ -17,7 +17,7 @@ from characters.amendments.intent import describe
 from characters.models import Character, Proposal
 from characters.showing import as_figure, show_character
 from encounters.board.services import MAX_BOARD_INCHES, MAX_FEATURES, MAX_POINTS, MIN_BOARD_INCHES, kind_of
-from encounters.board.showing import show_board
+from encounters.board.showing import board_regions
 from encounters.models import Encounter, Presence, State
 from encounters.play.real_dice import next_die
 from encounters.play.roster import show_sides
@@ -119,7 +119,7 @@ def _check_table(table: Table) -> None:
         table.ruleset.play.dues(table.scene)
         referee = Member(campaign=table.encounter.campaign, role=Role.REFEREE)
         list(show_sides(referee, table))
-        show_board(referee, table)
+        board_regions(referee, table)
 
 
 def check_campaign(campaign: Campaign) -> None:
