@@ -64,6 +64,7 @@ class Side(models.Model):
     position = models.PositiveIntegerField()
     leader = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
     allies = models.JSONField(default=list)  # the ids of other sides
+    neutral = models.BooleanField(default=False)
     state = models.JSONField()  # the rule set's state for a side
     removed = models.BooleanField(default=False)
 

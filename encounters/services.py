@@ -86,6 +86,7 @@ def _copy_sides_and_figures(table: Table, new: Encounter) -> dict[str, Figure]:
     for side_id, old_side in table.sides.items():
         side = sides[side_id]
         side.leader = characters.get(old_side.leader_id) if old_side.leader_id else None
+        side.neutral = old_side.neutral
         side.allies = [str(sides[ally].pk) for ally in old_side.allies if ally in sides]
         side.save()
     figures = Figure.objects.bulk_create(

@@ -166,7 +166,13 @@ def _rests_on_setup(taken: Collection[Address], addresses: Collection[Address]) 
     before, now = _fields(taken), _fields(addresses)
     if STATE in before or (before & MAP_AND_SIZE and _moves_anything(addresses)):
         return True
-    membership = {("side", "removed"), ("side", "allies"), ("figure", "side_id"), ("figure", "presence")}
+    membership = {
+        ("side", "removed"),
+        ("side", "allies"),
+        ("side", "neutral"),
+        ("figure", "side_id"),
+        ("figure", "presence"),
+    }
     if ("side", "removed") in before and now & membership:
         return True
     return ("side", "removed") in now and bool(before & membership)

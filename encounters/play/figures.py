@@ -137,7 +137,7 @@ def edit_figure(by: Member, key: UUID, encounter_id: UUID, figure_id: UUID, valu
 def save_side(
     by: Member, key: UUID, encounter_id: UUID, side_id: UUID | None, values: Mapping[str, Any]
 ) -> list[Entry]:
-    """Add a side, or set any of its `name`, `leader` and `allies`."""
+    """Add a side, or set any of its `name`, `leader`, `allies` and `neutral`."""
 
     def change(arrangement: Arrangement) -> None:
         sides, draft, encounter = arrangement.table.sides, arrangement.draft, arrangement.encounter
@@ -151,7 +151,7 @@ def save_side(
             side.removed = True  # until the change below, so that adding it can be undone
             side.save()
             sides[str(side.pk)] = side
-        draft.set(side, removed=False, name=values.get("name", side.name))
+        draft.set(side, removed=False, name=values.get("name", side.name), neutral=values.get("neutral", side.neutral))
         if "leader" in values:
             leader_id = arrangement.figure(values["leader"]).character_id if values["leader"] else None
             draft.set(side, leader_id=leader_id)

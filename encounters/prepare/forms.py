@@ -89,6 +89,8 @@ def side_form(table: Table, side: Side | None, data: QueryDict | None = None) ->
         others = tuple(Option(side_id, other.name) for side_id, other in table.sides.items() if other != side)
         allies = table.scene.sides[str(side.pk)].allies if side else ()
         yield Picks("allies", "Allied with", allies, required=False, options=others)
+        what_it_means = "Bystanders, who are nobody's foes. Untick it when they join the fight."
+        yield Toggle("neutral", "Neutral", bool(side and side.neutral), what_it_means)
 
     return Questions(ask, data)
 

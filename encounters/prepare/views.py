@@ -117,6 +117,7 @@ def _page(
         {
             "id": side.pk,
             "name": side.name,
+            "neutral": side.neutral,
             "allies": [table.sides[ally].name for ally in table.scene.sides[side_id].allies],
             "figures": [_show_figure(table, row) for row in listed if row.side_id == side.pk],
             "latecomers": latecomers.get(side.pk, []),

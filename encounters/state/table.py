@@ -174,6 +174,7 @@ class Table:
             msgspec.convert(row.state, self.ruleset.stored.side_state),
             leader.id if leader and leader.side == side_id else None,
             tuple(ally for ally in row.allies if ally in self.sides),
+            row.neutral,
         )
 
     @cached_property

@@ -40,6 +40,7 @@ class Side(Struct, Generic[SideT], frozen=True):
     state: SideT
     leader: str | None = None
     allies: tuple[str, ...] = ()
+    neutral: bool = False  # it is nobody's foe, though anyone may choose to attack it
 
 
 class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], frozen=True):
@@ -67,6 +68,12 @@ class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], fr
     def are_friendly(self, one_side: str, other_side: str) -> bool:
         """Return whether two sides are the same, or allied."""
         return one_side == other_side or (one_side in self.sides and other_side in self.sides[one_side].allies)
+
+    def are_foes(self, one_side: str, other_side: str) -> bool:
+        """Return whether two sides are at odds: not friendly, and neither of them neutral."""
+        if self.are_friendly(one_side, other_side):
+            return False
+        return not any(self.sides[each].neutral for each in (one_side, other_side) if each in self.sides)
 
 
 AnyFigure = Figure[Any, Any, Any]

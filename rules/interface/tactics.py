@@ -46,4 +46,4 @@ class Tactics:
 
 def is_contested(scene: AnyScene, sides: Collection[str]) -> bool:
     """Return whether any two of these sides are enemies."""
-    return len(sides) > 1 and not all(scene.are_friendly(one, other) for one in sides for other in sides)
+    return len(sides) > 1 and any(scene.are_foes(one, other) for one in sides for other in sides)

@@ -28,7 +28,7 @@ class Setup(Struct, frozen=True):
         able = {figure.side for figure in scene.figures.values() if tactics.can_fight(scene, figure)}
         if self.party not in able:
             raise Refusal(f"Nobody on the side {scene.sides[self.party].name} can fight.", "party")
-        if all(scene.are_friendly(self.party, side) for side in able):
+        if not any(scene.are_foes(self.party, side) for side in able):
             raise Refusal(f"{scene.sides[self.party].name} has nobody to fight. Add some foes first.")
         positions = self.positions()
         if unplaced := [figure.name for figure in scene.figures.values() if figure.id not in positions]:

@@ -42,7 +42,7 @@ def contacts_due(scene: Scene) -> Iterator[Due]:
     able = [each for each in _figures_on_board(scene) if not is_out_of_the_fight(scene, each)]
     offered: set[str] = set()
     for pair in combinations(able, 2):
-        if scene.are_friendly(pair[0].side, pair[1].side) or not in_contact(scene, *pair):
+        if not scene.are_foes(pair[0].side, pair[1].side) or not in_contact(scene, *pair):
             continue
         mover, stander = sorted(pair, key=lambda figure: not figure.stance.moved)
         for one, other in ((mover, stander), (stander, mover)):

@@ -46,7 +46,8 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Segment) -> bool:
         other.at
         for other in scene.figures.values()
         if other.at
-        and not (other.hidden or scene.are_friendly(figure.side, other.side) or is_out_of_the_fight(scene, other))
+        and scene.are_foes(figure.side, other.side)
+        and not (other.hidden or is_out_of_the_fight(scene, other))
     ]
     passed = [(nearest(path, each), each) for each in foes]
     # A wall in an unrevealed area does not count for a player, whose refusal would tell of it.
@@ -73,7 +74,7 @@ def note_what_is_passed(play: Play, figure_id: str, path: Segment) -> None:
             if first_within(scene, path, cloud.area.at, edge):
                 owe_throw(play, figure_id, OwedThrow("gas", cloud.key))
     for beast in scene.figures.values():
-        is_wild = beast.card.neuserk > 0 and not scene.are_friendly(beast.side, figure.side)
+        is_wild = beast.card.neuserk > 0 and scene.are_foes(beast.side, figure.side)
         if is_wild and beast.at and first_within(scene, path, beast.at, beast.card.neuserk):
             mark_move(play, figure_id, f"neuserk:{beast.id}")
 

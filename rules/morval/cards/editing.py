@@ -205,6 +205,7 @@ def _sections(card: Card, rules: Rulebook) -> Iterator[tuple[str, list[Field]]]:
             Number("tc", "TC: coercion"),
             Number("terror", "Terror inflicted", low=0),
             Number("neuserk", "Neuserk: attacks within", low=0),
+            Number("dark_sight", "Sees in the dark, inches", low=0),
             Toggle("magic_terror", "Its terror is magical"),
         ],
     )

@@ -95,6 +95,8 @@ def _rows(card: Card, rules: Rulebook) -> Iterator[Stat]:
         yield Stat("Terror", terror, "Terror Infliction: taken off the throw of anyone who comes near.")
     if card.neuserk:
         yield Stat("Neuserk", f'{card.neuserk}"', "The distance at which a beast attacks.")
+    if card.dark_sight:
+        yield Stat("Dark sight", f'{card.dark_sight}"', "How far it sees on a board with no light.")
     for label, words, separator in (
         ("Speaks", card.speaks, ", "),
         ("Reads", card.reads, ", "),

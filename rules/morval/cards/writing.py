@@ -143,6 +143,8 @@ class _Writer:
             parts.append(f"CI {card.ci}")
         if card.neuserk:
             parts.append(f'Neuserk {card.neuserk}"')
+        if card.dark_sight:
+            parts.append(f'Dark sight {card.dark_sight}"')
         return _joined(*parts)
 
     def _shield(self) -> str:

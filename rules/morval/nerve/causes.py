@@ -70,7 +70,7 @@ def is_victorious(scene: Scene, side: Side) -> bool:
     return side.state.victorious or any(
         _are_beaten(scene, [figure for figure in strength(scene, other) if not figure.hidden])
         for other in scene.sides.values()
-        if not scene.are_friendly(side.id, other.id)
+        if scene.are_foes(side.id, other.id)
     )
 
 

@@ -200,7 +200,7 @@ def neuserk_due(scene: Scene) -> Iterator[Due]:
     for beast in scene.figures.values():
         if beast.card.neuserk <= 0 or beast.stance.foes or Fight.why_not(scene, beast) or beast.stance.acted:
             continue
-        prey = (each for each in scene.figures.values() if not scene.are_friendly(beast.side, each.side))
+        prey = (each for each in scene.figures.values() if scene.are_foes(beast.side, each.side))
         able = (each for each in prey if not is_out_of_the_fight(scene, each))
         passed = f"neuserk:{beast.id}"
         near = [

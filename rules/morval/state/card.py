@@ -94,6 +94,7 @@ class Card(Struct, frozen=True, kw_only=True):
     terror: int = 0  # Terror Infliction
     magic_terror: bool = False
     neuserk: int = 0  # the inches within which a beast attacks
+    dark_sight: int = 0  # the inches that it sees with no light
 
     magic_level: int = 0
     mpu_per_move: int = 0  # MPU are a magician's units of power, which spells cost

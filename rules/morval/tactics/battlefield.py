@@ -43,7 +43,7 @@ class Muster:
         self.footings = {each: footing(scene, figure) for each, figure in figures.items()}
         self.sides = {each: figure.side for each, figure in figures.items()}
         self.enemies = {
-            side: [each for each, figure in figures.items() if not scene.are_friendly(side, figure.side)]
+            side: [each for each, figure in figures.items() if scene.are_foes(side, figure.side)]
             for side in scene.sides
         }
         self.has_terror = any(figure.card.terror > 0 for figure in figures.values())

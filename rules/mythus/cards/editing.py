@@ -66,6 +66,7 @@ def _persona_fields(card: Card) -> Iterator[Field]:
     yield Text("joss", "Joss", card.joss_dice or str(card.joss), help_text, PERSONA, required=False, limit=12)
     yield _limited_number("heka", "Heka", card.heka, "Magical energy.", PERSONA)
     yield _limited_number("perception", "Perception bonus", card.perception, "Added to every attack's chance.", PERSONA)
+    yield _limited_number("dark_sight", "Dark sight", card.dark_sight, "Yards seen with no light.", PERSONA)
     yield Text("notes", "Notes", card.notes, section=PERSONA, required=False, limit=MAX_NOTES_LENGTH, long=True)
     for name in ATTRIBUTES:
         help_text = spelt_out(name).removeprefix(f"{name}, ")
@@ -281,6 +282,7 @@ def draft_from(values: Values, rules: Rulebook) -> Card:
         heka=values["heka"] or 0,
         move=values["move"],
         perception=values["perception"] or 0,
+        dark_sight=values["dark_sight"] or 0,
         skills=tuple(skills),
         related_areas=values["related_areas"] or 0,
         techniques=_techniques_from(values),

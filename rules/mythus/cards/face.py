@@ -42,6 +42,8 @@ def card_face(card: Card, rules: Rulebook) -> CardFace:
     ]
     if card.heka:
         stats.append(Stat("Heka", str(card.heka), "Magical energy."))
+    if card.dark_sight:
+        stats.append(Stat("Dark sight", str(card.dark_sight), "Yards that it sees on a board with no light."))
     outfit = armour.pieces(card.armour, card, rules)
     lines = (*_skill_lines(card, rules), *_outfit_line(card, outfit))
     every = (

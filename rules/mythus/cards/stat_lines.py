@@ -15,13 +15,19 @@ from rules.mythus.state.card import ASPECTS, ATTRIBUTES, CATEGORIES, MAX_ATTRIBU
 from rules.refusal import Refusal
 from rules.text.folding import alphanumeric
 
-EXTRAS = {"perceptionbonus": "Perception bonus", "averagedarmour": "Averaged armour", "relatedareas": "Related areas"}
+EXTRAS = {
+    "perceptionbonus": "Perception bonus",
+    "averagedarmour": "Averaged armour",
+    "relatedareas": "Related areas",
+    "darksight": "Dark sight",
+}
 LIMITS = {
     "Heka": (0, 9999),
     "Move": (0, 9999),
     "Perception bonus": (-99, 99),
     "Averaged armour": (0, 999),
     "Related areas": (0, 99),
+    "Dark sight": (0, 999),
 }
 
 _NAMES = {
@@ -29,7 +35,7 @@ _NAMES = {
     for each in (*ATTRIBUTES, *CATEGORIES, *TRAITS, "SEC", "Joss", "Move", "Heka", "EL", "WL", "CL", "RL")
 }
 _STAT = re.compile(
-    r"(?<![\w/])(?P<key>SEC|Joss|Heka|Move|Perception bonus|Averaged armou?r|Related areas"
+    r"(?<![\w/])(?P<key>SEC|Joss|Heka|Move|Perception bonus|Averaged armou?r|Related areas|Dark sight"
     r"|(?:MM|MR|PM|PN|SM|SP)(?: ?(?:Cap|Pow|Spd))?|[EWCR]L|[MPS])(?: ?\((?P<gloss>[^()]{1,12})\))?"
     r"(?P<colon> ?[:=])? ?"
     rf"(?P<value>{PATTERN}(?: ?[+-] ?\d{{1,3}})?|\d{{1,2}} ?- ?\d{{1,2}}|[+-]?\d{{1,6}}|nil|none)(?![\w/-]|\.\d)",
@@ -130,6 +136,7 @@ def card_from_stats(stats: dict[str, Stat], line: int, rules: Rulebook, remarks:
         heka=numbers["Heka"] or 0,
         move=numbers["Move"],
         perception=numbers["Perception bonus"] or 0,
+        dark_sight=numbers["Dark sight"] or 0,
         averaged_armour=numbers["Averaged armour"],
         related_areas=numbers["Related areas"] or 0,
     )

@@ -31,7 +31,7 @@ def describe_move(move: Move) -> str:
 def target_field(scene: Scene, actor: Figure) -> Iterator[Field]:
     """Ask whom the move is against, listing foes who can still fight first."""
     others = [figure for figure in scene.figures.values() if figure.id != actor.id and figure.status.fate != "dead"]
-    others.sort(key=lambda each: (bool(out_of_fight(each, scene.rules)), scene.are_friendly(actor.side, each.side)))
+    others.sort(key=lambda each: (bool(out_of_fight(each, scene.rules)), not scene.are_foes(actor.side, each.side)))
     foe = likely_foe(scene, actor, actor.stance.plan[0].target if actor.stance.plan else "")
     needed = any(not other.hidden for other in others)
     yield Pick("target", "Against", foe or (None if needed else ""), required=needed, options=figure_options(others))

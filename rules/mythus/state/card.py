@@ -84,6 +84,7 @@ class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds w
     heka: int = 0
     move: int | None = None
     perception: int = 0
+    dark_sight: int = 0  # the yards that it sees with no light
     skills: tuple[Skill, ...] = ()
     related_areas: int = 0
     techniques: tuple[str, ...] = ()

@@ -146,7 +146,7 @@ def foes(scene: Scene, figure: Figure) -> list[Figure]:
     return [
         other
         for other in scene.figures.values()
-        if not (scene.are_friendly(figure.side, other.side) or other.hidden or out_of_fight(other, scene.rules))
+        if scene.are_foes(figure.side, other.side) and not (other.hidden or out_of_fight(other, scene.rules))
     ]
 
 
@@ -161,7 +161,7 @@ def awaiting_initiative(scene: Scene) -> list[Figure]:
     return [
         figure
         for figure in active
-        if _lacks_initiative(figure, scene.rules) and any(not scene.are_friendly(figure.side, side) for side in sides)
+        if _lacks_initiative(figure, scene.rules) and any(scene.are_foes(figure.side, side) for side in sides)
     ]
 
 

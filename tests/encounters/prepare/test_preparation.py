@@ -68,6 +68,16 @@ def test_sides_have_leaders_and_alliances_hold_both_ways(referee, prepared, band
     assert {side.name: side.allies for side in Table(prepared).scene.sides.values()} == {ours.name: (), "Foes": ()}
 
 
+def test_a_side_can_be_neutral(referee, prepared):
+    ours, theirs = prepared.sides.all()
+    assert Table(prepared).scene.are_foes(str(ours.pk), str(theirs.pk))
+
+    referee.get("side", prepared, theirs).form("name").send(neutral=True)
+
+    assert not Table(prepared).scene.are_foes(str(ours.pk), str(theirs.pk))
+    assert "neutral" in referee.get("prepare", prepared)
+
+
 def test_a_number_is_kept_through_leaving_rejoining_and_copying_and_never_given_again(
     referee, fight, bandits, bandit_type
 ):

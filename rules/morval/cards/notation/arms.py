@@ -190,7 +190,7 @@ class ArmsReader:
         ranged = terms.BAND.match(self.text, following)
         carried = terms.HAS.match(self.text, named.start) or named.count is not None
         weapon, missile = self.names.weapons.get(name), self.names.missiles.get(name)
-        shoots = named.count != 0 and (missile or name in _EITHER_KIND) and (ranged or not weapon)
+        shoots = (missile or name in _EITHER_KIND) and (ranged or (named.count != 0 and not weapon))
         unarmed = "weapon" not in self.line.values and (not carried or terms.STRIKE.match(self.text, following))
         if weapon and not ranged and unarmed:
             self._set_weapon(weapon, named.start)

@@ -26,6 +26,7 @@ LABELS = terms.STAT_LABELS | {
     "ci": "CI",
     "terror": "Terror Infliction",
     "neuserk": "Neuserk",
+    "dark_sight": "Dark sight",
     "mpu_per_move": "MPU per move",
     "mpu_max": "the maximum MPU",
     "inches": "a range",
@@ -36,6 +37,7 @@ LABELS = terms.STAT_LABELS | {
 _AT_LEAST_ONE = "tired collapsed wounded crippled dead inches"
 _AT_LEAST_ZERO = (
     "move ob size terror shield_strength parry parry_melee parry_missile neuserk magic_level mpu_per_move mpu_max"
+    " dark_sight"
 )
 _MINIMUMS = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | dict.fromkeys(_AT_LEAST_ZERO.split(), 0)
 # Other spellings of a field's values.

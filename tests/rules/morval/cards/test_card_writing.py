@@ -55,7 +55,7 @@ def fields_with(missile_key):
         "notes": st.lists(words(100), max_size=3).map("\n".join),
         **dict.fromkeys(("long_gown", "magic_terror"), st.booleans()),
         **dict.fromkeys(("tr", "sr", "tc", "ci"), small),
-        **dict.fromkeys(("size", "move", "shield_strength", "terror", "neuserk"), natural),
+        **dict.fromkeys(("size", "move", "shield_strength", "terror", "neuserk", "dark_sight"), natural),
         **dict.fromkeys(("magic_level", "mpu_per_move", "mpu_max"), natural),
         **dict.fromkeys(("parry_melee", "parry_missile"), st.none() | natural),
         **dict.fromkeys(
