@@ -1,0 +1,189 @@
+"""The visibility graph of a layout: the corners at which a shortest route can turn, and the legs between them.
+
+It is built with every gate open, and notes which gates and ground each leg crosses. So opening a door builds nothing.
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from rules.board.geometry import Point
+from rules.board.layout import Floats, Layout, cross, lines_of, rings_of
+
+Indexes = NDArray[np.intp]
+
+NUDGE = 0.004  # inches by which a corner stands clear, so that a leg can run along a side
+ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
+NEAR_WALLS = 16  # so many walls around each corner rule out most legs, before Shapely is asked about the rest
+MAX_GROUND_POINTS = 300
+_COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(turns)])
+
+
+class Legs(NamedTuple):
+    """Straight legs, with what each crosses."""
+
+    starts: Floats
+    ends: Floats
+    lengths: Floats
+    on_ground: Floats  # inches, with a column for each of the layout's grounds
+    at_gates: Indexes  # a row of legs over a row of the gates that they cross
+
+
+def legs_between(layout: Layout, starts: Floats, ends: Floats) -> Legs:
+    """Measure legs that no wall is in the way of."""
+    on_ground = np.zeros((len(starts), len(layout.grounds)))
+    for column, kind in enumerate(layout.grounds):
+        on_ground[:, column] = layout.inches_on(kind, starts, ends)
+    at_gates = np.zeros((2, 0), np.intp)
+    if len(layout.gates):
+        at_gates = layout.gate_tree.query(lines_of(np.stack([starts, ends], axis=1)), "intersects")
+    return Legs(starts, ends, np.hypot(*(ends - starts).T), on_ground, at_gates)
+
+
+class Graph:
+    """The corners of a layout for one clearance, and each leg between them that a shortest route could take.
+
+    `points` are the corners. `sides` are the two directions in which the obstacle runs from each, or zeros where a
+    route may turn any way. `links` holds batches of legs, each with the corners at its two ends.
+    """
+
+    def __init__(self, layout: Layout, clearance: float) -> None:
+        self.layout, self.clearance = layout, clearance
+        self.solid = layout.solid(clearance)
+        shapely.prepare(self.solid)
+        self._wall_middles = KDTree(layout.walls.mean(axis=1))
+        self.points, self.sides = np.zeros((0, 2)), np.zeros((0, 2, 2))
+        self._shadows = self._shadows_from(self.points)
+        self.links: list[tuple[Indexes, Indexes, Legs]] = []
+        self._add(*corners_of(rings_of(self.solid)))
+        loose = np.concatenate([_round_gates(layout), _round_grounds(layout)])
+        self._add(loose, np.zeros((len(loose), 2, 2)))
+
+    def with_corners(self, points: Floats, sides: Floats) -> "Graph":
+        """Return a copy with more corners, such as those round figures that are in the way."""
+        more = copy(self)
+        more._add(points, sides)
+        return more
+
+    def is_free(self, points: Floats) -> NDArray[np.bool_]:
+        """Return whether a figure's centre may be at each of the points."""
+        box = self.layout.box
+        inside = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
+        return np.asarray(inside & ~shapely.intersects_xy(self.solid, *points.T))
+
+    def free_places_by(self, point: Point) -> list[Point]:
+        """Return the point if it is clear of the walls. Else return places near it that are, the nearest first."""
+        here = np.array([point], float)
+        if self.is_free(here)[0]:
+            return [point]
+        reaches = np.array([0.1, 0.25, 0.5, 0.75, 1.05, 1.5, 2.2]) * self.clearance
+        around = (here + reaches[:, None, None] * _COMPASS).reshape(-1, 2)
+        around = around[self.is_free(around)]
+        steps = lines_of(np.stack([np.broadcast_to(here, around.shape), around], axis=1))
+        walled_off = self.layout.wall_tree.query(steps, "intersects")[0]
+        return [(x, y) for x, y in np.delete(around, walled_off, axis=0).tolist()]
+
+    def legs_from(self, point: Point) -> tuple[Indexes, Legs]:
+        """Return the corners that a shortest route from a free point could turn at first, and the legs to them."""
+        here = np.array([point], float)
+        others = np.flatnonzero(_is_tangent(self.sides, self.points - here))
+        others = others[~_is_shadowed(self._shadows[others], here[0])]
+        others = others[self.is_clear(np.broadcast_to(here, (len(others), 2)), self.points[others])]
+        return others, legs_between(self.layout, np.broadcast_to(here, (len(others), 2)), self.points[others])
+
+    def is_clear(self, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+        """Return whether each leg keeps out of the solid ground."""
+        return np.asarray(~shapely.intersects(self.solid, lines_of(np.stack([starts, ends], axis=1))))
+
+    def _add(self, points: Floats, sides: Floats) -> None:
+        """Add those of the corners that are free, and their legs to every other. It changes no array in place."""
+        free, first = self.is_free(points), len(self.points)
+        if not free.any():
+            return
+        self.points, self.sides = np.concatenate([self.points, points[free]]), np.concatenate([self.sides, sides[free]])
+        self._shadows = np.concatenate([self._shadows, self._shadows_from(points[free])])
+        partners = [self._earlier_partners(each) for each in range(first, len(self.points))]
+        one = np.repeat(np.arange(first, len(self.points)), [len(each) for each in partners])
+        other = np.concatenate(partners)
+        clear = self.is_clear(self.points[one], self.points[other])
+        one, other = one[clear], other[clear]
+        self.links = [*self.links, (one, other, legs_between(self.layout, self.points[one], self.points[other]))]
+
+    def _earlier_partners(self, corner: int) -> Indexes:
+        """Return the earlier corners that may share a leg with this one: it grazes both, and meets no near wall."""
+        here = self.points[corner]
+        ways = self.points[:corner] - here
+        others = np.flatnonzero(_is_tangent(self.sides[corner], ways) & _is_tangent(self.sides[:corner], ways))
+        lines = self._shadows[corner]
+        behind = lines[..., :2] @ self.points[others].T + lines[..., 2:] > 0
+        others = others[~behind.all(axis=0).any(axis=0)]
+        return others[~_is_shadowed(self._shadows[others], here)]
+
+    def _shadows_from(self, points: Floats) -> Floats:
+        """Return the three lines (a, b, c) round the shadow of each wall near each point. Inside, ax + by + c > 0."""
+        count = min(NEAR_WALLS, len(self.layout.walls))
+        if not (count and len(points)):
+            return np.zeros((len(points), 3, count, 3))
+        walls = self.layout.walls[self._wall_middles.query(points, range(1, count + 1))[1]]
+        eye, first, second = np.broadcast_to(points[:, None], walls[:, :, 0].shape), walls[:, :, 0], walls[:, :, 1]
+        starts, ends = np.stack([eye, second, second], axis=1), np.stack([first, eye, first], axis=1)
+        ways = ends - starts
+        lines = np.stack([-ways[..., 1], ways[..., 0], cross(starts, ways)], axis=-1)
+        return np.asarray(lines * np.sign(cross(first - eye, second - eye))[:, None, :, None])
+
+
+@lru_cache(maxsize=24)
+def graph_of(layout: Layout, clearance: float) -> Graph:
+    return Graph(layout, clearance)
+
+
+def corners_of(rings: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """Return the outer corners of obstacles that are outlined as by `rings_of`, and the sides of each."""
+    if not rings:
+        return np.zeros((0, 2)), np.zeros((0, 2, 2))
+    points = np.concatenate([ring[:-1] for ring in rings])
+    back = _unit(np.concatenate([ring[np.arange(-1, len(ring) - 2) % (len(ring) - 1)] for ring in rings]) - points)
+    on = _unit(np.concatenate([ring[1:] for ring in rings]) - points)
+    outer = cross(on, back) > 1e-9
+    outwards = _unit((on - back)[:, ::-1] * (1, -1))
+    return (points + outwards * NUDGE)[outer], np.stack([back, on], axis=1)[outer]
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.hypot(*vectors.T), 1e-12)[:, None])
+
+
+def _is_tangent(sides: Floats, ways: Floats) -> NDArray[np.bool_]:
+    """Return whether each line through a corner leaves both of its sides on one hand. No other is part of a route."""
+    one, other = cross(sides[..., 0, :], ways), cross(sides[..., 1, :], ways)
+    return np.asarray((one * other >= 0) | (np.minimum(np.abs(one), np.abs(other)) < ALIGNED))
+
+
+def _is_shadowed(shadows: Floats, point: Floats) -> NDArray[np.bool_]:
+    """Return whether the point is in any of each corner's shadows."""
+    inside = shadows.reshape(-1, 3) @ np.array([point[0], point[1], 1.0]) > 0
+    return np.asarray(inside.reshape(shadows.shape[:3]).all(axis=1).any(axis=1))
+
+
+def _round_gates(layout: Layout) -> Floats:
+    """Return places around each end of a gate that meets no wall, by which a route can go round it."""
+    ends = np.unique(layout.gates.reshape(-1, 2), axis=0)
+    at_walls = layout.wall_tree.query(shapely.points(ends), "dwithin", 0.1)[0]
+    return np.asarray(np.delete(ends, at_walls, axis=0)[:, None] + _COMPASS[1::4] * 0.1).reshape(-1, 2)
+
+
+def _round_grounds(layout: Layout) -> Floats:
+    """Return places along the edge of costly ground, where a route can skirt it, or bend to cross it."""
+    spacing = max(sum(area.length for area in layout.grounds.values()) * 1.5 / MAX_GROUND_POINTS, 0.5)
+    outlines = [
+        area.buffer(spacing / 20, join_style="mitre").simplify(spacing / 40).segmentize(spacing)
+        for area in layout.grounds.values()
+    ]
+    points = np.unique(shapely.get_coordinates(outlines), axis=0)
+    return np.asarray(points[:: len(points) // (2 * MAX_GROUND_POINTS) + 1])

@@ -1,0 +1,254 @@
+"""The cheapest way from one point of a layout to another. Costs are in inches of good going."""
+
+from functools import lru_cache
+from math import ceil, cos, dist, floor, inf, pi
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from rules.board.cells import Cells
+from rules.board.geometry import Box, Point, circle, rounded
+from rules.board.layout import MAN_CLEARANCE, Floats, Layout
+from rules.board.paths import Path, inches_until_within, tidied
+from rules.board.route_graph import Legs, corners_of, graph_of, legs_between
+
+SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
+WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one another share a graph
+CIRCLE_SIDES = 12
+WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the straight line is taken
+
+
+class Circle(NamedTuple):
+    centre: Point
+    radius: float
+
+
+class Going(Struct, frozen=True):
+    """All that differs between one walker and another on the same layout."""
+
+    clearance: float = MAN_CLEARANCE
+    tolls: tuple[tuple[str, float], ...] = ()  # for crossing a gate, by its id. Infinity bars it, and none is free
+    extras: tuple[tuple[str, float], ...] = ()  # what an inch costs beyond an inch, by kind of ground
+    circles: tuple[Circle, ...] = ()  # which its centre stays out of
+    explored: Cells | None = None  # if given, it turns only at corners in here
+
+
+class Route(NamedTuple):
+    path: Path
+    cost: float
+
+    def reversed(self) -> "Route":
+        return Route(self.path[::-1], self.cost)
+
+
+class Distances:
+    """The cheapest routes from one origin to everywhere. Making it is the search, and each route is then quick.
+
+    A route costs the same both ways, so those of many figures to one target come from the target's distances.
+    """
+
+    def __init__(self, layout: Layout, origin: Point, going: Going) -> None:
+        self.layout, self.origin, self.going = layout, origin, going
+        self.graph = graph_of(layout, going.clearance)
+        if going.circles:
+            self.graph = self.graph.with_corners(*_round_circles(going.circles))
+        self._prices = Prices(layout, going)
+        self._entry = self._way_in(origin)
+        count = len(self.graph.points)
+        self.costs = np.full(count, inf)  # of reaching each corner
+        if self._entry is None:
+            return
+        firsts, legs = self.graph.legs_from(self._entry)
+        batches = [*self.graph.links, (np.full(len(firsts), count), firsts, legs)]
+        one, other = np.concatenate([each[0] for each in batches]), np.concatenate([each[1] for each in batches])
+        weights = np.concatenate([self._prices.of(each[2]) for each in batches])
+        usable = np.isfinite(weights)
+        if going.explored is not None:
+            known = np.append(going.explored.contains_each(self.graph.points), True)
+            usable &= known[one] & known[other]
+        # SciPy takes a weight of 0 for no leg at all, and a leg that is split must not tie with the whole.
+        matrix = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
+        costs, self._previous = dijkstra(matrix, directed=False, indices=count, return_predecessors=True)
+        self.costs = costs[:count] + dist(origin, self._entry)
+
+    def route_to(self, goal: Point) -> Route | None:
+        """Return the cheapest route from the origin, or None. A big base stops short of a goal that is by a wall."""
+        best = self._prices.straight(self.origin, goal)
+        if best and best.cost <= dist(self.origin, goal) * (1 + WORTH_A_BEND):
+            return best
+        way_out = self._way_in(goal)
+        if self._entry is None or way_out is None:
+            return best
+        lasts, legs = self.graph.legs_from(way_out)
+        costs = np.append(self.costs[lasts] + self._prices.of(legs), inf)
+        ends = np.array([self._entry], float), np.array([way_out], float)
+        if self.graph.is_clear(*ends)[0]:
+            costs[-1] = dist(self.origin, self._entry) + self._prices.of(legs_between(self.layout, *ends))[0]
+        last = int(costs.argmin())
+        cost = float(costs[last]) + dist(way_out, goal)
+        if cost == inf or (best and best.cost <= cost * (1 + WORTH_A_BEND)):
+            return best
+        path = [*(self.path_to_corner(lasts[last]) if last < len(lasts) else (self.origin, self._entry)), way_out]
+        if self.going.clearance <= MAN_CLEARANCE:
+            path.append(goal)
+        return Route(self._without_side_steps(tidied((self.origin, *map(rounded, path[1:])))), cost)
+
+    def path_to_corner(self, corner: int) -> Path:
+        """Return the way from the origin to one of the graph's corners that can be reached."""
+        assert self._entry is not None
+        turns = []
+        while corner != len(self.costs):
+            x, y = self.graph.points[corner].tolist()
+            turns.append((x, y))
+            corner = self._previous[corner]
+        return (self.origin, self._entry, *reversed(turns))
+
+    def _way_in(self, point: Point) -> Point | None:
+        """Return the point or, if it is too near a wall for the graph, a place to which one steps from it."""
+        for place in self.graph.free_places_by(point):
+            if place == point or self._prices.of_leg(point, place) < inf:
+                return place
+        return None
+
+    def _without_side_steps(self, path: Path) -> Path:
+        """Leave out the step away from a wall at the start, or towards one at the end, if the path can do without."""
+        for index in (1, -2):
+            if len(path) > 2 and dist(*(path[:2] if index == 1 else path[-2:])) < self.going.clearance * 2.3:
+                before, turn, after = path[index - 1], path[index], path[index + 1]
+                direct = self._prices.straight(before, after)
+                if direct and direct.cost <= self._prices.of_leg(before, turn) + self._prices.of_leg(turn, after):
+                    path = (*path[:index], *path[index + 1 :])
+        return path
+
+
+class Prices:
+    """What legs cost one walker."""
+
+    def __init__(self, layout: Layout, going: Going) -> None:
+        self.layout, self.going = layout, going
+        tolls, extras = dict(going.tolls), dict(going.extras)
+        self._tolls = np.array([tolls.get(each, 0.0) for each in layout.gate_ids])
+        self._extras = np.array([extras.get(each, 0.0) for each in layout.grounds])
+
+    def of(self, legs: Legs) -> Floats:
+        """Return the cost of each leg, which is infinite where it is barred."""
+        costs: Floats = legs.lengths + legs.on_ground @ self._extras
+        np.add.at(costs, legs.at_gates[0], self._tolls[legs.at_gates[1]])
+        if self.going.circles:
+            costs[_meets_circles(legs, self.going.circles)] = inf
+        return costs
+
+    def of_leg(self, start: Point, end: Point) -> float:
+        return float(self.of(legs_between(self.layout, np.array([start], float), np.array([end], float)))[0])
+
+    def straight(self, start: Point, end: Point) -> Route | None:
+        """Return the straight line as a route, unless something bars it."""
+        if not self.layout.keeps_clear(start, end, self.going.clearance):
+            return None
+        cost = self.of_leg(start, end)
+        return Route(tidied((start, end)), cost) if cost < inf else None
+
+
+@lru_cache(maxsize=128)
+def distances_from(layout: Layout, origin: Point, going: Going) -> Distances:
+    """Return the `Distances` from a point, which are kept for whoever asks the same again."""
+    return Distances(layout, origin, going)
+
+
+def find_route(layout: Layout, start: Point, goal: Point, going: Going, detour: float = inf) -> Route | None:
+    """Return the cheapest route, or None if there is none that costs at most `detour` more than the distance.
+
+    Most circles are nowhere near the way, so each is reckoned with only once a route has run into it.
+    """
+    met: tuple[Circle, ...] = ()
+    while route := _search(layout, start, goal, replace(going, circles=met), dist(start, goal) + detour):
+        ahead = [
+            each for each in going.circles if each not in met and inches_until_within(route.path, *each) is not None
+        ]
+        if not ahead:
+            return route
+        met += _with_neighbours(ahead, [each for each in going.circles if each not in met])
+    return None
+
+
+def _with_neighbours(circles: list[Circle], others: list[Circle]) -> tuple[Circle, ...]:
+    """Return the circles, and those of the others that make one obstacle with them."""
+    found = list(circles)
+    for one in found:
+        found += [
+            each for each in others if dist(one.centre, each.centre) < one.radius + each.radius and each not in found
+        ]
+    return tuple(found)
+
+
+def _search(layout: Layout, start: Point, goal: Point, going: Going, most: float) -> Route | None:
+    if not (layout.size or going.circles):
+        return Route(tidied((start, goal)), dist(start, goal))
+    straight = Prices(layout, going).straight(start, goal)
+    if straight and straight.cost <= dist(start, goal) * (1 + WORTH_A_BEND):
+        return straight
+    margin = float(WINDOW_GRID)
+    while True:
+        part = window(layout, (start, goal), margin)
+        route = distances_from(part, start, going).route_to(goal)
+        outside = _least_by_way_of_outside(part.box, layout.box, start, goal)
+        if route and route.cost <= min(outside, most):
+            return route
+        if outside >= most:
+            return None
+        margin *= 2
+
+
+def window(layout: Layout, points: Path, margin: float) -> Layout:
+    """Return as much of a layout as lies within `margin` of the box round some points. A small one is kept whole."""
+    if layout.size <= SMALL_LAYOUT:
+        return layout
+    (xs, ys), (left, top, right, bottom) = zip(*points, strict=True), layout.box
+    box = (
+        max(floor((min(xs) - margin) / WINDOW_GRID) * WINDOW_GRID, left),
+        max(floor((min(ys) - margin) / WINDOW_GRID) * WINDOW_GRID, top),
+        min(ceil((max(xs) + margin) / WINDOW_GRID) * WINDOW_GRID, right),
+        min(ceil((max(ys) + margin) / WINDOW_GRID) * WINDOW_GRID, bottom),
+    )
+    if (box[2] - box[0]) * (box[3] - box[1]) > (right - left) * (bottom - top) / 2:
+        return layout
+    return _cropped(layout, box)
+
+
+@lru_cache(maxsize=64)
+def _cropped(layout: Layout, box: Box) -> Layout:
+    return layout.cropped(box, margin=2)
+
+
+def _least_by_way_of_outside(box: Box, whole: Box, start: Point, goal: Point) -> float:
+    """Return the least that a route could cost if it left the box: the distance to the goal's image in a side."""
+    least = inf
+    for side, (edge, limit) in enumerate(zip(box, whole, strict=True)):
+        if edge != limit:
+            image = (goal[0], 2 * edge - goal[1]) if side % 2 else (2 * edge - goal[0], goal[1])
+            least = min(least, dist(start, image))
+    return least
+
+
+def _round_circles(circles: tuple[Circle, ...]) -> tuple[Floats, Floats]:
+    """Return the corners of a polygon round each circle, less those that are inside another circle."""
+    outlines = (
+        circle(centre, 2 * (radius + 0.01) / cos(pi / CIRCLE_SIDES), CIRCLE_SIDES) for centre, radius in circles
+    )
+    points, sides = corners_of([np.array([*each, each[0]]) for each in outlines])
+    centres, radii = np.array([each.centre for each in circles]), np.array([each.radius for each in circles])
+    outside = (np.linalg.norm(points[:, None] - centres, axis=2) >= radii).all(axis=1)
+    return points[outside], sides[outside]
+
+
+def _meets_circles(legs: Legs, circles: tuple[Circle, ...]) -> np.ndarray:
+    """Return whether each leg comes inside any of the circles."""
+    centres, radii = np.array([each.centre for each in circles]), np.array([each.radius for each in circles])
+    (across, down), squares = (legs.ends - legs.starts).T[:, :, None], legs.lengths[:, None] ** 2
+    x, y = centres[:, 0] - legs.starts[:, :1], centres[:, 1] - legs.starts[:, 1:]
+    share = np.clip((x * across + y * down) / np.maximum(squares, 1e-12), 0, 1)
+    return np.asarray(((x - share * across) ** 2 + (y - share * down) ** 2 < radii**2).any(axis=1))
