@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from math import inf
+from threading import Lock
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -24,3 +25,21 @@ class Cache:
                 self._values.clear()
             value = self._values[key] = load()
         return value
+
+
+class RecentCache:
+    """Keeps the values that were last asked for. Threads that want the same one wait for a single loading of it."""
+
+    def __init__(self, max_size: int) -> None:
+        self._slots: dict[Hashable, tuple[Lock, Cache]] = {}  # the least recently used first
+        self._max_size = max_size
+        self._lock = Lock()
+
+    def __call__(self, key: Hashable, load: Callable[[], T]) -> T:
+        """Return the key's value, loading it if it is not there."""
+        with self._lock:
+            loading, value = self._slots[key] = self._slots.pop(key, None) or (Lock(), Cache())
+            if len(self._slots) > self._max_size:
+                del self._slots[next(iter(self._slots))]
+        with loading:
+            return value(key, load)

@@ -189,9 +189,28 @@ class Picture(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
-    content = models.BinaryField()  # WebP
+    content = models.BinaryField()  # WebP. For a map that was uploaded as tiles, only a small copy
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
 
     def __str__(self) -> str:
         return f"{self.width} × {self.height}"
+
+
+class Tile(models.Model):
+    """A square of a map's picture, at one level of its pyramid."""
+
+    picture = models.ForeignKey(Picture, models.CASCADE, related_name="tiles", db_index=False)
+    level = models.PositiveSmallIntegerField()
+    column = models.PositiveSmallIntegerField()
+    row = models.PositiveSmallIntegerField()
+    content = models.BinaryField()  # WebP
+    separable = models.BinaryField()  # at level 0, a copy from which parts can be cut without a trace of the rest
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["picture", "level", "row", "column"], name="one_tile_at_an_address")
+        ]
+
+    def __str__(self) -> str:
+        return f"tile {self.level}-{self.column}-{self.row}"

@@ -38,7 +38,7 @@ from rules.refusal import Refusal
 JobTask: TypeAlias = "Task[..., None]"
 
 MAX_WAITING = 50  # jobs for each person
-MAX_WAITING_BYTES = 1000 * 2**20
+MAX_WAITING_BYTES = 2000 * 2**20
 GONE = "What it was for has been deleted, or is no longer yours to change."
 
 

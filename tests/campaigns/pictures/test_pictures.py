@@ -67,8 +67,8 @@ def test_what_is_not_a_whole_picture_is_refused(content):
 
 
 def test_a_small_file_of_very_many_pixels_is_refused():
-    with pytest.raises(Refusal, match="52 million pixels"):
-        encode_picture(saved((8000, 7000), "PNG", "1"), 200)
+    with pytest.raises(Refusal, match="68 million pixels"):
+        encode_picture(saved((8300, 8300), "PNG", "1"), 200)
 
 
 @pytest.mark.parametrize(
