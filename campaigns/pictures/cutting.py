@@ -78,7 +78,7 @@ class _Cutter:
 
         In a JPEG with its colour at full resolution, each block of 8 by 8 pixels stands alone.
         """
-        options: dict[str, Any] = {"format": "JPEG", "quality": 85, "subsampling": "4:4:4", "optimize": True}
+        options: dict[str, Any] = {"format": "JPEG", "quality": 85, "subsampling": "4:4:4"}
         if self.pyramid.width * self.pyramid.height <= MAX_LOSSLESS_PIXELS:
             options = {"format": "WEBP", "lossless": True, "quality": 0, "method": 1}
         content = BytesIO()

@@ -56,6 +56,10 @@ def arguments_to_try(campaign, model):
         "ids": [all_keys],
         "keys": [all_keys],
         "key": [entry.key],
+        "picture_id": list(campaign.pictures.values_list("pk", flat=True)),
+        "level": [0, 1],
+        "column": [0],
+        "row": [0],
         "move": [1, 2],
         "cursor": [0, entry.pk - 3],
         "since": [an_hour_ago],
@@ -78,6 +82,7 @@ def described(row):
 def test_every_compiled_query_gives_the_rows_that_the_orm_does(db):
     campaign = played_sample(factories.UserFactory(), factories.UserFactory())
     OpenPage.objects.create(campaign_id=campaign.pk, member_id=campaign.members.first().pk, request=1, asked=b"\0")
+    campaign.pictures.first().tiles.create(level=0, column=0, row=0, content=b"tile", separable=b"copy")
     Session.objects.create(session_key="one", session_data="data", expire_date=timezone.now())
     queries = queries_of_the_product()
 
