@@ -28,12 +28,15 @@ class EncountersConfig(AppConfig):
         from encounters.models import Encounter, Figure, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
+        from encounters.state import drawings
+        from encounters.state.drawing_store import DrawingStore
 
         for module in self.entry_writers:
             import_module(module)
         register_store(
             "encounter", RowStore(Encounter, ground=attrgetter("stored.ground"), board=lambda ruleset: Board)
         )
+        register_store(drawings.STORE, DrawingStore())
         register_store("side", RowStore(Side, state=attrgetter("stored.side_state")))
         register_store("figure", RowStore(Figure, stance=attrgetter("stored.stance")))
         register_hook(charge_for_dealing)

@@ -33,7 +33,8 @@ class Encounter(models.Model):
     open_table = models.BooleanField(default=False)  # every figure in view has its card face up
     move = models.PositiveIntegerField(default=1)
     ground = models.JSONField()  # the rule set's state for the whole encounter
-    board = models.JSONField(default=dict)
+    board = models.JSONField(default=dict)  # its size and settings. What is drawn on it is in `Drawing` rows
+    drawing_edits = models.JSONField(null=True)  # the latest versions of those rows: see `state/drawing_store.py`
     map = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     numbers = models.JSONField(default=dict)  # the last number, and letter, given in each series of extras
     created_at = models.DateTimeField(default=timezone.now)
@@ -53,6 +54,32 @@ class Encounter(models.Model):
     @property
     def under_way(self) -> bool:
         return self.state in (State.RUNNING, State.PAUSED)
+
+
+class Drawing(models.Model):
+    """One thing that is drawn on an encounter's board, such as a wall."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="drawings", db_index=False)
+    key = models.CharField(max_length=64)  # the id of its feature
+    layer = models.BigIntegerField()  # higher ones lie on top
+    feature = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encounter", "key"], name="one_drawing_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class DrawingBatch(models.Model):
+    """Many changes to drawings, such as a map file's. Their entry only names the batch, so the log stays light."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="drawing_batches")
+    changes = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"
 
 
 class Side(models.Model):

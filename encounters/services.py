@@ -24,6 +24,7 @@ from encounters.play.outcomes import outcome_of
 from encounters.rehearsal.services import cancel, rehearsals_of
 from encounters.state.arrangement import PREPARE_ENTRY, Arrangement, open_arrangement
 from encounters.state.draft import Draft
+from encounters.state.history import table_as_prepared
 from encounters.state.numbering import last_numbers
 from encounters.state.table import Table
 from rules.dice.sources import RandomDice
@@ -56,9 +57,9 @@ def create(by: Member, key: UUID, name: str, party_id: UUID | None = None) -> En
 
 
 def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
-    """Copy an encounter into preparation.
+    """Copy an encounter into preparation, as it was prepared but with its present name and notes.
 
-    Extras are made anew from their types and keep their numbers. Whoever began hidden is hidden again.
+    Extras are made anew from their types and keep their numbers.
     """
 
     def decide(member: Member) -> Iterator[Outcome]:
@@ -67,10 +68,11 @@ def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
             raise NotFound
         old = table.encounter
         new = _new_encounter(member, f"{old.name[:73]} (copy)", notes=old.notes, open_table=old.open_table)
-        figures = _copy_sides_and_figures(table, new)
+        prepared = table_as_prepared(table)
+        figures = _copy_sides_and_figures(prepared, new)
         new.numbers = last_numbers(figures.values())
-        copy_board(table, new, figures)
         new.save()
+        copy_board(prepared, new, figures)
         yield _private_outcome(new, "{name} is being prepared")
 
     return _encounter_created_by(record(by, key, decide))
@@ -96,10 +98,10 @@ def _copy_sides_and_figures(table: Table, new: Encounter) -> dict[str, Figure]:
             side=sides[str(row.side_id)],
             position=position,
             presence=Presence.PRESENT,
-            hidden=bool(row.letter),
+            hidden=row.hidden,
             revealed=row.revealed,
             series=row.series,
-            number=0 if row.letter else row.number,
+            number=row.number,
             letter=row.letter,
             stance=as_json(stored.stance()),
         )

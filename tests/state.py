@@ -6,7 +6,7 @@ from campaigns.database.json_values import as_json
 from campaigns.journal.models import JournalPage
 from campaigns.models import Campaign, Entry, Invitation, Member
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
-from encounters.models import Encounter, Figure, Side, UnfinishedThrow
+from encounters.models import Drawing, Encounter, Figure, Side, UnfinishedThrow
 
 GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
 
@@ -18,6 +18,11 @@ def _rows(model):
 def game_state():
     """All that the log can change: by store, subject and field."""
     state = {model._meta.model_name: _rows(model) for model in GAME}
+    for encounter in state["encounter"].values():
+        del encounter["drawing_edits"]
+    state["drawing"] = {
+        (str(row.encounter_id), row.key): {"layer": row.layer, "feature": row.feature} for row in Drawing.objects.all()
+    }
     for store in ("kit", "stowed"):
         items = Item.objects.filter(stowed=store == "stowed")
         state[store] = {(str(item.owner_id or item.party_id), item.name): item.count for item in items}
@@ -36,7 +41,7 @@ def everything_stored():
 
 def fingerprint():
     """Changes with any row of the tables that `everything_stored` reads. Quick enough to follow every request."""
-    models = (*GAME, Item, Member, JournalPage, Invitation, UnfinishedThrow)
+    models = (*GAME, Drawing, Item, Member, JournalPage, Invitation, UnfinishedThrow)
     parts = [f"SELECT sum(hashtextextended(t::text, 0)) FROM {model._meta.db_table} t" for model in models]
     parts.append(f"SELECT sum(hashtextextended((id, undone)::text, 0)) FROM {Entry._meta.db_table}")
     with connection.cursor() as cursor:
@@ -50,3 +55,8 @@ def last_entry(**filters):
 
 def fresh(row):
     return type(row).objects.get(pk=row.pk)
+
+
+def drawings_of(encounter):
+    """As they are stored, the lowest first."""
+    return list(Drawing.objects.filter(encounter=encounter).order_by("layer").values_list("feature", flat=True))

@@ -213,23 +213,24 @@ def undo_entries(member: Member, entries: Sequence[Entry]) -> Iterator[Outcome]:
 def redo(by: Member, key: UUID, undo_id: UUID) -> list[Entry]:
     """Put back all that an undo took. If it was part of an overrule, the referee's outcome goes."""
 
-    def decide(member: Member) -> Iterator[Outcome]:
-        undo_entry = access_entry(member, undo_id)
-        if undo_entry.place is None or redoable_undo(undo_entry.place) != undo_entry:
-            raise Refusal("That can no longer be redone, because play has gone on.")
-        entries = list(member.campaign.entries.filter(uuid__in=undo_entry.data["turns"]).order_by("id"))
-        last = last_action(undo_entry.place)
-        overrule = [last] if last and last.pk > undo_entry.pk else []
-        run_undo_checks(member.campaign, overrule)
-        changes = [*inverse_of(overrule), *(change for each in entries for change in changes_of(each))]
-        Entry.objects.filter(pk=undo_entry.pk).update(undone=True)
-        main, *notes = _mark_and_report(REDO_ENTRY, changes, redone=entries, undone=overrule)
-        main.data["turns"].append(undo_entry.uuid)
-        yield from (main, *notes)
-        check_imported_changes(undo_entry, changes)
-
     with catching_bad_import(by.campaign_id, undo_id):
-        return record(by, key, decide)
+        return record(by, key, lambda member: redo_entries(member, access_entry(member, undo_id)))
+
+
+def redo_entries(member: Member, undo_entry: Entry) -> Iterator[Outcome]:
+    """Redo the entries that an undo took, unless play has gone on."""
+    if undo_entry.place is None or redoable_undo(undo_entry.place) != undo_entry:
+        raise Refusal("That can no longer be redone, because play has gone on.")
+    entries = list(member.campaign.entries.filter(uuid__in=undo_entry.data["turns"]).order_by("id"))
+    last = last_action(undo_entry.place)
+    overrule = [last] if last and last.pk > undo_entry.pk else []
+    run_undo_checks(member.campaign, overrule)
+    changes = [*inverse_of(overrule), *(change for each in entries for change in changes_of(each))]
+    Entry.objects.filter(pk=undo_entry.pk).update(undone=True)
+    main, *notes = _mark_and_report(REDO_ENTRY, changes, redone=entries, undone=overrule)
+    main.data["turns"].append(undo_entry.uuid)
+    yield from (main, *notes)
+    check_imported_changes(undo_entry, changes)
 
 
 def access_entry(member: Member, entry_id: UUID) -> Entry:

@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping
 
-from campaigns.database.json_values import as_json
 from encounters.models import Encounter, Figure
-from encounters.state.history import start_entry, table_after
+from encounters.state.arrangement import ARRANGE_ENTRY
+from encounters.state.drawing_store import copy_drawings
+from encounters.state.following import scratch_table
+from encounters.state.history import start_entry
 from encounters.state.table import Table
 
 
-def copy_board(table: Table, new: Encounter, figures: Mapping[str, Figure]) -> None:
-    """Give `new` the table's board, and its figures their places.
+def copy_board(prepared: Table, new: Encounter, figures: Mapping[str, Figure]) -> None:
+    """Give `new` the prepared table's board, and its figures their places.
 
-    The caller saves `new`. If the board had been laid by the start, it is copied as it was then: doors whole, traps
-    hidden and everyone in their place.
+    A board that was laid only during play is copied as the referee made it, without what figures have done on it.
     """
-    if start := start_entry(table.encounter):
-        at_the_start = table_after(table.encounter, start)
-        if at_the_start.board.laid:
-            table = at_the_start
-    ruleset = table.ruleset
+    table = prepared
+    if not prepared.board.laid and (start := start_entry(prepared.encounter)):
+        follower = scratch_table(prepared.encounter)
+        follower.wind_back(follower.entries_from(start.pk + 1).exclude(kind=ARRANGE_ENTRY.key).only("changes"))
+        table = follower.table
     new.board, new.map_id = table.encounter.board, table.encounter.map_id
-    new.ground = as_json(ruleset.board.ground_under(table.board, ruleset.stored.ground(), table.campaign.rules))
+    new.save(update_fields=["board", "map"])
+    copy_drawings(table.drawings, new)
     for old_id, figure in figures.items():
         old = table.rows[old_id]
         figure.at, figure.veiled = old.at, old.veiled and figure.hidden

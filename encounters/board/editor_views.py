@@ -16,7 +16,7 @@ from campaigns.pictures.forms import MAX_UPLOAD_BYTES
 from campaigns.web.access import campaign_view
 from campaigns.web.fragments import Region
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
-from encounters.board import services, setting_out
+from encounters.board import services, setting_out, undoing
 from encounters.board.drawing import emblem
 from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.jobs import lay_map
@@ -128,3 +128,10 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
         return no_content()
     context = {"title": drawn.name or kind.label, "form": form, "is_unrevealed_area": kind.key == UNREVEALED_AREA}
     return form_page(request, "encounters/board/feature.html", context)
+
+
+@campaign_view("referee", "POST")
+def turn_back(request: HttpRequest, member: Member, encounter_id: UUID, direction: undoing.Direction) -> HttpResponse:
+    """Undo or redo the latest change to the board."""
+    undoing.turn_back(member, request_key(request), encounter_id, direction)
+    return no_content()

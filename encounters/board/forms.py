@@ -12,8 +12,8 @@ from campaigns.pictures.forms import PictureField
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import NumberField, int_or_none
 from campaigns.web.questions import Questions
+from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES
 from encounters.board.moving import Drag
-from encounters.board.services import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES
 from encounters.play.offers import split_ids
 from rules.board.geometry import Point
 from rules.board.state import UNREVEALED_AREA, Feature

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
 from campaigns.pictures.services import EncodedPicture, store_picture
+from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_limits
 from encounters.state.arrangement import Arrangement, arrange
 from encounters.state.table import Table
 from rules.board.geometry import Box, Point, area, box_of, corners, lies_along, nearest, rounded
@@ -19,10 +20,6 @@ from rules.board.state import UNREVEALED_AREA, Board, Feature
 from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
-MAX_FEATURES = 200
-MAX_UNREVEALED_AREAS = 30
-MAX_POINTS = 150
-MIN_BOARD_INCHES, MAX_BOARD_INCHES = 4, 200
 DOOR_SNAP_INCHES = 0.4  # a door that is drawn this near a wall is set in it
 
 
@@ -65,6 +62,7 @@ def change_board(
             raise NotFound
         with updating_visibility(arrangement):
             board = change(arrangement)
+            check_limits(board, was=table.board)
             draft.set_board(table, board)
         ground = msgspec.convert(arrangement.encounter.ground, table.ruleset.stored.ground)
         ground = table.ruleset.board.ground_under(board, ground, table.campaign.rules, redrawn, renamed)
@@ -198,11 +196,6 @@ def draw(
 
     def change(arrangement: Arrangement) -> Board:
         board, kind = laid_board(arrangement.table), kind_of(arrangement.table, kind_key)
-        too_many_areas = kind.key == UNREVEALED_AREA and len(board.unrevealed_areas) >= MAX_UNREVEALED_AREAS
-        if len(board.features) >= MAX_FEATURES or too_many_areas:
-            raise Refusal(
-                f"A board holds {MAX_FEATURES} drawings, of which {MAX_UNREVEALED_AREAS} may be unrevealed areas."
-            )
         answers = {each.name: each.default for each in kind.questions} | values
         outline = _checked_outline(board, kind, points)
         feature = Feature(
@@ -210,7 +203,7 @@ def draw(
         )
         if kind.opens:
             feature = replace(feature, locked=kind.locked)
-        return _snap_doors_to_walls(arrangement.table, replace(board, features=(*board.features, feature)))
+        return _snap_doors_to_walls(arrangement.table, replace(board, features=(*board.features, feature)), feature)
 
     return change_board(by, key, encounter_id, "The referee draws on the board", change)
 
@@ -222,19 +215,20 @@ def reshape(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, points:
         table = arrangement.table
         board, was = laid_board(table), feature_of(table, feature_id)
         outline = _checked_outline(board, kind_of(table, was.kind), points)
-        return _snap_doors_to_walls(table, board.with_feature(replace(was, points=outline)))
+        now = replace(was, points=outline)
+        return _snap_doors_to_walls(table, board.with_feature(now), now)
 
     return change_board(by, key, encounter_id, "The referee moves something on the board", change)
 
 
-def _snap_doors_to_walls(table: Table, board: Board) -> Board:
-    """Set each door that is drawn roughly along a wall exactly in it, so that it makes a doorway."""
+def _snap_doors_to_walls(table: Table, board: Board, drawn: Feature) -> Board:
+    """Set a door that lies roughly along a wall exactly in it, if either is the one just `drawn`."""
     kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
-    walls = [
-        feature for feature in board.features if kinds[feature.kind].stops_movement and not kinds[feature.kind].opens
-    ]
+    lines = board.lines if kinds[drawn.kind].opens else (drawn,)
+    walls = [each for each in lines if kinds[each.kind].stops_movement and not kinds[each.kind].opens]
     segments = [segment for wall in walls for segment in wall.segments]
-    doors = [feature for feature in board.features if kinds[feature.kind].opens and len(feature.points) == 2]
+    lines = (drawn,) if kinds[drawn.kind].opens else board.lines
+    doors = [each for each in lines if kinds[each.kind].opens and len(each.points) == 2]
     for door in doors:
         wall = next((each for each in segments if lies_along(door.segments[0], each, DOOR_SNAP_INCHES)), None)
         if wall and not lies_along(door.segments[0], wall):

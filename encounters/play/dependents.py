@@ -16,7 +16,9 @@ from campaigns.log.undoing import MAX_AT_ONCE, TOO_MANY, changes_of
 from campaigns.models import Campaign, Entry
 from encounters.models import Encounter
 from encounters.play.resolving_again import action_of, resolves_the_same
+from encounters.state import drawings
 from encounters.state.arrangement import ARRANGE_ENTRY
+from encounters.state.drawing_store import single_changes
 from encounters.state.following import scratch_table
 from encounters.state.table import Table
 from rules.interface.board import Step
@@ -57,7 +59,7 @@ def dependents(
     any_under_way = any(trial.under_way for trial in trials.values())
     entries = {entry for trial in trials.values() for entry in trial.entries}
     for entry in sorted(entries, key=lambda each: each.pk):
-        changes = changes_of(entry)
+        changes = _single_changes_of(entry)
         addresses = _addresses_set(changes)
         clashes = not written.isdisjoint(addresses)
         if entry.pk in ids or entry.pk in taken:
@@ -75,6 +77,12 @@ def dependents(
         for trial in trials.values():
             trial.advance(entry, changes, taken=goes)
     return [entry for pk, entry in sorted(taken.items()) if pk not in ids]
+
+
+def _single_changes_of(entry: Entry) -> list[Change]:
+    """Return an entry's changes, with any batch of drawings opened."""
+    changes = changes_of(entry)
+    return [*(each for each in changes if each.store != drawings.STORE), *single_changes(changes)]
 
 
 def _encounters_affected(campaign: Campaign, targets: Sequence[Entry]) -> Iterable[Encounter]:
@@ -114,7 +122,7 @@ class Trial:
             return self._taken_here is not None
         if clashes or _rests_on_setup(self._taken_here or (), addresses):
             return True
-        if was.encounter.move != would_be.encounter.move != entry.move:
+        if was.encounter.move != would_be.encounter.move != entry.move and not _is_board_edit(entry, changes):
             return True
         named = [each for each in map(str, entry.subjects) if each in was.rows]
         named += [figure_id for figure_id, row in was.rows.items() if row.pk in entry.subjects]
@@ -146,7 +154,9 @@ def _addresses_set(changes: Iterable[Change]) -> set[Address]:
     """Return what the changes set. A count that is added to is left out, since sums can be taken back in any order."""
     addresses: set[Address] = set()
     for change in changes:
-        if isinstance(change, Set):
+        if isinstance(change, Set) and change.store == drawings.STORE:
+            addresses.add((change.store, change.subject, drawings.drawing_id(change)))
+        elif isinstance(change, Set):
             field = change.store, change.subject, change.field
             within_list = [(*field, item_id) for item_id in changed_ids(change.before, change.after)]
             addresses.update(within_list or [field])
@@ -180,7 +190,12 @@ def _rests_on_setup(taken: Collection[Address], addresses: Collection[Address]) 
 
 def _moves_anything(addresses: Collection[Address]) -> bool:
     """Return whether a figure's place, or anything of the board, is among the addresses."""
-    return any(field == "at" or field.startswith("board.") for _, field in _fields(addresses))
+    return any(field == "at" or drawings.is_of_board(store, field) for store, field in _fields(addresses))
+
+
+def _is_board_edit(entry: Entry, changes: Sequence[Change]) -> bool:
+    """Return whether an entry is the referee's drawing or laying of the board, which belongs to no one move."""
+    return entry.kind == ARRANGE_ENTRY.key and any(drawings.is_of_board(each.store, each.field) for each in changes)
 
 
 def _presence_and_hiding(table: Table, figure_id: str) -> tuple[str, bool]:

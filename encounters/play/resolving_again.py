@@ -11,6 +11,7 @@ from campaigns.database.json_values import as_json
 from campaigns.log.lists import by_id
 from campaigns.models import Entry
 from encounters.state.table import Table
+from rules.board.state import Board
 from rules.dice.sources import Face, KeptDice, TypedDice
 from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import Ruling
@@ -60,6 +61,8 @@ def _result(entry: Entry, command: Action, scene: AnyScene) -> object:
     play = resolve(command, scene, KeptDice(faces_of(entry), TypedDice()), verdicts)
     after = play.scene
     effects = dict(_differences(_surroundings(scene), _surroundings(after)))
+    if after.board is not scene.board:
+        effects |= _differences(*_changed_parts(scene.board, after.board), "board")
     for figure_id in play.touched:
         old, new = scene[figure_id], after[figure_id]
         effects |= _differences(as_json(replace(old, kit={})), as_json(replace(new, kit={})), figure_id)
@@ -70,7 +73,18 @@ def _result(entry: Entry, command: Action, scene: AnyScene) -> object:
 
 
 def _surroundings(scene: AnyScene) -> Any:
-    return as_json({"sides": scene.sides, "ground": scene.ground, "board": scene.board})
+    return as_json({"sides": scene.sides, "ground": scene.ground})
+
+
+def _changed_parts(before: Board | None, after: Board | None) -> Any:
+    """Return two boards as they are stored, without the drawings that they share."""
+    assert before
+    assert after
+    shared = set(map(id, before.features)) & set(map(id, after.features))
+    return [
+        as_json(replace(board, features=tuple(each for each in board.features if id(each) not in shared)))
+        for board in (before, after)
+    ]
 
 
 def _differences(before: Any, after: Any, *path: str) -> Iterator[tuple[tuple[str, ...], object]]:

@@ -7,6 +7,7 @@ import msgspec
 
 from campaigns.access import require_referee
 from campaigns.database.json_values import as_json
+from campaigns.log.changes import Change
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import story_from
@@ -19,6 +20,7 @@ from characters.showing import as_figure
 from encounters.models import Encounter, Figure, Presence, Side, State
 from encounters.state import numbering
 from encounters.state.draft import Draft
+from encounters.state.drawings import is_of_board
 from encounters.state.table import Table
 from rules.dice.sources import RandomDice
 from rules.engine.explain import Line, Throw
@@ -29,8 +31,14 @@ from rules.text.folding import name_key
 
 ARRANGE_ENTRY = EntryKind("arrange", LogFilter.STAGING)
 PREPARE_ENTRY = EntryKind("prepare", filter=None, final=True)  # put right on the encounter's own page
+EDITOR_STEP = "editor"  # in the data of an entry that the board's editor can turn back: "edit", "undo" or "redo"
 
 MAX_FIGURES = 300
+
+
+def is_laying_out(change: Change) -> bool:
+    """Return whether a change is to the board, or to a figure's place on it."""
+    return is_of_board(change.store, change.field) or (change.store, change.field) == ("figure", "at")
 
 
 class Arrangement:
@@ -56,7 +64,8 @@ class Arrangement:
         """Return what is to be recorded: a secret entry in preparation, and an action of this kind in play."""
         story = story_from([*self.lines, *self.details], self.table.cast())
         if self.preparing:
-            return Outcome(PREPARE_ENTRY, story.secret(), self.draft.changes, self.encounter.pk)
+            data = {EDITOR_STEP: "edit"} if any(map(is_laying_out, self.draft.changes)) else {}
+            return Outcome(PREPARE_ENTRY, story.secret(), self.draft.changes, self.encounter.pk, data=data)
         return Outcome(kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True)
 
     def side(self, side_id: object) -> Side:
@@ -140,8 +149,9 @@ class Arrangement:
         if not self.preparing:
             self.draft.set(row.character, engaged_in=None)
             self._withdraw(row)
-        elif row.number == self.encounter.numbers.get(row.series):  # the last one's number is free again
-            numbering.give_up_number(self.draft, self.encounter, row, [])
+        else:
+            numbering.give_up_number(self.draft, self.encounter, row, list(self.table.rows.values()))
+            numbering.give_up_letter(self.draft, self.encounter, row, list(self.table.rows.values()))
         self.draft.set(row, presence=Presence.ABSENT if self.preparing else Presence.LEFT)
         self.say("{who} leaves", row)
 
@@ -188,7 +198,7 @@ class Arrangement:
     def _come_into_view(self, row: Figure) -> None:
         numbering.give_number(self.draft, self.encounter, row)
         if self.preparing:
-            self.draft.set(row, letter=0)
+            numbering.give_up_letter(self.draft, self.encounter, row, list(self.table.rows.values()))
 
     def _withdraw(self, row: Figure) -> None:
         """Take a figure out of any melee."""

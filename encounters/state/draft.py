@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
-from campaigns.log.changes import Change, Set, column_changes, json_changes
+from campaigns.log.changes import Change, Set, column_changes, json_changes, write
+from encounters.state.drawing_store import as_logged
 from rules.board.state import Board
 
 if TYPE_CHECKING:
@@ -40,8 +41,21 @@ class Draft:
         setattr(row, column, as_json(struct))
 
     def set_board(self, table: "Table", board: Board) -> None:
-        """Make this the table's board."""
-        self.rewrite(table.encounter, "board", board)
+        """Make this the table's board, with a change for each setting and each drawing that differs."""
+        if board is not table.board:
+            self.rewrite(table.encounter, "board", replace(board, features=()))
+            self.change_drawings(table, table.drawings.changes_to(board.features, table.encounter.pk))
+
+    def change_drawings(self, table: "Table", changes: list[Set]) -> None:
+        """Make ready-made changes to the table's drawings."""
+        if changes:
+            table.drawings = table.drawings.after(changes)
+            self.add(*as_logged(table.encounter, changes))
+
+    def make(self, row: Model, change: Set) -> None:
+        """Make a ready-made change to a row."""
+        write(row, change)
+        self._keep(change)
 
     def add(self, *changes: Change) -> None:
         """Include ready-made changes. These are not made on the loaded rows."""

@@ -11,6 +11,8 @@ from campaigns.log.undoing import UNDO_AND_REDO_KEYS, inverse_of
 from campaigns.models import Entry
 from characters.models import Character
 from encounters.models import Encounter, Figure
+from encounters.state import drawings
+from encounters.state.drawing_store import single_changes
 from encounters.state.table import Table
 
 
@@ -29,8 +31,10 @@ class Follower:
     def follow(self, changes: Iterable[Change]) -> None:
         """Make the changes in memory. A value that a `Draft` has already set comes to no harm by being set again."""
         changed: set[str] = set()
-        renamed = False
+        renamed, to_drawings = False, []
         for change in changes:
+            if change.store == drawings.STORE and change.subject == str(self.table.encounter.pk):
+                to_drawings.append(change)
             store = "character" if change.store == "kit" else change.store
             row = self._rows.get((store, change.subject))
             if row is None:
@@ -45,6 +49,8 @@ class Follower:
                 changed.add(str(row.pk))
             if change.field == "numbers":  # a figure shows its number only once there is a second of its kind
                 renamed = True
+        if to_drawings:
+            self.table.drawings = self.table.drawings.after(single_changes(to_drawings), strict=False)
         self.table.sides = {str(side.pk): side for side in self._sides if not side.removed}
         self.table.read_again(self.table.rows if renamed else changed)
 

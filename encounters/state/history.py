@@ -33,3 +33,9 @@ def table_after(encounter: Encounter, entry: Entry) -> Table:
     follower = scratch_table(encounter)
     follower.wind_back(follower.entries_from(entry.pk + 1).only("changes"))
     return follower.table
+
+
+def table_as_prepared(table: Table) -> Table:
+    """Return the table as it stood at the start, or the table itself if it has not started."""
+    start = start_entry(table.encounter)
+    return table_after(table.encounter, start) if start else table

@@ -63,13 +63,25 @@ def give_up_number(draft: Draft, encounter: Encounter, figure: Figure, others: l
 
     This is only for preparation, before any player has seen a number.
     """
-    if number := figure.number:
-        draft.set(figure, number=0)
+    _close_gap(draft, encounter, figure, others, "number", figure.series)
+
+
+def give_up_letter(draft: Draft, encounter: Encounter, figure: Figure, others: list[Figure]) -> None:
+    """Take a figure's letter away, as `give_up_number` does its number."""
+    _close_gap(draft, encounter, figure, others, "letter", LETTERS + figure.series)
+
+
+def _close_gap(
+    draft: Draft, encounter: Encounter, figure: Figure, others: list[Figure], column: str, counter: str
+) -> None:
+    """Clear the figure's `column`. `counter` is the key of `Encounter.numbers` that counts those given."""
+    given = getattr(figure, column)
+    draft.set(figure, **{column: 0})
+    if given and figure.series:
         for other in others:
-            if other.series == figure.series and other.number > number:
-                draft.set(other, number=other.number - 1)
-        if figure.series:
-            draft.set(encounter, numbers={**encounter.numbers, figure.series: encounter.numbers[figure.series] - 1})
+            if other.series == figure.series and getattr(other, column) > given:
+                draft.set(other, **{column: getattr(other, column) - 1})
+        draft.set(encounter, numbers={**encounter.numbers, counter: encounter.numbers[counter] - 1})
 
 
 def _take_next(draft: Draft, encounter: Encounter, series: str) -> int:

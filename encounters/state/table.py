@@ -21,6 +21,7 @@ from characters.showing import as_figure
 from encounters.access import access_encounter
 from encounters.models import Encounter, Figure, Presence, State, UnfinishedThrow
 from encounters.state import loading
+from encounters.state.drawing_store import drawings_of
 from encounters.state.numbering import make_distinct, name_of
 from rules.board.state import Board
 from rules.engine.actions import Action, Due
@@ -35,6 +36,7 @@ class Table:
         self.encounter, self.campaign = encounter, encounter.campaign
         self.ruleset = self.campaign.ruleset
         self.between_fights = encounter.state == State.BETWEEN
+        self.drawings = drawings_of(encounter)
         self.sides = {str(side.pk): side for side in loading.sides(encounter.pk)}
         if self.between_fights:
             self._seat_newcomers()
@@ -89,7 +91,8 @@ class Table:
 
     @property
     def board(self) -> Board:
-        return msgspec.convert(self.encounter.board, Board)
+        """The board as it now stands. Until it changes, every request of a process gets the same object."""
+        return self.drawings.board(self.encounter.board)
 
     def figures_in_unrevealed_areas(self) -> set[str]:
         board = self.board

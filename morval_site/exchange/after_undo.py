@@ -12,6 +12,7 @@ from campaigns.log.changes import Change, Set
 from campaigns.log.imported import damaged_log_refusal
 from campaigns.models import Campaign
 from characters.models import Item
+from encounters.state import drawings
 from morval_site.exchange import playable
 from morval_site.exchange.archive import Damaged
 from morval_site.exchange.entries import KITS, STORES
@@ -26,7 +27,7 @@ def check_changed(campaign: Campaign, changes: Sequence[Change]) -> None:
     connection.check_constraints()
     subjects: defaultdict[str, set[str]] = defaultdict(set)
     for change in changes:
-        subjects[change.store].add(change.subject)
+        subjects["encounter" if change.store == drawings.STORE else change.store].add(change.subject)
     try:
         _check_status_numbers(campaign, changes)
         _check_shapes(campaign, subjects)

@@ -19,7 +19,7 @@ from campaigns.models import Campaign, Picture
 from campaigns.pictures.services import MAX_KEPT_BYTES
 from rules.refusal import Refusal
 
-VERSION = 1
+VERSION = 2
 MB = 2**20
 MAX_BYTES = 500 * MB
 MAX_UNPACKED_BYTES = 1500 * MB

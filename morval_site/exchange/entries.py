@@ -12,6 +12,8 @@ from campaigns.log.changes import Add, Change
 from campaigns.log.kinds import declared_kinds
 from campaigns.log.story import Story
 from campaigns.models import Entry, Member, Picture
+from encounters.models import DrawingBatch
+from encounters.state import drawings
 from morval_site.exchange.archive import from_newer_morval
 from morval_site.exchange.ids import Id
 from morval_site.exchange.shapes import Difference, ItemName, shape_of
@@ -22,7 +24,8 @@ from rules.interface.ruleset import RuleSet
 MAX_SENTENCE_LENGTH = 100_000
 KITS = ("kit", "stowed")
 # The models that a change may name, and the columns that none may.
-STORES = {table_name(model): model for model in EXPORTED if not is_numbered(model) and model not in (Member, Picture)}
+NEVER_CHANGED = (Member, Picture, DrawingBatch)
+STORES = {table_name(model): model for model in EXPORTED if not is_numbered(model) and model not in NEVER_CHANGED}
 FIXED_COLUMNS = ("id", "campaign_id", "ruleset_key", "created_at")
 
 
@@ -48,6 +51,14 @@ def check_entry(entry: Any, ruleset: RuleSet) -> None:
         for ruling in data.rulings:
             for verdict in (ruling.verdict, *ruling.among):
                 _checked_slots(verdict.text, ["who"])
+
+
+def check_batch(batch: Any, ruleset: RuleSet) -> None:
+    """Raise ValueError unless each change in a batch is to one drawing of the batch's encounter."""
+    for change in batch.changes:
+        if (change.store, change.subject) != (drawings.STORE, batch.encounter_id) or change.field == drawings.BATCH:
+            raise ValueError("a batch holds a change that is not to one of its drawings.")
+        _check_change(change, ruleset)
 
 
 def check_command(action: str, command: Mapping[str, Any], ruleset: RuleSet) -> None:
@@ -103,6 +114,8 @@ def _check_change(change: Change, ruleset: RuleSet) -> None:
 def _target_shape(store: str, field: str, ruleset_key: str) -> tuple[Any, bool]:
     """Return the shape of the value that a change names, and whether it can be added to."""
     name, _, key = field.partition(".")
+    if store == drawings.STORE:
+        return Id | None if field == drawings.BATCH else drawings.shape_of_value(key), False
     column = columns(STORES[store]).get(name) if store in STORES and name not in FIXED_COLUMNS else None
     if column:
         shape = shape_of(column, ruleset_key)

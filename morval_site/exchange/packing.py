@@ -12,7 +12,7 @@ from campaigns.database.json_values import as_json
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Artefact, Character, Item
 from encounters import services
-from encounters.models import Encounter, Figure, Side
+from encounters.models import Drawing, Encounter, Figure, Side
 from morval_site.exchange import archive
 from morval_site.exchange.tables import Row, columns, table_name
 from rules.interface.borrowing import Borrowing, Json, linked_keys
@@ -41,8 +41,9 @@ def export_encounter(by: Member, encounter_id: UUID, file: IO[bytes]) -> None:
         for side in sides:
             if side.leader_id not in characters:
                 side.leader_id = None
+        drawings = list(copy.drawings.order_by("layer"))
         transaction.set_rollback(True)
-    tables: dict[type[Model], Sequence[Any]] = {Encounter: [copy], Side: sides, Figure: kept}
+    tables: dict[type[Model], Sequence[Any]] = {Encounter: [copy], Drawing: drawings, Side: sides, Figure: kept}
     _write(file, "encounter", by.campaign, list(characters.values()), tables)
 
 

@@ -16,7 +16,8 @@ from characters.amendments.approval import figure_if_approved, intent_of
 from characters.amendments.intent import describe
 from characters.models import Character, Proposal
 from characters.showing import as_figure, show_character
-from encounters.board.services import MAX_BOARD_INCHES, MAX_FEATURES, MAX_POINTS, MIN_BOARD_INCHES, kind_of
+from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_imported
+from encounters.board.services import kind_of
 from encounters.board.showing import board_regions
 from encounters.models import Encounter, Presence, State
 from encounters.play.real_dice import next_die
@@ -101,8 +102,7 @@ def _check_table(table: Table) -> None:
     board = table.board
     if not MIN_BOARD_INCHES <= min(board.width, board.height) <= max(board.width, board.height) <= MAX_BOARD_INCHES:
         raise Refusal(f"its board must measure from {MIN_BOARD_INCHES} to {MAX_BOARD_INCHES} inches.")
-    if len(board.features) > MAX_FEATURES:
-        raise Refusal(f"its board has more than {MAX_FEATURES} drawings.")
+    check_imported(board)
     for feature in board.features:
         min_points = {"spot": 1, "area": 3}.get(feature.shape, 2)
         if (

@@ -13,10 +13,10 @@ from django.db.models import Model
 from campaigns.jobs.progress import with_progress
 from campaigns.models import Campaign, Entry, Member, Picture
 from campaigns.pictures.services import MAX_BYTES_PER_CAMPAIGN, MAX_KEPT_BYTES, EncodedPicture, read_exported_picture
-from encounters.models import UnfinishedThrow
+from encounters.models import Drawing, DrawingBatch, UnfinishedThrow
 from morval_site.exchange import archive
 from morval_site.exchange.archive import Damaged, Kind, from_newer_morval
-from morval_site.exchange.entries import check_command, check_entry
+from morval_site.exchange.entries import check_batch, check_command, check_entry
 from morval_site.exchange.ids import FreshIds, Id
 from morval_site.exchange.shapes import row_shape
 from morval_site.exchange.tables import EXPORTED, Row, columns, is_numbered, table_name
@@ -99,6 +99,10 @@ class ImportFile:
                 values[name] = when
         if model is Entry:
             check_entry(checked, self.ruleset)
+        elif model is DrawingBatch:
+            check_batch(checked, self.ruleset)
+        elif model is Drawing and checked.key != checked.feature.id:
+            raise ValueError("its key is not its feature's id.")
         elif model is UnfinishedThrow:
             check_command(checked.action, checked.command, self.ruleset)
         return values

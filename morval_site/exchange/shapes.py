@@ -9,14 +9,14 @@ from django.db import connection, models
 from django.db.models import Model
 from msgspec import Meta, Struct, defstruct
 
-from campaigns.log.changes import Change
+from campaigns.log.changes import Change, Set
 from campaigns.log.story import Story
 from characters.goods.holders import MAX_COINS
 from characters.market.baskets import Basket
 from morval_site.exchange.ids import Id
 from morval_site.exchange.tables import Column, columns, table_name
 from rules.board.geometry import Point
-from rules.board.state import Board
+from rules.board.state import Board, Feature
 from rules.dice.sources import Die, Face
 from rules.engine.explain import Ruling
 from rules.interface.calendar import Calendar
@@ -63,6 +63,9 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "encounter.ground": ruleset.stored.ground,
         "encounter.numbers": dict[str, Count],
         "encounter.board": Board,
+        "drawing.feature": Feature,
+        "drawing.layer": Annotated[int, Meta(ge=0, le=2**53)],
+        "drawingbatch.changes": list[Set],
         "side.allies": list[Id],
         "side.state": ruleset.stored.side_state,
         "figure.stance": ruleset.stored.stance,

@@ -9,7 +9,7 @@ from django.db.models import AutoField, Field, Model, Q, QuerySet
 from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
-from encounters.models import Encounter, Figure, Side, UnfinishedThrow
+from encounters.models import Drawing, DrawingBatch, Encounter, Figure, Side, UnfinishedThrow
 
 Row = dict[str, Any]
 Column: TypeAlias = "Field[Any, Any]"
@@ -32,6 +32,8 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Deal: ("merchant__campaign",),
     Hire: ("character__campaign",),
     Encounter: ("campaign",),
+    Drawing: ("encounter__campaign",),
+    DrawingBatch: ("encounter__campaign",),
     Side: ("encounter__campaign",),
     Figure: ("encounter__campaign",),
     UnfinishedThrow: ("encounter__campaign",),
@@ -60,6 +62,8 @@ LEFT_OUT = {
     "campaigns.journalpage.open_words": "It is made again from the text.",
     "campaigns.entry.id": "The order of the rows says all that it does.",
     "characters.item.id": "Nothing refers to it.",
+    "encounters.drawing.id": "Nothing refers to it.",
+    "encounters.encounter.drawing_edits": "It only tells this server's caches what has changed.",
 }
 # A member's places in the log. In a file, each is the number of entries up to there.
 BOOKMARKS = ("seen_until", "shown_until")

@@ -19,9 +19,10 @@ from campaigns.models import Campaign, Entry, Member
 from campaigns.pictures.services import EncodedPicture, store_picture
 from characters.cards.services import Newcomer, create_character
 from characters.models import Artefact, Character, Item
-from encounters.models import Encounter, Figure, Presence, Side, State
+from encounters.models import Drawing, Encounter, Figure, Presence, Side, State
 from encounters.play.figures import MAX_SIDES
 from encounters.state.arrangement import PREPARE_ENTRY
+from encounters.state.old_boards import adopt_drawings
 from morval_site.exchange import playable
 from morval_site.exchange.archive import Damaged
 from morval_site.exchange.packing import printed_in_use
@@ -160,6 +161,8 @@ class _Unpacking:
         encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
         encounter.map_id = self._stored_picture_id(encounter.map_id)
         encounter.save(force_insert=True)
+        Drawing.objects.bulk_create(source.rows(Drawing))
+        adopt_drawings(campaign.encounters.filter(pk=encounter.pk), Entry.objects.none(), Drawing)
         for character in self.characters:
             if character.role == Character.Role.EXTRA:
                 fresh = {"role": character.role, "name": character.name, "status": as_json(ruleset.stored.status())}

@@ -17,6 +17,8 @@ from campaigns.log.recording import append
 from campaigns.models import Campaign, Entry, Member, Picture, Role
 from campaigns.not_found import get_or_not_found
 from campaigns.people.services import invite_to_seat
+from encounters.models import Drawing
+from encounters.state.old_boards import adopt_drawings
 from morval_site.exchange import archive, playable
 from morval_site.exchange.reading import ImportFile, all_or_nothing
 from morval_site.exchange.tables import BOOKMARKS, EXPORTED, Row, campaign_rows, columns, rows_of, table_name
@@ -68,6 +70,7 @@ def import_campaign(user: Any, key: UUID, file: IO[bytes], *, as_exporter: bool)
         for model in EXPORTED:
             if model not in (Campaign, Picture, JournalPage):
                 _insert_rows(model, source)
+        adopt_drawings(campaign.encounters.all(), campaign.entries.all(), Drawing)
         _save_pages(source)
         _save_pictures(source, campaign)
         connection.check_constraints()

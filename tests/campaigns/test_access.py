@@ -12,7 +12,7 @@ from tests import factories
 from tests.campaigns.journal.writing import illustrated_page
 from tests.driver import Person
 from tests.rehearsals import finished_rehearsal
-from tests.state import everything_stored, last_entry
+from tests.state import drawings_of, everything_stored, last_entry
 
 OUTSIDE_CAMPAIGNS = {
     "anyone": {"sign-in", "sign-out", "first-account", "demo", "join", "forgotten", "reset"},
@@ -48,7 +48,7 @@ ACCESS = {
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         export-campaign export-types export-encounter share delete-campaign
-        board board-stream draw feature set-out
+        board board-stream draw feature set-out board-undo board-redo
     """.split(),  # noqa: SIM905
 }
 
@@ -101,7 +101,7 @@ def furnish(referee):
         "rehearsal_id": finished_rehearsal(encounter).pk,
         "number": 2,
         "which": "worst",
-        "feature_id": UUID(encounter.board["features"][0]["id"]),
+        "feature_id": UUID(drawings_of(encounter)[0]["id"]),
         "section": "options",
         "key": "melee",
     }
@@ -162,7 +162,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
-    referees |= {"draw", "set-out", "change-selected"}
+    referees |= {"draw", "set-out", "board-undo", "board-redo", "change-selected"}
     posted |= {"leave", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())

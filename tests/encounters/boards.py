@@ -3,11 +3,15 @@
 import html
 import re
 from io import BytesIO
+from uuid import uuid4
 
+from msgspec.structs import replace
 from PIL import Image
 
+from encounters.board.services import change_board
+from rules.board.state import Feature
 from tests.campaigns.jobs.running import run_tasks
-from tests.state import fresh
+from tests.state import drawings_of, fresh
 
 RED, GREEN = (220, 20, 20), (20, 200, 20)
 
@@ -39,7 +43,23 @@ def shows_red(person, url):
 
 def draw(referee, encounter, kind, points):
     assert referee.post("draw", encounter, kind=kind, points=points).status == 204
-    return fresh(encounter).board["features"][-1]["id"]
+    return drawings_of(encounter)[-1]["id"]
+
+
+def walls(count, kind="inner_wall"):
+    """So many short walls, in rows along the bottom of a board."""
+    starts = [(1 + index % 100 / 4, 15 + index // 100 / 20) for index in range(count)]
+    return tuple(
+        Feature(str(uuid4()), kind, "line", ((x, y), (x + 0.2, y)), values={"strength": 12}) for x, y in starts
+    )
+
+
+def redraw(member, encounter, features):
+    """Replace all that is drawn in one entry, as a map file does."""
+    [entry] = change_board(
+        member, uuid4(), encounter.pk, "A map", lambda it: replace(it.table.board, features=features)
+    )
+    return entry
 
 
 def put(referee, encounter, who, point):

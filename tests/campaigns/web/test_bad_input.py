@@ -10,7 +10,7 @@ from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
 from tests.driver import Form
 from tests.factories import NED, InvitationFactory, MerchantFactory, TypeFactory
-from tests.state import fingerprint, fresh, last_entry
+from tests.state import drawings_of, fingerprint, last_entry
 
 TRIES = 2  # for each field; the bad values go round, so each meets fields of every kind
 
@@ -141,7 +141,7 @@ def test_the_board(referee, player, fight, will):
     referee.post("board", fight, width=20, height=20)
     referee.post("set-out", fight, who=will, points="5 5")
     referee.post("draw", fight, kind="door", points="1 1,2 1")
-    door = fresh(fight).board["features"][0]["id"]
+    door = drawings_of(fight)[0]["id"]
     survives(referee.form("draw", fight), table, kind="ford", points="1 1,5 1,5 5")
     survives(referee.form("set-out", fight), table, who="rest", points="9 9")
     survives(referee.get("feature", fight, door).form("strength"), table)

@@ -11,6 +11,7 @@ from rules.interface.board import BoardRules
 from rules.registry import RULE_SETS
 from tests import factories
 from tests.encounters.boards import drag, draw, put, tokens, upload_map
+from tests.state import drawings_of
 
 
 def test_a_copy_has_the_board_as_it_was_at_the_start(referee, player, laid, will):
@@ -19,12 +20,13 @@ def test_a_copy_has_the_board_as_it_was_at_the_start(referee, player, laid, will
     draw(referee, laid, "door", "8 1,8 3")
     factories.start(referee.member, laid)
     figures = list(laid.figures.values_list("at", "hidden", "veiled"))
+    drawn = drawings_of(laid)
     drag(player, laid, will, "6 6")
     referee.post("feature", laid, unrevealed, rub_out="yes")
     referee.post("encounter-step", laid, step="copy")
     copy = Encounter.objects.get(name="The Ford (copy)")
 
-    assert (copy.board, copy.map_id, copy.ground) == (laid.board, laid.map_id, laid.ground)
+    assert (copy.board, copy.map_id, drawings_of(copy)) == (laid.board, laid.map_id, drawn)
     assert list(copy.figures.values_list("at", "hidden", "veiled")) == figures
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.encounters.boards import drag, draw, put
-from tests.state import fresh, last_entry
+from tests.state import drawings_of, fresh, last_entry
 
 
 def test_a_door_keeps_its_damage_when_opened_and_takes_a_new_strength(referee, field):
@@ -19,7 +19,7 @@ def test_a_door_keeps_its_damage_when_opened_and_takes_a_new_strength(referee, f
 def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, player, other_player, field, will):
     draw(referee, field, "inner_wall", "7 0,7 20")
     door = draw(referee, field, "door", "7.2 4,6.9 6")
-    assert fresh(field).board["features"][-1]["points"] == [[7, 4], [7, 6]]
+    assert drawings_of(field)[-1]["points"] == [[7, 4], [7, 6]]
     assert 'd="M7 0L7 4M7 6L7 20"' in player.get("table", field).html
     assert "Move up to it to open it" in drag(player, field, will, "9 5")
     assert "Move up to the door first" in player.post("door", field, door)
@@ -64,7 +64,7 @@ def test_doors_and_loot_pass_the_same_gate_as_actions(
     page.form("to").send(to=will, take=f"{bandits[0].pk}/1/{next(iter(fresh(bandits[0]).read_kit()))}")
 
     assert door_says in opened if door_says else opened.status == 204
-    assert fresh(field).board["features"][-1].get("open", False) == (not door_says)
+    assert drawings_of(field)[-1].get("open", False) == (not door_says)
     assert loot_says in page
     assert (last_entry().kind == "loot") == (not loot_says)
 

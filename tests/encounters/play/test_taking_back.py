@@ -6,7 +6,7 @@ from campaigns.models import Entry
 from encounters.state.history import replay_steps, table_after
 from tests.encounters.boards import drag, draw, place_of, put
 from tests.factories import add_figures, add_side, start
-from tests.state import everything_stored, fresh, game_state, last_entry
+from tests.state import drawings_of, everything_stored, fresh, game_state, last_entry
 
 
 def undone(*entries):
@@ -172,7 +172,7 @@ class TestOnABoard:
         referee.undo(first)
 
         assert undone(second, through_first, through_second) == [False, True, False]
-        assert [each.get("open", False) for each in fresh(fight).board["features"]] == [False, True]
+        assert [each.get("open", False) for each in drawings_of(fight)] == [False, True]
         assert place_of(fight, will) == [4.4, 4]
         redo(referee, fight)
         assert game_state() == after

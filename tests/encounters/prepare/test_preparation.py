@@ -78,9 +78,7 @@ def test_a_side_can_be_neutral(referee, prepared):
     assert "neutral" in referee.get("prepare", prepared)
 
 
-def test_a_number_is_kept_through_leaving_rejoining_and_copying_and_never_given_again(
-    referee, fight, bandits, bandit_type
-):
+def test_a_number_is_kept_through_leaving_and_rejoining_and_never_given_again(referee, fight, bandits, bandit_type):
     referee.post("figure", fight, bandits[2], step="remove")
     add_figures(referee.member, fight, bandit_type)
     assert foes(fight) == ["Bandit 1", "Bandit 2", "Bandit 4"]
@@ -89,10 +87,35 @@ def test_a_number_is_kept_through_leaving_rejoining_and_copying_and_never_given_
     referee.get("figure", fight, bandits[0]).form("name").send(name="Black Bob")
     referee.get("figure", fight, bandits[1]).form("name").send()
 
+    assert foes(fight) == ["Black Bob", "Bandit 2", "Bandit 3", "Bandit 4"]
+
+
+def test_a_copy_is_the_encounter_as_it_was_prepared(referee, fight, bandits, bandit_type):
+    def arranged(encounter):
+        figures = encounter.figures.values_list("side__name", "hidden", "revealed", "number")
+        return list(figures), list(encounter.sides.values_list("name", "leader"))
+
+    as_prepared = arranged(fight)
+    add_figures(referee.member, fight, bandit_type)
+    for bandit, step in zip(bandits, ("lead", "reveal_card", "remove"), strict=True):
+        referee.post("figure", fight, bandit, step=step)
+    referee.get("figure", fight, bandits[1]).form("name").send(name="Black Bob", side=fight.sides.first().pk)
+
     again = copy(referee, fight)
-    assert foes(fight) == foes(again) == ["Black Bob", "Bandit 2", "Bandit 3", "Bandit 4"]
+
+    assert arranged(again) == as_prepared != arranged(fight)
     add_figures(referee.member, again, bandit_type)
-    assert foes(again)[-1] == "Bandit 5"
+    assert foes(again) == ["Bandit 1", "Bandit 2", "Bandit 3", "Bandit 4"]
+
+
+def test_removing_a_figure_before_the_start_leaves_no_gap(referee, prepared, bandits, bandit_type):
+    referee.post("figure", prepared, bandits[0], step="remove")
+    add_figures(referee.member, prepared, bandit_type)
+    assert foes(prepared) == ["Bandit 1", "Bandit 2", "Bandit 3"]
+
+    referee.post("side", prepared, prepared.sides.last(), step="hide")
+    referee.post("figure", prepared, bandits[1], step="remove")
+    assert foes(prepared) == ["Bandit A", "Bandit B"]
 
 
 def test_a_hidden_figure_leaves_no_gap_and_takes_its_number_when_revealed(

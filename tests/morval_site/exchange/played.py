@@ -25,6 +25,7 @@ from rules.dice.sources import NeedsDie, RandomDice, TypedDice
 from rules.engine.resolve import resolve
 from rules.interface.calendar import Date
 from tests.campaigns.journal.writing import illustrated_page, png
+from tests.encounters.boards import redraw, walls
 from tests.encounters.chance import choices, legal_order
 from tests.encounters.play.test_random_play import Game
 
@@ -41,7 +42,7 @@ def played_sample(referee_user, player_user, steps=25):
     encounters.finish(referee, uuid4(), ford.pk)
     _in_town(referee, player, will)
     gaol = campaign.encounters.get(name="The Sunken Gaol")
-    encounters.copy(referee, uuid4(), gaol.pk)
+    redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
     encounters.delete(referee, uuid4(), encounters.copy(referee, uuid4(), ford.pk).pk)
     encounters.start(referee, uuid4(), gaol.pk)
     talk.say(player, uuid4(), gaol.pk, "Café? {who} <b>said</b> 🎲")

@@ -56,6 +56,7 @@ def test_every_model_and_column_is_exported_or_left_out_for_a_reason():
 def everything(campaign):
     """Every column of every row, whether or not it is in a file, less what must differ. Ids are read as blanks."""
     differing = {"member": {"user_id", "name", "seen_until", "shown_until"}, "entry": {"id"}, "item": {"id"}}
+    differing |= {"drawing": {"id"}, "encounter": {"drawing_edits"}}
 
     def blanked(value):
         if isinstance(value, dict):

@@ -66,7 +66,7 @@ def test_each_kind_of_bad_file_is_refused_with_its_cause(referee, player, file, 
         "holds one encounter": [exported(referee, "export-encounter", fight)],
     }
     edits = [
-        ("its format is version 2", "manifest", lambda manifest: manifest.update(version=2)),
+        ("its format is version 3", "manifest", lambda manifest: manifest.update(version=3)),
         ("newer Morval: it plays the rule set “chess”", "manifest", lambda manifest: manifest.update(ruleset="chess")),
         ("newer Morval: it has a table “ship”", "manifest", lambda manifest: manifest["rows"].update(ship=1)),
         ("more than 2,000,000 rows", "manifest", lambda manifest: manifest["rows"].update(entry=10**7)),

@@ -24,7 +24,7 @@ from tests.campaigns.journal.writing import illustrated_page, png
 from tests.driver import Person, words
 from tests.morval_site.exchange.files import edited, exported, row_counts, unzipped, upload
 from tests.morval_site.exchange.test_refusals import mangled
-from tests.state import fresh, last_entry
+from tests.state import drawings_of, fresh, last_entry
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_an_encounter_arrives_as_it_was_prepared_without_the_party(referee, otto
     assert (first.at, first.character.status["harm"], first.character.type.coins) == ([9, 9], "unhurt", 7)
     assert weapon_of(first.character).name == "War flail"
     assert first.character.read_kit() == thug.read_kit()
-    assert [each["kind"] for each in new.board["features"]] == ["door"]
+    assert [each["kind"] for each in drawings_of(new)] == ["door"]
     assert {each.pk for each in otto.campaign.pictures.all()} == {new.map_id, first.character.type.portrait_id}
     assert "Imported The Ford" in page
     assert not grim.character.is_public
