@@ -14,6 +14,7 @@ from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import listed
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure
+from rules.interface.lights import lying_items
 
 
 def hold_gains(table: Table, command: Action, play: AnyPlay) -> list[Change]:
@@ -25,6 +26,7 @@ def hold_gains(table: Table, command: Action, play: AnyPlay) -> list[Change]:
         return []
     scene, trade, changes = table.scene_for(type(command)), table.ruleset.trade, []
     used_up = sum((Counter(scene[each].kit) - Counter(play[each].kit) for each in play.touched), Counter[str]())
+    used_up += lying_items(scene.board) - lying_items(play.scene.board)  # what is picked up comes from somewhere
     for figure_id in list(play.touched):
         before, after = scene[figure_id], play[figure_id]
         gained = Counter(after.kit) - Counter(before.kit)

@@ -6,6 +6,7 @@ from typing import Any, Generic
 from msgspec.structs import replace
 
 from rules.board.geometry import Point
+from rules.board.state import Board
 from rules.dice.sources import SUM, Alike, Dice, Die, Face, Tally
 from rules.engine import secrecy
 from rules.engine.explain import Line, Modifier, Ruling, Throw, Verdict
@@ -219,6 +220,10 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
     def place(self, figure_id: str, at: Point) -> None:
         """Put a figure at a point on the board."""
         self._set(figure_id, at=at)
+
+    def set_board(self, board: Board) -> None:
+        """Change what is on the board."""
+        self.scene = replace(self.scene, board=board)
 
     def reveal_feature(self, feature_id: str) -> None:
         """Bring a hidden drawing on the board, such as a trap, into view."""

@@ -137,9 +137,8 @@ class BoardRules:
         """Return the lights that are drawn and those that figures carry. A rule set adds fires and the like."""
         if not scene.board:
             return ()
-        lights = [
-            Light(each.points[0], each.values["across"], each.values["colour"]) for each in scene.board.of_kind(LIGHT)
-        ]
+        burning = (each for each in scene.board.of_kind(LIGHT) if each.values["across"])
+        lights = [Light(each.points[0], each.values["across"], each.values["colour"]) for each in burning]
         for figure in scene.figures.values():
             if figure.at and (across := self.light_of(scene, figure)):
                 lights.append(Light(figure.at, across, bearer=figure.id))

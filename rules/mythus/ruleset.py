@@ -21,6 +21,7 @@ from rules.mythus.clock.actions import EndCT, Finish, PassCTs, PassTime
 from rules.mythus.dues import dues
 from rules.mythus.fight.acting import Act, Break, Release
 from rules.mythus.fight.board import BOARD
+from rules.mythus.fight.lighting import TendLight
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
 from rules.mythus.fight.readiness import Defend, Equip
 from rules.mythus.figure.gate import GATE
@@ -41,7 +42,7 @@ from rules.mythus.turn.aftermath import mend, withdrawn
 
 ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
-    *(Forgo, Release, Break, Defend, Equip),
+    *(Forgo, Release, Break, Defend, Equip, TendLight),
     *(Kata, Train, CompleteTraining, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),

@@ -5,8 +5,9 @@ and shield, or the card's bow if there is no shield or two-handed weapon. Using 
 """
 
 from rules.engine.explain import listed
+from rules.interface.lights import free_the_hand
 from rules.morval.figure.arms import in_hand, lose_weapon
-from rules.morval.figure.carrying import carries, has_lost, lose_finest
+from rules.morval.figure.carrying import carried_items, carries, has_lost, lose_finest
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.missiles import missile_on, missiles_to_hand
 from rules.morval.rulebook import Rulebook
@@ -71,10 +72,22 @@ def things_dropped(figure: Figure, rules: Rulebook) -> tuple[str, ...]:
     return ()
 
 
+def light_in_hand(figure: Figure) -> str:
+    """Return the kit's name for the light that the figure holds, or "". A light in hand is always burning."""
+    items = carried_items(figure, figure.status.holding) if figure.status.holding in LIGHTS else []
+    return items[0] if items else ""
+
+
 def take_in_hand(play: Play, figure_id: str, what: str) -> None:
     """Make ready WEAPON, a launcher or a light."""
     if thing_made_ready(play[figure_id], play.rules) != what or play[figure_id].status.holding not in ("", what):
-        play.set_status(figure_id, holding=what)
+        _change_hands(play, figure_id, what)
+
+
+def _change_hands(play: Play, figure_id: str, what: str) -> None:
+    if what != play[figure_id].status.holding and (light := light_in_hand(play[figure_id])):
+        free_the_hand(play, figure_id, light)
+    play.set_status(figure_id, holding=what)
 
 
 def draw_for_melee(play: Play, figure_id: str) -> None:
@@ -82,7 +95,7 @@ def draw_for_melee(play: Play, figure_id: str) -> None:
     figure = play[figure_id]
     has_other_things = figure.status.holding or (figure.card.missile and not has_shield(figure))
     if has_other_things and figure.status.holding != WEAPON and thing_made_ready(figure, play.rules) == WEAPON:
-        play.set_status(figure_id, holding=WEAPON)
+        _change_hands(play, figure_id, WEAPON)
 
 
 def drop(play: Play, figure_id: str, things: tuple[str, ...]) -> None:

@@ -7,6 +7,7 @@ from rules.morval.hazards.drugs import GiveAntidote, GiveDose, OfferDrug, Vomit
 from rules.morval.hazards.falls import Fall
 from rules.morval.hazards.flames import SetFire
 from rules.morval.hazards.jumps import HighJump, WideJump
+from rules.morval.hazards.lighting import TendLight
 from rules.morval.hazards.placing import ChangeObstacle, PlaceObstacle, RemoveObstacle
 from rules.morval.hazards.traps import SpotTrap
 from rules.morval.hazards.water import Flounder, Wade, flounder_on, floundering_due
@@ -14,7 +15,7 @@ from rules.morval.hazards.water import Flounder, Wade, flounder_on, floundering_
 HAZARDS = Chapter(
     actions=(
         *(HighJump, WideJump, Wade, Flounder),
-        *(Breach, SawBolt, SetFire, Fall, SpotTrap, PlaceObstacle, ChangeObstacle, RemoveObstacle),
+        *(Breach, SawBolt, SetFire, TendLight, Fall, SpotTrap, PlaceObstacle, ChangeObstacle, RemoveObstacle),
         *(OfferDrug, GiveAntidote, Vomit, GiveDose),
     ),
     dues=(floundering_due, poison_warnings),

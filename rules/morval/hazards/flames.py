@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from rules.board.geometry import Point
 from rules.engine.explain import Modifier, Verdict, signed
 from rules.engine.fields import Field, Number, Option, Pick, Text, Values
 from rules.engine.needs import CONTACT, IN_SIGHT, Aim, Needs, Reach
@@ -26,6 +27,7 @@ from rules.morval.hazards.fire import (
     throw_for_fire,
 )
 from rules.morval.hazards.gear import item_name, require_item, waiver_field
+from rules.morval.hazards.lighting import ALIGHT, start_fire
 from rules.morval.measuring.distances import inches_between
 from rules.morval.melee.actions import Fight
 from rules.morval.melee.round import Round
@@ -129,8 +131,16 @@ class SetFire(FigureAction, frozen=True, kw_only=True):
         """Apply and tell a result of fire."""
         if target:
             suffer_burn(play, target.id, key)
+        if key in ALIGHT:
+            start_fire(play, self._place_of_fire(play, target))
         done = (_DONE_TO_FIGURES if target else _DONE_TO_THINGS)[key]
         play.tell("{who} " + done, who=play[self.actor], target=target or self.thing.strip(), outward=True)
+
+    def _place_of_fire(self, play: Play, target: Figure | None) -> Point | None:
+        """Return where the flame fell. A thing has no place on the board, so that is known only if it is at hand."""
+        if target:
+            return target.at
+        return None if _is_projected(self.implement) else play[self.actor].at
 
     @property
     def _item(self) -> str:

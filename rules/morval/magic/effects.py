@@ -9,9 +9,11 @@ from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.hands import drop, things_held
 from rules.morval.figure.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins_note, stun, stun_result
 from rules.morval.hazards.fire import burn
+from rules.morval.hazards.lighting import ALIGHT, blow_out, start_fire
 from rules.morval.hazards.obstacles import batter, find_obstacle, material_of
 from rules.morval.magic.active_spells import add_area
 from rules.morval.magic.attempt import Attempt
+from rules.morval.measuring.areas import outline
 from rules.morval.spell import Kind
 from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.terms import Figure, Play, d10
@@ -88,9 +90,14 @@ def _fire(attempt: Attempt) -> None:
     strike = Modifier("fire strike", attempt.spell.power)
     if attempt.spell.target == "figures":
         for target in attempt.targets:
-            burn(play, target.id, target, "", factors, strike)
+            if burn(play, target.id, target, "", factors, strike).key in ALIGHT:
+                start_fire(play, target.at)
         return
     verdict = burn(play, attempt.caster.id, attempt.target, attempt.thing, factors, strike)
+    if verdict.key in ALIGHT and attempt.target:
+        start_fire(play, attempt.target.at)
+    elif verdict.key in ALIGHT and not attempt.command.distance:  # a thing has no place, unless it is at hand
+        start_fire(play, attempt.caster.at)
     if attempt.target:
         _tell_harm(attempt, verdict)
     elif attempt.thing:
@@ -143,6 +150,8 @@ def _is_one_hand_only(attempt: Attempt) -> bool:
 def _blast(attempt: Attempt) -> None:
     """Throw for each target to keep hold of its things, and then to keep its feet."""
     play = attempt.play
+    start, aim = attempt.caster.at, attempt.aim_point
+    gust = outline(attempt.spell, start, aim, attempt.spell.across) if start and aim else ()
     play.say("{who}'s blast puts out any torch in its path", who=attempt.caster)
     for target in attempt.targets:
         things = things_held(target, play.rules)
@@ -152,6 +161,7 @@ def _blast(attempt: Attempt) -> None:
         if _gives_way(play, target, "blown_over", "keeping upright", "is blown over", "stays upright", size):
             CLOCK.give(play, target.id, Effect("blown_over", "rounds", 1))
             play.say("{who} is blown over", who=target, outward=True)
+    blow_out(play, [play[each.id] for each in attempt.targets], gust)
 
 
 def _gives_way(play: Play, figure: Figure, row: str, purpose: str, yes: str, no: str, *modifiers: Modifier) -> bool:

@@ -11,6 +11,7 @@ from rules.board.state import SIGHT_AREAS, Board, Feature
 from rules.engine.fields import Number, Pick, Toggle, options
 from rules.interface.board import BoardRules
 from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
+from rules.interface.lights import diameter_of
 from rules.morval.factors import row_options
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.perils import BOLTED, MATERIALS, MAX_BREACH_STRENGTH, Obstacle, usual_material
@@ -34,6 +35,7 @@ JUMPS = tuple(
         ("wide", "Wide obstacle", "ditch", "Width in inches"),
     )
 )
+SHINING_SPELL = "magic_illumination"
 SMALL, LARGE = 2, 7  # cubits
 
 
@@ -51,6 +53,17 @@ class Terrain(BoardRules):
         if figure.card.size <= SMALL:
             return 0.4
         return 0.8 if figure.card.size >= LARGE else 0.5
+
+    def light_of(self, scene: Scene, figure: Figure) -> float:
+        """Return the diameter of the light in the figure's hand, or of an item that its spell has made to shine."""
+        across = diameter_of(figure.status.holding, figure, scene.rules)
+        for area in scene.ground.areas:
+            if area.casting and (area.casting.spell, area.casting.caster) == (SHINING_SPELL, figure.id):
+                across = max(across, scene.rules.number("lights", SHINING_SPELL))
+        return across
+
+    def dark_sight(self, scene: Scene, figure: Figure) -> float:
+        return figure.card.dark_sight
 
     def is_broken(self, scene: Scene, feature: Feature) -> bool:
         return any(each.id == feature.id and each.breached for each in scene.ground.obstacles)

@@ -8,8 +8,7 @@ from rules.engine.fields import Field, Pick, Toggle, Values, options
 from rules.engine.needs import Ability, Needs
 from rules.morval.action import FigureAction
 from rules.morval.figure.arms import in_hand, set_mounted, weapon_for, weapons_to_hand, wield
-from rules.morval.figure.carrying import carries
-from rules.morval.figure.hands import LIGHTS, WEAPON, has_shield, launchers, take_in_hand, thing_made_ready
+from rules.morval.figure.hands import WEAPON, has_shield, launchers, light_in_hand, take_in_hand, thing_made_ready
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
@@ -90,4 +89,6 @@ def _things_to_hold(scene: Scene, actor: Figure) -> dict[str, str]:
     """Return the label of each thing that the figure could make ready."""
     found = {WEAPON: "Weapon and shield" if has_shield(actor) else "Weapon"}
     found |= {name: name for name in launchers(actor, scene.rules)}
-    return found | {name: f"Weapon and {name.lower()}" for name in LIGHTS if carries(actor, name)}
+    if light_in_hand(actor):
+        found[actor.status.holding] = f"Weapon and {actor.status.holding.lower()}"
+    return found

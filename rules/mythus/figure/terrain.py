@@ -1,10 +1,18 @@
 """What a board is to Mythus, apart from moving over it."""
 
 from rules.interface.board import BoardRules
+from rules.interface.lights import diameter_of
+from rules.mythus.state.status import Figure, Scene
 
 
 class Terrain(BoardRules):
     """The usual kinds of drawing, with Mythus's numbers for sight."""
+
+    def light_of(self, scene: Scene, figure: Figure) -> float:
+        return diameter_of(figure.status.light, figure, scene.rules)
+
+    def dark_sight(self, scene: Scene, figure: Figure) -> float:
+        return figure.card.dark_sight
 
 
 TERRAIN = Terrain()

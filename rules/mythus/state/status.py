@@ -44,6 +44,7 @@ class Status(Struct, frozen=True):
     ap_banked: int = 0  # towards the next point of STEEP
     proposal: Technique | None = None
     effects: tuple[Effect, ...] = ()  # conditions that were given for a time
+    light: str = ""  # the item that burns in its other hand
 
 
 class Step(Struct, frozen=True, omit_defaults=True):

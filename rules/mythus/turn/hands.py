@@ -5,6 +5,7 @@ and only a free one has the shield. Using a thing takes it in hand, at no cost b
 """
 
 from rules.board.geometry import Point
+from rules.interface.lights import free_the_hand
 from rules.mythus.figure import arms
 from rules.mythus.figure.items import kind_of
 from rules.mythus.figure.memo import cached_by_arms
@@ -35,9 +36,14 @@ def in_hand(figure: Figure, rules: Rulebook) -> str:
 def shield_in_hand(figure: Figure, rules: Rulebook) -> Weapon | None:
     """Return the best shield in the kit, if a hand is free for it."""
     shields = [weapon for weapon in carried(figure, rules) if weapon.shield]
-    if not shields or _other_hand(figure, rules) != "free":
+    if not shields or light_in_hand(figure) or _other_hand(figure, rules) != "free":
         return None
     return max(shields, key=lambda each: total(arms.weapon_bac(figure.card, each, rules)))
+
+
+def light_in_hand(figure: Figure) -> str:
+    """Return the name of the light that the figure holds, or ""."""
+    return figure.status.light if figure.kit.get(figure.status.light) else ""
 
 
 def things_in_hand(figure: Figure, rules: Rulebook) -> list[str]:
@@ -56,6 +62,10 @@ def take_in_hand(play: Play, figure_id: str, item: str, other_hand: OtherHand = 
     figure = play[figure_id]
     if other_hand == "free" and figure.stance.other_hand == "grip":
         other_hand = "grip"
+    light = light_in_hand(figure)
+    if light and (other_hand in ("weapon", "pair") or _is_two_handed(figure, item, play.rules)):
+        free_the_hand(play, figure_id, light)
+        play.set_status(figure_id, light="")
     if figure.status.wielding != item:
         play.set_status(figure_id, wielding=item)
     if figure.stance.empty_handed or figure.stance.other_hand != other_hand:

@@ -60,6 +60,7 @@ fight_back     y    .    .    .    .    .    y    y    y    y    y    y    y    
 engage         y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    .    y    y
 break_off      y    .    .    .    .    .    y    y    y    .    .    y    y    y    y    y    y    y    y    y    y
 equip          y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    y    y
+light          y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    .    .
 first_aid      y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    .    .    .
 shoot          y    .    .    .    .    .    .    .    y    y    .    .    .    .    y    .    y    y    .    .    y
 drop_stone     y    .    .    .    .    .    .    .    y    y    .    .    .    y    y    .    y    y    .    .    .
@@ -110,6 +111,7 @@ COMMANDS = {
     "fight_back": {"key": "fight", "targets": ("bandit",)},
     "engage": {"targets": ("bandit",)},
     "equip": {"weapon": "axe"},
+    "light": {"deed": "kindle:Torch"},
     "first_aid": {"patient": "bandit"},
     "shoot": {"target": "bandit", "weapon": "latch_crossbow"},
     "drop_stone": {"target": "bandit", "inches": 2},

@@ -52,6 +52,7 @@ ACTIONS = {
     # Moving takes no attack either, so a fumble does not stop it.
     "step": "y ----- -y --- --- yyyyyy",
     # These take a figure's whole attention.
+    "light": "y ----- -- --- --- yyyyyy",
     "kata": "y ----- -- --- --- yyyyyy",
     "train": "y ----- -- --- --- yyyyyy",
     "learn": "y ----- -- --- --- yyyyyy",
@@ -166,6 +167,8 @@ def ready_for(what):
             return alter(scene, "kai", stance={"held": Hold("foe", 1, "Grab")})
         case "break_away":
             return alter(scene, "foe", stance={"sticking": "kai"})
+        case "light":
+            return alter(scene, "kai", kit=scene["kai"].kit | {"Torch": 1})
         case "pick_up":
             return alter(scene, "kai", stance={"dropped": ("Rod",)})
         case "step":
