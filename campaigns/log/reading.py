@@ -71,6 +71,7 @@ class ShownEntry(Struct, frozen=True):
     tags: str = ""
     whispered_to: str = ""
     between_players: bool = False
+    cues: str = ""  # as JSON, for the board
 
 
 class Page(Struct, frozen=True):
@@ -138,6 +139,7 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
     first = next((line for line in lines if isinstance(line, Line)), None)
     # Secret lines stand out only among lines that players can read.
     has_audience = entry.for_everyone or bool(entry.for_members)
+    cues = [] if entry.undone else story.cues_for(reader)
     return ShownEntry(
         id=entry.uuid,
         kind=kind_as_seen(entry.kind, story, lines),
@@ -153,6 +155,7 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
         tags=" ".join(sorted(tags_of(entry.kind, story, lines, reader, has_audience))),
         whispered_to=story.whisper.to if story.whisper else "",
         between_players=bool(story.whisper and story.whisper.between_players),
+        cues=msgspec.json.encode(cues).decode() if cues else "",
     )
 
 

@@ -1,12 +1,14 @@
 """What an entry says, kept with who could see each figure in it at the time."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.board.geometry import Point
 from rules.engine.explain import Line, Throw
-from rules.engine.secrecy import Audience, Cast, Part, Reader, may_see, mentioned_in
+from rules.engine.secrecy import Audience, Cast, Part, Reader, may_see, mentioned_in, named_to, sees
 
 
 class Whisper(Struct, frozen=True):
@@ -17,6 +19,17 @@ class Whisper(Struct, frozen=True):
     between_players: bool = False
 
 
+class Cue(Struct, frozen=True, omit_defaults=True):
+    """Something that the board plays out when an entry arrives."""
+
+    kind: Literal["travel", "blow", "missile", "spell", "word"]
+    who: str  # the figure that travels or strikes, or from which the word rises
+    target: str = ""
+    path: tuple[Point, ...] = ()
+    word: str = ""
+    secret: bool = False  # for the referee alone
+
+
 class Story(Struct, frozen=True, omit_defaults=True):
     """An entry's lines, and its cast: who could see each figure in them, and read its card, when it was recorded."""
 
@@ -24,6 +37,7 @@ class Story(Struct, frozen=True, omit_defaults=True):
     cast: dict[str, Part] = {}
     rule: str = ""
     whisper: Whisper | None = None
+    cues: tuple[Cue, ...] = ()
 
     def secret(self) -> "Story":
         """Return a copy that only referees may read."""
@@ -34,6 +48,23 @@ class Story(Struct, frozen=True, omit_defaults=True):
         if self.whisper and not reader.is_among(self.whisper.among):
             return []
         return [line for line in self.lines if may_see(line, self.cast, reader)]
+
+    def cues_for(self, reader: Reader) -> list[Cue]:
+        """Return the cues that the reader may have.
+
+        They must get the headline, and the lines that they get must name every figure in the cue.
+        """
+        if not self.cues:
+            return []
+        lines = self.shown_to(reader)
+        if not lines or lines[0] is not self.lines[0]:
+            return []
+        named = {each for line in lines for each in named_to(reader, self.cast, line) if sees(reader, self.cast, each)}
+        return [
+            cue
+            for cue in self.cues
+            if reader.is_referee or (not cue.secret and cue.who in named and (not cue.target or cue.target in named))
+        ]
 
     def audience(self) -> Audience:
         """Return the players who may see at least one line, or None if all may."""

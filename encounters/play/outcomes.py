@@ -1,10 +1,13 @@
 """From what the rules decided to what the log records."""
 
+from msgspec.structs import replace
+
 from campaigns.log.kinds import kind_named
 from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
 from campaigns.log.undoing import BATCH_KEY
 from characters.goods.store import kit_changes
+from encounters.play.cues import cues_of
 from encounters.play.gains import hold_gains
 from encounters.state.draft import Draft
 from encounters.state.numbering import give_number
@@ -65,7 +68,7 @@ def outcome_of(
 
     assert play.headline, f"{command.key} told nothing"
     lines, cast = secrecy.as_recorded([play.headline, *play.details], actor, cast, table.sight(), str(encounter.pk))
-    story = story_from(lines, cast, command.rule)
+    story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
     if batch:
         data[BATCH_KEY] = batch

@@ -78,6 +78,8 @@ class FigureAction(Action, frozen=True, kw_only=True):
     gate: ClassVar[Gate] = Gate()  # its rule set's
     requires: ClassVar[Needs] = Needs()
     aimed_by: ClassVar[str] = "target"  # the question whose answers must be in reach, and are shared out among several
+    # What the board shows going from the actor to its target: "blow", "missile" or "spell".
+    shown_as: ClassVar[str] = ""
 
     actor: str
     off_board: bool = False  # the referee says that what is aimed at is in reach

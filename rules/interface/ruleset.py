@@ -10,6 +10,7 @@ from typing import Any
 from rules.dice.sources import Die
 from rules.engine.actions import Action, Due, FigureAction, TableAction
 from rules.engine.display import Badge, CardFace, Coin, GroundNote, Stat, Tick, Words
+from rules.engine.emblems import Emblem
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Values
 from rules.engine.gate import Gate
@@ -128,6 +129,10 @@ class DisplayRules:
     badges: Callable[[AnyFigure, Book], Sequence[Badge]] = lambda figure, rules: ()
     gauges: Callable[[AnyFigure, Book], Sequence[Stat]] = lambda figure, rules: ()
     doing: Callable[[AnyScene, AnyFigure], str] = lambda scene, figure: ""  # what anyone can see it is busy with
+    # What its token bears. Every player gets it, so it must rest only on what shows.
+    emblem: Callable[[AnyFigure, Book], Emblem] = lambda figure, rules: "person"
+    # The word that rises from a figure on the board, by the key of a verdict that is plain to see.
+    result_words: Mapping[str, str] = field(default_factory=dict)
     ground_notes: Callable[[AnyScene], Sequence[GroundNote]] = lambda scene: ()
     # The present turn, for a viewer who sees the first of these sets of figures and may read the cards of the second.
     timeline: Callable[[AnyScene, Collection[str], Collection[str]], Sequence[Tick]] = lambda scene, seen, known: ()

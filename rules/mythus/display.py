@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from rules.engine.display import Badge, Moment, Stat, Tick
+from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, listed
 from rules.mythus.figure.armour import damage_rating, wear_on
 from rules.mythus.figure.condition import conditions, joss_left, out_of_fight, victim_of, wound_state
@@ -14,6 +15,17 @@ from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.hands import things_in_hand
 from rules.mythus.turn.timeline import Beat, segment_name, timeline
+
+RESULT_WORDS = {
+    "miss": "miss",
+    "fumble": "miss",
+    "parried": "parried",
+    "unhurt": "unhurt",
+    "hurt": "hurt",
+    "dazed": "dazed",
+    "helpless": "helpless",
+    "dying": "dying",
+}
 
 
 def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
@@ -81,6 +93,11 @@ def _wear_gauge(figure: Figure, item: str, rules: Rulebook) -> Stat:
     if not piece_named(item, figure.card, rules):
         return Stat(item, str(blows), "Hits taken, as the referee counts them.")
     return Stat(item, f"{blows}/{damage_rating(item, rules)}", "Full blows absorbed, out of its Damage Rating.")
+
+
+def emblem(figure: Figure, rules: Rulebook) -> Emblem:
+    """Return the emblem of the weapon in the figure's hand."""
+    return emblem_of_arms(things_in_hand(figure, rules))
 
 
 def doing(scene: Scene, figure: Figure) -> str:

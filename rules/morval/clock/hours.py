@@ -41,7 +41,7 @@ class PassHours(TableAction, frozen=True, kw_only=True):
 
     @classmethod
     def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        yield Number("hours", "Hours", 1, required=False, low=0, high=MAX_HOURS)
+        yield Number("hours", "Hours", None, required=False, low=0, high=MAX_HOURS)
         yield Number("days", "Days", None, required=False, low=0, high=MAX_DAYS)
         if warning := poison_warning(scene):
             yield Toggle("despite_poison", "Let the poison run its course", False, warning)

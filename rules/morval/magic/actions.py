@@ -31,6 +31,7 @@ class Cast(CastCommand, frozen=True, kw_only=True):
 
     key: ClassVar[str] = "cast"
     label: ClassVar[str] = "Cast"
+    shown_as: ClassVar[str] = "spell"
 
     @classmethod
     def is_offered(cls, scene: Scene, actor: Figure) -> bool:

@@ -44,7 +44,7 @@ def counter(attempt: Attempt) -> None:
         tell_failure(attempt)
         return
     if known is None:
-        attempt.tell("{who} counters the spell just cast")
+        attempt.tell("{who} counters the spell just cast, with {spell}")
         play.say("The referee takes back what the spell that {who} countered did", who=caster)
         return
     cause = UNKNOWN_CAUSE if known.unexplained else known.casting.caster

@@ -44,9 +44,9 @@ def detect_magic(attempt: Attempt) -> None:
     else:
         known = "yes" if any(bears_name(attempt.thing, spell) for spell in attempt.rules.spells.values()) else ""
     sentences = {
-        "yes": "{who} detects magic in {target}",
-        "no": "{who} detects no magic in {target}",
-        "": "{who} feels for magic in {target}",
+        "yes": "{who} casts {spell} and detects magic in {target}",
+        "no": "{who} casts {spell} and detects no magic in {target}",
+        "": "{who} casts {spell} and feels for magic in {target}",
     }
     _report(attempt, sentences, _learn(attempt, known, "there is magic", "there is no magic"))
 
@@ -66,9 +66,9 @@ def sense_life(attempt: Attempt) -> None:
         for being in beings:
             play.say("{who} is taken to be within the arc", who=being, unnoticed=True)
     sentences = {
-        "yes": "{who} senses hidden life",
-        "no": "{who} senses no hidden life",
-        "": "{who} feels for hidden life",
+        "yes": "{who} casts {spell} and senses hidden life",
+        "no": "{who} casts {spell} and senses no hidden life",
+        "": "{who} casts {spell} and feels for hidden life",
     }
     learnt = _learn(attempt, "yes" if beings else "no", "something is in the arc", "nothing is in the arc")
     sizes = Counter(each.card.size for each in beings)

@@ -250,6 +250,7 @@ class Fight(Melee, frozen=True, kw_only=True):
 
     key: ClassVar[str] = "fight"
     label: ClassVar[str] = "Fight"
+    shown_as: ClassVar[str] = "blow"
 
     @classmethod
     def other_reason(cls, scene: Scene, actor: Figure) -> str:

@@ -39,6 +39,7 @@ class Shot(FigureAction, frozen=True, kw_only=True):
     """One missile at one figure: a throw to hit, any parry, and a fresh die for the strike."""
 
     rule: ClassVar[str] = "missiles"
+    shown_as: ClassVar[str] = "missile"
 
     target: str
     inches: float | None = None  # None: as measured on the board

@@ -32,6 +32,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
 
     key: ClassVar[str] = "act"
     label: ClassVar[str] = "Act now"
+    shown_as: ClassVar[str] = "blow"
     rule: ClassVar[str] = "attacks"
     requires: ClassVar[Needs] = Needs(("act",))
 

@@ -201,7 +201,7 @@ def test_a_big_fight_takes_no_more_queries_than_a_small_one(referee, player, wil
         for row in encounter.figures.select_related("character"):
             row.character.status["fatigue"], row.character.status["mpu_spent"] = 1, 1
             row.character.save()
-        count("hours", lambda: referee.act(encounter, None, "pass_hours"))
+        count("hours", lambda: referee.act(encounter, None, "pass_hours", hours=1))
         count("undo", lambda: referee.undo(last_entry()))
         count("end move", lambda: referee.end_move(encounter))
         count("copy", lambda: referee.post("encounter-step", encounter, step="copy"))

@@ -56,7 +56,7 @@ def test_no_page_or_event_holds_a_secret_whatever_the_hidden_do(
         referee.act(ambush, each.character, "set_status", fatigue=2, add="blinded", clock="moves")
     events.append(stream.next())
     referee.end_move(ambush)
-    referee.act(ambush, None, "pass_hours")
+    referee.act(ambush, None, "pass_hours", hours=1)
     events.append(stream.next())
     referee.undo(shot)
     events.append(stream.next())

@@ -27,8 +27,8 @@ LURKERS = [changed(each, hidden=True) for each in (TIGER, bandit(1), bandit(2))]
 def test_magicians_artefacts_and_spells_are_detected_on_3(source):
     scene = stage(MAGE, changed(bandit(), **source))
 
-    assert told(throw(scene, DETECT, 3))[0] == "Mage detects magic in Bandit"
-    assert told(throw(scene, DETECT, 2))[0] == "Mage detects no magic in Bandit"
+    assert told(throw(scene, DETECT, 3))[0] == "Mage casts Detect Magic and detects magic in Bandit"
+    assert told(throw(scene, DETECT, 2))[0] == "Mage casts Detect Magic and detects no magic in Bandit"
 
 
 def test_a_failure_is_just_like_no_magic_in_words_state_dice_and_odds():
@@ -83,7 +83,7 @@ def test_sensing_gives_size_and_rough_number_of_living_strangers_and_no_names():
     play = throw(stage(MAGE, *LURKERS, *others), SENSE, 3)
 
     assert unsecret(play) == [
-        "Mage senses hidden life",
+        "Mage casts Stranger Sensing and senses hidden life",
         "Mage pays 3 MPU and has 21 left",
         "Mage makes out one of about 10 cubits and a few of about 4 cubits",
     ]
@@ -103,7 +103,7 @@ def test_players_do_not_learn_what_the_referees_magician_senses():
     found, nothing = throw(stage(witch, *LURKERS), SENSE, 9), throw(stage(witch), SENSE, 9)
 
     assert unsecret(found) == unsecret(nothing)
-    assert "Mage senses hidden life" in told(found)
+    assert "Mage casts Stranger Sensing and senses hidden life" in told(found)
 
 
 @pytest.mark.parametrize(("truth", "face", "blushes"), [("yes", 6, True), ("yes", 5, False), ("no", 9, False)])

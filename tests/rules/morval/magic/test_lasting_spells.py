@@ -133,7 +133,9 @@ def test_a_spell_whose_caster_has_left_can_be_countered():
 def test_a_spell_just_cast_is_countered_from_its_typed_cost_with_a_d6_for_an_unknown_margin(margin, faces, countered):
     command = spell("counter_spell", undo=JUST_CAST, their_mpu=4, their_margin=margin, amount=4)
 
-    assert (told(throw(SCENE, command, *faces))[0] == "Mage counters the spell just cast") == countered
+    assert (
+        told(throw(SCENE, command, *faces))[0] == "Mage counters the spell just cast, with Counter Spell"
+    ) == countered
 
 
 def test_an_artefact_puts_a_fixed_strength_into_a_counter():

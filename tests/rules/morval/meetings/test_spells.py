@@ -91,7 +91,10 @@ def test_on_a_board_stranger_sensing_is_aimed_and_finds_who_is_in_the_arc():
     play = throw(scene, spell("stranger_sensing", spot="20, 10"), 9)
     assert "Mage makes out one of about 4 cubits" in told(play)
     later = end_move(play.scene)
-    assert told(throw(later, spell("stranger_sensing", spot="10, 0"), 9))[0] == "Mage senses no hidden life"
+    assert (
+        told(throw(later, spell("stranger_sensing", spot="10, 0"), 9))[0]
+        == "Mage casts Stranger Sensing and senses no hidden life"
+    )
     assert "one attempt" in refusal(later, spell("stranger_sensing", spot="20, 11"))
 
 
