@@ -7,7 +7,7 @@ from datetime import datetime
 from io import SEEK_END, TextIOWrapper
 from itertools import count
 from typing import IO, Annotated, Any, Literal, cast
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
 from django.utils import timezone
@@ -15,15 +15,18 @@ from django.utils.text import slugify
 from msgspec import Meta, Struct
 
 from campaigns.jobs.progress import with_progress
-from campaigns.models import Campaign, Picture
+from campaigns.models import Campaign, Picture, Tile
+from campaigns.pictures.pyramid import EncodedTile, Pyramid
 from campaigns.pictures.services import MAX_KEPT_BYTES
+from campaigns.pictures.tiles import read_tiles, write_tiles
 from rules.refusal import Refusal
 
 VERSION = 2
 MB = 2**20
-MAX_BYTES = 500 * MB
-MAX_UNPACKED_BYTES = 1500 * MB
+MAX_BYTES = 1500 * MB
+MAX_UNPACKED_BYTES = 2500 * MB
 MAX_ROW_BYTES = 16 * MB
+MAX_TILES_BYTES = 400 * MB  # of one map
 MAX_SHRINKAGE = 200  # a log shrinks about tenfold; only large files are held to this
 MANIFEST = "manifest.json"
 
@@ -81,6 +84,9 @@ class Writer:
         found = Picture.objects.filter(campaign=campaign, pk__in=ids).values_list("pk", "content")
         for picture_id, content in with_progress(found.iterator(1), "Adding the pictures", found.count()):
             self.archive.writestr(picture_path(picture_id), content, ZIP_STORED)
+            if Tile.objects.filter(picture=picture_id).exists():
+                with self.archive.open(ZipInfo(tiles_path(picture_id)), "w") as file:
+                    write_tiles(picture_id, file)
 
 
 def filename_for(name: str) -> str:
@@ -89,6 +95,10 @@ def filename_for(name: str) -> str:
 
 def picture_path(picture_id: object) -> str:
     return f"pictures/{picture_id}.webp"
+
+
+def tiles_path(picture_id: object) -> str:
+    return f"pictures/{picture_id}.tiles"
 
 
 @contextmanager
@@ -118,7 +128,7 @@ class Reader:
 
     def __init__(self, file: IO[bytes]) -> None:
         if file.seek(0, SEEK_END) > MAX_BYTES:
-            raise Refusal(f"That file is larger than {MAX_BYTES // MB} MB.", "file")
+            raise Refusal(f"That file is larger than {MAX_BYTES // MB:,} MB.", "file")
         try:
             self.archive = ZipFile(cast(IO[bytes], _InSmallReads(file)))
         except _DAMAGE:
@@ -165,6 +175,13 @@ class Reader:
     def read(self, name: str, max_bytes: int) -> bytes:
         with self._open_member(name, max_bytes) as file:
             return file.read(max_bytes)
+
+    def has(self, name: str) -> bool:
+        return self.folder + name in self.archive.NameToInfo
+
+    def tiles(self, name: str, pyramid: Pyramid) -> list[EncodedTile]:
+        with self._open_member(name, MAX_TILES_BYTES) as file:
+            return list(read_tiles(file, pyramid))
 
     def lines(self, table: str) -> Iterator[tuple[str, str]]:
         """Yield each row's place and text. A table that an earlier version did not have is empty."""

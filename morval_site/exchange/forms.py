@@ -15,7 +15,7 @@ from rules.text.sorting import alphabetical
 class FileForm(forms.Form):
     file = forms.FileField(
         label="Exported file",
-        help_text=f"A .morval.zip, up to {archive.MAX_BYTES // archive.MB} MB.",
+        help_text=f"A .morval.zip, up to {archive.MAX_BYTES // archive.MB:,} MB.",
         widget=forms.FileInput({"accept": ".zip,application/zip"}),
     )
 

@@ -12,7 +12,14 @@ from django.db.models import Model
 
 from campaigns.jobs.progress import with_progress
 from campaigns.models import Campaign, Entry, Member, Picture
-from campaigns.pictures.services import MAX_BYTES_PER_CAMPAIGN, MAX_KEPT_BYTES, EncodedPicture, read_exported_picture
+from campaigns.pictures.pyramid import MAX_SIDE_PIXELS, Pyramid
+from campaigns.pictures.services import (
+    ALLOWANCE,
+    MAX_BYTES_PER_CAMPAIGN,
+    MAX_KEPT_BYTES,
+    EncodedPicture,
+    read_exported_picture,
+)
 from encounters.models import Drawing, DrawingBatch, UnfinishedThrow
 from morval_site.exchange import archive
 from morval_site.exchange.archive import Damaged, Kind, from_newer_morval
@@ -117,10 +124,14 @@ class ImportFile:
                 picture = read_exported_picture(content)
             except Refusal as refusal:
                 raise Damaged(path, refusal.message) from None
-            used += len(picture.content)
+            if self.reader.has(tiles_path := archive.tiles_path(old)):
+                if not all(0 < side <= MAX_SIDE_PIXELS for side in (row.width, row.height)):
+                    raise Damaged(tiles_path, f"a map has from 1 to {MAX_SIDE_PIXELS:,} pixels a side.")
+                tiles = self.reader.tiles(tiles_path, Pyramid(row.width, row.height))
+                picture = EncodedPicture(picture.content, row.width, row.height, tiles)
+            used += picture.size
             if used > MAX_BYTES_PER_CAMPAIGN:
-                limit = MAX_BYTES_PER_CAMPAIGN // archive.MB
-                raise Refusal(f"That file has more than {limit} MB of pictures.", "file")
+                raise Refusal(f"That file has more than {ALLOWANCE} of pictures.", "file")
             yield str(row.pk), picture
 
 

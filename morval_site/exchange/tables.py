@@ -51,6 +51,7 @@ LEFT_OUT = {
     "campaigns.invitation": "A link would let whoever holds the file into the original.",
     "campaigns.job": "It lasts a day, and is no part of the game.",
     "campaigns.chunk": "It lasts a day, and is no part of the game.",
+    "campaigns.tile": "A map's tiles are a file of their own in the archive.",
     "campaigns.openpage": "It lasts only as long as a page is open.",
     "campaigns.stretch": "The log's index is made again from the entries.",
     "campaigns.term": "The log's index is made again from the entries.",

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO, Any
-from uuid import UUID
+from typing import IO
+from uuid import UUID, uuid4
 
 import msgspec
 from django.db.models import Q
@@ -16,7 +16,7 @@ from campaigns.log.changes import column_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import plain_story
 from campaigns.models import Campaign, Entry, Member
-from campaigns.pictures.services import EncodedPicture, store_picture
+from campaigns.pictures.services import check_room, save_picture
 from characters.cards.services import Newcomer, create_character
 from characters.models import Artefact, Character, Item
 from encounters.models import Drawing, Encounter, Figure, Presence, Side, State
@@ -41,7 +41,11 @@ def import_part(by: Member, key: UUID, file: IO[bytes]) -> Entry:
             f"That file is for {source.ruleset.name}, and this campaign plays {by.campaign.ruleset.name}.", "file"
         )
     with all_or_nothing():
-        return record(by, source.key, _Unpacking(source).decide)[-1]
+        unpacking = _Unpacking(source)
+        unpacking.save_pictures(by.campaign)
+        entry = record(by, source.key, unpacking.decide)[-1]
+        unpacking.keep_only_used_pictures(by.campaign)
+        return entry
 
 
 class _Unpacking:
@@ -53,12 +57,24 @@ class _Unpacking:
         self.their_campaign.ruleset_key = source.ruleset.key
         playable.check_house_rules(self.their_campaign)
         self.characters = list(source.rows(Character))
-        self.pictures: dict[object, Any] = dict(source.pictures())  # as checked, then its id once it is kept
+        self.pictures: dict[object, UUID] = {}  # ours, by its id in the file
+        self.used_pictures: set[UUID] = set()
         self.kits: defaultdict[object, dict[str, int]] = defaultdict(dict)
         for item in source.rows(Item):
             self.kits[item.owner_id][item.name] = item.count
         self.imported: dict[object, Character] = {}  # by its id in the file
         self.reused = 0
+
+    def save_pictures(self, campaign: Campaign) -> None:
+        """Save the file's pictures one at a time, before the campaign is locked, since a map takes seconds."""
+        for their_id, picture in self.source.pictures():
+            self.pictures[their_id] = save_picture(campaign, picture, uuid4()).pk
+
+    def keep_only_used_pictures(self, campaign: Campaign) -> None:
+        """Delete the others, such as the portrait of a type that was already here, and refuse if there is no room."""
+        campaign.pictures.filter(pk__in=set(self.pictures.values()) - self.used_pictures).delete()
+        if self.used_pictures:
+            check_room(campaign, 0)
 
     def decide(self, member: Member) -> Iterator[Outcome]:
         """Add everything under the campaign's lock, and yield an outcome for each entry of the log."""
@@ -138,12 +154,13 @@ class _Unpacking:
         return None
 
     def _stored_picture_id(self, picture_id: object) -> UUID | None:
-        """Store a picture when it is first wanted, so that a type which is already here brings no second portrait."""
-        if picture_id and picture_id not in self.pictures:
+        """Return our id for one of the file's pictures, and note that it is used."""
+        if not picture_id:
+            return None
+        if picture_id not in self.pictures:
             raise Damaged("tables/picture.jsonl", "a picture that is used is missing.")
-        if isinstance(picture := self.pictures.get(picture_id), EncodedPicture):
-            self.pictures[picture_id] = store_picture(self.campaign, picture).pk
-        return self.pictures.get(picture_id)
+        self.used_pictures.add(self.pictures[picture_id])
+        return self.pictures[picture_id]
 
     def _add_artefacts(self) -> None:
         """Add the file's artefacts, unless the campaign has an item of that name, which would take on the nature."""

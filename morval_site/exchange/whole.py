@@ -17,6 +17,7 @@ from campaigns.log.recording import append
 from campaigns.models import Campaign, Entry, Member, Picture, Role
 from campaigns.not_found import get_or_not_found
 from campaigns.people.services import invite_to_seat
+from campaigns.pictures.services import save_picture
 from encounters.models import Drawing
 from encounters.state.old_boards import adopt_drawings
 from morval_site.exchange import archive, playable
@@ -116,7 +117,7 @@ def _save_pages(source: ImportFile) -> None:
 
 def _save_pictures(source: ImportFile, campaign: Campaign) -> None:
     for picture_id, picture in source.pictures():
-        campaign.pictures.create(pk=picture_id, content=picture.content, width=picture.width, height=picture.height)
+        save_picture(campaign, picture, picture_id)
 
 
 def _restore_bookmarks(campaign: Campaign) -> None:
