@@ -11,7 +11,8 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.board.geometry import Point
-from rules.board.shapes import NOWHERE, Area, polygons_of
+from rules.board.shapes import NOWHERE, Area, sides_of
+from rules.board.vectors import ranges
 
 CELLS_PER_INCH = 8
 MAX_CELLS = 2048  # along each side
@@ -37,18 +38,14 @@ class Cells:
     @classmethod
     def of(cls, area: Area) -> "Cells":
         """Return the cells whose centres are in an area."""
-        rings = shapely.get_rings(shapely.get_parts(polygons_of(area)))
-        points, ring = shapely.get_coordinates(rings, return_index=True)
-        points = points * CELLS_PER_INCH - 0.5  # so that the centres are at whole numbers
-        is_edge = ring[:-1] == ring[1:]
-        (x1, y1), (x2, y2) = points[:-1][is_edge].T, points[1:][is_edge].T
+        # In cells, with the centres at whole numbers.
+        (x1, y1), (x2, y2) = (each.T * CELLS_PER_INCH - 0.5 for each in sides_of(area))
         # Each edge flips every cell to its right, in each row that it crosses.
         first, last = (np.clip(np.ceil(y), 0, MAX_CELLS).astype(int) for y in (np.minimum(y1, y2), np.maximum(y1, y2)))
         counts = last - first
         if not counts.any():
             return cls()
-        edge = np.repeat(np.arange(len(counts)), counts)
-        rows = np.arange(len(edge)) - np.repeat(np.cumsum(counts) - counts - first, counts)
+        edge, rows = ranges(first, counts)
         x = x1[edge] + (rows - y1[edge]) * (x2 - x1)[edge] / (y2 - y1)[edge]
         columns = np.clip(np.ceil(x), 0, MAX_CELLS).astype(int)
         left, top = int(columns.min()), int(rows.min())

@@ -1,18 +1,23 @@
 """Pieces of the board as Shapely shapes."""
 
+import threading
 from collections.abc import Sequence
 from itertools import pairwise
 from math import dist
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.board.geometry import HAIR, Point, Polygon, Segment
 from rules.board.identity import cached_by_identity
+from rules.board.vectors import Flags, Floats, Vectors
 
 Area = BaseGeometry  # a polygon or several, perhaps with holes, or nothing
 NOWHERE: Area = shapely.Polygon()
 QUARTER_CIRCLE_SIDES = 16
+# Testing points makes Shapely build an index inside the shape, which is not safe if another thread shares the shape.
+_INDEXING = threading.Lock()
 
 
 def area_within(outline: Polygon) -> Area:
@@ -33,6 +38,29 @@ def polygons_of(shape: BaseGeometry) -> Area:
     return shapely.MultiPolygon([each for each in parts if isinstance(each, shapely.Polygon)])
 
 
+def union_of(areas: Sequence[Area]) -> Area:
+    return areas[0] if len(areas) == 1 else polygons_of(shapely.union_all(areas))
+
+
+def holds(area: Area, point: Point) -> bool:
+    """Return whether a point is inside an area, and not on its edge."""
+    with _INDEXING:
+        return bool(shapely.contains_xy(area, *point))
+
+
+def holds_each(area: Area, points: Vectors) -> Flags:
+    """Return `holds` for each of an array of points."""
+    with _INDEXING:
+        return np.asarray(shapely.contains_xy(area, points.real, points.imag))
+
+
+def sides_of(area: Area) -> tuple[Floats, Floats]:
+    """Return the start and the end of each side of an area, with those of its holes."""
+    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(polygons_of(area))), return_index=True)
+    is_side = ring[:-1] == ring[1:]
+    return points[:-1][is_side], points[1:][is_side]
+
+
 def disc(centre: Point, radius: float) -> Area:
     return shapely.Point(centre).buffer(radius, quad_segs=QUARTER_CIRCLE_SIDES)
 
@@ -40,9 +68,7 @@ def disc(centre: Point, radius: float) -> Area:
 @cached_by_identity(32)
 def interior(area: Area) -> Area:
     """Return an area less its very edge, so that a line along the edge does not count as inside."""
-    inside = area.buffer(-HAIR, join_style="mitre")
-    shapely.prepare(inside)
-    return inside
+    return area.buffer(-HAIR, join_style="mitre")
 
 
 def segments_outside(segments: Sequence[Segment], area: Area) -> list[Segment]:
@@ -52,7 +78,7 @@ def segments_outside(segments: Sequence[Segment], area: Area) -> list[Segment]:
     inside, kept = interior(area), []
     for segment in segments:
         line = shapely.LineString(segment)
-        if not inside.intersects(line):
+        if not line.intersects(inside):
             kept.append(segment)
             continue
         for part in shapely.get_parts(line.difference(inside)):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.board.geometry import Box, Point, Segment, box_of, nearest
-from rules.board.shapes import NOWHERE, Area, area_within, segments_outside
+from rules.board.shapes import NOWHERE, Area, area_within, holds, segments_outside, union_of
 
 # An area is an outline, a line has two or more points, a box has two opposite corners, and a spot has one point.
 Shape = Literal["area", "line", "box", "spot"]
@@ -119,8 +119,23 @@ class Board(Struct, frozen=True, dict=True):
                 covered = covered.union(each.area)
             elif each.kind == opposite:
                 covered = covered.difference(each.area)
-        shapely.prepare(covered)
         return covered
+
+    @cached_property
+    def darkness(self) -> Area:
+        """Where there is no light but what lamps and fires give. A board without sight has none."""
+        if not self.sight:
+            return NOWHERE
+        return self.painted(DARKNESS, DAYLIGHT, self.surface.buffer(1, join_style="mitre") if self.dark else NOWHERE)
+
+    @cached_property
+    def daylight(self) -> Area:
+        """The rest of the board."""
+        return self.surface.difference(self.darkness)
+
+    @cached_property
+    def woods(self) -> Area:
+        return union_of([each.area for each in self.of_kind(WOODS)]) if self.of_kind(WOODS) else NOWHERE
 
     @cached_property
     def unrevealed(self) -> Area:
@@ -128,9 +143,7 @@ class Board(Struct, frozen=True, dict=True):
         paint = self.painted(UNREVEALED_AREA, REVEALED_AREA)
         if paint.is_empty:
             return NOWHERE
-        covered = paint.union(paint.buffer(PAST_THE_EDGE, join_style="mitre").difference(self.surface))
-        shapely.prepare(covered)
-        return covered
+        return paint.union(paint.buffer(PAST_THE_EDGE, join_style="mitre").difference(self.surface))
 
     @cached_property
     def revealed(self) -> Area:
@@ -154,7 +167,7 @@ class Board(Struct, frozen=True, dict=True):
 
     def is_unrevealed(self, point: Point) -> bool:
         """Return whether a point is under unrevealed paint. One on the paint's outer edge is not."""
-        return self.unrevealed is not NOWHERE and bool(shapely.contains_xy(self.unrevealed, *point))
+        return self.unrevealed is not NOWHERE and holds(self.unrevealed, point)
 
     def known(self, line: Feature) -> list[Segment]:
         """Return the parts of a line that are neither hidden nor under unrevealed paint."""

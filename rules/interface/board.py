@@ -1,12 +1,15 @@
 """What a rule set says about the board. If it says nothing, figures move as far as they like."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
+from rules.board.barriers import Barriers, Purpose, barriers_of
 from rules.board.geometry import Point, Polygon, Segment, along, corners, crossing, inches, stretches, without_gaps
+from rules.board.haze import Haze, Smoke, haze_of
 from rules.board.identity import cached_by_identity
+from rules.board.screen import Screen
 from rules.board.state import LIGHT, Board, Feature
 from rules.engine.actions import Action, FigureAction
 from rules.engine.display import Sign
@@ -15,6 +18,8 @@ from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 
 ARMS_LENGTH = 0.3  # between bases that still count as touching
+
+SightNumber = Literal["dark", "woods", "higher"]
 
 
 class Way(Struct, frozen=True):
@@ -148,6 +153,42 @@ class BoardRules:
         """Return the ground that a command would cover."""
         return ()
 
+    def barriers(self, board: Board, rules: Any) -> Barriers:
+        """Return the segments of a board's walls and doors, whether they are open or shut."""
+        return _barriers(board, self.kinds_by_key(rules))[0]
+
+    def blocking(self, scene: AnyScene, purpose: Purpose) -> Screen:
+        """Return the barriers that stop something now: those that are neither open nor broken."""
+        assert scene.board
+        barriers, opened = _barriers(scene.board, self.kinds_by_key(scene.rules))
+        broken = self.broken(scene)
+        return barriers.screen(purpose, opened | broken if broken else opened)
+
+    def broken(self, scene: AnyScene) -> frozenset[str]:
+        """Return the ids of the walls and doors that have been broken through."""
+        return frozenset()
+
+    def smoke(self, scene: AnyScene) -> Smoke:
+        """Return the centre and radius of each cloud that blocks sight."""
+        return ()
+
+    def haze(self, scene: AnyScene) -> Haze:
+        """Return the board's woods and smoke."""
+        assert scene.board
+        return haze_of(scene.board.woods, self.sight_number(scene.rules, "woods"), self.smoke(scene))
+
+    def sight_number(self, rules: Any, row: SightNumber) -> float:
+        """Return the inches that sight goes into the dark or into woods, or that make ground count as higher."""
+        return 2 if row == "woods" else 1
+
+    def is_present(self, scene: AnyScene, figure: AnyFigure) -> bool:
+        """Return whether a figure is there to notice anything, as the dead are not."""
+        return True
+
+    def can_see(self, scene: AnyScene, figure: AnyFigure) -> bool:
+        """Return whether a figure has the use of its eyes. If not, it notices only what touches it."""
+        return True
+
     def barrier_between(self, scene: AnyScene, path: Segment, *, only_known: bool = False) -> Feature | None:
         """Return the first wall or shut door across a path.
 
@@ -209,6 +250,12 @@ class BoardRules:
 @cached_by_identity(32)
 def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKind]:
     return {kind.key: kind for kind in board_rules.kinds(rules)}
+
+
+@cached_by_identity(16)
+def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers, frozenset[str]]:
+    """Return a board's barriers, and the ids of those that stand open. A hidden door is as shut as its wall."""
+    return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open and not each.hidden])
 
 
 def without_doorways(

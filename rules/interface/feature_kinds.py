@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rules.board.barriers import Purpose
 from rules.board.state import (
     DARKNESS,
     DAYLIGHT,
@@ -41,6 +42,17 @@ class FeatureKind(Struct, frozen=True):
     @property
     def is_barrier(self) -> bool:
         return self.stops_movement or self.stops_sight or self.stops_missiles
+
+    def stopped(self, *, with_sight: bool) -> tuple[Purpose, ...]:
+        """Return what a drawing of this kind stops, on a board with sight or without."""
+        solid = self.solid_without_sight and not with_sight
+        stops: dict[Purpose, bool] = {
+            "movement": self.stops_movement,
+            "blows": self.stops_movement,
+            "sight": self.stops_sight,
+            "missiles": self.stops_missiles,
+        }
+        return tuple(purpose for purpose, is_stopped in stops.items() if is_stopped or solid)
 
     @property
     def shapes(self) -> tuple[Shape, ...]:

@@ -10,6 +10,7 @@ BENCHES = {
     "faults": "kill -9 of the server and of its database during play, 50 times each",
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",
+    "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",
     "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
 }
 

@@ -1,0 +1,122 @@
+"""The barriers that stand in the way of one thing, such as sight, and what gets past them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
+
+import numpy as np
+import shapely
+
+from rules.board.geometry import HAIR, Point, Segment
+from rules.board.joining import Lines
+from rules.board.outline import outline_from
+from rules.board.shapes import Area, holds_each, mended, polygons_of
+from rules.board.vectors import Flags, Floats, Indexes, Vectors, coordinates, cross, nearest_points, vectors
+
+# Every point is moved this little, so that one which is exactly on a wall is on one side of it, and sees only that.
+NUDGE = 8.3e-6 + 5.57e-6j
+OVERLAP = 1e-4  # inches added to each end of a segment, so that no line slips through a joint
+AT_ONCE = 8000  # pairs of a path and a segment that are worth testing without sorting them first
+NEAREST_FIRST = 40  # segments
+
+Terraces = Sequence[tuple[float, Area]]  # each height, from the lowest, and the ground that is at least so high
+
+
+class Screen:
+    """Some of a board's barriers. `mask` says which of `Barriers.ends` they are.
+
+    One with a top is no obstacle between two points when either is on ground at least as high.
+    """
+
+    def __init__(self, lines: Lines, mask: Flags, tops: Floats, ids: Sequence[str], terraces: Terraces) -> None:
+        self.mask, self.is_empty = mask, not mask.any()
+        self._lines, self._tops, self._ids, self._terraces = lines.only(mask), tops[mask], ids, terraces
+        self._segments = np.array([self._lines.starts, self._lines.ends])
+        steps = self._lines.ends - self._lines.starts
+        extra = steps / abs(steps) * OVERLAP
+        self._starts, self._steps = self._lines.starts - extra - NUDGE, steps + 2 * extra
+
+    def heights(self, points: Vectors) -> Floats:
+        """Return the height of the ground at each point."""
+        found = np.zeros(points.shape)
+        for height, ground in self._terraces:
+            found[holds_each(ground, points + NUDGE)] = height
+        return found
+
+    def hits(self, path: Segment) -> list[tuple[float, str]]:
+        """Return how far along a path, from 0 to 1, it meets each barrier, with the drawing's id. Nearest first."""
+        return [] if self.is_empty else _hits(self, path)
+
+    def first(self, path: Segment) -> str:
+        """Return the id of the first drawing across a path, or ""."""
+        return next((feature_id for _, feature_id in self.hits(path)), "")
+
+    def crosses(self, starts: Vectors, ends: Vectors) -> Flags:
+        """Return whether a barrier lies across each of many paths."""
+        found = np.zeros(len(ends), bool)
+        if self.is_empty or not len(ends):
+            return found
+        levels = np.maximum(self.heights(starts), self.heights(ends))
+        if len(ends) * len(self._tops) <= AT_ONCE:
+            return self._any_across(starts, ends, levels, slice(None))
+        order = starts.argsort()
+        for group in np.split(order, np.flatnonzero(np.diff(starts[order])) + 1):
+            found[group] = self._crosses_from(starts[group[:1]], ends[group], levels[group])
+        return found
+
+    def _crosses_from(self, start: Vectors, ends: Vectors, levels: Floats) -> Flags:
+        """Test paths from one point against the nearest barriers, and only those that get past against the next."""
+        gaps = abs(nearest_points(self._lines.starts, self._lines.ends, start) - start) - 2 * OVERLAP
+        lengths, found = abs(ends - start), np.zeros(len(ends), bool)
+        clear, waiting, batch = np.arange(len(ends)), np.arange(len(gaps)), NEAREST_FIRST
+        while len(clear) and len(waiting := waiting[gaps[waiting] <= lengths[clear].max()]):
+            if len(waiting) > batch:
+                waiting = waiting[gaps[waiting].argpartition(batch)]
+            found[clear] = self._any_across(start, ends[clear], levels[clear], waiting[:batch])
+            clear, waiting, batch = clear[~found[clear]], waiting[batch:], batch * 4
+        return found
+
+    def _any_across(self, starts: Vectors, ends: Vectors, levels: Floats, chosen: Indexes | slice) -> Flags:
+        is_met = self._meetings(starts[:, None], ends[:, None], chosen)[0]
+        return np.asarray((is_met & (self._tops[chosen] > levels[:, None])).any(axis=1))
+
+    def _meetings(self, starts: Vectors, ends: Vectors, chosen: Indexes | slice) -> tuple[Flags, Floats]:
+        """Return whether each path meets each of the chosen segments, and how far along the path."""
+        paths, steps, apart = ends - starts, self._steps[chosen], self._starts[chosen] - starts
+        turn = cross(paths, steps)
+        turn[turn == 0] = np.nan
+        along_path, along_segment = cross(apart, steps) / turn, cross(apart, paths) / turn
+        return (abs(along_path - 0.5) <= 0.5) & (abs(along_segment - 0.5) <= 0.5), along_path
+
+    def outline(self, point: Point, reach: float = inf, level: float = 0) -> Floats:
+        """Return the corners of what the barriers above a level leave open to a point, as far as `reach` at least."""
+        segments = self._segments[:, self._tops > level] if level else self._segments
+        return coordinates(outline_from(complex(*point) + NUDGE, segments, reach))
+
+    def field(self, point: Point, reach: float = inf) -> Area:
+        """Return the ground that is open to a point, as far as `reach` at least. It runs beyond the board's edges."""
+        return _field(self, point, reach)
+
+
+@lru_cache(4096)
+def _hits(screen: Screen, path: Segment) -> list[tuple[float, str]]:
+    ends = vectors(path)
+    is_met, shares = screen._meetings(ends[:1], ends[1:], slice(None))
+    met = is_met.nonzero()[0]
+    if len(met) and screen._terraces:
+        met = met[screen._tops[met] > screen.heights(ends).max()]
+    return sorted(zip(shares[met].tolist(), [screen._ids[each] for each in screen._lines.owners[met]], strict=True))
+
+
+@lru_cache(2048)
+def _field(screen: Screen, point: Point, reach: float) -> Area:
+    def open_above(level: float) -> Area:
+        # A corner in the middle of a straight wall would show where a secret door ends.
+        return mended(shapely.Polygon(screen.outline(point, reach, level)).simplify(HAIR, preserve_topology=False))
+
+    own = float(screen.heights(vectors([point]))[0])
+    found = open_above(own)
+    for height, ground in screen._terraces:
+        if height > own:
+            found = polygons_of(found.union(polygons_of(open_above(height).intersection(ground))))
+    return found
