@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from encounters import views
 from encounters.board import editor_views
 from encounters.board import views as board
+from encounters.board.pointing_views import point
 from encounters.loot.views import loot_page
 from encounters.passing_time.views import advance
 from encounters.prepare import printing_views
@@ -41,6 +42,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/doors/<uuid:feature_id>/", board.door, name="door"),
     path("board/map/", board.map_picture, name="map"),
     path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
+    path("board/point/", point, name="point"),
     path("screen/", board.shared_screen, name="shared-screen"),
     path("screen/stream/", board.shared_stream, name="shared-stream"),
     path("replay/", replay.replay, name="replay"),

@@ -15,6 +15,7 @@ import psycopg
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
 from campaigns.live.open_pages import sweep
+from campaigns.live.signals import Signal, read_notice
 from campaigns.live.updates import Update
 from campaigns.live.watching import Watcher
 from campaigns.log.recording import CHANNEL
@@ -90,9 +91,20 @@ async def _listen() -> None:
                 for campaign_id in list(_streams):  # notices sent while nobody listened are lost
                     _wake(campaign_id)
                 async for notice in listening.notifies():
-                    _wake(UUID(notice.payload))
+                    _hear(read_notice(notice.payload))
         except psycopg.OperationalError:
             await asyncio.sleep(1)
+
+
+def _hear(notice: Signal | UUID) -> None:
+    """Wake the notice's campaign. A signal goes out with the next update, which checks who may still watch."""
+    if isinstance(notice, UUID):
+        _wake(notice)
+        return
+    for stream in _streams.get(notice.campaign_id, ()):
+        if stream.watcher.signals_of == notice.place:
+            stream.watcher.signals.append(notice.event)
+    _wake(notice.campaign_id)
 
 
 def _wake(campaign_id: UUID) -> None:

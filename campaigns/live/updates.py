@@ -68,4 +68,6 @@ class Update:
             return None
         if watcher.saw_change:
             self.panel_viewers[watcher.page_id] = viewer
+        while watcher.signals:
+            event += watcher.signals.popleft()
         return event

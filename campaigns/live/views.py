@@ -23,6 +23,8 @@ def open_stream(
     regions: Regions,
     place: UUID | None = None,
     panel: Panel | None = None,
+    *,
+    signals_of: UUID | None = None,
 ) -> HttpResponse:
     """Answer with the stream's first event. `Streams` keeps the response open once Django has let go of it."""
     if request.method == "HEAD":  # a page asking why its stream ended
@@ -40,6 +42,7 @@ def open_stream(
         regions=regions,
         place=place,
         panel=panel,
+        signals_of=signals_of or place,
         after=after,
         lost_cursor=bool(cursor) and not after,
     )

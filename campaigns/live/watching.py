@@ -1,6 +1,7 @@
 """Brings one open page up to date. A first connection, a reconnection and a notice all come through `catch_up`."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,6 +38,8 @@ class Watcher:
     regions: Regions
     place: UUID | None = None  # whose log the page shows, if any
     panel: Panel | None = None
+    signals_of: UUID | None = None  # the place whose signals the page gets
+    signals: deque[str] = field(default_factory=deque)  # their events, until they are sent
     after: int = 0  # the cursor: the id of the last entry that has been dealt with
     lost_cursor: bool = False  # its log ends with an entry that is gone, or that its viewer may no longer read
     sent_hashes: dict[str, int] = field(default_factory=dict)  # of each region's last HTML

@@ -127,7 +127,11 @@ def shared_screen(request: HttpRequest, member: Member, encounter_id: UUID) -> H
 def shared_stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     access_encounter(member, encounter_id)
     return open_stream(
-        request, member, member, lambda who, cache: _shared_regions(who, access_encounter(who, encounter_id), cache)
+        request,
+        member,
+        member,
+        lambda who, cache: _shared_regions(who, access_encounter(who, encounter_id), cache),
+        signals_of=encounter_id,
     )
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from rules.engine.display import Badge, GroundNote, Stat
+from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, roll_call
 from rules.morval.figure.arms import in_hand
 from rules.morval.figure.carrying import has_lost, how_many
 from rules.morval.figure.condition import conditions_in_force, is_helpless
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.gate import GATE
-from rules.morval.figure.hands import WEAPON, has_shield, thing_made_ready
+from rules.morval.figure.hands import WEAPON, has_shield, thing_made_ready, things_held
 from rules.morval.figure.missiles import missile_on
 from rules.morval.figure.mount import plain_mount
 from rules.morval.magic.active_spells import sign_of
@@ -17,6 +18,17 @@ from rules.morval.magic.repertoire import mpu_left
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.effect import Area, Effect
 from rules.morval.terms import Figure, Scene
+
+RESULT_WORDS = {
+    "miss": "miss",
+    "tie": "tie",
+    "dodged": "dodged",
+    "unhurt": "unhurt",
+    "stunned": "stunned",
+    "wounded": "wounded",
+    "crippled": "crippled",
+    "dead": "killed",
+}
 
 
 def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
@@ -89,6 +101,14 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
         ammunition = missile.ammunition
         found.append(Stat("Shots", str(how_many(figure, ammunition)), f"{ammunition}: how many are in the kit."))
     return found
+
+
+def emblem(figure: Figure, rules: Rulebook) -> Emblem:
+    """Return the emblem of the figure's kind or, for a man or woman, of the weapon in hand."""
+    nature = figure.card.nature
+    if nature in ("beast", "steed", "undead"):
+        return nature
+    return emblem_of_arms(things_held(figure, rules))
 
 
 def doing(scene: Scene, figure: Figure) -> str:

@@ -123,6 +123,8 @@ MORVAL = RuleSet(
         badges=display.badges,
         gauges=display.gauges,
         doing=display.doing,
+        emblem=display.emblem,
+        result_words=display.RESULT_WORDS,
         ground_notes=display.ground_notes,
     ),
     trade=TRADE,

@@ -115,7 +115,12 @@ MYTHUS = RuleSet(
         house_links={"katas": "weapons"},
     ),
     display=DisplayRules(
-        badges=display.badges, gauges=display.gauges, doing=display.doing, timeline=display.timeline_ticks
+        badges=display.badges,
+        gauges=display.gauges,
+        doing=display.doing,
+        emblem=display.emblem,
+        result_words=display.RESULT_WORDS,
+        timeline=display.timeline_ticks,
     ),
     trade=TRADE,
     board=BOARD,

@@ -39,7 +39,7 @@ ACCESS = {
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
-        move-figure door map token-portrait shared-screen shared-stream replay
+        move-figure door map token-portrait point shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
@@ -163,7 +163,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
     referees |= {"draw", "set-out", "board-undo", "board-redo", "change-selected"}
-    posted |= {"leave", "door"}
+    posted |= {"leave", "point", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())
 

@@ -307,10 +307,10 @@ class TestTimePassedElsewhere:
 
     def test_so_does_the_action_between_fights(self, referee, fight, between_fights):
         form = referee.order(between_fights, None, "pass_hours")
-        assert "The Ford is under way" in form.send(do="throw")
+        assert "The Ford is under way" in form.send(do="throw", hours=1)
         assert fresh(referee.campaign).hour == 0
 
-        form.send(do="throw", despite_fights=True)
+        form.send(do="throw", hours=1, despite_fights=True)
 
         assert fresh(referee.campaign).hour == 1
 

@@ -1,0 +1,103 @@
+// The words beside tokens: odds above, and name and state below wherever there is room. They keep their size on screen.
+
+import { byId, pair } from "../marks.js";
+import { inchesIn, placeOf, stage } from "../view.js";
+import { board, radiusOf, svg, tokens } from "./parts.js";
+
+const LINE = 14; // pixels
+const PILL = 18;
+const FOREMOST = ".selected, .targeted, :focus-visible";
+const layer = byId("board-labels");
+const ruler = document.createElement("canvas").getContext("2d");
+const widths = new Map();
+
+let odds = new Map(); // by figure: { brief, chance, guess }
+let drawn = new Map(); // by all that a label is made from
+let inch; // in pixels, when they were drawn
+let frame;
+
+function widthOf(text) {
+  if (!widths.size) ruler.font = `700 12px ${getComputedStyle(stage).getPropertyValue("--sans")}`;
+  if (!widths.has(text)) widths.set(text, ruler.measureText(text).width);
+  return widths.get(text);
+}
+
+const box = (x, top, width, height) => ({ left: x - width / 2, right: x + width / 2, top, bottom: top + height });
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+function caption(token, lines) {
+  const isState = (line) => line === token.dataset.state;
+  const spans = lines.map((line, index) =>
+    svg("tspan", { x: 0, y: LINE * (index + 1), class: isState(line) ? "state-word" : "" }, line),
+  );
+  return svg("text", { class: "caption" }, ...spans);
+}
+
+function pill(token, text, { guess }, hasRoom) {
+  const width = widthOf(text) + 12;
+  return svg(
+    "g",
+    { class: `odds-pill${guess ? " guess" : ""}${hasRoom ? " roomy" : ""}`, "data-for": token.dataset.id },
+    svg("rect", { x: -width / 2, y: -PILL - 3, width, height: PILL, rx: PILL / 2 }),
+    svg("text", { y: -8 }, text),
+  );
+}
+
+function draw() {
+  frame = undefined;
+  inch = 1 / inchesIn(1);
+  const places = tokens().map((token) => {
+    const { x, y } = placeOf(token);
+    return { token, x: x * inch, y: y * inch, radius: radiusOf(token) * inch, isForemost: token.matches(FOREMOST) };
+  });
+  const taken = places.map(({ x, y, radius }) => box(x, y - radius, 2 * radius, 2 * radius));
+  const isFree = (wanted) => !taken.some((each) => overlap(each, wanted));
+  const next = new Map();
+
+  function put(made, x, y, make) {
+    const key = JSON.stringify(made);
+    const label = drawn.get(key) ?? layer.appendChild(make());
+    const transform = `translate(${pair({ x: x / inch, y: y / inch })}) scale(${(1 / inch).toFixed(5)})`;
+    if (label.getAttribute("transform") !== transform) label.setAttribute("transform", transform);
+    next.set(key, label);
+  }
+
+  places.sort((one, other) => other.isForemost - one.isForemost);
+  for (const { token, x, y, radius } of places.filter((each) => odds.has(each.token.dataset.id))) {
+    const its = odds.get(token.dataset.id);
+    const room = (text) => box(x, y - radius - PILL - 3, widthOf(text) + 12, PILL);
+    const text = isFree(room(its.brief)) ? its.brief : its.chance;
+    const hasRoom = isFree(room(text));
+    taken.push(room(text));
+    put([token.id, text, its.guess, hasRoom], x, y - radius, () => pill(token, text, its, hasRoom));
+  }
+  for (const { token, x, y, radius, isForemost } of places) {
+    const { name, state } = token.dataset;
+    const room = (lines) => box(x, y + radius + 3, Math.max(...lines.map(widthOf)), LINE * lines.length);
+    const choices = state ? [[name, state], [state]] : [[name]];
+    const lines = choices.find((each) => isFree(room(each))) ?? (isForemost ? choices[0] : undefined);
+    if (!lines) continue;
+    taken.push(room(lines));
+    put([token.id, lines], x, y + radius + 1, () => caption(token, lines));
+  }
+  for (const [key, label] of drawn) if (!next.has(key)) label.remove();
+  drawn = next;
+}
+
+export function drawLabels() {
+  frame ??= requestAnimationFrame(draw);
+}
+
+export function showOdds(byFigure) {
+  odds = byFigure;
+  drawLabels();
+}
+
+/** The labels of a figure, which wait out of sight while it travels. */
+export const labelsOf = (token) => [...drawn].filter(([key]) => key.includes(token.id)).map(([, label]) => label);
+
+stage.addEventListener("view", () => inch !== 1 / inchesIn(1) && drawLabels());
+stage.addEventListener("focusin", ({ target }) => target.matches(".token") && drawLabels());
+board.addEventListener("board:selected", drawLabels);
+document.addEventListener("live:after", drawLabels);
+drawLabels();

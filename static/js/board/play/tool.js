@@ -1,0 +1,59 @@
+// The tool that plays: it selects and drags figures, and turns taps into proposals.
+
+import { byId, read } from "../marks.js";
+import { addTool } from "../tools.js";
+import { onBoard } from "../view.js";
+import { Drag } from "./drag.js";
+import "./in-sight.js";
+import { announce, board, tokenOf } from "./parts.js";
+import { pointAt } from "./pointing.js";
+import { focusBar } from "./proposal-bar.js";
+import { proposeDoor, proposeMove, withdraw } from "./proposals.js";
+import "./results.js";
+import { actor, markSelected } from "./selected.js";
+
+const isAtTable = Boolean(board.closest(".table"));
+
+const edit = (feature) => htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
+
+/** The table has its own ideas of what a tap on a token means. Elsewhere it picks up a figure to be placed. */
+function tapToken(token, event) {
+  const [id, mine] = [token.dataset.id, token.matches(".movable")];
+  if (isAtTable) {
+    announce("token", { id, mine, keys: event });
+    return;
+  }
+  markSelected(mine ? [id] : []);
+  if (mine) read(token.dataset.name, "Pick a place for it.");
+}
+
+async function tapDoor(door, event) {
+  const change = door.dataset.url ? () => edit(door) : undefined;
+  if (isAtTable && actor()) await proposeDoor(door.id.replace("feature-", ""), change);
+  else if (change) change();
+  else read("", "Select one of your figures, and then the door.");
+  if (event.type === "keydown" && !byId("board-proposal").hidden) focusBar();
+}
+
+function tap(target, point, event) {
+  const token = target.closest(".token") ?? tokenOf(target.closest("[data-for]")?.dataset.for);
+  const door = target.closest("[data-door], [data-url].door");
+  const feature = target.closest("[data-url].spot");
+  if (event.altKey) pointAt(point);
+  else if (token) tapToken(token, event);
+  else if (board.matches(".aiming")) announce("aim", onBoard(point));
+  else if (door) tapDoor(door, event);
+  else if (feature) edit(feature);
+  else if (event.type !== "keydown") proposeMove(point);
+}
+
+function grab(target) {
+  const token = target.closest(".token.movable");
+  if (!token) return undefined;
+  withdraw();
+  return new Drag(token);
+}
+
+addTool("move", () => ({ tap, grab, grabByKey: grab, hold: pointAt, cancel: withdraw }));
+
+if (!isAtTable) board.addEventListener("board:token", () => markSelected([]));
