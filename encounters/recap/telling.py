@@ -20,6 +20,7 @@ from characters.showing import as_figure
 from encounters.models import Encounter
 from encounters.play.real_dice import CANCEL_ENTRY
 from encounters.services import PAUSE_ENTRY
+from encounters.state.arrangement import ARRANGE_ENTRY
 from rules.engine.explain import Line, listed
 from rules.engine.scene import AnyFigure
 from rules.engine.secrecy import Reader, badges_for, reads_all, sees, sentence
@@ -95,7 +96,7 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
     for entry in loaded[:MAX_ENTRIES]:
         story, move = msgspec.convert(entry.story, Story), entry.move or move
         if entry.chained:
-            for text in _sentences(encounter.campaign, entry, story, reader):
+            for text in dict.fromkeys(_sentences(encounter.campaign, entry, story, reader)):
                 moves.setdefault(move, []).append(text)
         for change in _gains_and_losses(list(changes_of(entry))):
             who = figure_ids.get(change.subject)
@@ -119,18 +120,28 @@ def _gains_and_losses(changes: list[Change]) -> Iterator[Change]:
 def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
     """Yield an entry's headline, and what else befell someone.
 
-    Dice, misses and the bookkeeping of cards are left to the log.
+    Dice, misses, the bookkeeping of cards and the referee's work on the board and the sides are left to the log.
     """
     action = campaign.ruleset.play.actions.get(entry.kind)
     routine = entry.kind in (campaign.ruleset.play.end_move.key, Step.key) or (action and action.routine)
+    is_arranging = entry.kind == ARRANGE_ENTRY.key
+    if is_arranging and not any(map(_is_coming_or_going, changes_of(entry))):
+        return
     for line in story.shown_to(reader):
-        if not isinstance(line, Line) or line.minor:
+        if not isinstance(line, Line) or line.minor or (is_arranging and not line.who):
             continue
         is_headline = line is story.lines[0]
-        befell_someone = line.who and not line.gives_away
+        befell_someone = line.who and not line.gives_away and not (action and action.edits)
         if (is_headline and not routine) or (not is_headline and befell_someone):
             text = sentence(line, story.cast, reader)
             yield text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _is_coming_or_going(change: Change) -> bool:
+    """Return whether a figure arrives, leaves, changes sides or comes into view."""
+    if isinstance(change, Add) or change.store != "figure":
+        return False
+    return change.field in ("presence", "side_id") or (change.field == "hidden" and not change.after)
 
 
 def _add_to_summary(recap: Recap, campaign: Campaign, character: Character, fate: _Fate) -> None:

@@ -4,13 +4,16 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from campaigns.access import current_members
 from campaigns.caching import Cache
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member, Role
+from campaigns.not_found import NotFound
 from campaigns.web.access import access_viewer, campaign_view, viewer_query
+from campaigns.web.fragments import Region
 from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
 from encounters.models import State
@@ -20,7 +23,7 @@ from encounters.table.panel.parsing import PanelRequest
 from encounters.table.panel.showing import show_panel
 from encounters.table.panel.views import link_context
 from encounters.table.panel_stream import StreamedPanel
-from encounters.table.showing import regions
+from encounters.table.showing import regions, table_for
 
 
 @campaign_view("member", "GET")
@@ -43,6 +46,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     players = current_members().filter(campaign=member.campaign, role=Role.PLAYER) if member.is_referee else []
     context = link_context(member, viewer, encounter_id) | {
         "title": encounter.name,
+        "when_closed": _instead_of_table(member, encounter_id),
         "page": log,
         "place": encounter_id,
         "cursor": log.entries[-1].id if log.entries else "",
@@ -56,19 +60,26 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     return render(request, "encounters/table.html", context)
 
 
+def _instead_of_table(member: Member, encounter_id: UUID) -> str:
+    """Return where an open table goes when its start is undone."""
+    if member.is_referee:
+        return reverse("prepare", args=[member.campaign_id, encounter_id])
+    return reverse("home", args=[member.campaign_id])
+
+
 @campaign_view("member", "GET")
 def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """Open the page's stream of new entries, changed regions and fresh panels."""
     viewer = access_viewer(request, member)
-    access_encounter(viewer, encounter_id)
+    if access_encounter(viewer, encounter_id).state == State.PREPARING:
+        raise NotFound
     query = viewer_query(member.pk, viewer.pk)
     links = link_context(member, viewer, encounter_id)
     streamed = StreamedPanel(encounter_id, links)
-    return open_stream(
-        request,
-        member,
-        viewer,
-        lambda who, cache: regions(who, encounter_id, cache, query=query),
-        encounter_id,
-        streamed,
-    )
+
+    def regions_once_started(who: Member, cache: Cache) -> dict[str, str | Region]:
+        if table_for(who, encounter_id, cache).encounter.state == State.PREPARING:
+            raise NotFound
+        return regions(who, encounter_id, cache, query=query)
+
+    return open_stream(request, member, viewer, regions_once_started, encounter_id, streamed)

@@ -66,8 +66,16 @@ async function lost() {
   const answer = await fetch(page.dataset.stream, { method: "HEAD", headers: { "HX-Request": "true" } }).catch(() => null);
   if (source?.readyState !== EventSource.CLOSED) return;
   if (answer?.status === 401) say("You are signed out. ", signInLink(), " and this page will catch up.");
-  else if (answer?.status === 404) say("This page is no longer open to you.");
+  else if (answer?.status === 404) await moveOn();
   else say("The connection is lost. Trying again…");
+}
+
+// A page can name another to take its place, as a table does for when its start is undone.
+async function moveOn() {
+  const next = page.dataset.whenClosed;
+  const answer = next && (await fetch(next).catch(() => null));
+  if (answer?.ok) location.replace(next);
+  else say("This page is no longer open to you.");
 }
 
 // Browsers allow six connections to a server, so tabs that nobody is looking at give theirs up. Only the table that

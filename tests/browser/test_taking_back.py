@@ -1,8 +1,12 @@
 """The dialogs that ask before an undo, an overrule or the passing of time takes more than was pressed for."""
 
+from uuid import uuid4
+
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.log import undoing
+from encounters.state.history import start_entry
 from tests.browser.browsers import LAPTOP, PHONE
 from tests.browser.pages import button, scrolls_sideways
 from tests.browser.test_table import kill_with_the_archer
@@ -44,3 +48,14 @@ def test_undo_asks_before_it_takes_an_hour_that_was_passed_at_home(sample):
 
     expect(referee.clock).to_contain_text("08:00")
     expect(referee.dialog).to_be_hidden()
+
+
+def test_undoing_the_start_takes_each_open_table_away(sample, browsers):
+    browsers.expect_errors("status of 404")
+    referee, player = sample.table(sample.referee), sample.table(sample.player)
+    start, member = start_entry(sample.ford), sample.campaign.members.get(user=sample.referee)
+
+    undoing.undo(member, uuid4(), start.uuid, undoing.latest_action_id(start))
+
+    expect(referee.page).to_have_url(sample.url("prepare", sample.ford.pk))
+    expect(player.page).to_have_url(sample.url("home"))

@@ -62,6 +62,7 @@ class PassMoves(TableAction, frozen=True, kw_only=True):
     group: ClassVar[str] = "Time"
     verb: ClassVar[str] = "Pass the time"
     throws: ClassVar[bool] = False
+    routine: ClassVar[bool] = True
 
     moves: int
 

@@ -122,7 +122,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             parts.append("no longer {shed}")
         text = "The referee rules that {who} is " + ", and ".join(parts) if parts else "The referee sets {who}'s status"
         unnoticed = _as_noticed(before) == _as_noticed(after)
-        play.tell(text, who=after, gained=listed(gained), shed=" or ".join(shed), unnoticed=unnoticed)
+        play.tell(text, who=after, gained=listed(gained), shed=" or ".join(shed), unnoticed=unnoticed, minor=not parts)
 
     def _set_harm(self, play: Play, figure: Figure) -> None:
         """Set harm, wounds and bandage. They must agree, so those left alone follow the one that changed."""

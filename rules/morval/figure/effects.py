@@ -23,7 +23,7 @@ class MorvalClock(Clock):
         figure, condition = play[figure_id], play.rules.conditions[effect.condition]
         if effect.condition not in conditions(figure) and figure.status.harm != "dead":
             state = state_of(play, figure_id, effect)
-            play.say("{who} is no longer {what}", who=figure, what=condition.label, about=state)
+            play.say("{who} is no longer {what}", who=figure, what=condition.label, about=state, minor=True)
 
     def count_round(self, play: Play, figure_id: str, missed: int) -> None:
         """Count a round that the figure has fought, and the `missed` ones of this move before it."""

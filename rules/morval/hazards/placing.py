@@ -24,6 +24,7 @@ class PlaceObstacle(TableAction, frozen=True, kw_only=True):
     group: ClassVar[str] = "Hazards"
     verb: ClassVar[str] = "Place it"
     throws: ClassVar[bool] = False
+    routine: ClassVar[bool] = True
 
     kind: str = "door"
     name: str = ""
@@ -81,6 +82,7 @@ class RemoveObstacle(TableAction, frozen=True, kw_only=True):
     group: ClassVar[str] = "Hazards"
     verb: ClassVar[str] = "Remove it"
     throws: ClassVar[bool] = False
+    routine: ClassVar[bool] = True
 
     obstacle: str
 
@@ -110,6 +112,7 @@ class ChangeObstacle(TableAction, frozen=True, kw_only=True):
     verb: ClassVar[str] = "Change it"
     throws: ClassVar[bool] = False
     edits: ClassVar[bool] = True
+    routine: ClassVar[bool] = True
 
     obstacle: str
     name: str

@@ -78,6 +78,7 @@ class Hold(OwnSpell, frozen=True, kw_only=True):
     label: ClassVar[str] = "Hold a spell"
     verb: ClassVar[str] = "Hold"
     requires: ClassVar[Needs] = Needs(("cast",))
+    routine: ClassVar[bool] = True
 
     @classmethod
     def applies_to(cls, active: ActiveSpell) -> bool:

@@ -23,6 +23,7 @@ class Equip(FigureAction, frozen=True, kw_only=True):
     verb: ClassVar[str] = "Change"
     throws: ClassVar[bool] = False
     edits: ClassVar[bool] = True
+    routine: ClassVar[bool] = True
 
     weapon: str
     ready: str | None = None  # None: as it is

@@ -66,6 +66,7 @@ class Move(FigureAction, frozen=True, kw_only=True):
     verb: ClassVar[str] = "Move"
     throws: ClassVar[bool] = False
     requires: ClassVar[Needs] = MOVING
+    routine: ClassVar[bool] = True
 
     gait: Gait = "walk"
     surface: str = "good"
@@ -171,6 +172,7 @@ class Toil(FigureAction, frozen=True, kw_only=True):
     verb: ClassVar[str] = "Work"
     throws: ClassVar[bool] = False
     requires: ClassVar[Needs] = Needs(("work",), action="worked", strenuous=True, out_of_melee=True)
+    routine: ClassVar[bool] = True
 
     work: str = ""
 

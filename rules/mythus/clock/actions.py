@@ -94,6 +94,7 @@ class PassCTs(TableAction, frozen=True, kw_only=True):
     group: ClassVar[str] = "Time"
     verb: ClassVar[str] = "Pass the time"
     throws: ClassVar[bool] = False
+    routine: ClassVar[bool] = True
 
     cts: int
 

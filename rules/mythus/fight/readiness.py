@@ -40,6 +40,7 @@ class Equip(FigureAction, frozen=True, kw_only=True):
     throws: ClassVar[bool] = False
     edits: ClassVar[bool] = True
     requires: ClassVar[Needs] = Needs(("hands",))
+    routine: ClassVar[bool] = True
 
     wielding: str | None = None
     wearing: tuple[str, ...] | None = None
@@ -96,6 +97,7 @@ class Defend(FigureAction, frozen=True, kw_only=True):
     throws: ClassVar[bool] = False
     edits: ClassVar[bool] = True
     requires: ClassVar[Needs] = DECIDING
+    routine: ClassVar[bool] = True
 
     guard: Guard = "spare"
     wards: bool = False

@@ -22,7 +22,9 @@ class MythusClock(Clock):
         """Say that an effect has ended, unless its condition has another cause."""
         figure = play[figure_id]
         if effect.condition not in conditions(figure) and figure.status.fate != "dead":
-            play.say("{who} is no longer {what}", who=figure, what=play.rules.conditions[effect.condition].label)
+            play.say(
+                "{who} is no longer {what}", minor=True, who=figure, what=play.rules.conditions[effect.condition].label
+            )
 
     def put_to_sleep(self, play: Play, figure_id: str, cts: int) -> None:
         """Make the figure unconscious for so many whole CTs, in place of any that it had left."""

@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.journal.models import JournalPage
 from characters.belongings.services import change_kit
+from tests.encounters.boards import draw, put
 from tests.factories import CharacterFactory, add_figures
 from tests.state import last_entry
 
@@ -38,6 +39,18 @@ def test_it_tells_who_fell_and_what_it_cost_and_leaves_out_what_was_undone(refer
     assert (told.fallen, told.hurt) == (["Bandit 1: dead"], ["Wide Will: wounded"])
     assert told.costs == ["Wide Will used or lost Torch × 2"]
     assert "Pizza" not in player.get("recap", fight)
+
+
+def test_it_leaves_out_bookkeeping(referee, fight, will, bandits):
+    referee.post("board", fight, width=30, height=20)
+    draw(referee, fight, "door", "1 1,1 2")
+    put(referee, fight, will, "5 5")
+    for step in ("lead", "reveal_card", "remove"):
+        referee.post("figure", fight, bandits[0], step=step)
+    referee.act(fight, will, "set_status", fatigue=1)
+    referee.act(fight, None, "place_obstacle")
+
+    assert recap(referee, fight).moves[0].sentences == ["The Ford begins.", "Bandit 1 leaves."]
 
 
 def test_what_happens_afterwards_is_no_part_of_it(referee, player, fight, will, between_fights):
