@@ -1,16 +1,28 @@
 """What a rule set says about the board. If it says nothing, figures move as far as they like."""
 
 from collections.abc import Mapping, Sequence
+from math import dist
 from typing import Any, ClassVar, Literal
 
+import shapely
 from msgspec import Struct
 
 from rules.board.barriers import Barriers, Purpose, barriers_of
-from rules.board.geometry import Point, Polygon, Segment, along, corners, crossing, inches, stretches, without_gaps
+from rules.board.geometry import (
+    Point,
+    Polygon,
+    Segment,
+    along,
+    inches,
+    rounded,
+    without_gaps,
+)
 from rules.board.haze import Haze, Smoke, haze_of
 from rules.board.identity import cached_by_identity
 from rules.board.screen import Screen
-from rules.board.state import LIGHT, Board, Feature
+from rules.board.shapes import NOWHERE, interior
+from rules.board.state import LIGHT, RAISED_GROUND, Board, Feature
+from rules.board.vectors import vectors
 from rules.engine.actions import Action, FigureAction
 from rules.engine.display import Sign
 from rules.engine.play import AnyPlay
@@ -117,7 +129,7 @@ class BoardRules:
 
     def is_broken(self, scene: AnyScene, feature: Feature) -> bool:
         """Return whether a wall or door has been broken through."""
-        return False
+        return feature.id in self.broken(scene)
 
     def ground_under(self, board: Board, ground: Any, rules: Any, redrawn: str = "", renamed: str = "") -> Any:
         """Return the rule set's own record of the ground, brought into line with the board.
@@ -189,51 +201,48 @@ class BoardRules:
         """Return whether a figure has the use of its eyes. If not, it notices only what touches it."""
         return True
 
-    def barrier_between(self, scene: AnyScene, path: Segment, *, only_known: bool = False) -> Feature | None:
-        """Return the first wall or shut door across a path.
+    def height_at(self, scene: AnyScene, point: Point | None) -> float:
+        """Return the height of the ground at a point, in inches."""
+        if not (scene.board and point and scene.board.of_kind(RAISED_GROUND)):
+            return 0
+        return float(self.blocking(scene, "blows").heights(vectors([point]))[0])
+
+    def is_above(self, scene: AnyScene, figure: AnyFigure, other: AnyFigure) -> bool:
+        """Return whether a figure's ground is enough higher than another's to count in melee."""
+        if not (scene.board and figure.at and other.at):
+            return False
+        rise = round(self.height_at(scene, figure.at) - self.height_at(scene, other.at), 1)
+        return rise > 0 and rise >= self.sight_number(scene.rules, "higher")
+
+    def barrier_between(
+        self, scene: AnyScene, path: Segment, purpose: Purpose = "movement", *, only_known: bool = False
+    ) -> Feature | None:
+        """Return the first barrier across a path.
 
         What a player is told must rest on `only_known`, or it would map an unrevealed area.
         """
         board = scene.board
         assert board
-        crossed = [
-            (share, feature, segment)
-            for feature in board.features
-            if feature.shape == "line" and not (feature.open or feature.hidden)
-            for segment in feature.segments
-            if (share := crossing(path, segment)) is not None
-        ]
-        kinds = self.kinds_by_key(scene.rules) if crossed else {}
-        for share, feature, segment in sorted(crossed, key=lambda each: each[0]):
-            unknown = only_known and board.is_unrevealed(along(*path, share))
-            if kinds[feature.kind].stops_movement and not unknown and not self.is_broken(scene, feature):
-                pieces = without_doorways(board, kinds, feature, [segment])
-                if any(crossing(path, each) is not None for each in pieces):
-                    return feature
+        for share, feature_id in self.blocking(scene, purpose).hits(path):
+            if not (only_known and board.is_unrevealed(rounded(along(*path, share)))):
+                return board.find(feature_id)
         return None
 
     def word_for(self, scene: AnyScene, feature: Feature) -> str:
-        """Return what a sentence calls a feature, such as "door"."""
-        return self.kinds_by_key(scene.rules)[feature.kind].label.lower()
+        """Return what a sentence calls a feature, such as "door". A hidden door is called after the nearest wall."""
+        kinds, key = self.kinds_by_key(scene.rules), feature.kind
+        if scene.board and feature.hidden and kinds[key].in_wall:
+            walls = [each for each in scene.board.lines if kinds[each.kind].is_wall]
+            end = feature.points[0]
+            key = min(walls, key=lambda each: min(dist(end, at) for at in each.points)).kind if walls else self.wall
+        return kinds[key].label.lower()
 
-    def walled_off(self, scene: AnyScene, start: Point, end: Point, *, only_known: bool = False) -> str:
+    def walled_off(
+        self, scene: AnyScene, start: Point, end: Point, purpose: Purpose = "missiles", *, only_known: bool = False
+    ) -> str:
         """Return words such as "behind the wall" if a barrier lies between two points, or else ""."""
-        barrier = self.barrier_between(scene, (start, end), only_known=only_known)
+        barrier = self.barrier_between(scene, (start, end), purpose, only_known=only_known)
         return f"behind the {self.word_for(scene, barrier)}" if barrier else ""
-
-    def out_of_aim(self, scene: AnyScene, start: Point, end: Point, *, unseen: bool = False) -> str:
-        """Return why nothing can be aimed from one point at another, or "" if it can.
-
-        Only an `unseen` shot goes into or across an unrevealed area, so that no refusal tells what is in one.
-        """
-        assert scene.board
-        if not (unseen or scene.board.is_unrevealed(start)) and enters_unrevealed_area(scene.board, (start, end)):
-            return self.walled_off(scene, start, end, only_known=True) or "beyond what has been revealed"
-        return self.walled_off(scene, start, end)
-
-    def obscured(self, scene: AnyScene, start: Point, end: Point) -> str:
-        """Return what hides one place from another without being in the way, as smoke does."""
-        return ""
 
     def obstruction(self, scene: AnyScene, figure: AnyFigure, to: Point) -> str:
         """Return why a figure cannot go straight to a point, or "" if it can."""
@@ -270,4 +279,4 @@ def without_doorways(
 
 def enters_unrevealed_area(board: Board, path: Segment) -> bool:
     """Return whether any part of a path lies in an unrevealed area."""
-    return any(board.is_unrevealed(along(*each, 0.5)) for each in stretches(path, map(corners, board.unrevealed_areas)))
+    return board.unrevealed is not NOWHERE and bool(shapely.LineString(path).intersects(interior(board.unrevealed)))

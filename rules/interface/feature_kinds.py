@@ -43,6 +43,10 @@ class FeatureKind(Struct, frozen=True):
     def is_barrier(self) -> bool:
         return self.stops_movement or self.stops_sight or self.stops_missiles
 
+    @property
+    def is_wall(self) -> bool:
+        return self.stops_movement and self.stops_missiles and not self.in_wall
+
     def stopped(self, *, with_sight: bool) -> tuple[Purpose, ...]:
         """Return what a drawing of this kind stops, on a board with sight or without."""
         solid = self.solid_without_sight and not with_sight

@@ -7,6 +7,7 @@ from rules.board.geometry import Point, Polygon, circle
 from rules.engine.actions import Action
 from rules.interface.board import Cloud, Way
 from rules.morval.board.going import Go
+from rules.morval.figure.gate import GATE
 from rules.morval.magic.active_spells import sign_of
 from rules.morval.magic.command import CastCommand
 from rules.morval.measuring.areas import outline
@@ -33,6 +34,12 @@ class MorvalBoard(Terrain):
             asked = "run" if is_fleeing(figure) else gait_taken(figure) or "walk"
         gaits: list[Gait] = [asked, "run"] if asked != "run" else [asked]
         return [_way(scene, figure, Go(actor=figure.id, to=to, gait=each)) for each in gaits]
+
+    def is_present(self, scene: Scene, figure: Figure) -> bool:
+        return figure.status.harm != "dead" and figure.stance.morale.state != "fled"
+
+    def can_see(self, scene: Scene, figure: Figure) -> bool:
+        return not GATE.forbidden(figure, scene.rules, "see")
 
     def clouds(self, scene: Scene) -> Sequence[Cloud]:
         areas = scene.ground.areas

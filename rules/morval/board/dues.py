@@ -118,11 +118,7 @@ def traps_due(scene: Scene) -> Iterator[Due]:
 
     Traps are laid for the players: the first side, any side with a player's figure, and their allies.
     """
-    traps = (
-        [feature for feature in scene.board.features if feature.kind == "trap" and feature.hidden]
-        if scene.board
-        else []
-    )
+    traps = [trap for trap in scene.board.of_kind("trap") if trap.hidden] if scene.board else []
     if not traps:
         return
     theirs = {next(iter(scene.sides)), *(each.side for each in scene.figures.values() if each.played)}

@@ -1,9 +1,11 @@
 """What a figure meets along the path that it moves, and not only where it stops."""
 
+from collections.abc import Iterator
 from functools import partial
 from math import ceil, dist
 
 from rules.board.geometry import Point, Segment, along, inches, nearest, rounded
+from rules.interface.sight import sight_of
 from rules.morval.figure.condition import is_helpless
 from rules.morval.figure.effort import mark_move
 from rules.morval.figure.engagement import is_out_of_the_fight
@@ -20,18 +22,33 @@ STEP = 0.1  # inches between the places on a path that are looked at, as a ruler
 SLACK = 0.05  # what a ruler cannot tell
 
 
-def first_within(scene: Scene, path: Segment, point: Point, limit: float, *, seeing: bool = False) -> Point | None:
-    """Return the first place on the path so near the point, with no wall between, nor any smoke if `seeing`."""
+def first_within(scene: Scene, path: Segment, point: Point, limit: float) -> Point | None:
+    """Return the first place on the path so near the point, with no wall between."""
+    return next(_places_within(scene, path, point, limit), None)
+
+
+def _places_within(scene: Scene, path: Segment, point: Point, limit: float) -> Iterator[Point]:
     if inches(nearest(path, point), point) > limit:
-        return None
+        return
     steps = max(ceil(round(dist(*path) / STEP, 6)), 1)
     for step in range(steps + 1):
         place = rounded(along(*path, step / steps))
-        if inches(place, point) > limit or walled_off(scene, place, point):
-            continue
-        if not (seeing and TERRAIN.obscured(scene, place, point)):
-            return place
-    return None
+        if inches(place, point) <= limit and not walled_off(scene, place, point):
+            yield place
+
+
+def _first_seeing(scene: Scene, mover: Figure, path: Segment, other: Figure, limit: float) -> Point | None:
+    """Return the first place on the mover's path so near another figure, from which it sees that figure."""
+    assert other.at
+    steps = sight_of(TERRAIN, scene).along(mover, _places_within(scene, path, other.at, limit))
+    return next((moved.at for vision, moved in steps if vision.sees(moved, other)), None)
+
+
+def _is_seen_passing(scene: Scene, mover: Figure, path: Segment, watcher: Figure, limit: float) -> bool:
+    """Whether a watcher sees the mover at some place on its path that is so near."""
+    assert watcher.at
+    steps = sight_of(TERRAIN, scene).along(mover, _places_within(scene, path, watcher.at, limit))
+    return any(vision.sees(watcher, moved) for vision, moved in steps)
 
 
 def stop_for_terror(scene: Scene, figure: Figure, path: Segment) -> tuple[Point, Figure] | None:
@@ -51,7 +68,7 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Segment) -> bool:
     ]
     passed = [(nearest(path, each), each) for each in foes]
     # A wall in an unrevealed area does not count for a player, whose refusal would tell of it.
-    is_walled_off = partial(walled_off, scene, only_known=figure.played)
+    is_walled_off = partial(walled_off, scene, purpose="movement", only_known=figure.played)
     gaps = [dist(place, foe) for place, foe in passed if not is_walled_off(place, foe)]
     present = min((dist(path[0], each) for each in foes if not is_walled_off(path[0], each)), default=None)
     if present is None:
@@ -75,8 +92,17 @@ def note_what_is_passed(play: Play, figure_id: str, path: Segment) -> None:
                 owe_throw(play, figure_id, OwedThrow("gas", cloud.key))
     for beast in scene.figures.values():
         is_wild = beast.card.neuserk > 0 and scene.are_foes(beast.side, figure.side)
-        if is_wild and beast.at and first_within(scene, path, beast.at, beast.card.neuserk):
+        if is_wild and _rouses(scene, figure, path, beast):
             mark_move(play, figure_id, f"neuserk:{beast.id}")
+
+
+def _rouses(scene: Scene, figure: Figure, path: Segment, beast: Figure) -> bool:
+    """Whether a path comes within a beast's Neuserk. On a board with sight, the beast must see it too."""
+    if not (scene.board and beast.at):
+        return False
+    if scene.board.sight:
+        return _is_seen_passing(scene, figure, path, beast, beast.card.neuserk)
+    return first_within(scene, path, beast.at, beast.card.neuserk) is not None
 
 
 def circumstances_at_trap(scene: Scene, figure: Figure, trap_id: str) -> tuple[str, ...]:
@@ -102,7 +128,7 @@ def _terrors_met(scene: Scene, figure: Figure, path: Segment) -> list[tuple[Figu
     for source in sources_of_terror(scene):
         if not source.at or source.hidden or not has_yet_to_face(scene, figure, source):
             continue
-        if place := first_within(scene, path, source.at, limit, seeing=True):
+        if place := _first_seeing(scene, figure, path, source, limit):
             met.append((source, place))
     return met
 
@@ -114,7 +140,7 @@ def _frighten(play: Play, source: Figure, path: Segment) -> None:
         if (
             figure.at
             and has_yet_to_face(scene, figure, source)
-            and first_within(scene, path, figure.at, limit, seeing=True)
+            and _is_seen_passing(scene, source, path, figure, limit)
         ):
             owe_throw(play, figure.id, OwedThrow("terror", source.id))
 
@@ -123,7 +149,7 @@ def _note_traps(play: Play, figure: Figure, path: Segment) -> None:
     """Note a throw as owed for each hidden trap that the path comes near for the first time."""
     scene, limit = play.scene, play.rules.number("board", "traps")
     assert scene.board
-    for trap in scene.board.features:
-        is_new = trap.kind == "trap" and trap.hidden and not has_met_trap(figure, trap.id)
+    for trap in scene.board.of_kind("trap"):
+        is_new = trap.hidden and not has_met_trap(figure, trap.id)
         if is_new and not is_helpless(figure, play.rules) and first_within(scene, path, trap.points[0], limit):
             owe_throw(play, figure.id, OwedThrow("trap", trap.id, circumstances_at_trap(scene, figure, trap.id)))

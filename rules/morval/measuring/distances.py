@@ -5,6 +5,7 @@ from math import dist
 
 from rules.board.geometry import Point, inches
 from rules.interface.board import ARMS_LENGTH
+from rules.interface.sight import sight_of
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.terms import Figure, Scene
 
@@ -37,7 +38,12 @@ def in_contact(scene: Scene, one: Figure, other: Figure) -> bool:
     if not (scene.board and one.at and other.at):
         return False
     touching = dist(one.at, other.at) <= TERRAIN.radius(one) + TERRAIN.radius(other) + ARMS_LENGTH
-    return touching and not walled_off(scene, one.at, other.at)
+    return touching and not walled_off(scene, one.at, other.at, "blows")
+
+
+def sees(scene: Scene, figure: Figure, other: Figure) -> bool:
+    """Whether nothing on the board keeps a figure from seeing another. The gate says whether it has eyes to."""
+    return not (scene.board and figure.at and other.at) or sight_of(TERRAIN, scene).sees(figure, other)
 
 
 def has_charged(scene: Scene, figure: Figure) -> bool:

@@ -6,10 +6,11 @@ from math import dist, floor
 
 from msgspec.structs import replace
 
-from rules.board.geometry import HAIR, Point, Segment, along, contains, nearest, stretches
+from rules.board.geometry import HAIR, Point, Segment, along, contains, stretches
+from rules.board.haze import Smoke
 from rules.board.state import SIGHT_AREAS, Board, Feature
 from rules.engine.fields import Number, Pick, Toggle, options
-from rules.interface.board import BoardRules
+from rules.interface.board import BoardRules, SightNumber
 from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 from rules.interface.lights import diameter_of
 from rules.morval.factors import row_options
@@ -65,14 +66,14 @@ class Terrain(BoardRules):
     def dark_sight(self, scene: Scene, figure: Figure) -> float:
         return figure.card.dark_sight
 
-    def is_broken(self, scene: Scene, feature: Feature) -> bool:
-        return any(each.id == feature.id and each.breached for each in scene.ground.obstacles)
+    def broken(self, scene: Scene) -> frozenset[str]:
+        return frozenset([each.id for each in scene.ground.obstacles if each.breached])
 
-    def obscured(self, scene: Scene, start: Point, end: Point) -> str:
-        for area in scene.ground.areas:
-            if area.obscures and area.at and dist(nearest((start, end), area.at), area.at) < area.across / 2:
-                return "hidden by smoke"
-        return ""
+    def smoke(self, scene: Scene) -> Smoke:
+        return tuple((each.at, each.across / 2) for each in scene.ground.areas if each.obscures and each.at)
+
+    def sight_number(self, rules: Rulebook, row: SightNumber) -> float:
+        return rules.number("sight", row)
 
     def ground_under(
         self, board: Board, ground: Ground, rules: Rulebook, redrawn: str = "", renamed: str = ""

@@ -24,10 +24,12 @@ from rules.morval.figure.harm import (
     stun,
     stun_result,
 )
+from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.rulebook import Rulebook
 from rules.morval.terms import Figure, Play, d10
 
 FIRST_ROUND_ONLY = (*CHARGES, "full_surprise", "half_surprise")
+HIGHER_GROUND = "height"
 FOUGHT = "fought"  # how a round spends the move's action
 TIE = Verdict("tie", "a tie")
 
@@ -68,7 +70,10 @@ class Round:
         self.dodged = Verdict("dodged", "a dodge wins, and nobody is hurt", success=self.evading)
         self.defenceless = is_helpless(self.lone, self.rules)
         self.throwers = self.group if self.defenceless else [*self.group, self.lone]
-        self.modifiers = [[*score_modifiers(each, self.rules), *extras.get(each.id, ())] for each in self.throwers]
+        self.modifiers = [
+            [*score_modifiers(each, self.rules), *self._higher_ground(each), *extras.get(each.id, ())]
+            for each in self.throwers
+        ]
         self.bonuses = [sum(modifier.value for modifier in each) for each in self.modifiers]
         self.strikers = [not is_dodging(each, self.rules) for each in self.group]
         self.best = 0  # the index of the group's highest scorer who is not dodging
@@ -76,6 +81,15 @@ class Round:
     def as_it_fights(self, figure: Figure) -> Figure:
         """Return the figure as this round is to score it. A subclass may change its weapon."""
         return figure
+
+    def _higher_ground(self, figure: Figure) -> list[Modifier]:
+        """Return the bonus of one whom the board puts above all its foes, unless it has claimed that already."""
+        if not self.play.scene.board or HIGHER_GROUND in figure.stance.circumstances:
+            return []
+        foes = self.group if figure.id == self.lone.id else [self.lone]
+        if all(TERRAIN.is_above(self.play.scene, figure, foe) for foe in foes):
+            return [self.rules.modifier("circumstances", HIGHER_GROUND)]
+        return []
 
     def resolve(self) -> None:
         """Fight the round: throw the scores, strike the blow, then settle and apply the result."""

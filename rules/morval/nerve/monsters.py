@@ -15,8 +15,7 @@ from rules.morval.figure.condition import inflicts_terror, why_helpless
 from rules.morval.figure.engagement import is_out_of_the_fight
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.owed_throws import clear_owed_throw, owed_throw
-from rules.morval.measuring.distances import in_contact, inches_between, is_beyond, walled_off
-from rules.morval.measuring.terrain import TERRAIN
+from rules.morval.measuring.distances import inches_between, is_beyond, sees, walled_off
 from rules.morval.melee.actions import Fight
 from rules.morval.nerve.terror import face_terror
 from rules.morval.nerve.words import name_slots
@@ -143,10 +142,14 @@ def _untested_figures(scene: Scene, source: Figure | None) -> list[Figure]:
 
 
 def _sees_it_near(scene: Scene, figure: Figure, source: Figure) -> bool:
-    if not _is_near(scene, source, figure, scene.rules.number("fear", "inches")):
+    return _is_near(scene, source, figure, scene.rules.number("fear", "inches")) and sees(scene, figure, source)
+
+
+def _has_in_reach(scene: Scene, beast: Figure, prey: Figure) -> bool:
+    """Whether prey is within a beast's Neuserk. On a board with sight, the beast must see it too."""
+    if not _is_near(scene, beast, prey, beast.card.neuserk):
         return False
-    in_smoke = scene.board and figure.at and source.at and TERRAIN.obscured(scene, figure.at, source.at)
-    return not in_smoke or in_contact(scene, figure, source)
+    return not (scene.board and scene.board.sight) or sees(scene, beast, prey)
 
 
 def _is_near(scene: Scene, one: Figure, other: Figure, inches: int) -> bool:
@@ -203,11 +206,7 @@ def neuserk_due(scene: Scene) -> Iterator[Due]:
         prey = (each for each in scene.figures.values() if scene.are_foes(beast.side, each.side))
         able = (each for each in prey if not is_out_of_the_fight(scene, each))
         passed = f"neuserk:{beast.id}"
-        near = [
-            other
-            for other in able
-            if passed in other.stance.move_marks or _is_near(scene, beast, other, beast.card.neuserk)
-        ]
+        near = [other for other in able if passed in other.stance.move_marks or _has_in_reach(scene, beast, other)]
         if near:
             first = min(near, key=lambda each: inches_between(scene, beast, each) or 0)
             gap = inches_between(scene, beast, first)

@@ -7,7 +7,7 @@ from rules.board.geometry import Point, inches
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
 from rules.interface.board import Step, Way
-from rules.mythus.figure.condition import pace
+from rules.mythus.figure.condition import conditions, pace
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import Terrain
 from rules.mythus.state.status import Figure, Play, Scene
@@ -44,6 +44,12 @@ class Stride(Step, frozen=True, kw_only=True):
 
 class MythusBoard(Terrain):
     step = Stride
+
+    def is_present(self, scene: Scene, figure: Figure) -> bool:
+        return "dead" not in conditions(figure)
+
+    def can_see(self, scene: Scene, figure: Figure) -> bool:
+        return not GATE.forbidden(figure, scene.rules, "see")
 
     def ways(self, scene: Scene, figure: Figure, to: Point, gait: str) -> Sequence[Way]:
         stride = Stride(actor=figure.id, to=to)

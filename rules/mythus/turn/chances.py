@@ -4,6 +4,7 @@ from rules.engine.explain import Modifier
 from rules.mythus.figure.armour import encumbrance
 from rules.mythus.figure.condition import exposure, hindrances
 from rules.mythus.figure.rolls import at_difficulty
+from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.moves import FREEING, Move
@@ -43,6 +44,8 @@ def fac(scene: Scene, actor: Figure, target: Figure, move: Move, joss: int = 0) 
         terms += armour_penalty(actor, target, rules)
     if move.kind != "thrown":
         terms += exposure(target, rules)
+        if scene.board and TERRAIN.is_above(scene, actor, target):
+            terms += rules.modifier("higher ground", "sight", "above")
     return terms + own_terms(scene, actor, move)
 
 
