@@ -13,11 +13,11 @@ from campaigns.database.compiled import Slot
 from campaigns.log.kinds import unlisted_keys
 from campaigns.log.story import Story
 from campaigns.log.tags import kind_as_seen, tags_of
-from campaigns.log.undoing import can_undo
+from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, can_undo
 from campaigns.models import Entry, Member, Role
 from rules.dice.sources import Face
 from rules.engine.explain import Line, Throw, signed
-from rules.engine.secrecy import Cast, Reader, name_for, reads_all, sentence, takes_part
+from rules.engine.secrecy import Cast, Reader, name_for, named_to, reads_all, sees, sentence, takes_part
 
 PAGE = 50
 
@@ -54,6 +54,14 @@ class ShownLine(Struct, frozen=True):
     secret: bool
 
 
+class ShownBatch(Struct, frozen=True):
+    """An entry's part in a batch that reads as one line."""
+
+    key: str  # shared by the batch's entries, and never sent
+    title: str
+    who: str  # the first that the entry's headline names, if the viewer saw it
+
+
 class ShownEntry(Struct, frozen=True):
     """An entry as one viewer may read it. Templates get this, never the `Entry`."""
 
@@ -71,6 +79,7 @@ class ShownEntry(Struct, frozen=True):
     tags: str = ""
     whispered_to: str = ""
     between_players: bool = False
+    batch: ShownBatch | None = None
     cues: str = ""  # as JSON, for the board
 
 
@@ -155,8 +164,17 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
         tags=" ".join(sorted(tags_of(entry.kind, story, lines, reader, has_audience))),
         whispered_to=story.whisper.to if story.whisper else "",
         between_players=bool(story.whisper and story.whisper.between_players),
+        batch=_show_batch(entry, first, story.cast, reader),
         cues=msgspec.json.encode(cues).decode() if cues else "",
     )
+
+
+def _show_batch(entry: Entry, headline: Line | None, cast: Cast, reader: Reader) -> ShownBatch | None:
+    if not (title := entry.data.get(BATCH_TITLE)):
+        return None
+    named = named_to(reader, cast, headline) if headline else ()
+    who = name_for(reader, cast, named[0]) if named and sees(reader, cast, named[0]) else ""
+    return ShownBatch(str(entry.data.get(BATCH_KEY)), str(title), who)
 
 
 def _can_overrule(entry: Entry) -> bool:

@@ -34,6 +34,7 @@ MAX_AT_ONCE = 500
 TOO_MANY = f"Undo reaches back no more than {MAX_AT_ONCE} actions. Undo a later one first."
 OVERRULES = "overrules"  # in the data of a throw that was made again: the entry in which it was first made
 BATCH_KEY = "lot"  # in the data of entries that one command made together: the id that they share
+BATCH_TITLE = "title"  # beside it, if they read as one line: see `batches.py`
 
 
 class Scope(StrEnum):

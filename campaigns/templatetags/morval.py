@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.live import redrawing
+from campaigns.log.batches import fold_batches
 from campaigns.web import fragments
 
 register = template.Library()
@@ -83,3 +84,6 @@ def term(word: str, meaning: str) -> str:
     if not meaning:
         return format_html("{}", word)
     return format_html('<abbr tabindex="0" title="{}">{}</abbr>', meaning, word)
+
+
+register.filter(fold_batches)

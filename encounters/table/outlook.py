@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
@@ -17,8 +18,9 @@ from encounters.state.table import Table
 from rules.engine.actions import Action
 from rules.engine.explain import Line, Throw, Verdict, count, percent
 from rules.engine.resolve import Odds, odds
-from rules.engine.scene import AnyScene
+from rules.engine.scene import AnyFigure, AnyScene
 from rules.engine.secrecy import Cast, Part, Reader, reads_all, sees, sentence
+from rules.refusal import Refusal
 
 Chances = dict[Verdict, Fraction]
 
@@ -44,6 +46,7 @@ class Outlook(Struct, frozen=True):
     chances: list[Chance] = []
     hopeless: bool = False
     withheld: bool = False  # the odds would give away something that the viewer cannot see
+    guess: bool = False  # the chances are against a look-alike of a face-down card
 
 
 def outlook_for(viewer: Member, table: Table, command: Action) -> Outlook:
@@ -55,10 +58,43 @@ def outlook_for(viewer: Member, table: Table, command: Action) -> Outlook:
         return Outlook(command.summary(scene), needs_dice=True)
     found = odds_for(table.campaign, command, scene)
     working = _show_working(found, cast, reader)
-    if not _can_know(found, cast, reader):
+    known, is_guess = odds_known_to(viewer, table, command, scene, found)
+    if known is None:
         return Outlook(command.summary(scene), needs_dice=True, working=working, withheld=True)
-    chances = _show_chances(found.chances, cast, reader)
-    return Outlook(command.summary(scene), needs_dice=True, working=working, chances=chances, hopeless=found.hopeless)
+    chances, hopeless = show_chances(known.chances, cast, reader), known.hopeless and not is_guess
+    return Outlook(command.summary(scene), True, working, chances, hopeless, guess=is_guess)
+
+
+def odds_known_to(
+    viewer: Member, table: Table, command: Action, scene: AnyScene, exact: Odds
+) -> tuple[Odds | None, bool]:
+    """Return the exact odds if the viewer may know them, else a guess or None, and whether it is a guess.
+
+    A guess is worked out on a scene that holds only what the viewer can tell, so it cannot rest on a hidden number.
+    """
+    cast, reader = table.shown_cast, reader_of(viewer)
+    if _can_know(exact, cast, reader):
+        return exact, False
+    figures, guessed = {}, set()
+    for figure in scene.figures.values():
+        if reads_all(reader, cast, [figure.id]):
+            figures[figure.id] = figure
+        elif sees(reader, cast, figure.id) and (alike := _look_alike(table, figure)):
+            figures[figure.id] = alike
+            guessed.add(figure.id)
+    try:
+        guess = odds_for(table.campaign, command, replace(scene, figures=figures))
+    except Refusal:
+        return None, False
+    if guess.gives_away & guessed and _can_know(replace(guess, gives_away=guess.gives_away - guessed), cast, reader):
+        return guess, True
+    return None, False
+
+
+def _look_alike(table: Table, figure: AnyFigure) -> AnyFigure | None:
+    """Return the rule set's typical figure of the same looks. It is cached for every viewer of the table."""
+    make = partial(table.ruleset.play.look_alike, figure, table.campaign.rules)
+    return table.cache(("look-alike", figure.id), make)
 
 
 def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
@@ -97,7 +133,7 @@ def _can_know(found: Odds, cast: Cast, reader: Reader) -> bool:
     return not found.secret and sees_everyone and reads_all(reader, cast, found.gives_away)
 
 
-def _show_chances(chances: Chances, cast: Cast, reader: Reader) -> list[Chance]:
+def show_chances(chances: Chances, cast: Cast, reader: Reader) -> list[Chance]:
     """List the outcomes with successes first, and the likelier first among those."""
     shown = []
     for group_names, outcomes in _group_by_odds(chances, cast):

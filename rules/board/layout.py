@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from rules.board.geometry import Box, Point
 from rules.board.shapes import Area, polygons_of
-
-Floats = NDArray[np.float64]
+from rules.board.vectors import Floats
 
 MAN_CLEARANCE = 0.2  # inches that a man keeps from a wall. His base may overhang it, since he can turn sideways
 NARROW_DOOR = 0.65  # the clearance of its two jambs could close one that is narrower
@@ -89,6 +88,10 @@ class Layout:
         beside = self.wall_tree.geometries[self.wall_tree.query(ways, "dwithin", 2 * SQUEEZE)]
         kept = shapely.multilinestrings(beside).buffer(SQUEEZE, cap_style="square", join_style="mitre")
         return polygons_of(solid.difference(ways.difference(kept)))
+
+    def has_room(self, point: Point, clearance: float) -> bool:
+        """Return whether a point is clear of the walls."""
+        return not (len(self.walls) and len(self.wall_tree.query(shapely.Point(point), "dwithin", clearance * 0.99)))
 
     def keeps_clear(self, start: Point, end: Point, clearance: float) -> bool:
         """Return whether a leg keeps its clearance from the walls, or at least as much as it starts with.

@@ -28,16 +28,13 @@ def tidied(path: Path) -> Path:
     return (path[0], *(end for start, end in pairwise(path) if start != end))
 
 
-def places_along(path: Path, step: float) -> Iterator[tuple[float, Point]]:
-    """Yield places from the start to the end, no more than `step` apart, each with the inches gone to reach it."""
-    gone = 0.0
-    yield gone, path[0]
-    for start, end in pairwise(path):
-        length = dist(start, end)
-        steps = max(ceil(round(length / step, 6)), 1)
+def walks_along(path: Path, step: float) -> Iterator[Path]:
+    """Yield ever longer beginnings of a path, from its first point to the whole, that end at most `step` apart."""
+    yield path[:1]
+    for index, (start, end) in enumerate(pairwise(path), 1):
+        steps = max(ceil(round(dist(start, end) / step, 6)), 1)
         for each in range(1, steps + 1):
-            yield gone + length * each / steps, rounded(along(start, end, each / steps))
-        gone += length
+            yield (*path[:index], rounded(along(start, end, each / steps)))
 
 
 def inches_until_within(path: Path, centre: Point, radius: float) -> float | None:
@@ -48,9 +45,7 @@ def inches_until_within(path: Path, centre: Point, radius: float) -> float | Non
         if away < radius:
             return gone
         if length and away < length + radius:
-            ahead = (
-                (centre[0] - start[0]) * (end[0] - start[0]) + (centre[1] - start[1]) * (end[1] - start[1])
-            ) / length
+            ahead = (length**2 + away**2 - dist(end, centre) ** 2) / (2 * length)  # to the foot of the perpendicular
             half_chord_squared = radius**2 - (away**2 - ahead**2)
             if ahead > 0 and half_chord_squared > 0 and (entry := ahead - sqrt(half_chord_squared)) < length:
                 return gone + entry

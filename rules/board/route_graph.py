@@ -6,17 +6,16 @@ It is built with every gate open, and notes which gates and ground each leg cros
 from collections.abc import Sequence
 from copy import copy
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from rules.board.geometry import Point
-from rules.board.layout import Floats, Layout, cross, lines_of, rings_of
-
-Indexes = NDArray[np.intp]
+from rules.board.layout import Layout, cross, lines_of, rings_of
+from rules.board.vectors import Flags, Floats, Indexes
 
 NUDGE = 0.004  # inches by which a corner stands clear, so that a leg can run along a side
 ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
@@ -57,6 +56,7 @@ class Graph:
         self.layout, self.clearance = layout, clearance
         self.solid = layout.solid(clearance)
         shapely.prepare(self.solid)
+        self._lock = Lock()  # a prepared shape builds its index as it is asked, so only one thread may ask at a time
         self._wall_middles = KDTree(layout.walls.mean(axis=1))
         self.points, self.sides = np.zeros((0, 2)), np.zeros((0, 2, 2))
         self._shadows = self._shadows_from(self.points)
@@ -71,11 +71,12 @@ class Graph:
         more._add(points, sides)
         return more
 
-    def is_free(self, points: Floats) -> NDArray[np.bool_]:
+    def is_free(self, points: Floats) -> Flags:
         """Return whether a figure's centre may be at each of the points."""
         box = self.layout.box
         inside = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
-        return np.asarray(inside & ~shapely.intersects_xy(self.solid, *points.T))
+        with self._lock:
+            return np.asarray(inside & ~shapely.intersects_xy(self.solid, *points.T))
 
     def free_places_by(self, point: Point) -> list[Point]:
         """Return the point if it is clear of the walls. Else return places near it that are, the nearest first."""
@@ -97,9 +98,10 @@ class Graph:
         others = others[self.is_clear(np.broadcast_to(here, (len(others), 2)), self.points[others])]
         return others, legs_between(self.layout, np.broadcast_to(here, (len(others), 2)), self.points[others])
 
-    def is_clear(self, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+    def is_clear(self, starts: Floats, ends: Floats) -> Flags:
         """Return whether each leg keeps out of the solid ground."""
-        return np.asarray(~shapely.intersects(self.solid, lines_of(np.stack([starts, ends], axis=1))))
+        with self._lock:
+            return np.asarray(~shapely.intersects(self.solid, lines_of(np.stack([starts, ends], axis=1))))
 
     def _add(self, points: Floats, sides: Floats) -> None:
         """Add those of the corners that are free, and their legs to every other. It changes no array in place."""
@@ -159,13 +161,13 @@ def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.hypot(*vectors.T), 1e-12)[:, None])
 
 
-def _is_tangent(sides: Floats, ways: Floats) -> NDArray[np.bool_]:
+def _is_tangent(sides: Floats, ways: Floats) -> Flags:
     """Return whether each line through a corner leaves both of its sides on one hand. No other is part of a route."""
     one, other = cross(sides[..., 0, :], ways), cross(sides[..., 1, :], ways)
     return np.asarray((one * other >= 0) | (np.minimum(np.abs(one), np.abs(other)) < ALIGNED))
 
 
-def _is_shadowed(shadows: Floats, point: Floats) -> NDArray[np.bool_]:
+def _is_shadowed(shadows: Floats, point: Floats) -> Flags:
     """Return whether the point is in any of each corner's shadows."""
     inside = shadows.reshape(-1, 3) @ np.array([point[0], point[1], 1.0]) > 0
     return np.asarray(inside.reshape(shadows.shape[:3]).all(axis=1).any(axis=1))

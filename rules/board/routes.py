@@ -12,9 +12,10 @@ from scipy.sparse.csgraph import dijkstra
 
 from rules.board.cells import Cells
 from rules.board.geometry import Box, Point, circle, rounded
-from rules.board.layout import MAN_CLEARANCE, Floats, Layout
+from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import Path, inches_until_within, tidied
 from rules.board.route_graph import Legs, corners_of, graph_of, legs_between
+from rules.board.vectors import Flags, Floats
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
 WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one another share a graph
@@ -25,6 +26,9 @@ WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the str
 class Circle(NamedTuple):
     centre: Point
     radius: float
+
+    def is_entered_by(self, path: Path) -> bool:
+        return inches_until_within(path, self.centre, self.radius) is not None
 
 
 class Going(Struct, frozen=True):
@@ -57,12 +61,12 @@ class Distances:
         if going.circles:
             self.graph = self.graph.with_corners(*_round_circles(going.circles))
         self._prices = Prices(layout, going)
-        self._entry = self._way_in(origin)
+        self.entry = self._way_in(origin)  # None if it is walled in
         count = len(self.graph.points)
         self.costs = np.full(count, inf)  # of reaching each corner
-        if self._entry is None:
+        if self.entry is None:
             return
-        firsts, legs = self.graph.legs_from(self._entry)
+        firsts, legs = self.graph.legs_from(self.entry)
         batches = [*self.graph.links, (np.full(len(firsts), count), firsts, legs)]
         one, other = np.concatenate([each[0] for each in batches]), np.concatenate([each[1] for each in batches])
         weights = np.concatenate([self._prices.of(each[2]) for each in batches])
@@ -73,7 +77,7 @@ class Distances:
         # SciPy takes a weight of 0 for no leg at all, and a leg that is split must not tie with the whole.
         matrix = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
         costs, self._previous = dijkstra(matrix, directed=False, indices=count, return_predecessors=True)
-        self.costs = costs[:count] + dist(origin, self._entry)
+        self.costs = costs[:count] + dist(origin, self.entry)
 
     def route_to(self, goal: Point) -> Route | None:
         """Return the cheapest route from the origin, or None. A big base stops short of a goal that is by a wall."""
@@ -81,31 +85,31 @@ class Distances:
         if best and best.cost <= dist(self.origin, goal) * (1 + WORTH_A_BEND):
             return best
         way_out = self._way_in(goal)
-        if self._entry is None or way_out is None:
+        if self.entry is None or way_out is None:
             return best
         lasts, legs = self.graph.legs_from(way_out)
         costs = np.append(self.costs[lasts] + self._prices.of(legs), inf)
-        ends = np.array([self._entry], float), np.array([way_out], float)
+        ends = np.array([self.entry], float), np.array([way_out], float)
         if self.graph.is_clear(*ends)[0]:
-            costs[-1] = dist(self.origin, self._entry) + self._prices.of(legs_between(self.layout, *ends))[0]
+            costs[-1] = dist(self.origin, self.entry) + self._prices.of(legs_between(self.layout, *ends))[0]
         last = int(costs.argmin())
         cost = float(costs[last]) + dist(way_out, goal)
         if cost == inf or (best and best.cost <= cost * (1 + WORTH_A_BEND)):
             return best
-        path = [*(self.path_to_corner(lasts[last]) if last < len(lasts) else (self.origin, self._entry)), way_out]
+        path = [*(self.path_to_corner(lasts[last]) if last < len(lasts) else (self.origin, self.entry)), way_out]
         if self.going.clearance <= MAN_CLEARANCE:
             path.append(goal)
         return Route(self._without_side_steps(tidied((self.origin, *map(rounded, path[1:])))), cost)
 
     def path_to_corner(self, corner: int) -> Path:
         """Return the way from the origin to one of the graph's corners that can be reached."""
-        assert self._entry is not None
+        assert self.entry is not None
         turns = []
         while corner != len(self.costs):
             x, y = self.graph.points[corner].tolist()
             turns.append((x, y))
             corner = self._previous[corner]
-        return (self.origin, self._entry, *reversed(turns))
+        return (self.origin, self.entry, *reversed(turns))
 
     def _way_in(self, point: Point) -> Point | None:
         """Return the point or, if it is too near a wall for the graph, a place to which one steps from it."""
@@ -166,9 +170,7 @@ def find_route(layout: Layout, start: Point, goal: Point, going: Going, detour: 
     """
     met: tuple[Circle, ...] = ()
     while route := _search(layout, start, goal, replace(going, circles=met), dist(start, goal) + detour):
-        ahead = [
-            each for each in going.circles if each not in met and inches_until_within(route.path, *each) is not None
-        ]
+        ahead = [each for each in going.circles if each not in met and each.is_entered_by(route.path)]
         if not ahead:
             return route
         met += _with_neighbours(ahead, [each for each in going.circles if each not in met])
@@ -191,6 +193,8 @@ def _search(layout: Layout, start: Point, goal: Point, going: Going, most: float
     straight = Prices(layout, going).straight(start, goal)
     if straight and straight.cost <= dist(start, goal) * (1 + WORTH_A_BEND):
         return straight
+    if most <= dist(start, goal):
+        return None
     margin = float(WINDOW_GRID)
     while True:
         part = window(layout, (start, goal), margin)
@@ -245,7 +249,7 @@ def _round_circles(circles: tuple[Circle, ...]) -> tuple[Floats, Floats]:
     return points[outside], sides[outside]
 
 
-def _meets_circles(legs: Legs, circles: tuple[Circle, ...]) -> np.ndarray:
+def _meets_circles(legs: Legs, circles: tuple[Circle, ...]) -> Flags:
     """Return whether each leg comes inside any of the circles."""
     centres, radii = np.array([each.centre for each in circles]), np.array([each.radius for each in circles])
     (across, down), squares = (legs.ends - legs.starts).T[:, :, None], legs.lengths[:, None] ** 2

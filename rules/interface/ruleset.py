@@ -120,6 +120,9 @@ class PlayRules:
     # A status after an action that took its figure unawares, given the one before: new states with no outward sign
     # are marked as unnoticed.
     kept_secret: Callable[[Any, Any, Book], Any] = lambda before, after, rules: after
+    # A typical figure that looks like this one, for guessing the odds against a face-down card. It must be made only
+    # from what an onlooker can tell. With None, such odds are withheld.
+    look_alike: Callable[[AnyFigure, Book], AnyFigure | None] = lambda figure, rules: None
 
 
 @dataclass(frozen=True, kw_only=True)

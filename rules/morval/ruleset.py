@@ -13,6 +13,7 @@ from rules.morval.cards.advice import advice
 from rules.morval.cards.face import card_face, card_numbers
 from rules.morval.cards.following import follow_tables
 from rules.morval.cards.kit import item_name, starting_kit
+from rules.morval.cards.look_alike import look_alike
 from rules.morval.cards.reading import read_cards
 from rules.morval.cards.ready_made import ready_made
 from rules.morval.cards.report import REPORTS
@@ -110,6 +111,7 @@ MORVAL = RuleSet(
         withdrawn=engagement.without_melee,
         unexplained=mark_unexplained_spells,
         kept_secret=mark_secret_effects,
+        look_alike=look_alike,
     ),
     kit=KitRules(starting=starting_kit, item_name=item_name, coins=COINS),
     reference=ReferenceRules(

@@ -11,6 +11,7 @@ from rules.mythus.cards.approval import needs_approval
 from rules.mythus.cards.budget_notes import field_notes
 from rules.mythus.cards.face import advice, card_face, card_numbers
 from rules.mythus.cards.following import follow_tables
+from rules.mythus.cards.look_alike import look_alike
 from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.ready_made import ready_made
 from rules.mythus.cards.report import REPORTS
@@ -100,6 +101,7 @@ MYTHUS = RuleSet(
         roll_for_copy=roll_for_copy,
         mend=mend,
         withdrawn=withdrawn,
+        look_alike=look_alike,
     ),
     kit=KitRules(
         starting=starting_kit,

@@ -144,8 +144,7 @@ def test_a_player_selects_only_their_own_and_learns_nothing(referee, player, fig
     page = player.look(fight, everyone, "shoot", target=fight.sides.last(), inches=4)
 
     assert "2 figures Wide Will and Twin" in page
-    assert "odds withheld" in page
-    assert "%" not in page.text
+    assert "(a guess)" in page
     assert not any(mark in page.everything for mark in ("Zzlurker", str(lurker.pk), "selected-hide"))
     form = page.form("stamp")
     assert form.send(actor=several(miste, *bandits), do="throw").status == 409

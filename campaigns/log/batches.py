@@ -1,0 +1,51 @@
+"""A batch that reads as one line in the log, which opens to its entries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaigns.log.reading import ShownEntry
+from campaigns.log.recording import Outcome
+from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
+from rules.engine.explain import count, roll_call
+from rules.text.direction import isolated
+from rules.text.sorting import alphabetical
+
+MAX_NAMED = 60  # characters; a longer list of names is cut to the first, and a count
+
+
+class Fold(Struct, frozen=True):
+    """Entries that follow one another. With a title, they are shown folded under it."""
+
+    title: str
+    entries: list[ShownEntry]
+
+
+def as_one_line(outcomes: Iterable[Outcome], batch: str, title: str) -> Iterator[Outcome]:
+    """Make outcomes a batch that one Undo takes back, and that reads as one line.
+
+    In the title, "{who}" stands for those that the headlines begin with, as in "{who} move". Each viewer's line is made
+    from the entries that they may read, so it counts nobody whom they do not see.
+    """
+    for outcome in outcomes:
+        yield replace(outcome, data={**outcome.data, BATCH_KEY: batch, BATCH_TITLE: title})
+
+
+def fold_batches(entries: Sequence[ShownEntry]) -> list[Fold]:
+    """Group entries by batch. One that has only a single figure in it, for this viewer, is left unfolded."""
+    folds = []
+    for _, run in groupby(entries, lambda entry: entry.batch and entry.batch.key):
+        parts = list(run)
+        names = list(dict.fromkeys(each.batch.who for each in parts if each.batch and each.batch.who))
+        batch = parts[0].batch
+        folds.append(Fold(batch.title.replace("{who}", _all_of(names)) if batch and len(names) > 1 else "", parts))
+    return folds
+
+
+def _all_of(names: list[str]) -> str:
+    everyone = roll_call(sorted(names, key=alphabetical))
+    if len(everyone) <= MAX_NAMED:
+        return isolated(everyone)
+    return f"{isolated(names[0])} and {count(len(names) - 1, 'other')}"
