@@ -26,6 +26,10 @@ class Cache:
             value = self._values[key] = load()
         return value
 
+    def get(self, key: Hashable) -> Any:
+        """Return the key's value, or None if it is not there."""
+        return self._values.get(key)
+
 
 class RecentCache:
     """Keeps the values that were last asked for. Threads that want the same one wait for a single loading of it."""

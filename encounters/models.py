@@ -36,6 +36,7 @@ class Encounter(models.Model):
     board = models.JSONField(default=dict)  # its size and settings. What is drawn on it is in `Drawing` rows
     drawing_edits = models.JSONField(null=True)  # the latest versions of those rows: see `state/drawing_store.py`
     map = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    looks = models.BigIntegerField(default=0)  # names the entries that have explored: see `state/exploring.py`
     numbers = models.JSONField(default=dict)  # the last number, and letter, given in each series of extras
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -127,8 +128,9 @@ class Figure(models.Model):
     letter = models.PositiveIntegerField(default=0)  # set for any figure that began hidden
     stance = models.JSONField()  # the rule set's state for a figure, which ends with the fight
     at = models.JSONField(null=True)  # its place on the board
-    # True if it is hidden only because it stands in an unrevealed area, and so is shown again when it comes out.
+    # It was hidden only because it was out of sight, as when the board was put away. On a board, sight decides.
     veiled = models.BooleanField(default=False)
+    given_away = models.BooleanField(default=False)  # the players are shown it, though it stands out of their sight
 
     class Meta:
         ordering = ["position"]

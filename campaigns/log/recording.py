@@ -37,6 +37,7 @@ class Outcome(Struct, frozen=True):
     move: int | None = None
     chained: bool = False  # an action at that table, on which its later actions may depend
     data: dict[str, Any] = {}  # what its kind needs besides; never shown to players
+    observed: dict[str, Any] = {}  # what was seen of it at its table, such as ground explored; stored with `data`
 
 
 # Adds to an outcome whatever follows from it elsewhere, as wages follow from the passing of days.
@@ -134,5 +135,5 @@ def append(author: Member, key: UUID, outcome: Outcome) -> Entry:
         for_members=list(audience or ()),
         story=as_json(outcome.story),
         changes=as_json(outcome.changes),
-        data=as_json(outcome.data),
+        data=as_json(outcome.data | outcome.observed),
     )

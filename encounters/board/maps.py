@@ -38,8 +38,9 @@ def map_for(viewer: Member, table: Table, today: Table | None = None) -> ShownMa
         return None
     masks: list[Box] = []
     for sight in (table.shown_sight, (today or table).shown_sight):
+        unseen = [] if reader.is_referee else sight.board.unrevealed_areas
         width, height = sight.board.width, sight.board.height
-        masks += [(x0 / width, y0 / height, x1 / width, y1 / height) for x0, y0, x1, y1 in sight.unseen_areas(reader)]
+        masks += [(x0 / width, y0 / height, x1 / width, y1 / height) for x0, y0, x1, y1 in unseen]
     return ShownMap(picture_id, tuple(dict.fromkeys(masks)))
 
 

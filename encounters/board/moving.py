@@ -14,7 +14,7 @@ from campaigns.log.undoing import BATCH_KEY
 from campaigns.models import Member
 from campaigns.not_found import NotFound
 from encounters.board.doors import cannot_work_doors, is_at_door
-from encounters.board.services import kind_of, laid_board, updating_visibility
+from encounters.board.services import kind_of, laid_board
 from encounters.models import State
 from encounters.play import real_dice
 from encounters.play.offers import reasons_in_brief, selected
@@ -160,15 +160,13 @@ def _move_outcomes(member: Member, table: Table, drag: Drag, planned: Plan, batc
     arrangement, row = Arrangement(table), table.figures[drag.figure]
     if not planned.ways:
         arrangement.say("{who} is moved by the referee", row)
-        with updating_visibility(arrangement):
-            arrangement.draft.set(row, at=planned.to)
+        arrangement.draft.set(row, at=planned.to)
         yield replace(arrangement.outcome(STEP_ENTRY), data={BATCH_KEY: batch} if batch else {})
         return
     command = planned.ways[0].command
     real_dice.check_not_waiting(member, table, command)
     play = resolve(command, table.scene, TypedDice())
-    with updating_visibility(arrangement):
-        for figure_id in play.touched:
-            arrangement.draft.set(table.figures[figure_id], at=play[figure_id].at)
+    for figure_id in play.touched:
+        arrangement.draft.set(table.figures[figure_id], at=play[figure_id].at)
     play.details += arrangement.lines
     yield outcome_of(table, command, play, batch=batch, draft=arrangement.draft)

@@ -10,7 +10,7 @@ from encounters.board.drawing import area_paths, path_of, svg_point
 from encounters.state.table import Table
 from rules.board.geometry import Box, Segment, box_of, corners, segment_outside
 from rules.board.state import Board, Feature
-from rules.engine.secrecy import features_for, label_for
+from rules.engine.secrecy import label_for
 from rules.interface.board import without_doorways
 from rules.interface.feature_kinds import FeatureKind
 
@@ -34,16 +34,15 @@ class Drawing(Struct, frozen=True):
 
 def drawings_for(viewer: Member, table: Table) -> list[Drawing]:
     """Return the drawings that the viewer knows of, from the bottom up."""
-    drawings = _drawings(viewer, table, table.shown_sight.board)
+    sight = table.shown_sight
+    drawings = _drawings(viewer, table, (sight.knowledge_of(reader_of(viewer)) or sight).board)
     return sorted(drawings, key=lambda each: (LAYERS[each.shape], each.look == SLOPE))
 
 
 def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
     board_rules, referee = table.ruleset.board, viewer.is_referee
     kinds = board_rules.kinds_by_key(table.campaign.rules)
-    reader, sight = reader_of(viewer), table.shown_sight
-    unrevealed = sight.unseen_areas(reader)
-    for feature in features_for(reader, board):
+    for feature in board.features:
         kind, points = kinds[feature.kind], feature.points
         states = {
             "open": feature.open,
@@ -57,12 +56,12 @@ def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
         if feature.shape == "box":
             fill = path_of([corners(box_of(points))], closed=True)
         elif feature.shape == "area":
-            fill, edge = area_paths(points, unrevealed)
+            fill, edge = area_paths(points, ())
             if not fill:  # it is wholly covered, though its outline may run along the cover's edge
                 continue
         elif feature.shape == "line":
-            edge = path_of(_visible_segments(board, kinds, feature, unrevealed))
-        elif reader.is_among(sight.of_place(points[0])):
+            edge = path_of(_visible_segments(board, kinds, feature, []))
+        else:
             at = svg_point(points[0])
         if not (fill or edge or at):
             continue

@@ -1,7 +1,6 @@
 """The referee's changes to a board. Like all arranging, they are private before the start and play after it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil, dist, floor
 from typing import Any
 from uuid import UUID, uuid4
@@ -23,25 +22,6 @@ from rules.refusal import Refusal
 DOOR_SNAP_INCHES = 0.4  # a door that is drawn this near a wall is set in it
 
 
-@contextmanager
-def updating_visibility(arrangement: Arrangement) -> Iterator[None]:
-    """Hide the referee's figures that the block puts in an unrevealed area, and show those that it brings out."""
-
-    figures = arrangement.table.figures
-    before = arrangement.table.figures_in_unrevealed_areas()
-    yield
-    if not arrangement.table.board.laid:  # putting it away reveals nobody
-        return
-    after = arrangement.table.figures_in_unrevealed_areas()
-    covered = after - before
-    for figure_id, row in figures.items():
-        if figure_id in covered and not row.hidden and not row.character.is_public:
-            arrangement.hide(row)
-            arrangement.draft.set(row, veiled=True)
-        elif figure_id not in after and row.veiled:
-            arrangement.show(row)
-
-
 def change_board(
     by: Member,
     key: UUID,
@@ -60,10 +40,9 @@ def change_board(
         table, draft = arrangement.table, arrangement.draft
         if table.between_fights:
             raise NotFound
-        with updating_visibility(arrangement):
-            board = change(arrangement)
-            check_limits(board, was=table.board)
-            draft.set_board(table, board)
+        board = change(arrangement)
+        check_limits(board, was=table.board)
+        draft.set_board(table, board)
         ground = msgspec.convert(arrangement.encounter.ground, table.ruleset.stored.ground)
         ground = table.ruleset.board.ground_under(board, ground, table.campaign.rules, redrawn, renamed)
         draft.rewrite(arrangement.encounter, "ground", ground)
@@ -176,7 +155,13 @@ def put_away(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
     """Go on without the board. It keeps what was drawn on it, for when it is laid again."""
 
     def change(arrangement: Arrangement) -> Board:
-        return replace(arrangement.table.board, laid=False)
+        table = arrangement.table
+        sight = table.sight()
+        for figure_id, row in table.figures.items():
+            if not table.is_concealed(row):  # putting it away reveals nobody
+                unseen = sight.is_out_of_sight(figure_id)
+                arrangement.draft.set(row, hidden=unseen, veiled=unseen)
+        return replace(table.board, laid=False)
 
     return change_board(by, key, encounter_id, "The board is put away", change)
 

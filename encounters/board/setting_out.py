@@ -5,7 +5,7 @@ from math import ceil, cos, dist, pi, sin, sqrt, tau
 from uuid import UUID
 
 from campaigns.models import Entry, Member
-from encounters.board.services import change_board, laid_board, updating_visibility
+from encounters.board.services import change_board, laid_board
 from encounters.models import Figure
 from encounters.state.arrangement import Arrangement
 from rules.board.geometry import Point, rounded
@@ -100,9 +100,8 @@ def place_beside(arrangement: Arrangement, newcomers: Sequence[Figure], fellow: 
         )
 
     places = sorted(_places_in_ranks(board, home, 4 * len(table.figures), spacing), key=drawbacks)
-    with updating_visibility(arrangement):
-        for row, place in zip(newcomers, places, strict=False):
-            arrangement.draft.set(row, at=place, veiled=fellow.veiled and board.is_unrevealed(place))
+    for row, place in zip(newcomers, places, strict=False):
+        arrangement.draft.set(row, at=place)
 
 
 def _places_in_ranks(board: Board, centre: Point, number: int, spacing: float) -> list[Point]:

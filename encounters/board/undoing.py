@@ -16,7 +16,6 @@ from campaigns.log.changes import Set
 from campaigns.log.imported import catching_bad_import, check_imported_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
-from encounters.board.services import updating_visibility
 from encounters.models import State
 from encounters.state.arrangement import (
     ARRANGE_ENTRY,
@@ -107,8 +106,7 @@ def _reverse(arrangement: Arrangement, entry: Entry) -> None:
     table, draft = arrangement.table, arrangement.draft
     rows = {str(row.pk): row for row in (table.encounter, *table.rows.values())}
     changes = [each for each in undoing.inverse_of([entry]) if isinstance(each, Set) and is_laying_out(each)]
-    with updating_visibility(arrangement):
-        draft.change_drawings(table, single_changes(changes))
-        for change in changes:
-            if change.store in ("encounter", "figure") and change.subject in rows:
-                draft.make(rows[change.subject], change)
+    draft.change_drawings(table, single_changes(changes))
+    for change in changes:
+        if change.store in ("encounter", "figure") and change.subject in rows:
+            draft.make(rows[change.subject], change)

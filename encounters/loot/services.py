@@ -20,6 +20,7 @@ from encounters.models import State
 from encounters.state.table import Table
 from rules.engine.explain import listed
 from rules.engine.needs import LOOTING, Aim
+from rules.engine.secrecy import Reader
 from rules.refusal import Refusal
 
 LOOT_ENTRY = EntryKind("loot", LogFilter.GOODS)
@@ -34,12 +35,24 @@ def fallen(table: Table) -> dict[str, Character]:
     gate, rules = table.ruleset.play.gate, table.campaign.rules
     bodies = {}
     for figure_id, row in table.figures.items():
-        if row.character.is_public or table.is_hidden(row):
+        if row.character.is_public or not _has_been_found(table, figure_id):
             continue
         is_still_here = row.character.engaged_in in (None, table.encounter.pk)
         if is_still_here and gate.is_visibly_helpless(table.scene[figure_id], rules):
             bodies[figure_id] = row.character
     return bodies
+
+
+def _has_been_found(table: Table, figure_id: str) -> bool:
+    """Return whether every player sees a figure or, once the fight is over, has been where it lies."""
+    sight, figure = table.shown_sight, table.scene[figure_id]
+    if sight.of_figure(figure_id) is None:
+        return True
+    if table.encounter.state != State.FINISHED or figure.concealed or not (figure.at and sight.board.sight):
+        return False
+    knowledge = sight.knowledge_of(Reader(""))
+    was_seen = table.rows[figure_id].number or not table.rows[figure_id].series
+    return bool(knowledge and was_seen and knowledge.explored.contains(figure.at))
 
 
 def cannot_loot(table: Table, taker: Holder, body: Character) -> str:

@@ -13,28 +13,26 @@ from rules.board.geometry import Point, along, rounded
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
-from rules.engine.secrecy import Sight, badges_for
+from rules.engine.secrecy import Onlookers, badges_for
 
 STRIDE = 0.25  # inches between the points of a path that are checked for being in view
 LONGEST_BLOW = 2  # inches between bases, beyond which a blow is shown as a missile
 
 
-def cues_of(table: Table, command: Action, play: AnyPlay) -> tuple[Cue, ...]:
+def cues_of(table: Table, command: Action, play: AnyPlay, sight: Onlookers) -> tuple[Cue, ...]:
     """Return the cues of a finished play. The table's rows hold its changes, and its scene is still that before."""
     if not table.scene.board:
         return ()
-    return (*_travels(table, command, play), *_strikes(table, command, play), *_words(table, command, play))
+    return (*_travels(table, play, sight), *_strikes(table, command, play), *_words(table, command, play))
 
 
-def _travels(table: Table, command: Action, play: AnyPlay) -> Iterator[Cue]:
+def _travels(table: Table, play: AnyPlay, sight: Onlookers) -> Iterator[Cue]:
     """Yield each path that was taken: whole for the referee, and for players as much as they saw."""
-    for figure_id in play.touched:
-        before, end = table.scene.figures.get(figure_id), play[figure_id].at
-        if not (before and before.at and end) or before.at == end:
+    for figure_id, path in play.trails.items():
+        before = table.scene[figure_id]
+        if len(set(path)) == 1:
             continue
-        is_actor = isinstance(command, FigureAction) and command.actor == figure_id
-        path = (before.at, *(getattr(command, "via", ()) if is_actor else ()), end)
-        seen = path if _is_with_every_player(table.scene, before) else _last_stretch_in_view(table.sight(), path)
+        seen = path if _is_with_every_player(table.scene, before) else _last_stretch_in_view(sight, path)
         if seen != path:
             yield Cue("travel", figure_id, path=path, secret=True)
         if len(seen) > 1:
@@ -46,7 +44,7 @@ def _is_with_every_player(scene: AnyScene, figure: AnyFigure) -> bool:
     return figure.played and all(each.side == figure.side for each in scene.figures.values() if each.played)
 
 
-def _last_stretch_in_view(sight: Sight, path: Sequence[Point]) -> tuple[Point, ...]:
+def _last_stretch_in_view(sight: Onlookers, path: Sequence[Point]) -> tuple[Point, ...]:
     """Return the end of a path, from where it last came into the view of every player."""
     if sight.of_place(path[-1]) is not None:
         return ()

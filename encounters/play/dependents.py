@@ -124,11 +124,11 @@ class Trial:
             return True
         if was.encounter.move != would_be.encounter.move != entry.move and not _is_board_edit(entry, changes):
             return True
-        named = [each for each in map(str, entry.subjects) if each in was.rows]
-        named += [figure_id for figure_id, row in was.rows.items() if row.pk in entry.subjects]
+        named = _figures_concerned(entry, changes, was)
         if any(_presence_and_hiding(was, each) != _presence_and_hiding(would_be, each) for each in named):
             return True
-        if _moves_anything(addresses) and self._reveals_differently(changes):
+        unseen = (each for each in named if _is_unseen(would_be, each) and not _is_unseen(was, each))
+        if entry.kind not in UNCONDITIONAL_KINDS and any(unseen):
             return True
         if action := action_of(entry, was.ruleset):
             return not resolves_the_same(entry, action, was, would_be)
@@ -138,16 +138,11 @@ class Trial:
             return False
         return any(_figure_but_for_name(was, each) != _figure_but_for_name(would_be, each) for each in named)
 
-    def _reveals_differently(self, changes: Sequence[Change]) -> bool:
-        """Return whether the changes take different figures into or out of unrevealed areas on the two tables."""
-        moving = [each for each in changes if _moves_anything(_addresses_set([each]))]
-        crossings = []
-        for follower in (self._was, self._would_be):
-            before = follower.table.figures_in_unrevealed_areas()
-            follower.follow(moving)
-            crossings.append(before ^ follower.table.figures_in_unrevealed_areas())
-            follower.follow(each.inverse() for each in reversed(moving))
-        return crossings[0] != crossings[1]
+
+def _figures_concerned(entry: Entry, changes: Sequence[Change], table: Table) -> list[str]:
+    """Return the figures that an entry names or changes. Merely catching sight of one does not count."""
+    subjects = {*entry.story.get("cast", ()), *(each.subject for each in changes if each.field != "number")}
+    return [figure_id for figure_id, row in table.rows.items() if figure_id in subjects or str(row.pk) in subjects]
 
 
 def _addresses_set(changes: Iterable[Change]) -> set[Address]:
@@ -200,9 +195,13 @@ def _is_board_edit(entry: Entry, changes: Sequence[Change]) -> bool:
 
 def _presence_and_hiding(table: Table, figure_id: str) -> tuple[str, bool]:
     row = table.rows[figure_id]
-    return row.presence, table.is_hidden(row)
+    return row.presence, table.is_concealed(row)
+
+
+def _is_unseen(table: Table, figure_id: str) -> bool:
+    return table.shown_sight.is_out_of_sight(figure_id)
 
 
 def _figure_but_for_name(table: Table, figure_id: str) -> object:
     figure = table.scene.figures.get(figure_id)
-    return replace(figure, name="") if figure else None
+    return replace(figure, name="", hidden=figure.concealed, out_of_sight=False) if figure else None

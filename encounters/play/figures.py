@@ -97,11 +97,11 @@ def change_side_figures(by: Member, key: UUID, encounter_id: UUID, side_id: UUID
 
 def _take_step(arrangement: Arrangement, figure_id: object, step: Step) -> None:
     """Make one step's changes. A step that has been taken already does nothing."""
-    row, draft = arrangement.figure(figure_id), arrangement.draft
+    row, draft, table = arrangement.figure(figure_id), arrangement.draft, arrangement.table
     match step:
-        case "hide" if not row.hidden:
+        case "hide" if not table.is_concealed(row):
             arrangement.hide(row)
-        case "show" if row.hidden:
+        case "show" if table.is_concealed(row) or arrangement.is_out_of_sight(row):
             arrangement.show(row)
         case "reveal_card" if not row.revealed:
             draft.set(row, revealed=True)
@@ -116,7 +116,7 @@ def _take_step(arrangement: Arrangement, figure_id: object, step: Step) -> None:
         case "remove":
             arrangement.remove(row)
         case "rejoin" if row.presence == Presence.LEFT:
-            arrangement.enter(row, arrangement.side(row.side_id), hidden=row.hidden, revealed=row.revealed)
+            arrangement.enter(row, arrangement.side(row.side_id), hidden=table.is_concealed(row), revealed=row.revealed)
 
 
 def edit_figure(by: Member, key: UUID, encounter_id: UUID, figure_id: UUID, values: Mapping[str, Any]) -> list[Entry]:

@@ -10,8 +10,8 @@ from characters.goods.store import kit_changes
 from encounters.play.cues import cues_of
 from encounters.play.gains import hold_gains
 from encounters.state.draft import Draft
-from encounters.state.numbering import give_number
 from encounters.state.table import Table
+from encounters.state.witnessing import Witness
 from rules.engine import secrecy
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
@@ -39,10 +39,14 @@ def outcome_of(
     move, rows = encounter.move, table.figures
     actor = command.actor if isinstance(command, FigureAction) else None
     in_secret = secret or command.secret
-    _bring_into_view(draft, table, play)
+    before = table.shown_sight
+    _bring_into_view(draft, table, play, actor)
+    for figure_id in rows.keys() & play.touched.keys():
+        draft.set(rows[figure_id], at=after[figure_id].at)
     if after.board:
         draft.set_board(table, after.board)
-    cast = table.cast()
+    witness = Witness(table, draft, before, after, play.trails, actor)
+    cast = table.cast(witness)
     if secrecy.goes_unseen(cast, actor, in_secret=in_secret):
         after = table.ruleset.play.unexplained(table.scene_for(type(command)), after)
 
@@ -59,7 +63,6 @@ def outcome_of(
         draft.add(*kit_changes(figure_id, {item: count - had.get(item, 0) for item, count in figure.kit.items()}))
         if row:
             draft.rewrite(row, "stance", figure.stance)
-            draft.set(row, at=figure.at)
     for side_id, side in after.sides.items():
         draft.rewrite(table.sides[side_id], "state", side.state)
     draft.rewrite(encounter, "ground", after.ground)
@@ -67,23 +70,38 @@ def outcome_of(
     draft.set(table.campaign, hour=after.hour)
 
     assert play.headline, f"{command.key} told nothing"
-    lines, cast = secrecy.as_recorded([play.headline, *play.details], actor, cast, table.sight(), str(encounter.pk))
-    story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play))
+    lines, cast = secrecy.as_recorded([play.headline, *play.details], actor, cast, witness, str(encounter.pk))
+    story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play, witness))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
+    observed = witness.observed()
     if batch:
         data[BATCH_KEY] = batch
     if in_secret:
         story = story.secret()
+    if seen := witness.announcements(cast):  # which nobody can keep secret
+        story = replace(story, lines=(*story.lines, *seen), cast=story_from([*story.lines, *seen], cast).cast)
     return Outcome(
-        kind_named(command.key, table.ruleset), story, draft.changes, encounter.pk, move, chained=True, data=data
+        kind_named(command.key, table.ruleset),
+        story,
+        draft.changes,
+        encounter.pk,
+        move,
+        chained=True,
+        data=data,
+        observed=observed,
     )
 
 
-def _bring_into_view(draft: Draft, table: Table, play: AnyPlay) -> None:
-    """Show each hidden figure that the play has given away."""
-    rows = table.figures
+def _bring_into_view(draft: Draft, table: Table, play: AnyPlay, actor: str | None) -> None:
+    """Stop hiding each figure that the play has given away.
+
+    On a board without sight, one that has to do with a figure in view is also shown through any paint.
+    """
+    rows, scene, board = table.figures, table.scene, table.board
+    in_view = any(not scene[each].hidden for each in rows.keys() & {actor, *play.touched})
     for figure_id in play.touched:
         row = rows.get(figure_id)
-        if row and table.scene[figure_id].hidden and not play[figure_id].hidden:
+        if row and scene[figure_id].hidden and not play[figure_id].hidden:
             draft.set(row, hidden=False, veiled=False)
-            give_number(draft, table.encounter, row)
+            if in_view and board.laid and not board.sight and row.at and board.is_unrevealed(row.at):
+                draft.set(row, given_away=True)

@@ -158,7 +158,7 @@ def _show_figure(table: Table, row: Figure) -> dict[str, Any]:
         "name": table.shown_name(row),
         "url": character.pattern.get_absolute_url(),
         "about": face.rows[0],
-        "hidden": row.hidden,
+        "hidden": table.is_concealed(row),
         "revealed": row.revealed,
         "is_public": character.is_public,
         "leader": table.scene.sides[str(row.side_id)].leader == figure_id,

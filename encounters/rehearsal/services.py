@@ -133,7 +133,8 @@ def use_number(by: Member, key: UUID, encounter_id: UUID, rehearsal_id: UUID, nu
             arrangement.remove(each)
         if more > 0 and last.character.type:
             side = arrangement.side(last.side_id)
-            added = arrangement.add_extras(last.character.type, more, side, hidden=last.hidden, revealed=last.revealed)
+            hidden = table.is_concealed(last)
+            added = arrangement.add_extras(last.character.type, more, side, hidden=hidden, revealed=last.revealed)
             place_beside(arrangement, added, last)
         yield arrangement.outcome()
         # The curve is about every number of these foes, so it is as true as it was.

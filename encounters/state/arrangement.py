@@ -22,6 +22,7 @@ from encounters.state import numbering
 from encounters.state.draft import Draft
 from encounters.state.drawings import is_of_board
 from encounters.state.table import Table
+from encounters.state.witnessing import Witness
 from rules.dice.sources import RandomDice
 from rules.engine.explain import Line, Throw
 from rules.engine.play import AnyPlay, Play
@@ -48,6 +49,7 @@ class Arrangement:
         self.table, self.encounter = table, table.encounter
         self.preparing = self.encounter.state == State.PREPARING
         self.draft = Draft()
+        self.sight_before = None if self.preparing else table.sight()
         self.lines: list[Line] = []
         self.details: list[Line | Throw] = []  # of the throws that were made for new extras' cards
 
@@ -62,11 +64,16 @@ class Arrangement:
 
     def outcome(self, kind: EntryKind = ARRANGE_ENTRY) -> Outcome:
         """Return what is to be recorded: a secret entry in preparation, and an action of this kind in play."""
-        story = story_from([*self.lines, *self.details], self.table.cast())
         if self.preparing:
+            story = story_from([*self.lines, *self.details], self.table.cast())
             data = {EDITOR_STEP: "edit"} if any(map(is_laying_out, self.draft.changes)) else {}
             return Outcome(PREPARE_ENTRY, story.secret(), self.draft.changes, self.encounter.pk, data=data)
-        return Outcome(kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True)
+        witness = Witness(self.table, self.draft, self.sight_before)
+        cast, observed = self.table.cast(witness), witness.observed()
+        story = story_from([*self.lines, *witness.announcements(cast), *self.details], cast)
+        return Outcome(
+            kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True, observed=observed
+        )
 
     def side(self, side_id: object) -> Side:
         """Return a side that can be changed, or raise `NotFound`. The standing table's cannot be."""
@@ -82,6 +89,10 @@ class Arrangement:
         if row.presence == Presence.ABSENT:
             raise Refusal("That figure is no longer in the encounter.")
         return row
+
+    def is_out_of_sight(self, row: Figure) -> bool:
+        """Return whether, in play and before this change, a figure was hidden only by walls, darkness or paint."""
+        return self.sight_before is not None and self.sight_before.is_out_of_sight(str(row.character_id))
 
     def add_extras(self, pattern: Character, count: int, side: Side, *, hidden: bool, revealed: bool) -> list[Figure]:
         """Add `count` new extras of the type `pattern`. They follow the type until they are engaged."""
@@ -117,7 +128,7 @@ class Arrangement:
 
     def enter(self, row: Figure, side: Side, *, hidden: bool, revealed: bool) -> None:
         """Make a row present on a side. In play, its character is engaged at once."""
-        self.draft.set(row, presence=Presence.PRESENT, side_id=side.pk, hidden=hidden, revealed=revealed)
+        self.draft.set(row, presence=Presence.PRESENT, side_id=side.pk, hidden=hidden, veiled=False, revealed=revealed)
         if not hidden:
             self._come_into_view(row)
         elif not row.number:
@@ -156,7 +167,7 @@ class Arrangement:
         self.say("{who} leaves", row)
 
     def hide(self, row: Figure) -> None:
-        self.draft.set(row, hidden=True)
+        self.draft.set(row, hidden=True, veiled=False, given_away=False)
         self._withdraw(row)
         if self.preparing:
             numbering.give_up_number(self.draft, self.encounter, row, list(self.table.rows.values()))
@@ -164,7 +175,11 @@ class Arrangement:
         self.say("{who} is hidden", row)
 
     def show(self, row: Figure) -> None:
-        self.draft.set(row, hidden=False, veiled=False)
+        """Stop hiding a figure. In play, one that is only out of sight is shown to the players all the same."""
+        board = self.table.board
+        under_paint = board.laid and not board.sight and bool(row.at) and board.is_unrevealed(row.at)
+        give_away = not self.preparing and (under_paint or not self.table.is_concealed(row))
+        self.draft.set(row, hidden=False, veiled=False, given_away=give_away)
         self._come_into_view(row)
         self.say("{who} comes into view", row)
 
@@ -175,6 +190,7 @@ class Arrangement:
             numbering.give_up_number(self.draft, self.encounter, row, list(self.table.rows.values()))
             self._check_name_is_free(row, name)  # the others have moved down
         was = self.table.names()[str(row.character_id)]
+        numbering.retire_number(self.draft, self.encounter, row)
         self.draft.set(row, series="")
         self.draft.set(row.character, name=name)
         self.lines.append(Line("{was} is now called {who}", {"who": str(row.character_id)}, {"was": was}))
@@ -196,8 +212,8 @@ class Arrangement:
         return play[figure.id].card
 
     def _come_into_view(self, row: Figure) -> None:
-        numbering.give_number(self.draft, self.encounter, row)
         if self.preparing:
+            numbering.give_number(self.draft, self.encounter, row)
             numbering.give_up_letter(self.draft, self.encounter, row, list(self.table.rows.values()))
 
     def _withdraw(self, row: Figure) -> None:

@@ -21,6 +21,7 @@ class Draft:
     def __init__(self) -> None:
         self._sets: dict[tuple[str, str, str], Set] = {}
         self._others: list[Change] = []
+        self.stretch = 1.0  # by which the entry scales all that has been explored
 
     @property
     def changes(self) -> list[Change]:

@@ -31,7 +31,7 @@ class Follower:
     def follow(self, changes: Iterable[Change]) -> None:
         """Make the changes in memory. A value that a `Draft` has already set comes to no harm by being set again."""
         changed: set[str] = set()
-        renamed, to_drawings = False, []
+        to_drawings = []
         for change in changes:
             if change.store == drawings.STORE and change.subject == str(self.table.encounter.pk):
                 to_drawings.append(change)
@@ -43,16 +43,16 @@ class Follower:
                 write(row, change)
             elif change.store == "kit" and isinstance(row, Character):
                 _add_to_kit(row, change.field, change.amount)
+            elif isinstance(row, Encounter) and change.field == "looks":
+                row.looks += change.amount
             if isinstance(row, Figure):
                 changed.add(str(row.character_id))
             elif isinstance(row, Character):
                 changed.add(str(row.pk))
-            if change.field == "numbers":  # a figure shows its number only once there is a second of its kind
-                renamed = True
         if to_drawings:
             self.table.drawings = self.table.drawings.after(single_changes(to_drawings), strict=False)
         self.table.sides = {str(side.pk): side for side in self._sides if not side.removed}
-        self.table.read_again(self.table.rows if renamed else changed)
+        self.table.read_again(changed)
 
     def follow_each(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         """Pass outcomes on to be recorded, and follow each once it has been."""

@@ -1,7 +1,7 @@
 """How extras are told apart. Numbers go only to figures that players can see, so a gap never betrays a hidden one."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from string import ascii_uppercase
 
 from encounters.models import Encounter, Figure
@@ -11,16 +11,42 @@ from rules.text.folding import name_key
 LETTERS = "?"  # prefixes a series in `Encounter.numbers` to count its letters
 
 
-def name_of(figure: Figure, encounter: Encounter) -> str:
-    """Return a figure's name with its number or letter. The only one of its kind needs neither."""
-    name, given = str(figure.character), encounter.numbers
-    if figure.series and figure.number and given.get(figure.series, 0) > 1:
-        return f"{name} {figure.number}"
-    if figure.series and not figure.number and given.get(LETTERS + figure.series, 0) > 1:
+def names_of(figures: Mapping[str, Figure], encounter: Encounter, due: Mapping[str, int]) -> dict[str, str]:
+    """Return by id each figure's name with its number or letter. `due` gives numbers that are not yet stored."""
+    numbers = {figure_id: due.get(figure_id, figure.number) for figure_id, figure in figures.items()}
+    highest = dict(encounter.numbers)
+    for figure_id, figure in figures.items():
+        highest[figure.series] = max(highest.get(figure.series, 0), numbers[figure_id])
+    return {figure_id: _name_of(figure, numbers[figure_id], highest) for figure_id, figure in figures.items()}
+
+
+def _name_of(figure: Figure, number: int, highest: Mapping[str, int]) -> str:
+    """The only one of its kind needs neither number nor letter."""
+    name = str(figure.character)
+    if figure.series and number and highest[figure.series] > 1:
+        return f"{name} {number}"
+    if figure.series and not number and figure.letter and highest.get(LETTERS + figure.series, 0) > 1:
         laps, index = divmod(figure.letter - 1, len(ascii_uppercase))
         letter = ascii_uppercase[index]
         return f"{name} {letter}{laps + 1}" if laps else f"{name} {letter}"
     return name
+
+
+def numbers_due(figures: Mapping[str, Figure], encounter: Encounter, seen: Collection[str]) -> dict[str, int]:
+    """Return by id the lowest free number for each extra that is seen and has none.
+
+    These do not go through `Encounter.numbers`, so one sighting can be undone without those after it.
+    """
+    taken = {(each.series, each.number) for each in figures.values()}
+    due = {}
+    for figure_id, figure in figures.items():
+        if figure.series and not figure.number and figure_id in seen:
+            number = encounter.numbers.get(figure.series, 0) + 1
+            while (figure.series, number) in taken:
+                number += 1
+            taken.add((figure.series, number))
+            due[figure_id] = number
+    return due
 
 
 def make_distinct(names: dict[str, str]) -> dict[str, str]:
@@ -47,9 +73,15 @@ def last_numbers(figures: Iterable[Figure]) -> dict[str, int]:
 
 
 def give_number(draft: Draft, encounter: Encounter, figure: Figure) -> None:
-    """Give an extra that has no number the next in its series."""
+    """Give an extra that has no number the next in its series. This is for preparation: in play, sight gives them."""
     if figure.series and not figure.number:
         draft.set(figure, number=_take_next(draft, encounter, figure.series))
+
+
+def retire_number(draft: Draft, encounter: Encounter, figure: Figure) -> None:
+    """Keep a figure's number from being given again once it has left its series."""
+    if figure.series and figure.number > encounter.numbers.get(figure.series, 0):
+        draft.set(encounter, numbers={**encounter.numbers, figure.series: figure.number})
 
 
 def give_letter(draft: Draft, encounter: Encounter, figure: Figure) -> None:

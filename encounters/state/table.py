@@ -1,6 +1,6 @@
 """An encounter as it stands: its rows, the scene that the rules read, and who may know what."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -22,17 +22,20 @@ from encounters.access import access_encounter
 from encounters.models import Encounter, Figure, Presence, State, UnfinishedThrow
 from encounters.state import loading
 from encounters.state.drawing_store import drawings_of
-from encounters.state.numbering import make_distinct, name_of
+from encounters.state.numbering import make_distinct, names_of, numbers_due
+from encounters.state.sight import Log, Sight, Standing
 from rules.board.state import Board
 from rules.engine.actions import Action, Due
 from rules.engine.scene import AnyFigure, AnyScene, Scene, Side
-from rules.engine.secrecy import Part, Seat, Sight, cast_of
+from rules.engine.secrecy import Onlookers, Part, Seat, cast_of
 
 
 class Table:
     """An encounter loaded into memory, in a number of queries that does not depend on its number of figures."""
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, as_side: str = "") -> None:
+        """With `as_side`, that side takes the place of the players, for a referee who looks on as it does."""
+        self.as_side = as_side
         self.encounter, self.campaign = encounter, encounter.campaign
         self.ruleset = self.campaign.ruleset
         self.between_fights = encounter.state == State.BETWEEN
@@ -94,35 +97,36 @@ class Table:
         """The board as it now stands. Until it changes, every request of a process gets the same object."""
         return self.drawings.board(self.encounter.board)
 
-    def figures_in_unrevealed_areas(self) -> set[str]:
-        board = self.board
-        if not board.laid:
-            return set()
-        return {figure_id for figure_id, row in self.figures.items() if row.at and board.is_unrevealed(row.at)}
-
     def name(self, row: Figure) -> str:
         """Return a figure's name with its number or letter. Unlike those in `names`, another may share it."""
-        return name_of(row, self.encounter)
+        return names_of(self.rows, self.encounter, {})[str(row.character_id)]
 
-    def names(self) -> dict[str, str]:
+    def names(self, sight: Onlookers | None = None) -> dict[str, str]:
         """Return every figure's name by id, no two alike.
 
-        Those in view choose first, so that no "(2)" betrays a hidden namesake.
+        Those in view choose first, so that no "(2)" betrays a hidden namesake. One that an undo has brought into view
+        bears the number that the next entry will give it.
         """
+        sight = sight or self.sight()
+        seen = {figure_id for figure_id in self.figures if sight.of_figure(figure_id) != () and not self.as_side}
+        names = names_of(self.rows, self.encounter, numbers_due(self.rows, self.encounter, seen))
 
-        def precedence(row: Figure) -> tuple[bool, ...]:
-            return row.presence == Presence.ABSENT, self.is_hidden(row), not row.character.controller_id, not row.series
+        def precedence(figure_id: str) -> tuple[bool, ...]:
+            row, audience = self.rows[figure_id], sight.of_figure(figure_id)
+            hiding = audience == (), audience is not None
+            return row.presence == Presence.ABSENT, *hiding, not row.character.controller_id, not row.series
 
-        return make_distinct(
-            {str(row.character_id): self.name(row) for row in sorted(self.rows.values(), key=precedence)}
-        )
+        return make_distinct({figure_id: names[figure_id] for figure_id in sorted(names, key=precedence)})
 
     def shown_name(self, row: Figure) -> str:
         """Return one of `names`. Like `scene`, it does not follow later changes to the rows."""
-        return self.cache("names", self.names)[str(row.character_id)]
+        return self.cache("names", lambda: self.names(self.shown_sight))[str(row.character_id)]
 
-    def is_hidden(self, row: Figure) -> bool:
-        return row.hidden and not (self.between_fights and row.character.is_public)
+    def is_concealed(self, row: Figure) -> bool:
+        """Return whether the referee has hidden a figure. One that is not may still be out of sight."""
+        if self.between_fights:
+            return row.hidden and not row.character.is_public
+        return row.hidden and not (row.veiled and self.board.laid)
 
     def side_of(self, row: Figure) -> str:
         """Return the id of a figure's side. At the standing table, public characters are on the first."""
@@ -151,21 +155,31 @@ class Table:
         return loading.artefacts(self.campaign.pk)
 
     def _read_figure(self, row: Figure) -> AnyFigure:
-        """Return the figure as the rules see it, and cache it."""
+        """Return the figure as its rows have it, before sight and numbering."""
         figure = as_figure(
             self.campaign,
             row.character,
-            name=self.shown_name(row),
             side=self.side_of(row),
             stance=row.stance,
-            hidden=self.is_hidden(row),
             at=tuple(row.at) if row.at else None,
             natures=natures_among(self._artefacts, row.character),
         )
-        if figure.hidden:  # between fights, one can pass out of sight in mid-melee by leaving the party
-            figure = replace(figure, stance=self.ruleset.play.withdrawn(figure.stance))
-        self._figures_read[figure.id] = figure
-        return figure
+        return self._as_concealed(figure, row)
+
+    def _as_concealed(self, figure: AnyFigure, row: Figure) -> AnyFigure:
+        """Return a figure with nothing that follows from sight: hidden only if the referee hid it, and unnumbered."""
+        if not self.is_concealed(row):
+            return replace(figure, name="", hidden=False, out_of_sight=False)
+        # Between fights, one can pass out of sight in mid-melee by leaving the party.
+        stance = self.ruleset.play.withdrawn(figure.stance)
+        return replace(figure, name="", hidden=True, out_of_sight=False, stance=stance)
+
+    def _figures_as_read(self) -> dict[str, AnyFigure]:
+        """Return `_read_figure` of all who are present, reading each only once until `read_again`."""
+        rows = self.figures
+        for figure_id in rows.keys() - self._figures_read.keys():
+            self._figures_read[figure_id] = self._read_figure(rows[figure_id])
+        return {figure_id: self._figures_read[figure_id] for figure_id in rows}
 
     def _read_side(self, side_id: str, figures: Mapping[str, AnyFigure]) -> Side[Any]:
         """Return the side as the rules see it, without a leader who has gone or an ally that was removed."""
@@ -183,25 +197,24 @@ class Table:
     @cached_property
     def scene(self) -> AnyScene:
         """The frozen state that the rules read. It is cached until `read_again`."""
-        ruleset, campaign = self.ruleset, self.campaign
-        figures = {
-            figure_id: self._figures_read.get(figure_id) or self._read_figure(row)
-            for figure_id, row in self.figures.items()
-        }
-        sides = {side_id: self._read_side(side_id, figures) for side_id in self.sides}
-        ground = msgspec.convert(self.encounter.ground, ruleset.stored.ground)
-        board = self.board
-        loaded = Scene(
+        sight, figures = self.shown_sight, {}
+        for figure_id, figure in self._figures_as_read().items():
+            unseen, name = sight.is_out_of_sight(figure_id), self.shown_name(self.rows[figure_id])
+            figures[figure_id] = replace(figure, name=name, hidden=figure.hidden or unseen, out_of_sight=unseen)
+        return self.ruleset.play.mend(self._scene_of(figures))
+
+    def _scene_of(self, figures: dict[str, AnyFigure]) -> AnyScene:
+        campaign, board = self.campaign, self.board
+        return Scene(
             campaign.rules,
             figures,
-            sides,
-            ground,
+            {side_id: self._read_side(side_id, figures) for side_id in self.sides},
+            msgspec.convert(self.encounter.ground, self.ruleset.stored.ground),
             self.encounter.move,
             campaign.hour,
             not self.between_fights,
             board if board.laid else None,
         )
-        return ruleset.play.mend(loaded)
 
     @cached_property
     def due(self) -> Sequence[Due]:
@@ -243,37 +256,63 @@ class Table:
     @property
     def shown_cast(self) -> dict[str, Part]:
         """`cast`, cached for showing the table. Like `scene`, it does not follow later changes to the rows."""
-        return self.cache(("cast", len(self.bystanders)), self.cast)
+        return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight))
 
-    def cast(self) -> dict[str, Part]:
+    def cast(self, sight: Onlookers | None = None) -> dict[str, Part]:
         """Return who can see each figure and side, and who can read its card, as the rows now stand."""
-        names = self.names()
-        seats = [replace(self.seat(row), name=names[figure_id]) for figure_id, row in self.rows.items()]
+        sight = sight or self.sight()
+        names = self.names(sight)
+        seats = [self.seat(row, names[figure_id]) for figure_id, row in self.rows.items()]
         sides = {side_id: side.name for side_id, side in self.sides.items()}
-        cast = cast_of(seats, sides, self.sight(), open_table=self.encounter.open_table)
+        cast = cast_of(seats, sides, sight, open_table=self.encounter.open_table)
         for character_id, character in self.bystanders.items():
             cast[character_id] = Part.all_or_none(str(character), public=character.is_public)
         return cast
 
-    def sight(self) -> Sight:
-        """Return who sees each figure and place, as the rows now stand."""
-        return Sight(self.board)
+    def sight(self, scene: AnyScene | None = None) -> Sight:
+        """Return who sees each figure and place, as the rows now stand. An action gives the `scene` that it leaves."""
+        if scene is None:
+            return self._sight_of(lambda: {each: self._read_figure(row) for each, row in self.figures.items()})
+        rows = self.figures
+        return self._sight_of(lambda: {each: self._as_concealed(scene[each], row) for each, row in rows.items()}, scene)
 
     @property
     def shown_sight(self) -> Sight:
         """`sight`, cached for showing the table, like `shown_cast`."""
-        return self.cache("sight", self.sight)
+        return self.cache("sight", lambda: self._sight_of(self._figures_as_read))
 
-    def seat(self, row: Figure) -> Seat:
+    def _sight_of(self, read_figures: Callable[[], dict[str, AnyFigure]], left: AnyScene | None = None) -> Sight:
+        board = self.board
+        scene = self._scene_of(read_figures() if board.laid and board.sight else {})
+        if left:
+            scene = replace(scene, ground=left.ground, move=left.move, hour=left.hour)
+        standings = {figure_id: self._standing(row, board) for figure_id, row in self.rows.items()}
+        return Sight(self.ruleset.board, scene, standings, Log(self.encounter.pk, self.encounter.looks), self.as_side)
+
+    def _standing(self, row: Figure, board: Board) -> Standing:
+        character, arrived = row.character, row.presence != Presence.ABSENT
+        return Standing(
+            side=self.side_of(row) if arrived else "",
+            at=tuple(row.at) if row.at and board.laid else None,
+            player=str(character.controller_id or ""),
+            public=character.is_public,
+            present=row.presence == Presence.PRESENT and not self._is_out_of_play(row),
+            concealed=self.is_concealed(row) or not arrived,
+            given_away=row.given_away and not row.hidden,
+        )
+
+    def _is_out_of_play(self, row: Figure) -> bool:
+        return self.encounter.state == State.PREPARING and str(row.character_id) in self._out_of_play
+
+    def seat(self, row: Figure, name: str = "") -> Seat:
         """Return the facts about a figure from which the secrecy rules decide who may know of it."""
         character = row.character
         return Seat(
             id=str(row.character_id),
-            name=self.name(row),
+            name=name,
             side=self.side_of(row),
             players=(str(character.controller_id),) if character.controller_id else (),
             present=row.presence == Presence.PRESENT,
-            hidden=self.is_hidden(row) or row.presence == Presence.ABSENT,
             face_up=row.revealed or character.is_public,
         )
 

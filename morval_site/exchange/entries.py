@@ -18,6 +18,7 @@ from morval_site.exchange.archive import from_newer_morval
 from morval_site.exchange.ids import Id
 from morval_site.exchange.shapes import Difference, ItemName, shape_of
 from morval_site.exchange.tables import EXPORTED, columns, is_numbered, table_name
+from rules.board.cells import Cells
 from rules.engine.explain import Line
 from rules.interface.ruleset import RuleSet
 
@@ -46,6 +47,9 @@ def check_entry(entry: Any, ruleset: RuleSet) -> None:
         needed += ["command", "faces", "secret"]
     if missing := [each for each in needed if getattr(data, each, None) is None]:
         raise ValueError(f"its data lacks “{missing[0]}”.")
+    if data and data.look:
+        for seen in data.look.sides.values():
+            Cells.from_bytes(seen.cells)
     if data and data.rulings:
         check_command(entry.kind, data.command, ruleset)
         for ruling in data.rulings:

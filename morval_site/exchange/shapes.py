@@ -13,6 +13,8 @@ from campaigns.log.changes import Change, Set
 from campaigns.log.story import Story
 from characters.goods.holders import MAX_COINS
 from characters.market.baskets import Basket
+from encounters.state.alerts import Alert
+from encounters.state.exploring import Look
 from morval_site.exchange.ids import Id
 from morval_site.exchange.tables import Column, columns, table_name
 from rules.board.geometry import Point
@@ -38,6 +40,8 @@ class EntryData(Struct, frozen=True):
     faces: list[Face] | None = None
     command: dict[str, Any] | None = None
     secret: bool | None = None
+    look: Look | None = None
+    alerts: list[Alert] = []
     own_but_alike: dict[str, list[Id]] = {}
 
 

@@ -34,6 +34,8 @@ LIGHT_COLOURS = {
     "blue": "#6fb4ff",
     "violet": "#c08aff",
 }
+OVERLAP = 0.15  # inches by which unrevealed paint may run over a wall, and leave it known
+STUB = 0.2  # inches; a known piece that is shorter is only the end of something unknown
 PAST_THE_EDGE = 0.05  # inches by which paint that meets the board's edge runs over it
 
 
@@ -171,7 +173,15 @@ class Board(Struct, frozen=True, dict=True):
 
     def known(self, line: Feature) -> list[Segment]:
         """Return the parts of a line that are neither hidden nor under unrevealed paint."""
-        return [] if line.hidden else segments_outside(line.segments, self.unrevealed)
+        if line.hidden or self.unrevealed is NOWHERE:
+            return [] if line.hidden else line.segments
+        pieces = segments_outside(line.segments, self._deep_paint)
+        return [each for each in pieces if dist(*each) >= STUB or each in line.segments]
+
+    @cached_property
+    def _deep_paint(self) -> Area:
+        """The unrevealed paint, less the rim of it that faces open ground."""
+        return self.unrevealed.difference(self.surface.difference(self.unrevealed).buffer(OVERLAP, join_style="mitre"))
 
     def gap_to(self, line: Feature, point: Point) -> float | None:
         """Return the distance from a point to the nearest part of a line that players can see, if they see any."""

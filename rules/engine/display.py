@@ -48,6 +48,9 @@ class Sign(Struct, frozen=True):
     cause: str  # the figure whose doing it is; blank if that is no secret
     outward: str = ""  # how it looks; blank if it does not show
     at: Point | None = None
+    across: float = 0  # inches that it covers around that point
+    drawing: str = ""  # the id of the drawing on the board that it is
+    broken: bool = False  # the label says that this drawing is breached
 
 
 class GroundNote(Struct, frozen=True):

@@ -30,6 +30,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self.rulings: list[Ruling] = []
         self.verdicts: list[Verdict] = []
         self.touched: dict[str, None] = {}  # ids of changed figures, in order
+        self.trails: dict[str, tuple[Point, ...]] = {}  # of those that moved, from start to finish
         self._dice = dice
         self._overrules = overrules or {}
 
@@ -215,10 +216,12 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
     def reveal(self, figure_id: str) -> None:
         """Bring a hidden figure into view."""
         if self[figure_id].hidden:
-            self._set(figure_id, hidden=False)
+            self._set(figure_id, hidden=False, out_of_sight=False)
 
-    def place(self, figure_id: str, at: Point) -> None:
-        """Put a figure at a point on the board."""
+    def place(self, figure_id: str, at: Point, via: Sequence[Point] = ()) -> None:
+        """Put a figure at a point on the board. `via` are the corners of its way there."""
+        if start := self[figure_id].at:
+            self.trails[figure_id] = (*self.trails.get(figure_id, (start,)), *via, at)
         self._set(figure_id, at=at)
 
     def set_board(self, board: Board) -> None:

@@ -26,10 +26,16 @@ class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
     status: StatusT  # stays with the character
     stance: StanceT  # ends with the fight
     kit: dict[str, int] = {}
-    hidden: bool = False
+    hidden: bool = False  # from the players: by the referee, or because it is out of their sight
     played: bool = False  # by a player
     natures: dict[str, str] = {}  # of the artefacts in its kit; empty where it may not use what it does not know
     at: Point | None = None  # its place on the board
+    out_of_sight: bool = False  # it is hidden only by walls, darkness or paint, and not from its own foes
+
+    @property
+    def concealed(self) -> bool:
+        """Whether it lies hidden even from those who look straight at it."""
+        return self.hidden and not self.out_of_sight
 
 
 class Side(Struct, Generic[SideT], frozen=True):

@@ -1,17 +1,17 @@
 """What a viewer may know of a figure, a place on the board, a state and a line of the log.
 
-Actions state facts to `Play`, and `Sight` says who sees each figure and place. This module turns the two into
+Actions state facts to `Play`, and `Onlookers` says who sees each figure and place. This module turns the two into
 audiences. The log stores those with each entry, so a later change of sight never rewrites what players were told.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.board.geometry import Box, Point
-from rules.board.state import Board, Feature
+from rules.board.geometry import Point
+from rules.board.state import Board
 from rules.engine.display import Badge, Sign
 from rules.engine.explain import Line, Throw
 from rules.engine.fields import Option
@@ -66,40 +66,43 @@ class Seat(Struct, frozen=True):
     side: str
     players: tuple[str, ...]  # the members who control it
     present: bool  # it has arrived, and has not left
-    hidden: bool  # by the referee, or because it never arrived
     face_up: bool  # whoever sees it may read its card
 
 
-class Sight(Struct, frozen=True):
+class Onlookers(Protocol):
     """Who sees each figure and each place. It is the only source of that for everything below."""
 
-    board: Board
-
-    def of_figure(self, seat: Seat) -> Audience:
+    def of_figure(self, figure_id: str) -> Audience:
         """Return who can see a figure."""
-        return seat.players if seat.hidden else None
 
-    def of_place(self, point: Point) -> Audience:
-        """Return who can see a point on the board."""
-        return () if self.board.laid and self.board.is_unrevealed(point) else None
-
-    def unseen_areas(self, reader: Reader) -> list[Box]:
-        """Return the parts of the board that are cut out of the reader's drawings and map."""
-        return [] if reader.is_referee else self.board.unrevealed_areas
+    def of_place(self, point: Point, radius: float = 0) -> Audience:
+        """Return who can see a point on the board, or any of something with this radius that lies on it."""
 
 
-def cast_of(seats: Sequence[Seat], sides: Mapping[str, str], sight: Sight, *, open_table: bool) -> dict[str, Part]:
+class Surroundings(Onlookers, Protocol):
+    """Onlookers who also remember the board."""
+
+    def knows_drawing(self, reader: Reader, feature_id: str, *, as_broken: bool = False) -> bool:
+        """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached."""
+
+
+def either(one: Audience, other: Audience) -> Audience:
+    """Return those who are in either of two audiences."""
+    return None if one is None or other is None else tuple(sorted({*one, *other}))
+
+
+def cast_of(seats: Sequence[Seat], sides: Mapping[str, str], sight: Onlookers, *, open_table: bool) -> dict[str, Part]:
     """Work out who can see each figure and side, and who can read its card. `sides` gives each side's name."""
     players: dict[str, set[str]] = {side: set() for side in sides}
     for seat in seats:
         if seat.present:
             players[seat.side].update(seat.players)
     cast: dict[str, Part] = {}
-    sides_in_view = set()
+    sides_seen_by: dict[str, Audience] = {side: tuple(sorted(players[side])) for side in sides}
     for seat in seats:
-        seen_by = sight.of_figure(seat)
-        if seen_by is None:
-            sides_in_view.add(seat.side)
+        seen_by = sight.of_figure(seat.id)
+        if seat.side in sides:
+            sides_seen_by[seat.side] = either(sides_seen_by[seat.side], seen_by if seat.present else seen_by and ())
         if open_table or seat.face_up:
             read_by = seen_by
         else:
@@ -107,8 +110,8 @@ def cast_of(seats: Sequence[Seat], sides: Mapping[str, str], sight: Sight, *, op
             read_by = tuple(sorted(each for each in friends if seen_by is None or each in seen_by))
         cast[seat.id] = Part(seat.name, seen_by, read_by)
     for side, name in sides.items():
-        own, in_view = tuple(sorted(players[side])), side in sides_in_view
-        cast[side] = Part(name, None if in_view else own, None if in_view and open_table else own)
+        seen_by = sides_seen_by[side]
+        cast[side] = Part(name, seen_by, seen_by if open_table else tuple(sorted(players[side])))
     return cast
 
 
@@ -138,28 +141,23 @@ def countable(figures: Iterable[FigureT]) -> list[FigureT]:
 # Places
 
 
-def features_for(reader: Reader, board: Board) -> list[Feature]:
-    """Return the drawings that the reader knows of, without the names that are the referee's."""
-    if reader.is_referee:
-        return list(board.features)
-    return [replace(each, name=each.public_name) for each in board.features if not each.hidden]
-
-
 def sees_map(reader: Reader, board: Board) -> bool:
     """Return whether the reader gets the board's picture at all. Whatever is unseen is cut out of it first."""
     return board.laid and (reader.is_referee or not board.map_withheld)
 
 
-def label_for(reader: Reader, cast: Cast, sight: Sight, label: str, sign: Sign | None) -> str:
+def label_for(reader: Reader, cast: Cast, sight: Surroundings, label: str, sign: Sign | None) -> str:
     """Return what the reader would call something that lies in the scene, or "" if they do not know of it."""
     if sign is None:
         return label
-    if sign.at and not reader.is_among(sight.of_place(sign.at)):
+    if sign.at and not reader.is_among(sight.of_place(sign.at, sign.across / 2)):
+        return ""
+    if sign.drawing and not sight.knows_drawing(reader, sign.drawing, as_broken=sign.broken):
         return ""
     return label if not sign.cause or sees(reader, cast, sign.cause) else sign.outward
 
 
-def options_for(reader: Reader, cast: Cast, sight: Sight, options: Iterable[Option]) -> Iterator[Option]:
+def options_for(reader: Reader, cast: Cast, sight: Surroundings, options: Iterable[Option]) -> Iterator[Option]:
     """Yield the answers to a question that the reader knows of, in the reader's own words."""
     for option in options:
         if option.about is not None and not sees(reader, cast, option.about):
@@ -228,7 +226,7 @@ def with_state(line: Line, state: State) -> Line:
 
 
 def as_recorded(
-    lines: Iterable[Line | Throw], actor: str | None, cast: Cast, sight: Sight, board_id: str
+    lines: Iterable[Line | Throw], actor: str | None, cast: Cast, sight: Onlookers, board_id: str
 ) -> tuple[list[Line | Throw], dict[str, Part]]:
     """Make an action's lines ready for the log, and return them with a cast that also holds their places.
 

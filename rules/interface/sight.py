@@ -73,6 +73,10 @@ class Vision:
                 row[point] = ~(self.haze.smoke_hides(eye, places[point]) | self.haze.woods_hide(eye, places[point]))
         return found
 
+    def reach_in_dark(self, figure: AnyFigure) -> float:
+        """Return how far from its middle a figure sees where there is no light."""
+        return max(self._ranges(figure)[1], 0)
+
     def _ranges(self, figure: AnyFigure) -> tuple[float, float, float]:
         """Return how far from its middle a figure feels, sees in the dark, and sees what is lit."""
         rules, scene = self.rules, self.scene

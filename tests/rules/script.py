@@ -1,14 +1,14 @@
 """Short ways to script any rule set's dice, and to read what came of them."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 from msgspec.structs import replace
 
-from rules.board.state import Board
 from rules.dice.sources import TypedDice
 from rules.engine.explain import Line, Throw
 from rules.engine.resolve import odds, resolve
-from rules.engine.secrecy import Reader, Seat, Sight, as_recorded, cast_of, may_see, sentence
+from rules.engine.secrecy import Reader, Seat, as_recorded, cast_of, may_see, sentence
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -51,8 +51,11 @@ def told(play):
 def heard(play, actor):
     """The sentences that a player reads who has no figure at the table, and so sees all that are not hidden."""
     scene, reader = play.scene, Reader("")
-    seats = [Seat(each.id, each.name, each.side, (), True, each.hidden, True) for each in scene.figures.values()]
-    sight = Sight(scene.board or Board())
+    seats = [Seat(each.id, each.name, each.side, (), True, True) for each in scene.figures.values()]
+    sight = SimpleNamespace(
+        of_figure=lambda figure_id: () if scene[figure_id].hidden else None,
+        of_place=lambda point: () if scene.board and scene.board.is_unrevealed(point) else None,
+    )
     cast = cast_of(seats, {each.side: each.side for each in seats}, sight, open_table=True)
     lines, cast = as_recorded([play.headline, *play.details], actor, cast, sight, "board")
     return [sentence(line, cast, reader) for line in lines if isinstance(line, Line) and may_see(line, cast, reader)]

@@ -92,7 +92,7 @@ def sign_of(scene: Scene, area: Area) -> Sign:
         outward = "A cloud of gas"
     else:
         outward = "A cloud" if area.at else ""
-    return Sign(UNKNOWN_CAUSE if area.unexplained else _caster(scene, area.casting), outward, area.at)
+    return Sign(UNKNOWN_CAUSE if area.unexplained else _caster(scene, area.casting), outward, area.at, area.across)
 
 
 def time_words(left: int, clock: str) -> str:

@@ -140,7 +140,7 @@ def test_undoing_the_end_of_a_move_leaves_what_was_drawn_since(referee, field):
 
 def test_the_editor_undoes_and_redoes_before_the_start(referee, laid, will, bandits, bandit_type):
     def state():
-        return drawings_of(laid), place_of(laid, will), laid.figures.get(character=bandits[2]).hidden
+        return drawings_of(laid), place_of(laid, will), Table(fresh(laid)).scene[str(bandits[2].pk)].hidden
 
     states = [state()]
     draw(referee, laid, "veil", "18 0,30 20")

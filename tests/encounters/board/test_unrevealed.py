@@ -12,11 +12,12 @@ def test_an_unrevealed_area_covers_the_boards_edge_and_outlasts_the_board(refere
     drag(referee, field, bandits[2], "31 8", gait="place")
     put(referee, field, will, "18 0")
 
-    assert str(bandits[2].pk) not in player.get("table", field).html
+    assert str(bandits[2].pk) not in tokens(player.get("table", field))
     assert "drawing line" not in player.get("table", field).html
     assert "yet to reveal" in drag(player, field, will, "21 0")
     referee.post("board", field, put_away="yes")
-    assert str(bandits[2].pk) not in player.get("table", field).html
+    assert f"figure-{bandits[2].pk}" not in player.get("table", field).html
+    assert f"figure-{bandits[1].pk}" in player.get("table", field).html
 
 
 def test_nothing_hidden_changes_anything_that_a_player_is_sent(referee, player, field, will, lurker):

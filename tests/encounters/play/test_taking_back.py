@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.models import Entry
 from encounters.state.history import replay_steps, table_after
+from encounters.state.table import Table
 from tests.encounters.boards import drag, draw, place_of, put
 from tests.factories import add_figures, add_side, start
 from tests.state import drawings_of, everything_stored, fresh, game_state, last_entry
@@ -190,7 +191,7 @@ class TestOnABoard:
 
         assert undone(other, shot) == [False, True]
 
-    def test_a_drawing_goes_with_a_move_that_it_hid(self, referee, fight, bandits):
+    def test_paint_goes_without_a_move_that_it_hid(self, referee, fight, bandits):
         draw(referee, fight, "veil", "24 0,30 6")
         covered = last_entry()
         hid, unrelated = (
@@ -199,8 +200,8 @@ class TestOnABoard:
 
         referee.undo(covered)
 
-        assert undone(hid, unrelated) == [True, False]
-        assert not fight.figures.filter(hidden=True).exists()
+        assert undone(hid, unrelated) == [False, False]
+        assert not any(each.hidden for each in Table(fresh(fight)).scene.figures.values())
 
     def test_a_replay_shows_what_stands(self, referee, fight):
         first, _ = self.opens(referee, fight, 0), self.opens(referee, fight, 1)

@@ -1,0 +1,114 @@
+"""What figures see at one moment. It is worked out once, for all viewers and all requests, until something changes."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from hashlib import blake2b
+
+import msgspec
+import shapely
+
+from campaigns.caching import RecentCache
+from rules.board.cells import Cells
+from rules.board.geometry import Point
+from rules.board.known import plain_outline
+from rules.board.shapes import Area, polygons_of
+from rules.board.state import Feature
+from rules.engine.scene import AnyScene
+from rules.interface.board import BoardRules
+from rules.interface.knowledge import Appearance, Chart, LastSeen, open_ground
+from rules.interface.sight import Vision, sight_of
+
+Eyes = frozenset[str]  # the ids of figures that share their sight
+
+AT_HAND = 0.05  # inches beyond the edge of a view within which a wall, or a point on one, is still seen
+
+_encode = msgspec.msgpack.Encoder(order="deterministic").encode
+# These are keyed by the ids of a board and a rulebook, which their values keep alive.
+_lookouts = RecentCache(32)
+_appearances = RecentCache(16)
+_charts = RecentCache(32)
+
+
+class Lookout:
+    """The views on a scene that has a board. Nobody sees into its unrevealed paint."""
+
+    def __init__(self, board_rules: BoardRules, scene: AnyScene) -> None:
+        assert scene.board
+        self.board_rules, self.scene, self.board = board_rules, scene, scene.board
+        self.cache = RecentCache(64)
+
+    @classmethod
+    def on(cls, board_rules: BoardRules, scene: AnyScene) -> "Lookout":
+        """Return the lookout on a scene, which is the one used before if nothing in the scene differs."""
+        state = blake2b(_encode((scene.figures, scene.sides, scene.ground, scene.move, scene.hour))).digest()
+        return _lookouts((id(scene.board), id(scene.rules), state), lambda: cls(board_rules, scene))
+
+    @cached_property
+    def vision(self) -> Vision:
+        return sight_of(self.board_rules, self.scene)
+
+    @cached_property
+    def broken(self) -> frozenset[str]:
+        """The ids of the walls and doors that are breached."""
+        return self.board_rules.broken(self.scene)
+
+    def figures_seen(self, eyes: Eyes) -> frozenset[str]:
+        """Return the ids of the figures on the board that any of the eyes sees, whether or not they are hidden."""
+        return self.cache(("figures", eyes), lambda: self._figures_seen(eyes))
+
+    def _figures_seen(self, eyes: Eyes) -> frozenset[str]:
+        targets = [
+            each
+            for each in self.scene.figures.values()
+            if each.at and each.id not in eyes and not self.board.is_unrevealed(each.at)
+        ]
+        if not (eyes and targets):
+            return eyes
+        seen = self.vision.who_sees([self.scene[each] for each in sorted(eyes)], targets).any(axis=0)
+        return eyes.union(each.id for each, is_seen in zip(targets, seen, strict=True) if is_seen)
+
+    def view(self, eyes: Eyes) -> Area:
+        """Return the ground that any of the eyes sees."""
+        if not self.board.sight:
+            return open_ground(self.board)
+        return self.cache(("view", eyes), lambda: self._view(eyes))
+
+    def _view(self, eyes: Eyes) -> Area:
+        view = self.vision.view_from(*(self.scene[each] for each in sorted(eyes)))
+        if not self.board.unrevealed.is_empty:
+            view = polygons_of(view.difference(self.board.unrevealed))
+        return plain_outline(view)
+
+    def sees_place(self, eyes: Eyes, point: Point, radius: float) -> bool:
+        """Return whether any of the eyes sees a point, or the edge of something around it, such as smoke."""
+        place, view = shapely.Point(point), self.view(eyes)
+        if place.dwithin(view, AT_HAND):
+            return True
+        if not radius or not place.dwithin(view, radius + AT_HAND):
+            return False
+        return self.vision.screen.field(point, radius + 2 * AT_HAND).intersection(view).area > AT_HAND**2
+
+    def cells(self, eyes: Eyes) -> Cells:
+        """Return `view` as cells."""
+        return self.cache(("cells", eyes), lambda: Cells.of(self.view(eyes)))
+
+    def chart(self, explored: Cells, missed: Mapping[str, LastSeen]) -> Chart:
+        """Return the drawings that are known on some ground, with those that were `missed` as they were last seen."""
+        key = id(self.board), id(self.scene.rules), frozenset(missed.items())
+        appearance = _appearances(key, lambda: Appearance(self.board, self.board_rules, self.scene.rules, missed))
+        broken = self.broken.difference(missed).union(each for each, state in missed.items() if state.broken)
+        return _charts((appearance, explored, broken), lambda: Chart(appearance, explored, broken))
+
+    def state_of(self, feature: Feature) -> LastSeen:
+        return LastSeen(feature.open, feature.hidden, feature.id in self.broken)
+
+
+def shows(view: Area, feature: Feature) -> bool:
+    """Return whether any of a drawing is in a view, or on its edge."""
+    return bool(shapely.dwithin(_shape_of(feature), view, AT_HAND))
+
+
+def _shape_of(feature: Feature) -> Area:
+    if feature.shape == "spot":
+        return shapely.Point(feature.points[0])
+    return shapely.LineString(feature.points) if feature.shape == "line" else feature.area

@@ -1,0 +1,226 @@
+"""Who sees each figure and each place of a table, and what they know of its board.
+
+None of it is stored but what was explored. It follows from the rows, so it is right after any change, and any undo.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property, reduce
+from operator import and_, or_
+from uuid import UUID
+
+import shapely
+from msgspec import Struct
+from msgspec.structs import replace
+
+from encounters.state.exploring import Memory, memories_of
+from encounters.state.lookout import Eyes, Lookout, shows
+from rules.board.cells import Cells
+from rules.board.geometry import Point
+from rules.board.identity import cached_by_identity
+from rules.board.known import plain_outline
+from rules.board.shapes import Area, polygons_of
+from rules.board.state import PAINT, Board
+from rules.engine.scene import AnyScene
+from rules.engine.secrecy import Audience, Reader
+from rules.interface.board import BoardRules
+from rules.interface.knowledge import Knowledge, LastSeen, open_cells, open_ground
+
+Group = frozenset[str]  # the sides that one player has figures on. Most tables have one group, of one side
+
+
+class Standing(Struct, frozen=True):
+    """What decides who sees a figure, besides the scene."""
+
+    side: str  # blank if it never arrived
+    at: Point | None
+    player: str  # the member who controls it, if any
+    public: bool  # it is one of the players' company, so no paint hides it from them
+    present: bool
+    concealed: bool  # by the referee, or because it never arrived
+    given_away: bool  # every player sees it, though it may be out of their sight
+
+
+class Log(Struct, frozen=True):
+    """Names the point in an encounter's log up to which its exploration counts."""
+
+    encounter_id: UUID
+    looks: int
+
+
+class Sight:
+    """Who sees what at one moment. `scene` holds the figures only if the board has sight, and none is out of sight yet.
+
+    With `as_side`, that side takes the place of all the players.
+    """
+
+    def __init__(
+        self, board_rules: BoardRules, scene: AnyScene, figures: Mapping[str, Standing], log: Log, as_side: str = ""
+    ) -> None:
+        self.board_rules, self.scene, self.figures, self.log = board_rules, scene, figures, log
+        self.board = scene.board or Board()
+        self.groups = _groups_of(figures.values())  # by player, or under "" if there are no players
+        if as_side:
+            if as_side not in self.sides:
+                self._lift_secrets_of(as_side)
+            self.groups = {"": frozenset([as_side])}
+        self.as_side = as_side
+
+    def _lift_secrets_of(self, side: str) -> None:
+        """Take away what is kept only from the players: the paint, and the hiding of a side's own figures."""
+        self.board = _unpainted(self.board)
+        self.scene = replace(self.scene, board=self.scene.board and self.board)
+        self.figures = {
+            figure_id: replace(
+                each,
+                concealed=each.concealed and not (each.present and self.scene.are_friendly(side, each.side)),
+                given_away=False,
+            )
+            for figure_id, each in self.figures.items()
+        }
+
+    @property
+    def sides(self) -> frozenset[str]:
+        """The sides that players look through. Only these remember what they explore."""
+        return frozenset().union(*self.groups.values())
+
+    @cached_property
+    def lookout(self) -> Lookout:
+        return Lookout.on(self.board_rules, self.scene)
+
+    def eyes(self, sides: Collection[str]) -> Eyes:
+        """Return the figures that share their sight with some sides. One that is kept from them would betray itself."""
+        if not self.board.sight:
+            return frozenset()
+        return frozenset(
+            figure_id
+            for figure_id, each in self.figures.items()
+            if each.at and each.present and self._is_among_friends(each, sides) and (each.player or not each.concealed)
+        )
+
+    def _is_among_friends(self, figure: Standing, sides: Collection[str]) -> bool:
+        return any(self.scene.are_friendly(side, figure.side) for side in sides) and not self._is_covered(figure)
+
+    def _is_covered(self, figure: Standing) -> bool:
+        return not figure.public and figure.at is not None and self.board.is_unrevealed(figure.at)
+
+    # Figures
+
+    def of_figure(self, figure_id: str) -> Audience:
+        """Return who can see a figure."""
+        return self._audiences[figure_id]
+
+    @cached_property
+    def _audiences(self) -> dict[str, Audience]:
+        seen = {}
+        if self.board.sight:
+            seen = {group: self.lookout.figures_seen(self.eyes(group)) for group in set(self.groups.values())}
+        return {figure_id: self._audience_of(figure_id, each, seen) for figure_id, each in self.figures.items()}
+
+    def _audience_of(self, figure_id: str, figure: Standing, seen: Mapping[Group, Collection[str]]) -> Audience:
+        if figure.concealed:
+            if self.as_side and figure.player and figure.side == self.as_side:
+                return None
+            return (figure.player,) if figure.player else ()
+        if figure.at is None or figure.given_away:
+            return None
+        if not self.board.sight:
+            return () if self._is_covered(figure) else None
+        return self.audience(lambda group: figure_id in seen[group] or self._is_among_friends(figure, group))
+
+    def is_out_of_sight(self, figure_id: str) -> bool:
+        """Return whether no player sees a figure, though the referee has not hidden it."""
+        figure = self.figures.get(figure_id)
+        return figure is not None and not figure.concealed and self._audiences[figure_id] == ()
+
+    def audience(self, sees: Callable[[Group], bool]) -> Audience:
+        """Return the players whose group passes a test. If all do, so does anyone else who is watching."""
+        passed = {group: sees(group) for group in set(self.groups.values())}
+        if all(passed.values()):
+            return None
+        return tuple(sorted(player for player, group in self.groups.items() if passed[group]))
+
+    # Places
+
+    def of_place(self, point: Point, radius: float = 0) -> Audience:
+        """Return who can see a point on the board, or any of something with this radius that lies on it."""
+        if self.board.is_unrevealed(point):
+            return ()
+        if not self.board.sight:
+            return None
+        return self.audience(lambda group: self.lookout.sees_place(self.eyes(group), point, radius))
+
+    def view_of(self, side: str) -> Area:
+        """Return the ground that a side sees."""
+        return self.lookout.view(self.eyes([side]))
+
+    def cells_in_view(self, side: str) -> Cells:
+        return self.lookout.cells(self.eyes([side]))
+
+    def knows_drawing(self, reader: Reader, feature_id: str, *, as_broken: bool = False) -> bool:
+        """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached."""
+        if (knowledge := self.knowledge_of(reader)) is None:
+            return True
+        return feature_id in knowledge.broken if as_broken else knowledge.board.find(feature_id) is not None
+
+    # Knowledge
+
+    def knowledge_of(self, reader: Reader) -> Knowledge | None:
+        """Return what a reader knows of the board, or None if they see it all: they are a referee, or there is none.
+
+        Somebody with no figure knows what every player knows.
+        """
+        if reader.is_referee or not self.board.laid:
+            return None
+        groups = frozenset([self.groups[reader.id]] if reader.id in self.groups else self.groups.values())
+        key = "knowledge", self.log, frozenset((group, self.eyes(group)) for group in groups)
+        return self.lookout.cache(key, lambda: self._shared_knowledge(groups))
+
+    def knowledge_of_side(self, side: str) -> Knowledge | None:
+        """Return what a side knows. One that no player looks through knows only what it sees now."""
+        return Sight(self.board_rules, self.scene, self.figures, self.log, side).knowledge_of(Reader(""))
+
+    def memory_of(self, side: str) -> Memory:
+        return memories_of(self.log.encounter_id, self.log.looks).get(side) or Memory()
+
+    def _shared_knowledge(self, groups: Collection[Group]) -> Knowledge:
+        if not self.board.sight:
+            explored = open_cells(self.board)
+            return Knowledge(explored, open_ground(self.board), self.lookout.chart(explored, {}))
+        views = [self.lookout.view(self.eyes(group)) for group in groups]
+        in_view = plain_outline(polygons_of(shapely.intersection_all(views))) if len(views) > 1 else views[0]
+        explored = reduce(and_, map(self._explored_by, groups))
+        missed = {key: state for group in groups for key, state in self._missed_by(group).items()}
+        return Knowledge(explored, in_view, self.lookout.chart(explored, missed))
+
+    def _explored_by(self, group: Group) -> Cells:
+        remembered = (self.memory_of(side).cells for side in group)
+        seen = reduce(or_, remembered, self.lookout.cells(self.eyes(group)) | _revealed_cells(self.board))
+        return seen & open_cells(self.board)
+
+    def _missed_by(self, group: Group) -> dict[str, LastSeen]:
+        view = self.lookout.view(self.eyes(group))
+        return {
+            feature_id: state
+            for side in sorted(group)
+            for feature_id, state in self.memory_of(side).missed.items()
+            if (feature := self.board.find(feature_id)) and not shows(view, feature)
+        }
+
+
+def _groups_of(figures: Collection[Standing]) -> dict[str, Group]:
+    """Return each player's sides. If the referee plays every figure, those of the players' company stand in."""
+    groups: dict[str, Group] = {}
+    for each in figures:
+        if each.player and each.side:
+            groups[each.player] = groups.get(each.player, frozenset()) | {each.side}
+    return groups or {"": frozenset(each.side for each in figures if each.public and each.side)}
+
+
+@cached_by_identity(8)
+def _revealed_cells(board: Board) -> Cells:
+    return Cells.of(board.revealed)
+
+
+@cached_by_identity(4)
+def _unpainted(board: Board) -> Board:
+    return replace(board, features=tuple(each for each in board.features if each.kind not in PAINT))

@@ -1,0 +1,193 @@
+"""What somebody knows of a board: the ground that they have explored, and the drawings on it as they last saw them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+import numpy as np
+import shapely
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.board.cells import Cells
+from rules.board.identity import cached_by_identity
+from rules.board.known import Ends, Faces, part_in
+from rules.board.shapes import Area, polygons_of
+from rules.board.state import PAINT, Board, Feature
+from rules.interface.board import BoardRules
+
+IN_LINE = 0.1  # inches within which a secret door lies in a wall, or joins its end
+
+
+class LastSeen(Struct, frozen=True, omit_defaults=True):
+    """How a drawing stood before it changed out of sight."""
+
+    open: bool = False
+    hidden: bool = False
+    broken: bool = False
+
+
+class Appearance:
+    """A board's drawings as they look to an onlooker: nothing hidden, no private name, and each secret door a wall.
+
+    `missed` holds those that are to look as they were last seen.
+    """
+
+    def __init__(self, board: Board, board_rules: BoardRules, rules: Any, missed: Mapping[str, LastSeen]) -> None:
+        kinds = board_rules.kinds_by_key(rules)
+        self.board, self.rules = board, rules
+        self.others: list[Feature] = []  # areas and spots
+        walls, doors, secret_doors = [], [], []
+        for feature in board.features:
+            if seen := missed.get(feature.id):
+                feature = replace(feature, open=seen.open, hidden=seen.hidden or feature.hidden)
+            opens = kinds[feature.kind].opens
+            if feature.kind in PAINT or (feature.hidden and not opens):
+                continue
+            if feature.name and not feature.name_shown:
+                feature = replace(feature, name="")
+            if feature.shape != "line":
+                self.others.append(feature)
+            elif not opens:
+                walls.append(feature)
+            elif feature.hidden and not feature.open:
+                secret_doors.append(feature)
+            else:
+                doors.append(replace(feature, hidden=False, locked=False))
+        owners, ends = _segments_of(walls)
+        for door in secret_doors:
+            for segment in door.segments:
+                plain_wall = Feature(door.id, board_rules.wall, "line", segment)
+                owners, ends = _walled_up(plain_wall, owners, ends)
+        door_owners, door_ends = _segments_of(doors)
+        self.first_door = len(owners)
+        self.owners, self.faces = owners + door_owners, Faces(np.concatenate([ends, door_ends]))
+
+    def lines_beside(self, ground: Cells | None, paint: Cells) -> Iterator[Feature]:
+        """Yield each piece of wall that borders the ground, and each door whole. With no ground, yield them all.
+
+        They come in the order of their places, which says nothing of how they were drawn.
+        """
+        indices, pieces = np.arange(len(self.owners)), self.faces.ends
+        if ground is not None:
+            indices, pieces = self.faces.beside(ground, paint)
+        order = np.lexsort(pieces.reshape(-1, 4).T[::-1])
+        doors = {}
+        for index, (start, end) in zip(indices[order].tolist(), pieces[order].tolist(), strict=True):
+            owner = self.owners[index]
+            if index < self.first_door:
+                yield replace(owner, points=(tuple(start), tuple(end)))
+            else:
+                doors[owner.id] = owner
+        yield from doors.values()
+
+
+def _segments_of(lines: list[Feature]) -> tuple[list[Feature], Ends]:
+    """Return the line that each segment belongs to, and the segments."""
+    owners = [line for line in lines for _ in line.points[1:]]
+    return owners, np.array([each for line in lines for each in line.segments], float).reshape(-1, 2, 2)
+
+
+def _walled_up(door: Feature, owners: list[Feature], ends: Ends) -> tuple[list[Feature], Ends]:
+    """Return the walls with a secret door made one with those in line with it, so that no end or id marks its place."""
+    doorway = np.array(door.points, float)
+    runs = ends[:, 1] - ends[:, 0]
+    lengths = np.maximum(np.hypot(*runs.T), 1e-9)
+    directions = runs / lengths[:, None]
+    to_door = doorway[None] - ends[:, :1]
+    along = (to_door * directions[:, None]).sum(axis=2)
+    across = (to_door * (directions[:, ::-1] * (1, -1))[:, None]).sum(axis=2)
+    low, high = along.min(axis=1), along.max(axis=1)
+    joins = (np.abs(across).max(axis=1) <= IN_LINE) & (high >= -IN_LINE) & (low <= lengths + IN_LINE)
+    if (joins & (low >= -IN_LINE) & (high <= lengths + IN_LINE)).any():
+        return owners, ends
+    if not joins.any():
+        gaps = np.hypot(*(ends[:, :, None] - doorway[None, None]).T).min(axis=(0, 1), initial=np.inf)
+        touching = np.flatnonzero(gaps <= IN_LINE)
+        return [*owners, owners[touching[0]] if len(touching) else door], np.concatenate([ends, doorway[None]])
+    longest = int(np.argmax(lengths * joins))
+    points = np.concatenate(
+        [ends[joins].reshape(-1, 2), ends[longest, 0] + along[longest, :, None] * directions[longest]]
+    )
+    places = points @ directions[longest]
+    whole = points[[places.argmin(), places.argmax()]].round(3)
+    kept = [owner for owner, joined in zip(owners, joins.tolist(), strict=True) if not joined]
+    return [*kept, owners[longest]], np.concatenate([ends[~joins], whole[None]])
+
+
+@cached_by_identity(8)
+def paint_cells(board: Board) -> Cells:
+    """Return the cells under unrevealed paint."""
+    return Cells.of(board.unrevealed)
+
+
+@cached_by_identity(8)
+def open_ground(board: Board) -> Area:
+    """Return the board less its unrevealed paint."""
+    return polygons_of(board.surface.difference(board.unrevealed))
+
+
+@cached_by_identity(8)
+def open_cells(board: Board) -> Cells:
+    """Return `open_ground` as cells."""
+    return Cells.of(open_ground(board))
+
+
+class Chart:
+    """The drawings that are known on some explored ground. `broken` holds the ids of all that are believed breached."""
+
+    def __init__(self, appearance: Appearance, explored: Cells, broken: frozenset[str]) -> None:
+        self.appearance, board = appearance, appearance.board
+        self.is_whole = not board.sight and board.unrevealed.is_empty
+        self.areas: dict[str, Area] = {}  # by id, with the holes that a feature's outline cannot have
+        features = []
+        for feature in appearance.others:
+            if feature.shape != "spot":
+                features += self._known_parts(feature, board, explored)
+            elif explored.contains(feature.points[0]) if board.sight else not board.is_unrevealed(feature.points[0]):
+                features.append(feature)
+        features += appearance.lines_beside(None if self.is_whole else explored, paint_cells(board))
+        self.board = replace(board, features=tuple(features))
+        self.broken = frozenset(each for each in broken if self.board.find(each))
+
+    def _known_parts(self, feature: Feature, board: Board, explored: Cells) -> list[Feature]:
+        whole = feature.area
+        if board.sight:
+            part = part_in(whole, explored)
+        else:
+            part = polygons_of(whole.difference(board.unrevealed)) if whole.intersects(board.unrevealed) else whole
+        if part.is_empty:
+            return []
+        self.areas[feature.id] = part
+        if part is whole:
+            return [feature]
+        outlines = (tuple(each.exterior.coords[:-1]) for each in shapely.get_parts(shapely.normalize(part)))
+        return [replace(feature, shape="area", points=outline) for outline in outlines]
+
+    @cached_property
+    def key(self) -> str:
+        content = self.board, sorted(self.broken), [each.wkb for each in self.areas.values()]
+        return blake2b(msgspec.msgpack.encode(content), digest_size=12).hexdigest()
+
+
+class Knowledge:
+    """What a side or a player knows of the board. Nothing else of it is ever sent to them.
+
+    In `board`, a wall is in straight pieces that share its id, a door is whole, and there is no paint.
+    """
+
+    def __init__(self, explored: Cells, in_view: Area, chart: Chart) -> None:
+        self.explored = explored
+        self.in_view = in_view
+        self.board = chart.board
+        self.areas = chart.areas
+        self.broken = chart.broken
+        self.is_whole = chart.is_whole  # no ground is withheld
+        self._chart = chart
+
+    @property
+    def key(self) -> str:
+        """A digest of the known drawings, under which to cache what is made from them."""
+        return self._chart.key
