@@ -1,3 +1,4 @@
+from encounters.board import revealing_views
 from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import views
@@ -37,6 +38,8 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/features/<uuid:feature_id>/", editor_views.feature, name="feature"),
     path("board/undo/", editor_views.turn_back, {"direction": "undo"}, name="board-undo"),
     path("board/redo/", editor_views.turn_back, {"direction": "redo"}, name="board-redo"),
+    path("board/features/<uuid:feature_id>/reveal/", revealing_views.reveal, name="reveal"),
+    path("board/light/", revealing_views.switch, name="board-light"),
     path("board/set-out/", editor_views.set_out, name="set-out"),
     path("board/move/", board.move, name="move-figure"),
     path("board/doors/<uuid:feature_id>/", board.door, name="door"),

@@ -1,5 +1,6 @@
 """The table's live regions, each built from listed fields of what one viewer may know."""
 
+from encounters.board.revealing import prompts_of
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -89,6 +90,7 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
             }
             for each in due
         ],
+        "prompts": prompts_of(table) if viewer.is_referee else [],
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],
