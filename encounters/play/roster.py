@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from encounters.models import State
 from encounters.state.table import Table
 from rules.engine.display import Badge, Stat, Tick
-from rules.engine.secrecy import Cast, badges_for, reads_all, sees
+from rules.engine.scene import AnyScene
+from rules.engine.secrecy import UNSEEN, Cast, badges_for, reads_all, sees
 
 
 class ShownFigure(Struct, frozen=True):
@@ -23,7 +25,8 @@ class ShownFigure(Struct, frozen=True):
     out: bool
     leader: bool
     mine: bool
-    hidden: bool
+    hidden: bool  # from every player
+    concealed: bool  # by the referee, and not just out of sight
     can_hide: bool
     card_step: str  # the step that would turn its card over, if the viewer may
 
@@ -41,12 +44,17 @@ def show_figure(viewer: Member, table: Table, cast: Cast, figure_id: str) -> Sho
     """Return a figure as the viewer may know it. Viewers who know as much of it share one result."""
     reader = reader_of(viewer)
     mine = not reader.is_referee and figure_id in table.controlled_by(viewer)
-    args = figure_id, reader.is_referee, reads_all(reader, cast, [figure_id]), mine
+    unseen = table.cache(
+        ("unseen", reader), lambda: frozenset(each for each in table.rows if not sees(reader, cast, each))
+    )
+    args = figure_id, reader.is_referee, reads_all(reader, cast, [figure_id]), mine, unseen
     return table.cache(("figure", *args), lambda: _show_figure(table, *args))
 
 
-def _show_figure(table: Table, figure_id: str, is_referee: bool, known: bool, mine: bool) -> ShownFigure:
-    scene, ruleset = table.scene, table.ruleset
+def _show_figure(
+    table: Table, figure_id: str, is_referee: bool, known: bool, mine: bool, unseen: frozenset[str]
+) -> ShownFigure:
+    scene, ruleset = table.cache(("unnamed", unseen), lambda: _without_names(table.scene, unseen)), table.ruleset
     figure, character = scene[figure_id], table.rows[figure_id].character
     badges = badges_for(ruleset.display.badges(figure, scene.rules), reads_card=known)
     # Anyone can see a melee. That a foe has merely acted would tell of a secret action.
@@ -62,9 +70,16 @@ def _show_figure(table: Table, figure_id: str, is_referee: bool, known: bool, mi
         leader=known and scene.sides[figure.side].leader == figure_id,
         mine=mine,
         hidden=figure.hidden,
+        concealed=figure.concealed,
         card_step=turn_over if is_referee and not character.is_public else "",
         can_hide=is_referee and not (table.between_fights and character.is_public),
     )
+
+
+def _without_names(scene: AnyScene, unseen: frozenset[str]) -> AnyScene:
+    """Return the scene with some figures unnamed, since one in view may be fighting one that is not."""
+    unnamed = {each: replace(scene[each], name=UNSEEN) for each in unseen.intersection(scene.figures)}
+    return replace(scene, figures=scene.figures | unnamed) if unnamed else scene
 
 
 def show_sides(viewer: Member, table: Table) -> Iterator[ShownSide]:

@@ -37,6 +37,10 @@ class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
         """Whether it lies hidden even from those who look straight at it."""
         return self.hidden and not self.out_of_sight
 
+    def may_heed(self, other: "Figure[Any, Any, Any]") -> bool:
+        """Return whether it may take account of another without betraying that one: both may be out of sight."""
+        return not other.hidden or (self.out_of_sight and other.out_of_sight)
+
 
 class Side(Struct, Generic[SideT], frozen=True):
     """A group of figures that fight together."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.engine.display import Badge, GroundNote, Stat
+from rules.engine.display import Badge, GroundNote, Sign, Stat
 from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, roll_call
 from rules.morval.figure.arms import in_hand
@@ -127,7 +127,8 @@ def ground_notes(scene: Scene) -> list[GroundNote]:
     notes = []
     for obstacle in scene.ground.obstacles:
         if obstacle.breached:
-            notes.append(GroundNote(f"{obstacle.name}: breached"))
+            sign = Sign("", drawing=obstacle.id, broken=True) if obstacle.drawn else None
+            notes.append(GroundNote(f"{obstacle.name}: breached", sign))
         elif not obstacle.drawn:
             notes.append(GroundNote(f"{obstacle.name}: strength {obstacle.strength}"))
     for area in scene.ground.areas:

@@ -112,7 +112,7 @@ def doing(scene: Scene, figure: Figure) -> str:
     if parts or not scene.in_encounter:
         return "; ".join(parts)
     foe = scene.figures.get(stance.foe)
-    if foe is None or foe.hidden or out_of_fight(foe, scene.rules) or out_of_fight(figure, scene.rules):
+    if foe is None or not figure.may_heed(foe) or out_of_fight(foe, scene.rules) or out_of_fight(figure, scene.rules):
         return ""
     return f"fighting {foe.name}"
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.engine.display import Sign
 from rules.engine.explain import Modifier, Verdict
 from rules.engine.fields import Option, Pick
 from rules.morval.measuring.distances import inches_to_obstacle
@@ -49,7 +50,7 @@ def obstacle_field(scene: Scene, actor: Figure) -> Pick:
         label = f"{obstacle.name}, strength {obstacle.strength}"
         if obstacle.id in gaps:
             label += f", {gaps[obstacle.id]:g}″"
-        shown.append(Option(obstacle.id, label))
+        shown.append(Option(obstacle.id, label, sign=Sign("", drawing=obstacle.id) if obstacle.drawn else None))
     return Pick("obstacle", "Obstacle", shown[0].value if gaps or len(shown) == 1 else None, options=tuple(shown))
 
 

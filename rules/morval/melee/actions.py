@@ -90,7 +90,7 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         yield from off_board_field(scene, actor)
         measured = is_measured(scene, actor, values)
         shown = reach_options(scene, actor, living if values["friends_too"] else foes, CONTACT, values)
-        touching = tuple(each.id for each in foes if not each.hidden and in_contact(scene, actor, each))
+        touching = tuple(each.id for each in foes if actor.may_heed(each) and in_contact(scene, actor, each))
         # Only those in sight count, or the hint's absence would tell of a lurker.
         alone = measured and all(each.why_not or scene[each.value].hidden for each in shown)
         chosen = actor.stance.foes

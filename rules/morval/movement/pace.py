@@ -34,7 +34,7 @@ def steed_of(scene: Scene, rider: Figure) -> Figure | None:
         return None
     for steed in steeds(scene, rider):
         can_move = not GATE.forbidden(steed, scene.rules, "move")
-        if can_move and steed.hidden == rider.hidden and in_contact(scene, rider, steed):
+        if can_move and steed.concealed == rider.concealed and in_contact(scene, rider, steed):
             return steed
     return None
 

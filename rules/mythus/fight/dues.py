@@ -22,11 +22,13 @@ def fight_dues(scene: Scene) -> Iterator[Due]:
             text = f"{scene[held.by].name}'s {held.name} can maim {victim.name}"
             choices = (Choice("Break", Break(actor=held.by)), Choice("Spare", Break(actor=held.by, spare=True)))
             yield Due(f"break-{victim.id}", text, (held.by, victim.id), choices, (held.by,), routine=False, order=15)
-    if waiting := awaiting_initiative(scene):
-        yield from (_plan_due(scene, figure) for figure in waiting if figure.played)
-        if own := waiting_on_referee(scene):
-            text = f"Initiative for {own[0].name if len(own) == 1 else count(len(own), 'figure')}"
-            yield Due("initiative", text, tuple(each.id for each in own), (Choice("Throw", Initiative()),), order=20)
+    waiting = awaiting_initiative(scene)
+    yield from (_plan_due(scene, figure) for figure in waiting if figure.played)
+    if own := waiting_on_referee(scene):
+        text = f"Initiative for {own[0].name if len(own) == 1 else count(len(own), 'figure')}"
+        key = "initiative:unseen" if own[0].hidden else "initiative"
+        yield Due(key, text, tuple(each.id for each in own), (Choice("Throw", Initiative()),), order=20)
+    if waiting:
         return
     # Those in sight never wait for a hidden figure's turn, since the wait would betray it.
     coming = actions_to_come(scene)

@@ -14,7 +14,7 @@ from rules.mythus.state.status import Figure, Play, Scene
 from rules.mythus.turn.allowed import step_for, why_not_move
 from rules.mythus.turn.moves import Move, moves
 from rules.mythus.turn.sequence import segments_taken
-from rules.mythus.turn.timeline import awaiting_initiative, catch_up, roll_initiative
+from rules.mythus.turn.timeline import awaiting_initiative, catch_up, fighting_unseen, roll_initiative
 from rules.refusal import Refusal
 
 SLOTS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -139,8 +139,8 @@ def _time_taken(scene: Scene, actor: Figure, plan: Sequence[Move]) -> str:
 
 
 def waiting_on_referee(scene: Scene) -> list[Figure]:
-    """Return the referee's figures that have yet to throw initiative."""
-    return [figure for figure in awaiting_initiative(scene) if not figure.played]
+    """Return the referee's figures that have yet to throw initiative. Those out of sight throw theirs apart."""
+    return [figure for figure in awaiting_initiative(scene) if not figure.played] or fighting_unseen(scene)
 
 
 class Initiative(TableAction, frozen=True, kw_only=True):
@@ -167,7 +167,11 @@ class Initiative(TableAction, frozen=True, kw_only=True):
             roll_initiative(play, figure.id)
             catch_up(play, figure.id)
         slots = {f"who{index}": figure for index, figure in enumerate(waiting)}
-        named = listed([f"{{{slot}}}" for slot in slots]) if len(slots) <= 3 else "the referee's figures"
+        named = (
+            listed([f"{{{slot}}}" for slot in slots])
+            if len(slots) <= 3 or waiting[0].hidden
+            else "the referee's figures"
+        )
         play.tell(f"Initiative is thrown for {named}", **slots)
 
 

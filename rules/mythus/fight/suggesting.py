@@ -21,7 +21,7 @@ def likely_foe(scene: Scene, figure: Figure, planned: str = "") -> str:
     held = figure.stance.held
     for foe_id in (held.by if held else "", planned, victim.id if victim else "", figure.stance.foe):
         foe = scene.figures.get(foe_id)
-        if foe and not (foe.hidden or out_of_fight(foe, scene.rules)):
+        if foe and figure.may_heed(foe) and not out_of_fight(foe, scene.rules):
             return foe.id
     busy = [
         other.stance.foe

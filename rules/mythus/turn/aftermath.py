@@ -54,7 +54,7 @@ def _end_stuns(play: Play) -> None:
 
 
 def _is_in_touch(scene: Scene, figure: Figure, other_id: str) -> bool:
-    return other_id in scene.figures and scene[other_id].hidden == figure.hidden
+    return other_id in scene.figures and scene[other_id].concealed == figure.concealed
 
 
 def mend(scene: Scene) -> Scene:

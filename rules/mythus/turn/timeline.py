@@ -165,6 +165,15 @@ def awaiting_initiative(scene: Scene) -> list[Figure]:
     ]
 
 
+def fighting_unseen(scene: Scene) -> list[Figure]:
+    """Return those who go on with a fight out of the players' sight, and have yet to throw initiative for it."""
+    unseen = {each.id: each for each in scene.figures.values() if each.out_of_sight}
+    standing = {figure_id: each for figure_id, each in unseen.items() if not out_of_fight(each, scene.rules)}
+    pairs = [(each.id, each.stance.foe) for each in standing.values() if each.stance.foe in standing]
+    fighting = {figure_id for pair in pairs for figure_id in pair}
+    return [each for each in standing.values() if each.id in fighting and _lacks_initiative(each, scene.rules)]
+
+
 def _lacks_initiative(figure: Figure, rules: Rulebook) -> bool:
     """Return whether the figure has not thrown initiative, and will be able to act in this CT."""
     stance = figure.stance
