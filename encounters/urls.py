@@ -1,8 +1,7 @@
-from encounters.board import revealing_views
 from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import views
-from encounters.board import editor_views
+from encounters.board import editor_views, revealing_views
 from encounters.board import views as board
 from encounters.board.pointing_views import point
 from encounters.loot.views import loot_page

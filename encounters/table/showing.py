@@ -1,6 +1,5 @@
 """The table's live regions, each built from listed fields of what one viewer may know."""
 
-from encounters.board.revealing import prompts_of
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -14,6 +13,7 @@ from campaigns.web.fragments import Region
 from characters.amendments.services import waiting_for_referee
 from characters.amendments.showing import show_proposals
 from encounters.access import check_open_to
+from encounters.board.revealing import prompts_of
 from encounters.board.showing import board_regions
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
