@@ -148,11 +148,11 @@ def test_a_parry_is_asked_for_without_the_hidden_archers_name_or_dice(
     assert_kept(ambush, page.everything)
 
 
-def test_odds_and_sums_wait_for_the_card_to_be_turned_up(referee, player, fight, will, bandits, dice):
+def test_exact_odds_and_sums_wait_for_the_card_to_be_turned_up(referee, player, fight, will, bandits, dice):
     def known():
         odds, card = player.look(fight, will, "fight", targets=bandits[1]), player.get("panel", fight, actor=bandits[1])
         assert bandits[0].type.card["notes"] not in card
-        return "%" in odds, "Mo" in card.text.split()
+        return "Exact odds" in odds, "Mo" in card.text.split()
 
     dice(9, 0)
     player.act(fight, will, "fight", targets=bandits[0])
