@@ -1,12 +1,17 @@
 """How much a board holds."""
 
-from rules.board.state import Board
+from itertools import pairwise
+
+from rules.board.joining import is_tangled
+from rules.board.state import RAISED_GROUND, WOODS, Board
 from rules.refusal import Refusal
 
 MIN_BOARD_INCHES, MAX_BOARD_INCHES = 4, 200
 MAX_SEGMENTS = 6000  # of all its lines: 5,000 of wall, with room for doors and windows
 MAX_SHAPES = 1000  # drawings that are not lines, such as areas and lights
 MAX_POINTS = 150  # of one drawing
+MAX_HEIGHTS = 20  # of raised ground; each takes an outline of its own
+MAX_WOODS_CORNERS = 5000
 # Breaching a wall cuts it into more pieces, and 0.2.0 let a board have 200 lines of 150 points.
 MAX_IMPORTED_SEGMENTS = 30_000
 
@@ -22,6 +27,8 @@ def check_limits(board: Board, was: Board | None = None) -> None:
         )
     if shapes > max(MAX_SHAPES, had_shapes):
         raise Refusal(f"A board holds {MAX_SHAPES:,} areas, lights and traps, and this one would have {shapes:,}.")
+    if (fault := _why_too_intricate(board)) and not (was and _why_too_intricate(was)):
+        raise Refusal(f"This board would have {fault}.")
 
 
 def check_imported(board: Board) -> None:
@@ -31,6 +38,20 @@ def check_imported(board: Board) -> None:
         raise Refusal(
             f"its board has more than {MAX_IMPORTED_SEGMENTS:,} pieces of line or {MAX_SHAPES:,} other drawings."
         )
+    if fault := _why_too_intricate(board):
+        raise Refusal(f"its board has {fault}.")
+
+
+def _why_too_intricate(board: Board) -> str:
+    """Return what would make sight on a board too slow to work out, or ""."""
+    raised = board.of_kind(RAISED_GROUND)
+    if len({each.height for each in raised}) > MAX_HEIGHTS:
+        return f"raised ground of more than {MAX_HEIGHTS} different heights"
+    if sum(len(each.points) for each in board.of_kind(WOODS)) > MAX_WOODS_CORNERS:
+        return f"woods with more than {MAX_WOODS_CORNERS:,} corners in all"
+    if is_tangled([segment for each in (*board.lines, *raised) for segment in pairwise(each.points)]):
+        return "too many walls that lie across or on top of one another"
+    return ""
 
 
 def _counts(board: Board) -> tuple[int, int]:

@@ -9,12 +9,11 @@ from typing import Literal, Protocol
 
 import msgspec
 import numpy as np
-import shapely
 
 from rules.board.geometry import Point, Segment, edges
 from rules.board.joining import Lines, gaps_in, joined, with_doorways
 from rules.board.screen import Screen, Terraces
-from rules.board.shapes import area_within
+from rules.board.shapes import NOWHERE, area_within, union_of
 from rules.board.state import RAISED_GROUND, Board
 from rules.board.vectors import Flags, coordinates, vectors
 
@@ -93,8 +92,11 @@ class Barriers:
     @cached_property
     def terraces(self) -> Terraces:
         raised = [(each.height, area_within(each.points)) for each in self._drawings if each.role == "raised ground"]
-        heights = sorted({height for height, _ in raised})
-        return [(least, shapely.union_all([area for height, area in raised if height >= least])) for least in heights]
+        found, ground = [], NOWHERE
+        for least in sorted({height for height, _ in raised}, reverse=True):
+            ground = union_of([ground, *(area for height, area in raised if height == least)])
+            found.append((least, ground))
+        return found[::-1]
 
     def _whose(self, chosen: Sequence[bool]) -> Flags:
         """Turn a flag for each drawing into a flag for each segment."""

@@ -1,17 +1,22 @@
 """Making drawn lines into a network that nothing slips through: cutting doorways, closing hairlines, splitting."""
 
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
-from rules.board.geometry import HAIR
-from rules.board.vectors import Flags, Indexes, Vectors, coordinates, cross, nearest_points, share_along
+from rules.board.geometry import HAIR, Segment
+from rules.board.vectors import Flags, Indexes, Vectors, coordinates, cross, nearest_points, share_along, vectors
 
 HAIRLINE = 0.06  # inches; a gap this narrow was not meant, and is closed
 DOORWAY_DEPTH = 0.2  # inches to either side of a door within which it cuts through a wall
 PARALLEL = 0.3  # the greatest sine of the angle between a door and a wall that it is in
 GAP = 0.5  # inches; a gap narrower than this is pointed out
+# The most pairs of segments whose boxes may overlap: in all, or on a very large board for each segment.
+MAX_PAIRS, MAX_NEIGHBOURS = 300_000, 30
 
 
 class Lines(NamedTuple):
@@ -135,10 +140,26 @@ def _split(lines: Lines, which: Indexes, at: Vectors) -> tuple[Lines, Indexes]:
     return Lines(points[:-1][is_piece], points[1:][is_piece], lines.owners[source]), source
 
 
+def is_tangled(segments: Sequence[Segment]) -> bool:
+    """Return whether so many segments lie across one another that joining them would take too long."""
+    most = max(MAX_PAIRS, MAX_NEIGHBOURS * len(segments))
+    if len(segments) ** 2 <= most:
+        return False
+    points = vectors([point for segment in segments for point in segment])
+    lines = Lines(points[::2], points[1::2], np.arange(len(segments)))
+    boxes, tree = _boxes(lines, HAIRLINE), shapely.STRtree(_boxes(lines, 0))
+    # A few at a time, since all the pairs at once might not fit in memory.
+    counts = (tree.query(boxes[first : first + 100]).shape[1] for first in range(0, len(boxes), 100))
+    return any(total > most for total in accumulate(counts))
+
+
 def _near_pairs(these: Lines, those: Lines, margin: float) -> tuple[Indexes, Indexes]:
     """Return the indexes of the pairs whose boxes come within a margin of each other."""
-    ends = coordinates(np.column_stack([these.starts, these.ends]))
-    diagonals = np.stack([ends.min(axis=1) - margin, ends.max(axis=1) + margin], axis=1)
-    tree = shapely.STRtree(np.asarray(shapely.linestrings(coordinates(np.column_stack([those.starts, those.ends])))))
-    one, other = tree.query(np.asarray(shapely.linestrings(diagonals)))
+    one, other = shapely.STRtree(_boxes(those, 0)).query(_boxes(these, margin))
     return one, other
+
+
+def _boxes(lines: Lines, margin: float) -> NDArray[np.object_]:
+    """Return the diagonal of the box around each line, which is all that a tree looks at."""
+    ends = coordinates(np.column_stack([lines.starts, lines.ends]))
+    return np.asarray(shapely.linestrings(np.stack([ends.min(axis=1) - margin, ends.max(axis=1) + margin], axis=1)))

@@ -4,12 +4,12 @@ The directions of the segments' ends divide the circle into wedges, and in each 
 Only the closest segments are looked at first, since they hide nearly all the others.
 """
 
-from math import pi, tau
+from math import tau
 from typing import NamedTuple
 
 import numpy as np
 
-from rules.board.vectors import Floats, Indexes, Vectors, cross, ranges
+from rules.board.vectors import Floats, Indexes, Vectors, cross, ranges, spans
 
 FIRST_BATCH = 48  # segments; each later batch is four times the last
 SLIVER = 1e-4  # radians; a narrower wedge is a line that grazes two corners, and shows nothing
@@ -48,15 +48,8 @@ def outline_from(eye: complex, segments: Vectors, reach: float) -> Vectors:
         closing, batch = closing.take(np.unique(wedges.nearest), axis=1), batch * 4
 
 
-def _spans(segments: Vectors) -> tuple[Floats, Floats]:
-    """Return the angle at which each segment begins and ends, going round the way that angles grow."""
-    one, other = np.arctan2(segments.imag, segments.real)
-    is_forward = (other - one) % tau < pi
-    return np.where(is_forward, one, other), np.where(is_forward, other, one)
-
-
 def _wedges(segments: Vectors) -> Wedges:
-    begins, ends = _spans(segments)
+    begins, ends = spans(segments)
     angles = np.unique(np.concatenate([begins, ends]))
     count, firsts = len(angles), angles.searchsorted(begins)
     segment, wedge = ranges(firsts, (angles.searchsorted(ends) - firsts) % count)
@@ -81,7 +74,7 @@ def _unhidden(wedges: Wedges, segments: Vectors, gaps: Floats, waiting: Indexes)
     waiting = waiting[gaps[waiting] < depths.max()]
     if not len(waiting):
         return waiting
-    begins, ends = _spans(segments.take(waiting, axis=1))
+    begins, ends = spans(segments.take(waiting, axis=1))
     firsts, count = wedges.angles.searchsorted(begins, "right") - 1, len(depths)
     which, wedge = ranges(firsts, (wedges.angles.searchsorted(ends, "right") - 1 - firsts) % count + 1)
     may_show = np.zeros(len(waiting), bool)

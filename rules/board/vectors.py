@@ -1,6 +1,7 @@
 """Arrays of points as complex numbers, x + yi. One NumPy operation then moves, measures or turns them all."""
 
 from collections.abc import Sequence
+from math import pi, tau
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,16 @@ def share_along(starts: Vectors, ends: Vectors, points: Vectors) -> Floats:
 def nearest_points(starts: Vectors, ends: Vectors, points: Vectors) -> Vectors:
     """Return the point of each segment that is nearest to its point."""
     return starts + (ends - starts) * share_along(starts, ends, points)
+
+
+def spans(segments: Vectors) -> tuple[Floats, Floats]:
+    """Return the angle at which each segment begins and ends, as seen from 0, going round the way that angles grow.
+
+    `segments` has a row of starts and a row of ends.
+    """
+    one, other = np.arctan2(segments.imag, segments.real)
+    is_forward = (other - one) % tau < pi
+    return np.where(is_forward, one, other), np.where(is_forward, other, one)
 
 
 def ranges(firsts: Indexes, counts: Indexes) -> tuple[Indexes, Indexes]:

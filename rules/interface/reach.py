@@ -80,12 +80,12 @@ def _what_hides(rules: BoardRules, scene: AnyScene, start: Point, end: Point) ->
     """Return what hides one place from another on a board without sight, where nothing is unexplored."""
     if behind := rules.walled_off(scene, start, end, "sight"):
         return behind
-    haze, eye, place = rules.haze(scene), vectors([start]), vectors([end])
+    haze, place = rules.haze(scene), vectors([end])
     if haze.is_empty:
         return ""
-    if haze.smoke_hides(eye, place)[0]:
+    if haze.smoke_hides(start, place)[0]:
         return "hidden by smoke"
-    return "hidden by the trees" if haze.woods_hide(eye, place)[0] else ""
+    return "hidden by the trees" if haze.woods_hide(start, place)[0] else ""
 
 
 def _why_not(

@@ -61,21 +61,22 @@ class Vision:
         eyes, places = vectors([each.at or (0, 0) for each in viewers]), vectors(points)
         gaps = abs(places - eyes[:, None])
         is_felt = gaps <= touch + radii
-        reach = np.where(self.are_lit(places), in_light, in_dark) if self.has_darkness else in_light
-        found: Flags = is_felt | (gaps <= reach)
-        if not self.screen.is_empty:
-            viewer, point = found.nonzero()
-            found[viewer, point] = ~self.screen.crosses(eyes[viewer], places[point])
+        found: Flags = is_felt | (gaps <= in_light)
+        if self.is_clear:
+            return found
+        viewer, point = found.nonzero()
+        found[viewer, point] = ~self.screen.crosses(eyes[viewer], places[point])
+        if self.has_darkness:
+            needs_light = found & ~is_felt & (gaps > in_dark)
+            is_dark = needs_light.any(axis=0)
+            is_dark[is_dark] = ~self.are_lit(places[is_dark])
+            found &= ~(needs_light & is_dark)
         if not self.haze.is_empty:
-            for viewer_number, row in enumerate(found):
-                point = (row & ~is_felt[viewer_number]).nonzero()[0]
-                eye = eyes[viewer_number : viewer_number + 1]
-                row[point] = ~(self.haze.smoke_hides(eye, places[point]) | self.haze.woods_hide(eye, places[point]))
+            for figure, row, felt in zip(viewers, found, is_felt, strict=True):
+                if figure.at and (beyond := row & ~felt).any():
+                    far = places[beyond]
+                    row[beyond] = ~(self.haze.smoke_hides(figure.at, far) | self.haze.woods_hide(figure.at, far))
         return found
-
-    def reach_in_dark(self, figure: AnyFigure) -> float:
-        """Return how far from its middle a figure sees where there is no light."""
-        return max(self._ranges(figure)[1], 0)
 
     def _ranges(self, figure: AnyFigure) -> tuple[float, float, float]:
         """Return how far from its middle a figure feels, sees in the dark, and sees what is lit."""
@@ -152,6 +153,8 @@ class Vision:
     def are_lit(self, places: Vectors) -> Flags:
         """Return whether there is light to see by at each place."""
         found = ~holds_each(self.board.darkness, places + NUDGE)
+        if found.all():
+            return found
         in_reach = abs(places - self._light_places[:, None]) <= self._light_radii[:, None] + HAIR
         light, place = (in_reach & ~found).nonzero()
         found[place[~self.screen.crosses(self._light_places[light], places[place])]] = True

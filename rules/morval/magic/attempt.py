@@ -127,8 +127,8 @@ class Attempt:
         # An unnoticed die has no owner, so that the caster's player is never asked to throw it.
         die = d10(f"casting {self.name}", None if unnoticed else self.caster.id)
         against = [self.caster.id] if unnoticed else []
-        if self.spell.resisted and self.target:  # an area's throw rests on nobody, or it would tell who is in it
-            against.append(self.target.id)
+        if self.spell.resisted:
+            against += [each.id for each in self.targets]
         total = self.play.throw(die, *self.modifiers(), needs=1, against=against, unnoticed=unnoticed)
         self.margin = max(total, 1)
         if total >= 1 and more_to_throw:

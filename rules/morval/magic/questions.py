@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.engine.explain import signed
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, figure_options, options
+from rules.engine.secrecy import countable
 from rules.morval.figure.aiming import is_measured, off_board_field, reach_options
 from rules.morval.hazards.fire import fire_factors_field
 from rules.morval.hazards.obstacles import material_of, obstacle_field, unbreached_obstacles
@@ -107,9 +108,10 @@ class Questions:
         friends = [each for each in self.scene.figures.values() if can_be_warned(self.scene, self.caster, each)]
         if self.spell.spares_warned and friends:
             everyone = tuple(each.id for each in friends)
-            yield Picks(
-                "warned", "Warned to shut their eyes", everyone, required=False, options=figure_options(friends)
-            )
+            # Asking a player would tell of a hidden friend.
+            only_hidden, shown = not countable(friends), figure_options(friends)
+            label = "Warned to shut their eyes"
+            yield Picks("warned", label, everyone, referee_only=only_hidden, required=False, options=shown)
 
     @property
     def _is_area_measured(self) -> bool:
