@@ -117,9 +117,8 @@ class Cells:
         sides = np.concatenate([_level_edges(padded), _level_edges(padded.T)[:, :, ::-1]])
         lines = shapely.linestrings((sides + np.array([self.left, self.top])) / CELLS_PER_INCH)
         faces = shapely.get_parts(shapely.polygonize(np.asarray(lines)))
-        return shapely.multipolygons(
-            faces[self.contains_each(shapely.get_coordinates(shapely.point_on_surface(faces)))]
-        )
+        is_filled = self.contains_each(shapely.get_coordinates(shapely.point_on_surface(faces)))
+        return shapely.MultiPolygon(list(faces[is_filled]))
 
     def __or__(self, other: "Cells") -> "Cells":
         if not (self and other):

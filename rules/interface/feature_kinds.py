@@ -40,10 +40,6 @@ class FeatureKind(Struct, frozen=True):
     secret: bool = False  # begins hidden
 
     @property
-    def is_barrier(self) -> bool:
-        return self.stops_movement or self.stops_sight or self.stops_missiles
-
-    @property
     def is_wall(self) -> bool:
         return self.stops_movement and self.stops_missiles and not self.in_wall
 

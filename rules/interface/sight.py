@@ -5,6 +5,7 @@ This is geometry alone. Unrevealed paint, and the referee's hiding of a figure, 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from math import inf
 
 import numpy as np
@@ -78,6 +79,10 @@ class Vision:
                     row[beyond] = ~(self.haze.smoke_hides(figure.at, far) | self.haze.woods_hide(figure.at, far))
         return found
 
+    def reach_in_dark(self, figure: AnyFigure) -> float:
+        """Return how far from its middle a figure sees where there is no light."""
+        return max(self._ranges(figure)[1], 0)
+
     def _ranges(self, figure: AnyFigure) -> tuple[float, float, float]:
         """Return how far from its middle a figure feels, sees in the dark, and sees what is lit."""
         rules, scene = self.rules, self.scene
@@ -123,7 +128,7 @@ class Vision:
         if not self.has_darkness or field.is_empty:
             return field
         near = shapely.distance(field, self._light_points) < self._light_radii
-        lit = tuple(self.lit_by(self.lights[number]) for number in np.flatnonzero(near))
+        lit = tuple(self.lit_by(light) for light in compress(self.lights, near))
         return _in_light(field, self.board.daylight, lit, at, in_dark)
 
     def along(self, figure: AnyFigure, points: Iterable[Point]) -> Iterator[tuple["Vision", AnyFigure]]:
