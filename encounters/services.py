@@ -27,9 +27,11 @@ from encounters.state.draft import Draft
 from encounters.state.history import table_as_prepared
 from encounters.state.numbering import last_numbers
 from encounters.state.table import Table
-from rules.dice.sources import RandomDice
+from rules.dice.sources import RandomDice, TypedDice
 from rules.engine.explain import Line
+from rules.engine.play import AnyPlay, Play
 from rules.engine.resolve import resolve
+from rules.interface.lights import TendLight, light_up
 from rules.refusal import Refusal
 
 START_ENTRY = EntryKind("start", LogFilter.STAGING)
@@ -168,6 +170,7 @@ def start(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
         snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
         for row in table.figures.values():
             arrangement.engage(row)
+        _light_up(arrangement)
         for figure_id in table.rows.keys() - table.figures.keys():
             arrangement.draft.set(table.rows[figure_id], presence=Presence.ABSENT)
         arrangement.draft.set(encounter, state=State.RUNNING)
@@ -176,6 +179,19 @@ def start(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
         yield replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
 
     return record(by, key, decide)
+
+
+def _light_up(arrangement: Arrangement) -> None:
+    """Light the torches of those who begin in the dark. Whoever the referee has hidden stays unlit."""
+    table = arrangement.table
+    action = table.ruleset.play.actions.get(TendLight.key)
+    if not (table.scene.board and action and issubclass(action, TendLight)):
+        return
+    play: AnyPlay = Play(table.scene, TypedDice())
+    light_up(play, table.ruleset.board, action, [each for each, row in table.figures.items() if not row.hidden])
+    for figure_id in play.touched:
+        arrangement.draft.rewrite(table.rows[figure_id].character, "status", play[figure_id].status)
+    table.read_again(play.touched)
 
 
 def pause(by: Member, key: UUID, encounter_id: UUID, *, paused: bool) -> list[Entry]:

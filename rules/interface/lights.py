@@ -6,8 +6,8 @@ A rule set that uses them has a table "lights" with a row for each kind, giving 
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 from uuid import NAMESPACE_OID, uuid5
 
@@ -15,12 +15,15 @@ from msgspec.structs import replace
 
 from rules.board.geometry import Point
 from rules.board.state import LIGHT, Board, Feature
+from rules.board.vectors import vectors
 from rules.engine.actions import FigureAction
 from rules.engine.display import Sign
 from rules.engine.fields import Field, Option, Pick, Values
 from rules.engine.needs import Aim, Needs, Reach
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.board import BoardRules
+from rules.interface.sight import Vision
 from rules.refusal import Refusal
 
 DOUSE, SET_DOWN, KINDLE, PICK_UP = "douse", "set_down", "kindle", "pick_up"
@@ -181,3 +184,15 @@ class TendLight(FigureAction, frozen=True, kw_only=True):
         if light.values["across"]:
             self.hold(play, item)
         play.tell("{who} picks up the {item}", who=play[self.actor], item=item.lower())
+
+
+def light_up(play: AnyPlay, board_rules: BoardRules, action: type[TendLight], figure_ids: Iterable[str]) -> None:
+    """Have each of these figures light the best light in its kit, if it stands in the dark and cannot see there."""
+    for figure_id in figure_ids:
+        scene, figure = play.scene, play[figure_id]
+        items = action.in_kit(figure)
+        if not (items and figure.at) or board_rules.dark_sight(scene, figure) or action.why_not(scene, figure):
+            continue
+        if not Vision(board_rules, scene).are_lit(vectors([figure.at]))[0]:
+            best = max(items, key=partial(diameter_of, figure=figure, rules=scene.rules))
+            action(actor=figure_id, deed=f"{KINDLE}:{best}").hold(play, best)

@@ -13,7 +13,7 @@ from rules.mythus.figure.effects import CLOCK, UNCONSCIOUS
 from rules.mythus.figure.items import piece_named
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Scene
-from rules.mythus.turn.hands import things_in_hand
+from rules.mythus.turn.hands import light_in_hand, things_in_hand
 from rules.mythus.turn.timeline import Beat, segment_name, timeline
 
 RESULT_WORDS = {
@@ -43,6 +43,8 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
         found.append(
             Badge("armour missing", "Armour protects only while it is in the kit.", "warn", listed(missing), True)
         )
+    if light := light_in_hand(figure):
+        found.append(Badge(f"{light.lower()} in hand", "It gives light, and leaves no hand for a shield."))
     if status.training:
         found.append(
             Badge("training", "Turning AP into STEEP, week by week.", "good", f"{status.training.points} AP", True)

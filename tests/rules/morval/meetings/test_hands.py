@@ -57,8 +57,9 @@ def test_all_that_is_held_is_dropped_and_is_back_after_a_whole_move(name, taker)
     play = throw(stage(MAGE, figure), command, *faces)
 
     assert f"One drops the {' and '.join(things).lower()}" in told(play)
-    assert (things_held(play["one"], RULES), play["one"].kit) == ((), figure.kit)
-    assert things_held(end_move(end_move(play.scene))["one"], RULES) == things
+    instead = ("Shield",) if (name, taker) == ("torchbearer", "air_blast") else ()  # of a torch that is blown out
+    assert (things_held(play["one"], RULES), play["one"].kit) == (instead, figure.kit)
+    assert things_held(end_move(end_move(play.scene))["one"], RULES) == ((things[0], *instead) if instead else things)
 
 
 @pytest.mark.parametrize("name", FIGURES)
