@@ -94,6 +94,12 @@ class Chips(forms.RadioSelect):
         self.allow_multiple_selected = many
         self.input_type = "checkbox" if many else "radio"
 
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        """Add the number of figures that cannot be picked, which a table with a board folds away."""
+        context = super().get_context(name, value, attrs)
+        context["widget"]["far"] = sum(bool(each.why_not and each.about) for each in self.by_value.values())
+        return context
+
     def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         return {**super().create_option(name, value, *args, **kwargs), "spec": self.by_value.get(value)}
 

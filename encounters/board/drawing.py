@@ -1,13 +1,8 @@
 """Shapes as SVG paths. Numbers are made text here, where no locale can put a comma in them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
-from rules.board.geometry import Box, Point, Polygon, circle, edges, polygon_outside, segment_outside
-
-# A token's outline for each side in turn, so that sides differ in more than colour: its number of corners, and how
-# far they reach from the middle of a base of radius 1.
-EMBLEMS = ((32, 1.0), (6, 1.1), (4, 1.25), (5, 1.12), (8, 1.06), (7, 1.08))
+from rules.board.geometry import Box, Point, Polygon, edges, polygon_outside, segment_outside
 
 
 def svg_number(value: float) -> str:
@@ -22,13 +17,6 @@ def svg_point(point: Point) -> str:
 def path_of(lines: Iterable[Sequence[Point]], *, closed: bool = False) -> str:
     """Write lines through points as the `d` of an SVG path."""
     return "".join(f"M{'L'.join(map(svg_point, line))}{'Z' if closed else ''}" for line in lines if line)
-
-
-@cache
-def emblem(side: int) -> str:
-    """Return the path of a token's outline, for the side with this number."""
-    corners, reach = EMBLEMS[side % len(EMBLEMS)]
-    return path_of([[(y, -x) for x, y in circle((0, 0), 2 * reach, corners)]], closed=True)
 
 
 def area_paths(outline: Polygon, unrevealed: Sequence[Box]) -> tuple[str, str]:

@@ -17,11 +17,10 @@ from campaigns.web.access import campaign_view
 from campaigns.web.fragments import Region
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
 from encounters.board import services, setting_out, undoing
-from encounters.board.drawing import emblem
+from encounters.board.emblems import outline, side_colours
 from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.jobs import lay_map
 from encounters.board.showing import board_regions, tools_for
-from encounters.board.tokens import side_numbers
 from encounters.models import State
 from encounters.state.table import Table
 from rules.board.state import UNREVEALED_AREA
@@ -77,12 +76,12 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
 
 
 def _regions(member: Member, table: Table) -> dict[str, str | Region]:
-    numbers = side_numbers(table)
+    numbers = side_colours(table)
     sides = []
     for side_id, side in table.sides.items():
         if count := len(table.scene.members(side_id)):
             number = numbers[side_id]
-            sides.append({"id": side_id, "name": side.name, "count": count, "side": number, "emblem": emblem(number)})
+            sides.append({"id": side_id, "name": side.name, "count": count, "side": number, "outline": outline(number)})
     return {
         **board_regions(member, table),
         "sides": render_to_string("encounters/board/sides.html", {"sides": sides}),

@@ -42,7 +42,7 @@ def _cloth(viewer: Member, table: Table, *, query: str, still: bool, today: Tabl
             "map_withheld": live and viewer.is_referee and bool(shown_map) and board.map_withheld,
             "drawings": drawings,
             "clouds": list(clouds_for(viewer, table)),
-            "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.tone != "out"),
+            "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.face.tone != "out"),
             "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
         }
         context["sides_to_place"] = len({table.rows[each.id].side_id for each in context["unplaced"]})

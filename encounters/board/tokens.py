@@ -1,22 +1,37 @@
 """The figures on the board, as one viewer may see them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from uuid import UUID
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
+from campaigns.web.fragments import digest
 from encounters.board import maps
-from encounters.board.drawing import emblem, svg_number, svg_point
-from encounters.play.roster import show_figure
+from encounters.board.drawing import svg_number, svg_point
+from encounters.board.emblems import EMBLEMS, PARTY, outline, side_colours, tags
+from encounters.play.roster import ShownFigure, show_figure
 from encounters.state.table import Table
-from rules.engine.display import Badge
-from rules.engine.secrecy import Reader, sees
+from rules.engine.secrecy import sees
 
-COLOURS = 6
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
+
+
+class Face(Struct, frozen=True):
+    """What a token looks like, on the board and in the roster."""
+
+    side: int
+    outline: str
+    emblem: str
+    tag: str
+    tone: str
+    hidden: bool
+    portrait: str
+    likeness: str  # the first figure with that portrait, so that a crowd's is fetched once
 
 
 class Token(Struct, frozen=True):
@@ -24,67 +39,93 @@ class Token(Struct, frozen=True):
 
     id: str
     name: str
-    initials: str
     about: str
+    state: str  # the word that goes with its face's tone
     at: str
     radius: str
-    side: int
-    emblem: str
-    tone: str
-    hidden: bool
+    face: Face
+    party: bool
     movable: bool
     mine: bool
-    extra: bool  # and so may look like others
-    portrait: str
-    likeness: str  # the first figure with that portrait, so that a crowd's is fetched once
+    shape: str = ""  # a digest of the rest, by which the page passes over a token that has not changed
 
 
-def side_numbers(table: Table) -> dict[str, int]:
-    """Return the number of each side's colour and emblem.
+def faces_for(viewer: Member, table: Table) -> dict[str, Face]:
+    """Return the face of each figure that the viewer sees, by id."""
+    return table.cache(("faces", viewer.pk), lambda: _faces(viewer, table))
 
-    Sides in plain sight are counted first, so that no gap among the colours tells of another.
-    """
-    cast, anyone = table.shown_cast, Reader("")
-    ordered = sorted(table.sides, key=lambda side: not sees(anyone, cast, side))
-    return {side: index % COLOURS for index, side in enumerate(ordered)}
+
+def _faces(viewer: Member, table: Table) -> dict[str, Face]:
+    cast, reader = table.shown_cast, reader_of(viewer)
+    seen = tuple(each for each in table.scene.figures if sees(reader, cast, each))
+    tag_of = table.cache(("tags", seen), lambda: _tags(table, seen))
+    first_with_portrait: dict[UUID | None, str] = {}
+    faces = {}
+    for figure_id in seen:
+        tone, _ = _worst_state(show_figure(viewer, table, cast, figure_id))
+        likeness = first_with_portrait.setdefault(portrait_of(table, figure_id), figure_id)
+        args = figure_id, tag_of[figure_id], tone, likeness
+        faces[figure_id] = table.cache(("face", *args), partial(_face, table, *args))
+    return faces
+
+
+def _tags(table: Table, figure_ids: tuple[str, ...]) -> dict[str, str]:
+    names: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for figure in (table.scene[each] for each in figure_ids):
+        names[figure.side][figure.id] = figure.name
+    return {figure_id: tag for of_side in names.values() for figure_id, tag in tags(of_side).items()}
+
+
+def _worst_state(shown: ShownFigure) -> tuple[str, str]:
+    """Return the tone and the label of the badge that a token shows, or two blanks."""
+    return next(((tone, badge.label) for tone in TONES for badge in shown.badges if badge.tone == tone), ("", ""))
+
+
+def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str) -> Face:
+    figure, portrait = table.scene[figure_id], portrait_of(table, figure_id)
+    side = table.cache("colours", lambda: side_colours(table))[figure.side]
+    return Face(
+        side=side,
+        outline=outline(side),
+        emblem=EMBLEMS[table.ruleset.display.emblem(figure, table.scene.rules)],
+        tag=tag,
+        tone=tone,
+        hidden=figure.hidden,
+        portrait=maps.fingerprint(likeness, portrait) if portrait else "",
+        likeness=likeness if portrait else "",
+    )
 
 
 def tokens_for(viewer: Member, table: Table, *, movable: bool) -> Iterator[Token]:
     """Yield a token for each figure that the viewer sees, whether or not it has a place."""
-    cast, reader, own = table.shown_cast, reader_of(viewer), table.controlled_by(viewer)
-    first_with_portrait: dict[UUID | None, str] = {}
-    for figure_id in table.scene.figures:
-        if sees(reader, cast, figure_id):
-            shown = show_figure(viewer, table, cast, figure_id)
-            likeness = first_with_portrait.setdefault(portrait_of(table, figure_id), figure_id)
-            args = figure_id, tuple(shown.badges), likeness, shown.mine, movable and figure_id in own
-            yield table.cache(("token", *args), partial(_token, table, *args))
+    cast, own = table.shown_cast, table.controlled_by(viewer)
+    for figure_id, face in faces_for(viewer, table).items():
+        shown, may_move = show_figure(viewer, table, cast, figure_id), movable and figure_id in own
+        key = "token", figure_id, face, tuple(shown.badges), shown.mine, may_move
+        yield table.cache(key, partial(_token, table, shown, face, may_move))
 
 
-def _token(table: Table, figure_id: str, badges: Sequence[Badge], likeness: str, mine: bool, movable: bool) -> Token:
-    figure, portrait = table.scene[figure_id], portrait_of(table, figure_id)
-    side = table.cache("colours", lambda: side_numbers(table))[figure.side]
-    tones = {badge.tone for badge in badges}
-    words = [table.sides[figure.side].name, *(each.label for each in badges)]
-    if figure.hidden:
+def _token(table: Table, shown: ShownFigure, face: Face, movable: bool) -> Token:
+    figure = table.scene[shown.id]
+    side = table.sides[figure.side]
+    words = [side.name, *(each.label for each in shown.badges)]
+    if side.neutral:
+        words.insert(1, "neutral")
+    if face.hidden:
         words.append("hidden")
-    return Token(
+    token = Token(
         id=figure.id,
         name=figure.name,
-        initials=initials(figure.name),
         about=", ".join(words),
+        state=_worst_state(shown)[1],
         at=svg_point(figure.at) if figure.at else "",
         radius=svg_number(table.ruleset.board.radius(figure)),
-        side=side,
-        emblem=emblem(side),
-        tone=next((tone for tone in TONES if tone in tones), ""),
-        hidden=figure.hidden,
+        face=face,
+        party=face.side == PARTY,
         movable=movable,
-        mine=mine,
-        extra=bool(table.rows[figure.id].series),
-        portrait=maps.fingerprint(likeness, portrait) if portrait else "",
-        likeness=likeness,
+        mine=shown.mine,
     )
+    return replace(token, shape=digest(token).hex()[:10])
 
 
 def portrait_of(table: Table, figure_id: str) -> UUID | None:
@@ -93,13 +134,3 @@ def portrait_of(table: Table, figure_id: str) -> UUID | None:
     if character.portrait_id is None and character.type:
         return character.type.portrait_id
     return character.portrait_id
-
-
-def initials(name: str) -> str:
-    """Shorten a name for a token: B3 for Bandit 3, 103 for Bandit 103, and WW for Wide Will."""
-    first, *rest = name.split() or ["?"]
-    if not rest:
-        return first[:2].capitalize()
-    if rest[-1].isdigit():
-        return (first[0].upper() + rest[-1])[-3:]
-    return first[0].upper() + rest[-1][0].upper()

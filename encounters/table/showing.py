@@ -4,22 +4,26 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from msgspec import Struct
+
 from campaigns.caching import Cache
 from campaigns.live.open_pages import show_online
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from campaigns.web.fragments import Region
+from campaigns.web.fragments import digest as digest_of
 from characters.amendments.services import waiting_for_referee
 from characters.amendments.showing import show_proposals
 from encounters.access import check_open_to
 from encounters.board.revealing import prompts_of
 from encounters.board.showing import board_regions
+from encounters.board.tokens import Face, faces_for
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
 from encounters.play.offers import MAX_SELECTED
-from encounters.play.roster import show_sides, show_timeline
+from encounters.play.roster import ShownFigure, show_sides, show_timeline
 from encounters.state.table import Table
 from encounters.table.turns import is_awaited
 from rules.engine.actions import Action, Due, FigureAction
@@ -27,6 +31,14 @@ from rules.engine.explain import roll_call
 from rules.engine.secrecy import UNSEEN, label_for, name_for, sees
 
 MAX_BUTTONS = 12
+
+
+class RosterRow(Struct, frozen=True):
+    """A figure in the roster, with its token's face if there is a board."""
+
+    figure: ShownFigure
+    face: Face | None
+    shape: str  # a digest of those, by which the page passes over a row that has not changed
 
 
 def table_for(viewer: Member, encounter_id: UUID, cache: Cache) -> Table:
@@ -156,10 +168,18 @@ def _roster_context(viewer: Member, table: Table) -> dict[str, Any]:
     cast, reader = table.shown_cast, reader_of(viewer)
     notes = table.ruleset.display.ground_notes(table.scene)
     labels = (label_for(reader, cast, table.shown_sight, each.text, each.sign) for each in notes)
+    faces = faces_for(viewer, table) if table.scene.board else {}
     return {
         "may_select_several": len(table.controlled_by(viewer)) > 1,
         "most_selected": MAX_SELECTED,
-        "sides": list(show_sides(viewer, table)),
+        "sides": [
+            (side, [_roster_row(each, faces.get(each.id)) for each in side.figures])
+            for side in show_sides(viewer, table)
+        ],
         "ground": [label for label in labels if label],
         "notes": table.encounter.notes if viewer.is_referee else "",
     }
+
+
+def _roster_row(figure: ShownFigure, face: Face | None) -> RosterRow:
+    return RosterRow(figure, face, digest_of((figure, face)).hex()[:10])

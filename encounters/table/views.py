@@ -55,6 +55,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
         "may_type": viewer.may_type_dice,
+        "on_board": loaded.board.laid,
         "tools": tools_for(viewer),
     }
     return render(request, "encounters/table.html", context)

@@ -49,10 +49,12 @@ function connect() {
     cursor = event.lastEventId || cursor;
     htmx.trigger(page, "live:before");
     htmx.swap(page, event.data, { swapStyle: "none" }, { contextElement: page });
-    htmx.trigger(page, "live:after");
+    const regions = [...event.data.matchAll(/<div id="live-([\w-]+)" hx-swap-oob/g)].map((found) => found[1]);
+    htmx.trigger(page, "live:after", { regions });
     page.setAttribute("data-connected", "");
   };
   source.addEventListener("panel", (event) => htmx.trigger(page, "live:panel", JSON.parse(event.data)));
+  source.addEventListener("signal", (event) => htmx.trigger(page, "live:signal", JSON.parse(event.data)));
   source.addEventListener("heartbeat", heard);
   source.onerror = lost;
 }

@@ -23,7 +23,7 @@ table.addEventListener("focusin", ({ target }) => {
 table.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   const settles = ownDice?.checked && button?.matches("#end-move, .strip [type=submit], #settle-all");
-  if (settles || button?.id === "use-my-dice" || button?.closest(".unfinished")) wantsDie = true;
+  if (settles || button?.closest("#use-my-dice, #deed-dice, .unfinished")) wantsDie = true;
 });
 
 table.addEventListener("live:after", () => {

@@ -23,6 +23,7 @@ async function catchUp() {
     scrub.value = shown;
     return showNotice("That step could not be loaded. Try again, or reload the page.");
   }
+  if (Number(step) === Number(shown) + 1) htmx.trigger(page, "live:before"); // only the next step is played out
   const next = new DOMParser().parseFromString(html, "text/html");
   for (const id of ["live-board", "replay-step", "replay-clock"]) {
     Idiomorph.morph(document.getElementById(id), next.getElementById(id).outerHTML);

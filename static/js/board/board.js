@@ -2,7 +2,7 @@
 
 import "./editing.js";
 import "./keyboard.js";
-import "./playing.js";
+import "./play/tool.js";
 import "./pointer.js";
 import { chooseFirstTool } from "./tools.js";
 import * as view from "./view.js";

@@ -8,10 +8,6 @@ export function trace(name, points, closed = false) {
   byId(`board-${name}`).setAttribute("d", points.length ? `M${points.map(pair).join("L")}${closed ? "Z" : ""}` : "");
 }
 
-export function ghost(at, radius) {
-  for (const [name, value] of Object.entries({ cx: at.x, cy: at.y, r: radius })) byId("board-ghost").setAttribute(name, value);
-}
-
 export function cursor(at) {
   byId("board-cursor").setAttribute("d", at ? `M${pair(at)}m-.5 0h1m-.5-.5v1` : "");
 }
@@ -25,10 +21,9 @@ export function read(text, note = "", tone = "") {
 export function clear() {
   trace("tape", []);
   trace("sketch", []);
-  ghost({ x: 0, y: 0 }, 0);
   read("");
   byId("board-offer").replaceChildren();
-  byId("board-corners").hidden = byId("board-proposal").hidden = true;
+  byId("board-corners").hidden = true;
 }
 
 /** Two commands with one `name` are tries at the same thing. */

@@ -83,8 +83,4 @@ document.addEventListener("click", ({ target }) => {
   const zoom = button?.dataset.zoom;
   if (zoom === "fit") view.fit();
   else if (zoom) view.zoom(Number(zoom), tapped);
-  if (button?.id === "board-large") {
-    button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
-    view.reframe();
-  }
 });

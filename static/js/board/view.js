@@ -77,12 +77,6 @@ export function fit() {
   show();
 }
 
-export function reframe() {
-  chosen = false;
-  framed = "";
-  show();
-}
-
 export function pan(across, down) {
   view.x += inchesIn(across);
   view.y += inchesIn(down);
@@ -103,6 +97,12 @@ export function bringIntoSight({ x, y }) {
   const beyond = (offset, room) => offset - clamp(offset, 30 - room / 2, room / 2 - 30);
   const [across, down] = [beyond((x - view.x) * view.scale, stage.clientWidth), beyond((y - view.y) * view.scale, stage.clientHeight)];
   if (across || down) pan(across, down);
+}
+
+export function centreOn({ x, y }) {
+  Object.assign(view, { x, y });
+  hold();
+  show();
 }
 
 new ResizeObserver(show).observe(stage);

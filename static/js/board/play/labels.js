@@ -85,7 +85,7 @@ function draw() {
 }
 
 export function drawLabels() {
-  frame ??= requestAnimationFrame(draw);
+  if (!frame) frame = requestAnimationFrame(draw);
 }
 
 export function showOdds(byFigure) {

@@ -23,7 +23,9 @@ export function showBar({ words, terms = [], note = "", odds = [], verb, mayGo, 
   byId("deed-note").textContent = odds.length ? "" : note;
   byId("deed-odds").hidden = !odds.length;
   byId("deed-odds").querySelector("summary").textContent = note || "Odds";
-  byId("deed-odds").querySelector("ul").replaceChildren(...oddsList(odds));
+  byId("deed-odds")
+    .querySelector("ul")
+    .replaceChildren(...oddsList(odds));
   byId("deed-others").replaceChildren(
     ...others.map((each) => html("button", { type: "button", className: "small", onclick: each.chosen }, each.words)),
   );

@@ -57,3 +57,6 @@ function grab(target) {
 addTool("move", () => ({ tap, grab, grabByKey: grab, hold: pointAt, cancel: withdraw }));
 
 if (!isAtTable) board.addEventListener("board:token", () => markSelected([]));
+
+// The hint has done its job once the board has been tried.
+for (const name of ["pointerdown", "keydown"]) board.addEventListener(name, () => board.classList.add("tried"));

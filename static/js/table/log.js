@@ -1,0 +1,60 @@
+// The log's column: it follows the newest entry, which stays in sight while the column is not.
+
+const table = document.getElementById("table");
+const log = document.getElementById("log");
+const byId = (id) => document.getElementById(id);
+let following = true;
+let height = log.clientHeight;
+let newest;
+
+function toNewest() {
+  log.scrollTop = log.scrollHeight;
+}
+
+/** A log that is put away is only transparent, so Tab must be told to pass it by. */
+function noteShown() {
+  log.tabIndex = getComputedStyle(log.parentElement).opacity === "0" ? -1 : 0;
+}
+
+// Measured against the height that the log had, since the Due strip or a phone's keyboard may just have shortened it.
+function noteFollowing() {
+  following = log.scrollHeight - log.scrollTop - height < 60;
+}
+
+function showLatest() {
+  const latest = [...log.querySelectorAll(".entry")].at(-1); // each batch from the stream has a wrapper of its own
+  if (latest && latest !== newest) {
+    const textContent = latest.firstElementChild.textContent;
+    const words = Object.assign(document.createElement("span"), { className: "words", textContent });
+    const dice = [...latest.querySelectorAll(".die")].slice(0, 4).map((die) => die.cloneNode(true));
+    byId("latest").replaceChildren(words, ...dice);
+  }
+  newest = latest;
+  if (following) toNewest();
+}
+
+new ResizeObserver(() => {
+  noteShown();
+  noteFollowing();
+  height = log.clientHeight;
+  if (following) toNewest();
+}).observe(log);
+
+table.addEventListener("layout", noteShown);
+table.addEventListener("live:before", noteFollowing);
+// After every other listener, so that the page is laid out once.
+table.addEventListener("live:after", () => queueMicrotask(showLatest));
+
+// An overrule is begun at an old entry, and its result is the newest.
+document.addEventListener("command:done", ({ target }) => target.matches?.("[data-overrules]") && toNewest());
+
+byId("chat")?.addEventListener("command:done", ({ target, detail }) => {
+  const input = target.elements.text;
+  const sent = detail.formData.get("text");
+  if (input.value.startsWith(sent)) input.value = input.value.slice(sent.length);
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  byId("chat-error").replaceChildren();
+  toNewest();
+});
+
+showLatest();
