@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil, dist
 from operator import or_
+
+import numpy as np
+import shapely
 
 from campaigns.caching import Cache
 from encounters.state.sight import Group, Sight
 from rules.board.cells import Cells
 from rules.board.geometry import Point, along
 from rules.board.shapes import Area
+from rules.board.vectors import vectors
 from rules.engine.scene import AnyFigure
 from rules.engine.secrecy import Audience
 from rules.interface.knowledge import open_cells
-from rules.interface.sight import Vision
 
 Trails = Mapping[str, Sequence[Point]]  # by figure, from where it started to where it stopped
 
@@ -34,14 +37,15 @@ class Passing:
         }
         self._cache = Cache()
 
-    def _steps(self, figure_id: str) -> list[tuple[Vision, AnyFigure]]:
-        vision, figure = self.sight.lookout.vision, self.sight.scene[figure_id]
-        return self._cache(figure_id, lambda: list(vision.along(figure, self.points[figure_id])))
+    def _views_from(self, mover: str) -> list[Area]:
+        vision, figure = self.sight.lookout.vision, self.sight.scene[mover]
+        steps = vision.along(figure, self.points[mover])
+        return self._cache(mover, lambda: [there.view_from(moved) for there, moved in steps])
 
     def views(self, side: str) -> list[Area]:
         """Return what a side's movers saw from each of their steps."""
         movers = self.sight.eyes([side]).intersection(self.points)
-        return [vision.view_from(moved) for each in sorted(movers) for vision, moved in self._steps(each)]
+        return [view for each in sorted(movers) for view in self._views_from(each)]
 
     def cells(self, side: str) -> Cells:
         """Return all of `views` as cells, less what is unrevealed."""
@@ -60,14 +64,30 @@ class Passing:
     def _glimpsed_by(self, group: Group) -> Iterator[str]:
         sight, eyes = self.sight, self.sight.eyes(group)
         seen_at_last = sight.lookout.figures_seen(eyes)
-        unseen = {each for each in sight.scene.figures if each not in seen_at_last and sight.figures[each].at}
+        figures = sight.scene.figures
+        exposed = {
+            figure_id: figure.at
+            for figure_id, figure in figures.items()
+            if figure.at and figure_id not in seen_at_last and not sight.board.is_unrevealed(figure.at)
+        }
         for mover in self.points:
-            targets = unseen if mover in eyes else unseen & {mover}
-            for vision, _ in self._steps(mover) if targets else ():
-                figures = vision.scene.figures
-                exposed = [figures[each] for each in targets if not sight.board.is_unrevealed(figures[each].at)]
-                seen = vision.who_sees([figures[each] for each in eyes], exposed).any(axis=0)
-                yield from (each.id for each, is_seen in zip(exposed, seen, strict=True) if is_seen)
+            if mover in eyes and exposed:
+                places = shapely.points(list(exposed.values()))
+                seen = np.any([shapely.intersects(places, view) for view in self._views_from(mover)], axis=0)
+                yield from compress(exposed, seen)
+            elif mover not in seen_at_last and self._is_seen_passing(figures[mover], [figures[each] for each in eyes]):
+                yield mover
+
+    def _is_seen_passing(self, mover: AnyFigure, watchers: Sequence[AnyFigure]) -> bool:
+        """Return whether any of the watchers saw a figure at one of its steps. Light is weighed only where no wall is."""
+        vision, board = self.sight.lookout.vision, self.sight.board
+        points = [each for each in self.points[mover.id] if not board.is_unrevealed(each)]
+        if not (points and watchers):
+            return False
+        starts, ends = np.meshgrid(vectors([each.at for each in watchers if each.at]), vectors(points))
+        is_walled_off = vision.screen.crosses(starts.ravel(), ends.ravel()).reshape(starts.shape).all(axis=1)
+        steps = vision.along(mover, compress(points, ~is_walled_off))
+        return any(there.who_sees(watchers, [moved]).any() for there, moved in steps)
 
 
 def _steps_along(trail: Sequence[Point]) -> list[Point]:

@@ -104,6 +104,19 @@ def test_a_move_explores_along_its_way(referee, player, dungeon, door, will, kni
     assert not knowledge(dungeon).in_view.intersects(shapely.Point(ROOM))
 
 
+def test_a_figure_that_crosses_a_doorway_is_glimpsed(referee, player, dungeon, door, knight, miste, bandits):
+    for who, point in ((knight, "1 12"), (miste, "1 14"), (bandits[0], "12 2.4"), (bandits[1], "12 18")):
+        place(referee, dungeon, who, point)
+    swing(referee, dungeon, door, True)
+    assert "Bandit" not in player.get("table", dungeon).html
+
+    assert drag(referee, dungeon, bandits[0], "12 7").status == 204
+
+    page = player.get("table", dungeon)
+    assert "Bandit is glimpsed" in page
+    assert ("Bandit moves" in page, names_seen(dungeon, player)) == (False, [])
+
+
 def test_undoing_a_move_leaves_what_another_explored_too(referee, dungeon, will, knight):
     assert not knowledge(dungeon).explored.contains(CORNER)
     first = place(referee, dungeon, will, "8.5 13")
