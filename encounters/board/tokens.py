@@ -112,7 +112,7 @@ def _token(table: Table, shown: ShownFigure, face: Face, movable: bool) -> Token
     if side.neutral:
         words.insert(1, "neutral")
     if face.hidden:
-        words.append("hidden")
+        words.append("hidden" if figure.concealed else "out of sight")
     token = Token(
         id=figure.id,
         name=figure.name,

@@ -89,7 +89,8 @@ def change_side_figures(by: Member, key: UUID, encounter_id: UUID, side_id: UUID
     def change(arrangement: Arrangement) -> None:
         side = arrangement.side(side_id)
         for figure_id, row in arrangement.table.figures.items():
-            if row.side_id == side.pk:
+            betrays = step == "show" and arrangement.is_out_of_sight(row)  # it would show a whole dungeon at once
+            if row.side_id == side.pk and not betrays:
                 _take_step(arrangement, figure_id, step)
 
     return arrange(by, key, encounter_id, change)

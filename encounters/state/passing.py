@@ -79,7 +79,7 @@ class Passing:
                 yield mover
 
     def _is_seen_passing(self, mover: AnyFigure, watchers: Sequence[AnyFigure]) -> bool:
-        """Return whether any of the watchers saw a figure at one of its steps. Light is weighed only where no wall is."""
+        """Return whether any of the watchers saw a figure at one of its steps. Walls are tried before light."""
         vision, board = self.sight.lookout.vision, self.sight.board
         points = [each for each in self.points[mover.id] if not board.is_unrevealed(each)]
         if not (points and watchers):

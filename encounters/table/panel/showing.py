@@ -147,7 +147,9 @@ def steps_for(viewer: Member, table: Table, figure_id: str) -> list[str]:
     figure = show_figure(viewer, table, table.shown_cast, figure_id)
     if not figure.can_hide:
         return []
-    steps = ["show" if figure.hidden else "hide"]
+    steps = ["show"] if figure.hidden else []
+    if not figure.concealed:
+        steps.append("hide")
     if figure.card_step:
         steps.append(figure.card_step)
     if not table.between_fights:
