@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import views
-from encounters.board import editor_views, revealing_views
+from encounters.board import editor_views, moving_views, revealing_views
 from encounters.board import views as board
 from encounters.board.pointing_views import point
 from encounters.loot.views import loot_page
@@ -12,6 +12,7 @@ from encounters.recap import views as recap
 from encounters.replay import views as replay
 from encounters.table import button_views, log_views, overrule_views
 from encounters.table import views as play
+from encounters.table.deed_views import deeds
 from encounters.table.panel.views import action_panel
 
 in_an_encounter: list[URLPattern | URLResolver] = [
@@ -40,8 +41,10 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/features/<uuid:feature_id>/reveal/", revealing_views.reveal, name="reveal"),
     path("board/light/", revealing_views.switch, name="board-light"),
     path("board/set-out/", editor_views.set_out, name="set-out"),
-    path("board/move/", board.move, name="move-figure"),
-    path("board/doors/<uuid:feature_id>/", board.door, name="door"),
+    path("board/move/", moving_views.move, name="move-figure"),
+    path("board/reach/", moving_views.reach, name="reach"),
+    path("board/deeds/", deeds, name="deeds"),
+    path("board/doors/<uuid:feature_id>/", moving_views.door, name="door"),
     path("board/map/", board.map_picture, name="map"),
     path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
     path("board/point/", point, name="point"),

@@ -42,29 +42,34 @@ def work(by: Member, key: UUID, encounter_id: UUID, door_id: UUID, *, opening: b
 
     def decide(member: Member) -> Iterator[Outcome]:
         table = table_in_play(member, encounter_id)
-        board, door = laid_board(table), feature_of(table, door_id)
-        if not kind_of(table, door.kind).opens or not board.known(door):
-            raise NotFound
-        word, own = table.ruleset.board.word_for(table.scene, door), table.controlled_by(member)
-        if table.ruleset.board.is_broken(table.scene, door):
-            raise Refusal(f"The {word} is breached.")
-        if door.open == opening:
-            raise Refusal(f"The {word} is already {'open' if opening else 'shut'}.")
-        candidates = [figure_id for figure_id in table.figures if figure_id in own and who in ("", figure_id)]
-        near = [figure_id for figure_id in candidates if is_at_door(table, figure_id, door)]
-        if not near:
-            raise Refusal(f"Move up to the {word} first.")
-        able = [each for each in near if not cannot_work_doors(table, each)]
-        if not able:
-            raise Refusal(cannot_work_doors(table, near[0]))
-        arrangement = Arrangement(table)
-        if opening and door.locked:
-            text = "{who} tries the {door}, which is locked"
-        else:
-            text = "{who} opens the {door}" if opening else "{who} shuts the {door}"
-            now = replace(door, open=opening, locked=False)
-            arrangement.draft.set_board(table, board.with_feature(now))
-        arrangement.lines.append(Line(text, {"who": able[0]}, {"door": word}))
-        yield arrangement.outcome(DOOR_ENTRY)
+        yield door_outcome(member, table, door_id, opening=opening, who=who)
 
     return record(by, key, decide)
+
+
+def door_outcome(member: Member, table: Table, door_id: UUID, *, opening: bool, who: str) -> Outcome:
+    """Return the outcome of `work`, on a table that is in play."""
+    board, door = laid_board(table), feature_of(table, door_id)
+    if not kind_of(table, door.kind).opens or not board.known(door):
+        raise NotFound
+    word, own = table.ruleset.board.word_for(table.scene, door), table.controlled_by(member)
+    if table.ruleset.board.is_broken(table.scene, door):
+        raise Refusal(f"The {word} is breached.")
+    if door.open == opening:
+        raise Refusal(f"The {word} is already {'open' if opening else 'shut'}.")
+    candidates = [figure_id for figure_id in table.figures if figure_id in own and who in ("", figure_id)]
+    near = [figure_id for figure_id in candidates if is_at_door(table, figure_id, door)]
+    if not near:
+        raise Refusal(f"Move up to the {word} first.")
+    able = [each for each in near if not cannot_work_doors(table, each)]
+    if not able:
+        raise Refusal(cannot_work_doors(table, near[0]))
+    arrangement = Arrangement(table)
+    if opening and door.locked:
+        text = "{who} tries the {door}, which is locked"
+    else:
+        text = "{who} opens the {door}" if opening else "{who} shuts the {door}"
+        now = replace(door, open=opening, locked=False)
+        arrangement.draft.set_board(table, board.with_feature(now))
+    arrangement.lines.append(Line(text, {"who": able[0]}, {"door": word}))
+    return arrangement.outcome(DOOR_ENTRY)

@@ -12,8 +12,8 @@ from campaigns.pictures.forms import PictureField
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import NumberField, int_or_none
 from campaigns.web.questions import Questions
+from encounters.board.dragging import Drag
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES
-from encounters.board.moving import Drag
 from encounters.play.offers import split_ids
 from rules.board.geometry import Point
 from rules.board.state import UNREVEALED_AREA, Feature
@@ -71,6 +71,5 @@ def parse_points(text: str) -> list[Point]:
 def parse_drag(data: QueryDict) -> Drag:
     start = parse_points(text)[0] if (text := data.get("start")) else None
     to, gait = parse_points(data.get("to", ""))[0], data.get("gait", "")
-    return Drag(
-        data.get("figure", ""), to, gait, start, int_or_none(data.get("move")), split_ids(data.get("group", ""))
-    )
+    move, group = int_or_none(data.get("move")), split_ids(data.get("group", ""))
+    return Drag(data.get("figure", ""), to, gait, start, move, group, chosen=bool(data.get("chosen")))

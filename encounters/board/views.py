@@ -1,15 +1,12 @@
-"""What every member uses of a board: moving, the map, and the screen that the whole table watches."""
+"""What every member uses of a board: the map, portraits, and the screen that the whole table watches."""
 
-from http import HTTPStatus
 from uuid import UUID
 
 import msgspec
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
-from django_htmx.http import trigger_client_event
 
 from campaigns.access import any_player
 from campaigns.caching import Cache
@@ -20,66 +17,18 @@ from campaigns.not_found import NotFound, get_or_not_found, uuid_or_not_found
 from campaigns.pictures.responses import serve_picture, serve_picture_from_task
 from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.fragments import Region
-from campaigns.web.responses import no_content, request_key
 from encounters.access import access_encounter
-from encounters.board import doors, maps, moving
-from encounters.board.drawing import svg_point
-from encounters.board.forms import parse_drag
+from encounters.board import maps
 from encounters.board.jobs import mask_map
 from encounters.board.showing import board_regions
 from encounters.board.tokens import portrait_of
 from encounters.models import Encounter, State
-from encounters.play.offers import not_by_all
 from encounters.play.roster import show_sides, show_timeline
 from encounters.state.history import replay_steps, table_after
 from encounters.state.table import Table
 from rules.engine.secrecy import sees
 
 SHARED_SCREEN_ENTRIES = 5
-
-
-@campaign_view("member", "GET", "POST")
-def move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    """Measure a drag on a GET. On a POST make the move, or answer with the ways in which it could be made."""
-    encounter = access_encounter(member, encounter_id)
-    if request.method != "POST":
-        return _measurement(moving.plan(member, Table(encounter), parse_drag(request.GET)))
-    drag = parse_drag(request.POST)
-    try:
-        stayed = moving.move(member, request_key(request), encounter_id, drag)
-    except moving.MoveRefused as refusal:
-        door_id = refusal.plan.door
-        context = {
-            "why_not": refusal.message,
-            "ways": [(each.key, each.label) for each in refusal.plan.ways],
-            "place": moving.PLACE if member.is_referee else "",
-            "fields": {name: request.POST.get(name, "") for name in ("figure", "start", "move", "group")},
-            "to": svg_point(refusal.plan.to),
-            "door": reverse("door", args=[member.campaign_id, encounter_id, door_id]) if door_id else "",
-        }
-        return render(request, "encounters/board/offer.html", context, status=HTTPStatus.CONFLICT)
-    if stayed:
-        return trigger_client_event(no_content(), "notice", {"text": not_by_all(stayed)})
-    return no_content()
-
-
-def _measurement(planned: moving.Plan) -> JsonResponse:
-    """Say whether a drag is allowed as asked, only in another way, or not at all."""
-    if not planned.why_not:
-        tone, note = "good", ""
-    elif planned.ways:
-        tone, note = "warn", planned.ways[0].label
-    else:
-        tone, note = "bad", planned.why_not
-    return JsonResponse({"to": planned.to, "measure": planned.measure, "tone": tone, "note": note})
-
-
-@campaign_view("member", "POST")
-def door(request: HttpRequest, member: Member, encounter_id: UUID, feature_id: UUID) -> HttpResponse:
-    """Open or shut a door with one of the member's figures."""
-    opening, who = request.POST.get("do") != "shut", request.POST.get("figure", "")
-    doors.work(member, request_key(request), encounter_id, feature_id, opening=opening, who=who)
-    return no_content()
 
 
 def _viewer_and_table(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:

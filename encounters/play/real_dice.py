@@ -32,6 +32,7 @@ from rules.engine.secrecy import sees
 from rules.refusal import Refusal
 
 CANCEL_ENTRY = EntryKind("cancel", LogFilter.UNDOING)
+NOT_ALLOWED = "The referee has not allowed players to type their dice."
 
 # Typed faces; the server's throw of this die, or of all that are left; or the referee's word on the whole throw.
 Answer = int | list[int] | Literal["one", "rest", "reapply", "cancel"]
@@ -40,7 +41,7 @@ Answer = int | list[int] | Literal["one", "rest", "reapply", "cancel"]
 def begin(member: Member, table: Table, order: Order, server_dice: Dice) -> Iterator[Outcome]:
     """Start a throw with real dice. It has an outcome at once only if it needs no die from anyone."""
     if not member.may_type_dice:
-        raise Refusal("The referee has not allowed players to type their dice.")
+        raise Refusal(NOT_ALLOWED)
     command = order.command
     throw = UnfinishedThrow(
         encounter=table.encounter,

@@ -40,7 +40,7 @@ def act(by: Member, key: UUID, encounter_id: UUID, make_order: Callable[[Member,
 
     def decide(member: Member) -> Iterator[Outcome]:
         table = table_in_play(member, encounter_id)
-        yield from _carry_out(member, table, make_order(member, table))
+        yield from carry_out(member, table, make_order(member, table))
 
     return record(by, key, decide)
 
@@ -61,7 +61,7 @@ def act_together(
         for order in orders:
             assert isinstance(order.command, FigureAction)
             try:
-                yield from follower.follow_each(_carry_out(member, table, replace(order, batch=key.hex)))
+                yield from follower.follow_each(carry_out(member, table, replace(order, batch=key.hex)))
             except Refusal as refusal:
                 reasons[order.command.actor] = refusal.message
             else:
@@ -118,7 +118,7 @@ def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: 
                 return
             settled.add(due.key)
             order = Order(due.choices[0].command, typed=typed, batch=batch)
-            yield from follower.follow_each(_carry_out(member, table, order))
+            yield from follower.follow_each(carry_out(member, table, order))
 
     return record(by, key, decide)
 
@@ -170,7 +170,7 @@ def table_in_play(member: Member, encounter_id: UUID) -> Table:
     return table
 
 
-def _carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
+def carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
     """Resolve the order with the server's dice, or begin a throw with real ones."""
     real_dice.check_not_waiting(member, table, order.command, order.batch)
     if order.typed:

@@ -1,6 +1,7 @@
 """What a rule set says about the board. If it says nothing, figures move as far as they like."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import dist
 from typing import Any, ClassVar, Literal
 
@@ -13,23 +14,27 @@ from rules.board.geometry import (
     Polygon,
     Segment,
     along,
-    inches,
     rounded,
     without_gaps,
 )
 from rules.board.haze import Haze, Smoke, haze_of
 from rules.board.identity import cached_by_identity
+from rules.board.layout import MAN_CLEARANCE
+from rules.board.paths import Path, path_length
+from rules.board.reach import Budget
+from rules.board.routes import Circle
 from rules.board.screen import Screen
-from rules.board.shapes import NOWHERE, interior
+from rules.board.shapes import NOWHERE, Area, interior
 from rules.board.state import LIGHT, RAISED_GROUND, Board, Feature
 from rules.board.vectors import vectors
-from rules.engine.actions import Action, FigureAction
+from rules.engine.actions import Action
 from rules.engine.display import Sign
-from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
+from rules.interface.step import Step
 
 ARMS_LENGTH = 0.3  # between bases that still count as touching
+MAN_RADIUS = 0.5
 
 SightNumber = Literal["dark", "woods", "higher"]
 
@@ -40,7 +45,7 @@ class Way(Struct, frozen=True):
     key: str
     label: str
     measure: str  # the distance against what is allowed
-    command: Action
+    command: Step
     why_not: str = ""
 
 
@@ -61,36 +66,12 @@ class Light(Struct, frozen=True):
     bearer: str = ""  # the figure that carries it
 
 
-class Step(FigureAction, frozen=True, kw_only=True):
-    """The action of moving a figure to a point on the board."""
-
-    key: ClassVar[str] = "step"
-    label: ClassVar[str] = "Move on the board"
-    rule: ClassVar[str] = ""
-    throws: ClassVar[bool] = False
-
-    to: Point
-
-    def resolve(self, play: AnyPlay) -> None:
-        self.arrive(play, "moves")
-
-    def arrive(self, play: AnyPlay, verb: str, length: float | None = None) -> None:
-        """Put the figure down, and tell how far it went unless that would show where in an unrevealed area it was."""
-        actor, board = play[self.actor], play.scene.board
-        assert actor.at
-        assert board
-        if length is None:
-            length = inches(actor.at, self.to)
-        far = "" if board.is_unrevealed(actor.at) else f" {length:g}″"
-        play.tell(f"{{who}} {verb}{far}", who=actor)
-        play.place(actor.id, self.to)
-
-
 class BoardRules:
     """How a game uses the board. A rule set subclasses it and overrides what differs."""
 
     gaits: ClassVar[dict[str, str]] = {}  # ways of moving that can be chosen before a drag
     step: ClassVar[type[Step]] = Step  # the command that a move on the board is logged with
+    jumps: ClassVar[tuple[str, ...]] = ()  # the kinds of line that are crossed with a throw
     wall: ClassVar[str] = "wall"  # the kind of a plain wall, as a map file or the room tool draws it
     door: ClassVar[str] = "door"  # and of a plain door
 
@@ -116,16 +97,42 @@ class BoardRules:
 
     def radius(self, figure: AnyFigure) -> float:
         """Return the radius of a figure's base, in inches."""
-        return 0.5
+        return MAN_RADIUS
 
-    def ways(self, scene: AnyScene, figure: AnyFigure, to: Point, gait: str) -> Sequence[Way]:
-        """Return the ways of moving a figure to a point.
+    def ways(self, scene: AnyScene, figure: AnyFigure, to: Point, gait: str, via: Path = ()) -> Sequence[Way]:
+        """Return the ways of moving a figure to a point, by way of others.
 
         The first is the one asked for, and the others are offered if that will not do.
         """
-        assert figure.at
-        why_not = self.obstruction(scene, figure, to)
-        return [Way("move", "Move", f"{inches(figure.at, to):g}″", Step(actor=figure.id, to=to), why_not)]
+        step = Step(actor=figure.id, to=to, via=via)
+        path = step.path(scene)
+        return [Way("move", "Move", f"{round(path_length(path), 1):g}″", step, self.obstruction(scene, path))]
+
+    def budgets(self, scene: AnyScene, figure: AnyFigure, gait: str) -> Sequence[Budget]:
+        """Return what is left of a figure's allowance for each of `ways`. With none, its reach is not outlined."""
+        return ()
+
+    def clearance(self, scene: AnyScene, figure: AnyFigure) -> float:
+        """Return how far a figure's route keeps from walls. A man passes any door, and a larger base must fit."""
+        radius = self.radius(figure)
+        return radius - 0.01 if radius > MAN_RADIUS else MAN_CLEARANCE
+
+    def grounds(self, board: Board) -> Mapping[str, Area]:
+        """Return by kind the ground that bears on a move."""
+        return {}
+
+    def ground_costs(self, scene: AnyScene, figure: AnyFigure) -> Mapping[str, float]:
+        """Return the kinds of ground that slow a figure, with what an inch of each costs beyond an inch."""
+        return {}
+
+    def jump_toll(self, scene: AnyScene, figure: AnyFigure) -> float:
+        """Return how many inches a figure would sooner walk than cross one of the `jumps`."""
+        return 0
+
+    def dangers(self, scene: AnyScene) -> Sequence[tuple[Circle, Sign | None]]:
+        """Return the places that a route should keep out of, each with the sign by which it is known, if any."""
+        traps = scene.board.of_kind("trap") if scene.board else ()
+        return [(Circle(each.points[0], 1), None) for each in traps if not each.hidden]
 
     def is_broken(self, scene: AnyScene, feature: Feature) -> bool:
         """Return whether a wall or door has been broken through."""
@@ -244,11 +251,12 @@ class BoardRules:
         barrier = self.barrier_between(scene, (start, end), purpose, only_known=only_known)
         return f"behind the {self.word_for(scene, barrier)}" if barrier else ""
 
-    def obstruction(self, scene: AnyScene, figure: AnyFigure, to: Point) -> str:
-        """Return why a figure cannot go straight to a point, or "" if it can."""
-        assert figure.at
-        barrier = self.barrier_between(scene, (figure.at, to))
-        return f"The {self.word_for(scene, barrier)} is in the way." if barrier else ""
+    def obstruction(self, scene: AnyScene, path: Path) -> str:
+        """Return why nobody can walk a path, or "" if no barrier is across it."""
+        for leg in pairwise(path):
+            if barrier := self.barrier_between(scene, leg):
+                return f"The {self.word_for(scene, barrier)} is in the way."
+        return ""
 
     def stands_at(self, board: Board, figure: AnyFigure, line: Feature) -> bool:
         """Return whether a figure is within arm's length of a wall or door."""
@@ -277,6 +285,6 @@ def without_doorways(
     return [piece for each in segments for piece in without_gaps(each, doorways)]
 
 
-def enters_unrevealed_area(board: Board, path: Segment) -> bool:
+def enters_unrevealed_area(board: Board, path: Path) -> bool:
     """Return whether any part of a path lies in an unrevealed area."""
     return board.unrevealed is not NOWHERE and bool(shapely.LineString(path).intersects(interior(board.unrevealed)))

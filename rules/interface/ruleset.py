@@ -3,7 +3,7 @@
 Whatever has a default can be left out until the game needs it.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,10 +20,12 @@ from rules.interface import defaults
 from rules.interface.board import BoardRules
 from rules.interface.calendar import THIRTEEN_MOONS, Calendar, Downtime
 from rules.interface.cards import Advice, FieldNote, Followed, Guide, ReadCard, ReadyMade, Reports
+from rules.interface.deeds import Deed
 from rules.interface.market import Trade
 from rules.interface.money import write
 from rules.interface.reference import Article, HouseForm
 from rules.interface.tactics import Tactics
+from rules.interface.walker import Walker
 
 Book = Any  # the rule set's own tables, as one campaign plays them
 Card = Any
@@ -109,6 +111,9 @@ class PlayRules:
     # Whether a figure has yet to use its turn, where that is not simply something that is due.
     unspent: Callable[[AnyScene, AnyFigure], bool] = lambda scene, figure: False
     die: Callable[[int], Die] = lambda sides: Die(sides, 1)  # how its dice of so many sides are numbered
+
+    # On a board, what a figure could do about each of some foes: for each foe in turn, the likeliest first.
+    deeds: Callable[[Walker, Sequence[AnyFigure]], Iterable[Deed]] = lambda walker, foes: ()
 
     # Figures that come and go.
     roll_for_copy: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # what differs between a type's copies

@@ -33,11 +33,13 @@ from rules.morval.market.trade import TRADE
 from rules.morval.measuring.terrain import without_private_names
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
+from rules.morval.nerve.monsters import with_terror_owed
 from rules.morval.reference.articles import articles
 from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
 from rules.morval.state.nerve import SideState
 from rules.morval.state.status import Ground, Stance, Status
+from rules.morval.tactics.deeds import deeds
 from rules.morval.tactics.tactics import TACTICS
 from rules.morval.terms import Figure, Scene, numbered_die
 from rules.morval.unnoticed import mark_secret_effects, mark_unexplained_spells
@@ -107,7 +109,8 @@ MORVAL = RuleSet(
         dues=dues,
         unspent=has_move_unspent,
         die=numbered_die,
-        mend=lambda scene: without_private_names(engagement.mend_engagements(scene)),
+        deeds=deeds,
+        mend=lambda scene: with_terror_owed(without_private_names(engagement.mend_engagements(scene))),
         withdrawn=engagement.without_melee,
         unexplained=mark_unexplained_spells,
         kept_secret=mark_secret_effects,

@@ -22,6 +22,7 @@ from rules.mythus.clock.actions import EndCT, Finish, PassCTs, PassTime
 from rules.mythus.dues import dues
 from rules.mythus.fight.acting import Act, Break, Release
 from rules.mythus.fight.board import BOARD
+from rules.mythus.fight.deeds import deeds
 from rules.mythus.fight.lighting import TendLight
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
 from rules.mythus.fight.readiness import Defend, Equip
@@ -98,6 +99,7 @@ MYTHUS = RuleSet(
         end_move=EndCT,
         finish=Finish,
         dues=dues,
+        deeds=deeds,
         roll_for_copy=roll_for_copy,
         mend=mend,
         withdrawn=withdrawn,

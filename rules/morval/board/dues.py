@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.board.geometry import circle, rounded
 from rules.engine.actions import Choice, Due
-from rules.morval.board.passing import circumstances_at_trap, first_within, has_met_trap
+from rules.morval.board.passing import circumstances_at_trap, comes_within, has_met_trap
 from rules.morval.chapter import Chapter, DueOrder
 from rules.morval.figure.condition import is_helpless
 from rules.morval.figure.engagement import is_out_of_the_fight
@@ -128,7 +128,7 @@ def traps_due(scene: Scene) -> Iterator[Due]:
         if SpotTrap.why_not(scene, figure) or not any(scene.are_friendly(side, figure.side) for side in theirs):
             continue
         for trap in traps:
-            is_near = first_within(scene, (figure.at, figure.at), trap.points[0], near)
+            is_near = comes_within(scene, (figure.at, figure.at), trap.points[0], near)
             if f"trap:{trap.id}" not in figure.stance.marks and (is_near or has_met_trap(figure, trap.id)):
                 earlier = owed_throw(figure, "trap", trap.id)
                 care, *others = earlier.circumstances if earlier else circumstances_at_trap(scene, figure, trap.id)
@@ -179,7 +179,7 @@ def drift_clouds(play: Play) -> None:
         for figure in _figures_on_board(scene):
             assert figure.at
             edge = area.across / 2 + TERRAIN.radius(figure)
-            is_passed = area.id in gas and first_within(scene, (area.at, to), figure.at, edge)
+            is_passed = area.id in gas and comes_within(scene, (area.at, to), figure.at, edge)
             if is_passed and not _is_in_cloud(scene, figure, area):
                 owe_throw(play, figure.id, OwedThrow("gas", area.id))
     play.set_ground(areas=tuple(areas))

@@ -1,18 +1,20 @@
-"""A move made on the board: in as many straight legs as the move's allowance covers."""
+"""A move made on the board: as far as the move's allowance covers, over the ground that it crosses."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import dist
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from rules.board.geometry import Point, Segment, crossing, lies_along, rounded, towards
+from rules.board.paths import Path
 from rules.board.state import Board
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
 from rules.engine.resolve import check
-from rules.interface.board import Step
-from rules.morval.board.passing import approaches_a_foe, note_what_is_passed, stop_for_terror
+from rules.interface.board import BoardRules
+from rules.interface.walk import Halt, Walk
+from rules.morval.board.passing import approaches_a_foe, note_what_is_passed, terrors_met
 from rules.morval.figure.condition import conditions
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.mount import why_mount_cannot_move
@@ -24,15 +26,17 @@ from rules.morval.movement.pace import allowance_over, bring_along, length_of, s
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
+ADVANCING = Needs(("advance",))
 STRAIGHT = 0.1  # inches by which two legs may bend and still be one line
 
 
-class Go(Step, frozen=True, kw_only=True):
-    """Move a figure along one straight leg on the board."""
+class Go(Walk, frozen=True, kw_only=True):
+    """Move a figure along a path on the board. A move can be made of several."""
 
     rule: ClassVar[str] = "movement"
     gate: ClassVar[Gate] = GATE
     requires: ClassVar[Needs] = MOVING
+    terrain: ClassVar[BoardRules] = TERRAIN
 
     gait: Gait = "walk"
 
@@ -42,12 +46,18 @@ class Go(Step, frozen=True, kw_only=True):
 
     def also_requires(self, scene: Scene) -> Needs | None:
         actor = scene[self.actor]
-        return Needs(("advance",)) if approaches_a_foe(scene, actor, _path(scene, actor, self.to)[1]) else None
+        is_held_back = GATE.why_not(ADVANCING, scene, actor)
+        return ADVANCING if is_held_back and approaches_a_foe(scene, actor, self.path(scene)) else None
 
     def covered(self, scene: Scene) -> Counter[str]:
-        """Measure the ground under this leg and the move's earlier ones."""
-        board, path = _path(scene, scene[self.actor], self.to)
-        return ground_covered(board, path) + Counter(dict(scene[self.actor].stance.covered))
+        """Measure the ground under this path and the move's earlier ones."""
+        path = self.path(scene)
+        assert scene.board
+        return ground_covered(scene.board, path) + Counter(dict(scene[self.actor].stance.covered))
+
+    def is_too_far(self, scene: Scene) -> bool:
+        covered = self.covered(scene)
+        return length_of(covered) > round(allowance_over(scene, scene[self.actor], self.gait, covered).inches, 1)
 
     def length(self, scene: Scene) -> float:
         return length_of(self.covered(scene))
@@ -56,7 +66,7 @@ class Go(Step, frozen=True, kw_only=True):
         return allowance_over(scene, scene[self.actor], self.gait, self.covered(scene))
 
     def hindrance(self, scene: Scene) -> str:
-        """Say why this leg cannot be made, if it cannot."""
+        """Say why this move cannot be made, if it cannot."""
         actor = scene[self.actor]
         try:
             check(self, scene)
@@ -69,69 +79,79 @@ class Go(Step, frozen=True, kw_only=True):
         taken = gait_taken(actor)
         if taken not in (None, self.gait) and (taken, self.gait) != ("walk", "run") and not is_fleeing(actor):
             return f"{actor.name} already {GAITS[taken or 'walk'][1]} in this move."
-        if reason := TERRAIN.obstruction(scene, actor, self.to):
+        if reason := TERRAIN.obstruction(scene, self.path(scene)):
             return reason
         if scene.board and any(scene.board.find(each) for each, _ in actor.stance.crossings):
             return f"{actor.name} must first throw for the obstacle."
-        if FAILED_JUMP_MARK in actor.stance.move_marks and _crossings(*_path(scene, actor, self.to)):
+        if FAILED_JUMP_MARK in actor.stance.move_marks and _until_obstacle(scene, self.path(scene)):
             return f"{actor.name} has failed at an obstacle, and may try again next move."
-        allowed = self.allowance(scene)
-        return f"Too far: {actor.name} may go {allowed}." if self.length(scene) > round(allowed.inches, 1) else ""
+        return f"Too far: {actor.name} may go {self.allowance(scene)}." if self.is_too_far(scene) else ""
 
-    def resolve(self, play: Play) -> None:
-        """Make the leg. A figure stops where it first comes near a terror, and keeps the rest of its allowance."""
-        scene, actor = play.scene, play[self.actor]
-        if reason := self.hindrance(scene):
-            raise Refusal(reason)
-        if stop := stop_for_terror(scene, actor, _path(scene, actor, self.to)[1]):
-            place, terror = stop
-            replace(self, to=place)._go(play)
-            play.say("{who} stops at the sight of {terror}", who=actor, terror=terror)
-        else:
-            self._go(play)
+    @classmethod
+    def companions(cls, scene: Scene, figure: Figure) -> Sequence[str]:
+        steed = steed_of(scene, figure)
+        return [steed.id] if steed else []
 
-    def _go(self, play: Play) -> None:
-        """Move the figure and its steed, and note what the path calls for."""
-        scene, actor = play.scene, play[self.actor]
-        steed = steed_of(scene, actor)
-        board, path = _path(scene, actor, self.to)
+    def halts(self, scene: Scene) -> Iterator[Halt]:
+        """Also stop where the figure first comes near a terror, and at the end of a leg that crosses an obstacle."""
+        actor, path = scene[self.actor], self.path(scene)
+        for terror, walked in terrors_met(scene, actor, path):
+            if len(walked) > 1:
+                yield Halt(walked, "{who} stops at the sight of {other}", terror)
+        yield from super().halts(scene)
+        if "levitating" not in conditions(actor) and _until_obstacle(scene, path) not in ((), path):
+            yield Halt(_until_obstacle(scene, path), "{who} stops, to throw for the obstacle")
+
+    def note_what_is_passed(self, play: Play) -> None:
+        actor, path = play[self.actor], self.path(play.scene)
+        for mover in filter(None, (actor, steed_of(play.scene, actor))):
+            take_gait(play, mover.id, self.gait)  # which is the care that it takes at a trap
+            note_what_is_passed(play, mover.id, path)
+
+    def walk(self, play: Play) -> None:
+        """Move the figure and its steed."""
+        scene, actor, path = play.scene, play[self.actor], self.path(play.scene)
+        steed, board = steed_of(scene, actor), scene.board
+        assert board
         length, allowed, covered = self.length(scene), self.allowance(scene), self.covered(scene)
         for mover in filter(None, (actor, steed)):
             take_gait(play, mover.id, self.gait)
             play.set_stance(mover.id, covered=tuple(sorted(covered.items())))
         travel(play, actor, steed, running=self.gait == "run")
-        play.set_stance(actor.id, crossings=() if "levitating" in conditions(actor) else _crossings(board, path))
-        play.set_stance(actor.id, straight_run=_straight_run(actor, path) if self.gait == "run" else None)
-        for mover in filter(None, (actor, steed)):
-            note_what_is_passed(play, mover.id, path)
+        crossings = () if "levitating" in conditions(actor) else _crossings(board, path)
+        straight = _straight_run(actor, path) if self.gait == "run" else None
+        play.set_stance(actor.id, crossings=crossings, straight_run=straight)
         self.arrive(play, GAITS[self.gait][1].removesuffix(", searching"), length_of(ground_covered(board, path)))
-        bring_along(play, steed, *path)
+        bring_along(play, steed, path)
         cards = [actor.id, steed.id] if steed else [actor.id]
         play.say("{who} has gone {gone}″ of {inches}", who=actor, gone=f"{length:g}", inches=allowed, gives_away=cards)
 
 
-def _path(scene: Scene, figure: Figure, to: Point) -> tuple[Board, Segment]:
-    """Return the board, and the line from the figure to the point. Refuse a figure that is not on the board."""
-    if not (scene.board and figure.at):
-        raise Refusal(f"{figure.name} is not on the board.")
-    return scene.board, (figure.at, to)
+def _straight_run(figure: Figure, path: Path) -> Segment | None:
+    """Return the path's last leg, joined to all the legs run before it that make one straight line with it."""
+    straight = figure.stance.straight_run
+    for leg in pairwise(path):
+        goes_on = straight and straight[1] == leg[0] and lies_along(leg, (straight[0], leg[1]), STRAIGHT)
+        straight = (straight[0], leg[1]) if straight and goes_on else leg
+    return straight
 
 
-def _straight_run(figure: Figure, leg: Segment) -> Segment:
-    """Return the leg, joined to the run before it if the two make one straight line."""
-    earlier = figure.stance.straight_run
-    if earlier and earlier[1] == leg[0] and lies_along(leg, (earlier[0], leg[1]), STRAIGHT):
-        return earlier[0], leg[1]
-    return leg
+def _until_obstacle(scene: Scene, path: Path) -> Path:
+    """Return the path to the end of the first leg that crosses an obstacle, or () if none does."""
+    assert scene.board
+    return next((path[:end] for end in range(2, len(path) + 1) if _crossings(scene.board, path[end - 2 : end])), ())
 
 
-def _crossings(board: Board, path: Segment) -> tuple[tuple[str, Point], ...]:
+def _crossings(board: Board, path: Path) -> tuple[tuple[str, Point], ...]:
     """Return the obstacles on the way, nearest first, each with the place from which it is tried."""
     found = []
-    for feature in board.features:
-        if feature.kind not in ("high", "wide"):
-            continue
-        for segment in board.known(feature):
-            if share := crossing(path, segment):
-                found.append((share * dist(*path), feature.id))
-    return tuple((feature_id, rounded(towards(*path, max(gap - RUN_UP, 0)))) for gap, feature_id in sorted(found))
+    for leg in pairwise(path):
+        gaps = [
+            (share * dist(*leg), feature.id)
+            for kind in TERRAIN.jumps
+            for feature in board.of_kind(kind)
+            for segment in board.known(feature)
+            if (share := crossing(leg, segment))
+        ]
+        found += [(feature_id, rounded(towards(*leg, max(gap - RUN_UP, 0)))) for gap, feature_id in sorted(gaps)]
+    return tuple(found)

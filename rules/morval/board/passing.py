@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import ceil, dist
+from itertools import pairwise
+from math import dist
 
-from rules.board.geometry import Point, Segment, along, inches, nearest, rounded
+from rules.board.geometry import Point, inches, nearest
+from rules.board.paths import Path, walks_along
 from rules.interface.sight import sight_of
 from rules.morval.figure.condition import is_helpless
 from rules.morval.figure.effort import mark_move
@@ -22,42 +24,38 @@ STEP = 0.1  # inches between the places on a path that are looked at, as a ruler
 SLACK = 0.05  # what a ruler cannot tell
 
 
-def first_within(scene: Scene, path: Segment, point: Point, limit: float) -> Point | None:
-    """Return the first place on the path so near the point, with no wall between."""
-    return next(_places_within(scene, path, point, limit), None)
+def comes_within(scene: Scene, path: Path, point: Point, limit: float) -> bool:
+    """Whether the path comes so near the point, with no wall between."""
+    return any(_walks_within(scene, path, point, limit))
 
 
-def _places_within(scene: Scene, path: Segment, point: Point, limit: float) -> Iterator[Point]:
-    if inches(nearest(path, point), point) > limit:
+def _walks_within(scene: Scene, path: Path, point: Point, limit: float) -> Iterator[Path]:
+    """Yield each beginning of the path that ends so near the point, with no wall between."""
+    if all(inches(nearest(leg, point), point) > limit for leg in pairwise(path)):
         return
-    steps = max(ceil(round(dist(*path) / STEP, 6)), 1)
-    for step in range(steps + 1):
-        place = rounded(along(*path, step / steps))
-        if inches(place, point) <= limit and not walled_off(scene, place, point):
-            yield place
+    for walked in walks_along(path, STEP):
+        if inches(walked[-1], point) <= limit and not walled_off(scene, walked[-1], point):
+            yield walked
 
 
-def _first_seeing(scene: Scene, mover: Figure, path: Segment, other: Figure, limit: float) -> Point | None:
-    """Return the first place on the mover's path so near another figure, from which it sees that figure."""
+def _until_seeing(scene: Scene, mover: Figure, path: Path, other: Figure, limit: float) -> Path | None:
+    """Return the mover's path as far as the first place so near another figure, from which it sees that figure."""
     assert other.at
-    steps = sight_of(TERRAIN, scene).along(mover, _places_within(scene, path, other.at, limit))
-    return next((moved.at for vision, moved in steps if vision.sees(moved, other)), None)
+    for walked in _walks_within(scene, path, other.at, limit):
+        vision, moved = next(sight_of(TERRAIN, scene).along(mover, [walked[-1]]))
+        if vision.sees(moved, other):
+            return walked
+    return None
 
 
-def _is_seen_passing(scene: Scene, mover: Figure, path: Segment, watcher: Figure, limit: float) -> bool:
+def _is_seen_passing(scene: Scene, mover: Figure, path: Path, watcher: Figure, limit: float) -> bool:
     """Whether a watcher sees the mover at some place on its path that is so near."""
     assert watcher.at
-    steps = sight_of(TERRAIN, scene).along(mover, _places_within(scene, path, watcher.at, limit))
+    steps = sight_of(TERRAIN, scene).along(mover, (each[-1] for each in _walks_within(scene, path, watcher.at, limit)))
     return any(vision.sees(watcher, moved) for vision, moved in steps)
 
 
-def stop_for_terror(scene: Scene, figure: Figure, path: Segment) -> tuple[Point, Figure] | None:
-    """Return where the path first brings the figure near a terror that it has yet to face, and that terror."""
-    stops = [(place, source) for source, place in _terrors_met(scene, figure, path) if place != path[0]]
-    return min(stops, key=lambda each: dist(path[0], each[0]), default=None)
-
-
-def approaches_a_foe(scene: Scene, figure: Figure, path: Segment) -> bool:
+def approaches_a_foe(scene: Scene, figure: Figure, path: Path) -> bool:
     """Whether the path takes the figure nearer to a foe in view than the nearest one is now."""
     foes = [
         other.at
@@ -66,7 +64,7 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Segment) -> bool:
         and scene.are_foes(figure.side, other.side)
         and not (other.hidden or is_out_of_the_fight(scene, other))
     ]
-    passed = [(nearest(path, each), each) for each in foes]
+    passed = [(nearest(leg, each), each) for leg in pairwise(path) for each in foes]
     # A wall in an unrevealed area does not count for a player, whose refusal would tell of it.
     is_walled_off = partial(walled_off, scene, purpose="movement", only_known=figure.played)
     gaps = [dist(place, foe) for place, foe in passed if not is_walled_off(place, foe)]
@@ -76,10 +74,10 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Segment) -> bool:
     return any(gap < present - SLACK for gap in gaps)
 
 
-def note_what_is_passed(play: Play, figure_id: str, path: Segment) -> None:
+def note_what_is_passed(play: Play, figure_id: str, path: Path) -> None:
     """Note the throws that the path calls for, of the figure and of those that it comes near."""
     scene, figure = play.scene, play[figure_id]
-    for source, _ in _terrors_met(scene, figure, path):
+    for source, _ in terrors_met(scene, figure, path):
         owe_throw(play, figure_id, OwedThrow("terror", source.id))
     if figure.card.terror > 0 and not figure.hidden:
         _frighten(play, figure, path)
@@ -88,7 +86,7 @@ def note_what_is_passed(play: Play, figure_id: str, path: Segment) -> None:
         assert cloud.area
         if cloud.area.at and f"gas:{cloud.key}" not in figure.stance.move_marks:
             edge = cloud.area.across / 2 + TERRAIN.radius(figure) - SLACK
-            if first_within(scene, path, cloud.area.at, edge):
+            if comes_within(scene, path, cloud.area.at, edge):
                 owe_throw(play, figure_id, OwedThrow("gas", cloud.key))
     for beast in scene.figures.values():
         is_wild = beast.card.neuserk > 0 and scene.are_foes(beast.side, figure.side)
@@ -96,13 +94,13 @@ def note_what_is_passed(play: Play, figure_id: str, path: Segment) -> None:
             mark_move(play, figure_id, f"neuserk:{beast.id}")
 
 
-def _rouses(scene: Scene, figure: Figure, path: Segment, beast: Figure) -> bool:
+def _rouses(scene: Scene, figure: Figure, path: Path, beast: Figure) -> bool:
     """Whether a path comes within a beast's Neuserk. On a board with sight, the beast must see it too."""
     if not (scene.board and beast.at):
         return False
     if scene.board.sight:
         return _is_seen_passing(scene, figure, path, beast, beast.card.neuserk)
-    return first_within(scene, path, beast.at, beast.card.neuserk) is not None
+    return comes_within(scene, path, beast.at, beast.card.neuserk)
 
 
 def circumstances_at_trap(scene: Scene, figure: Figure, trap_id: str) -> tuple[str, ...]:
@@ -121,19 +119,19 @@ def has_met_trap(figure: Figure, trap_id: str) -> bool:
     return f"trap:{trap_id}" in marks or f"passed:{trap_id}" in marks or bool(owed_throw(figure, "trap", trap_id))
 
 
-def _terrors_met(scene: Scene, figure: Figure, path: Segment) -> list[tuple[Figure, Point]]:
-    """Return each unfaced source of terror that the path comes near, with the place where it first does."""
+def terrors_met(scene: Scene, figure: Figure, path: Path) -> list[tuple[Figure, Path]]:
+    """Return each unfaced source of terror that the path comes near, with the path as far as it first does."""
     limit = scene.rules.number("fear", "inches")
     met = []
     for source in sources_of_terror(scene):
         if not source.at or source.hidden or not has_yet_to_face(scene, figure, source):
             continue
-        if place := _first_seeing(scene, figure, path, source, limit):
-            met.append((source, place))
+        if walked := _until_seeing(scene, figure, path, source, limit):
+            met.append((source, walked))
     return met
 
 
-def _frighten(play: Play, source: Figure, path: Segment) -> None:
+def _frighten(play: Play, source: Figure, path: Path) -> None:
     """Note a test as owed by everyone whom a source of terror passes near."""
     scene, limit = play.scene, play.rules.number("fear", "inches")
     for figure in list(scene.figures.values()):
@@ -145,11 +143,11 @@ def _frighten(play: Play, source: Figure, path: Segment) -> None:
             owe_throw(play, figure.id, OwedThrow("terror", source.id))
 
 
-def _note_traps(play: Play, figure: Figure, path: Segment) -> None:
+def _note_traps(play: Play, figure: Figure, path: Path) -> None:
     """Note a throw as owed for each hidden trap that the path comes near for the first time."""
     scene, limit = play.scene, play.rules.number("board", "traps")
     assert scene.board
     for trap in scene.board.of_kind("trap"):
         is_new = trap.hidden and not has_met_trap(figure, trap.id)
-        if is_new and not is_helpless(figure, play.rules) and first_within(scene, path, trap.points[0], limit):
+        if is_new and not is_helpless(figure, play.rules) and comes_within(scene, path, trap.points[0], limit):
             owe_throw(play, figure.id, OwedThrow("trap", trap.id, circumstances_at_trap(scene, figure, trap.id)))

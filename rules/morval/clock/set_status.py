@@ -18,6 +18,7 @@ from rules.morval.figure.effects import CLOCK, state_of
 from rules.morval.figure.fatigue import fatigue_words
 from rules.morval.figure.harm import HARMS
 from rules.morval.magic.repertoire import mpu_left
+from rules.morval.nerve.monsters import waived_mark
 from rules.morval.nerve.results import STATE_AFTER, STATES, morale_from, set_morale
 from rules.morval.nerve.terror import FEARS, set_fear
 from rules.morval.rulebook import Rulebook
@@ -225,7 +226,8 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         """Set what the figure has done in this move."""
         stance = figure.stance
         if self.waive_throws:
-            play.set_stance(figure.id, owed=(), crossings=())
+            waived = (waived_mark(each.what) for each in stance.owed if each.kind == "terror")
+            play.set_stance(figure.id, owed=(), crossings=(), marks=(*play[figure.id].stance.marks, *waived))
             play.say("{who}: owes no throw for the path so far", who=figure, unnoticed=True)
         if self.acted not in (None, bool(stance.acted)):
             play.set_stance(figure.id, acted="acted" if self.acted else "")

@@ -154,7 +154,7 @@ class Jump(FigureAction, frozen=True, kw_only=True):
             clear_owed_throw(play, actor.id, "jump")
         if reached < leg:
             place = rounded(towards(near_side, end, reached))
-            bring_along(play, steed_of(scene, actor), end, place)
+            bring_along(play, steed_of(scene, actor), (end, place))
             play.place(actor.id, place)
 
 

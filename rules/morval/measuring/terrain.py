@@ -1,13 +1,17 @@
 """What can be drawn on a Morval board, and what it is to the rules."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import dist, floor
 
 from msgspec.structs import replace
 
-from rules.board.geometry import HAIR, Point, Segment, along, contains, stretches
+from rules.board.geometry import HAIR, Point, along, contains, stretches
 from rules.board.haze import Smoke
+from rules.board.identity import cached_by_identity
+from rules.board.paths import Path
+from rules.board.shapes import NOWHERE, Area, polygons_of
 from rules.board.state import SIGHT_AREAS, Board, Feature
 from rules.engine.fields import Number, Pick, Toggle, options
 from rules.interface.board import BoardRules, SightNumber
@@ -44,6 +48,7 @@ class Terrain(BoardRules):
     """The kinds of thing that can be drawn, the size of a figure's base, and what blocks sight."""
 
     wall = "inner_wall"
+    jumps = tuple(each.key for each in JUMPS)
 
     def kinds(self, rules: Rulebook) -> Sequence[FeatureKind]:
         hiding = Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
@@ -162,11 +167,28 @@ def ground_at(board: Board, point: Point) -> str:
     return next((each.kind for each in areas if contains(each.points, point)), "good")
 
 
-def ground_covered(board: Board, path: Segment) -> Counter[str]:
+@cached_by_identity(16)
+def grounds_of(board: Board) -> Mapping[str, Area]:
+    """Return where each kind of ground counts, as `ground_at` finds it, and where the slopes are."""
+    found: dict[str, Area] = {}
+    for each in board.areas:
+        if each.kind in SIGHT_AREAS:
+            continue
+        if each.kind != "slope":
+            found = {
+                kind: area if kind == "slope" else polygons_of(area.difference(each.area))
+                for kind, area in found.items()
+            }
+        found[each.kind] = polygons_of(found.get(each.kind, NOWHERE).union(each.area))
+    return found
+
+
+def ground_covered(board: Board, path: Path) -> Counter[str]:
     """Measure a path in hundredths of an inch by kind of ground. Those on a slope count under "slope" too."""
     areas = [each for each in board.areas if each.kind not in SIGHT_AREAS]
     covered: Counter[str] = Counter()
-    for stretch in stretches(path, (each.points for each in areas)):
+    outlines = [each.points for each in areas]
+    for stretch in (piece for leg in pairwise(path) for piece in stretches(leg, outlines)):
         middle, length = along(*stretch, 0.5), floor(dist(*stretch) * 100 + HAIR)
         covered[ground_at(board, middle)] += length
         if any(each.kind == "slope" and contains(each.points, middle) for each in areas):

@@ -104,14 +104,18 @@ def _limit(inches: Fraction, most: int, why: str, working: list[str]) -> Fractio
     return min(inches, Fraction(most))
 
 
+def wading_tolls(rules: Rulebook) -> dict[str, Fraction]:
+    """Return what each inch of deep water, and of a ford, takes off a move."""
+    return {row: Fraction(max(-rules.number("movement", row), 0), per) for row, per in (("deep", 1), ("ford", 2))}
+
+
 def _wade(inches: Fraction, going: Going, rules: Rulebook, working: list[str]) -> Fraction:
     """Take off what fords and marshes cost.
 
     Only the water that the move reaches is paid for, so a wide ford slows a figure and never stops it.
     """
-    left = inches
-    for row, label, width, per in (("deep", "deep wading", going.deep, 1), ("ford", "ford", going.ford, 2)):
-        toll = Fraction(max(-rules.number("movement", row), 0), per)
+    left, tolls = inches, wading_tolls(rules)
+    for label, width, toll in (("deep wading", going.deep, tolls["deep"]), ("ford", going.ford, tolls["ford"])):
         waded = min(Fraction(round(width * 100), 100), left / (1 + toll))
         if waded > 0 and toll:
             left -= waded * (1 + toll)

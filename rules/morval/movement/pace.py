@@ -1,12 +1,15 @@
 """How far a figure has come on the board in this move, how far it may, and the steed that comes with it."""
 
 from collections import Counter
+from itertools import chain
+from math import dist
 
-from rules.board.geometry import Point, rounded
+from rules.board.geometry import rounded
+from rules.board.paths import Path, split, walks_along
 from rules.morval.figure.condition import conditions
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.mount import steeds
-from rules.morval.measuring.distances import in_contact
+from rules.morval.measuring.distances import in_contact, walled_off
 from rules.morval.movement.allowance import Allowance, Gait, Going, allowance, inches_thrown
 from rules.morval.terms import Figure, Play, Scene
 
@@ -39,8 +42,12 @@ def steed_of(scene: Scene, rider: Figure) -> Figure | None:
     return None
 
 
-def bring_along(play: Play, steed: Figure | None, start: Point, end: Point) -> None:
-    """Move the steed as far as its rider has gone, and in the same direction."""
-    if steed and steed.at and play.scene.board:
-        beside = steed.at[0] + end[0] - start[0], steed.at[1] + end[1] - start[1]
-        play.place(steed.id, rounded(play.scene.board.clamp(beside)))
+def bring_along(play: Play, steed: Figure | None, path: Path) -> None:
+    """Keep the steed beside a rider who has taken this path. Where a wall is in the way, it goes behind the rider."""
+    if not (steed and steed.at and play.scene.board):
+        return
+    (start, end), scene = (path[0], path[-1]), play.scene
+    place = rounded(play.scene.board.clamp((steed.at[0] + end[0] - start[0], steed.at[1] + end[1] - start[1])))
+    behind = (each[-1] for each in reversed(list(walks_along(split(path[::-1], dist(steed.at, start))[0], 0.2))))
+    places = (each for each in chain([place], behind) if not walled_off(scene, end, each, "movement"))
+    play.place(steed.id, next(places, end), path[1:-1])

@@ -19,6 +19,7 @@ from rules.morval.measuring.distances import inches_between, is_beyond, sees, wa
 from rules.morval.melee.actions import Fight
 from rules.morval.nerve.terror import face_terror
 from rules.morval.nerve.words import name_slots
+from rules.morval.state.status import OwedThrow
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
 
@@ -139,6 +140,29 @@ def _untested_figures(scene: Scene, source: Figure | None) -> list[Figure]:
         if has_yet_to_face(scene, figure, source)
         if owed_throw(figure, "terror", source.id) or _sees_it_near(scene, figure, source)
     ]
+
+
+def with_terror_owed(scene: Scene) -> Scene:
+    """Return the scene with a test owed by each figure that stands near a terror in view, however it came there."""
+    if not (scene.board and scene.in_encounter):
+        return scene
+    for source in sources_of_terror(scene):
+        if source.hidden or not source.at:
+            continue
+        for figure in _untested_figures(scene, source):
+            if (
+                figure.at
+                and not owed_throw(figure, "terror", source.id)
+                and waived_mark(source.id) not in figure.stance.marks
+            ):
+                stance = replace(figure.stance, owed=(*figure.stance.owed, OwedThrow("terror", source.id)))
+                scene = replace(scene, figures=scene.figures | {figure.id: replace(figure, stance=stance)})
+    return scene
+
+
+def waived_mark(source_id: str) -> str:
+    """Return the mark of a figure that the referee has let go on, with its test against this source not yet made."""
+    return f"waived:{source_id}"
 
 
 def _sees_it_near(scene: Scene, figure: Figure, source: Figure) -> bool:

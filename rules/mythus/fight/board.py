@@ -3,41 +3,42 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from rules.board.geometry import Point, inches
+from rules.board.geometry import Point
+from rules.board.paths import Path, path_length
+from rules.board.reach import Budget
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
-from rules.interface.board import Step, Way
+from rules.interface.board import BoardRules, Way
+from rules.interface.walk import Walk
 from rules.mythus.figure.condition import conditions, pace
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import Terrain
 from rules.mythus.state.status import Figure, Play, Scene
-from rules.refusal import Refusal
 
 
-class Stride(Step, frozen=True, kw_only=True):
-    """One straight leg of a CT's movement. It costs no attack."""
+class Stride(Walk, frozen=True, kw_only=True):
+    """Some or all of a CT's movement. It costs no attack."""
 
     rule: ClassVar[str] = "time"
     gate: ClassVar[Gate] = GATE
     requires: ClassVar[Needs] = Needs(("move",))
+    terrain: ClassVar[BoardRules] = Terrain()
 
     def length(self, scene: Scene) -> float:
-        """Return the yards covered in this CT, with this leg."""
-        actor = scene[self.actor]
-        assert actor.at
-        return round(actor.stance.moved + inches(actor.at, self.to), 1)
+        """Return the yards covered in this CT, with this path."""
+        return round(scene[self.actor].stance.moved + round(path_length(self.path(scene)), 1), 1)
+
+    def is_too_far(self, scene: Scene) -> bool:
+        return self.length(scene) > pace(scene[self.actor], scene.rules)
 
     def hindrance(self, scene: Scene) -> str:
-        """Return why this leg cannot be walked: the figure's state, anything along the way, or the distance."""
+        """Return why this path cannot be walked: the figure's state, anything along the way, or the distance."""
         actor = scene[self.actor]
-        if reason := self.why_not(scene, actor) or BOARD.obstruction(scene, actor, self.to):
+        if reason := self.why_not(scene, actor) or BOARD.obstruction(scene, self.path(scene)):
             return reason
-        most = pace(actor, scene.rules)
-        return f"Too far: {actor.name} may go {most:g}″ in a CT." if self.length(scene) > most else ""
+        return f"Too far: {actor.name} may go {pace(actor, scene.rules):g}″ in a CT." if self.is_too_far(scene) else ""
 
-    def resolve(self, play: Play) -> None:
-        if reason := self.hindrance(play.scene):
-            raise Refusal(reason)
+    def walk(self, play: Play) -> None:
         play.set_stance(self.actor, moved=self.length(play.scene))
         self.arrive(play, "moves")
 
@@ -51,10 +52,15 @@ class MythusBoard(Terrain):
     def can_see(self, scene: Scene, figure: Figure) -> bool:
         return not GATE.forbidden(figure, scene.rules, "see")
 
-    def ways(self, scene: Scene, figure: Figure, to: Point, gait: str) -> Sequence[Way]:
-        stride = Stride(actor=figure.id, to=to)
+    def ways(self, scene: Scene, figure: Figure, to: Point, gait: str, via: Path = ()) -> Sequence[Way]:
+        stride = Stride(actor=figure.id, to=to, via=via)
         measure = f"{stride.length(scene):g}″ of {pace(figure, scene.rules):g}″"
         return [Way("move", "Move", measure, stride, stride.hindrance(scene))]
+
+    def budgets(self, scene: Scene, figure: Figure, gait: str) -> Sequence[Budget]:
+        if Stride.why_not(scene, figure):
+            return ()
+        return [Budget("walk", "Move", max(pace(figure, scene.rules) - figure.stance.moved, 0))]
 
 
 BOARD = MythusBoard()

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import atan2, ceil, cos, dist, sin, tau
+from math import atan2, ceil, cos, sin, tau
 
+import numpy as np
 from msgspec.structs import replace
 
-from rules.board.geometry import Point, inches, rounded, towards
+from rules.board.geometry import Point, inches, rounded
+from rules.board.layout import Layout
+from rules.board.paths import split
+from rules.board.routes import Going, find_route
 from rules.engine.needs import Aim, Reach
 from rules.interface.board import enters_unrevealed_area
+from rules.interface.crowd import Crowd
 from rules.mythus.fight.board import BOARD, Stride
 from rules.mythus.figure.condition import pace
 from rules.mythus.figure.gate import BASES, GATE
@@ -81,18 +86,22 @@ def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
     if BOARD.barrier_between(scene, (here, there), only_known=actor.played):
         return None
     # Stepping round a figure that players cannot see would betray it.
-    taken = [
-        figure.at for figure in scene.figures.values() if figure.at and figure.id != actor.id and not figure.hidden
-    ]
+    in_view = {key: each for key, each in scene.figures.items() if actor.may_heed(each)}
+    taken = [each.at for each in in_view.values() if each.at and each.id != actor.id]
+    circles = Crowd(BOARD, Stride, replace(scene, figures=in_view), actor).circles
+    open_ground = Layout((0, 0, board.width, board.height), np.zeros(0))
     for short_by, place in product(range(ceil(left)), _places_around(there, here)):
-        stride = Stride(actor=actor.id, to=rounded(towards(here, place, min(left - short_by, dist(here, place)))))
-        free = board.clamp(place) == place and all(inches(stride.to, each) >= BASES for each in taken)
+        if board.clamp(place) != place or not (route := find_route(open_ground, here, place, Going(circles=circles))):
+            continue
+        path = split(route.path, left - short_by)[0]
+        stride = Stride(actor=actor.id, to=path[-1], via=path[1:-1])
+        free = all(inches(stride.to, each) >= BASES for each in taken)
         if (
             free
             and inches(here, stride.to) > 0
             and not BOARD.barrier_between(scene, (place, there), only_known=actor.played)
         ):
-            return None if stride.hindrance(scene) or enters_unrevealed_area(board, (here, stride.to)) else stride
+            return None if stride.hindrance(scene) or enters_unrevealed_area(board, path) else stride
     return None
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.encounters.boards import drag, draw, put
+from tests.encounters.boards import drag, draw, place_of, put
 from tests.state import drawings_of, fresh, last_entry
 
 
@@ -21,10 +21,10 @@ def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, play
     door = draw(referee, field, "door", "7.2 4,6.9 6")
     assert drawings_of(field)[-1]["points"] == [[7, 4], [7, 6]]
     assert 'd="M7 0L7 4M7 6L7 20"' in player.get("table", field).html
-    assert "Move up to it to open it" in drag(player, field, will, "9 5")
     assert "Move up to the door first" in player.post("door", field, door)
 
-    drag(player, field, will, "6.3 5")
+    assert "The door is in the way. Open it" in drag(player, field, will, "9 5").text
+    assert place_of(field, will) == [6.4, 5]
     assert "Move up to the door first" in other_player.post("door", field, door, figure=will)
     referee.get("feature", field, door).form("locked").send(locked=True)
     assert "locked" not in player.get("table", field).html

@@ -19,12 +19,13 @@ def test_a_move_is_live_for_all_and_can_be_undone(referee, player, other_player,
     assert "Wide Will moves" not in referee.get("recap", field)
 
 
-def test_a_long_drag_offers_a_run_which_costs_a_fatigue_point(referee, player, field, will):
+def test_a_long_drag_goes_as_far_as_it_can_and_offers_a_run_which_costs_a_fatigue_point(referee, player, field, will):
     measured = json.loads(player.get("move-figure", field, figure=will, to="5 13").html)
     offer = drag(player, field, will, "5 13")
 
     assert (measured["tone"], measured["note"]) == ("warn", "Run, for a fatigue point")
-    assert (offer.status, place_of(field, will)) == (409, [5, 5])
+    assert (measured["path"], measured["rest"]) == ([[5, 5], [5, 11]], [[5, 11], [5, 13]])
+    assert (offer.status, place_of(field, will)) == (200, [5, 11])
     assert "Put it there" not in offer
     assert offer.form("to").send(gait="run").status == 204
     referee.end_move(field)
@@ -33,7 +34,8 @@ def test_a_long_drag_offers_a_run_which_costs_a_fatigue_point(referee, player, f
 
 def test_only_the_referee_moves_anyone_anywhere(referee, player, field, will, miste):
     assert drag(player, field, miste, "3 6").status == 404
-    assert drag(player, field, will, "29 19", gait="place").status == 409
+    drag(player, field, will, "5 19", gait="place")
+    assert place_of(field, will) == [5, 11]
     assert "Put it there anyway" in drag(referee, field, will, "29 19")
     assert drag(referee, field, will, "99 19", gait="place").status == 204
     assert place_of(field, will) == [30, 19]

@@ -1,0 +1,67 @@
+"""The scene as one viewer knows it. Routes, reach and deeds are worked out from this alone, so they betray nothing."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from campaigns.log.reading import reader_of
+from campaigns.models import Member
+from campaigns.not_found import NotFound
+from encounters.board.services import laid_board
+from encounters.state.table import Table
+from rules.board.identity import cached_by_identity
+from rules.board.shapes import NOWHERE
+from rules.board.state import DARKNESS, PAINT, Board
+from rules.engine.scene import AnyFigure, AnyScene
+from rules.engine.secrecy import label_for, sees
+from rules.interface.walker import Walker
+
+
+def own_figure(viewer: Member, table: Table, figure_id: str) -> AnyFigure:
+    """Return a figure of the viewer's that is on the board, or raise `NotFound`."""
+    laid_board(table)
+    if figure_id not in table.controlled_by(viewer) or table.scene[figure_id].at is None:
+        raise NotFound
+    return table.scene[figure_id]
+
+
+def known_scene(viewer: Member, table: Table) -> AnyScene:
+    """Return the scene with only the figures that the viewer sees, and the board as they remember it."""
+    reader, scene = reader_of(viewer), table.scene
+    knowledge = table.shown_sight.knowledge_of(reader)
+    if knowledge is None:
+        return scene
+    board = _for_routes(knowledge.board, table.board)
+    if unseen := table.ruleset.board.broken(scene) - knowledge.broken:
+        # Under another id, a wall that was breached out of sight is whole.
+        features = (replace(each, id=f"{each.id}?") if each.id in unseen else each for each in board.features)
+        board = replace(board, features=tuple(features))
+    figures = {key: figure for key, figure in scene.figures.items() if sees(reader, table.shown_cast, key)}
+    return replace(scene, figures=figures, board=board)
+
+
+@cached_by_identity(16)
+def _for_routes(known: Board, whole: Board) -> Board:
+    """Return a known board with no darkness, since whoever is seen may be lit by a light that is not.
+
+    Without sight, the outline of the unrevealed paint is plain to all, so it is put back.
+    """
+    paint = [] if whole.sight else [each for each in whole.areas if each.kind in PAINT]
+    return replace(known, dark=False, features=(*(each for each in known.features if each.kind != DARKNESS), *paint))
+
+
+def walker_for(viewer: Member, table: Table, scene: AnyScene, figure_id: str, leaving: Collection[str] = ()) -> Walker:
+    """Return the finder of a figure's routes in a `known_scene`."""
+    reader, rules, sight = reader_of(viewer), table.ruleset.board, table.shown_sight
+    knowledge, board = sight.knowledge_of(reader), scene.board
+    assert board
+    dangers = [each for each, sign in rules.dangers(scene) if label_for(reader, table.shown_cast, sight, "?", sign)]
+    return Walker(
+        rules,
+        scene,
+        scene[figure_id],
+        explored=knowledge.explored if knowledge and board.sight else None,
+        off_limits=board.unrevealed if knowledge else NOWHERE,
+        dangers=dangers,
+        leaving=leaving,
+    )

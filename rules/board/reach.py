@@ -1,0 +1,99 @@
+"""The ground that a walker can get to with what is left of its allowance."""
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from rules.board.layout import Layout, edges_of, lines_of
+from rules.board.outline import outline_from
+from rules.board.paths import Path, path_length
+from rules.board.routes import Distances
+from rules.board.screen import NUDGE
+from rules.board.shapes import NOWHERE, Area, mended, polygons_of
+from rules.board.vectors import Flags, Floats, Vectors, coordinates, vectors
+
+RAYS = 64
+SMOOTHING = 0.02  # inches
+
+
+class Budget(NamedTuple):
+    """What is left of an allowance at one gait."""
+
+    key: str
+    label: str
+    inches: float  # on the best of ground
+    # Where the ground matters: whether it covers each of many paths, given their lengths and those on each ground.
+    covers: Callable[[Floats, Mapping[str, Floats]], Flags] | None = None
+
+
+class Reach:
+    """The places that can be got to from the origin of some distances.
+
+    A route runs straight from its last corner, so they are the union of what each corner sees within what is left.
+    """
+
+    def __init__(self, distances: Distances, grounds: Mapping[str, Area], inches: float) -> None:
+        self._grounds = Layout(distances.layout.box, np.zeros(0), grounds=grounds)
+        self._surface = shapely.box(*distances.layout.box)
+        paths = [] if distances.entry is None else [(distances.origin, distances.entry)]
+        paths += [distances.path_to_corner(each) for each in np.flatnonzero(distances.costs < inf)]
+        self._paths = [each for each in paths if path_length(each) < inches]
+        edges = vectors(edges_of(_barred_ground(distances, inches))).reshape(-1, 2).T
+        self._views = [_view(edges, each, inches) for each in self._paths]
+
+    def within(self, budget: Budget) -> Area:
+        """Return the ground that a budget reaches."""
+        if not self._paths:
+            return NOWHERE
+        starts, rays = vectors([each[-1] for each in self._paths]), np.exp(2j * np.pi * np.arange(RAYS) / RAYS)
+        lengths = self._ray_lengths(budget, starts, rays)
+        used = np.flatnonzero(lengths.min(axis=1) > SMOOTHING)
+        stars = shapely.polygons(coordinates(starts[:, None] + lengths * rays)[used])
+        reached = shapely.union_all(shapely.intersection(stars, [self._views[each] for each in used]))
+        whole = polygons_of(reached).buffer(SMOOTHING, join_style="mitre").simplify(SMOOTHING)
+        return polygons_of(whole.intersection(self._surface))
+
+    def _ray_lengths(self, budget: Budget, starts: Vectors, rays: Vectors) -> Floats:
+        """Return how far the budget goes from each corner along each ray, were there no walls."""
+        gone = np.array([path_length(each) for each in self._paths]).repeat(RAYS)
+        left = np.maximum(budget.inches - gone, 0)
+        if budget.covers is None:
+            return left.reshape(-1, RAYS)
+        grounds, origins, ways = self._grounds, starts.repeat(RAYS), np.tile(rays, len(starts))
+        before = {
+            kind: np.repeat([self._inches_on(kind, each) for each in self._paths], RAYS) for kind in grounds.grounds
+        }
+        low, high = np.zeros(len(left)), left
+        for _ in range(9):
+            middle = (low + high) / 2
+            legs = coordinates(origins), coordinates(origins + ways * middle)
+            fits = budget.covers(
+                gone + middle, {kind: so_far + grounds.inches_on(kind, *legs) for kind, so_far in before.items()}
+            )
+            low, high = np.where(fits, middle, low), np.where(fits, high, middle)
+        return low.reshape(-1, RAYS)
+
+    def _inches_on(self, kind: str, path: Path) -> float:
+        legs = np.array(list(pairwise(path)), float)
+        return float(self._grounds.inches_on(kind, legs[:, 0], legs[:, 1]).sum())
+
+
+def _view(edges: Vectors, path: Path, inches: float) -> Area:
+    """Return the ground that is in a straight line from the end of a path."""
+    corners = outline_from(complex(*path[-1]) + NUDGE, edges, inches - path_length(path))
+    return mended(shapely.Polygon(coordinates(corners)))
+
+
+def _barred_ground(distances: Distances, inches: float) -> Area:
+    """Return the ground near the origin that no route enters: by walls, under shut doors, and round foes."""
+    (x, y), layout, going = distances.origin, distances.layout, distances.going
+    barred = {gate for gate, toll in going.tolls if toll == inf}
+    shut = lines_of(layout.gates[np.array([each in barred for each in layout.gate_ids], bool)])
+    circles = [shapely.Point(centre).buffer(radius, quad_segs=3) for centre, radius in going.circles]
+    near = shapely.box(x - inches - 1, y - inches - 1, x + inches + 1, y + inches + 1)
+    doors = shapely.buffer(shut[shapely.intersects(shut, near)], 0.003, cap_style="square")
+    return polygons_of(shapely.union_all([polygons_of(distances.graph.solid.intersection(near)), *doors, *circles]))

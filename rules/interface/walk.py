@@ -1,0 +1,99 @@
+"""A move that looks along its path, and stops where the figure would notice something."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+from msgspec import Struct
+
+from rules.board.paths import Path, inches_until_within, path_length, split, walks_along
+from rules.board.vectors import vectors
+from rules.engine.gate import Gate
+from rules.engine.play import AnyPlay
+from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.board import BoardRules
+from rules.interface.crowd import Crowd
+from rules.interface.sight import sight_of
+from rules.interface.step import Step
+from rules.refusal import Refusal
+
+LOOK_EVERY = 0.5  # inches
+SLACK = 0.02  # a route may graze a foe by what rounding has moved it
+
+
+class Halt(Struct, frozen=True):
+    """Where a move stops short, and the sentence that says why. Its slots are `who`, and `other` if there is one."""
+
+    path: Path  # as far as it goes
+    why: str
+    other: AnyFigure | None = None
+
+
+class Walk(Step, frozen=True, kw_only=True):
+    """The base of a rule set's move. Whatever stops the figure leaves it the rest of its allowance."""
+
+    terrain: ClassVar[BoardRules]
+
+    def hindrance(self, scene: AnyScene) -> str:
+        """Return why the move cannot be made, or "" if it can."""
+        raise NotImplementedError
+
+    def halts(self, scene: AnyScene) -> Iterator[Halt]:
+        """Yield each place where the figure would stop to take notice. Nothing that stays secret may be among them."""
+        if halt := _first_sighting(self.terrain, self.gate, scene, scene[self.actor], self.path(scene)):
+            yield halt
+
+    def note_what_is_passed(self, play: AnyPlay) -> None:
+        """Note whatever the path calls for, such as throws. The figure has yet to leave its start."""
+
+    def resolve(self, play: AnyPlay) -> None:
+        if reason := self.hindrance(play.scene):
+            raise Refusal(reason)
+        actor, halt = play[self.actor], self._first_halt(play.scene)
+        walked = self.along(halt.path) if halt else self
+        walked.note_what_is_passed(play)
+        walked.walk(play)
+        if halt:
+            play.say(halt.why, who=actor, **({"other": halt.other} if halt.other else {}))
+
+    def _first_halt(self, scene: AnyScene) -> Halt | None:
+        """Return where the figure stops short, if it does. It never stops on a friend."""
+        path, crowd = self.path(scene), Crowd(self.terrain, type(self), scene, scene[self.actor])
+        halt = min(self.halts(scene), key=lambda each: path_length(each.path), default=None)
+        gaps = (inches_until_within(path, centre, radius - SLACK) for centre, radius in crowd.circles)
+        if (gap := min((each for each in gaps if each is not None), default=None)) is not None:
+            path = crowd.back_to_room(split(path, gap)[0])
+            if halt is None or path_length(halt.path) > path_length(path):
+                return Halt(path, "{who} finds someone in the way")
+        return halt and Halt(crowd.on_to_room(path, halt.path), halt.why, halt.other)
+
+
+def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyFigure, path: Path) -> Halt | None:
+    """Return where the figure first sees a foe that its side does not see now, if that is short of the path's end."""
+    board = scene.board
+    if not (board and board.sight) or gate.forbidden(figure, scene.rules, "see"):
+        return None
+    foes = [
+        other
+        for other in scene.figures.values()
+        if other.at and scene.are_foes(figure.side, other.side) and not other.concealed
+        if (other.hidden or not figure.played) and not board.is_unrevealed(other.at)
+        if not gate.is_visibly_out(other, scene.rules)
+    ]
+    if not foes:
+        return None
+    vision = sight_of(rules, scene)
+    if not figure.played:
+        watchers = [each for each in vision.watchers(figure.side) if not gate.forbidden(each, scene.rules, "see")]
+        is_seen = vision.who_sees(watchers, foes).any(axis=0)
+        foes = [foe for foe, seen in zip(foes, is_seen, strict=True) if not seen]
+    walks = list(walks_along(path, LOOK_EVERY))[1:-1]
+    eyes, places = vectors([each[-1] for each in walks]), vectors([each.at for each in foes if each.at])
+    # Walls alone rule out most places, and only the rest are looked at by the light that there would be.
+    walled_off = vision.screen.crosses(eyes.repeat(len(places)), np.tile(places, len(eyes)))
+    for walked, row in zip(walks, walled_off.reshape(len(eyes), len(places)), strict=True):
+        if in_line := [foes[each] for each in np.flatnonzero(~row)]:
+            there, moved = next(vision.along(figure, [walked[-1]]))
+            if len(seen := np.flatnonzero(there.who_sees([moved], in_line)[0])):
+                return Halt(walked, "{who} stops at the sight of {other}", in_line[seen[0]])
+    return None

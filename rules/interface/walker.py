@@ -1,0 +1,202 @@
+"""A figure's routes over a scene's board: round walls, foes and dangers, and over the ground at its own cost."""
+
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from math import atan2, cos, dist, inf, sin, tau
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from rules.board.cells import Cells
+from rules.board.geometry import Point, along, nearest, rounded
+from rules.board.identity import cached_by_identity
+from rules.board.layout import Layout, edges_of
+from rules.board.paths import Path
+from rules.board.reach import Budget, Reach
+from rules.board.routes import Circle, Distances, Going, Route, distances_from, find_route, window
+from rules.board.screen import Screen
+from rules.board.shapes import NOWHERE, Area
+from rules.board.state import Board, Feature
+from rules.board.vectors import vectors
+from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.board import BoardRules
+from rules.interface.crowd import Crowd
+
+DOOR_TOLL = 6.0  # inches that a figure would sooner walk than open a door
+MAX_DETOUR = 60.0  # inches beyond the straight distance. No longer way is looked for
+DANGER_DETOUR = 20.0  # and it goes no further out of its way than this to avoid a danger
+PLACES_ROUND_A_BASE = 12
+PAVING = "paved"  # which slows nobody, and so bends no route
+
+
+class Walker:
+    """Finds routes for one figure that is on the board.
+
+    Give it the scene as the figure's side knows it, and it uses nothing else. A route then turns only on `explored`
+    ground, never enters what is `off_limits`, and keeps out of `dangers` if it can.
+    """
+
+    def __init__(
+        self,
+        rules: BoardRules,
+        scene: AnyScene,
+        figure: AnyFigure,
+        *,
+        explored: Cells | None = None,
+        off_limits: Area = NOWHERE,
+        dangers: Sequence[Circle] = (),
+        leaving: Collection[str] = (),
+    ) -> None:
+        assert scene.board
+        assert figure.at
+        self.rules, self.scene, self.board, self.figure, self.start = rules, scene, scene.board, figure, figure.at
+        self.explored, self.off_limits, self.dangers = explored, off_limits, dangers
+        self.screen = rules.blocking(scene, "movement")
+        self.layout, self.shut_doors = layout_of(rules, scene.board, scene.rules, self.screen, off_limits)
+        self.crowd = Crowd(rules, rules.step, scene, figure, leaving)
+        self.horizon = 0.0  # see `survey`
+
+    def going(self, door_toll: float = inf, *, even_locked: bool = False) -> Going:
+        """Return how the figure goes, with its foes in the way. Give a toll for routes that plan to open doors."""
+        rules, scene, figure = self.rules, self.scene, self.figure
+        tolls = [(door.id, inf if door.locked and not even_locked else door_toll) for door in self.shut_doors]
+        if rules.jumps:
+            toll = rules.jump_toll(scene, figure)
+            tolls += [(each.id, toll) for kind in rules.jumps for each in self.board.of_kind(kind)]
+        extras = tuple(rules.ground_costs(scene, figure).items()) if self.layout.grounds else ()
+        return Going(rules.clearance(scene, figure), tuple(tolls), extras, self.crowd.circles, self.explored)
+
+    @cached_property
+    def _going(self) -> Going:
+        return self.going()
+
+    def route(self, goal: Point, going: Going | None = None, detour: float = MAX_DETOUR) -> Route | None:
+        """Return the best route to a point, or None. By default it passes no shut door."""
+        if going is None and self.horizon:
+            return self._surveyed_route(goal)
+        going = going or self._going
+        route = find_route(self.layout, self.start, goal, going, detour)
+        return self._safer(route, going) if route else None
+
+    def _safer(self, route: Route, going: Going) -> Route:
+        """Return a route to the same place that keeps out of the dangers, if there is one that is not much longer."""
+        goal = route.path[-1]
+        dangers = [
+            each for each in self.dangers if min(dist(each.centre, end) for end in (self.start, goal)) > each.radius
+        ]
+        if not any(each.is_entered_by(route.path) for each in dangers):
+            return route
+        detour = route.cost - dist(self.start, goal) + DANGER_DETOUR
+        return (
+            find_route(self.layout, self.start, goal, replace(going, circles=(*going.circles, *dangers)), detour)
+            or route
+        )
+
+    def survey(self, inches: float) -> None:
+        """Prepare for many routes, of which only those up to this length matter. One search then serves them all."""
+        self.horizon = inches
+
+    def _surveyed_route(self, goal: Point) -> Route | None:
+        if dist(self.start, goal) > self.horizon:
+            return None
+        route = find_route(self.layout, self.start, goal, self._going, 0) or self._surroundings.route_to(goal)
+        return self._safer(route, self._going) if route else None
+
+    @cached_property
+    def _surroundings(self) -> Distances:
+        return self.distances(self.horizon, self._going)
+
+    def distances(self, inches: float, going: Going) -> Distances:
+        """Return the routes from the figure to everywhere that is within so many inches."""
+        near = tuple(each for each in going.circles if dist(each.centre, self.start) < inches + each.radius)
+        return distances_from(window(self.layout, (self.start,), inches), self.start, replace(going, circles=near))
+
+    def reach(self, gait: str = "") -> list[tuple[Budget, Area]]:
+        """Return the ground that the figure can still get to, for each way of moving that it has any left of."""
+        budgets = [each for each in self.rules.budgets(self.scene, self.figure, gait) if each.inches >= 0.1]
+        if not budgets:
+            return []
+        inches = max(each.inches for each in budgets)
+        # A jump takes nothing off the allowance until it is thrown for.
+        going = replace(self._going, tolls=tuple(each for each in self._going.tolls if each[1] == inf))
+        found = Reach(self.distances(inches, going), self.rules.grounds(self.board), inches)
+        return [(each, found.within(each)) for each in budgets]
+
+    def without_limits(self) -> "Walker":
+        """Return the same walker with nothing off limits."""
+        free = copy(self)
+        free.off_limits = NOWHERE
+        free.layout = layout_of(self.rules, self.board, self.scene.rules, self.screen, NOWHERE)[0]
+        return free
+
+    def nearest(self, places: Iterable[Point], going: Going | None = None) -> Route | None:
+        """Return the best route to any of the places at which there is room to stand."""
+        best = None
+        for place in sorted(places, key=lambda each: dist(self.start, each)):
+            if best and dist(self.start, place) >= best.cost - 0.05:
+                break
+            route = self.route(place, going) if self.can_stand_at(place) else None
+            if route and route.path[-1] == place and (best is None or route.cost < best.cost):
+                best = route
+        return best
+
+    def can_stand_at(self, place: Point) -> bool:
+        on_board = self.board.clamp(place) == place
+        return on_board and self.crowd.has_room(place) and self.layout.has_room(place, self._going.clearance)
+
+    def places_touching(self, other: AnyFigure, facing: Point | None = None) -> list[Point]:
+        """Return places at which the figure touches another with no wall between. The first is towards `facing`."""
+        there, (x, y) = other.at, facing or self.start
+        assert there
+        gap, bearing = self.rules.radius(self.figure) + self.rules.radius(other), atan2(y - there[1], x - there[0])
+        turns = (bearing + tau * each / PLACES_ROUND_A_BASE for each in range(PLACES_ROUND_A_BASE))
+        places = [rounded((there[0] + gap * cos(turn), there[1] + gap * sin(turn))) for turn in turns]
+        walled_off = self.screen.crosses(vectors([there]).repeat(len(places)), vectors(places))
+        return [place for place, is_walled_off in zip(places, walled_off, strict=True) if not is_walled_off]
+
+    def places_at(self, door: Feature) -> list[Point]:
+        """Return places on both sides of a door from which the figure can work it."""
+        gap, places = self.rules.radius(self.figure) + 0.1, []
+        for start, end in door.segments:
+            length = dist(start, end) or 1
+            across = (end[1] - start[1]) / length * gap, (start[0] - end[0]) / length * gap
+            spots = [along(start, end, share) for share in (0.5, 0.1, 0.9)]
+            if length > 4 * gap:
+                spots.append(nearest((spots[1], spots[2]), self.start))
+            places += [rounded((x + side * across[0], y + side * across[1])) for x, y in spots for side in (1, -1)]
+        return places
+
+
+@cached_by_identity(16)
+def layout_of(
+    rules: BoardRules, board: Board, rulebook: Any, screen: Screen, off_limits: Area
+) -> tuple[Layout, list[Feature]]:
+    """Return a board as routes see it, and its shut doors. `screen` is what stops movement on it now."""
+    barriers, kinds = rules.barriers(board, rulebook), rules.kinds_by_key(rulebook)
+    doors = {
+        each.id: each
+        for key, kind in kinds.items()
+        if kind.opens and kind.stops_movement
+        for each in board.of_kind(key)
+        if not each.hidden
+    }
+    is_door = np.array([each in doors for each in barriers.owners], bool)
+    door_ids = [barriers.owners[each] for each in np.flatnonzero(is_door)]
+    shut = dict.fromkeys(barriers.owners[each] for each in np.flatnonzero(is_door & screen.mask))
+    jumps = [(each.id, piece) for kind in rules.jumps for each in board.of_kind(kind) for piece in each.segments]
+    walls = np.concatenate([barriers.ends[screen.mask & ~is_door].reshape(-1, 2, 2), edges_of(off_limits)])
+    gates = np.concatenate(
+        [barriers.ends[is_door].reshape(-1, 2, 2), np.reshape([each for _, each in jumps], (-1, 2, 2))]
+    )
+    grounds = {kind: area for kind, area in rules.grounds(board).items() if kind != PAVING}
+    layout = Layout((0, 0, board.width, board.height), walls, gates, [*door_ids, *(each for each, _ in jumps)], grounds)
+    return layout, [doors[each] for each in shut]
+
+
+def way_of_a_man(rules: BoardRules, board: Board, rulebook: Any, start: Point, goal: Point) -> Path | None:
+    """Return a man's shortest way across a board with nobody on it, opening any door, or None if there is none."""
+    screen = rules.barriers(board, rulebook).screen("movement")
+    route = find_route(layout_of(rules, board, rulebook, screen, NOWHERE)[0], start, goal, Going())
+    return route.path if route else None
