@@ -5,7 +5,8 @@ from uuid import uuid4
 
 import pytest
 
-from encounters.board.moving import Drag, move
+from encounters.board.dragging import Drag
+from encounters.board.moving import move
 from encounters.board.services import lay
 from encounters.board.setting_out import set_out
 from encounters.play.due import digest, due_for
@@ -135,13 +136,13 @@ def test_a_player_moves_on_the_board_and_the_replay_and_recap_count_cts(referee,
     lay(referee.member, uuid4(), fight.pk, 30, 20)
     set_out(referee.member, uuid4(), fight.pk, str(ilse.pk), (2, 2))
 
+    move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (13, 2), start=(2, 2), move=1))
     with pytest.raises(Refusal, match=r"may go 10\.1″ in a CT"):
-        move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (13, 2), start=(2, 2), move=1))
-    move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (12, 2), start=(2, 2), move=1))
+        move(player.member, uuid4(), fight.pk, Drag(str(ilse.pk), (13, 2), start=(12.1, 2), move=1))
     referee.act(fight, None, "initiative")
     referee.post("encounter-step", fight, step="finish")
 
-    assert "Ilse moves 10″" in player.get("table", fight)
+    assert "Ilse moves 10.1″" in player.get("table", fight)
     assert "CT 1" in player.get("replay", fight)
     assert "CT 1." in player.get("recap", fight)
     assert "Initiative" not in player.get("recap", fight)

@@ -82,7 +82,7 @@ def test_a_step_is_planned_from_anywhere_and_is_due_only_where_it_can_be_done(ki
 
 def test_a_thrown_dagger_is_picked_up_where_it_fell():
     scene = act(apart(ready_for("act"), 8), "thrown:Dagger", MISS).scene
-    scene = alter(throw(scene, MYTHUS.play.end_move()).scene, "foe", at=(0, 1))
+    scene = alter(throw(scene, MYTHUS.play.end_move()).scene, "foe", at=(1, 0))
 
     with pytest.raises(Refusal, match="Dagger is 7″ away, out of reach"):
         act(scene, "pick_up")
