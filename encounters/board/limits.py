@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from rules.board.joining import is_tangled
-from rules.board.state import RAISED_GROUND, WOODS, Board
+from rules.board.state import LIGHT, LIGHT_COLOURS, RAISED_GROUND, WOODS, Board
+from rules.interface.feature_kinds import MAX_HEIGHT, MAX_LIGHT_INCHES
 from rules.refusal import Refusal
 
 MIN_BOARD_INCHES, MAX_BOARD_INCHES = 4, 200
@@ -38,8 +39,19 @@ def check_imported(board: Board) -> None:
         raise Refusal(
             f"its board has more than {MAX_IMPORTED_SEGMENTS:,} pieces of line or {MAX_SHAPES:,} other drawings."
         )
+    for feature in board.features:
+        if not _is_between(feature.values.get("height") or 0, 0, MAX_HEIGHT):
+            raise Refusal(f"a drawing's height must be from 0 to {MAX_HEIGHT} inches.")
+    for light in board.of_kind(LIGHT):
+        has_colour = str(light.values.get("colour")) in LIGHT_COLOURS
+        if not (has_colour and _is_between(light.values.get("across"), 0, MAX_LIGHT_INCHES)):
+            raise Refusal(f"a light needs one of our colours, and a diameter of up to {MAX_LIGHT_INCHES} inches.")
     if fault := _why_too_intricate(board):
         raise Refusal(f"its board has {fault}.")
+
+
+def _is_between(value: object, least: float, most: float) -> bool:
+    return isinstance(value, int | float) and least <= value <= most
 
 
 def _why_too_intricate(board: Board) -> str:

@@ -44,8 +44,8 @@ class Drawn(msgspec.Struct, frozen=True, array_like=True):
 class Barriers:
     """The segments, with doorways cut, hairline gaps closed and crossings split.
 
-    `ends[n]` is the two ends of a segment, and `owners[n]` the id of its drawing. A hidden door has segments only
-    where there is no wall, so that it changes nothing in the wall that it is in.
+    `ends[n]` is the two ends of a segment, and `owners[n]` the id of its drawing. A shut, hidden door has
+    segments only where there is no wall, so that it changes nothing in the wall that it is in.
     """
 
     def __init__(self, drawings: Sequence[Drawn], digest: str) -> None:
@@ -115,7 +115,7 @@ def barriers_of(board: Board, kinds: Mapping[str, Kind]) -> Barriers:
         if stops := stopped[line.kind]:
             role: Role = "wall"
             if kinds[line.kind].in_wall:
-                role = "hidden door" if line.hidden else "door"
+                role = "hidden door" if line.hidden and not line.open else "door"
             drawings.append((line.id, role, stops, line.height, line.points))
     for area in board.of_kind(RAISED_GROUND):
         drawings.append((area.id, "raised ground", ("sight", "missiles"), area.height, area.points))

@@ -271,8 +271,8 @@ def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKi
 
 @cached_by_identity(16)
 def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers, frozenset[str]]:
-    """Return a board's barriers, and the ids of those that stand open. A hidden door is as shut as its wall."""
-    return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open and not each.hidden])
+    """Return a board's barriers, and the ids of those that stand open."""
+    return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open])
 
 
 def without_doorways(

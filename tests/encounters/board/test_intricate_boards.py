@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from encounters.board.limits import check_limits
+from encounters.board.limits import check_imported, check_limits
 from rules.board.geometry import circle
 from rules.board.state import Board, Feature
 from rules.refusal import Refusal
@@ -32,3 +32,16 @@ def test_a_board_on_which_sight_would_be_too_slow_is_refused(held, too_much, cau
     check_limits(Board(features=tuple(held)))
     with pytest.raises(Refusal, match=cause):
         check_limits(Board(features=tuple(too_much)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "cause"),
+    [
+        ("wall", {"height": "tall"}, "height"),
+        ("light", {"colour": "flame"}, "diameter"),
+        ("light", {"colour": "url(x)", "across": 4}, "colours"),
+    ],
+)
+def test_an_imported_height_or_light_that_makes_no_sense_is_refused(kind, values, cause):
+    with pytest.raises(Refusal, match=cause):
+        check_imported(Board(features=(Feature("a", kind, "spot", ((1, 1),), values=values),)))

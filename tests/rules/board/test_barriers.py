@@ -119,16 +119,14 @@ def test_a_door_does_not_cut_a_wall_that_meets_it_at_an_angle():
 
 
 @pytest.mark.parametrize("walls", [[((5, 0), (5, 18))], [((5, 0), (5, 4)), ((5, 5), (5, 18))]])
-def test_a_hidden_door_leaves_the_outline_of_a_plain_wall_even_if_it_is_open(walls):
-    def board(hidden):
-        return board_of(
-            *(line(*each) for each in walls), line((5, 4), (5, 5), kind="secret_door", hidden=hidden, open=True)
-        )
+def test_a_hidden_door_leaves_the_outline_of_a_plain_wall_until_it_stands_open(walls):
+    def board(**state):
+        return board_of(*(line(*each) for each in walls), line((5, 4), (5, 5), kind="secret_door", **state))
 
     plain = screen_of(board_of(line((5, 0), (5, 18)))).field((2, 6))
 
-    assert screen_of(board(True)).field((2, 6)).equals_exact(plain, 1e-6, normalize=True)
-    assert sees(board(False), (2, 4.5), (8, 4.5))
+    assert screen_of(board(hidden=True)).field((2, 6)).equals_exact(plain, 1e-6, normalize=True)
+    assert all(sees(board(hidden=hidden, open=True), (2, 4.5), (8, 4.5)) for hidden in (False, True))
 
 
 @pytest.mark.parametrize(
