@@ -16,6 +16,7 @@ from rules.board.vectors import Flags, Floats, Indexes, Vectors, coordinates, cr
 # Every point is moved this little, so that one which is exactly on a wall is on one side of it, and sees only that.
 NUDGE = 8.3e-6 + 5.57e-6j
 OVERLAP = 1e-4  # inches added to each end of a segment, so that no line slips through a joint
+OVERLAP_AN_INCH = 1e-3  # but no more for each inch from the line's end, or one at a wall's very end would be behind it
 AT_ONCE = 8000  # pairs of a path and a segment that are worth testing without sorting them first
 NEAREST_FIRST = 40  # segments
 
@@ -32,9 +33,8 @@ class Screen:
         self.mask, self.is_empty = mask, not mask.any()
         self._lines, self._tops, self._ids, self._terraces = lines.only(mask), tops[mask], ids, terraces
         self._segments = np.array([self._lines.starts, self._lines.ends])
-        steps = self._lines.ends - self._lines.starts
-        extra = steps / abs(steps) * OVERLAP
-        self._starts, self._steps = self._lines.starts - extra - NUDGE, steps + 2 * extra
+        self._starts, self._steps = self._lines.starts - NUDGE, self._lines.ends - self._lines.starts
+        self._lengths = abs(self._steps)
 
     def heights(self, points: Vectors) -> Floats:
         """Return the height of the ground at each point."""
@@ -86,7 +86,9 @@ class Screen:
         turn = cross(paths, steps)
         turn[turn == 0] = np.nan
         along_path, along_segment = cross(apart, steps) / turn, cross(apart, paths) / turn
-        return (abs(along_path - 0.5) <= 0.5) & (abs(along_segment - 0.5) <= 0.5), along_path
+        from_its_end = (0.5 - abs(along_path - 0.5)) * abs(paths)
+        past_segment = (abs(along_segment - 0.5) - 0.5) * self._lengths[chosen]
+        return (from_its_end >= 0) & (past_segment <= np.minimum(from_its_end * OVERLAP_AN_INCH, OVERLAP)), along_path
 
     def outline(self, point: Point, reach: float = inf, level: float = 0) -> Floats:
         """Return the corners of what the barriers above a level leave open to a point, as far as `reach` at least."""

@@ -14,7 +14,7 @@ from rules.morval.figure.engagement import is_out_of_the_fight
 from rules.morval.figure.owed_throws import owe_throw, owed_throw
 from rules.morval.hazards.traps import care_taken
 from rules.morval.magic.later_throws import gas_clouds
-from rules.morval.measuring.distances import walled_off
+from rules.morval.measuring.distances import sees, walled_off
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.nerve.monsters import has_yet_to_face, sources_of_terror
 from rules.morval.state.status import OwedThrow
@@ -63,6 +63,7 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Path) -> bool:
         if other.at
         and scene.are_foes(figure.side, other.side)
         and not (other.hidden or is_out_of_the_fight(scene, other))
+        and (not (scene.board and scene.board.sight) or sees(scene, figure, other))
     ]
     passed = [(nearest(leg, each), each) for leg in pairwise(path) for each in foes]
     # A wall in an unrevealed area does not count for a player, whose refusal would tell of it.

@@ -14,6 +14,7 @@ from rules.board.routes import Going, find_route
 from rules.engine.needs import Aim, Reach
 from rules.interface.board import enters_unrevealed_area
 from rules.interface.crowd import Crowd
+from rules.interface.sight import sight_of
 from rules.mythus.fight.board import BOARD, Stride
 from rules.mythus.figure.condition import pace
 from rules.mythus.figure.gate import BASES, GATE
@@ -82,7 +83,9 @@ def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
     assert there
     assert board
     left = pace(actor, scene.rules) - actor.stance.moved
-    # A player is offered this, so it must not depend on a wall in an unrevealed area.
+    # A player is offered this, so it must not depend on a wall in an unrevealed area, or on unexplored ground.
+    if actor.played and board.sight and not sight_of(BOARD, scene).sees(actor, target):
+        return None
     if BOARD.barrier_between(scene, (here, there), only_known=actor.played):
         return None
     # Stepping round a figure that players cannot see would betray it.

@@ -101,6 +101,11 @@ def test_a_viewer_exactly_on_a_wall_sees_one_side_of_it(wall):
     assert sees(board_of(line(*wall)), (5, 5), (6, 7)) != sees(board_of(line(*wall)), (5, 5), (4, 3))
 
 
+@pytest.mark.parametrize("point", [(7, 4), (3, 4), (7, 8), (3, 8)])
+def test_a_viewer_on_the_very_end_of_a_wall_sees_past_it(point):
+    assert sees(board_of(line((5, 0), (5, 5))), (5, 5), point)
+
+
 def test_a_door_cuts_through_two_walls_that_nearly_coincide_and_leaves_no_crack_when_shut():
     walls = line((5, 0), (5, 4.5), (5, 18)), line((5.12, 0), (5.12, 18))
     shut, opened = (board_of(*walls, line((5.2, 4), (5.2, 5), kind="door", open=each)) for each in (False, True))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rules.board.geometry import corners
 from rules.board.state import Board, Feature
 from rules.engine.needs import Aim, Reach
+from rules.mythus.fight.distance import approach
 from rules.mythus.figure.gate import GATE
 from tests.rules.mythus.dojo import MISS, act, artist, dummy, stage
 
@@ -43,3 +44,9 @@ def test_higher_ground_adds_to_the_fac(height, bonus):
     terms = [term for detail in play.details for term in getattr(detail, "modifiers", ())]
 
     assert [term.value for term in terms if term.label == "higher ground"] == bonus
+
+
+def test_a_player_is_offered_no_approach_through_the_dark_which_would_tell_that_no_wall_is_there():
+    scenes = on_board(6), on_board(6, dark=True)
+
+    assert [bool(approach(each, replace(each["kai"], played=True), each["foe"])) for each in scenes] == [True, False]
