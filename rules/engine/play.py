@@ -6,7 +6,7 @@ from typing import Any, Generic
 from msgspec.structs import replace
 
 from rules.board.geometry import Point
-from rules.board.state import Board
+from rules.board.state import Board, Feature
 from rules.dice.sources import SUM, Alike, Dice, Die, Face, Tally
 from rules.engine import secrecy
 from rules.engine.explain import Line, Modifier, Ruling, Throw, Verdict
@@ -230,9 +230,14 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     def reveal_feature(self, feature_id: str) -> None:
         """Bring a hidden drawing on the board, such as a trap, into view."""
-        if board := self.scene.board:
-            features = tuple(replace(each, hidden=False) if each.id == feature_id else each for each in board.features)
-            self.scene = replace(self.scene, board=replace(board, features=features))
+        if self.scene.board and (feature := self.scene.board.find(feature_id)):
+            self.redraw(replace(feature, hidden=False))
+
+    def redraw(self, feature: Feature, *added: Feature) -> None:
+        """Put a drawing in the place of the one that has its id, and add any others on top."""
+        assert self.scene.board
+        board = self.scene.board.with_feature(feature)
+        self.scene = replace(self.scene, board=replace(board, features=(*board.features, *added)))
 
     def set_side(self, side_id: str, **values: Any) -> None:
         """Change fields of a side's state."""

@@ -13,6 +13,7 @@ from rules.morval.figure.gate import GATE
 from rules.morval.figure.hands import WEAPON, has_shield, thing_made_ready, things_held
 from rules.morval.figure.missiles import missile_on
 from rules.morval.figure.mount import plain_mount
+from rules.morval.hazards.obstacles import obstacle_with_id
 from rules.morval.magic.active_spells import sign_of
 from rules.morval.magic.repertoire import mpu_left
 from rules.morval.rulebook import Rulebook
@@ -125,7 +126,7 @@ def doing(scene: Scene, figure: Figure) -> str:
 def ground_notes(scene: Scene) -> list[GroundNote]:
     """Describe the spells on the ground, and the obstacles that the board does not already show."""
     notes = []
-    for obstacle in scene.ground.obstacles:
+    for obstacle in filter(None, (obstacle_with_id(scene, each.id) for each in scene.ground.obstacles)):
         if obstacle.breached:
             sign = Sign("", drawing=obstacle.id, broken=True) if obstacle.drawn else None
             notes.append(GroundNote(f"{obstacle.name}: breached", sign))

@@ -30,7 +30,6 @@ from rules.morval.figure.gate import GATE
 from rules.morval.house import HOUSE
 from rules.morval.magic.actions import Cast
 from rules.morval.market.trade import TRADE
-from rules.morval.measuring.terrain import without_private_names
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
 from rules.morval.nerve.monsters import with_terror_owed
@@ -110,7 +109,7 @@ MORVAL = RuleSet(
         unspent=has_move_unspent,
         die=numbered_die,
         deeds=deeds,
-        mend=lambda scene: with_terror_owed(without_private_names(engagement.mend_engagements(scene))),
+        mend=lambda scene: with_terror_owed(engagement.mend_engagements(scene)),
         withdrawn=engagement.without_melee,
         unexplained=mark_unexplained_spells,
         kept_secret=mark_secret_effects,

@@ -16,11 +16,10 @@ from rules.morval.hazards.obstacles import (
     alter_obstacle,
     find_obstacle,
     obstacle_field,
+    obstacles_for,
     strike_obstacle,
-    unbreached_obstacles,
 )
 from rules.morval.rulebook import Rulebook
-from rules.morval.state.perils import Obstacle
 from rules.morval.terms import Figure, Play, Scene, d6
 from rules.refusal import Refusal
 
@@ -74,7 +73,7 @@ class Breach(WorkOnObstacle, frozen=True, kw_only=True):
 
     @classmethod
     def other_reason(cls, scene: Scene, actor: Figure) -> str:
-        return "" if unbreached_obstacles(scene) else "The referee has placed nothing to breach."
+        return "" if obstacles_for(scene, actor) else "There is no door or wall to breach."
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
@@ -121,12 +120,11 @@ class SawBolt(WorkOnObstacle, frozen=True, kw_only=True):
 
     @classmethod
     def other_reason(cls, scene: Scene, actor: Figure) -> str:
-        return "" if _bolted_doors(scene) else "The referee has placed no bolted door."
+        return "" if any(each.bolted for each in obstacles_for(scene, actor)) else "There is no bolted door."
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        doors = tuple(Option(each.id, each.name) for each in _bolted_doors(scene))
-        yield Pick("obstacle", "Door", doors[0].value if len(doors) == 1 else None, options=doors)
+        yield obstacle_field(scene, actor, "Door", lambda each: each.bolted)
         yield from off_board_field(scene, actor)
         yield waiver_field()
 
@@ -147,7 +145,3 @@ class SawBolt(WorkOnObstacle, frozen=True, kw_only=True):
         running_total = play.rules.option("bolt_saw") == "total"
         alter_obstacle(play, door.id, breached=cut, sawn=total if running_total else door.sawn + step)
         play.tell(f"{{who}} {'cuts through' if cut else 'saws on at'} the bolt of {{door}}", who=actor, door=door.name)
-
-
-def _bolted_doors(scene: Scene) -> list[Obstacle]:
-    return [each for each in unbreached_obstacles(scene) if each.bolted]

@@ -1,18 +1,27 @@
 """The referee's placing, changing and removing of doors and walls."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 from typing import ClassVar
 
 from rules.engine.explain import Modifier
 from rules.engine.fields import Field, Number, Option, Pick, Text, Toggle, Values, options
 from rules.morval.action import TableAction
 from rules.morval.factors import chosen_rows
-from rules.morval.hazards.obstacles import alter_obstacle, find_obstacle, material_of
-from rules.morval.measuring.terrain import unused_name
+from rules.morval.hazards.obstacles import (
+    alter_obstacle,
+    find_obstacle,
+    material_of,
+    obstacle_with_id,
+    own_name,
+    place_of,
+)
+from rules.morval.measuring.terrain import DOORS, WALLS
 from rules.morval.state.perils import BOLTED, MATERIALS, MAX_BREACH_STRENGTH, Obstacle, usual_material
 from rules.morval.terms import Play, Scene
 from rules.refusal import Refusal
+
+MAX_LISTED = 100  # of the doors and walls on a board that play has not changed
 
 
 class PlaceObstacle(TableAction, frozen=True, kw_only=True):
@@ -52,13 +61,22 @@ class PlaceObstacle(TableAction, frozen=True, kw_only=True):
         taken_ids = {obstacle.id for obstacle in there}
         placed = Obstacle(
             next(each for each in ids if each not in taken_ids),
-            unused_name(self.name.strip() or kind.label.capitalize(), {obstacle.name for obstacle in there}),
+            _unused_name(self.name.strip() or kind.label.capitalize(), {obstacle.name for obstacle in there}),
             max(kind.value, 1),
             bolted=self.kind in BOLTED,
             material=_checked_material(self.material or usual_material(self.kind)),
         )
         play.set_ground(obstacles=(*there, placed))
         play.tell("{name} bars the way, with strength {strength}", name=placed.name, strength=placed.strength)
+
+
+def _unused_name(base: str, taken: set[str]) -> str:
+    """Return the first of "Door", "Door 2", "Door 3" and so on that is not taken."""
+    name, number = base, 1
+    while name in taken:
+        number += 1
+        name = f"{base} {number}"
+    return name
 
 
 def _checked_material(key: str) -> str:
@@ -88,11 +106,11 @@ class RemoveObstacle(TableAction, frozen=True, kw_only=True):
 
     @classmethod
     def is_offered(cls, scene: Scene) -> bool:
-        return bool(scene.ground.obstacles)
+        return any(not each.drawn for each in scene.ground.obstacles)
 
     @classmethod
     def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        yield _obstacle_field(scene)
+        yield _obstacle_field(scene, [each for each in scene.ground.obstacles if not each.drawn])
 
     def resolve(self, play: Play) -> None:
         gone = find_obstacle(play.scene, self.obstacle, even_breached=True)
@@ -123,12 +141,13 @@ class ChangeObstacle(TableAction, frozen=True, kw_only=True):
 
     @classmethod
     def is_offered(cls, scene: Scene) -> bool:
-        return bool(scene.ground.obstacles)
+        return any(_changeable(scene))
 
     @classmethod
     def fields(cls, scene: Scene, values: Values) -> Iterator[Field]:
-        yield _obstacle_field(scene)
-        for obstacle in scene.ground.obstacles:
+        obstacles = list({each.id: each for each in _changeable(scene)}.values())
+        yield _obstacle_field(scene, obstacles)
+        for obstacle in obstacles:
             if obstacle.id == values["obstacle"]:
                 yield Text("name", "Name", obstacle.name)
                 yield Number("strength", "Breach strength", obstacle.strength, low=0, high=MAX_BREACH_STRENGTH)
@@ -147,9 +166,17 @@ class ChangeObstacle(TableAction, frozen=True, kw_only=True):
         if self.material not in ("", material_of(play.scene, was)):
             alter_obstacle(play, was.id, material=_checked_material(self.material))
         state = "is breached" if self.breached else "stands with strength {strength}"
-        play.tell("{name} " + state, name=name, strength=strength)
+        play.tell("{name} " + state, name=name, strength=strength, at=place_of(play.scene, was))
 
 
-def _obstacle_field(scene: Scene) -> Pick:
-    shown = tuple(Option(each.id, each.name) for each in scene.ground.obstacles)
+def _changeable(scene: Scene) -> Iterator[Obstacle]:
+    """Yield the obstacles that the ground keeps, and then the board's doors and walls that are not secret."""
+    yield from filter(None, (obstacle_with_id(scene, each.id) for each in scene.ground.obstacles))
+    if board := scene.board:
+        drawn = (each for kind in DOORS + WALLS for each in board.of_kind(kind) if not each.hidden)
+        yield from (find_obstacle(scene, each.id, even_breached=True) for each in islice(drawn, MAX_LISTED))
+
+
+def _obstacle_field(scene: Scene, obstacles: list[Obstacle]) -> Pick:
+    shown = tuple(Option(each.id, own_name(scene, each)) for each in obstacles)
     return Pick("obstacle", "Which", shown[0].value if shown else None, options=shown)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from rules.engine.explain import listed
 from rules.engine.fields import Field, Option, Pick, Toggle, Values
 from rules.engine.needs import Aim
@@ -77,11 +79,11 @@ class Cast(CastCommand, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         attempt = Attempt(play, self)
-        figures, obstacles = play.scene.figures.copy(), play.scene.ground.obstacles
+        before = replace(play.scene, figures=play.scene.figures.copy())
         course = outcome.reverse if self.reverse else _OWN_COURSE.get(attempt.spell.effect, outcome.cast)
         course(attempt)
         if attempt.worked and attempt.spell.effect != "counter":
-            remember_last_spell(play, attempt.casting(), figures, obstacles)
+            remember_last_spell(play, attempt.casting(), before)
 
 
 class UseArtefact(Cast, frozen=True, kw_only=True):

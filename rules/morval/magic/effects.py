@@ -8,6 +8,7 @@ from rules.morval.figure.arms import in_hand
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.hands import drop, things_held
 from rules.morval.figure.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins_note, stun, stun_result
+from rules.morval.hazards.drawn_obstacles import set_stretch_apart
 from rules.morval.hazards.fire import burn
 from rules.morval.hazards.lighting import ALIGHT, blow_out, start_fire
 from rules.morval.hazards.obstacles import batter, find_obstacle, material_of
@@ -126,6 +127,7 @@ def _crumble(attempt: Attempt) -> None:
     if attempt.command.obstacle:
         obstacle, casting = find_obstacle(play.scene, attempt.command.obstacle), attempt.casting()
         name = obstacle.name
+        set_stretch_apart(play, obstacle.id, attempt.caster.id)
         add_area(play, Area(f"spell-{casting.serial}", attempt.spell.name, casting=casting, obstacle=obstacle.id))
     attempt.tell("{who} casts {spell}, and {wood} begins to rot", wood=name)
     points = count(attempt.margin / 2, "point")

@@ -1,7 +1,6 @@
 """Remembering all that a spell did until the move ends, so that Counter Spell can take the whole of it back."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from msgspec.structs import asdict, replace
 
@@ -12,9 +11,9 @@ from rules.engine.secrecy import UNKNOWN_CAUSE, countable
 from rules.morval.figure.aiming import why_out_of_reach
 from rules.morval.figure.condition import conditions
 from rules.morval.figure.engagement import engage, is_out_of_the_fight, line_up
+from rules.morval.hazards.obstacles import find_obstacle
 from rules.morval.state.effect import Casting, Effect
 from rules.morval.state.nerve import Fear
-from rules.morval.state.perils import Obstacle
 from rules.morval.state.status import LastSpell, Status, Victim
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
@@ -22,16 +21,15 @@ from rules.refusal import Refusal
 HARM = ("harm", "wounds", "bandaged")  # the fields of a status that must agree with each other
 
 
-def remember_last_spell(
-    play: Play, casting: Casting, figures: Mapping[str, Figure], obstacles: tuple[Obstacle, ...]
-) -> None:
-    """Keep with the caster whatever the spell has changed of these figures and obstacles."""
+def remember_last_spell(play: Play, casting: Casting, before: Scene) -> None:
+    """Keep with the caster whatever the spell has changed of the figures and obstacles, as they were `before`."""
     victims = []
     for figure_id in play.touched:
-        was, now = figures[figure_id], play[figure_id]
+        was, now = before[figure_id], play[figure_id]
         if (was.status, was.stance.fear) != (now.status, now.stance.fear):
             victims.append(Victim(now.id, was.status, now.status, was.stance.fear, now.stance.fear, was.stance.foes))
-    battered = tuple(each for each in obstacles if each not in play.scene.ground.obstacles)
+    changed = (each for each in play.scene.ground.obstacles if each not in before.ground.obstacles)
+    battered = tuple(find_obstacle(before, each.id, even_breached=True) for each in changed)
     last = LastSpell(casting, tuple(victims), battered) if victims or battered else None
     if last != play[casting.caster].stance.last_spell:
         play.set_stance(casting.caster, last_spell=last)

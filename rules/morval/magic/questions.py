@@ -9,7 +9,7 @@ from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Toggle
 from rules.engine.secrecy import countable
 from rules.morval.figure.aiming import is_measured, off_board_field, reach_options
 from rules.morval.hazards.fire import fire_factors_field
-from rules.morval.hazards.obstacles import material_of, obstacle_field, unbreached_obstacles
+from rules.morval.hazards.obstacles import material_of, obstacle_field, obstacles_for
 from rules.morval.magic.active_spells import active_spells
 from rules.morval.magic.attempt import can_be_warned, is_taken_as_willing, may_waive_sr, why_immune
 from rules.morval.magic.command import reach_of
@@ -92,7 +92,7 @@ class Questions:
 
     def _wood_fields(self, field: Pick) -> Iterator[Field]:
         """Ask which wooden obstacle, or other piece of wood, is to rot."""
-        wooden = {each.id for each in unbreached_obstacles(self.scene) if material_of(self.scene, each) == "wood"}
+        wooden = {each.id for each in obstacles_for(self.scene, self.caster) if material_of(self.scene, each) == "wood"}
         if field.options:
             shown = tuple(
                 option if option.value in wooden else replace(option, why_not="not wood") for option in field.options

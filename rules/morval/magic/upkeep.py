@@ -10,7 +10,7 @@ from rules.engine.fields import Field, Pick, Values
 from rules.engine.needs import Needs
 from rules.morval.action import FigureAction
 from rules.morval.figure.gate import GATE
-from rules.morval.hazards.obstacles import find_obstacle, unbreached_obstacles, weaken
+from rules.morval.hazards.obstacles import find_obstacle, obstacle_with_id, weaken
 from rules.morval.magic.active_spells import (
     ActiveSpell,
     active_spells,
@@ -182,7 +182,7 @@ def _lapses(play: Play, active: ActiveSpell, on: int) -> bool:
 
 def _rot(play: Play, area: Area, margin: int) -> None:
     """Weaken a rotting obstacle by half the margin a move, with odd halves carried over."""
-    if all(each.id != area.obstacle for each in unbreached_obstacles(play.scene)):
+    if (was := obstacle_with_id(play.scene, area.obstacle)) is None or was.breached:
         alter_area(play, area, None)
         return
     points = margin * (area.age + 1) // 2 - margin * area.age // 2

@@ -19,7 +19,7 @@ from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind,
 from rules.interface.lights import diameter_of
 from rules.morval.factors import row_options
 from rules.morval.rulebook import Rulebook
-from rules.morval.state.perils import BOLTED, MATERIALS, MAX_BREACH_STRENGTH, Obstacle, usual_material
+from rules.morval.state.perils import BOLTED, MATERIALS, MAX_BREACH_STRENGTH, usual_material
 from rules.morval.state.status import Ground
 from rules.morval.terms import Figure, Scene
 
@@ -83,63 +83,24 @@ class Terrain(BoardRules):
     def ground_under(
         self, board: Board, ground: Ground, rules: Rulebook, redrawn: str = "", renamed: str = ""
     ) -> Ground:
-        """Return the ground with its obstacles brought into line with the board.
-
-        Everyone can read the list of obstacles, so a door or wall is in it only once players have seen it.
-        """
-        had = {each.id: each for each in ground.obstacles}
-        kept = [each for each in had.values() if not each.drawn]
-        names = {each.name for each in had.values() if each.id not in (redrawn, renamed)}
-        if not board.laid:
-            return replace(ground, obstacles=tuple(kept))
-        for feature in board.features:
-            if feature.kind not in DOORS + WALLS:
-                continue
-            strength, bolted = feature.values["strength"], feature.values.get("bolted", False)
-            was = None if feature.id == redrawn else had.get(feature.id)
-            if was and (board.known(feature) or was.breached or was.sawn or was.strength != strength):
-                kept.append(replace(was, name=_take_name(feature, rules, names)) if feature.id == renamed else was)
-            elif board.known(feature):
-                name = _take_name(feature, rules, names)
-                kept.append(Obstacle(feature.id, name, strength, bolted=bolted, drawn=True))
+        """Forget what play did to a door or wall that has been rubbed out or redrawn, and follow one's new name."""
+        kept = []
+        for obstacle in ground.obstacles:
+            if not obstacle.drawn:
+                kept.append(obstacle)
+            elif obstacle.id != redrawn and (feature := board.find(obstacle.id)):
+                kept.append(
+                    replace(obstacle, name=obstacle_name(feature, rules)) if obstacle.id == renamed else obstacle
+                )
         return replace(ground, obstacles=tuple(kept))
 
 
 TERRAIN = Terrain()
 
 
-def _take_name(feature: Feature, rules: Rulebook, taken: set[str]) -> str:
-    """Name a drawn obstacle as players may know it, with a number if need be, and add the name to those taken."""
-    base = feature.public_name or rules.modifier("obstacles", feature.kind).label.capitalize()
-    name = unused_name(base, taken)
-    taken.add(name)
-    return name
-
-
-def unused_name(base: str, taken: set[str]) -> str:
-    """Return the first of "Door", "Door 2", "Door 3" and so on that is not taken."""
-    name, number = base, 1
-    while name in taken:
-        number += 1
-        name = f"{base} {number}"
-    return name
-
-
-def without_private_names(scene: Scene) -> Scene:
-    """Rename the obstacles that bear a drawing's name which is not shown, as those drawn with 0.2.0 do."""
-    features = scene.board.features if scene.board else ()
-    private = {other.id: other for other in features if other.name and not other.name_shown}
-    if not private:
-        return scene
-    taken, obstacles = {each.name for each in scene.ground.obstacles}, []
-    for obstacle in scene.ground.obstacles:
-        feature = private.get(obstacle.id)
-        if feature and feature.name in (obstacle.name, obstacle.name.rpartition(" ")[0]):
-            taken.discard(obstacle.name)
-            obstacles.append(replace(obstacle, name=_take_name(feature, scene.rules, taken)))
-        else:
-            obstacles.append(obstacle)
-    return replace(scene, ground=replace(scene.ground, obstacles=tuple(obstacles)))
+def obstacle_name(feature: Feature, rules: Rulebook) -> str:
+    """Return what players call a drawn door or wall."""
+    return feature.public_name or rules.modifier("obstacles", feature.kind).label.capitalize()
 
 
 def _barrier_kind(rules: Rulebook, key: str) -> FeatureKind:

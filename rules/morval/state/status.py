@@ -97,5 +97,5 @@ class Stance(Struct, frozen=True, kw_only=True):
 class Ground(Struct, frozen=True, kw_only=True):
     """What an encounter holds besides its figures."""
 
-    obstacles: tuple[Obstacle, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()  # those that were placed, and those on the board that play has changed
     areas: tuple[Area, ...] = ()

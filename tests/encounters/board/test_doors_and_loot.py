@@ -13,7 +13,7 @@ def test_a_door_keeps_its_damage_when_opened_and_takes_a_new_strength(referee, f
     assert fresh(field).ground["obstacles"][0]["strength"] == 4
 
     referee.get("feature", field, door).form("strength").send(strength=9)
-    assert fresh(field).ground["obstacles"][0]["strength"] == 9
+    assert fresh(field).ground["obstacles"] == []
 
 
 def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, player, other_player, field, will):

@@ -181,3 +181,16 @@ def test_a_board_that_was_laid_in_play_is_copied_without_what_figures_did(refere
 
     [copied] = drawings_of(fight.campaign.encounters.get(name__endswith="(copy)"))
     assert not copied.get("open")
+
+
+def test_a_breach_in_a_long_wall_is_undone_whole(referee, field, knight, dice):
+    wall = draw(referee, field, "inner_wall", "5.6 0,5.6 20")
+    referee.get("feature", field, wall).form("strength").send(strength=1)
+    before = game_state()
+    dice(9)
+    referee.act(field, knight, "breach", waive=True)
+    assert len(drawings_of(field)) == 3
+
+    undo(referee, last_entry())
+
+    assert game_state() == before

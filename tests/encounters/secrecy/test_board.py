@@ -136,15 +136,16 @@ def test_showing_a_doors_name_does_not_mend_it(referee, player, field):
 
 
 def test_a_door_that_was_named_before_names_could_be_kept_back_keeps_its_name_back(referee, player, field, will):
-    draw(referee, field, "door", "6 4,6 6")
-    board, ground = fresh(field).board, fresh(field).ground
-    board["features"][0]["name"] = ground["obstacles"][0]["name"] = "Secret way to the vault"
-    Encounter.objects.filter(pk=field.pk).update(board=board, ground=ground)
+    door, name = draw(referee, field, "door", "6 4,6 6"), "Secret way to the vault"
+    referee.get("feature", field, door).form("name").send(name=name)
+    as_once_stored = {"id": door, "name": name, "strength": 6, "drawn": True}
+    Encounter.objects.filter(pk=field.pk).update(ground={"obstacles": [as_once_stored]})
 
     page = player.look(field, will, "breach")
 
     assert "Door, strength 6" in page
     assert "vault" not in page.everything
+    assert f"{name}, strength 6" in referee.look(field, will, "breach")
 
 
 def test_a_trap_is_spotted_without_its_name(referee, player, field, will, dice):

@@ -40,8 +40,7 @@ def line(kind, x, **values):
 
 def on_board(*things):
     board = Board(True, 40, 20, tuple(each for each in things if isinstance(each, Feature)))
-    scene = stage(*(each for each in things if not isinstance(each, Feature)), board=board)
-    return replace(scene, ground=MORVAL.board.ground_under(board, scene.ground, RULES))
+    return stage(*(each for each in things if not isinstance(each, Feature)), board=board)
 
 
 def go(scene, x, gait="walk", who="will"):

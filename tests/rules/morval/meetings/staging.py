@@ -46,8 +46,7 @@ def wall(x, kind="inner_wall", **values):
 
 def on_board(*things, **fields):
     board = Board(True, 60, 20, tuple(each for each in things if isinstance(each, Feature)))
-    scene = stage(*(each for each in things if not isinstance(each, Feature)), board=board, **fields)
-    return replace(scene, ground=MORVAL.board.ground_under(board, scene.ground, RULES))
+    return stage(*(each for each in things if not isinstance(each, Feature)), board=board, **fields)
 
 
 def with_effects(who, *effects):

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.morval.figure.condition import conditions, penalties
+from rules.morval.hazards.obstacles import obstacles_for
 from rules.morval.hazards.placing import ChangeObstacle, PlaceObstacle
 from rules.morval.magic.actions import Cast
 from rules.morval.melee.actions import Fight
@@ -119,7 +120,8 @@ def test_wood_crumble_rots_only_wood(kind, rots):
     drawn = on_board(at(MAGE, 10), wall(10.6, kind))
 
     for scene in (placed, drawn):
-        reason = refusal(scene, spell("wood_crumble", obstacle=scene.ground.obstacles[0].id))
+        [obstacle] = obstacles_for(scene, scene[MAGE.id])
+        reason = refusal(scene, spell("wood_crumble", obstacle=obstacle.id))
         assert reason == "" if rots else reason.endswith("is not made of wood.")
 
 

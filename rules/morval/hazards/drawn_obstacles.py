@@ -1,0 +1,101 @@
+"""The doors and walls on a board: which of them a figure knows of, and the stretch of a wall that its blows fall on."""
+
+from math import dist
+from uuid import NAMESPACE_OID, uuid5
+
+import numpy as np
+import shapely
+from msgspec.structs import replace
+from shapely.ops import substring
+
+from rules.board.geometry import Point, nearest
+from rules.board.identity import cached_by_identity
+from rules.board.state import Board, Feature
+from rules.interface.board import ARMS_LENGTH
+from rules.interface.sight import sight_of
+from rules.morval.measuring.terrain import DOORS, TERRAIN, WALLS
+from rules.morval.terms import Figure, Play, Scene
+
+NEAR_INCHES = 60
+MAX_DOORS, MAX_WALLS = 12, 8  # that one figure is offered
+BREACH_INCHES = 2  # wide enough for the largest base
+SHORTEST_STUMP = 0.5  # inches. No less of a wall is left standing beside a breach
+VIEW_SLACK = 0.05  # inches. A wall that is seen lies on the very edge of the view
+
+
+class _Segments:
+    """The segments of a board's doors and walls that are not hidden, in an index."""
+
+    def __init__(self, board: Board) -> None:
+        lines = [each for kind in DOORS + WALLS for each in board.of_kind(kind) if not each.hidden]
+        self.features = [each for each in lines for _ in each.points[1:]]
+        ends = [segment for each in lines for segment in each.segments]
+        self.tree = shapely.STRtree(shapely.linestrings(np.array(ends, dtype=float).reshape(-1, 2, 2)))
+
+
+_segments_of = cached_by_identity(8)(_Segments)
+
+
+@cached_by_identity(64)
+def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
+    """Return the nearest doors and walls that a figure touches or its side sees, each with its nearest place.
+
+    On a board without sight, a side sees all that is not unrevealed.
+    """
+    board = scene.board
+    if board is None:
+        return []
+    segments, here = _segments_of(board), shapely.Point(_place_of(board, figure))
+    found = segments.tree.query(here.buffer(NEAR_INCHES, quad_segs=1).envelope)
+    lines = segments.tree.geometries[found]
+    gaps = shapely.distance(here, lines)
+    known = ~shapely.contains(board.unrevealed, lines)
+    if board.sight and len(found):
+        touched = (gaps <= TERRAIN.radius(figure) + ARMS_LENGTH) & bool(figure.at)
+        known &= touched | shapely.dwithin(sight_of(TERRAIN, scene).view_of(figure.side), lines, VIEW_SLACK)
+    doors: dict[str, tuple[Feature, Point]] = {}
+    walls: dict[str, tuple[Feature, Point]] = {}
+    for index in found[known][np.lexsort((found[known], gaps[known]))].tolist():
+        feature = segments.features[index]
+        chosen, limit = (doors, MAX_DOORS) if feature.kind in DOORS else (walls, MAX_WALLS)
+        if len(chosen) < limit and feature.id not in chosen:
+            ends = tuple(segments.tree.geometries[index].coords)
+            if pieces := board.known(replace(feature, points=ends)):
+                places = (nearest(piece, (here.x, here.y)) for piece in pieces)
+                chosen[feature.id] = feature, min(places, key=lambda place: dist(place, (here.x, here.y)))
+    return [*doors.values(), *walls.values()]
+
+
+def _place_of(board: Board, figure: Figure) -> Point:
+    return figure.at or (board.width / 2, board.height / 2)
+
+
+def set_stretch_apart(play: Play, obstacle_id: str, by: str) -> None:
+    """Cut a long wall so that only its stretch nearest a figure keeps its id, and so takes the damage."""
+    board = play.scene.board
+    wall = board.find(obstacle_id) if board else None
+    if board is None or wall is None or wall.kind not in WALLS:
+        return
+    line = shapely.LineString(wall.points)
+    if line.length < BREACH_INCHES + 2 * SHORTEST_STUMP:
+        return
+    middle = line.project(shapely.Point(_place_of(board, play[by])))
+    start = min(max(middle - BREACH_INCHES / 2, 0), line.length - BREACH_INCHES)
+    end = start + BREACH_INCHES
+    if start < SHORTEST_STUMP:
+        start = 0
+    if end > line.length - SHORTEST_STUMP:
+        end = line.length
+
+    def between(one: float, other: float) -> tuple[Point, ...]:
+        return tuple((round(x, 4), round(y, 4)) for x, y in substring(line, one, other).coords)
+
+    rest = [between(*ends) for ends in ((0, start), (end, line.length)) if ends[0] < ends[1]]
+    others = [replace(wall, id=_unused_id(board, f"{wall.id} {points}"), points=points) for points in rest]
+    play.redraw(replace(wall, points=between(start, end)), *others)
+
+
+def _unused_id(board: Board, seed: str) -> str:
+    """Return an id for a new drawing. It depends only on the seed, so that a throw made again gives the same one."""
+    new_id = str(uuid5(NAMESPACE_OID, seed))
+    return _unused_id(board, new_id) if board.find(new_id) else new_id
