@@ -1,1 +1,1 @@
-"""Commands for preparing at a terminal: `morval cards` and `morval odds`. They need no database or server."""
+"""Commands for preparing at a terminal: `morval cards`, `odds` and `map`. They need no database or server."""

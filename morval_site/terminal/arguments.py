@@ -1,4 +1,4 @@
-"""The arguments of `morval cards` and `morval odds`."""
+"""The arguments of `morval cards`, `morval odds` and `morval map`."""
 
 import argparse
 import math
@@ -17,6 +17,20 @@ def add_commands(subparsers: Any) -> None:
     shoot.add_argument(
         "--range", type=_parse_inches, required=True, metavar="INCHES", help="the distance to the target"
     )
+    _add_map_command(subparsers)
+
+
+def _add_map_command(subparsers: Any) -> None:
+    purpose = "show how a Universal VTT file is read, in inches from its picture's top left"
+    command = subparsers.add_parser("map", help=purpose, description=purpose)
+    command.add_argument("file", metavar="FILE", help="a .dd2vtt, .uvtt or .df2vtt file; - for standard input")
+    for option, name, words in (
+        ("--from", "start", "also give the outline of what is seen from here by day"),
+        ("--to", "goal", "with --from, also give a man's way to here, opening doors"),
+    ):
+        command.add_argument(option, dest=name, type=_parse_point, metavar="X,Y", help=words)
+    command.add_argument("--json", action="store_true", help="print one JSON value and no table")
+    command.set_defaults(run=_run_map)
 
 
 def _add_command(subparsers: Any, name: str, purpose: str) -> argparse.ArgumentParser:
@@ -38,7 +52,21 @@ def _parse_inches(text: str) -> float:
     return inches
 
 
+def _parse_point(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(_parse_inches, text.split(","))
+    except (ValueError, argparse.ArgumentTypeError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a place in inches, such as 12,7.5") from None
+    return x, y
+
+
 def _run(args: argparse.Namespace) -> int:
     from morval_site.terminal import reports  # not at the top: starting the server should not wait for the engine
 
     return reports.run(args)
+
+
+def _run_map(args: argparse.Namespace) -> int:
+    from morval_site.terminal import map_report  # not at the top, for the same reason
+
+    return map_report.run(args)

@@ -38,22 +38,31 @@ def run(args: argparse.Namespace) -> int:
     except Refusal as refusal:
         print(f"morval: {args.file}: {refusal.message}", file=sys.stderr)
         return REFUSED
+    print_answer(answer)
+    return 0
+
+
+def print_answer(answer: str) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     try:
         print(answer.encode(encoding, "replace").decode(encoding), flush=True)
     except BrokenPipeError:  # as under `head`; without this, Python complains again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+
+
+def read_bytes(file: str, most: int) -> bytes:
+    """Return no more than so many bytes of a file, or of standard input."""
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            return stream.read(most)
+    except OSError as error:
+        raise Refusal(f"{error.strerror}.") from None
 
 
 def _read_file(file: str, max_characters: int) -> bytes:
     """Return the bytes of a file or of standard input, and refuse more than the cards could be."""
     max_bytes = 4 * max_characters + 3  # the longest characters of UTF-8, after a byte-order mark
-    try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            data = stream.read(max_bytes + 1)
-    except OSError as error:
-        raise Refusal(f"{error.strerror}.") from None
+    data = read_bytes(file, max_bytes + 1)
     if len(data) > max_bytes:
         raise Refusal(f"This text is longer than {max_characters:,} characters. Read it in smaller parts.")
     return data
@@ -62,7 +71,7 @@ def _read_file(file: str, max_characters: int) -> bytes:
 def _cards_report(cards: Cards, reports: Reports, rules: Book, args: argparse.Namespace) -> str:
     if args.json:
         return json.dumps([reports.as_json(each, rules) for each in cards])
-    return _format_table(reports.table(cards, rules), reports.alignments)
+    return format_table(reports.table(cards, rules), reports.alignments)
 
 
 def _odds_report(cards: Cards, reports: Reports, rules: Book, args: argparse.Namespace) -> str:
@@ -70,14 +79,14 @@ def _odds_report(cards: Cards, reports: Reports, rules: Book, args: argparse.Nam
     if args.json:
         return json.dumps({key: str(chance) for key, chance in found.chances.items()})
     rows = [(found.outcomes[key], str(chance), _per_cent(chance)) for key, chance in found.chances.items()]
-    return f"{found.title}\n\n{_format_table([('Outcome', 'Exactly', 'About'), *rows], '<>>')}"
+    return f"{found.title}\n\n{format_table([('Outcome', 'Exactly', 'About'), *rows], '<>>')}"
 
 
 def _per_cent(chance: Fraction) -> str:
     return "<0.1%" if 0 < chance < Fraction(1, 1000) else f"{float(chance):.1%}"
 
 
-def _format_table(rows: Sequence[Sequence[str]], alignments: str) -> str:
+def format_table(rows: Sequence[Sequence[str]], alignments: str) -> str:
     """Lay rows out in columns. `alignments` has a < or a > for each."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     specs = [f"{alignment}{width}" for alignment, width in zip(alignments, widths, strict=True)]
