@@ -51,6 +51,7 @@ export function proposeMove(point, gait) {
     showBar({ words: `Move ${who}`, note: reading, verb: "Move here", mayGo: true, others, onGo });
   };
   const drag = new Drag(token, { gait, onMeasured: show });
+  if (gait) drag.values.chosen = "1";
   proposed.drag = drag;
   markTargets([]);
   show({});
@@ -58,7 +59,7 @@ export function proposeMove(point, gait) {
 }
 
 async function carryOut({ figure, start, move }, { key, target, door, guard }, typed) {
-  const values = { figure, start, move, key, target, door, guard, typed: typed ? "1" : "" };
+  const values = { figure, start, move, deed: key, target, door, guard, typed: typed ? "1" : "" };
   withdraw();
   await post(board.dataset.deedsUrl, values);
   askAgain();
