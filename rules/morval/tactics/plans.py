@@ -64,7 +64,7 @@ def combat_spells(scene: Scene, figure: Figure) -> list[CombatSpell]:
     items = artefacts(figure, rules)
     for key in repertoire(figure, rules):
         spell = rules.spells[key]
-        cost = None if key in items else Cast(actor=figure.id, spell=key).cost(scene)
+        cost = None if key in items else Cast(actor=figure.id, spell=key, off_board=True).cost(scene)
         if is_for_combat(spell, rules) and (cost or 0) <= figure.card.mpu_max:
             found.append(CombatSpell(key, spell, cost, not any(_worth(spell, rules))))
     found.sort(key=lambda combat: (combat.spell.effect in HARMFUL, combat.silences, _worth(combat.spell, rules)))
