@@ -40,6 +40,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/redo/", editor_views.turn_back, {"direction": "redo"}, name="board-redo"),
     path("board/features/<uuid:feature_id>/reveal/", revealing_views.reveal, name="reveal"),
     path("board/light/", revealing_views.switch, name="board-light"),
+    path("board/gaps/", editor_views.close_gaps, name="close-gaps"),
     path("board/set-out/", editor_views.set_out, name="set-out"),
     path("board/move/", moving_views.move, name="move-figure"),
     path("board/reach/", moving_views.reach, name="reach"),

@@ -1,8 +1,15 @@
-"""Shapes as SVG paths. Numbers are made text here, where no locale can put a comma in them."""
+"""Shapes as SVG paths and as JSON. Numbers are made text here, where no locale can put a comma in them."""
 
 from collections.abc import Iterable, Sequence
 
-from rules.board.geometry import Box, Point, Polygon, edges, polygon_outside, segment_outside
+import msgspec
+import shapely
+from django.utils.safestring import SafeString
+
+from rules.board.geometry import Point
+from rules.board.shapes import Area, polygons_of
+
+Rings = list[list[list[float]]]  # outlines, each a list of [x, y]
 
 
 def svg_number(value: float) -> str:
@@ -19,10 +26,15 @@ def path_of(lines: Iterable[Sequence[Point]], *, closed: bool = False) -> str:
     return "".join(f"M{'L'.join(map(svg_point, line))}{'Z' if closed else ''}" for line in lines if line)
 
 
-def area_paths(outline: Polygon, unrevealed: Sequence[Box]) -> tuple[str, str]:
-    """Return the paths of an area's filling and its edge, less whatever the unrevealed areas cover."""
-    if not unrevealed:
-        whole = path_of([outline], closed=True)
-        return whole, whole
-    edge = (piece for each in edges(outline) for piece in segment_outside(each, unrevealed))
-    return path_of(polygon_outside(outline, unrevealed), closed=True), path_of(edge)
+def rings_of(area: Area) -> Rings:
+    """Return the outlines of an area and of its holes, to a hundredth of an inch."""
+    rings = shapely.get_rings(shapely.get_parts(polygons_of(area)))
+    return [(shapely.get_coordinates(ring)[:-1].round(2) + 0.0).tolist() for ring in rings]
+
+
+def json_element(value: object) -> SafeString:
+    """Write a value as JSON in an element, for the page's scripts. JSON's own escapes are far shorter than HTML's."""
+    text = msgspec.json.encode(value).decode()
+    for sign in "<>&'":
+        text = text.replace(sign, f"\\u{ord(sign):04x}")
+    return SafeString(f"<data value='{text}'></data>")

@@ -15,11 +15,13 @@ from campaigns.models import Member
 from campaigns.pictures.forms import MAX_UPLOAD_BYTES
 from campaigns.web.access import campaign_view
 from campaigns.web.fragments import Region
+from campaigns.web.inputs import int_or_none
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
-from encounters.board import services, setting_out, undoing
+from encounters.board import services, setting_out, undoing, walls
 from encounters.board.emblems import outline, side_colours
 from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.jobs import lay_map
+from encounters.board.palette import ROOM
 from encounters.board.showing import board_regions, tools_for
 from encounters.models import State
 from encounters.state.table import Table
@@ -90,10 +92,22 @@ def _regions(member: Member, table: Table) -> dict[str, str | Region]:
 
 @campaign_view("referee", "POST")
 def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    """Add a feature, such as a wall, from the points that the page sends."""
+    """Add a feature such as a wall, or the walls of a room, from the points that the page sends."""
     Table.of_fight(member, encounter_id)  # so that a missing encounter is a 404, whatever was sent
     points = parse_points(request.POST.get("points", ""))
-    services.draw(member, request_key(request), encounter_id, request.POST.get("kind", ""), points)
+    if request.POST.get("form") == ROOM:
+        walls.draw_room(member, request_key(request), encounter_id, points)
+    else:
+        services.draw(member, request_key(request), encounter_id, request.POST.get("kind", ""), points)
+    return no_content()
+
+
+@campaign_view("referee", "POST")
+def close_gaps(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
+    """Close the `gap` in the walls that begins at a point, or every gap."""
+    Table.of_fight(member, encounter_id)  # so that a missing encounter is a 404, whatever was sent
+    near = parse_points(request.POST["gap"])[0] if "gap" in request.POST else None
+    walls.close_gaps(member, request_key(request), encounter_id, near)
     return no_content()
 
 
@@ -114,10 +128,14 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
     """Show a feature's dialog. A POST alters the feature, reshapes it or rubs it out."""
     key = request_key(request)
     if "rub_out" in request.POST:
-        services.rub_out(member, key, encounter_id, feature_id)
+        if (stretch := int_or_none(request.POST.get("stretch"))) is None:
+            services.rub_out(member, key, encounter_id, feature_id)
+        else:
+            walls.rub_out_stretch(member, key, encounter_id, feature_id, stretch)
         return no_content()
     if "points" in request.POST:
-        services.reshape(member, key, encounter_id, feature_id, parse_points(request.POST["points"]))
+        points, joined = parse_points(request.POST["points"]), bool(request.POST.get("joined"))
+        services.reshape(member, key, encounter_id, feature_id, points, joined=joined)
         return no_content()
     table = Table.of_fight(member, encounter_id)
     drawn = services.feature_of(table, feature_id)

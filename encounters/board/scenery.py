@@ -1,95 +1,170 @@
-"""The drawings and clouds on the board, as one viewer knows them."""
+"""The drawings and clouds on the board, as one viewer knows them.
 
-from collections.abc import Iterator, Mapping
+Drawings go to the page as JSON, which its scripts paint. Those that have a name or can be pressed also get a grip.
+"""
+
+from collections.abc import Iterator, Mapping, Set
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from campaigns.caching import RecentCache
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
-from encounters.board.drawing import area_paths, path_of, svg_point
+from campaigns.web.fragments import digest
+from encounters.board.drawing import Rings, json_element, path_of, rings_of, svg_point
 from encounters.state.table import Table
-from rules.board.geometry import Box, Segment, box_of, corners, segment_outside
-from rules.board.state import Board, Feature
+from rules.board.geometry import Point, along, box_of, corners
+from rules.board.identity import cached_by_identity
+from rules.board.shapes import Area
+from rules.board.state import LIGHT, LIGHT_COLOURS, Board, Feature
 from rules.engine.secrecy import label_for
-from rules.interface.board import without_doorways
 from rules.interface.feature_kinds import FeatureKind
 
-LAYERS = {"area": 0, "box": 1, "line": 2, "spot": 3}  # from the bottom up
-SLOPE = "slope"  # drawn over the other areas
+WALL_REGIONS = 16  # a change to one wall sends only the walls that share its region
+BLOCK_INCHES = 12  # walls that begin in one square of this size share a region
+LAYERS = {"area": 0, "box": 0, "line": 1, "spot": 2}  # from the bottom up
+
+_sceneries = RecentCache(32)
 
 
-class Drawing(Struct, frozen=True):
-    """A feature or a cloud as it is drawn on the board. `fill` and `edge` are SVG paths."""
+class Drawing(Struct, frozen=True, omit_defaults=True):
+    """A feature as the page's scripts get it."""
+
+    look: str
+    shape: str
+    points: tuple[Point, ...]
+    id: str = ""  # only for the referee, as the label is
+    label: str = ""
+    states: tuple[str, ...] = ()
+    in_wall: bool = False
+    rings: Rings | None = None  # of an area of which only a part is known
+
+
+class Grip(Struct, frozen=True):
+    """An invisible element over a drawing, which gives it a name and can be pressed."""
 
     id: str  # for players, only a door's
     label: str
-    shape: str
-    look: str
-    fill: str = ""
-    edge: str = ""
-    at: str = ""
-    points: str = ""  # for the referee to reshape it by
-    works: str = ""  # what a figure could do to a door: "open" or "shut"
+    classes: str
+    path: str
+    at: str
+    marks: tuple[str, ...]  # the signs that are shown on it, such as a lock
+    colour: str  # of a light that is burning
+    points: str  # for the referee to reshape it by
+    works: str  # what a figure could do to a door: "open" or "shut"
+
+    @property
+    def digest(self) -> str:
+        return digest(self)[:6].hex()
 
 
-def drawings_for(viewer: Member, table: Table) -> list[Drawing]:
-    """Return the drawings that the viewer knows of, from the bottom up."""
-    sight = table.shown_sight
-    drawings = _drawings(viewer, table, (sight.knowledge_of(reader_of(viewer)) or sight).board)
-    return sorted(drawings, key=lambda each: (LAYERS[each.shape], each.look == SLOPE))
+class Scenery(NamedTuple):
+    regions: dict[str, str]
+    grips: list[Grip]
 
 
-def _drawings(viewer: Member, table: Table, board: Board) -> Iterator[Drawing]:
-    board_rules, referee = table.ruleset.board, viewer.is_referee
-    kinds = board_rules.kinds_by_key(table.campaign.rules)
-    for feature in board.features:
-        kind, points = kinds[feature.kind], feature.points
-        states = {
-            "open": feature.open,
-            "breached": board_rules.is_broken(table.scene, feature),
-            "hidden": feature.hidden,
-        }
-        states["locked"] = referee and kind.opens and feature.locked and not any(states.values())
-        words = [word for word, holds in states.items() if holds]
-        label = ", ".join([feature.name or kind.label, *words])
-        fill = edge = at = ""
-        if feature.shape == "box":
-            fill = path_of([corners(box_of(points))], closed=True)
-        elif feature.shape == "area":
-            fill, edge = area_paths(points, ())
-            if not fill:  # it is wholly covered, though its outline may run along the cover's edge
+class Cloud(Struct, frozen=True):
+    label: str
+    path: str
+
+
+NO_SCENERY = Scenery(dict.fromkeys(["ground", *(f"walls-{each}" for each in range(WALL_REGIONS))], ""), [])
+
+
+def scenery_for(viewer: Member, table: Table) -> Scenery:
+    """Return the drawings that the viewer knows of. They are written out again only when one of them changes."""
+    kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
+    if known := table.shown_sight.knowledge_of(reader_of(viewer)):
+        key = known.key, _token_of(kinds)
+        return _sceneries(key, lambda: _scenery(known.board, kinds, known.broken, known.areas, is_referee=False))
+    board, broken = table.shown_sight.board, table.shown_sight.lookout.broken
+    key = _token_of(board), _token_of(kinds), broken
+    return _sceneries(key, lambda: _scenery(board, kinds, broken, {}, is_referee=True))
+
+
+@cached_by_identity(64)
+def _token_of(value: object) -> object:
+    """Return something hashable that stands for this very object."""
+    return object()
+
+
+def _scenery(
+    board: Board, kinds: Mapping[str, FeatureKind], broken: Set[str], parts: Mapping[str, Area], *, is_referee: bool
+) -> Scenery:
+    """Write a board's features. `parts` has the known part of each area, which may have holes."""
+    walls: list[list[Drawing]] = [[] for _ in range(WALL_REGIONS)]
+    others, grips, written = [], [], set()
+    for feature in sorted(board.features, key=lambda each: LAYERS[each.shape]):
+        kind, rings = kinds[feature.kind], None
+        if feature.id in parts:
+            if feature.id in written:  # its first piece stood for them all
                 continue
-        elif feature.shape == "line":
-            edge = path_of(_visible_segments(board, kinds, feature, []))
+            written.add(feature.id)
+            rings = rings_of(parts[feature.id])
+        states = _states(feature, kind, is_broken=feature.id in broken, is_referee=is_referee)
+        own = (feature.id, feature.name or kind.label) if is_referee else ("", "")
+        drawing = Drawing(kind.look, feature.shape, feature.points, *own, states, kind.in_wall, rings)
+        is_wall = feature.shape == "line" and not kind.in_wall
+        if is_wall:
+            x, y = feature.points[0]
+            walls[int(x // BLOCK_INCHES + 5 * (y // BLOCK_INCHES)) % WALL_REGIONS].append(drawing)
         else:
-            at = svg_point(points[0])
-        if not (fill or edge or at):
-            continue
-        works = ""
-        if kind.opens and not states["breached"]:
+            others.append(drawing)
+        if feature.name or states or not is_wall:
+            grips.append(_grip(feature, kind, drawing, is_referee=is_referee))
+    ground = {
+        "width": board.width,
+        "height": board.height,
+        "sight": board.sight,
+        "dark": board.sight and board.dark,
+        "referee": is_referee,
+    }
+    regions = {f"walls-{index}": json_element({"drawings": each}) if each else "" for index, each in enumerate(walls)}
+    return Scenery({"ground": json_element(ground | {"drawings": others}), **regions}, grips)
+
+
+def _states(feature: Feature, kind: FeatureKind, *, is_broken: bool, is_referee: bool) -> tuple[str, ...]:
+    """Return the words for how a feature stands. Players learn of a lock only by trying it."""
+    states = []
+    if feature.open:
+        states.append("open")
+    if is_broken:
+        states.append("breached")
+    if is_referee and kind.opens and feature.locked and not states:
+        states.append("locked")
+    if feature.hidden:
+        states.append("hidden")
+    return tuple(states)
+
+
+def _grip(feature: Feature, kind: FeatureKind, drawing: Drawing, *, is_referee: bool) -> Grip:
+    points = corners(box_of(feature.points)) if feature.shape == "box" else feature.points
+    marks, at, works = [], points[0], ""
+    if feature.shape == "spot":
+        marks, points = [kind.look], (at, at)
+    elif kind.opens:
+        at = along(points[0], points[1], 0.5)
+        marks = [mark for state, mark in (("hidden", "secret"), ("locked", "locked")) if state in drawing.states]
+        if "breached" not in drawing.states:
             works = "shut" if feature.open else "open"
-        yield Drawing(
-            id=feature.id if referee or works else "",
-            label=label,
-            shape=feature.shape,
-            look=" ".join([kind.look, *words]),
-            fill=fill,
-            edge=edge,
-            at=at,
-            points=",".join(map(svg_point, points)) if referee else "",
-            works=works,
-        )
+    label = [feature.name or kind.label, *drawing.states]
+    if feature.height:
+        label.append(f"{feature.height:g}″ high")
+    return Grip(
+        id=feature.id if is_referee or works else "",
+        label=", ".join(label),
+        classes=" ".join([feature.shape, kind.look, *drawing.states]),
+        path=path_of(drawing.rings or [points], closed=feature.shape in ("area", "box")),
+        at=svg_point(at),
+        marks=tuple(marks),
+        colour=LIGHT_COLOURS[feature.values["colour"]] if feature.kind == LIGHT and feature.values["across"] else "",
+        points=",".join(map(svg_point, feature.points)) if is_referee else "",
+        works=works,
+    )
 
 
-def _visible_segments(
-    board: Board, kinds: Mapping[str, FeatureKind], line: Feature, unrevealed: list[Box]
-) -> list[Segment]:
-    """Return a line, less its doorways and whatever is unrevealed."""
-    pieces = without_doorways(board, kinds, line, line.segments)
-    return [part for each in pieces for part in segment_outside(each, unrevealed)] if unrevealed else pieces
-
-
-def clouds_for(viewer: Member, table: Table) -> Iterator[Drawing]:
+def clouds_for(viewer: Member, table: Table) -> Iterator[Cloud]:
     for cloud in table.ruleset.board.clouds(table.scene):
         if label := label_for(reader_of(viewer), table.shown_cast, table.shown_sight, cloud.label, cloud.sign):
-            yield Drawing("", label, "area", "cloud", path_of([cloud.outline], closed=True))
+            yield Cloud(label, path_of([cloud.outline], closed=True))

@@ -15,7 +15,7 @@ from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCH
 from encounters.state.arrangement import Arrangement, arrange
 from encounters.state.table import Table
 from rules.board.geometry import Box, Point, area, box_of, corners, lies_along, nearest, rounded
-from rules.board.state import UNREVEALED_AREA, Board, Feature
+from rules.board.state import UNREVEALED_AREA, Board, Feature, Shape
 from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
@@ -181,39 +181,63 @@ def draw(
 
     def change(arrangement: Arrangement) -> Board:
         board, kind = laid_board(arrangement.table), kind_of(arrangement.table, kind_key)
-        answers = {each.name: each.default for each in kind.questions} | values
-        outline = _checked_outline(board, kind, points)
-        feature = Feature(
-            str(uuid4()), kind.key, kind.shape, outline, name, answers, hidden=kind.secret, name_shown=name_shown
-        )
-        if kind.opens:
-            feature = replace(feature, locked=kind.locked)
+        feature = replace(new_feature(board, kind, points, values), name=name, name_shown=name_shown)
         return _snap_doors_to_walls(arrangement.table, replace(board, features=(*board.features, feature)), feature)
 
     return change_board(by, key, encounter_id, "The referee draws on the board", change)
 
 
-def reshape(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, points: Sequence[Point]) -> list[Entry]:
-    """Give a feature new points."""
+def new_feature(
+    board: Board, kind: FeatureKind, points: Sequence[Point], values: Mapping[str, Any] | None = None
+) -> Feature:
+    """Return a feature as it is when first drawn, or refuse points that do not make one."""
+    answers = {each.name: each.default for each in kind.questions} | dict(values or {})
+    shape, outline = _checked_outline(board, kind, points)
+    feature = Feature(str(uuid4()), kind.key, shape, outline, values=answers, hidden=kind.secret)
+    return replace(feature, locked=kind.locked) if kind.opens else feature
+
+
+def reshape(
+    by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, points: Sequence[Point], *, joined: bool = False
+) -> list[Entry]:
+    """Give a feature new points. With `joined`, the walls that meet a wall at a corner stay joined to it there."""
 
     def change(arrangement: Arrangement) -> Board:
         table = arrangement.table
         board, was = laid_board(table), feature_of(table, feature_id)
-        outline = _checked_outline(board, kind_of(table, was.kind), points)
-        now = replace(was, points=outline)
+        shape, outline = _checked_outline(board, kind_of(table, was.kind), points)
+        now = replace(was, shape=shape, points=outline)
+        if joined and len(outline) == len(was.points):
+            board = _with_corners_moved(table, was, dict(zip(was.points, outline, strict=True)))
         return _snap_doors_to_walls(table, board.with_feature(now), now)
 
     return change_board(by, key, encounter_id, "The referee moves something on the board", change)
 
 
-def _snap_doors_to_walls(table: Table, board: Board, drawn: Feature) -> Board:
-    """Set a door that lies roughly along a wall exactly in it, if either is the one just `drawn`."""
+def _with_corners_moved(table: Table, wall: Feature, moves: Mapping[Point, Point]) -> Board:
+    """Move the corners that other walls share with one. A wall that would shrink to a point is left alone."""
     kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
-    lines = board.lines if kinds[drawn.kind].opens else (drawn,)
-    walls = [each for each in lines if kinds[each.kind].stops_movement and not kinds[each.kind].opens]
+
+    def is_wall(feature: Feature) -> bool:
+        return feature.shape == "line" and not kinds[feature.kind].in_wall
+
+    def moved(feature: Feature) -> Feature:
+        if moves.keys().isdisjoint(feature.points) or not is_wall(feature):
+            return feature
+        points = tuple(moves.get(each, each) for each in feature.points)
+        return replace(feature, points=points) if len(set(points)) > 1 else feature
+
+    return replace(table.board, features=tuple(map(moved, table.board.features))) if is_wall(wall) else table.board
+
+
+def _snap_doors_to_walls(table: Table, board: Board, drawn: Feature) -> Board:
+    """Set a door or window that lies roughly along a wall exactly in it, if either is the one just `drawn`."""
+    kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
+    lines = board.lines if kinds[drawn.kind].in_wall else (drawn,)
+    walls = [each for each in lines if kinds[each.kind].stops_movement and not kinds[each.kind].in_wall]
     segments = [segment for wall in walls for segment in wall.segments]
-    lines = (drawn,) if kinds[drawn.kind].opens else board.lines
-    doors = [each for each in lines if kinds[each.kind].opens and len(each.points) == 2]
+    lines = (drawn,) if kinds[drawn.kind].in_wall else board.lines
+    doors = [each for each in lines if kinds[each.kind].in_wall and len(each.points) == 2]
     for door in doors:
         wall = next((each for each in segments if lies_along(door.segments[0], each, DOOR_SNAP_INCHES)), None)
         if wall and not lies_along(door.segments[0], wall):
@@ -223,21 +247,22 @@ def _snap_doors_to_walls(table: Table, board: Board, drawn: Feature) -> Board:
     return board
 
 
-def _checked_outline(board: Board, kind: FeatureKind, drawn: Sequence[Point]) -> tuple[Point, ...]:
-    """Return the points, moved onto the board, or refuse them if they do not make the kind's shape."""
-    points = [rounded(board.clamp(point)) for point in drawn]
+def _checked_outline(board: Board, kind: FeatureKind, drawn: Sequence[Point]) -> tuple[Shape, tuple[Point, ...]]:
+    """Return the shape that the points make, and the points moved onto the board. Refuse if the kind has none."""
+    points = tuple(rounded(board.clamp(point)) for point in drawn)
     if len(points) > MAX_POINTS:
         raise Refusal(f"A drawing has no more than {MAX_POINTS} points.")
-    if kind.shape == "spot" and len(points) == 1:
-        return tuple(points)
-    if kind.shape == "line" and len(set(points)) > 1:
-        return tuple(points)
-    if kind.shape == "box" and len(points) == 2 and area(corners(box_of(points))) > 0:
-        return tuple(points)
-    if kind.shape == "area" and area(points) > 0:
-        return tuple(points)
+    makes = {
+        "spot": len(points) == 1,
+        "line": len(set(points)) > 1,
+        "box": len(points) == 2 and area(corners(box_of(points))) > 0,
+        "area": area(points) > 0,
+    }
+    for shape in kind.shapes:
+        if makes[shape]:
+            return shape, points
     needs = {"spot": "one point", "line": "two ends", "box": "two opposite corners", "area": "three corners or more"}
-    raise Refusal(f"{kind.label} needs {needs[kind.shape]} on the board.")
+    raise Refusal(f"{kind.label} needs {', or '.join(needs[each] for each in kind.shapes)} on the board.")
 
 
 def alter(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, answers: Mapping[str, Any]) -> list[Entry]:

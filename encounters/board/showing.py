@@ -1,16 +1,20 @@
 """The board as one viewer may see it. What they may not is left out here, and never reaches the page."""
 
+from math import dist
 from typing import Any
 
 from campaigns.models import Member
 from campaigns.web.fragments import Region
-from encounters.board import maps
 from encounters.board.drawing import svg_number
-from encounters.board.scenery import clouds_for, drawings_for
+from encounters.board.palette import palette_for, switches_for
+from encounters.board.scenery import NO_SCENERY, Grip, clouds_for, scenery_for
+from encounters.board.shading import shading_for
 from encounters.board.tokens import tokens_for
+from encounters.board.walls import gaps_in_walls
 from encounters.models import State
 from encounters.state.table import Table
-from rules.interface.feature_kinds import FeatureKind
+
+MAX_GAPS_SHOWN = 100
 
 
 def board_regions(
@@ -20,27 +24,43 @@ def board_regions(
 
     With `still`, nothing on it can be moved or changed. A replay also gives the table as it is `today`.
     """
-    return {"board": _cloth(viewer, table, query=query, still=still, today=today)}
+    live = not (still or query) and table.encounter.state != State.FINISHED
+    regions: dict[str, str | Region] = {"board": _cloth(viewer, table, query=query, live=live), "drawings": ""}
+    painted = NO_SCENERY.regions | {"sight": "", "floors": "", "picture": ""}
+    if table.shown_sight.board.laid:
+        scenery = scenery_for(viewer, table)
+        painted = scenery.regions | shading_for(viewer, table) | {"picture": ""}
+        regions["drawings"] = _grips(viewer, table, scenery.grips, live=live)
+    if viewer.is_referee:
+        regions["switches"] = switches_for(table) if live and table.board.laid else ""
+    return regions | {f"scenery-{name}": html for name, html in painted.items()}
 
 
-def _cloth(viewer: Member, table: Table, *, query: str, still: bool, today: Table | None) -> Region:
+def _grips(viewer: Member, table: Table, grips: list[Grip], *, live: bool) -> Region:
+    """Return the region with the drawings that can be pressed or have a name, and for a referee the gaps in walls."""
+    editable = live and viewer.is_referee
+    gaps = gaps_in_walls(table)[:MAX_GAPS_SHOWN] if editable else []
+    context = {
+        "campaign_id": viewer.campaign_id,
+        "encounter_id": table.encounter.pk,
+        "grips": grips,
+        "editable": editable,
+        "doors_work": live and table.in_play and not viewer.is_referee,
+        "gaps": [tuple(map(svg_number, (*start, dist(start, end)))) for start, end in gaps],
+    }
+    return Region("encounters/board/drawings.html", context)
+
+
+def _cloth(viewer: Member, table: Table, *, query: str, live: bool) -> Region:
     board = table.shown_sight.board
     context: dict[str, Any] = {"campaign_id": viewer.campaign_id, "encounter_id": table.encounter.pk, "query": query}
     if board.laid:
-        live = not (still or query) and table.encounter.state != State.FINISHED
         tokens = list(tokens_for(viewer, table, movable=live and (viewer.is_referee or table.in_play)))
-        drawings = table.cache(("drawings", viewer.is_referee), lambda: drawings_for(viewer, table))
-        shown_map = maps.map_for(viewer, table, today)
         context |= {
             "width": svg_number(board.width),
             "height": svg_number(board.height),
             "move": table.encounter.move,
-            "editable": live and viewer.is_referee,
-            "doors_work": live and table.in_play and not viewer.is_referee,
-            "is_referee": viewer.is_referee,
-            "map": shown_map and shown_map.version,
-            "map_withheld": live and viewer.is_referee and bool(shown_map) and board.map_withheld,
-            "drawings": drawings,
+            "map_withheld": live and viewer.is_referee and bool(table.encounter.map_id) and board.map_withheld,
             "clouds": list(clouds_for(viewer, table)),
             "tokens": sorted((each for each in tokens if each.at), key=lambda each: each.face.tone != "out"),
             "unplaced": [each for each in tokens if not each.at] if live and viewer.is_referee else [],
@@ -52,8 +72,5 @@ def _cloth(viewer: Member, table: Table, *, query: str, still: bool, today: Tabl
 def tools_for(viewer: Member) -> dict[str, Any]:
     """Return what the board's toolbar offers: the gaits, and for a referee the kinds of feature to draw."""
     campaign = viewer.campaign
-    groups: dict[str, list[FeatureKind]] = {}
-    if viewer.is_referee:
-        for kind in campaign.ruleset.board.kinds(campaign.rules):
-            groups.setdefault(kind.group, []).append(kind)
-    return {"groups": groups, "gaits": campaign.ruleset.board.gaits, "is_referee": viewer.is_referee}
+    palette = palette_for(campaign) if viewer.is_referee else None
+    return {"palette": palette, "gaits": campaign.ruleset.board.gaits, "is_referee": viewer.is_referee}

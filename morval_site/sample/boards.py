@@ -1,18 +1,22 @@
-"""The two boards of The Reeve's Silver, and how any sample's board is drawn."""
+"""Two boards of The Reeve's Silver, and how any sample's board is drawn."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
+
+from msgspec.structs import replace
 
 from campaigns.models import Member
 from encounters.board import services
 from encounters.board.setting_out import set_out
 from encounters.models import Encounter
+from encounters.state.arrangement import Arrangement
 from encounters.state.table import Table
 from rules.board.geometry import Point, along, edges
-from rules.board.state import UNREVEALED_AREA
+from rules.board.state import Board, Feature
 
 Drawing = tuple[str, str, str, dict[str, Any]]  # kind, points as "x y,x y", name and values
+DOOR_STATE = ("open", "locked")  # values that are not answers to a kind's questions
 
 # fmt: off
 FORD: list[Drawing] = [
@@ -24,6 +28,8 @@ FORD: list[Drawing] = [
     ("paved", "0 7.6,0 7.6,6 7.2,13 6.9,13 6.9,13 9.1,13 9.1,6 9.4,0 9.8,0 9.8", "The Marlwick road", {}),
     ("paved", "16 6.9,16 6.9,23 7.2,30 8.2,30 8.2,30 10.4,30 10.4,23 9.4,16 9.1,16 9.1", "The Marlwick road", {}),
     ("ford", "12.4 5.4,14.6 5,16.8 5.4,16.9 8,16.6 10.6,14.4 11,12.2 10.6,12.4 8", "The ford", {}),
+    ("raised", "0 0,0 0,3 0,5 0,4.6 1.6,2.6 2.6,0 2.8,0 1.5", "The knoll", {}),
+    ("woods", "23.5 0,23.5 0,30 0,30 0,30 5.5,30 5.5,26.5 5.2,24 3.2", "Marl Wood", {}),
     ("high", "1 6.5,5 6.2,9 6", "Hedge", {"inches": 0.8}),
     ("trap", "20.5 10.4", "a snare", {}),
 ]
@@ -41,16 +47,14 @@ GAOL: list[Drawing] = [
     ("outer_wall", "2 7,2 2,26 2,26 14,2 14,2 9", "", {}),
     ("inner_wall", "9 2,9 7", "", {}),
     ("inner_wall", "9 9,9 14", "", {}),
-    ("strong_door", "9 7,9 9", "Gaol door", {}),
+    ("strong_door", "9 7,9 9", "Gaol door", {"open": True}),
     ("inner_wall", "19 2,19 4", "", {}),
-    ("door", "19 4,19 5.6", "First cell", {}),
+    ("door", "19 4,19 5.6", "First cell", {"locked": True}),
     ("inner_wall", "19 5.6,19 10.4", "", {}),
-    ("door", "19 10.4,19 12", "Last cell", {}),
+    ("door", "19 10.4,19 12", "Last cell", {"locked": True}),
     ("inner_wall", "19 12,19 14", "", {}),
     ("inner_wall", "19 8,26 8", "", {}),
     ("trap", "13 8", "a missing flagstone", {"concealment": "well"}),
-    ("veil", "19 1.5,26.5 8", "", {}),
-    ("veil", "19 8,26.5 14.5", "", {}),
 ]
 GAOL_PLACES = {
     "Sir Hardasbras": (6, 8), "Wide Will": (4.4, 7), "Madame Miste": (4.2, 9), "Gaoler": (12, 4.6),
@@ -65,9 +69,6 @@ def lay_ford(member: Member, ford: Encounter) -> None:
 
 def lay_gaol(member: Member, gaol: Encounter) -> None:
     lay_out(member, gaol, (28, 16), GAOL, GAOL_PLACES, natural=False)
-    for feature in Table.of(member, gaol.pk).board.features:
-        if state := {"strong_door": {"open": True}, "door": {"locked": True}}.get(feature.kind):
-            services.alter(member, uuid4(), gaol.pk, UUID(feature.id), state)
 
 
 def lay_out(
@@ -78,15 +79,29 @@ def lay_out(
     places: Mapping[str, Point],
     *,
     natural: bool,
+    dark: bool = False,
 ) -> None:
     """Lay a board, draw on it and place the figures by name. `natural` rounds the outlines."""
     services.lay(member, uuid4(), encounter.pk, *size)
-    for kind, text, name, values in drawings:
-        points = [(float(x), float(y)) for x, y in map(str.split, text.split(","))]
-        outline = _smoothed(_smoothed(points)) if natural and len(points) > 3 else points
-        services.draw(member, uuid4(), encounter.pk, kind, outline, name, name_shown=kind != UNREVEALED_AREA, **values)
+
+    def draw_all(arrangement: Arrangement) -> Board:
+        table = arrangement.table
+        features = tuple(_feature(table, drawing, natural=natural) for drawing in drawings)
+        return replace(table.board, features=features, sight=True, dark=dark)
+
+    services.change_board(member, uuid4(), encounter.pk, "The referee draws the board", draw_all)
     for figure in Table.of(member, encounter.pk).scene.figures.values():
         set_out(member, uuid4(), encounter.pk, figure.id, places[figure.name])
+
+
+def _feature(table: Table, drawing: Drawing, *, natural: bool) -> Feature:
+    kind, text, name, values = drawing
+    points = [(float(x), float(y)) for x, y in map(str.split, text.split(","))]
+    outline = _smoothed(_smoothed(points)) if natural and len(points) > 3 else points
+    state = {key: values[key] for key in DOOR_STATE if key in values}
+    answers = {key: value for key, value in values.items() if key not in DOOR_STATE}
+    feature = services.new_feature(table.board, services.kind_of(table, kind), outline, answers)
+    return replace(feature, name=name, name_shown=bool(name), **state)
 
 
 def _smoothed(outline: Sequence[Point]) -> list[Point]:

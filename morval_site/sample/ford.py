@@ -15,7 +15,8 @@ from characters.parties.services import save_party
 from encounters import services
 from encounters.models import Encounter, Figure, Side
 from encounters.play import figures
-from morval_site.sample.boards import lay_ford, lay_gaol
+from morval_site.sample.barrow import BARROW, BARROW_PLACES
+from morval_site.sample.boards import lay_ford, lay_gaol, lay_out
 from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
 from morval_site.sample.members import add_player, leave_a_little_news
@@ -38,6 +39,13 @@ Both cells hold a rat the size of a dog, and the last holds the reeve's clerk as
 
 As it stands this is a fair fight. Rehearse it, then add a Skeleton or a second Bandit and see what becomes of that."""
 
+BARROW_NOTES = """\
+Two of the band have broken into a barrow, and lit a fire in its hall. One has locked himself in with the grave goods. \
+Neither has cared to lift the portcullis, and neither has found the secret way round it.
+
+It is dark here, so players get only what their lights show. Have someone pick up the torch on the floor, and open \
+the Shared screen to watch the barrow come into view. The skeletons need no light."""
+
 OPENING = 'A whistle from the willows. "Leave the chest and walk on," calls a man on the far bank. They are 9" off.'
 
 
@@ -53,6 +61,7 @@ def build_ford(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
         knight = _add_company(member, party, player_id)
         write_journal(member)
         open_market(member)
+        _prepare_barrow(member, party, knight)
         _prepare_gaol(member, party, knight)
         _start_ford(member, party, knight)
         leave_a_little_news(campaign)
@@ -94,6 +103,13 @@ def _prepare_gaol(member: Member, party: Party, knight: Character) -> None:
     _add_ready_made(member, keepers, "Bandit")
     _add_ready_made(member, _add_side(member, gaol, "What lives below"), "Giant rat", 2)
     lay_gaol(member, gaol)
+
+
+def _prepare_barrow(member: Member, party: Party, knight: Character) -> None:
+    barrow, robbers = _create_encounter(member, "The Barrow by Torchlight", BARROW_NOTES, party, knight, "Robbers")
+    _add_ready_made(member, robbers, "Bandit", 2)
+    _add_ready_made(member, _add_side(member, barrow, "The dead"), "Skeleton", 2)
+    lay_out(member, barrow, (29, 19), BARROW, BARROW_PLACES, natural=False, dark=True)
 
 
 def _create_encounter(

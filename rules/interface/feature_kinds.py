@@ -55,6 +55,11 @@ class FeatureKind(Struct, frozen=True):
         return tuple(purpose for purpose, is_stopped in stops.items() if is_stopped or solid)
 
     @property
+    def is_built(self) -> bool:
+        """Whether it is a wall or a part of one, and so can enclose a room."""
+        return self.in_wall or self.stops_missiles
+
+    @property
     def shapes(self) -> tuple[Shape, ...]:
         """The shapes that a drawing of this kind may have."""
         return ("box", "area") if self.key in PAINT else (self.shape,)

@@ -25,7 +25,7 @@ async function catchUp() {
   }
   if (Number(step) === Number(shown) + 1) htmx.trigger(page, "live:before"); // only the next step is played out
   const next = new DOMParser().parseFromString(html, "text/html");
-  for (const id of ["live-board", "replay-step", "replay-clock"]) {
+  for (const { id } of page.querySelectorAll("#stage [id^=live-], #replay-step, #replay-clock")) {
     Idiomorph.morph(document.getElementById(id), next.getElementById(id).outerHTML);
   }
   htmx.trigger(page, "live:after");

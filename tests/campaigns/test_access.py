@@ -48,7 +48,7 @@ ACCESS = {
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         export-campaign export-types export-encounter share delete-campaign
-        board board-stream draw feature set-out board-light reveal board-undo board-redo
+        board board-stream draw close-gaps feature set-out board-light reveal board-undo board-redo
     """.split(),  # noqa: SIM905
 }
 
@@ -162,7 +162,16 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
-    referees |= {"draw", "set-out", "board-light", "reveal", "board-undo", "board-redo", "change-selected"}
+    referees |= {
+        "draw",
+        "close-gaps",
+        "set-out",
+        "board-light",
+        "reveal",
+        "board-undo",
+        "board-redo",
+        "change-selected",
+    }
     posted |= {"leave", "point", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())

@@ -1,6 +1,7 @@
 """A board worked through its pages."""
 
 import html
+import json
 import re
 from io import BytesIO
 from uuid import uuid4
@@ -78,3 +79,9 @@ def drag(person, encounter, who, to, **more):
 
 def tokens(page):
     return dict(re.findall(r'data-id="(.*?)" data-at="(.*?)"', page.html))
+
+
+def scenery(page):
+    """What the page's scripts are given to paint, by the name of its region."""
+    found = re.findall(r"""id="live-scenery-(.*?)"[^>]*>(?:<data value='(.*?)')?""", page.html)
+    return {name: json.loads(text or "null") for name, text in found}

@@ -1,5 +1,7 @@
 // The board's scripts. `pointer.js` and `keyboard.js` hand what a person does to the chosen tool.
 
+import "./cloth/layers.js";
+import "./cloth/swatches.js";
 import "./editing.js";
 import "./keyboard.js";
 import "./play/tool.js";

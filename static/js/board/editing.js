@@ -1,26 +1,30 @@
-// The tools that measure and edit the board: the ruler, drawing, setting out, and changing a drawing.
+// The tools that measure and edit the board: the ruler, drawing, setting out, changing, rubbing out and scaling.
 
-import { byId, post, read } from "./marks.js";
-import { Reshape, showHandles } from "./reshape.js";
-import { drawing, HINTS, Sketch } from "./sketch.js";
-import { addTool, chooseFirstTool, hand } from "./tools.js";
-import { placeOf } from "./view.js";
+import "./handles.js";
+import { byId, clear, post, read, trace } from "./marks.js";
+import { drawingAt, drawingOf, Reshape, urlOf } from "./reshape.js";
+import { Sketch } from "./sketch.js";
+import { reach, stretchNear } from "./snapping.js";
+import { addTool, chooseFirstTool, chooseTool, hand } from "./tools.js";
+import { centreOn, placeOf, stage } from "./view.js";
 
 const board = byId("board");
+const scaleForm = byId("board-scale");
 
 /** The tool that marks a sketch's points. The ruler measures from the middle of a token. */
-function sketching(sketch, name) {
+function sketching(sketch, name, hint = sketch.hint) {
   const placed = (target, point) => {
     const token = sketch.form === "ruler" && target.closest(".token");
     return token ? placeOf(token) : point;
   };
-  read(name, HINTS[sketch.form]);
+  read(name, hint);
   return {
     usesCursor: true,
     isIdle: () => !sketch.points.length,
     tap: (target, point) => sketch.mark(placed(target, point)),
     hover: (point) => sketch.preview(point),
     finish: () => sketch.finish(),
+    takeBack: () => sketch.takeBack(),
     grab: (target, from) => ({
       reach: (point) => sketch.sweep(placed(target, from), point),
       drop: (point) => sketch.release(point),
@@ -34,7 +38,14 @@ function sketching(sketch, name) {
 
 addTool("ruler", () => sketching(new Sketch("ruler"), ""));
 
-addTool("draw", (button) => sketching(drawing(button.dataset), button.textContent.trim()));
+addTool("draw", (button) => {
+  const { kind, form, inWall } = button.dataset;
+  const draw = (points) => {
+    clear();
+    post(board.dataset.drawUrl, { kind, points, form });
+  };
+  return sketching(new Sketch(inWall ? "opening" : form, draw), button.textContent.trim());
+});
 
 addTool("set-out", (button) => {
   const setOut = (points) => {
@@ -44,28 +55,84 @@ addTool("set-out", (button) => {
   return sketching(new Sketch("spot", setOut), button.textContent.trim());
 });
 
+addTool("scale", () => {
+  const ask = (points) => {
+    scaleForm.hidden = false;
+    scaleForm.elements.points.value = points;
+    scaleForm.elements.inches.select();
+  };
+  const hint = "Drag along something whose length you know, such as ten squares of the map's grid.";
+  return sketching(new Sketch("ruler", ask), "Set the scale", hint);
+});
+
 addTool("change", () => {
-  read("", "Drag a drawing or one of its corners, or pick it to change it or rub it out.");
+  read("", "Drag a drawing or one of its corners, or pick it to change it.");
   return {
-    tap(target) {
-      const feature = target.closest("[data-url]");
-      if (feature) htmx.ajax("GET", feature.dataset.url, { target: "#dialog" });
+    isIdle: () => !hand.drag,
+    tap(target, point, event) {
+      const drawing = event.key ? drawingOf(target) : drawingAt(target, point);
+      if (drawing) htmx.ajax("GET", urlOf(drawing), { target: "#dialog" });
     },
     grab: (target, point) => Reshape.at(target, point),
-    grabByKey: (target) => (target.matches("[data-points]") ? new Reshape(target) : undefined),
+    grabByKey: (target) => (drawingOf(target) ? new Reshape(drawingOf(target)) : undefined),
   };
 });
 
-/** Puts back what only this page knows, after the server has drawn the board again. */
-function markDrawings() {
-  const changing = board.dataset.tool === "change";
-  for (const each of board.querySelectorAll("[data-url]")) each.tabIndex = changing ? 0 : -1;
-  showHandles(changing);
+addTool("rub-out", () => {
+  const stretchOf = (drawing, point) => stretchNear(point, Math.max(reach(), 0.4), (each) => each === drawing);
+  read("", "Pick a drawing, or one stretch of a wall.");
+  return {
+    isIdle: () => true,
+    hover(point) {
+      const stretch = stretchNear(point, reach());
+      trace("tape", stretch ? [stretch.from, stretch.to] : []);
+    },
+    tap(target, point, event) {
+      const drawing = event.key ? drawingOf(target) : drawingAt(target, point);
+      const stretch = event.key ? undefined : stretchOf(drawing, point);
+      trace("tape", []);
+      if (drawing) post(urlOf(drawing), { rub_out: "yes", stretch: stretch?.index ?? "" });
+    },
+  };
+});
+
+/** Closes the gap in a wall that was tapped, and returns whether one was. */
+export function closeGap(target) {
+  const gap = (hand.tool.isIdle?.() ?? true) && target.closest("[data-gap]");
+  if (gap) post(gap.dataset.closeUrl, { gap: gap.dataset.gap });
+  return Boolean(gap);
 }
 
-board.addEventListener("board:tool", markDrawings);
-document.addEventListener("live:after", markDrawings);
+let gapsShown = 0;
 
-board.addEventListener("click", ({ target }) => {
+function showNextGap() {
+  const gaps = stage.querySelectorAll("[data-gap]");
+  if (!gaps.length) return;
+  const gap = gaps[gapsShown++ % gaps.length];
+  chooseTool(document.querySelector("button[data-tool=change]"));
+  read("", "Pick the ring to close this gap.");
+  centreOn(placeOf(gap));
+  gap.focus({ preventScroll: true });
+}
+
+document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-corners=finish]")) hand.tool.finish();
+  if (target.closest("#board-next-gap")) showNextGap();
+  if (target.closest("#board-scale [type=button]")) chooseFirstTool();
 });
+
+// While corners are being picked, undoing takes back the last of them and leaves the board alone.
+stage.addEventListener("keydown", (event) => {
+  const isUndo = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
+  if (!isUndo || !hand.tool.takeBack || hand.tool.isIdle()) return;
+  event.preventDefault();
+  hand.tool.takeBack();
+});
+
+board.addEventListener("board:tool", () => scaleForm?.toggleAttribute("hidden", true));
+scaleForm?.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status === 204 && chooseFirstTool());
+
+// Whoever has just laid a plain picture is sent here to scale it.
+if (new URLSearchParams(location.search).has("scale")) {
+  addEventListener("DOMContentLoaded", () => document.querySelector("button[data-tool=scale]")?.click());
+}

@@ -1,5 +1,6 @@
 // The keyboard on the board: arrows pan, or move a cursor or what has the focus, and Enter is a tap.
 
+import { closeGap } from "./editing.js";
 import { byId, cursor } from "./marks.js";
 import { isPressed, letGo } from "./pointer.js";
 import { cancel, chooseFirstTool, drop, hand } from "./tools.js";
@@ -36,20 +37,21 @@ function nudge(target, [across, down], step) {
 stage.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (key === "Escape") return hand.tool.isIdle?.() ? chooseFirstTool() : letGo();
-  if (!view.cloth() || target.closest("button") || event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  if (!view.cloth() || target.closest("button, [data-floats]") || event.ctrlKey || event.metaKey || event.altKey)
+    return undefined;
   if (key in ARROWS) nudge(target, ARROWS[key], event.shiftKey ? 0.1 : 0.5);
   else if (key in ZOOMS) view.zoom(ZOOMS[key]);
   else if (key === "0") view.fit();
   else if (key !== "Enter" && key !== " ") return undefined;
   else if (hand.drag) drop(hand.drag.to);
-  else hand.tool.tap?.(target, keyed ?? view.middle(), event);
+  else if (!closeGap(target)) hand.tool.tap?.(target, keyed ?? view.middle(), event);
   return event.preventDefault();
 });
 
 stage.addEventListener("focusin", ({ target }) => {
   if (!target.matches(":focus-visible") || target.closest("#board-proposal")) return;
   if (hand.drag && !isPressed() && target !== grabbed) cancel();
-  if (target.matches(".token")) view.bringIntoSight(view.placeOf(target));
+  if (target.matches(".token, .gap")) view.bringIntoSight(view.placeOf(target));
 });
 
 byId("board").addEventListener("board:tool", () => {

@@ -3,6 +3,7 @@
 export const byId = (id) => document.getElementById(id);
 export const pair = ({ x, y }) => `${Number(x.toFixed(2))} ${Number(y.toFixed(2))}`;
 export const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
+export const boxAround = (one, other) => [one, { x: other.x, y: one.y }, other, { x: one.x, y: other.y }];
 
 export function trace(name, points, closed = false) {
   byId(`board-${name}`).setAttribute("d", points.length ? `M${points.map(pair).join("L")}${closed ? "Z" : ""}` : "");
@@ -31,5 +32,8 @@ export function post(url, values, name = JSON.stringify([url, values])) {
   // Requests from one element would queue behind each other, and all but the last be dropped.
   const source = byId("board").appendChild(Object.assign(document.createElement("span"), { hidden: true }));
   source.dataset.command = name;
-  return htmx.ajax("POST", url, { source, target: "#board-offer", values }).catch(() => {}).finally(() => source.remove());
+  return htmx
+    .ajax("POST", url, { source, target: "#board-offer", values })
+    .catch(() => {})
+    .finally(() => source.remove());
 }

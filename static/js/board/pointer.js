@@ -1,11 +1,13 @@
 // Mouse and touch on the board: panning, pinching and zooming. Taps and drags go to the chosen tool.
 
+import { closeGap } from "./editing.js";
 import { cancel, drop, hand } from "./tools.js";
 import * as view from "./view.js";
 
 const { stage } = view;
 const SLOP = 5; // pixels that a tap may wander
-const FLOATING = ".board-notes, .tray"; // controls that lie over the board
+const LONG_PRESS = 500; // milliseconds
+const FLOATING = ".board-notes, .tray, [data-floats]"; // controls that lie over the board
 
 const pointers = new Map();
 let press; // the one pointer that is down: where it began, and on what
@@ -17,6 +19,14 @@ const pixelsApart = (one, other) => Math.hypot(one.clientX - other.clientX, one.
 export function letGo() {
   press = undefined;
   cancel();
+}
+
+/** A press that has stayed where it began goes to a tool that has a use for one, and is then no tap. */
+function hold(begun) {
+  if (press !== begun || press.moved || press.panning || !hand.tool.hold) return;
+  if (press.target.closest(".movable")) return; // people press a figure, think, and then drag it
+  press = undefined;
+  hand.tool.hold(begun.point);
 }
 
 function pinch(before, after) {
@@ -35,6 +45,7 @@ stage.addEventListener("pointerdown", (event) => {
   if (pointers.size === 1) {
     if (hand.drag) cancel(); // one that a tap or the keyboard began
     press = { event, target: event.target, point: view.pointAt(event), panning: event.button === 1 };
+    setTimeout(hold, LONG_PRESS, press);
   } else if (press?.moved) {
     letGo();
   } else {
@@ -60,8 +71,8 @@ stage.addEventListener("pointerup", (event) => {
   press = undefined;
   if (!ended || ended.panning) return;
   tapped = ended.moved ? undefined : ended.point;
-  if (!ended.moved) hand.tool.tap?.(ended.target, ended.point, event);
-  else if (hand.drag) drop(view.pointAt(event));
+  if (ended.moved && hand.drag) drop(view.pointAt(event));
+  if (!ended.moved && !closeGap(ended.target)) hand.tool.tap?.(ended.target, ended.point, event);
 });
 
 stage.addEventListener("pointercancel", (event) => {

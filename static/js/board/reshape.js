@@ -1,39 +1,58 @@
 // Dragging a drawing: by a corner to reshape it, or by any other part to move all of it.
 
-import { apart, byId, clear, pair, post, trace } from "./marks.js";
-import { inchesIn, onBoard } from "./view.js";
+import { scenery } from "./cloth/scenery.js";
+import { outlineOf } from "./cloth/shapes.js";
+import { apart, boxAround, byId, clear, pair, post, trace } from "./marks.js";
+import { asPoint, drawingsNear, isSnapping, reach, snapped, stretchNear } from "./snapping.js";
+import { onBoard } from "./view.js";
 
-const NEAR = 10; // pixels
-const pointsOf = ({ dataset }) => dataset.points.split(",").map((each) => each.split(" ").map(Number)).map(([x, y]) => ({ x, y }));
-const boxOf = ([one, other]) => [one, { x: other.x, y: one.y }, other, { x: one.x, y: other.y }];
-const cornersOf = (drawing) => (drawing.matches(".box") ? boxOf(pointsOf(drawing)) : pointsOf(drawing));
-const drawings = () => [...document.querySelectorAll("#drawings [data-points]")];
-const cornerAt = (drawing, point) => cornersOf(drawing).findIndex((each) => apart(each, point) < inchesIn(NEAR));
+const ANY_ID = "00000000-0000-0000-0000-000000000000";
 
-export function showHandles(shown) {
-  const corners = shown ? drawings().flatMap(cornersOf) : [];
-  byId("board-handles").setAttribute("d", corners.map((each) => `M${pair(each)}h0`).join(""));
+const cornersOf = (drawing) => outlineOf(drawing).map(asPoint);
+const cornerAt = (drawing, point) => cornersOf(drawing).findIndex((each) => apart(each, point) < reach());
+
+export const urlOf = ({ id }) => byId("layers").dataset.featureUrl.replace(ANY_ID, id);
+
+/** The drawing that an element stands for, if any. */
+export function drawingOf(element) {
+  const id = element.closest("[data-points]")?.id.replace("feature-", "");
+  return id && scenery.drawings.find((each) => each.id === id);
+}
+
+/** The drawing that was pressed. Most walls have no element, so they are found by their place. */
+export function drawingAt(target, point) {
+  const pressed = drawingOf(target);
+  if (pressed && ["line", "spot"].includes(pressed.shape)) return pressed;
+  return stretchNear(point, reach())?.drawing ?? pressed;
 }
 
 export class Reshape {
   /** Whatever was pressed, unless that was the corner of some other drawing. */
   static at(target, point) {
-    const pressed = target.closest("[data-points]");
-    const drawing = [pressed, ...drawings().reverse()].find((each) => each && cornerAt(each, point) >= 0) ?? pressed;
+    const pressed = drawingAt(target, point);
+    const near = [pressed, ...drawingsNear(point, reach()).reverse()];
+    const drawing = near.find((each) => each && cornerAt(each, point) >= 0) ?? pressed;
     return drawing ? new Reshape(drawing, point, cornerAt(drawing, point)) : undefined;
   }
 
-  constructor(drawing, from = pointsOf(drawing)[0], corner = -1) {
+  constructor(drawing, from, corner = -1) {
     clear();
-    Object.assign(this, { drawing, from, to: from, corner, corners: cornersOf(drawing) });
+    const corners = cornersOf(drawing);
+    Object.assign(this, { drawing, corner, corners, from: from ?? corners[0], to: from ?? corners[0] });
+    this.snaps = Boolean(from) && drawing.shape !== "spot"; // the arrow keys move it by exact steps
+  }
+
+  #placed(point) {
+    return this.snaps ? snapped(point, this.drawing) : onBoard(point);
   }
 
   #moved() {
     const { corners, corner, from, to } = this;
-    const isBox = this.drawing.matches(".box");
-    if (corner >= 0) return isBox ? boxOf([to, corners[(corner + 2) % 4]]) : corners.with(corner, to);
+    if (corner >= 0 && this.drawing.shape === "box") return boxAround(this.#placed(to), corners[(corner + 2) % 4]);
+    if (corner >= 0) return corners.map((each) => (apart(each, corners[corner]) ? each : this.#placed(to)));
+    const first = this.#placed({ x: corners[0].x + to.x - from.x, y: corners[0].y + to.y - from.y });
+    const shift = { x: first.x - corners[0].x, y: first.y - corners[0].y };
     // It stops at the board's edge, where it would otherwise be squashed.
-    const shift = { x: to.x - from.x, y: to.y - from.y };
     for (const { x, y } of corners) {
       const held = onBoard({ x: x + shift.x, y: y + shift.y });
       Object.assign(shift, { x: held.x - x, y: held.y - y });
@@ -43,8 +62,9 @@ export class Reshape {
 
   reach(point) {
     this.to = onBoard(point);
-    const points = this.#moved();
-    trace(points.length > 1 ? "sketch" : "tape", points.length > 1 ? points : [this.from, ...points], !this.drawing.matches(".line, .spot"));
+    const { shape } = this.drawing;
+    if (shape === "spot") trace("tape", [this.from, ...this.#moved()]);
+    else trace(shape === "line" ? "tape" : "sketch", this.#moved(), shape !== "line");
   }
 
   cancel() {
@@ -53,8 +73,8 @@ export class Reshape {
 
   drop() {
     const moved = this.#moved();
-    const points = this.drawing.matches(".box") ? [moved[0], moved[2]] : moved;
+    const points = this.drawing.shape === "box" ? [moved[0], moved[2]] : moved;
     clear();
-    post(this.drawing.dataset.url, { points: points.map(pair).join(",") });
+    post(urlOf(this.drawing), { points: points.map(pair).join(","), joined: isSnapping() ? "yes" : "" });
   }
 }

@@ -3,22 +3,25 @@
 export const stage = document.getElementById("stage");
 export const cloth = () => document.getElementById("cloth");
 
-const LEGIBLE = 22; // pixels to the inch
+const SMALLEST_TOKEN = 32; // pixels across, when a table opens
+const FURTHEST = 22; // pixels to the inch to which even a small board can be zoomed out
 const CLOSEST = 160;
-const NAMED = 52;
 const MARGIN = 0.5;
 const BARS = [1, 2, 5, 10, 20, 50];
 
-const view = { x: 0, y: 0, scale: 1 }; // the middle, in inches
+const view = { x: 0, y: 0, scale: 1 }; // the middle in inches, and pixels to the inch
+let room = { width: stage.clientWidth, height: stage.clientHeight }; // kept, since measuring it lays the page out
 let chosen = false; // by the person; until then the view follows the size of the stage
 let framed = "";
+let barScale;
 
 const size = () => ({ width: Number(cloth().dataset.width), height: Number(cloth().dataset.height) });
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const scaleFor = (width, height) => Math.min(stage.clientWidth / width, stage.clientHeight / height);
+const scaleFor = (width, height) => Math.min(room.width / width, room.height / height);
 const wholeScale = () => scaleFor(size().width + 2 * MARGIN, size().height + 2 * MARGIN);
 
 export const middle = () => ({ x: view.x, y: view.y });
+export const extent = () => ({ ...room, scale: view.scale });
 export const inchesIn = (pixels) => pixels / view.scale;
 export const onBoard = ({ x, y }) => ({ x: clamp(x, 0, size().width), y: clamp(y, 0, size().height) });
 
@@ -35,35 +38,61 @@ export function pointAt({ clientX, clientY }) {
   };
 }
 
-/** The whole board or, where that would be too small to play on, the part with the figures. */
+/** The part of the board that is in sight, with `spare` pixels more on each side. */
+export function boxInSight(spare = 0) {
+  const [across, down] = [inchesIn(room.width / 2 + spare), inchesIn(room.height / 2 + spare)];
+  return { left: view.x - across, top: view.y - down, right: view.x + across, bottom: view.y + down };
+}
+
+/** The middle of these places along one axis, if they all fit in `seen` inches. */
+function middleOf(values, seen) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  return high - low + 2 <= seen ? (low + high) / 2 : undefined;
+}
+
+/** The whole board or, where that would be too small to play on, the part with the viewer's own figures. */
 function frame() {
   const { width, height } = size();
   Object.assign(view, { x: width / 2, y: height / 2, scale: wholeScale() });
-  const places = [...stage.querySelectorAll("#tokens .token")].map(placeOf);
-  if (view.scale >= LEGIBLE || !places.length || !stage.closest(".table")) return;
-  const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  view.scale = clamp(scaleFor(right - left + 2.5, bottom - top + 2.5), view.scale, LEGIBLE * 1.2);
-  const centred = (mid, whole, seen) => (seen >= whole ? whole / 2 : clamp(mid, seen / 2 - MARGIN, whole - seen / 2 + MARGIN));
-  view.x = centred((left + right) / 2, width, inchesIn(stage.clientWidth));
-  view.y = centred((top + bottom) / 2, height, inchesIn(stage.clientHeight));
+  const tokens = [...stage.querySelectorAll("#tokens .token")];
+  if (!tokens.length || !stage.closest(".table")) return;
+  const legible = SMALLEST_TOKEN / (2 * Math.min(...tokens.map(({ dataset }) => Number(dataset.radius))));
+  if (view.scale >= legible) return;
+  view.scale = legible;
+  const own = [".mine", ".party", ".token"].map((kind) => tokens.filter((each) => each.matches(kind)));
+  const ours = own.find((each) => each.length);
+  for (const [axis, whole, seen] of [
+    ["x", width, inchesIn(room.width)],
+    ["y", height, inchesIn(room.height)],
+  ]) {
+    const along = (some) => some.map((each) => placeOf(each)[axis]);
+    const wanted = middleOf(along(tokens), seen) ?? middleOf(along(ours), seen) ?? along(ours)[0];
+    view[axis] = seen >= whole ? whole / 2 : clamp(wanted, seen / 2 - MARGIN, whole - seen / 2 + MARGIN);
+  }
+}
+
+function showScale() {
+  if (barScale === view.scale) return;
+  barScale = view.scale;
+  const bar = BARS.find((inches) => inches * view.scale >= 40) ?? BARS.at(-1);
+  const element = stage.querySelector(".scale");
+  element.textContent = `${bar}″`;
+  element.style.setProperty("--bar", `${bar * view.scale}px`);
 }
 
 export function show() {
-  if (!cloth() || !stage.clientWidth || !stage.clientHeight) return;
-  const occasion = JSON.stringify([size(), chosen || [stage.clientWidth, Math.round(stage.clientHeight / 150)]]);
+  if (!cloth() || !room.width || !room.height) return;
+  const occasion = JSON.stringify([size(), chosen || [room.width, Math.round(room.height / 150)]]);
   if (occasion !== framed && !chosen) frame();
   framed = occasion;
   Object.assign(view, onBoard(view));
-  const [width, height] = [inchesIn(stage.clientWidth), inchesIn(stage.clientHeight)];
-  for (const svg of [cloth(), stage.querySelector(".overlay")]) {
-    svg.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
+  const { left, top, right, bottom } = boxInSight();
+  const viewBox = `${left} ${top} ${right - left} ${bottom - top}`;
+  for (const svg of stage.querySelectorAll(".cloth, .grips, .overlay")) {
+    if (svg.getAttribute("viewBox") !== viewBox) svg.setAttribute("viewBox", viewBox);
   }
-  const bar = BARS.find((inches) => inches * view.scale >= 40) ?? BARS.at(-1);
-  stage.querySelector(".scale").textContent = `${bar}″`;
-  stage.style.setProperty("--bar", `${bar * view.scale}px`);
-  stage.style.setProperty("--px", inchesIn(1));
-  stage.classList.toggle("close", view.scale >= NAMED);
+  showScale();
+  stage.dispatchEvent(new Event("view"));
 }
 
 /** From now on the view is the person's own, and nothing else moves it. */
@@ -85,18 +114,12 @@ export function pan(across, down) {
 }
 
 export function zoom(factor, about = middle()) {
-  const scale = clamp(view.scale * factor, Math.min(wholeScale() * 0.7, LEGIBLE), CLOSEST);
+  const scale = clamp(view.scale * factor, Math.min(wholeScale() * 0.7, FURTHEST), CLOSEST);
   view.x = about.x + ((view.x - about.x) * view.scale) / scale;
   view.y = about.y + ((view.y - about.y) * view.scale) / scale;
   view.scale = scale;
   hold();
   show();
-}
-
-export function bringIntoSight({ x, y }) {
-  const beyond = (offset, room) => offset - clamp(offset, 30 - room / 2, room / 2 - 30);
-  const [across, down] = [beyond((x - view.x) * view.scale, stage.clientWidth), beyond((y - view.y) * view.scale, stage.clientHeight)];
-  if (across || down) pan(across, down);
 }
 
 export function centreOn({ x, y }) {
@@ -105,4 +128,13 @@ export function centreOn({ x, y }) {
   show();
 }
 
-new ResizeObserver(show).observe(stage);
+export function bringIntoSight({ x, y }) {
+  const beyond = (inches, pixels) => inches * view.scale - clamp(inches * view.scale, 30 - pixels / 2, pixels / 2 - 30);
+  const [across, down] = [beyond(x - view.x, room.width), beyond(y - view.y, room.height)];
+  if (across || down) pan(across, down);
+}
+
+new ResizeObserver(() => {
+  room = { width: stage.clientWidth, height: stage.clientHeight };
+  show();
+}).observe(stage);

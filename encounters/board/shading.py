@@ -1,0 +1,58 @@
+"""Light, darkness, fog and floors as the page's scripts get them. `lighting.py` decides what a viewer may be sent."""
+
+from base64 import b64encode
+from functools import lru_cache
+from io import BytesIO
+from typing import Any
+
+from PIL import Image
+
+from campaigns.caching import RecentCache
+from campaigns.models import Member
+from encounters.board.drawing import json_element, rings_of
+from encounters.board.floors import floors_of
+from encounters.board.lighting import Lighting, lighting_for
+from encounters.state.table import Table
+from rules.board.cells import CELLS_PER_INCH, Cells
+from rules.board.state import LIGHT_COLOURS
+
+_written = RecentCache(64)
+
+
+def shading_for(viewer: Member, table: Table) -> dict[str, str]:
+    """Return the regions that change as figures move: `sight`, and the `floors` of the rooms that are known."""
+    lighting, board = lighting_for(viewer, table), table.shown_sight.board
+    floors = Cells() if table.encounter.map_id else floors_of(board, table.ruleset.board, table.campaign.rules)
+    if lighting.explored is not None and not viewer.is_referee:
+        floors &= lighting.explored
+    return {
+        "sight": _written((lighting.key, board.sight), lambda: _sight(lighting, remembers=board.sight)),
+        "floors": _written(floors, lambda: json_element(_bitmap(floors))),
+    }
+
+
+def _sight(lighting: Lighting, *, remembers: bool) -> str:
+    """Write what is lit and seen. Without sight nothing is remembered, and the view says all that is known."""
+    lights = [
+        {"at": each.at, "radius": each.radius, "colour": LIGHT_COLOURS[each.colour], "lit": rings_of(each.lit)}
+        for each in lighting.lights
+    ]
+    return json_element(
+        {
+            "view": None if lighting.in_view is None else rings_of(lighting.in_view),
+            "explored": _bitmap(lighting.explored) if remembers and lighting.explored else None,
+            "dark": rings_of(lighting.dark),
+            "lights": lights,
+            "eyes": [{"at": at, "radius": radius} for at, radius in lighting.eyes],
+        }
+    )
+
+
+@lru_cache(32)
+def _bitmap(cells: Cells) -> dict[str, Any] | None:
+    """Return cells as a PNG that is transparent elsewhere, with its corner's place. It is smaller than a path."""
+    if not cells:
+        return None
+    file = BytesIO()
+    Image.fromarray(cells.bits).save(file, "PNG", transparency=0, compress_level=3)
+    return {"png": b64encode(file.getvalue()).decode(), "at": (cells.left / CELLS_PER_INCH, cells.top / CELLS_PER_INCH)}
