@@ -8,7 +8,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from campaigns.access import any_player
+from campaigns.access import any_player, require_referee
 from campaigns.caching import Cache
 from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of, reader_of
@@ -33,6 +33,8 @@ SHARED_SCREEN_ENTRIES = 5
 
 def _viewer_and_table(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:
     """Return whose view a picture is for, and the table: as it is now, or `after` a step of the replay."""
+    if side := request.GET.get("side"):
+        return any_player(member), _table_as_side(member, access_encounter(member, encounter_id), side)
     viewer = any_player(member) if "shared" in request.GET else access_viewer(request, member)
     encounter = access_encounter(viewer, encounter_id)
     if "after" not in request.GET:
@@ -66,25 +68,32 @@ def portrait(request: HttpRequest, member: Member, encounter_id: UUID, figure_id
 
 @campaign_view("member", "GET")
 def shared_screen(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    """Show the board and the latest entries as any player may see them, for a screen that all can watch."""
-    regions = _shared_regions(member, access_encounter(member, encounter_id), Cache())
-    context = {"campaign_id": member.campaign_id, "encounter_id": encounter_id, "regions": regions}
+    """Show the board and the latest entries as any player may see them, for a screen that all can watch.
+
+    With `?side=`, it shows the referee what that side sees.
+    """
+    side = request.GET.get("side", "")
+    regions = _shared_regions(member, access_encounter(member, encounter_id), Cache(), side)
+    context = {"campaign_id": member.campaign_id, "encounter_id": encounter_id, "side": side, "regions": regions}
     return render(request, "encounters/board/screen.html", context)
 
 
 @campaign_view("member", "GET")
 def shared_stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     access_encounter(member, encounter_id)
+    side = request.GET.get("side", "")
     return open_stream(
         request,
         member,
         member,
-        lambda who, cache: _shared_regions(who, access_encounter(who, encounter_id), cache),
+        lambda who, cache: _shared_regions(who, access_encounter(who, encounter_id), cache, side),
         signals_of=encounter_id,
     )
 
 
-def _shared_regions(member: Member, encounter: Encounter, cache: Cache) -> dict[str, str | Region]:
+def _shared_regions(member: Member, encounter: Encounter, cache: Cache, side: str) -> dict[str, str | Region]:
+    if side:
+        return _regions_as_side(any_player(member), _table_as_side(member, encounter, side))
     if encounter.state == State.PREPARING:
         return {"board": "", "news": render_to_string("encounters/board/news.html")}
     viewer, table = any_player(member), cache(("table", encounter.pk), lambda: Table(encounter))
@@ -99,5 +108,28 @@ def _shared_regions(member: Member, encounter: Encounter, cache: Cache) -> dict[
     }
     return {
         **board_regions(viewer, table, query="shared", still=True),
+        "news": render_to_string("encounters/board/news.html", context),
+    }
+
+
+def _table_as_side(member: Member, encounter: Encounter, side: str) -> Table:
+    """Return the table as one of its sides sees it, to a referee only."""
+    require_referee(member)
+    table = Table(encounter, as_side=side)
+    if side not in table.sides:
+        raise NotFound
+    return table
+
+
+def _regions_as_side(viewer: Member, table: Table) -> dict[str, str | Region]:
+    context = {
+        "name": f"Seen by {table.sides[table.as_side]}",
+        "move": table.encounter.move,
+        "turn": table.ruleset.words.turn,
+        "sides": list(show_sides(viewer, table)),
+        "words": table.ruleset.words,
+    }
+    return {
+        **board_regions(viewer, table, query=f"side={table.as_side}", still=True),
         "news": render_to_string("encounters/board/news.html", context),
     }

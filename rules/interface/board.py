@@ -164,7 +164,8 @@ class BoardRules:
         burning = (each for each in scene.board.of_kind(LIGHT) if each.values["across"])
         lights = [Light(each.points[0], each.values["across"], each.values["colour"]) for each in burning]
         for figure in scene.figures.values():
-            if figure.at and (across := self.light_of(scene, figure)):
+            shows = figure.played or not figure.concealed  # a light would betray one that the referee has hidden
+            if figure.at and shows and (across := self.light_of(scene, figure)):
                 lights.append(Light(figure.at, across, bearer=figure.id))
         return lights
 

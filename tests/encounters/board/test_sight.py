@@ -108,6 +108,7 @@ def test_a_figure_that_crosses_a_doorway_is_glimpsed(referee, player, dungeon, d
     for who, point in ((knight, "1 12"), (miste, "1 14"), (bandits[0], "12 2.4"), (bandits[1], "12 18")):
         place(referee, dungeon, who, point)
     swing(referee, dungeon, door, True)
+    dungeon.sides.filter(position=1).update(neutral=True)  # a foe would stop on seeing the party
     assert "Bandit" not in player.get("table", dungeon).html
 
     assert drag(referee, dungeon, bandits[0], "12 7").status == 204
@@ -120,10 +121,10 @@ def test_a_figure_that_crosses_a_doorway_is_glimpsed(referee, player, dungeon, d
 def test_undoing_a_move_leaves_what_another_explored_too(referee, dungeon, will, knight):
     assert not knowledge(dungeon).explored.contains(CORNER)
     first = place(referee, dungeon, will, "8.5 13")
-    place(referee, dungeon, knight, "8.5 9")
+    place(referee, dungeon, knight, "8 9")
     assert drag(referee, dungeon, knight, "8.5 11").status == 204
     there = last_entry()
-    assert drag(referee, dungeon, knight, "8.5 9").status == 204
+    assert drag(referee, dungeon, knight, "8 9").status == 204
 
     referee.undo(first)
     assert not fresh(there).undone

@@ -65,13 +65,20 @@ class Field:
             self.others = {name: add_persona(referee, name, "Watchman") for name in names}
         self.encounter = encounter = factories.EncounterFactory(by=referee.member, party=party)
         referee.post("board", encounter, width=30, height=20)
+        self.lay_out()
+        player.get("home")  # signs in, which must outlast each play
+
+    def lay_out(self):
+        referee, encounter = self.referee, self.encounter
         self.door = draw(referee, encounter, "door", "6 4,6 6")
         draw(referee, encounter, "veil", "11 0,14 8")
         draw(referee, encounter, "door", "18 2,18 4")
         put(referee, encounter, self.hero, "3 5")
         self.add("Far", "16 5")
         self.add("Near", "8 13")
-        player.get("home")  # signs in, which must outlast each play
+
+    def spy_on(self, hidden):
+        return Spy(self.player, self.hero, self.encounter, hidden)
 
     def add(self, name, place, **how):
         factories.add_figures(self.referee.member, self.encounter, self.others[name], **how)
@@ -97,7 +104,7 @@ class Field:
                 self.lay_secrets()
             factories.start(self.referee.member, self.encounter)
             hidden = {str(each.pk) for name, each in self.others.items() if name.startswith("Zq")}
-            self.spy, self.sent = Spy(self.player, self.hero, self.encounter, hidden), []
+            self.spy, self.sent = self.spy_on(hidden), []
             self.take_steps(with_secrets)
             transaction.set_rollback(True)
         return self.sent
