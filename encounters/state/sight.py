@@ -158,7 +158,7 @@ class Sight:
 
     def knows_drawing(self, reader: Reader, feature_id: str, *, as_broken: bool = False) -> bool:
         """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached."""
-        if (knowledge := self.knowledge_of(reader)) is None:
+        if self.board.find(feature_id) is None or (knowledge := self.knowledge_of(reader)) is None:
             return True
         return feature_id in knowledge.broken if as_broken else knowledge.board.find(feature_id) is not None
 

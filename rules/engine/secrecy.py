@@ -83,7 +83,10 @@ class Surroundings(Onlookers, Protocol):
     """Onlookers who also remember the board."""
 
     def knows_drawing(self, reader: Reader, feature_id: str, *, as_broken: bool = False) -> bool:
-        """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached."""
+        """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached.
+
+        An id that is no drawing's passes.
+        """
 
 
 def either(one: Audience, other: Audience) -> Audience:
@@ -161,6 +164,8 @@ def options_for(reader: Reader, cast: Cast, sight: Surroundings, options: Iterab
     """Yield the answers to a question that the reader knows of, in the reader's own words."""
     for option in options:
         if option.about is not None and not sees(reader, cast, option.about):
+            continue
+        if not sight.knows_drawing(reader, option.value):
             continue
         if option.sign is None:
             yield option

@@ -10,8 +10,7 @@ from shapely.ops import substring
 
 from rules.board.geometry import Point, nearest
 from rules.board.identity import cached_by_identity
-from rules.board.state import Board, Feature
-from rules.interface.board import ARMS_LENGTH
+from rules.board.state import STUB, Board, Feature
 from rules.interface.sight import sight_of
 from rules.morval.measuring.terrain import DOORS, TERRAIN, WALLS
 from rules.morval.terms import Figure, Play, Scene
@@ -30,7 +29,12 @@ class _Segments:
         lines = [each for kind in DOORS + WALLS for each in board.of_kind(kind) if not each.hidden]
         self.features = [each for each in lines for _ in each.points[1:]]
         ends = [segment for each in lines for segment in each.segments]
-        self.tree = shapely.STRtree(shapely.linestrings(np.array(ends, dtype=float).reshape(-1, 2, 2)))
+        points = np.array(ends, dtype=float).reshape(-1, 2, 2)
+        self.tree = shapely.STRtree(shapely.linestrings(points))
+        # Without its very ends, a wall that joins a seen one from behind does not touch the view.
+        inwards = points[:, ::-1] - points
+        share = np.minimum(STUB / np.maximum(np.hypot(*inwards.T).T, STUB), 0.4)
+        self.faces = np.asarray(shapely.linestrings(points + inwards * share[:, :, None]))
 
 
 _segments_of = cached_by_identity(8)(_Segments)
@@ -38,7 +42,7 @@ _segments_of = cached_by_identity(8)(_Segments)
 
 @cached_by_identity(64)
 def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
-    """Return the nearest doors and walls that a figure touches or its side sees, each with its nearest place.
+    """Return the nearest doors and walls that a figure's side sees, each with its nearest place.
 
     On a board without sight, a side sees all that is not unrevealed.
     """
@@ -51,8 +55,7 @@ def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
     gaps = shapely.distance(here, lines)
     known = ~shapely.contains(board.unrevealed, lines)
     if board.sight and len(found):
-        touched = (gaps <= TERRAIN.radius(figure) + ARMS_LENGTH) & bool(figure.at)
-        known &= touched | shapely.dwithin(sight_of(TERRAIN, scene).view_of(figure.side), lines, VIEW_SLACK)
+        known &= shapely.dwithin(segments.faces[found], sight_of(TERRAIN, scene).view_of(figure.side), VIEW_SLACK)
     doors: dict[str, tuple[Feature, Point]] = {}
     walls: dict[str, tuple[Feature, Point]] = {}
     for index in found[known][np.lexsort((found[known], gaps[known]))].tolist():
