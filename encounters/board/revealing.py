@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from uuid import UUID, uuid4
 
 import msgspec
+import numpy as np
 import shapely
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,8 +15,7 @@ from encounters.board.services import change_board, feature_of, laid_board
 from encounters.state.alerts import ALERTS_KEY, THRESHOLD, TRAP, Alert, leads_to_paint, middle_of
 from encounters.state.arrangement import Arrangement
 from encounters.state.table import Table
-from rules.board.geometry import Polygon, rounded
-from rules.board.shapes import Area
+from rules.board.geometry import Point, rounded
 from rules.board.state import REVEALED_AREA, UNREVEALED_AREA, Board, Feature
 from rules.refusal import Refusal
 
@@ -86,10 +86,9 @@ def _with_room_revealed(table: Table, board: Board, door: Feature) -> Board:
     paint = max(board.of_kind(UNREVEALED_AREA), key=lambda each: each.area.intersection(doorstep).area)
     covered = paint.area.intersection(board.unrevealed)
     ends = table.ruleset.board.barriers(board, table.campaign.rules).ends
-    lines = shapely.linestrings(ends)
-    walls = shapely.multilinestrings(lines[shapely.intersects(covered, lines)]).buffer(
-        WALL, cap_style="square", join_style="mitre"
-    )
+    lines = np.asarray(shapely.linestrings(ends))
+    nearby = shapely.MultiLineString(list(lines[shapely.intersects(lines, covered)]))
+    walls = nearby.buffer(WALL, cap_style="square", join_style="mitre")
     rooms = shapely.get_parts(covered.difference(walls))
     room = max(rooms, key=lambda each: each.intersection(doorstep).area, default=covered).buffer(
         2 * WALL, join_style="mitre"
@@ -102,7 +101,7 @@ def _with_room_revealed(table: Table, board: Board, door: Feature) -> Board:
     return replace(board, features=(*board.features, *added))
 
 
-def _outline(board: Board, area: Area) -> Polygon:
+def _outline(board: Board, area: shapely.Polygon) -> tuple[Point, ...]:
     """Return the corners of an area, as few as a drawing may have."""
     ring, tolerance = area.exterior, WALL / 2
     while len(corners := ring.simplify(tolerance).coords) > MAX_POINTS:

@@ -5,12 +5,14 @@ from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
 from characters.models import Character
 from encounters.models import Figure
 from encounters.rehearsal.job import Snapshot
 from encounters.state.table import Table
+from rules.engine.scene import AnyFigure
 
 
 def board_positions(table: Table) -> dict[str, tuple[float, float]] | None:
@@ -21,10 +23,20 @@ def board_positions(table: Table) -> dict[str, tuple[float, float]] | None:
 
 def snapshot_of(table: Table) -> Snapshot:
     scene, campaign = table.scene, table.campaign
-    figures, sides = as_json(list(scene.figures.values())), as_json(list(scene.sides.values()))
+    figures, sides = (
+        as_json([_as_rehearsed(table, each) for each in scene.figures.values()]),
+        as_json(list(scene.sides.values())),
+    )
     return Snapshot(
         campaign.ruleset_key, campaign.house_rules, figures, sides, as_json(scene.ground), board_positions(table)
     )
+
+
+def _as_rehearsed(table: Table, figure: AnyFigure) -> AnyFigure:
+    """Return a figure as a rehearsal takes it. One that is merely round a corner or in the dark lies in no ambush."""
+    if figure.out_of_sight and figure.at and not table.board.is_unrevealed(figure.at):
+        return replace(figure, hidden=False, out_of_sight=False)
+    return figure
 
 
 def digest_of(snapshot: Snapshot) -> str:

@@ -177,7 +177,7 @@ class Arrangement:
     def show(self, row: Figure) -> None:
         """Stop hiding a figure. In play, one that is only out of sight is shown to the players all the same."""
         board = self.table.board
-        under_paint = board.laid and not board.sight and bool(row.at) and board.is_unrevealed(row.at)
+        under_paint = board.laid and not board.sight and row.at is not None and board.is_unrevealed(row.at)
         give_away = not self.preparing and (under_paint or not self.table.is_concealed(row))
         self.draft.set(row, hidden=False, veiled=False, given_away=give_away)
         self._come_into_view(row)

@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import blake2b
 
 import msgspec
+import numpy as np
 import shapely
 
 from campaigns.caching import RecentCache
@@ -64,8 +65,8 @@ class Lookout:
         ]
         if not (eyes and targets):
             return eyes
-        seen = self.vision.who_sees([self.scene[each] for each in sorted(eyes)], targets).any(axis=0)
-        return eyes.union(each.id for each, is_seen in zip(targets, seen, strict=True) if is_seen)
+        seen = self.vision.who_sees([self.scene[each] for each in sorted(eyes)], targets)
+        return eyes.union(targets[index].id for index in np.flatnonzero(seen.any(axis=0)))
 
     def view(self, eyes: Eyes) -> Area:
         """Return the ground that any of the eyes sees."""

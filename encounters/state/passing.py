@@ -86,7 +86,7 @@ class Passing:
             return False
         starts, ends = np.meshgrid(vectors([each.at for each in watchers if each.at]), vectors(points))
         is_walled_off = vision.screen.crosses(starts.ravel(), ends.ravel()).reshape(starts.shape).all(axis=1)
-        steps = vision.along(mover, compress(points, ~is_walled_off))
+        steps = vision.along(mover, [points[index] for index in np.flatnonzero(~is_walled_off)])
         return any(there.who_sees(watchers, [moved]).any() for there, moved in steps)
 
 

@@ -65,7 +65,7 @@ class Witness:
                 if board.sight:
                     lasts = before.board.sight and was.at == (row.at and tuple(row.at))
                 else:
-                    lasts = bool(row.at) and board.is_unrevealed(row.at)
+                    lasts = row.at is not None and board.is_unrevealed(row.at)
                 self.draft.set(row, given_away=lasts)
 
     def _number_the_seen(self) -> None:
