@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from encounters import views
-from encounters.board import editor_views, moving_views, revealing_views
+from encounters.board import editor_views, map_views, moving_views, revealing_views
 from encounters.board import views as board
 from encounters.board.pointing_views import point
 from encounters.loot.views import loot_page
@@ -46,7 +46,9 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/reach/", moving_views.reach, name="reach"),
     path("board/deeds/", deeds, name="deeds"),
     path("board/doors/<uuid:feature_id>/", moving_views.door, name="door"),
-    path("board/map/", board.map_picture, name="map"),
+    path("board/map/", map_views.tile, name="map"),
+    path("board/map/file/", map_views.map_file, name="map-file"),
+    path("board/scale/", map_views.scale, name="board-scale"),
     path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
     path("board/point/", point, name="point"),
     path("screen/", board.shared_screen, name="shared-screen"),

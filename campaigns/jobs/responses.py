@@ -17,13 +17,13 @@ PAUSE_SECONDS = 0.1
 
 
 class TaskFileResponse(StreamingHttpResponse):
-    """Streams a task's file once the task has finished. If the task fails, it is empty.
+    """Streams a task's file, or other chunks that depend on it, once the task has finished. If it fails, it is empty.
 
     It holds no database connection while it waits for the task or the browser.
     """
 
-    def __init__(self, task_id: UUID, **kwargs: Any) -> None:
-        super().__init__(_chunks_when_ready(task_id), **kwargs)
+    def __init__(self, task_id: UUID, chunks: Iterator[bytes] | None = None, **kwargs: Any) -> None:
+        super().__init__(_chunks_when_ready(task_id, chunks or files.chunks(task_id)), **kwargs)
         self.headers["Content-Encoding"] = "identity"  # or it would be gzipped, and lose its length
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -43,11 +43,11 @@ class TaskFileResponse(StreamingHttpResponse):
                 await asyncio.sleep(PAUSE_SECONDS)
 
 
-def _chunks_when_ready(task_id: UUID) -> Iterator[bytes]:
-    """Yield empty chunks while the task has yet to finish, and then those of its file."""
+def _chunks_when_ready(task_id: UUID, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Yield empty chunks while the task has yet to finish, and then `chunks`."""
     deadline = time.monotonic() + MAX_WAIT_SECONDS
     while queue.unfinished_tasks().filter(pk=task_id).exists():
         if time.monotonic() > deadline:
             return
         yield b""
-    yield from files.chunks(task_id)
+    yield from chunks

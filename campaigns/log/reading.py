@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 import msgspec
 from django.db.models import Q, QuerySet
 from msgspec import Struct
 
-from campaigns.database.compiled import Slot
+from campaigns.database.compiled import Compiled, Slot
 from campaigns.log.kinds import unlisted_keys
 from campaigns.log.story import Story
 from campaigns.log.tags import kind_as_seen, tags_of
@@ -103,6 +104,16 @@ def _reader(member_id: UUID, role: str) -> Reader:
 def entries_of(campaign_id: UUID | Slot) -> QuerySet[Entry]:
     """Return the entries that the log lists, whoever may read them."""
     return Entry.objects.filter(campaign=campaign_id).exclude(kind__in=unlisted_keys()).select_related("author__user")
+
+
+@Compiled
+def _newest_entry(campaign_id: Slot) -> QuerySet[Entry, Any]:
+    return Entry.objects.filter(campaign=campaign_id).order_by("-id").values_list("id")[:1]
+
+
+def newest_entry_id(campaign_id: UUID) -> int:
+    """Return the id of a campaign's newest entry, secret or not, to key a cache with. Never send it to anyone."""
+    return next((entry_id for (entry_id,) in _newest_entry.tuples(campaign_id)), 0)
 
 
 def entries_for(viewer: Member) -> QuerySet[Entry]:

@@ -1,16 +1,20 @@
 """Sends pictures to a browser. The view that calls these must have checked that the viewer may see the picture."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
-from django_tasks.base import Task
 
-from campaigns.jobs import files, queue
+from campaigns.jobs import queue
 from campaigns.jobs.responses import TaskFileResponse
 from campaigns.models import Campaign
 from campaigns.not_found import get_or_not_found
+from campaigns.pictures.cutting import cut_stored_map
+from campaigns.pictures.tiles import NotCut
+
+CACHED_FOR_SECONDS = 30 * 24 * 60 * 60  # groups meet weeks apart
 
 
 def serve_picture(campaign: Campaign, picture_id: UUID) -> HttpResponse:
@@ -19,14 +23,25 @@ def serve_picture(campaign: Campaign, picture_id: UUID) -> HttpResponse:
     return _cacheable_response(bytes(picture.content))
 
 
-def serve_picture_from_task(task: "Task[..., None]", *args: Any) -> HttpResponseBase:
-    """Send the picture that a task makes. One that must be waited for is not cached, since the task may yet fail."""
-    row = queue.enqueue_once(task, *args)
+def serve_tile(picture_id: UUID, read: Callable[[], bytes]) -> HttpResponseBase:
+    """Send the tile that `read` returns. Browsers cache it, so put its version in the address.
+
+    If the map has first to be cut, the answer waits for that. It is not cached, since the task may yet fail.
+    """
+    with suppress(NotCut):
+        return _cacheable_response(read())
+    row = queue.enqueue_once(cut_stored_map, str(picture_id))
+
+    def chunks() -> Iterator[bytes]:
+        with suppress(NotCut):
+            yield read()
+
     if row.finished_at:
-        return _cacheable_response(b"".join(files.chunks(row.pk)))
-    return TaskFileResponse(row.pk, content_type="image/webp")
+        return HttpResponse(chunks(), content_type="image/webp")
+    return TaskFileResponse(row.pk, chunks(), content_type="image/webp")
 
 
 def _cacheable_response(content: bytes) -> HttpResponse:
-    headers = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
+    headers = {"Cache-Control": f"private, max-age={CACHED_FOR_SECONDS}, immutable", "Vary": "Cookie"}
+    headers["Content-Encoding"] = "identity"  # or it would be gzipped, for nothing
     return HttpResponse(content, content_type="image/webp", headers=headers)

@@ -10,7 +10,7 @@ register = template.Library()
 
 
 @register.inclusion_tag("jobs/jobs.html", takes_context=True)
-def jobs_here(context: Any) -> dict[str, Any]:
-    """Show the viewer's jobs that were started for this page."""
+def jobs_here(context: Any, page: str = "") -> dict[str, Any]:
+    """Show the viewer's jobs that were started for this page, or for the one with the path `page`."""
     request = context["request"]
-    return {"jobs": show_jobs(request.user, request.path)}
+    return {"jobs": show_jobs(request.user, page or request.path)}

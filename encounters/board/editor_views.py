@@ -8,27 +8,26 @@ from django.template.loader import render_to_string
 
 from campaigns.access import require_referee
 from campaigns.caching import Cache
-from campaigns.jobs.services import start
 from campaigns.jobs.views import takes_files
 from campaigns.live.views import open_stream
 from campaigns.models import Member
-from campaigns.pictures.forms import MAX_UPLOAD_BYTES
 from campaigns.web.access import campaign_view
 from campaigns.web.fragments import Region
 from campaigns.web.inputs import int_or_none
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
-from encounters.board import services, setting_out, undoing, walls
+from encounters.board import laying, services, setting_out, undoing, walls
 from encounters.board.emblems import outline, side_colours
 from encounters.board.forms import BoardForm, feature_form, parse_points
-from encounters.board.jobs import lay_map
+from encounters.board.map_views import start_laying
 from encounters.board.palette import ROOM
 from encounters.board.showing import board_regions, tools_for
 from encounters.models import State
 from encounters.state.table import Table
+from rules.board import uvtt
 from rules.board.state import UNREVEALED_AREA
 
 
-@takes_files(MAX_UPLOAD_BYTES)
+@takes_files(uvtt.MAX_BYTES)
 @campaign_view("referee", "GET", "POST")
 def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """Show the editor. A POST lays or resizes the board, puts it away, or shows its map to the players."""
@@ -37,18 +36,18 @@ def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         services.put_away(member, key, encounter_id)
         return redirect("board", member.campaign_id, encounter_id)
     if "show_map" in request.POST:
-        services.show_map(member, key, encounter_id)
+        laying.show_map(member, key, encounter_id)
         return no_content()
     size = {"width": f"{table.board.width:g}", "height": f"{table.board.height:g}"}
     form = BoardForm(post_data(request), request.FILES or None, initial=size, has_map=bool(table.encounter.map_id))
 
     def lay() -> None:
-        upload, width = form.cleaned_data.pop("picture"), form.cleaned_data["width"]
-        if upload:
-            title = "Preparing the map"
-            start(lay_map, str(encounter_id), width, by=member, key=key, page=request.path, title=title, upload=upload)
+        if form.cleaned_data["picture"]:
+            width = None if "width" in form.untouched else form.cleaned_data["width"]
+            start_laying(request, member, encounter_id, width, form.cleaned_data)
         else:
-            services.lay(member, key, encounter_id, **form.cleaned_data)
+            del form.cleaned_data["picture"]
+            laying.lay(member, key, encounter_id, **form.cleaned_data)
 
     if attempt(form, lay):
         return redirect("board", member.campaign_id, encounter_id)

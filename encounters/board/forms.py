@@ -13,8 +13,10 @@ from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import NumberField, int_or_none
 from campaigns.web.questions import Questions
 from encounters.board.dragging import Drag
+from encounters.board.jobs import KEEP, REPLACE
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES
 from encounters.play.offers import split_ids
+from rules.board import uvtt
 from rules.board.geometry import Point
 from rules.board.state import UNREVEALED_AREA, Feature
 from rules.engine.fields import Field, Text, Toggle
@@ -25,17 +27,47 @@ _NUMBER = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?"
 _POINT = re.compile(rf"({_NUMBER}) ({_NUMBER})")
 
 
+class MapField(PictureField):
+    """An uploaded map: a Universal VTT file, or a plain picture."""
+
+    max_bytes = uvtt.MAX_BYTES
+
+    def __init__(self, **kwargs: Any) -> None:
+        megabytes = self.max_bytes // 2**20
+        super().__init__(label="Map", help_text=f"A Universal VTT file or a picture, up to {megabytes} MB.", **kwargs)
+        accept = ",".join([*uvtt.ENDINGS, "image/*"])
+        self.widget.attrs |= {"accept": accept, "data-map-file": True, "data-megabytes": megabytes}
+
+
+class MapFileForm(forms.Form):
+    """A file that was dropped on an encounter, and what is to become of the `drawn` things on its board."""
+
+    picture = MapField()
+    drawings = forms.ChoiceField(
+        choices=[(REPLACE, REPLACE), (KEEP, KEEP)], error_messages={"required": "Choose what is to be kept."}
+    )
+
+    def __init__(self, *args: Any, drawn: int) -> None:
+        super().__init__(*args, auto_id=False, use_required_attribute=False)
+        self.drawn = drawn
+        self.fields["drawings"].required = bool(drawn)
+
+
+class ScaleForm(forms.Form):
+    inches = NumberField(low=0.1, high=2 * MAX_BOARD_INCHES, decimals=2)
+
+
 class BoardForm(EditForm):
     """A board's size and its map."""
 
-    picture = PictureField(label="Map", required=False)
+    picture = MapField(required=False)
     plain_ground = forms.BooleanField(label="Take the map off", required=False)
     width = NumberField(label="Inches across", low=MIN_BOARD_INCHES, high=MAX_BOARD_INCHES, decimals=2)
     height = NumberField(label="Inches deep", low=MIN_BOARD_INCHES, high=MAX_BOARD_INCHES, decimals=2, required=False)
 
     def __init__(self, *args: Any, has_map: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["width"].help_text = "This sets a map's scale, and its depth follows."
+        self.fields["width"].help_text = "This sets a picture's scale, and its depth follows."
         if not has_map:
             del self.fields["plain_ground"]
 

@@ -1,29 +1,74 @@
-"""The work on a map that decodes it, and so runs on the queue."""
+"""Making a board from an uploaded file. Its picture must be decoded, so this runs on the queue."""
 
-from io import BytesIO
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 from uuid import UUID
 
-import msgspec
-from django_tasks import TaskContext, task
+from django.urls import reverse
 
-from campaigns.jobs import files
 from campaigns.jobs.services import Result, Work, job
-from campaigns.pictures.services import encode_picture
-from encounters.board import maps, services
+from campaigns.not_found import NotFound
+from campaigns.pictures.cutting import cut_map
+from campaigns.pictures.services import store_picture
+from encounters.access import access_encounter
+from encounters.board import laying
+from encounters.board.map_files import board_from, contents_of
+from rules.board.state import Board
+from rules.board.uvtt import is_uvtt, read_uvtt
+from rules.refusal import Refusal
+
+REPLACE, KEEP = "replace", "keep"  # what is to become of the board's drawings
 
 
 @job("pictures")
-def lay_map(work: Work, encounter_id: str, width: float) -> Result:
-    """Check an uploaded picture, and lay the board with it as the map."""
+def lay_map(
+    work: Work, encounter_id: str, width: float | None, name: str = "", drawings: str = "", at_table: bool = False
+) -> Result:
+    """Lay the board from a Universal VTT file or a plain picture. `width` is only for a picture."""
+    member, campaign = work.member, work.member.campaign
+    encounter = access_encounter(member, UUID(encounter_id))
+    editor = reverse("board", args=[campaign.pk, encounter.pk])
+    board: Board | None = None
     with work.upload() as file:
-        picture = encode_picture(file, maps.MAX_SIDE_PIXELS)
-    services.lay(work.member, work.key, UUID(encounter_id), width, None, picture)
-    return Result(url=work.job.page)
+        if is_uvtt(name, file.read(100)):
+            file.seek(0)
+            read, picture = read_uvtt(file.read(), name)
+            if drawings != KEEP:
+                board = board_from(read, campaign.ruleset.board, campaign.rules)
+            elif not picture:
+                raise Refusal("That file has no picture, and you chose to take only its picture.")
+            file.seek(0)
+            file.truncate(file.write(picture))  # it takes the file's place, so that it need not stay in memory
+            del picture
+        with _stored_map(work, file, optional=board is not None) as picture_id:
+            if board:
+                laying.lay_from_file(member, work.key, encounter.pk, board, picture_id, may_replace=drawings == REPLACE)
+            else:
+                laying.lay(member, work.key, encounter.pk, width, None, picture_id, clear=drawings == REPLACE)
+    if board:
+        message = f"The map is laid: {read.width:g}″ × {read.height:g}″, with {contents_of(read)}."
+        return Result(url=encounter.get_absolute_url() if at_table else editor, message=message)
+    if width is None and drawings != KEEP:
+        return Result(url=f"{editor}?scale", message="Set the map's scale: drag along something whose length you know.")
+    return Result(url=encounter.get_absolute_url() if at_table else editor)
 
 
-@task(queue_name="pictures", priority=10, takes_context=True)  # before uploads, since a table is waiting for it
-def mask_map(context: TaskContext, shown: dict[str, Any]) -> None:
-    """Store a copy of a map with its unrevealed areas painted out. `shown` is a `ShownMap`."""
-    wanted = msgspec.convert(shown, maps.ShownMap)
-    files.store(UUID(context.task_result.id), BytesIO(maps.paint_out(wanted.picture_id, wanted.masks)))
+@contextmanager
+def _stored_map(work: Work, file: IO[bytes], *, optional: bool) -> Iterator[UUID | None]:
+    """Cut and store a picture, and delete it again if the block is refused.
+
+    The campaign is not locked meanwhile. The picture's id is the job's key, so a second attempt finds it.
+    """
+    if optional and not file.tell():
+        yield None
+        return
+    pictures = work.member.campaign.pictures.filter(pk=work.key)
+    if not pictures.exists():
+        file.seek(0)
+        store_picture(work.member.campaign, cut_map(file), work.key)
+    try:
+        yield work.key
+    except (Refusal, NotFound):
+        pictures.delete()
+        raise

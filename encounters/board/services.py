@@ -1,7 +1,7 @@
 """The referee's changes to a board. Like all arranging, they are private before the start and play after it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import ceil, dist, floor
+from math import dist
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
-from campaigns.pictures.services import EncodedPicture, store_picture
-from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_limits
+from encounters.board.limits import MAX_POINTS, check_limits
 from encounters.state.arrangement import Arrangement, arrange
 from encounters.state.table import Table
-from rules.board.geometry import Box, Point, area, box_of, corners, lies_along, nearest, rounded
-from rules.board.state import UNREVEALED_AREA, Board, Feature, Shape
+from rules.board.geometry import Point, area, box_of, corners, lies_along, nearest, rounded
+from rules.board.state import Board, Feature, Shape
 from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
@@ -70,85 +69,6 @@ def feature_of(table: Table, feature_id: UUID) -> Feature:
     if (feature := table.board.find(str(feature_id))) is None:
         raise NotFound
     return feature
-
-
-def lay(
-    by: Member,
-    key: UUID,
-    encounter_id: UUID,
-    width: float,
-    height: float | None,
-    picture: EncodedPicture | None = None,
-    *,
-    plain_ground: bool = False,
-) -> list[Entry]:
-    """Lay a board or change its size. A map covers it, and so sets its depth from its width."""
-
-    def change(arrangement: Arrangement) -> Board:
-        encounter, draft = arrangement.encounter, arrangement.draft
-        if picture:
-            draft.set(encounter, map_id=store_picture(arrangement.table.campaign, picture).pk)
-        elif plain_ground:
-            draft.set(encounter, map_id=None)
-        map_size = None
-        if encounter.map_id:
-            pictures = arrangement.table.campaign.pictures
-            map_size = pictures.filter(pk=encounter.map_id).values_list("width", "height").first()
-        has_map = map_size is not None
-        was = arrangement.table.board
-        # Players get a new map only once the referee has had the chance to cover what they must not see.
-        withheld = (not arrangement.preparing) if picture else (was.map_withheld and has_map)
-        board = replace(was, laid=True, width=width, height=_depth(map_size, width, height), map_withheld=withheld)
-        scale = width / was.width if has_map and not picture else 1  # what was drawn on a map stays over the same part
-
-        def scaled(point: Sequence[float]) -> Point:
-            return rounded((point[0] * scale, point[1] * scale))
-
-        def refit(feature: Feature) -> Feature:
-            if feature.kind != UNREVEALED_AREA or not has_map:
-                return replace(feature, points=tuple(map(scaled, feature.points)))
-            covered = _rescaled_box(box_of(feature.points), was, board)
-            if picture:  # it may have been drawn over a room, or over a part of the board, so it goes on covering both
-                covered += tuple(map(board.clamp, feature.points))
-            left, top, right, bottom = box_of(covered)
-            return replace(feature, points=((left, top), (right, bottom)))
-
-        for row in arrangement.table.rows.values():
-            if row.at:
-                draft.set(row, at=board.clamp(scaled(row.at)))
-        return replace(board, features=tuple(map(refit, board.features)))
-
-    return change_board(by, key, encounter_id, "The board is laid", change)
-
-
-def _depth(map_size: tuple[int, int] | None, width: float, height: float | None) -> float:
-    """Return a board's depth in inches: in proportion to its map if it has one, and otherwise as it was typed."""
-    depth = round(width * map_size[1] / map_size[0], 2) if map_size else height
-    if depth is None:
-        raise Refusal("Give the board's depth, or choose a map.", "height")
-    if not MIN_BOARD_INCHES <= depth <= MAX_BOARD_INCHES:
-        raise Refusal(
-            f"The map would be {depth:g}″ deep, and must be from {MIN_BOARD_INCHES} to {MAX_BOARD_INCHES}.", "width"
-        )
-    return depth
-
-
-def _rescaled_box(box: Box, was: Board, board: Board) -> tuple[Point, ...]:
-    """Return the corners of a box that covers the same share of a resized board as `box` did, and never less."""
-    across, down = board.width / was.width, board.height / was.height
-    scales = across, down, across, down
-    # In hundredths of an inch, which are then rounded outwards.
-    left, top, right, bottom = (round(100 * edge * scale, 6) for edge, scale in zip(box, scales, strict=True))
-    return (floor(left) / 100, floor(top) / 100), (ceil(right) / 100, ceil(bottom) / 100)
-
-
-def show_map(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
-    """Let players have a map that came during play, less its unrevealed areas."""
-
-    def change(arrangement: Arrangement) -> Board:
-        return replace(laid_board(arrangement.table), map_withheld=False)
-
-    return change_board(by, key, encounter_id, "The referee shows the map", change)
 
 
 def put_away(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:

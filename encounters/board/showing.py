@@ -6,6 +6,7 @@ from typing import Any
 from campaigns.models import Member
 from campaigns.web.fragments import Region
 from encounters.board.drawing import svg_number
+from encounters.board.maps import pyramid_for
 from encounters.board.palette import palette_for, switches_for
 from encounters.board.scenery import NO_SCENERY, Grip, clouds_for, scenery_for
 from encounters.board.shading import shading_for
@@ -29,7 +30,7 @@ def board_regions(
     painted = NO_SCENERY.regions | {"sight": "", "floors": "", "picture": ""}
     if table.shown_sight.board.laid:
         scenery = scenery_for(viewer, table)
-        painted = scenery.regions | shading_for(viewer, table) | {"picture": ""}
+        painted = scenery.regions | shading_for(viewer, table) | {"picture": pyramid_for(viewer, table, query, today)}
         regions["drawings"] = _grips(viewer, table, scenery.grips, live=live)
     if viewer.is_referee:
         regions["switches"] = switches_for(table) if live and table.board.laid else ""

@@ -1,10 +1,8 @@
-"""What every member uses of a board: the map, portraits, and the screen that the whole table watches."""
+"""What every member uses of a board: portraits, and the screen that the whole table watches."""
 
 from uuid import UUID
 
-import msgspec
 from django.http import HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
@@ -14,12 +12,10 @@ from campaigns.live.views import open_stream
 from campaigns.log.reading import entries_for, page_of, reader_of
 from campaigns.models import Member
 from campaigns.not_found import NotFound, get_or_not_found, uuid_or_not_found
-from campaigns.pictures.responses import serve_picture, serve_picture_from_task
+from campaigns.pictures.responses import serve_picture
 from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.fragments import Region
 from encounters.access import access_encounter
-from encounters.board import maps
-from encounters.board.jobs import mask_map
 from encounters.board.showing import board_regions
 from encounters.board.tokens import portrait_of
 from encounters.models import Encounter, State
@@ -31,7 +27,7 @@ from rules.engine.secrecy import sees
 SHARED_SCREEN_ENTRIES = 5
 
 
-def _viewer_and_table(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:
+def viewer_and_table(request: HttpRequest, member: Member, encounter_id: UUID) -> tuple[Member, Table]:
     """Return whose view a picture is for, and the table: as it is now, or `after` a step of the replay."""
     if side := request.GET.get("side"):
         return any_player(member), _table_as_side(member, access_encounter(member, encounter_id), side)
@@ -44,22 +40,9 @@ def _viewer_and_table(request: HttpRequest, member: Member, encounter_id: UUID) 
 
 
 @campaign_view("member", "GET")
-def map_picture(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponseBase:
-    """Serve the map, with whatever the viewer may not see painted out."""
-    viewer, table = _viewer_and_table(request, member, encounter_id)
-    today = Table.of(viewer, encounter_id) if "after" in request.GET else None
-    shown = maps.map_for(viewer, table, today)
-    if shown is None or request.GET.get("v") != shown.version:
-        raise NotFound
-    if shown.masks:
-        return serve_picture_from_task(mask_map, msgspec.to_builtins(shown))
-    return serve_picture(member.campaign, shown.picture_id)
-
-
-@campaign_view("member", "GET")
 def portrait(request: HttpRequest, member: Member, encounter_id: UUID, figure_id: UUID) -> HttpResponse:
     """Serve the portrait of a figure that the viewer can see."""
-    viewer, table = _viewer_and_table(request, member, encounter_id)
+    viewer, table = viewer_and_table(request, member, encounter_id)
     seen = str(figure_id) in table.figures and sees(reader_of(viewer), table.cast(), str(figure_id))
     if not seen or not (picture_id := portrait_of(table, str(figure_id))):
         raise NotFound

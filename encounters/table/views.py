@@ -54,6 +54,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "panel": show_panel(viewer, loaded, ask_rules(viewer, loaded, PanelRequest())),
         "players": [(each.pk, str(each)) for each in players],
         "viewing_as": str(viewer) if viewer != member else "",
+        "takes_maps": viewer.is_referee and encounter.under_way,
         "may_type": viewer.may_type_dice,
         "on_board": loaded.board.laid,
         "tools": tools_for(viewer),

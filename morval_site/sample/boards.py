@@ -7,7 +7,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from campaigns.models import Member
-from encounters.board import services
+from encounters.board import laying, services
 from encounters.board.setting_out import set_out
 from encounters.models import Encounter
 from encounters.state.arrangement import Arrangement
@@ -82,7 +82,7 @@ def lay_out(
     dark: bool = False,
 ) -> None:
     """Lay a board, draw on it and place the figures by name. `natural` rounds the outlines."""
-    services.lay(member, uuid4(), encounter.pk, *size)
+    laying.lay(member, uuid4(), encounter.pk, *size)
 
     def draw_all(arrangement: Arrangement) -> Board:
         table = arrangement.table

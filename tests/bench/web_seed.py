@@ -24,6 +24,7 @@ from encounters import services
 from encounters.access import standing_table
 from encounters.board import services as board
 from encounters.board.forms import parse_points
+from encounters.board.laying import lay
 from encounters.models import Encounter, Figure, Side
 from encounters.play.figures import add_figures
 from encounters.play.orders import Order
@@ -97,7 +98,7 @@ def fight(figures):
         (theirs, "Bandit", half - half // 2, False),
     ):
         add_figures(referee, uuid4(), encounter.pk, side.pk, f"ready:{like}", count, revealed=revealed)
-    board.lay(referee, uuid4(), encounter.pk, 70, 24)
+    lay(referee, uuid4(), encounter.pk, 70, 24)
     for kind, points, name, values in FORD:
         board.draw(referee, uuid4(), encounter.pk, kind, parse_points(points), name, **values)
     rows = [list(side.figures.all()) for side in (ours, theirs)]

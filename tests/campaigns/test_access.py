@@ -7,6 +7,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from characters.models import Proposal
 from encounters.board import services as boards
+from encounters.board.laying import lay
 from encounters.models import UnfinishedThrow
 from tests import factories
 from tests.campaigns.journal.writing import illustrated_page
@@ -48,7 +49,7 @@ ACCESS = {
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         export-campaign export-types export-encounter share delete-campaign
-        board board-stream draw close-gaps feature set-out board-light reveal board-undo board-redo
+        board map-file board-scale board-stream draw close-gaps feature set-out board-light reveal board-undo board-redo
     """.split(),  # noqa: SIM905
 }
 
@@ -72,7 +73,7 @@ def furnish(referee):
     hero = factories.CharacterFactory(campaign=campaign, party=party, controller=member)
     encounter = factories.EncounterFactory(by=by, party=party)
     [foe] = factories.add_figures(by, encounter, factories.TypeFactory(campaign=campaign))
-    boards.lay(by, uuid4(), encounter.pk, 20, 20)
+    lay(by, uuid4(), encounter.pk, 20, 20)
     boards.draw(by, uuid4(), encounter.pk, "trap", [(5, 5)])
     factories.start(by, encounter)
     entry = last_entry()

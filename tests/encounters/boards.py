@@ -1,9 +1,9 @@
 """A board worked through its pages."""
 
-import html
 import json
 import re
 from io import BytesIO
+from math import ceil
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -32,8 +32,24 @@ def upload_map(referee, encounter, width=30):
     run_tasks()
 
 
+def pyramid_of(page):
+    """What a page's script is told of the map, if it has one."""
+    return scenery(page).get("picture")
+
+
+def tile_urls(page):
+    """The address of each tile that a page is offered, from the finest to the one that shows the whole map."""
+    pyramid, urls = pyramid_of(page), []
+    for level, versions in enumerate(pyramid["levels"] if pyramid else ()):
+        columns = ceil(pyramid["width"] / (pyramid["tile"] * 2**level))
+        for number, version in enumerate(versions):
+            if version:
+                urls.append(f"{pyramid['url']}&tile={level}-{number % columns}-{number // columns}&v={version}")
+    return urls
+
+
 def map_url(page):
-    return html.unescape(re.search(r'id="map".*? href="(.*?)"', page.html)[1])
+    return tile_urls(page)[-1]
 
 
 def shows_red(person, url):

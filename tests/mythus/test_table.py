@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from encounters.board.dragging import Drag
+from encounters.board.laying import lay
 from encounters.board.moving import move
-from encounters.board.services import lay
 from encounters.board.setting_out import set_out
 from encounters.play.due import digest, due_for
 from encounters.play.offers import offers_for

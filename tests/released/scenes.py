@@ -5,7 +5,8 @@ from uuid import UUID, uuid4
 
 from campaigns.log import talk
 from campaigns.log.undoing import undo
-from campaigns.pictures.services import encode_picture
+from campaigns.pictures.cutting import cut_map
+from campaigns.pictures.services import store_picture
 from characters.belongings.services import change_kit, change_purse
 from characters.cards.services import edit_card
 from characters.market.baskets import Basket
@@ -14,6 +15,7 @@ from characters.market.hiring import hire
 from encounters import services as encounters
 from encounters.board import doors, moving
 from encounters.board import services as board
+from encounters.board.laying import lay
 from encounters.play import real_dice
 from encounters.play import services as play
 from encounters.play.figures import change_figure
@@ -78,7 +80,7 @@ def morval_campaign(referee_user, player_user):
     change_purse(referee, uuid4(), will.pk, 2000, "the reeve's thanks")
     hire(player, uuid4(), inn.pk, will.pk, kind="Soldier", name="Hob", purse="own", quoted=280)
     open_deal(player, uuid4(), odo.pk, will.pk, Basket({"Torch": 2}))
-    board.lay(referee, uuid4(), gaol.pk, 28, None, encode_picture(png(), 1000))
+    lay(referee, uuid4(), gaol.pk, 28, None, store_picture(referee.campaign, cut_map(png())).pk)
     encounters.start(referee, uuid4(), gaol.pk)
     _in_the_gaol(Sitting(referee, gaol), player)
     change_kit(player, uuid4(), will.pk, "Rope", 1)

@@ -15,6 +15,8 @@ from PIL import Image
 from campaigns.jobs import files, progress, queue, services
 from campaigns.jobs.models import Chunk, Job
 from campaigns.models import Campaign, Member, Picture
+from campaigns.pictures.services import encode_picture, store_picture
+from encounters.board.laying import lay
 from morval_site.hosting.backups import archive
 from rules.refusal import Refusal
 from tests import factories
@@ -22,7 +24,7 @@ from tests.bad_input import MARKUP
 from tests.campaigns.jobs.running import finish_job, run_tasks, url_of_test_database
 from tests.campaigns.journal.writing import png
 from tests.driver import Page
-from tests.encounters.boards import a_map, draw, map_url, shows_red, upload_map
+from tests.encounters.boards import a_map, draw, map_url, shows_red
 from tests.morval_site.exchange.files import download_link, exported, row_counts, unzipped
 from tests.morval_site.hosting.test_backups import restore
 from tests.state import fresh
@@ -211,11 +213,13 @@ def test_a_file_that_would_fill_the_databases_disk_is_refused(db, settings, tmp_
             files.store(uuid4(), file)
 
 
-def test_players_who_ask_for_a_masked_map_wait_for_one_task(
+def test_players_who_ask_for_a_map_that_is_not_yet_cut_wait_for_one_task(
     referee, player, other_player, prepared, bandits, monkeypatch
 ):
-    upload_map(referee, prepared)
+    picture = store_picture(referee.campaign, encode_picture(a_map(), 4096))
+    lay(referee.member, uuid4(), prepared.pk, 30, None, picture.pk)
     draw(referee, prepared, "veil", "15 0,30 20")
+    draw(referee, prepared, "revealed", "0 0,15 0,15 20,0 20")
     factories.start(referee.member, prepared)
     url = map_url(player.get("table", prepared))
 

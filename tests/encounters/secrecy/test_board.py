@@ -1,7 +1,5 @@
 """The map, the names of drawings and clouds, judged by what a player can fetch."""
 
-import html
-import re
 from io import BytesIO
 from itertools import permutations
 
@@ -12,7 +10,7 @@ from campaigns.models import Entry
 from encounters.models import Encounter
 from encounters.state.table import Table
 from tests import factories
-from tests.encounters.boards import draw, put, upload_map
+from tests.encounters.boards import draw, put, tile_urls, upload_map
 from tests.state import fresh, last_entry
 
 
@@ -26,7 +24,7 @@ class Onlooker:
         """Which halves of the map, "green" and "red", can be had now."""
         pages = pages or [self.player.get(route, self.encounter) for route in ("table", "shared-screen")]
         for page in pages:
-            self.addresses |= {html.unescape(each) for each in re.findall(r'<image[^>]*? href="(.*?)"', page.html)}
+            self.addresses |= set(tile_urls(page))
         found = set()
         for response in map(self.player.client.get, self.addresses):
             if response.status_code == 200:

@@ -10,12 +10,14 @@ from campaigns.house.services import amend_rules
 from campaigns.journal.services import Version, write_page
 from campaigns.log import talk
 from campaigns.models import Campaign
-from campaigns.pictures.services import encode_picture
+from campaigns.pictures.cutting import cut_map
+from campaigns.pictures.services import encode_picture, store_picture
 from characters.cards.services import Newcomer, add_characters
 from characters.models import Character
 from characters.personal import set_portrait
 from encounters import services
 from encounters.board import services as board
+from encounters.board.laying import lay
 from encounters.board.setting_out import set_out
 from morval_site.exchange.playable import check_card
 from rules.registry import RULE_SETS
@@ -61,7 +63,7 @@ def test_an_encounter_arrives_as_it_was_prepared_without_the_party(referee, otto
     thugs = factories.add_figures(by, prepared, thug, 2)
     factories.add_figures(by, prepared, factories.CharacterFactory(campaign=campaign, name="Grim"), hidden=True)
     services.edit(by, uuid4(), prepared.pk, {"notes": "They want the chest."})
-    board.lay(by, uuid4(), prepared.pk, 30, None, encode_picture(png(), 100))
+    lay(by, uuid4(), prepared.pk, 30, None, store_picture(by.campaign, cut_map(png())).pk)
     board.draw(by, uuid4(), prepared.pk, "door", [(1, 1), (5, 1)])
     set_out(by, uuid4(), prepared.pk, str(thugs[0].pk), (9, 9))
     factories.start(by, prepared)
