@@ -47,7 +47,7 @@ def figures(server):
 
 def measure(page, group):
     """The referee has every figure in sight, and drags one with its reach and odds showing. Then others are moved."""
-    from encounters.board import moving
+    from encounters.board import dragging, moving
 
     board, hero = Board(page), group.pairs[0][0]
     page.get_by_role("button", name="Fit").click()
@@ -70,7 +70,7 @@ def measure(page, group):
     for number in range(UPDATES):
         foe = group.pairs[number % 10 + 1][1]
         start = place_of(foe)
-        drag = moving.Drag(foe, (start[0] + 0.3, start[1]), moving.PLACE, start, move=1)
+        drag = dragging.Drag(foe, (start[0] + 0.3, start[1]), dragging.PLACE, start, move=1)
         moving.move(group.members[0], uuid4(), group.encounter, drag)
         page.wait_for_function(f"() => updates_ms.length > {number}")
         page.wait_for_timeout(900)  # for the odds and the panel that follow it
