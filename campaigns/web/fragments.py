@@ -45,6 +45,11 @@ def digest(made_from: object) -> bytes:
     return blake2b(_encode(made_from), digest_size=20).digest()
 
 
+def shape_of(made_from: object) -> str:
+    """Return the `data-shape` of an element that is made from these values. A page leaves it alone while that holds."""
+    return digest(made_from).hex()[:12]
+
+
 def cached_html(made_from: object, render: Callable[[], SafeString]) -> SafeString:
     """Return the HTML that was made from these values, rendering it if need be. The least recently used is dropped."""
     global _cached_characters

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
-from campaigns.web.fragments import digest
+from campaigns.web.fragments import shape_of
 from encounters.board import maps
 from encounters.board.drawing import svg_number, svg_point
 from encounters.board.emblems import EMBLEMS, PARTY, outline, side_colours, tags
@@ -125,7 +125,7 @@ def _token(table: Table, shown: ShownFigure, face: Face, movable: bool) -> Token
         movable=movable,
         mine=shown.mine,
     )
-    return replace(token, shape=digest(token).hex()[:10])
+    return replace(token, shape=shape_of(token))
 
 
 def portrait_of(table: Table, figure_id: str) -> UUID | None:

@@ -11,12 +11,10 @@ from campaigns.live.open_pages import show_online
 from campaigns.log import undoing
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
-from campaigns.web.fragments import Region
-from campaigns.web.fragments import digest as digest_of
+from campaigns.web.fragments import Region, shape_of
 from characters.amendments.services import waiting_for_referee
 from characters.amendments.showing import show_proposals
 from encounters.access import check_open_to
-from encounters.board.revealing import prompts_of
 from encounters.board.showing import board_regions
 from encounters.board.tokens import Face, faces_for
 from encounters.models import UnfinishedThrow
@@ -92,22 +90,23 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
     can_settle_all = viewer.is_referee and any(item.routine and item.choices for item in due)
     throws = (_show_throw(viewer, table, each) for each in table.unfinished_throws)
     return {
-        "due": [
-            {
-                "key": each.key,
-                "text": each.text,
-                "choices": [choice.label for choice in each.choices],
-                "may_finish": each.may_finish,
-                "has_odds": _has_odds(each),
-            }
-            for each in due
-        ],
-        "prompts": prompts_of(table) if viewer.is_referee else [],
+        "due": [_show_due(table, each) for each in due],
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],
         "proposals": show_proposals(viewer, waiting_for_referee(viewer.campaign_id)) if viewer.is_referee else [],
     }
+
+
+def _show_due(table: Table, due: Due) -> dict[str, Any]:
+    shown = {
+        "key": due.key,
+        "text": due.text,
+        "choices": [choice.label for choice in due.choices],
+        "may_finish": due.may_finish,
+        "has_odds": _has_odds(due),
+    }
+    return shown | {"shape": shape_of((shown, table.encounter.move))}
 
 
 def _has_odds(due: Due) -> bool:
@@ -182,4 +181,4 @@ def _roster_context(viewer: Member, table: Table) -> dict[str, Any]:
 
 
 def _roster_row(figure: ShownFigure, face: Face | None) -> RosterRow:
-    return RosterRow(figure, face, digest_of((figure, face)).hex()[:10])
+    return RosterRow(figure, face, shape_of((figure, face)))

@@ -6,7 +6,7 @@ import { refreshPanel } from "./panel.js";
 const table = document.getElementById("table");
 const roster = table.querySelector(".roster");
 const byId = (id) => document.getElementById(id);
-const idsOf = (rows) => rows.map((row) => row.querySelector("[data-actor]").dataset.actor);
+const idsOf = (rows) => rows.map((row) => row.id.replace("figure-", ""));
 let asked; // and not yet drawn
 let anchor; // where a range begins
 let adding = false; // each tap adds or drops a figure
@@ -16,7 +16,7 @@ export const addsTo = (event) => adding || event.shiftKey || event.ctrlKey || ev
 
 function selectable(within = roster) {
   const any = byId("roster-foot")?.hasAttribute("data-selects-any");
-  return [...within.querySelectorAll(any ? "li:has([data-actor])" : "li.mine")];
+  return [...within.querySelectorAll(any ? "li[id]" : "li.mine")];
 }
 
 /** Those still standing, unless none is. */
@@ -58,40 +58,53 @@ function chooseSide(heading, event) {
   else select(side, true);
 }
 
+/** Setting an attribute restyles its element even if the value is the same. */
+function press(button, isPressed) {
+  if (button && button.getAttribute("aria-pressed") !== String(isPressed))
+    button.setAttribute("aria-pressed", isPressed);
+}
+
 export function markSelection() {
   const now = selection();
-  const own = idsOf(selectable());
+  const own = new Set(idsOf(selectable()));
   for (const button of roster.querySelectorAll("button[data-actor]")) {
     const { actor } = button.dataset;
-    button.setAttribute("aria-pressed", actor ? now.includes(actor) : !now.length);
-    button.toggleAttribute("data-selectable", own.includes(actor));
+    press(button, actor ? now.includes(actor) : !now.length);
+    button.toggleAttribute("data-selectable", own.has(actor));
   }
   for (const heading of roster.querySelectorAll(".whole-side")) {
-    heading.setAttribute("aria-pressed", sideOf(heading).every((id) => now.includes(id)));
+    press(
+      heading,
+      sideOf(heading).every((id) => now.includes(id)),
+    );
   }
   adding &&= Boolean(byId("select-several"));
-  byId("select-several")?.setAttribute("aria-pressed", adding);
+  press(byId("select-several"), adding);
   roster.classList.toggle("several", adding || now.length > 1);
 }
 
 // Ahead of the button's own request, which would select that figure alone.
-roster.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  const id = button?.dataset.actor;
-  if (button?.id === "select-several") {
-    adding = !adding;
-    markSelection();
-  } else if (button?.matches(".whole-side")) {
-    chooseSide(button, event);
-  } else if (id && addsTo(event)) {
-    event.stopPropagation();
-    if (event.shiftKey) extendTo(id);
-    else toggle(id);
-  } else if (id !== undefined) {
-    anchor = id || undefined;
-    asked = undefined;
-  }
-}, true);
+roster.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    const id = button?.dataset.actor;
+    if (button?.id === "select-several") {
+      adding = !adding;
+      markSelection();
+    } else if (button?.matches(".whole-side")) {
+      chooseSide(button, event);
+    } else if (id && addsTo(event)) {
+      event.stopPropagation();
+      if (event.shiftKey) extendTo(id);
+      else toggle(id);
+    } else if (id !== undefined) {
+      anchor = id || undefined;
+      asked = undefined;
+    }
+  },
+  true,
+);
 
 table.addEventListener("htmx:configRequest", ({ detail }) => {
   if (asked && ["selector", "panel"].includes(detail.elt.id)) detail.parameters.actor = asked.join(",");

@@ -5,7 +5,8 @@ import { inchesIn, placeOf, stage } from "../view.js";
 import { board, radiusOf, svg, tokens } from "./parts.js";
 
 const LINE = 14; // pixels
-const PILL = 18;
+const PILL = 16;
+const CROWDED = 0.8; // the size of odds for which there is no room, and which lie on their token
 const FOREMOST = ".selected, .targeted, :focus-visible";
 const layer = byId("board-labels");
 const ruler = document.createElement("canvas").getContext("2d");
@@ -34,12 +35,12 @@ function caption(token, lines) {
 }
 
 function pill(token, text, { guess }, hasRoom) {
-  const width = widthOf(text) + 12;
+  const width = widthOf(text) + 10;
   return svg(
     "g",
     { class: `odds-pill${guess ? " guess" : ""}${hasRoom ? " roomy" : ""}`, "data-for": token.dataset.id },
-    svg("rect", { x: -width / 2, y: -PILL - 3, width, height: PILL, rx: PILL / 2 }),
-    svg("text", { y: -8 }, text),
+    svg("rect", { x: -width / 2, y: -PILL - 2, width, height: PILL, rx: PILL / 2 }),
+    svg("text", { y: -6 }, text),
   );
 }
 
@@ -54,22 +55,31 @@ function draw() {
   const isFree = (wanted) => !taken.some((each) => overlap(each, wanted));
   const next = new Map();
 
-  function put(made, x, y, make) {
+  function put(made, { x, y, size = 1 }, make) {
     const key = JSON.stringify(made);
     const label = drawn.get(key) ?? layer.appendChild(make());
-    const transform = `translate(${pair({ x: x / inch, y: y / inch })}) scale(${(1 / inch).toFixed(5)})`;
+    const transform = `translate(${pair({ x: x / inch, y: y / inch })}) scale(${(size / inch).toFixed(5)})`;
     if (label.getAttribute("transform") !== transform) label.setAttribute("transform", transform);
     next.set(key, label);
   }
 
   places.sort((one, other) => other.isForemost - one.isForemost);
-  for (const { token, x, y, radius } of places.filter((each) => odds.has(each.token.dataset.id))) {
+  const targets = places.filter(({ token }) => odds.has(token.dataset.id));
+  const roomAbove = ({ x, y, radius }, text) => box(x, y - radius - PILL - 2, widthOf(text) + 10, PILL);
+  for (const target of targets) {
+    target.room = roomAbove(target, odds.get(target.token.dataset.id).chance);
+    target.hasRoom = isFree(target.room);
+    if (target.hasRoom) taken.push(target.room);
+  }
+  for (const target of targets) {
+    const { token, x, y, radius, room, hasRoom } = target;
     const its = odds.get(token.dataset.id);
-    const room = (text) => box(x, y - radius - PILL - 3, widthOf(text) + 12, PILL);
-    const text = isFree(room(its.brief)) ? its.brief : its.chance;
-    const hasRoom = isFree(room(text));
-    taken.push(room(text));
-    put([token.id, text, its.guess, hasRoom], x, y - radius, () => pill(token, text, its, hasRoom));
+    const wide = roomAbove(target, its.brief);
+    const isWide = hasRoom && !taken.some((each) => each !== room && overlap(each, wide));
+    if (isWide) taken.push(wide);
+    const text = isWide ? its.brief : its.chance;
+    const place = hasRoom ? { x, y: y - radius } : { x, y: y - radius + PILL / 2, size: CROWDED };
+    put([token.id, text, its.guess, hasRoom], place, () => pill(token, text, its, hasRoom));
   }
   for (const { token, x, y, radius, isForemost } of places) {
     const { name, state } = token.dataset;
@@ -78,7 +88,7 @@ function draw() {
     const lines = choices.find((each) => isFree(room(each))) ?? (isForemost ? choices[0] : undefined);
     if (!lines) continue;
     taken.push(room(lines));
-    put([token.id, lines], x, y + radius + 1, () => caption(token, lines));
+    put([token.id, lines], { x, y: y + radius + 2 }, () => caption(token, lines));
   }
   for (const [key, label] of drawn) if (!next.has(key)) label.remove();
   drawn = next;

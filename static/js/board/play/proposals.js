@@ -67,7 +67,7 @@ async function carryOut({ figure, start, move }, { key, target, door, guard }, t
 
 const stateOf = ({ start, move }, deed) => JSON.stringify([start, move, deed]);
 
-function proposeDeed(offered, deed, onMore = () => announce("more", deed)) {
+function proposeDeed(offered, deed, onMore = deed.action && (() => announce("more", deed))) {
   begin({ deed, onMore, state: stateOf(offered, deed) });
   const others = offered.deeds
     .filter((each) => each !== deed && each.target === deed.target && !each.why_not)
