@@ -1,10 +1,10 @@
 """Working the board in a browser, by places in table inches."""
 
 import re
+from contextlib import contextmanager
+from io import BytesIO
 
-from playwright.sync_api import expect
-
-from tests.browser.pages import button
+from PIL import Image
 
 
 def near(places):
@@ -50,12 +50,27 @@ class Board:
         self.pull(start, *through)
         self.page.mouse.up()
 
+    def choose(self, tool):
+        """Opens its group in the palette, if it is in one."""
+        found = self.page.locator(".palette").get_by_role("button", name=tool, exact=True, include_hidden=True)
+        if not found.is_visible():
+            found.locator("xpath=ancestor::details[1]/summary").click()
+        found.click()
+
+    @contextmanager
+    def redrawn(self):
+        before = self.page.locator("#scenery").inner_html()
+        yield
+        self.page.wait_for_function("was => document.getElementById('scenery').innerHTML !== was", arg=before)
+
     def draw(self, kind, *points):
-        drawings = self.page.locator("#drawings .drawing")
-        before = drawings.count()
-        button(self.page, kind).click()
-        self.drag(*points) if len(points) > 1 else self.pick(*points)
-        expect(drawings).to_have_count(before + 1)
+        self.choose(kind)
+        with self.redrawn():
+            self.drag(*points) if len(points) > 1 else self.pick(*points)
+
+    def colours_at(self, *points):
+        screen = Image.open(BytesIO(self.page.screenshot(scale="css"))).convert("RGB")
+        return [screen.getpixel(tuple(map(round, self.pixel(point)))) for point in points]
 
     def touch(self, *fingers):
         """Each finger goes from one pixel to another."""

@@ -6,6 +6,7 @@ import { boardPath, fill, fillBox, inside, outlineOf, pathOf, stroke } from "./s
 import { linesIn, pathsOf } from "./walls.js";
 
 const FEATHER = 0.4; // inches
+const THICK = ["wall thick", "hedge tall", "ditch"];
 const PAINT = ["veil", "revealed", "darkness", "daylight"]; // areas that have no look but their effect
 
 const mask = document.createElement("canvas");
@@ -34,7 +35,13 @@ function uncover(frame) {
   if (!sight.explored || ground.referee) fill(pen, pathOf(sight.view, true), "#000");
   if (!ground.referee && !picture) {
     // Sight ends at the middle of a wall, and the whole of its thickness should show.
-    for (const path of pathsOf(linesIn(frame))) stroke(pen, path, "#000", 0.4, { cap: "square", join: "bevel" });
+    for (const [isThick, width] of [
+      [false, 0.36],
+      [true, 0.56],
+    ]) {
+      const lines = linesIn(frame).filter((each) => THICK.includes(each.look) === isThick);
+      for (const path of pathsOf(lines)) stroke(pen, path, "#000", width, { cap: "square", join: "bevel" });
+    }
   }
   pen.globalCompositeOperation = "source-over";
 }

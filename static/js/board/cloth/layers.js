@@ -35,7 +35,7 @@ const LAYERS = [
     name: "fog",
     paint: paintFog,
     isNeeded: hasFog,
-    fineness: () => (scenery.ground.referee ? 1 : 0.5),
+    fineness: () => (scenery.ground.referee ? 1 : 0.75),
     from: ["ground", "walls", "sight"],
   },
 ];
@@ -119,6 +119,7 @@ async function update() {
   const changed = readScenery();
   if (!changed.size) return;
   stage.classList.toggle("night", Boolean(scenery.ground?.dark));
+  stage.classList.toggle("fogged", Boolean(scenery.sight?.view && !scenery.ground.referee));
   stage.dispatchEvent(new CustomEvent("scenery", { detail: changed }));
   const tiles = painted && fetchPicture();
   const patience = new Promise((resolve) => setTimeout(resolve, WAIT_FOR_TILES));

@@ -3,7 +3,7 @@
 import { boardPath, boxOf, fill, fillBox, inside, meet, pathOf, stroke } from "./shapes.js";
 import { linesIn, pathsOf } from "./walls.js";
 
-const DAY = "#fff";
+const DAY = "#ffffff";
 const REMEMBERED = "#9a9cab"; // by day, out of sight
 export const NIGHT = "#3a3d52";
 const REFEREES_NIGHT = "#868cab";
