@@ -72,17 +72,6 @@ class Barriers:
         return [self._ids[each] for each in self._lines.owners.tolist()]
 
     @cached_property
-    def _pieces(self) -> dict[str, list[Segment]]:
-        found: dict[str, list[Segment]] = {}
-        for owner, segment in zip(self.owners, _as_segments(self._lines), strict=True):
-            found.setdefault(owner, []).append(segment)
-        return found
-
-    def pieces_of(self, feature_id: str) -> Sequence[Segment]:
-        """Return the segments of one drawing, such as a wall less its doorways."""
-        return self._pieces.get(feature_id, ())
-
-    @cached_property
     def gaps(self) -> list[Segment]:
         """The narrow gaps that are left in the walls. Sight passes through them, which may not be what was meant."""
         return _as_segments(

@@ -78,20 +78,6 @@ def lies_along(segment: Segment, other: Segment, slack: float = FLUSH) -> bool:
     return all(dist(nearest(other, end), end) <= slack for end in segment)
 
 
-def without_gaps(segment: Segment, gaps: Iterable[Segment]) -> list[Segment]:
-    """Return what is left of a segment once the gaps that lie along it are cut out."""
-    start, end = segment
-    inside = (gap for gap in gaps if lies_along(gap, segment))
-    pieces, reached = [], 0.0
-    for near, far in sorted(sorted(dist(start, point) for point in gap) for gap in inside):
-        pieces.append((towards(start, end, reached), towards(start, end, max(near, reached))))
-        reached = max(reached, far)
-    if not pieces:
-        return [segment]
-    pieces.append((towards(start, end, min(reached, dist(start, end))), end))
-    return [each for each in pieces if dist(*each) > HAIR]
-
-
 def stretches(path: Segment, polygons: Iterable[Polygon]) -> Iterator[Segment]:
     """Yield the pieces of a path, cut wherever it passes into or out of one of the polygons."""
     cuts = {share for each in polygons for edge in edges(each) if (share := crossing(path, edge)) is not None}
@@ -109,48 +95,6 @@ def box_of(points: Polygon) -> Box:
 def corners(box: Box) -> tuple[Point, ...]:
     left, top, right, bottom = box
     return (left, top), (right, top), (right, bottom), (left, bottom)
-
-
-def is_within(boxes: Sequence[Box], point: Point) -> bool:
-    """Return whether a point is inside the boxes.
-
-    An outer edge is outside, but the line along which two boxes meet is inside.
-    """
-    x, y = point
-    around = corners((x - HAIR, y - HAIR, x + HAIR, y + HAIR))
-    return all(any(box[0] < x < box[2] and box[1] < y < box[3] for box in boxes) for x, y in around)
-
-
-def segment_outside(segment: Segment, boxes: Sequence[Box]) -> list[Segment]:
-    """Return the pieces of a segment that are left when the boxes are cut away."""
-    return [each for each in stretches(segment, map(corners, boxes)) if not is_within(boxes, along(*each, 0.5))]
-
-
-def polygon_outside(polygon: Polygon, boxes: Sequence[Box]) -> list[Polygon]:
-    """Return the pieces of a polygon that are left when the boxes are cut away."""
-    pieces = [polygon]
-    for left, top, right, bottom in boxes:
-        cut: list[Polygon] = []
-        for piece in pieces:
-            between = _clipped(_clipped(piece, 0, left, 1), 0, right, -1)
-            cut += [_clipped(piece, 0, left, -1), _clipped(piece, 0, right, 1)]
-            cut += [_clipped(between, 1, top, -1), _clipped(between, 1, bottom, 1)]
-        pieces = [piece for piece in cut if area(piece) > HAIR]
-    return pieces
-
-
-def _clipped(polygon: Polygon, axis: int, limit: float, sign: int) -> list[Point]:
-    """Return the part of a polygon where coordinate `axis` is above `limit`, or below it if `sign` is -1."""
-    if not polygon:
-        return []
-    kept = []
-    for a, b in edges(polygon):
-        a_in, b_in = (sign * (each[axis] - limit) >= 0 for each in (a, b))
-        if a_in:
-            kept.append(a)
-        if a_in != b_in:
-            kept.append(along(a, b, (limit - a[axis]) / (b[axis] - a[axis])))
-    return kept
 
 
 def circle(centre: Point, across: float, sides: int = 48) -> tuple[Point, ...]:

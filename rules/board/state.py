@@ -10,7 +10,7 @@ import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.board.geometry import Box, Point, Segment, box_of, nearest
+from rules.board.geometry import Point, Segment, box_of, nearest
 from rules.board.shapes import NOWHERE, Area, area_within, holds, segments_outside, union_of
 
 # An area is an outline, a line has two or more points, a box has two opposite corners, and a spot has one point.
@@ -151,21 +151,6 @@ class Board(Struct, frozen=True, dict=True):
     def revealed(self) -> Area:
         """What is painted revealed."""
         return self.painted(REVEALED_AREA, UNREVEALED_AREA)
-
-    @property
-    def unrevealed_areas(self) -> list[Box]:
-        """The boxes around the unrevealed paint. One that meets the board's edge covers the edge as well."""
-        return [self._past_edges(box_of(each.points)) for each in self.of_kind(UNREVEALED_AREA)]
-
-    def _past_edges(self, box: Box) -> Box:
-        """Stretch a box an inch beyond each edge of the board that it meets."""
-        left, top, right, bottom = box
-        return (
-            left - 1 if left <= 0 else left,
-            top - 1 if top <= 0 else top,
-            right + 1 if right >= self.width else right,
-            bottom + 1 if bottom >= self.height else bottom,
-        )
 
     def is_unrevealed(self, point: Point) -> bool:
         """Return whether a point is under unrevealed paint. One on the paint's outer edge is not."""

@@ -15,7 +15,6 @@ from rules.board.geometry import (
     Segment,
     along,
     rounded,
-    without_gaps,
 )
 from rules.board.haze import Haze, Smoke, haze_of
 from rules.board.identity import cached_by_identity
@@ -274,16 +273,6 @@ def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKi
 def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers, frozenset[str]]:
     """Return a board's barriers, and the ids of those that stand open."""
     return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open])
-
-
-def without_doorways(
-    board: Board, kinds: Mapping[str, FeatureKind], line: Feature, segments: Sequence[Segment]
-) -> list[Segment]:
-    """Return these parts of a line, less the doorway of any door that is drawn along them."""
-    if kinds[line.kind].opens:
-        return list(segments)
-    doorways = [each for door in board.features if kinds[door.kind].opens for each in door.segments]
-    return [piece for each in segments for piece in without_gaps(each, doorways)]
 
 
 def enters_unrevealed_area(board: Board, path: Path) -> bool:

@@ -120,7 +120,7 @@ def test_a_door_cuts_through_two_walls_that_nearly_coincide_and_leaves_no_crack_
 def test_a_door_does_not_cut_a_wall_that_meets_it_at_an_angle():
     board = board_of(line((5, 4), (5, 5), kind="door", open=True), line((3, 4), (7, 4), id="across"))
 
-    assert RULES.barriers(board, None).pieces_of("across") == [((3, 4), (7, 4))]
+    assert screen_of(board).first(((5.1, 3), (5.1, 5))) == "across"
 
 
 @pytest.mark.parametrize("walls", [[((5, 0), (5, 18))], [((5, 0), (5, 4)), ((5, 5), (5, 18))]])

@@ -9,10 +9,8 @@ from rules.board.geometry import (
     corners,
     crossing,
     inches,
-    is_within,
-    polygon_outside,
-    segment_outside,
 )
+from rules.board.state import Board, Feature
 
 ELL = ((0, 0), (6, 0), (6, 2), (2, 2), (2, 6), (0, 6))
 
@@ -36,21 +34,26 @@ def test_a_beam_widens_evenly():
     assert area(beam((1, 1), (1, 10), 0, 6)) == pytest.approx(27)
 
 
-def test_a_wall_on_the_edge_of_a_box_is_seen_but_not_one_where_two_boxes_meet():
-    upper, lower, wall = (0, 0, 4, 2), (0, 2, 4, 4), ((1, 2), (3, 2))
-
-    assert segment_outside(wall, [upper]) == [wall]
-    assert segment_outside(wall, [upper, lower]) == []
+def painted(*layers):
+    """A board with a box of paint for each kind and pair of corners."""
+    return Board(features=tuple(Feature(str(points), kind, "box", points) for kind, *points in layers))
 
 
-def test_cutting_boxes_away_leaves_exactly_the_rest_and_no_corner_within_them():
+def test_a_wall_on_the_edge_of_paint_is_known_but_not_one_where_two_pieces_meet():
+    upper, lower = ("veil", (0, 0), (4, 2)), ("veil", (0, 2), (4, 4))
+    wall = Feature("wall", "wall", "line", ((1, 2), (3, 2)))
+
+    assert painted(upper).known(wall) == wall.segments
+    assert painted(upper, lower).known(wall) == []
+
+
+def test_the_uppermost_paint_decides_what_is_unrevealed():
     chance = random.Random(5)
-    for _ in range(40):
-        spots = [(chance.uniform(-1, 5), chance.uniform(-1, 5)) for _ in range(3)]
-        boxes = [(x, y, x + chance.uniform(0.5, 3), y + chance.uniform(0.5, 3)) for x, y in spots]
-        pieces = polygon_outside(ELL, boxes)
+    for _ in range(20):
+        spots = [(chance.uniform(0, 5), chance.uniform(0, 5)) for _ in range(4)]
+        layers = [(chance.choice(("veil", "revealed")), (x, y), (x + 2, y + 3)) for x, y in spots]
+        board = painted(*layers)
 
-        assert not any(is_within(boxes, corner) for piece in pieces for corner in piece)
         for point in ((chance.uniform(0, 6), chance.uniform(0, 6)) for _ in range(30)):
-            seen = contains(ELL, point) and not any(contains(corners(box), point) for box in boxes)
-            assert sum(contains(piece, point) for piece in pieces) == seen
+            over = [kind for kind, start, end in layers if contains(corners((*start, *end)), point)]
+            assert board.is_unrevealed(point) == (over[-1:] == ["veil"])
