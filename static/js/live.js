@@ -1,6 +1,6 @@
 // Keeps a page's one stream open, and hands what arrives to htmx.
 
-import { withoutKnownParts } from "./morphing.js";
+import { announceMorphing, withoutKnownParts } from "./morphing.js";
 import { signInLink } from "./notices.js";
 
 const SILENCE = 40_000; // the server speaks at least every 15 seconds
@@ -49,6 +49,7 @@ function connect() {
     heard();
     cursor = event.lastEventId || cursor;
     htmx.trigger(page, "live:before");
+    announceMorphing(); // while the page is still laid out, and so cheap to measure
     htmx.swap(page, withoutKnownParts(event.data), { swapStyle: "none" }, { contextElement: page });
     const regions = [...event.data.matchAll(/<div id="live-([\w-]+)" hx-swap-oob/g)].map((found) => found[1]);
     htmx.trigger(page, "live:after", { regions });

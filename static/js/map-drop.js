@@ -22,7 +22,11 @@ async function offer(files) {
   if (files.length !== 1) return showNotice("Drop one map at a time.");
   chosen = new DataTransfer();
   chosen.items.add(files[0]);
-  await htmx.ajax("GET", panel().dataset.url, { source: "#map-file", target: "#map-file", swap: "innerHTML settle:0ms" });
+  await htmx.ajax("GET", panel().dataset.url, {
+    source: "#map-file",
+    target: "#map-file",
+    swap: "innerHTML settle:0ms",
+  });
   const form = panel().querySelector("form");
   if (!form || !fill(form)) return;
   const answer = form.querySelector("[name=drawings]");

@@ -21,7 +21,7 @@ document.addEventListener("input", (event) => {
 });
 
 /** Says "morphing" once, before anything in the page has changed. */
-function announce() {
+export function announceMorphing() {
   if (isMorphing) return;
   isMorphing = true;
   queueMicrotask(() => (isMorphing = false));
@@ -30,7 +30,7 @@ function announce() {
 
 // Every control is reset to what the server sent, the focused one too, unless one of the cases below keeps it.
 Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, next) => {
-  announce();
+  announceMorphing();
   if (edited.has(node)) return false;
   return !(node.dataset?.shape && node.dataset.shape === next.dataset?.shape);
 };

@@ -17,6 +17,7 @@ const CARRIED =
 
 const changed = new WeakMap(); // when each button's meaning last changed
 const moved = new WeakMap(); // when each button last appeared or moved, and from where
+const meanings = new WeakMap();
 const checked = new WeakSet(); // htmx asks again about a request that had to wait its turn
 let tap; // the latest, until a key is pressed
 let touch; // where a finger came down, and on what
@@ -36,9 +37,19 @@ function meaningOf(button) {
   return JSON.stringify([button.textContent, action, carried, MEANING.map((name) => button.getAttribute(name))]);
 }
 
+/** An item of the Due strip is not drawn again until its shape changes, and a big fight has many. */
+function rememberedMeaningOf(button) {
+  const shape = button.form?.dataset.shape;
+  if (!shape) return meaningOf(button);
+  if (meanings.get(button)?.shape !== shape) meanings.set(button, { shape, meaning: meaningOf(button) });
+  return meanings.get(button).meaning;
+}
+
 function survey() {
   const buttons = [...document.querySelectorAll(COMMANDS)];
-  return new Map(buttons.map((each) => [each, { meaning: meaningOf(each), box: each.getBoundingClientRect() }]));
+  return new Map(
+    buttons.map((each) => [each, { meaning: rememberedMeaningOf(each), box: each.getBoundingClientRect() }]),
+  );
 }
 
 const holds = (box, { x, y }) => box && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;

@@ -30,7 +30,7 @@ function showLatest() {
     byId("latest").replaceChildren(words, ...dice);
   }
   newest = latest;
-  if (following) toNewest();
+  queueMicrotask(() => following && toNewest()); // after every other change, so that the page is laid out once
 }
 
 new ResizeObserver(() => {
@@ -42,8 +42,7 @@ new ResizeObserver(() => {
 
 table.addEventListener("layout", noteShown);
 table.addEventListener("live:before", noteFollowing);
-// After every other listener, so that the page is laid out once.
-table.addEventListener("live:after", () => queueMicrotask(showLatest));
+table.addEventListener("live:after", showLatest);
 
 // An overrule is begun at an old entry, and its result is the newest.
 document.addEventListener("command:done", ({ target }) => target.matches?.("[data-overrules]") && toNewest());

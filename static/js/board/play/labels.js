@@ -45,6 +45,7 @@ function pill(token, text, { guess }, hasRoom) {
 }
 
 function draw() {
+  cancelAnimationFrame(frame);
   frame = undefined;
   inch = 1 / inchesIn(1);
   const places = tokens().map((token) => {
@@ -109,5 +110,5 @@ export const labelsOf = (token) => [...drawn].filter(([key]) => key.includes(tok
 stage.addEventListener("view", () => inch !== 1 / inchesIn(1) && drawLabels());
 stage.addEventListener("focusin", ({ target }) => target.matches(".token") && drawLabels());
 board.addEventListener("board:selected", drawLabels);
-document.addEventListener("live:after", drawLabels);
+document.addEventListener("live:after", draw);
 drawLabels();
