@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from encounters import views
 from encounters.board import editor_views, map_views, moving_views, revealing_views
 from encounters.board import views as board
+from encounters.board.in_sight_views import in_sight
 from encounters.board.pointing_views import point
 from encounters.loot.views import loot_page
 from encounters.passing_time.views import advance
@@ -50,6 +51,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/map/file/", map_views.map_file, name="map-file"),
     path("board/scale/", map_views.scale, name="board-scale"),
     path("board/portraits/<uuid:figure_id>/", board.portrait, name="token-portrait"),
+    path("board/in-sight/", in_sight, name="in-sight"),
     path("board/point/", point, name="point"),
     path("screen/", board.shared_screen, name="shared-screen"),
     path("screen/stream/", board.shared_stream, name="shared-stream"),

@@ -22,6 +22,7 @@ class Board:
         self.cloth = page.locator("#cloth")
         self.reading = page.locator("#board-reading")
         self.offer = page.locator("#board-offer")
+        self.proposal = page.locator("#board-proposal")
         self.tokens = page.locator("#tokens .token")
 
     def token(self, name):
@@ -38,6 +39,9 @@ class Board:
 
     def pick(self, point):
         self.page.mouse.click(*self.pixel(point))
+
+    def tap(self, point):
+        self.page.touchscreen.tap(*self.pixel(point))
 
     def pull(self, start, *through):
         """The button stays down."""

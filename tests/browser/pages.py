@@ -99,10 +99,18 @@ class Table:
     def figure(self, name):
         return self.page.locator(".roster li").filter(has=self.page.get_by_text(name, exact=True))
 
-    def show(self, tab):
-        """A phone shows one of Figures, Act and Log at a time."""
-        if (control := button(self.page.locator(".tabs-bar"), tab)).is_visible():
-            control.click()
+    def show(self, part):
+        """Without a board, a phone shows one of Figures, Act and Log at a time. Beside one, Act and Log unfold."""
+        folded = {
+            "Act": ":not(.open-act) [data-fold=act]",
+            "Log": ":not(.open-log) #latest",
+            "Board": ".open-act [data-fold=act]",
+        }.get(part)
+        control = button(self.page.locator(".tabs-bar"), part)
+        if folded:
+            control = control.or_(self.page.locator(f".on-board{folded}"))
+        if (shown := control.filter(visible=True)).count():
+            shown.first.click()
 
     def select(self, name, action=None):
         self.show("Figures")
@@ -126,6 +134,7 @@ class Table:
             expect(actions.locator("[aria-current]").first).to_have_text(action)
 
     def tick(self, question, *answers):
+        self.show("Act")
         for answer in answers:
             chips = self.order.get_by_role("group", name=question, exact=True)
             chips.get_by_label(re.compile(rf"^\s*{re.escape(answer)}")).check()
@@ -135,10 +144,12 @@ class Table:
 
     def throw(self):
         """With the server's dice."""
+        self.show("Act")
         with self.new_entry(), self.new_form():
             self.page.locator("#throw").click()
 
     def use_my_dice(self):
+        self.show("Act")
         with self.new_form():
             button(self.order, "Use my dice").click()
 

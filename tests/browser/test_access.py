@@ -16,6 +16,7 @@ from morval_site.accounts.forms import FirstAccountForm, ForgottenForm
 from tests import factories
 from tests.browser.access.audit import Audit, problems
 from tests.browser.access.routes import morval_group, mythus_group
+from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP
 from tests.browser.pages import button, wait_until_live
 from tests.campaigns.jobs.running import finish_job
@@ -191,9 +192,12 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
 
     sample.lay_boards()
     player = sample.table(sample.player)
-    for tab in ("figures", "board", "log"):
-        player.page.locator(f".tabs-bar [data-show={tab}]").dispatch_event("click")
-        audit(player.page, f"a phone's {tab}")
+    Board(player.page).token("Bandit 2").click()
+    expect(button(player.page, "Throw")).to_be_visible()
+    audit(player.page, "with a deed proposed")
+    player.choose("Shoot")
+    button(player.page, "Figures").click()
+    audit(player.page, "unfolded beside a board")
 
 
 def test_the_checks_can_fail(browsers):

@@ -70,7 +70,6 @@ def test_an_ambush_from_the_map_to_the_tigers_terror(sample):
     responses, events = overhear(theirs)
     player, their_board = Table.open(theirs, sample.url("table", ambush.pk)), Board(theirs)
     for each in (page, theirs):
-        button(each, "Large").click()
         button(each, "Fit").click()
     will = their_board.place_of("Wide Will")
     their_board.pull(will, (7.5, will[1]))
@@ -83,6 +82,7 @@ def test_an_ambush_from_the_map_to_the_tigers_terror(sample):
 
     their_board.token(foe).click()
     measured = round(((will[0] - bandit[0]) ** 2 + (will[1] - bandit[1]) ** 2) ** 0.5, 1)
+    button(their_board.proposal, "More").click()
     expect(player.order).to_contain_text(f'Latch crossbow at {measured:g}" hits on')
     player.throw()
     expect(referee.log).to_contain_text(f'latch crossbow at {measured:g}"')
@@ -133,7 +133,6 @@ def test_by_touch_a_figure_is_dragged_or_sent_by_taps_and_the_board_pinched(samp
     sample.lay_boards()
     player = sample.table(sample.player, PHONE)
     board = Board(player.page)
-    player.show("Board")
     expect(board.cloth).not_to_have_attribute("viewBox", "0 0 30 16")
     with player.new_entry():
         board.touch((board.pixel((9.4, 9.2)), board.pixel((11.4, 9.2))))
@@ -142,8 +141,8 @@ def test_by_touch_a_figure_is_dragged_or_sent_by_taps_and_the_board_pinched(samp
     player.page.touchscreen.tap(*board.pixel((11.4, 10.4)))
     expect(button(player.page, "Move here")).to_be_visible()
     assert board.place_of("Wide Will") == pytest.approx((11.4, 9.2), abs=0.1)
-    board.touch((board.pixel((13, 11)), board.pixel((14, 11))))  # panning gives the move up, and does not make it
-    expect(button(player.page, "Move here")).to_be_hidden()
+    board.touch((board.pixel((13, 11)), board.pixel((14, 11))))  # panning neither makes the move nor gives it up
+    expect(button(player.page, "Move here")).to_be_visible()
     player.page.touchscreen.tap(*board.pixel((10.4, 10.2)))
     with player.new_entry():
         button(player.page, "Move here").tap()
@@ -205,7 +204,6 @@ def test_on_a_phone_a_caster_can_still_work_a_door_and_move(sample):
     player = sample.table(sample.player, PHONE)
     player.select("Madame Miste")
     expect(player.page.locator("#order [name=spot]")).to_have_count(1)
-    button(player.page, "Board").click()
     board = Board(player.page)
     x, y = board.place_of("Madame Miste")
     boards.draw(rhea, uuid4(), sample.ford.pk, "door", [(x, y + 0.7), (x, y + 4)])
@@ -213,6 +211,7 @@ def test_on_a_phone_a_caster_can_still_work_a_door_and_move(sample):
     expect(door).to_have_attribute("data-do", "open")
 
     player.page.touchscreen.tap(*board.pixel((x, y + 3.5)))
+    player.page.locator("#deed-go").tap()
     expect(door).to_have_attribute("data-do", "shut")
     door.focus()
     expect(door).to_have_css("outline-style", "none")

@@ -1,15 +1,13 @@
 """A retry, a second tab, a double tap and a redraw under the finger each give one result."""
 
 import re
-from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
-from encounters.board import services as boards
 from tests.browser.board import Board
 from tests.browser.browsers import NO_CONNECTION, PHONE
-from tests.browser.pages import Table, arrive, button, wait_until_live
+from tests.browser.pages import Table, arrive, button
 
 LANDED = "did reach the server"
 
@@ -194,11 +192,10 @@ def test_tapping_a_token_does_not_press_what_the_tap_brings_up(sample):
     referee = sample.table(sample.referee, PHONE)
     page, board = referee.page, Board(referee.page)
     referee.select("Wide Will")
-    referee.show("Board")
     # Throw may be anywhere, so it is made to cover the board's place.
     page.evaluate("""() => {
         const sheet = new CSSStyleSheet();
-        sheet.replaceSync('.table[data-tab=act] #throw { position: fixed; inset: 0; z-index: 20; }');
+        sheet.replaceSync('#deed-go { position: fixed; inset: 0; z-index: 20; }');
         document.adoptedStyleSheets = [sheet];
         window.clicked = [];
         addEventListener("click", ({ target, isTrusted }) => isTrusted && clicked.push(target.id), true);
@@ -206,40 +203,15 @@ def test_tapping_a_token_does_not_press_what_the_tap_brings_up(sample):
 
     page.touchscreen.tap(*board.pixel(board.place_of("Bandit 2")))
 
-    expect(page.locator("#table")).to_have_attribute("data-tab", "act")
-    assert "throw" not in page.evaluate("clicked")
-    expect(referee.order.get_by_label("Bandit 2")).to_be_checked()
-    expect(referee.odds).to_contain_text("%")
-
-
-def test_a_door_that_is_tapped_twice_is_worked_once(sample):
-    sample.lay_boards()
-    referee = sample.campaign.members.get(user=sample.referee)
-    player = sample.table(sample.player)
-    x, y = Board(player.page).place_of("Wide Will")
-    boards.draw(referee, uuid4(), sample.ford.pk, "door", [(x, y + 0.7), (x, y + 3)])
-    player.page.reload()  # or the door would have come under the pointer just as it was pressed
-    wait_until_live(player.page)
-    door = player.page.locator("[data-door]")
-    expect(door).to_have_attribute("data-do", "open")
-    stop_time(player.page)
-    place, before = Board(player.page).pixel((x, y + 2.5)), count(sample)
-
-    player.page.mouse.click(*place)
-    expect(door).to_have_attribute("data-do", "shut")
-    player.page.mouse.click(*place)
-    let_pass(player.page, 1000)
-    player.say("Through")
-
-    assert count(sample) == before + 2
-    expect(door).to_have_attribute("data-do", "shut")
+    expect(board.proposal).to_contain_text("Shoot Bandit 2")
+    assert "deed-go" not in page.evaluate("clicked")
 
 
 def test_an_answer_is_not_offered_by_a_form_that_is_about_to_go_and_a_tap_on_the_board_waits(sample):
     sample.lay_boards()
     referee, held = sample.table(sample.referee), []
     page, board = referee.page, Board(referee.page)
-    referee.select("Wide Will")
+    referee.select("Wide Will", "Shoot")
     old = referee.order.get_by_label("Bandit 3")
     page.route(re.compile(r"/panel/\?actor="), lambda route: held.append(route), times=1)
     with page.expect_request(re.compile(r"/panel/\?actor=")):

@@ -40,7 +40,7 @@ ACCESS = {
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
-        move-figure reach deeds door map token-portrait point shared-screen shared-stream replay
+        move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move

@@ -77,10 +77,10 @@ def test_a_player_throws_moves_and_finds_a_draft_again(sample, browser):
     browser.click(f".roster [data-actor='{will}']")
     browser.wait_for("#act:not([aria-busy]) #panel-head h2", "Wide Will")
     bandit = browser.value_of("""document.querySelector('.token[aria-label^="Bandit 2,"]').dataset.id""")
-    browser.click(f"#questions [value='{bandit}']")
-    browser.wait_for("#odds", "%")
+    browser.click(f"#token-{bandit}")
+    browser.wait_for("#board-proposal", "%")
     time.sleep(TIME_TO_AIM)
-    browser.click("#throw")
+    browser.click("#deed-go")
     browser.wait_for("#log .entry:has(.die)", "Bandit 2")
 
     x, y = map(float, browser.value_of(f"document.getElementById('token-{miste}').dataset.at").split())

@@ -275,7 +275,9 @@ def open_the_door(referee, aldric):
     expect(referee.latest).to_contain_text("Aldric opens the door")
     for does in ("shut", "open"):
         expect(aldric.page.locator("#drawings .door")).to_have_attribute("data-do", does)
-        aldric.page.touchscreen.tap(*board.pixel((10, 9.8)))
+        board.tap((10, 9.8))
+        expect(board.proposal).to_contain_text(does.capitalize())
+        aldric.page.locator("#deed-go").tap()
         expect(referee.latest).to_contain_text(f"Aldric {does}s the door")
     expect(aldric.page.locator("#drawings .door.open")).to_be_attached()
     walk((11.5, 8))
@@ -289,9 +291,9 @@ def open_the_door(referee, aldric):
 def spring_the_ambush(referee, will):
     for name in ("Bandit A", "Bandit B"):
         referee.select(name)
+        referee.show("Act")
         button(referee.panel, "Bring into view").click()
         expect(referee.figure(name)).to_have_count(0)
-    will.show("Act")
     will.tick("At", "Bandit 1")
     will.use_my_dice()
     will.type_die("to hit", 9)
@@ -304,6 +306,7 @@ def fight_on(referee, aldric, will):
     referee.press("Resume")
     expect(will.panel).to_contain_text("already shot this move")
     referee.select("Bandit 2")
+    referee.show("Act")
     wolf = referee.order.get_by_role("group", name="Against").get_by_label("Wolf 1")
     expect(wolf).to_be_disabled()
     referee.order.get_by_text("Modifiers and options").click()
