@@ -62,7 +62,7 @@ def _stored_edits(encounter_id: UUID | str) -> Edits | None:
 
 def _fetch(encounter_id: UUID | str, edits: Edits, cached: Mapping[str, Drawings]) -> Drawings:
     """Read the drawings that have changed since a cached version, or all of them if none is recent enough."""
-    rows, unchanged = Drawing.objects.filter(encounter=encounter_id), {}
+    rows, unchanged = Drawing.objects.filter(encounter__pk=encounter_id), {}
     changed: set[str] = set()
     for edit in edits:
         if base := cached.get(edit["version"]):
@@ -93,7 +93,7 @@ def single_changes(changes: Iterable[Change]) -> list[Set]:
         if change.field != BATCH:
             singles.append(change)
             continue
-        batches = DrawingBatch.objects.filter(encounter=change.subject, pk=change.after or change.before)
+        batches = DrawingBatch.objects.filter(encounter__pk=change.subject, pk=change.after or change.before)
         if (text := batches.values_list(Cast("changes", TextField()), flat=True).first()) is None:
             raise Refusal(DELETED)
         batch = msgspec.json.decode(text, type=list[Set])
@@ -126,9 +126,9 @@ def _save(encounter_id: UUID | str, drawings: Drawings, ids: Collection[str], ed
     if not Encounter.objects.filter(pk=encounter_id).update(drawing_edits=[edit, *edits][:EDITS_LISTED]):
         raise Refusal(DELETED)
     if gone := [each for each in ids if each not in drawings.by_id]:
-        Drawing.objects.filter(encounter=encounter_id, key__in=gone).delete()
+        Drawing.objects.filter(encounter__pk=encounter_id, key__in=gone).delete()
     if written := {each: drawings.by_id[each] for each in ids if each in drawings.by_id}:
-        with connection.cursor() as cursor:  # `bulk_create` takes five times as long over a whole map
+        with connection.cursor() as cursor:  # `bulk_create` would build a model for each of a map's thousands
             cursor.execute(
                 f"INSERT INTO {Drawing._meta.db_table} (encounter_id, key, layer, feature) "
                 "SELECT %s, key, (value->>'layer')::bigint, value->'feature' FROM jsonb_each(%s::jsonb) "

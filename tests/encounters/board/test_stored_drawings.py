@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from campaigns.log import undoing
+from campaigns.log.changes import apply
 from encounters.board import limits
 from encounters.models import Drawing
 from encounters.state import drawing_store
@@ -80,6 +81,16 @@ def test_an_unchanged_board_is_neither_loaded_nor_built_again(referee, player, f
 
     assert board_of(field) is board
     assert not [each for each in queries if Drawing._meta.db_table in each["sql"]]
+
+
+def test_the_board_that_a_draft_made_is_the_one_that_later_requests_get(referee, field):
+    redraw(referee.member, field, walls(2))
+    table, draft = Table(fresh(field)), Draft()
+    draft.set_board(table, replace(table.board, features=walls(3)))
+
+    apply(draft.changes, table.ruleset)
+
+    assert board_of(field) is table.board
 
 
 def test_another_process_fetches_only_what_has_changed(referee, field):
