@@ -30,7 +30,7 @@ class _Segments:
         self.features = [each for each in lines for _ in each.points[1:]]
         ends = [segment for each in lines for segment in each.segments]
         points = np.array(ends, dtype=float).reshape(-1, 2, 2)
-        self.tree = shapely.STRtree(shapely.linestrings(points))
+        self.tree = shapely.STRtree(np.asarray(shapely.linestrings(points)))
         # Without its very ends, a wall that joins a seen one from behind does not touch the view.
         inwards = points[:, ::-1] - points
         share = np.minimum(STUB / np.maximum(np.hypot(*inwards.T).T, STUB), 0.4)
