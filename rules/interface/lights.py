@@ -43,7 +43,7 @@ def diameter_of(item: str, figure: AnyFigure, rules: Any) -> float:
     """Return how many inches across a burning item lights, or 0 if it is no light or has left the figure's kit."""
     kind = kind_of_light(item)
     if kind and any(count > 0 and kind_of_light(name) == kind for name, count in figure.kit.items()):
-        return float(rules.number("lights", kind))
+        return max(float(rules.number("lights", kind)), 0)
     return 0
 
 

@@ -21,7 +21,12 @@ from tests.rules.morval.cast import KNIGHT, MISTE, RULES, WILL, figure, stage
 from tests.rules.script import changed, told
 
 FIGURES = (
-    changed(KNIGHT, status={"mounted": True}, card={"weaknesses": ("Cruelty D10 -4 moves", "Pride")}),
+    changed(
+        KNIGHT,
+        kit=KNIGHT.kit | {"Torch": 1},
+        status={"mounted": True},
+        card={"weaknesses": ("Cruelty D10 -4 moves", "Pride")},
+    ),
     changed(WILL, status={"fatigue": 2, "doses": (Dose("poison", 2),)}, card={"skills": ("Traps +1", "Digs D6 hours")}),
     changed(MISTE, status={"effects": (Effect("floundering"),), "doses": (Dose("soporific", 4, 3),)}),
     changed(MISTE, id="swimmer", status={"effects": (Effect("floundering"),)}),
