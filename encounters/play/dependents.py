@@ -21,7 +21,7 @@ from encounters.state.arrangement import ARRANGE_ENTRY
 from encounters.state.drawing_store import single_changes
 from encounters.state.following import scratch_table
 from encounters.state.table import Table
-from rules.interface.board import Step
+from rules.interface.step import Step
 from rules.refusal import Refusal
 
 # The referee's say-so, which asks nothing of the state of those whom it concerns.

@@ -24,7 +24,7 @@ from encounters.state.arrangement import ARRANGE_ENTRY
 from rules.engine.explain import Line, listed
 from rules.engine.scene import AnyFigure
 from rules.engine.secrecy import Reader, badges_for, reads_all, sees, sentence
-from rules.interface.board import Step
+from rules.interface.step import Step
 
 MAX_ENTRIES = 5000
 KINDS_LEFT_OUT = (
