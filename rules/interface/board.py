@@ -277,4 +277,6 @@ def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers,
 
 def enters_unrevealed_area(board: Board, path: Path) -> bool:
     """Return whether any part of a path lies in an unrevealed area."""
+    if len(path) == 1:
+        return board.is_unrevealed(path[0])
     return board.unrevealed is not NOWHERE and bool(shapely.LineString(path).intersects(interior(board.unrevealed)))

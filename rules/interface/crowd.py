@@ -27,6 +27,7 @@ class Crowd:
             (other, Circle(other.at, rules.radius(figure) + rules.radius(other) - BRUSH))
             for other in scene.figures.values()
             if other.at and other.id not in gone and not step.gate.is_visibly_out(other, scene.rules)
+            if not (other.concealed and figure.played and not other.played)  # stopping for it would betray it
         ]
 
     @cached_property
@@ -41,11 +42,8 @@ class Crowd:
         )
 
     def has_room(self, point: Point) -> bool:
-        """Return whether the figure can stand at a point. Making room for a hidden friend would betray it."""
-        return all(
-            dist(point, centre) >= radius or (other.concealed and self.figure.played and not other.played)
-            for other, (centre, radius) in self.others
-        )
+        """Return whether the figure can stand at a point."""
+        return all(dist(point, centre) >= radius for _, (centre, radius) in self.others)
 
     def back_to_room(self, path: Path) -> Path:
         """Return the path as far as the last place on it where the figure can stand."""

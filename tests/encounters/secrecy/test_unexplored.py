@@ -2,19 +2,25 @@
 
 import difflib
 import re
+from io import BytesIO
 from uuid import uuid4
 
+import numpy as np
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from msgspec.structs import replace
+from PIL import Image
 
 from encounters.play import services
 from encounters.state.table import Table
 from rules.board.state import Feature
 from rules.registry import RULE_SETS
 from tests import factories
-from tests.encounters.boards import drag, put, redraw
+from tests.campaigns.jobs.running import run_tasks
+from tests.encounters.boards import GREEN, RED, drag, put, redraw, tile_urls
 from tests.encounters.secrecy.test_with_and_without import Field, Loaded, campaign, in_lines  # noqa: F401
 from tests.encounters.secrecy.watching import TOKENS, Spy
+from tests.map_files import saved
 from tests.state import fresh, last_entry
 
 RANDOM = re.compile(
@@ -121,3 +127,29 @@ def test_what_is_unexplored_changes_nothing_that_a_player_is_sent(referee, playe
     differences = list(difflib.unified_diff(in_lines(without), in_lines(with_secrets), n=0, lineterm=""))
     assert not differences, "\n".join(each[:400] for each in differences[:20])
     assert "Far comes into view" in re.sub("[\u2066-\u2069]", "", " ".join(without))
+
+
+@pytest.mark.parametrize("campaign", ["morval"], indirect=True)
+def test_no_tile_at_any_level_has_a_pixel_of_an_unexplored_room(referee, player, party):
+    dungeon = Dungeon(referee, player, party, None)
+    encounter, picture = dungeon.encounter, Image.new("RGB", (1200, 800), RED)
+    picture.paste(GREEN, (0, 0, 640, 400))
+    upload = SimpleUploadedFile("map.png", saved(picture))
+    referee.client.post(referee.url("board", encounter), {"picture": upload, "width": 30, "drawings": "keep"})
+    run_tasks()
+    referee.post("board-light", encounter, dark="off")
+    factories.start(referee.member, encounter)
+    put(referee, encounter, dungeon.hero, "13 8")
+    whole, theirs = (tile_urls(each.get("table", encounter)) for each in (referee, player))
+
+    def redness(person, url):
+        """From the greenest pixel to the reddest, transparent ones too."""
+        pixels = np.asarray(Image.open(BytesIO(person.client.get(url).content)).convert("RGB"), int)
+        shades = pixels[..., 0] - pixels[..., 1]
+        return shades.min(), shades.max()
+
+    assert len(whole) > len(theirs) > 3
+    assert redness(referee, whole[-1])[1] > 150
+    assert [(url, red) for url in theirs if (red := redness(player, url)[1]) > 30] == []
+    assert redness(player, theirs[-1])[0] < -150
+    assert {player.client.get(url).status_code for url in set(whole) - set(theirs)} == {404}

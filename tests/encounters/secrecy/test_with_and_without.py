@@ -65,11 +65,13 @@ class Field:
             self.others = {name: add_persona(referee, name, "Watchman") for name in names}
         self.encounter = encounter = factories.EncounterFactory(by=referee.member, party=party)
         referee.post("board", encounter, width=30, height=20)
+        referee.post("board-light", encounter, sight="off")
         self.lay_out()
         player.get("home")  # signs in, which must outlast each play
 
     def lay_out(self):
         referee, encounter = self.referee, self.encounter
+        draw(referee, encounter, referee.campaign.ruleset.board.wall, "6 0,6 20")
         self.door = draw(referee, encounter, "door", "6 4,6 6")
         draw(referee, encounter, "veil", "11 0,14 8")
         draw(referee, encounter, "door", "18 2,18 4")
@@ -89,7 +91,7 @@ class Field:
         referee, encounter = self.referee, self.encounter
         friends = encounter.sides.first()
         self.add("Zqbeast", "4.5 5", hidden=True)  # in the hero's way
-        self.add("Zqlurker", "9 9", hidden=True, side=friends)  # near the foe
+        self.add("Zqlurker", "9 6.5", hidden=True, side=friends)  # near the foe
         self.add("Zqaway", "", hidden=True, side=friends)
         self.add("Zqveiled", "13.5 1")
         wall = "inner_wall" if self.is_morval else "wall"
@@ -141,7 +143,7 @@ class Field:
     def work_unseen(self):
         """A hidden figure moves, the trap goes unspotted, and gas fills a corner of the unrevealed area."""
         referee, encounter = self.referee, self.encounter
-        assert drag(referee, encounter, self.others["Zqlurker"], "8.9 9").status == 204
+        assert drag(referee, encounter, self.others["Zqlurker"], "9 9").status == 204
         if self.is_morval:
             referee.act(encounter, self.others["Zqveiled"], "cast", spell="stun_gas", towards="", spot="13, 3")
             assert fresh(encounter).ground["areas"]
