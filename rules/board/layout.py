@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
+from typing import cast
 
 import numpy as np
 import shapely
@@ -75,7 +76,7 @@ class Layout:
 
     def solid(self, clearance: float) -> Area:
         """Return the ground where a figure's centre may not be. For a man, a way is cut through every narrow door."""
-        walls = shapely.line_merge(shapely.multilinestrings(self.wall_tree.geometries))
+        walls = shapely.line_merge(_as_one(self.wall_tree.geometries))
         solid = walls.buffer(clearance, cap_style="square", join_style="mitre", mitre_limit=1.5)
         along = self.gates[:, 1] - self.gates[:, 0]
         widths = np.hypot(*along.T)
@@ -86,7 +87,7 @@ class Layout:
         through = np.stack([middles - across * DOORWAY_DEPTH, middles + across * DOORWAY_DEPTH], axis=1)
         ways = shapely.union_all(shapely.buffer(lines_of(through), SQUEEZE, cap_style="flat"))
         beside = self.wall_tree.geometries[self.wall_tree.query(ways, "dwithin", 2 * SQUEEZE)]
-        kept = shapely.multilinestrings(beside).buffer(SQUEEZE, cap_style="square", join_style="mitre")
+        kept = _as_one(beside).buffer(SQUEEZE, cap_style="square", join_style="mitre")
         return polygons_of(solid.difference(ways.difference(kept)))
 
     def has_room(self, point: Point, clearance: float) -> bool:
@@ -135,6 +136,10 @@ def cross(one: Floats, other: Floats) -> Floats:
 
 def lines_of(segments: Floats) -> NDArray[np.object_]:
     return np.asarray(shapely.linestrings(segments)) if len(segments) else np.zeros(0, object)
+
+
+def _as_one(lines: NDArray[np.object_]) -> shapely.MultiLineString:
+    return cast("shapely.MultiLineString", shapely.multilinestrings(lines))
 
 
 def rings_of(area: Area) -> list[Floats]:

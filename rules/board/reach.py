@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from rules.board.geometry import HAIR
 from rules.board.layout import Layout, edges_of, lines_of
 from rules.board.outline import outline_from
 from rules.board.paths import Path, path_length
@@ -39,10 +40,11 @@ class Reach:
     def __init__(self, distances: Distances, grounds: Mapping[str, Area], inches: float) -> None:
         self._grounds = Layout(distances.layout.box, np.zeros(0), grounds=grounds)
         self._surface = shapely.box(*distances.layout.box)
-        paths = [] if distances.entry is None else [(distances.origin, distances.entry)]
-        paths += [distances.path_to_corner(each) for each in np.flatnonzero(distances.costs < inf)]
+        paths: list[Path] = [] if distances.entry is None else [(distances.origin, distances.entry)]
+        paths += [distances.path_to_corner(each) for each in np.flatnonzero(distances.costs < inf).tolist()]
         self._paths = [each for each in paths if path_length(each) < inches]
         edges = vectors(edges_of(_barred_ground(distances, inches))).reshape(-1, 2).T
+        edges = edges[:, abs(edges[1] - edges[0]) > HAIR]
         self._views = [_view(edges, each, inches) for each in self._paths]
 
     def within(self, budget: Budget) -> Area:
@@ -62,7 +64,7 @@ class Reach:
         gone = np.array([path_length(each) for each in self._paths]).repeat(RAYS)
         left = np.maximum(budget.inches - gone, 0)
         if budget.covers is None:
-            return left.reshape(-1, RAYS)
+            return np.asarray(left).reshape(-1, RAYS)
         grounds, origins, ways = self._grounds, starts.repeat(RAYS), np.tile(rays, len(starts))
         before = {
             kind: np.repeat([self._inches_on(kind, each) for each in self._paths], RAYS) for kind in grounds.grounds

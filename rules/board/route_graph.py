@@ -125,7 +125,7 @@ class Graph:
         lines = self._shadows[corner]
         behind = lines[..., :2] @ self.points[others].T + lines[..., 2:] > 0
         others = others[~behind.all(axis=0).any(axis=0)]
-        return others[~_is_shadowed(self._shadows[others], here)]
+        return np.asarray(others[~_is_shadowed(self._shadows[others], here)])
 
     def _shadows_from(self, points: Floats) -> Floats:
         """Return the three lines (a, b, c) round the shadow of each wall near each point. Inside, ax + by + c > 0."""

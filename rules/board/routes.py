@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import ceil, cos, dist, floor, inf, pi
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -45,6 +45,11 @@ class Route(NamedTuple):
     path: Path
     cost: float
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether it costs so near the distance that no other is worth looking for."""
+        return self.cost <= dist(self.path[0], self.path[-1]) * (1 + WORTH_A_BEND)
+
     def reversed(self) -> "Route":
         return Route(self.path[::-1], self.cost)
 
@@ -75,14 +80,14 @@ class Distances:
             known = np.append(going.explored.contains_each(self.graph.points), True)
             usable &= known[one] & known[other]
         # SciPy takes a weight of 0 for no leg at all, and a leg that is split must not tie with the whole.
-        matrix = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
+        matrix: Any = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
         costs, self._previous = dijkstra(matrix, directed=False, indices=count, return_predecessors=True)
         self.costs = costs[:count] + dist(origin, self.entry)
 
     def route_to(self, goal: Point) -> Route | None:
         """Return the cheapest route from the origin, or None. A big base stops short of a goal that is by a wall."""
         best = self._prices.straight(self.origin, goal)
-        if best and best.cost <= dist(self.origin, goal) * (1 + WORTH_A_BEND):
+        if best and best.is_direct:
             return best
         way_out = self._way_in(goal)
         if self.entry is None or way_out is None:
@@ -191,10 +196,8 @@ def _search(layout: Layout, start: Point, goal: Point, going: Going, most: float
     if not (layout.size or going.circles):
         return Route(tidied((start, goal)), dist(start, goal))
     straight = Prices(layout, going).straight(start, goal)
-    if straight and straight.cost <= dist(start, goal) * (1 + WORTH_A_BEND):
+    if straight and straight.is_direct:
         return straight
-    if most <= dist(start, goal):
-        return None
     margin = float(WINDOW_GRID)
     while True:
         part = window(layout, (start, goal), margin)

@@ -1,14 +1,16 @@
 """A deed is all that a figure would do about one foe or door: the move there, and what it does at the end."""
 
 from collections.abc import Callable, Hashable
-from math import dist
+from math import dist, inf
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.board.geometry import inches, rounded, towards
-from rules.board.paths import Path, split, walks_along
+from rules.board.geometry import inches
+from rules.board.paths import Path, path_length
 from rules.board.state import Feature
+from rules.board.vectors import coordinates
 from rules.engine.actions import FigureAction
 from rules.engine.needs import WORKING_A_DOOR
 from rules.engine.scene import AnyFigure, AnyScene
@@ -18,6 +20,7 @@ from rules.interface.walker import Walker
 
 OPEN, SHUT = "open", "shut"
 LOOK_EVERY = 0.5  # inches between the places from which a shot is tried
+BEARINGS = 16
 
 
 class Deed(Struct, frozen=True, kw_only=True):
@@ -39,12 +42,6 @@ class Deed(Struct, frozen=True, kw_only=True):
     alike: Hashable = None  # deeds that have the same, other than None, have the same odds
 
 
-def longest_move(walker: Walker, *, first_gait: bool = False) -> float:
-    """Return the most inches that the figure could still go, at any gait or at its first."""
-    budgets = walker.rules.budgets(walker.scene, walker.figure, "")
-    return max((each.inches for each in (budgets[:1] if first_gait else budgets)), default=0)
-
-
 def path_to_contact(walker: Walker, foe: AnyFigure) -> tuple[Path, str]:
     """Return the way into contact with a foe, or why the figure has none in this move. Survey the walker first."""
     figure, rules = walker.figure, walker.rules
@@ -61,22 +58,27 @@ def path_to_contact(walker: Walker, foe: AnyFigure) -> tuple[Path, str]:
 
 
 def step_into_reach(walker: Walker, foe: AnyFigure, reach: float, will_do: Callable[[AnyFigure], bool]) -> Step | None:
-    """Return the shortest walk towards a foe that ends within `reach` of it, where the figure `will_do`."""
-    most = longest_move(walker, first_gait=True)
+    """Return a walk to the nearest place within `reach` of a foe at which the figure `will_do`, if there is one."""
+    most = walker.budgets[0].inches if walker.budgets else 0
     assert foe.at
-    if not most or dist(walker.start, foe.at) - most > reach:
+    if dist(walker.start, foe.at) - most > reach:
         return None
-    path = path_to_contact(walker, foe)[0]
-    if not path and (route := walker.route(rounded(towards(walker.start, foe.at, most)))):
-        path = route.path
-    if not path:
-        return None
-    for walked in list(walks_along(split(path, most)[0], LOOK_EVERY))[1:]:
-        place = walked[-1]
-        if dist(place, foe.at) <= reach and walker.crowd.has_room(place) and will_do(replace(walker.figure, at=place)):
-            way = ways_along(walker, walked)[0]
-            return None if way.why_not else way.command
-    return None
+    # Places in rings around the figure, the nearest first. In each, the first is straight towards the foe.
+    start, there = complex(*walker.start), complex(*foe.at)
+    ways = np.append(np.exp(1j * np.angle(there - start)), np.exp(2j * np.pi * np.arange(BEARINGS) / BEARINGS))
+    places = (start + np.append(np.arange(LOOK_EVERY, most, LOOK_EVERY), most)[:, None] * ways).ravel().round(2)
+    places = places[abs(places - there) <= reach]
+    walled_off = walker.rules.blocking(walker.scene, "missiles").crosses(np.full(len(places), there), places)
+    best, least = None, inf
+    for x, y in coordinates(places[~walled_off]).tolist():
+        if dist(walker.start, (x, y)) > least - LOOK_EVERY / 2:
+            break
+        route = walker.nearest([(x, y)])
+        if route is None or route.cost >= least or path_length(route.path) > most + 0.04:
+            continue
+        if will_do(replace(walker.figure, at=(x, y))) and not (way := ways_along(walker, route.path)[0]).why_not:
+            best, least = way.command, route.cost
+    return best
 
 
 def door_deed(walker: Walker, door: Feature) -> Deed:

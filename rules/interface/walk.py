@@ -85,7 +85,7 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     vision = sight_of(rules, scene)
     if not figure.played:
         watchers = [each for each in vision.watchers(figure.side) if not gate.forbidden(each, scene.rules, "see")]
-        is_seen = vision.who_sees(watchers, foes).any(axis=0)
+        is_seen = np.asarray(vision.who_sees(watchers, foes).any(axis=0))
         foes = [foe for foe, seen in zip(foes, is_seen, strict=True) if not seen]
     walks = list(walks_along(path, LOOK_EVERY))[1:-1]
     eyes, places = vectors([each[-1] for each in walks]), vectors([each.at for each in foes if each.at])

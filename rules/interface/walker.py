@@ -15,7 +15,7 @@ from rules.board.identity import cached_by_identity
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
 from rules.board.reach import Budget, Reach
-from rules.board.routes import Circle, Distances, Going, Route, distances_from, find_route, window
+from rules.board.routes import Circle, Distances, Going, Prices, Route, distances_from, find_route, window
 from rules.board.screen import Screen
 from rules.board.shapes import NOWHERE, Area
 from rules.board.state import Board, Feature
@@ -57,6 +57,8 @@ class Walker:
         self.layout, self.shut_doors = layout_of(rules, scene.board, scene.rules, self.screen, off_limits)
         self.crowd = Crowd(rules, rules.step, scene, figure, leaving)
         self.horizon = 0.0  # see `survey`
+        self._surveyed: dict[Point, Route | None] = {}
+        self._standing_room: dict[Point, bool] = {}
 
     def going(self, door_toll: float = inf, *, even_locked: bool = False) -> Going:
         """Return how the figure goes, with its foes in the way. Give a toll for routes that plan to open doors."""
@@ -75,7 +77,9 @@ class Walker:
     def route(self, goal: Point, going: Going | None = None, detour: float = MAX_DETOUR) -> Route | None:
         """Return the best route to a point, or None. By default it passes no shut door."""
         if going is None and self.horizon:
-            return self._surveyed_route(goal)
+            if goal not in self._surveyed:
+                self._surveyed[goal] = self._surveyed_route(goal)
+            return self._surveyed[goal]
         going = going or self._going
         route = find_route(self.layout, self.start, goal, going, detour)
         return self._safer(route, going) if route else None
@@ -94,15 +98,26 @@ class Walker:
             or route
         )
 
-    def survey(self, inches: float) -> None:
-        """Prepare for many routes, of which only those up to this length matter. One search then serves them all."""
-        self.horizon = inches
+    @cached_property
+    def budgets(self) -> Sequence[Budget]:
+        """What is left of its allowance at its usual gait, and then at any faster."""
+        return self.rules.budgets(self.scene, self.figure, "")
+
+    def survey(self) -> None:
+        """Prepare for many routes, of which only those that it could make now matter. One search serves them all."""
+        self.horizon = max((each.inches for each in self.budgets), default=0)
 
     def _surveyed_route(self, goal: Point) -> Route | None:
         if dist(self.start, goal) > self.horizon:
             return None
-        route = find_route(self.layout, self.start, goal, self._going, 0) or self._surroundings.route_to(goal)
+        route = self._prices.straight(self.start, goal)
+        if not (route and route.is_direct):
+            route = self._surroundings.route_to(goal)
         return self._safer(route, self._going) if route else None
+
+    @cached_property
+    def _prices(self) -> Prices:
+        return Prices(self.layout, self._going)
 
     @cached_property
     def _surroundings(self) -> Distances:
@@ -143,8 +158,10 @@ class Walker:
         return best
 
     def can_stand_at(self, place: Point) -> bool:
-        on_board = self.board.clamp(place) == place
-        return on_board and self.crowd.has_room(place) and self.layout.has_room(place, self._going.clearance)
+        if place not in self._standing_room:
+            is_free = self.board.clamp(place) == place and self.crowd.has_room(place)
+            self._standing_room[place] = is_free and self.layout.has_room(place, self._going.clearance)
+        return self._standing_room[place]
 
     def places_touching(self, other: AnyFigure, facing: Point | None = None) -> list[Point]:
         """Return places at which the figure touches another with no wall between. The first is towards `facing`."""

@@ -13,7 +13,7 @@ from rules.engine.explain import signed
 from rules.engine.needs import Aim, Reach
 from rules.engine.resolve import check, needs_dice
 from rules.interface.approach import ways_along
-from rules.interface.deeds import Deed, longest_move, path_to_contact, step_into_reach
+from rules.interface.deeds import Deed, path_to_contact, step_into_reach
 from rules.interface.step import Step
 from rules.interface.walker import Walker
 from rules.morval.figure.gate import GATE
@@ -37,7 +37,7 @@ OVER_AN_OBSTACLE = "must first throw for the obstacle"
 def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
     """Yield the deeds on each foe, with the kind of attack that the figure prefers first."""
     scene, figure = walker.scene, walker.figure
-    walker.survey(longest_move(walker))
+    walker.survey()
     is_free = not figure.stance.foes
     spells = _usual_spells(scene, figure) if is_free else []
     shoots = is_free and bool(combat_missiles(figure, scene.rules))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.engine.explain import capital
 from rules.engine.resolve import check
 from rules.interface.approach import ways_along
-from rules.interface.deeds import Deed, longest_move, path_to_contact, step_into_reach
+from rules.interface.deeds import Deed, path_to_contact, step_into_reach
 from rules.interface.step import Step
 from rules.interface.walker import Walker
 from rules.mythus.fight.acting import Act
@@ -25,7 +25,7 @@ from rules.refusal import Refusal
 def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
     """Yield a deed on each foe with the figure's likeliest move, and another if it has something to throw at it."""
     scene, figure = walker.scene, walker.figure
-    walker.survey(longest_move(walker))
+    walker.survey()
     known = moves(figure, scene.rules)
     missile = max((move for move in known.values() if move.ranges), key=lambda move: move.worth, default=None)
     for foe in foes:
