@@ -36,7 +36,7 @@ def lay(
     """
 
     def change(arrangement: Arrangement) -> Board:
-        was = arrangement.table.board
+        was, had_map = arrangement.table.board, bool(arrangement.encounter.map_id)
         if picture_id or plain_ground:
             arrangement.draft.set(arrangement.encounter, map_id=picture_id)
         kept = replace(was, features=()) if clear else was
@@ -45,7 +45,7 @@ def lay(
             return board
         if not board.features:
             stretch_exploration(arrangement.draft, 0)
-        features = tuple(_covering_both(each, was, board) for each in board.features)
+        features = tuple(_refitted(each, was, board, had_map=had_map) for each in board.features)
         return replace(board, features=features, map_withheld=_would_be_seen_whole(arrangement, board))
 
     return change_board(by, key, encounter_id, "The board is laid", change)
@@ -156,19 +156,27 @@ def _map_inches(proportion: float, width: float | None, was: Board) -> tuple[flo
 
 
 def _scaled(feature: Feature, scale: float) -> Feature:
-    """Return a drawing stretched with its map. An unrevealed box is rounded outwards, so that it never covers less."""
+    points = [(x * scale, y * scale) for x, y in feature.points]
     if feature.kind == UNREVEALED_AREA and feature.shape == "box":
-        left, top, right, bottom = (round(100 * edge * scale, 6) for edge in box_of(feature.points))
-        corners = (floor(left) / 100, floor(top) / 100), (ceil(right) / 100, ceil(bottom) / 100)
-        return replace(feature, points=corners)
-    return replace(feature, points=tuple((round(x * scale, 4), round(y * scale, 4)) for x, y in feature.points))
+        return replace(feature, points=_box_around(points))
+    return replace(feature, points=tuple((round(x, 4), round(y, 4)) for x, y in points))
 
 
-def _covering_both(feature: Feature, was: Board, board: Board) -> Feature:
-    """Fit an unrevealed box to a new map of another shape: it covers its part of the width, and of the depth too."""
+def _refitted(feature: Feature, was: Board, board: Board, *, had_map: bool) -> Feature:
+    """Grow a scaled unrevealed box for a new map, which may have another shape, to cover its share of the depth too.
+
+    One that was drawn on plain ground may have been meant for this map, so it also covers the inches that it did.
+    """
     if feature.kind != UNREVEALED_AREA or feature.shape != "box":
         return feature
-    left, top, right, bottom = box_of(feature.points)
     stretch = (board.height / was.height) / (board.width / was.width)
-    top, bottom = floor(100 * min(top, top * stretch)) / 100, ceil(100 * max(bottom, bottom * stretch)) / 100
-    return replace(feature, points=(board.clamp((left, top)), board.clamp((right, bottom))))
+    covered = [*feature.points, *((x, y * stretch) for x, y in feature.points)]
+    if not had_map and (drawn := was.find(feature.id)):
+        covered += drawn.points
+    return replace(feature, points=tuple(map(board.clamp, _box_around(covered))))
+
+
+def _box_around(points: Sequence[Point]) -> tuple[Point, Point]:
+    """Return two corners of a box, rounded outwards so that an unrevealed area never covers less."""
+    left, top, right, bottom = (round(100 * edge, 6) for edge in box_of(points))
+    return (floor(left) / 100, floor(top) / 100), (ceil(right) / 100, ceil(bottom) / 100)

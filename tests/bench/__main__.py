@@ -6,7 +6,7 @@ from importlib import import_module
 
 # Modules of this package, imported only when asked for, since some start a server.
 BENCHES = {
-    "exchange": "export and import of a campaign with 100,000 log entries and 200 MB of pictures",
+    "exchange": "export and import of a campaign with 100,000 log entries and 1 GB of pictures",
     "faults": "kill -9 of the server and of its database during play, 50 times each",
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",

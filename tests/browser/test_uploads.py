@@ -66,4 +66,4 @@ def test_a_maps_upload_can_be_stopped_and_sent_again(sample, browsers):
     button(page, "Lay the board").click()
 
     wait_until_live(page)
-    expect(page.locator("#cloth image")).to_be_attached()
+    expect(page.locator("#live-scenery-picture data")).to_be_attached()

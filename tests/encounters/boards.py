@@ -27,6 +27,12 @@ def a_map():
     return file
 
 
+def lay_without_sight(referee, encounter, width, height):
+    """A board that is all in view but for its unrevealed areas."""
+    referee.post("board", encounter, width=width, height=height)
+    assert referee.post("board-light", encounter, sight="off").status == 204
+
+
 def upload_map(referee, encounter, width=30):
     assert referee.client.post(referee.url("board", encounter), {"picture": a_map(), "width": width}).status_code == 302
     run_tasks()

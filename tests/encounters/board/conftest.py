@@ -3,12 +3,12 @@
 import pytest
 
 from tests import factories
-from tests.encounters.boards import put
+from tests.encounters.boards import lay_without_sight, put
 
 
 @pytest.fixture
 def laid(referee, prepared, bandits, will, knight, miste):
-    referee.post("board", prepared, width=30, height=20)
+    lay_without_sight(referee, prepared, 30, 20)
     for who, point in zip((will, knight, miste, *bandits), ("5 5", "5 8", "3 5", "14 5", "14 8", "20 8"), strict=True):
         put(referee, prepared, who, point)
     return prepared

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import Image
+from PIL import Image, ImageChops
 
 from campaigns.models import Picture, Tile
 from campaigns.pictures.services import encode_picture, store_picture
@@ -46,7 +46,7 @@ def board_of(encounter):
 def has_red(person, page):
     tiles = [Image.open(BytesIO(person.client.get(url).content)) for url in tile_urls(page)]
     assert tiles
-    return any(tile.getchannel("R").getextrema()[1] > 100 for tile in tiles)
+    return any(ImageChops.subtract(*tile.split()[:2]).getextrema()[1] > 40 for tile in tiles)
 
 
 @pytest.mark.parametrize("ruleset", RULE_SETS.values(), ids=list(RULE_SETS))
@@ -72,7 +72,7 @@ def test_a_cave_with_too_many_segments_is_smoothed_to_fit():
     assert [each.points[-1] for each in board.lines] == [each.points[0] for each in (*board.lines[1:], board.lines[0])]
 
 
-def test_a_player_gets_a_rooms_pixels_once_its_door_is_open_and_not_before(referee, player, prepared, will):
+def test_a_player_gets_a_rooms_pixels_once_its_door_is_open_and_not_before(referee, player, prepared, bandits, will):
     factories.start(referee.member, prepared)
     lay_file(referee, prepared, rooms())
     put(referee, prepared, will.pk, "5.4 3.5")
@@ -94,7 +94,7 @@ def test_a_player_gets_a_rooms_pixels_once_its_door_is_open_and_not_before(refer
     assert not has_red(player, player.get("table", prepared))
 
 
-def test_a_tile_loads_no_table(referee, player, prepared, django_assert_max_num_queries):
+def test_a_tile_loads_no_table(referee, prepared, bandits, django_assert_max_num_queries):
     upload_map(referee, prepared)
     factories.start(referee.member, prepared)
     first, second, *_ = tile_urls(referee.get("table", prepared))
@@ -104,7 +104,7 @@ def test_a_tile_loads_no_table(referee, player, prepared, django_assert_max_num_
         assert "immutable" in referee.client.get(second)["Cache-Control"]
 
 
-def test_a_second_file_asks_first_and_can_be_undone(referee, prepared, will):
+def test_a_second_file_asks_first_and_can_be_undone(referee, prepared, bandits, will):
     factories.start(referee.member, prepared)
     lay_file(referee, prepared, rooms())
     put(referee, prepared, will.pk, "2 2")
@@ -123,7 +123,7 @@ def test_a_second_file_asks_first_and_can_be_undone(referee, prepared, will):
     assert (board_of(prepared), fresh(prepared).map_id == first_map) == (was, False)
 
 
-def test_a_file_with_no_walls_is_withheld_in_play(referee, player, prepared):
+def test_a_file_with_no_walls_is_withheld_in_play(referee, player, prepared, bandits):
     factories.start(referee.member, prepared)
 
     lay_file(referee, prepared, uvtt(12, 8, picture=a_map().read()))
@@ -150,14 +150,14 @@ def test_a_bad_file_names_its_cause_and_leaves_the_board_alone(referee, laid, co
 
 
 def test_drawings_follow_a_width_that_comes_with_a_picture_and_a_length_that_is_dragged(referee, laid):
-    wall, width = draw(referee, laid, "wall", "3 3,6 3"), board_of(laid).width
+    door, width = draw(referee, laid, "door", "3 3,6 3"), board_of(laid).width
     assert referee.post("board-scale", laid, points="3 3,6 3", inches=4).status == 409
 
     upload_map(referee, laid, 2 * width)
-    assert board_of(laid).find(wall).points == ((6, 6), (12, 6))
+    assert board_of(laid).find(door).points == ((6, 6), (12, 6))
 
     assert referee.post("board-scale", laid, points="6 6,12 6", inches=2).status == 204
-    assert board_of(laid).find(wall).points == ((2, 2), (4, 2))
+    assert board_of(laid).find(door).points == ((2, 2), (4, 2))
     for points, inches in (("2 2,2 2", 1), ("2 2,4 2", "far"), ("2 2,4 2", 300)):
         assert referee.post("board-scale", laid, points=points, inches=inches).status == 409
 

@@ -10,7 +10,7 @@ from campaigns.models import Entry
 from encounters.models import Encounter
 from encounters.state.table import Table
 from tests import factories
-from tests.encounters.boards import draw, put, tile_urls, upload_map
+from tests.encounters.boards import draw, lay_without_sight, put, tile_urls, upload_map
 from tests.state import fresh, last_entry
 
 
@@ -44,7 +44,7 @@ def show_map(referee, encounter):
 
 @pytest.fixture
 def field(referee, prepared, bandits):
-    referee.post("board", prepared, width=30, height=12)
+    lay_without_sight(referee, prepared, 30, 12)
     factories.start(referee.member, prepared)
     return prepared
 
@@ -96,6 +96,7 @@ def test_a_map_that_replaces_another_waits_to_be_shown_too(referee, player, fiel
 
 
 def test_no_step_of_a_replay_shows_what_was_covered_to_the_end(referee, player, prepared, bandits):
+    lay_without_sight(referee, prepared, 30, 20)
     upload_map(referee, prepared)
     factories.start(referee.member, prepared)
     referee.end_move(prepared)
