@@ -145,7 +145,7 @@ def test_a_charge_that_brings_another_foe_into_view_stops_there(referee, player,
 
 
 def test_a_group_files_through_a_door_as_one_line_with_one_undo(referee, player, laid, bandits):
-    referee.post("board-light", laid)  # no sight, or they would stop on seeing the party
+    referee.post("board-light", laid, sight="off")  # or they would stop on seeing the party
     draw(referee, laid, "inner_wall", "12 0,12 20")
     door = draw(referee, laid, "door", "12 6,12 7")
     referee.get("feature", laid, door).form("locked").send(open=True)
