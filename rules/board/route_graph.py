@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from rules.board.geometry import Point
 from rules.board.layout import Layout, cross, lines_of, rings_of
@@ -53,6 +52,8 @@ class Graph:
     """
 
     def __init__(self, layout: Layout, clearance: float) -> None:
+        from scipy.spatial import KDTree  # not at the top, since it is slow to load
+
         self.layout, self.clearance = layout, clearance
         self.solid = layout.solid(clearance)
         shapely.prepare(self.solid)

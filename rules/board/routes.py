@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from rules.board.cells import Cells
 from rules.board.geometry import Box, Point, circle, rounded
@@ -79,6 +77,10 @@ class Distances:
         if going.explored is not None:
             known = np.append(going.explored.contains_each(self.graph.points), True)
             usable &= known[one] & known[other]
+        # Not at the top: SciPy is slow to load, and most of Morval's processes never look for a route.
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
         # SciPy takes a weight of 0 for no leg at all, and a leg that is split must not tie with the whole.
         matrix: Any = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
         costs, self._previous = dijkstra(matrix, directed=False, indices=count, return_predecessors=True)

@@ -11,3 +11,9 @@ def test_numpy_and_scipy_start_no_threads_in_our_processes():
     ours, bare = (subprocess.check_output([sys.executable, "-c", each], env=env) for each in (PROGRAM, WITHOUT))
 
     assert ours == bare
+
+
+def test_scipy_is_not_loaded_until_a_route_is_wanted():
+    program = "import sys, django; django.setup(); import morval_site.urls; sys.exit('scipy' in sys.modules)"
+
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
