@@ -133,6 +133,7 @@ _site = env.str("MORVAL_COOKIE_SUFFIX", default="site")
 SESSION_COOKIE_NAME = f"morval-session-{_site}"
 CSRF_COOKIE_NAME = f"morval-csrf-{_site}"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # the cookie store's name is fixed
+SESSION_ENGINE = "campaigns.database.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # groups meet weeks apart
 
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []

@@ -4,21 +4,14 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.contrib.auth import HASH_SESSION_KEY
-from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaigns.caching import Cache
-from campaigns.database.compiled import Compiled, Slot
+from campaigns.database.sessions import unexpired_sessions
 from campaigns.live.open_pages import members_of, pages_of
 from campaigns.live.watching import Watcher, catch_up, panel_event
 from campaigns.models import Member
 from campaigns.not_found import NotFound
-
-
-@Compiled
-def _sessions(keys: Slot, now: Slot) -> QuerySet[Session]:
-    return Session.objects.filter(pk__in=keys.among("text"), expire_date__gt=now)
 
 
 class Update:
@@ -35,7 +28,7 @@ class Update:
         """Return each watcher's next event: empty if it has nothing new, and None if it may no longer watch."""
         # Read first, so that a form asked for in the course of an action is never drawn from the state before it.
         pages = pages_of(self.campaign_id, self.cache)
-        sessions = _sessions([watcher.session_key for watcher in self.watchers], timezone.now())
+        sessions = unexpired_sessions([watcher.session_key for watcher in self.watchers], timezone.now())
         signatures = {session.pk: session.get_decoded().get(HASH_SESSION_KEY) for session in sessions}
         return [
             self._event(watcher, signatures.get(watcher.session_key)) if watcher.page_id in pages else None

@@ -7,12 +7,12 @@ from http import HTTPStatus
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error, connection
 from django.http import parse_cookie
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
 
+from campaigns.database.sessions import SessionStore
 from morval_site.web.answers import Message, Receive, Send, send_answer, send_outage, wants_whole_page
 from morval_site.web.outages import outage_behind
 
