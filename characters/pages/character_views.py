@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from msgspec.structs import replace
@@ -66,6 +67,7 @@ def character(request: HttpRequest, member: Member, character_id: UUID) -> HttpR
 def character_page(request: HttpRequest, member: Member, character_id: UUID, **refused: Any) -> HttpResponse:
     """Render a character's page. `refused` holds a form to show again with its errors."""
     character, campaign = access_character(member, character_id), member.campaign
+    prefetch_related_objects([character], "items")  # most parts of the page read the kit
     ruleset, card, kit = campaign.ruleset, character.read_card(campaign), character.read_kit()
     page, revertible = _history_page(request, member, character)
     proposals = show_proposals(member, waiting_proposals(member).filter(character=character))

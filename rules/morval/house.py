@@ -1,6 +1,7 @@
 """House rules as forms: the options, the tables' numbers, and a campaign's own weapons and spells."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -70,9 +71,7 @@ class MorvalHouse(HouseEditor[Rulebook]):
         """Ask for each field of the row's struct that carries a title for the form."""
         row = getattr(rules, section).get(key)
         is_printed = key in getattr(as_printed(), section)
-        kind = inspect.type_info(KINDS[section])
-        assert isinstance(kind, inspect.StructType)
-        for field in kind.fields:
+        for field in _struct_fields(section):
             is_fixed = field.name == "house" or (is_printed and field.name in _NAMING)
             if is_fixed or not isinstance(field.type, inspect.Metadata):
                 continue
@@ -153,3 +152,11 @@ def _question(name: str, about: inspect.Metadata, value: Any, rules: Rulebook) -
                 name, label, value or "", help_text, required=bool(kind.min_length), limit=kind.max_length or 60
             )
     return Text(name, label, write_bands(value or ()), help_text)
+
+
+@cache
+def _struct_fields(section: str) -> tuple[inspect.Field, ...]:
+    """Return the fields of a section's rows. An import asks for them for every row, and msgspec is slow to say."""
+    kind = inspect.type_info(KINDS[section])
+    assert isinstance(kind, inspect.StructType)
+    return kind.fields
