@@ -11,7 +11,11 @@ from morval_site.hosting.cluster import temporary_cluster
 from morval_site.hosting.database import database_settings
 from morval_site.hosting.signals import interrupt_on_stop_signals
 
-hypothesis.settings.register_profile("morval", derandomize=True, deadline=None)
+# Finding the smallest example that fails can take minutes, so ask for it with `--hypothesis-profile=shrink`.
+hypothesis.settings.register_profile("shrink", derandomize=True, deadline=None)
+hypothesis.settings.register_profile(
+    "morval", hypothesis.settings.get_profile("shrink"), phases=(hypothesis.Phase.explicit, hypothesis.Phase.generate)
+)
 hypothesis.settings.load_profile("morval")
 
 # Or each of the many servers and commands that the tests start would compile all of Morval again.
