@@ -14,6 +14,7 @@ from campaigns.pictures.services import store_picture
 from encounters.access import access_encounter
 from encounters.board import laying
 from encounters.board.map_files import board_from, contents_of
+from encounters.state.table import Table
 from rules.board.state import Board
 from rules.board.uvtt import is_uvtt, read_uvtt
 from rules.refusal import Refusal
@@ -34,6 +35,8 @@ def lay_map(
         if is_uvtt(name, file.read(100)):
             file.seek(0)
             read, picture = read_uvtt(file.read(), name)
+            if not drawings:
+                laying.refuse_to_replace(Table(encounter).board)  # before the picture is cut for nothing
             if drawings != KEEP:
                 board = board_from(read, campaign.ruleset.board, campaign.rules)
             elif not picture:
@@ -50,7 +53,7 @@ def lay_map(
         message = f"The map is laid: {read.width:g}″ × {read.height:g}″, with {contents_of(read)}."
         return Result(url=encounter.get_absolute_url() if at_table else editor, message=message)
     if width is None and drawings != KEEP:
-        return Result(url=f"{editor}?scale", message="Set the map's scale: drag along something whose length you know.")
+        return Result(url=f"{editor}?scale")  # which opens with the tool for setting it
     return Result(url=encounter.get_absolute_url() if at_table else editor)
 
 

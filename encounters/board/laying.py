@@ -61,8 +61,8 @@ def lay_from_file(
 
     def change(arrangement: Arrangement) -> Board:
         was, draft = arrangement.table.board, arrangement.draft
-        if was.features and not may_replace:
-            raise Refusal("Something was drawn on the board meanwhile. Send the file again to choose what to keep.")
+        if not may_replace:
+            refuse_to_replace(was)
         draft.set(arrangement.encounter, map_id=picture_id)
         stretch_exploration(draft, 0)
         if (was.width, was.height) != (board.width, board.height):
@@ -71,6 +71,12 @@ def lay_from_file(
         return replace(board, map_withheld=bool(picture_id) and _would_be_seen_whole(arrangement, board))
 
     return change_board(by, key, encounter_id, "The board is laid from a map file", change)
+
+
+def refuse_to_replace(board: Board) -> None:
+    """Refuse a map file for a board that has drawings, when the referee has not said that they may go."""
+    if board.features:
+        raise Refusal("That file would replace what is drawn. Drop it on this page to choose what to keep.")
 
 
 def _would_be_seen_whole(arrangement: Arrangement, board: Board) -> bool:

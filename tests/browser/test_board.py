@@ -236,7 +236,7 @@ def test_the_button_that_shows_a_new_map_stays_while_the_referee_covers_part_of_
     for tool in ('[data-tool="ruler"]', '[data-tool="change"]', '[data-kind="veil"]'):
         referee.locator(f"button{tool}").click()
         expect(show).to_be_visible()
-    expect(player.locator("#map")).to_have_count(0)
+    expect(player.locator("#live-scenery-picture data")).to_have_count(0)
     show.click()
-    expect(player.locator("#map")).to_have_count(1)
+    expect(player.locator("#live-scenery-picture data")).to_have_count(1)
     expect(referee.locator(".tray")).to_be_hidden()
