@@ -1,6 +1,5 @@
 // A tap proposes: a move, a deed on a foe, or the use of a door. Nothing is done until the bar's button is pressed.
 
-import { announceMorphing } from "../../morphing.js";
 import { byId, clear, post } from "../marks.js";
 import { Drag } from "./drag.js";
 import { drawLabels } from "./labels.js";
@@ -123,7 +122,7 @@ board.addEventListener("board:offered", ({ detail: offered }) => {
   }
   const again = offered?.deeds.find((each) => each.target === deed.target && each.key === deed.key);
   if (again && stateOf(offered, again) === proposed.state) return;
-  announceMorphing(); // so that presses.js notices what the button now means
+  document.dispatchEvent(new Event("morphing")); // so that presses.js notices what the button now means
   if (again) proposeDeed(offered, again);
   else withdraw();
 });
