@@ -42,7 +42,8 @@ class RecentCache:
     def __call__(self, key: Hashable, load: Callable[[], T]) -> T:
         """Return the key's value, loading it if it is not there."""
         with self._lock:
-            loading, value = self._slots[key] = self._slots.pop(key, None) or (Lock(), Cache())
+            slot = self._slots.pop(key) if key in self._slots else (Lock(), Cache())
+            loading, value = self._slots[key] = slot
             if len(self._slots) > self._max_size:
                 del self._slots[next(iter(self._slots))]
         with loading:

@@ -47,8 +47,8 @@ class MapFileForm(forms.Form):
         choices=[(REPLACE, REPLACE), (KEEP, KEEP)], error_messages={"required": "Choose what is to be kept."}
     )
 
-    def __init__(self, *args: Any, drawn: int) -> None:
-        super().__init__(*args, auto_id=False, use_required_attribute=False)
+    def __init__(self, data: Any, files: Any, *, drawn: int) -> None:
+        super().__init__(data, files, auto_id=False, use_required_attribute=False)
         self.drawn = drawn
         self.fields["drawings"].required = bool(drawn)
 

@@ -43,7 +43,7 @@ def tile(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
         viewer, table = viewer_and_table(request, member, encounter_id)
         return maps.map_for(viewer, table, Table.of(viewer, encounter_id) if "after" in request.GET else None)
 
-    whose_view = tuple(sorted((name, value) for name, value in request.GET.items() if name not in ("tile", "v")))
+    whose_view = tuple((name, request.GET.get(name)) for name in sorted(request.GET) if name not in ("tile", "v"))
     key = member.pk, member.role, encounter_id, whose_view, newest_entry_id(member.campaign_id)
     shown = _maps_since_entry(key, load)
     asked = TILE_ADDRESS.fullmatch(request.GET.get("tile", ""))

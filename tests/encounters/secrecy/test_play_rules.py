@@ -15,7 +15,7 @@ from rules.morval.figure.gate import GATE
 from rules.morval.state.effect import Casting, Effect
 from rules.morval.state.status import LastSpell, Status, Victim
 from tests import factories
-from tests.encounters.boards import draw, put
+from tests.encounters.boards import draw, lay_without_sight, put
 from tests.state import fresh
 
 
@@ -127,7 +127,7 @@ def test_a_hidden_figures_looting_is_not_told(referee, player, fight, witch, ban
 
 
 def test_whether_a_move_is_an_advance_does_not_depend_on_a_wall_that_is_unrevealed(referee, prepared, will, bandits):
-    referee.post("board", prepared, width=30, height=20)
+    lay_without_sight(referee, prepared, 30, 20)
     draw(referee, prepared, "veil", "11 0,14 8")
     put(referee, prepared, will, "5 5")
     put(referee, prepared, bandits[0], "16 5")

@@ -64,6 +64,7 @@ def test_an_encounter_arrives_as_it_was_prepared_without_the_party(referee, otto
     factories.add_figures(by, prepared, factories.CharacterFactory(campaign=campaign, name="Grim"), hidden=True)
     services.edit(by, uuid4(), prepared.pk, {"notes": "They want the chest."})
     lay(by, uuid4(), prepared.pk, 30, None, store_picture(by.campaign, cut_map(png())).pk)
+    referee.post("board-light", prepared, sight="off")  # or the unseen thugs would have no numbers yet
     board.draw(by, uuid4(), prepared.pk, "door", [(1, 1), (5, 1)])
     set_out(by, uuid4(), prepared.pk, str(thugs[0].pk), (9, 9))
     factories.start(by, prepared)
