@@ -4,13 +4,19 @@ A wall at 10″ has a door from 4 to 6. Two bandits stand behind it, and a third
 at 10″ down hides the corner below it from the party.
 """
 
+from io import BytesIO
+from uuid import uuid4
+
 import pytest
 import shapely
 
 from campaigns.log.reading import reader_of
+from encounters import services
 from encounters.state import exploring
 from encounters.state.history import table_after
 from encounters.state.table import Table
+from morval_site.exchange import whole
+from rules.board.cells import Cells
 from rules.engine.secrecy import Reader
 from tests import factories
 from tests.encounters.boards import drag, draw, put, tokens
@@ -143,6 +149,26 @@ def test_what_is_explored_outlasts_a_restart_and_is_replayed(referee, player, du
     assert exploring.memories_of(dungeon.pk, fresh(dungeon).looks)[str(dungeon.sides.first().pk)].cells == explored
     assert explored.contains(CORNER)
     assert not table_after(fresh(dungeon), started).shown_sight.knowledge_of(Reader("")).explored.contains(CORNER)
+
+
+def test_what_is_explored_is_exported_and_a_copy_starts_afresh(referee, dungeon, will):
+    place(referee, dungeon, will, "8.5 12")
+    place(referee, dungeon, will, "5 5")
+    file = BytesIO()
+    whole.export_campaign(referee.member, file)
+
+    imported = whole.import_campaign(factories.UserFactory(), uuid4(), file, as_exporter=True).campaign
+
+    assert knowledge(imported.encounters.get(name=dungeon.name)).explored == knowledge(dungeon).explored
+    assert not knowledge(services.copy(referee.member, uuid4(), dungeon.pk)).explored.contains(CORNER)
+
+
+def test_a_memory_is_stretched_with_its_board_or_forgotten():
+    memory = exploring.Memory(Cells.of(shapely.box(1, 1, 3, 2)))
+
+    assert memory.stretched(0.5).cells == Cells.of(shapely.box(0.5, 0.5, 1.5, 1))
+    assert memory.stretched(2).cells == Cells.of(shapely.box(2.125, 2.125, 5.875, 3.875))
+    assert not memory.stretched(0).cells
 
 
 def test_a_door_out_of_sight_stays_as_it_was_last_seen(referee, player, dungeon, door, will, knight, miste, bandits):
