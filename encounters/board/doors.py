@@ -6,6 +6,7 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from campaigns.log.kinds import EntryKind, LogFilter
+from campaigns.log.reading import reader_of
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
@@ -52,8 +53,15 @@ def door_outcome(member: Member, table: Table, door_id: UUID, *, opening: bool, 
     board, door = laid_board(table), feature_of(table, door_id)
     if not kind_of(table, door.kind).opens or not board.known(door):
         raise NotFound
+    knowledge = table.shown_sight.knowledge_of(reader_of(member))
+    as_known = knowledge.board.find(door.id) if knowledge else door
+    if as_known is None:
+        raise NotFound
     word, own = table.ruleset.board.word_for(table.scene, door), table.controlled_by(member)
-    if table.ruleset.board.is_broken(table.scene, door):
+    is_broken = table.ruleset.board.is_broken(table.scene, door)
+    if knowledge and (as_known.open, door.id in knowledge.broken) != (door.open, is_broken):  # it changed out of sight
+        raise Refusal(f"Move up to the {word} first.")
+    if is_broken:
         raise Refusal(f"The {word} is breached.")
     if door.open == opening:
         raise Refusal(f"The {word} is already {'open' if opening else 'shut'}.")

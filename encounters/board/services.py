@@ -41,6 +41,7 @@ def change_board(
             raise NotFound
         board = change(arrangement)
         check_limits(board, was=table.board)
+        board = _with_walls_under_secret_doors(table, board)
         draft.set_board(table, board)
         ground = msgspec.convert(arrangement.encounter.ground, table.ruleset.stored.ground)
         ground = table.ruleset.board.ground_under(board, ground, table.campaign.rules, redrawn, renamed)
@@ -48,6 +49,25 @@ def change_board(
         arrangement.say(text, secret=True)
 
     return arrange(by, key, encounter_id, make)
+
+
+def _with_walls_under_secret_doors(table: Table, board: Board) -> Board:
+    """Put a piece of wall under each new secret door that lacks one, so that the rules find a wall there."""
+    rules, board_rules = table.campaign.rules, table.ruleset.board
+    kinds = board_rules.kinds_by_key(rules)
+    secret = [each for kind in kinds.values() if kind.secret and kind.opens for each in board.of_kind(kind.key)]
+    doors = {each.id for each in secret if each.hidden and each != table.board.find(each.id)}
+    if not doors:
+        return board
+    barriers, added = board_rules.barriers(board, rules), []
+    walls = [each for each in board.lines if kinds[each.kind].is_built and not kinds[each.kind].in_wall]
+    for start, end in barriers.ends[[owner in doors for owner in barriers.owners]].tolist():
+        touching = (each for each in walls if any(dist(point, start) < DOOR_SNAP_INCHES for point in each.points))
+        like = next(touching, None)
+        kind = kinds[like.kind if like else board_rules.wall]
+        added.append(new_feature(board, kind, (start, end), like.values if like else None))
+    *earlier, newest = board.features
+    return replace(board, features=(*earlier, *added, newest)) if added else board
 
 
 def laid_board(table: Table) -> Board:

@@ -95,10 +95,11 @@ class Lookout:
 
     def chart(self, explored: Cells, missed: Mapping[str, LastSeen]) -> Chart:
         """Return the drawings that are known on some ground, with those that were `missed` as they were last seen."""
-        key = id(self.board), id(self.scene.rules), frozenset(missed.items())
-        appearance = _appearances(key, lambda: Appearance(self.board, self.board_rules, self.scene.rules, missed))
         broken = self.broken.difference(missed).union(each for each, state in missed.items() if state.broken)
-        return _charts((appearance, explored, broken), lambda: Chart(appearance, explored, broken))
+        board, rules = self.board, self.scene.rules
+        key = id(board), id(rules), frozenset(missed.items()), broken
+        appearance = _appearances(key, lambda: Appearance(board, self.board_rules, rules, missed, broken))
+        return _charts((appearance, explored), lambda: Chart(appearance, explored))
 
     def state_of(self, feature: Feature) -> LastSeen:
         return LastSeen(feature.open, feature.hidden, feature.id in self.broken)

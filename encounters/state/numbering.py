@@ -25,7 +25,8 @@ def _name_of(figure: Figure, number: int, highest: Mapping[str, int]) -> str:
     name = str(figure.character)
     if figure.series and number and highest[figure.series] > 1:
         return f"{name} {number}"
-    if figure.series and not number and figure.letter and highest.get(LETTERS + figure.series, 0) > 1:
+    has_namesake = highest.get(LETTERS + figure.series, 0) > 1 or highest[figure.series] == 1
+    if figure.series and not number and figure.letter and has_namesake:
         laps, index = divmod(figure.letter - 1, len(ascii_uppercase))
         letter = ascii_uppercase[index]
         return f"{name} {letter}{laps + 1}" if laps else f"{name} {letter}"

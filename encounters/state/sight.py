@@ -160,7 +160,7 @@ class Sight:
         """Return whether the reader knows of a drawing, or with `as_broken`, that it is breached."""
         if self.board.find(feature_id) is None or (knowledge := self.knowledge_of(reader)) is None:
             return True
-        return feature_id in knowledge.broken if as_broken else knowledge.board.find(feature_id) is not None
+        return feature_id in knowledge.broken if as_broken else knowledge.knows(feature_id)
 
     # Knowledge
 

@@ -15,6 +15,7 @@ from campaigns.web.fragments import Region, shape_of
 from characters.amendments.services import waiting_for_referee
 from characters.amendments.showing import show_proposals
 from encounters.access import check_open_to
+from encounters.board.revealing import prompts_of
 from encounters.board.showing import board_regions
 from encounters.board.tokens import Face, faces_for
 from encounters.models import UnfinishedThrow
@@ -91,6 +92,7 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
     throws = (_show_throw(viewer, table, each) for each in table.unfinished_throws)
     return {
         "due": [_show_due(table, each) for each in due],
+        "prompts": prompts_of(table) if viewer.is_referee else [],
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "throws": [each for each in throws if each],

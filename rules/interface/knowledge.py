@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from hashlib import blake2b
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -32,12 +33,15 @@ class LastSeen(Struct, frozen=True, omit_defaults=True):
 class Appearance:
     """A board's drawings as they look to an onlooker: nothing hidden, no private name, and each secret door a wall.
 
-    `missed` holds those that are to look as they were last seen.
+    `missed` holds those that are to look as they were last seen, and `broken` those that are to look breached.
     """
 
-    def __init__(self, board: Board, board_rules: BoardRules, rules: Any, missed: Mapping[str, LastSeen]) -> None:
+    def __init__(
+        self, board: Board, board_rules: BoardRules, rules: Any, missed: Mapping[str, LastSeen], broken: frozenset[str]
+    ) -> None:
         kinds = board_rules.kinds_by_key(rules)
-        self.board, self.rules = board, rules
+        self.board, self.rules, self.broken = board, rules, broken
+        self.merged: dict[str, str] = {}  # by a wall's id, that of the one which it is drawn as part of
         self.others: list[Feature] = []  # areas and spots
         walls, doors, secret_doors = [], [], []
         for feature in board.features:
@@ -56,14 +60,42 @@ class Appearance:
                 secret_doors.append(feature)
             else:
                 doors.append(replace(feature, hidden=False, locked=False))
-        owners, ends = _segments_of(walls)
+        self.owners, self._ends = _segments_of(walls)
         for door in secret_doors:
             for segment in door.segments:
-                plain_wall = Feature(door.id, board_rules.wall, "line", segment)
-                owners, ends = _walled_up(plain_wall, owners, ends)
+                self._wall_up(Feature(door.id, board_rules.wall, "line", segment))
         door_owners, door_ends = _segments_of(doors)
-        self.first_door = len(owners)
-        self.owners, self.faces = owners + door_owners, Faces(np.concatenate([ends, door_ends]))
+        self.first_door = len(self.owners)
+        self.owners += door_owners
+        self.faces = Faces(np.concatenate([self._ends, door_ends]))
+
+    def _wall_up(self, door: Feature) -> None:
+        """Make a secret door one with the walls in line with it, so that no end or id marks its place."""
+        owners, ends, doorway = self.owners, self._ends, np.array(door.points, float)
+        runs = ends[:, 1] - ends[:, 0]
+        lengths = np.maximum(np.hypot(*runs.T), 1e-9)
+        directions = runs / lengths[:, None]
+        to_door = doorway[None] - ends[:, :1]
+        along = (to_door * directions[:, None]).sum(axis=2)
+        across = (to_door * (directions[:, ::-1] * (1, -1))[:, None]).sum(axis=2)
+        low, high = along.min(axis=1), along.max(axis=1)
+        joins = (np.abs(across).max(axis=1) <= IN_LINE) & (high >= -IN_LINE) & (low <= lengths + IN_LINE)
+        joining = [owners[index].id for index in np.flatnonzero(joins)]
+        is_within_a_wall = (joins & (low > IN_LINE) & (high < lengths - IN_LINE)).any()
+        if is_within_a_wall or self.broken.intersection(joining):
+            return
+        if not joining:
+            self.owners, self._ends = [*owners, door], np.concatenate([ends, doorway[None]])
+            return
+        longest = int(np.argmax(lengths * joins))
+        door_ends = ends[longest, 0] + along[longest, :, None] * directions[longest]
+        points = np.concatenate([ends[joins].reshape(-1, 2), door_ends])
+        places = points @ directions[longest]
+        whole = points[[places.argmin(), places.argmax()]].round(3)
+        absorbed = [*joining, *(each for each, into in self.merged.items() if into in joining)]
+        self.merged |= dict.fromkeys(absorbed, owners[longest].id)
+        self.owners = [*compress(owners, ~joins), owners[longest]]
+        self._ends = np.concatenate([ends[~joins], whole[None]])
 
     def lines_beside(self, ground: Cells | None, paint: Cells) -> Iterator[Feature]:
         """Yield each piece of wall that borders the ground, and each door whole. With no ground, yield them all.
@@ -90,33 +122,6 @@ def _segments_of(lines: list[Feature]) -> tuple[list[Feature], Ends]:
     return owners, np.array([each for line in lines for each in line.segments], float).reshape(-1, 2, 2)
 
 
-def _walled_up(door: Feature, owners: list[Feature], ends: Ends) -> tuple[list[Feature], Ends]:
-    """Return the walls with a secret door made one with those in line with it, so that no end or id marks its place."""
-    doorway = np.array(door.points, float)
-    runs = ends[:, 1] - ends[:, 0]
-    lengths = np.maximum(np.hypot(*runs.T), 1e-9)
-    directions = runs / lengths[:, None]
-    to_door = doorway[None] - ends[:, :1]
-    along = (to_door * directions[:, None]).sum(axis=2)
-    across = (to_door * (directions[:, ::-1] * (1, -1))[:, None]).sum(axis=2)
-    low, high = along.min(axis=1), along.max(axis=1)
-    joins = (np.abs(across).max(axis=1) <= IN_LINE) & (high >= -IN_LINE) & (low <= lengths + IN_LINE)
-    if (joins & (low >= -IN_LINE) & (high <= lengths + IN_LINE)).any():
-        return owners, ends
-    if not joins.any():
-        gaps = np.hypot(*(ends[:, :, None] - doorway[None, None]).T).min(axis=(0, 1), initial=np.inf)
-        touching = np.flatnonzero(gaps <= IN_LINE)
-        return [*owners, owners[touching[0]] if len(touching) else door], np.concatenate([ends, doorway[None]])
-    longest = int(np.argmax(lengths * joins))
-    points = np.concatenate(
-        [ends[joins].reshape(-1, 2), ends[longest, 0] + along[longest, :, None] * directions[longest]]
-    )
-    places = points @ directions[longest]
-    whole = points[[places.argmin(), places.argmax()]].round(3)
-    kept = [owner for owner, joined in zip(owners, joins.tolist(), strict=True) if not joined]
-    return [*kept, owners[longest]], np.concatenate([ends[~joins], whole[None]])
-
-
 @cached_by_identity(8)
 def paint_cells(board: Board) -> Cells:
     """Return the cells under unrevealed paint."""
@@ -136,9 +141,9 @@ def open_cells(board: Board) -> Cells:
 
 
 class Chart:
-    """The drawings that are known on some explored ground. `broken` holds the ids of all that are believed breached."""
+    """The drawings that are known on some explored ground."""
 
-    def __init__(self, appearance: Appearance, explored: Cells, broken: frozenset[str]) -> None:
+    def __init__(self, appearance: Appearance, explored: Cells) -> None:
         self.appearance, board = appearance, appearance.board
         self.is_whole = not board.sight and board.unrevealed.is_empty
         self.areas: dict[str, Area] = {}  # by id, with the holes that a feature's outline cannot have
@@ -150,7 +155,7 @@ class Chart:
                 features.append(feature)
         features += appearance.lines_beside(None if self.is_whole else explored, paint_cells(board))
         self.board = replace(board, features=tuple(features))
-        self.broken = frozenset(each for each in broken if self.board.find(each))
+        self.broken = frozenset(each for each in appearance.broken if self.board.find(each))
 
     def _known_parts(self, feature: Feature, board: Board, explored: Cells) -> list[Feature]:
         whole = feature.area
@@ -186,6 +191,11 @@ class Knowledge:
         self.broken = chart.broken
         self.is_whole = chart.is_whole  # no ground is withheld
         self._chart = chart
+
+    def knows(self, feature_id: str) -> bool:
+        """Return whether any of a drawing is known, even as part of another wall."""
+        ids = feature_id, self._chart.appearance.merged.get(feature_id, "")
+        return any(self.board.find(each) for each in ids)
 
     @property
     def key(self) -> str:

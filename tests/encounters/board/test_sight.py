@@ -181,10 +181,22 @@ def test_a_door_out_of_sight_stays_as_it_was_last_seen(referee, player, dungeon,
 
     assert watching.next() == ""
     assert not knowledge(dungeon).board.find(door).open
+    assert "Move up to the door first" in player.post("door", dungeon, door)
     place(referee, dungeon, will, "5 5")
     assert knowledge(dungeon).board.find(door).open
     place(referee, dungeon, will, "1 11")
     assert knowledge(dungeon).board.find(door).open
+
+
+def test_a_secret_door_with_no_wall_under_it_is_offered_as_a_wall(referee, player, dungeon, will):
+    draw(referee, dungeon, "secret_door", "7 10,10 10")
+    place(referee, dungeon, will, "8.5 9.4")
+
+    panel = player.look(dungeon, will, "breach")
+
+    assert "Inner wall, strength 8, 0.1″" in panel
+    assert "Secret" not in panel.html
+    assert [each.points for each in knowledge(dungeon).board.lines if each.points[0][1] == 10] == [((0, 10), (10, 10))]
 
 
 def test_opposed_players_each_have_their_own_view_and_an_ally_gets_no_past(

@@ -19,7 +19,7 @@ def line(key, *points, kind="wall", **more):
 
 def known(*features, ground=WEST):
     board = Board(laid=True, sight=ground is not None, features=features)
-    return Chart(Appearance(board, RULES, None, {}), ground or open_cells(board), frozenset()).board.features
+    return Chart(Appearance(board, RULES, None, {}, frozenset()), ground or open_cells(board)).board.features
 
 
 def test_the_face_of_a_wall_is_known_and_nothing_behind_it():
@@ -34,6 +34,7 @@ def test_the_face_of_a_wall_is_known_and_nothing_behind_it():
     [
         [line("a", (10, 0), (10, 12))],
         [line("b", (10, 0), (10, 4)), line("a", (10, 5), (10, 12))],
+        [line("b", (10, 0), (10, 4)), line("under", (10, 4), (10, 5)), line("a", (10, 5), (10, 12))],
         [line("a", (10, 12), (10, 5.02)), line("b", (10, 0), (10, 4.3))],
     ],
 )
@@ -41,14 +42,6 @@ def test_a_secret_door_leaves_no_mark_in_its_wall(walls):
     secret = line("secret", (10, 4), (10, 5), kind="secret_door", hidden=True, name="Zq")
 
     assert known(*walls, secret) == (line("a", (10, 2), (10, 8)),)
-
-
-def test_a_secret_door_that_ends_a_passage_is_a_wall():
-    sides = line("a", (5, 4), (10, 4)), line("b", (5, 5), (10, 5))
-
-    found = known(*sides, line("secret", (10, 4), (10, 5), kind="secret_door", hidden=True))
-
-    assert line("a", (10, 4), (10, 5)) in found
 
 
 @pytest.mark.parametrize(("edge", "is_known"), [(10.0, True), (9.96, True), (9.92, True), (9.7, False)])
