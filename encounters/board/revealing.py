@@ -85,7 +85,10 @@ def _with_room_revealed(table: Table, board: Board, door: Feature) -> Board:
     doorstep = middle_of(door).buffer(THRESHOLD).intersection(board.unrevealed)
     paint = max(board.of_kind(UNREVEALED_AREA), key=lambda each: each.area.intersection(doorstep).area)
     covered = paint.area.intersection(board.unrevealed)
-    ends = table.ruleset.board.barriers(board, table.campaign.rules).ends
+    barriers, drawn = table.ruleset.board.barriers(board, table.campaign.rules), {each.id for each in board.lines}
+    ends = barriers.ends[
+        np.array([owner in drawn for owner in barriers.owners], bool)
+    ]  # not the edges of raised ground
     lines = np.asarray(shapely.linestrings(ends))
     nearby = shapely.MultiLineString(list(lines[shapely.intersects(lines, covered)]))
     walls = nearby.buffer(WALL, cap_style="square", join_style="mitre")
