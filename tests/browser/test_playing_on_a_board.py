@@ -19,6 +19,7 @@ CORRIDOR = [
     ("inner_wall", "14 4,1 4,1 6,14 6", "", {}),
     ("inner_wall", "14 1,22 1,22 9,14 9,14 1", "", {}),
     ("door", "14 4,14 6", "", {}),
+    ("light", "20 5", "", {"across": 6}),
 ]
 SHARE_OF_WINDOW = """() => {
     const [stage, bar] = ["stage", "act"].map((id) => document.getElementById(id).getBoundingClientRect());
@@ -39,7 +40,7 @@ def dark_corridor(sample):
     ours, theirs = cellar.sides.all()
     figures.add_figures(rhea, uuid4(), cellar.pk, ours.pk, f"character:{will.pk}")
     figures.add_figures(rhea, uuid4(), cellar.pk, theirs.pk, "ready:Gaoler", 2)
-    places = {"Wide Will": (6, 5), "Gaoler 1": (17.2, 5), "Gaoler 2": (17, 6.2)}
+    places = {"Wide Will": (6, 5), "Gaoler 1": (20.5, 5.2), "Gaoler 2": (20, 6.6)}
     lay_out(rhea, cellar, (23, 10), CORRIDOR, places, natural=False)
     revealing.switch(rhea, uuid4(), cellar.pk, sight=True, dark=True)
     services.start(rhea, uuid4(), cellar.pk)
@@ -79,11 +80,11 @@ def test_on_a_phone_a_torch_is_carried_to_a_door_and_a_guard_behind_it_is_charge
     expect(player.clock).to_contain_text("Move 3")
     expect(page.locator(".odds-pill").first).to_contain_text("%")
     board.tap(board.place_of("Gaoler 1"))
-    expect(board.proposal).to_contain_text("Charge Gaoler 1")
+    button(board.proposal, "Charge Gaoler 1").tap()  # his crossbow is offered first
     assert page.evaluate(SHARE_OF_WINDOW) >= 0.55
     button(board.proposal, "Throw").tap()
     expect(player.log.locator('[data-kind="fight"]')).to_contain_text("charge")
-    assert board.place_of("Wide Will") == pytest.approx((16.2, 5), abs=0.3)
+    assert board.place_of("Wide Will") == pytest.approx((19.6, 5.2), abs=0.3)
 
 
 def test_a_shot_takes_two_clicks_and_is_played_out_and_anyone_can_point(sample):
@@ -129,6 +130,8 @@ def test_a_magician_aims_only_while_the_page_says_so(sample):
     expect(board.proposal).to_be_hidden()
 
     button(page, "Stop aiming").click()
+    expect(page.locator("#board-aim")).to_be_hidden()
+    player.show("Board")
     page.get_by_text("In sight", exact=True).press("Enter")
     page.locator("#in-sight").get_by_role("button", name="Wide Will").press("Enter")
     expect(player.panel.get_by_role("heading", level=2).first).to_have_text("Wide Will")

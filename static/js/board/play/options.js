@@ -32,7 +32,8 @@ function oddsOf(deeds = []) {
   for (const { target, why_not, brief, chance, guess, verb } of deeds) {
     const about = guess ? "≈ " : "";
     if (why_not || odds.has(target)) continue;
-    odds.set(target, { brief: about + (brief || chance || verb), chance: about + (chance || verb), guess });
+    const order = odds.size;
+    odds.set(target, { brief: about + (brief || chance || verb), chance: about + (chance || verb), guess, order });
   }
   return odds;
 }

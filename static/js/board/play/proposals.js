@@ -1,6 +1,7 @@
 // A tap proposes: a move, a deed on a foe, or the use of a door. Nothing is done until the bar's button is pressed.
 
 import { byId, clear, post } from "../marks.js";
+import { bringIntoSight, placeOf } from "../view.js";
 import { Drag } from "./drag.js";
 import { drawLabels } from "./labels.js";
 import { askAgain, offeredDeeds } from "./options.js";
@@ -99,8 +100,10 @@ export async function proposeOn(id, { evenIfImpossible }) {
   if (number !== tries) return true;
   const deeds = offered?.deeds.filter((each) => each.target === id) ?? [];
   const deed = deeds.find((each) => !each.why_not) ?? (evenIfImpossible ? deeds[0] : undefined);
-  if (deed) proposeDeed(offered, deed);
-  return Boolean(deed);
+  if (!deed) return false;
+  proposeDeed(offered, deed);
+  if (tokenOf(id)) bringIntoSight(placeOf(tokenOf(id)));
+  return true;
 }
 
 /** `onMore` is the referee's way to the door's own form. */
