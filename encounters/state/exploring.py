@@ -8,6 +8,7 @@ entries that stand: a memory is cached under it, and a table that is wound back 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +27,7 @@ from rules.interface.knowledge import LastSeen
 
 LOOK_KEY = "look"  # in an entry's data
 MAX_NUMBER = 2**40
+AT_ONCE = 25  # looks are unpacked and united so many at a time
 RECENT = 40  # so many of the newest looks are tried on a cached memory, before the whole log is read
 
 
@@ -55,14 +57,14 @@ class Memory(Struct, frozen=True):
     cells: Cells = msgspec.field(default_factory=Cells)
     missed: dict[str, LastSeen] = {}
 
-    def after(self, seen: Seen) -> "Memory":
+    def after(self, sightings: Sequence[Seen]) -> "Memory":
         missed = dict(self.missed)
-        for feature_id, state in seen.missed.items():
+        for feature_id, state in (item for seen in sightings for item in seen.missed.items()):
             if state is None:
                 missed.pop(feature_id, None)
             else:
                 missed.setdefault(feature_id, state)
-        return Memory(self.cells | Cells.from_bytes(seen.cells), missed)
+        return Memory(Cells.united([self.cells, *(Cells.from_bytes(seen.cells) for seen in sightings)]), missed)
 
     def stretched(self, factor: float) -> "Memory":
         if not factor:
@@ -130,9 +132,12 @@ def _parsed(stored: Iterable[Any]) -> Iterable[Look]:
 
 def _after(before: Memories, looks: Sequence[Look]) -> Memories:
     memories = dict(before)
-    for look in looks:
-        if look.stretch != 1:
-            memories = {side: memory.stretched(look.stretch) for side, memory in memories.items()}
-        for side, seen in look.sides.items():
-            memories[side] = memories.get(side, Memory()).after(seen)
+    starts = [index for index, look in enumerate(looks) if look.stretch != 1 or index % AT_ONCE == 0]
+    for start, stop in pairwise([*starts, len(looks)]):
+        run = looks[start:stop]
+        if run[0].stretch != 1:
+            memories = {side: memory.stretched(run[0].stretch) for side, memory in memories.items()}
+        for side in {side for look in run for side in look.sides}:
+            sightings = [look.sides[side] for look in run if side in look.sides]
+            memories[side] = memories.get(side, Memory()).after(sightings)
     return memories

@@ -1,10 +1,9 @@
 """What is seen while figures move: by those who move, and of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import compress, pairwise
 from math import ceil, dist
-from operator import or_
 
 import numpy as np
 import shapely
@@ -49,7 +48,7 @@ class Passing:
 
     def cells(self, side: str) -> Cells:
         """Return all of `views` as cells, less what is unrevealed."""
-        return reduce(or_, map(Cells.of, self.views(side)), Cells()) & open_cells(self.sight.board)
+        return Cells.united(map(Cells.of, self.views(side))) & open_cells(self.sight.board)
 
     def of_figure(self, figure_id: str) -> Audience:
         """Return who caught sight of a figure on their way, or on its."""

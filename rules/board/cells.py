@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Iterable
 from functools import cached_property
 from hashlib import blake2b
 from math import floor
@@ -120,13 +121,22 @@ class Cells:
         is_filled = self.contains_each(shapely.get_coordinates(shapely.point_on_surface(faces)))
         return shapely.MultiPolygon(list(faces[is_filled]))
 
+    @classmethod
+    def united(cls, parts: Iterable["Cells"]) -> "Cells":
+        """Return the cells that are in any of the parts."""
+        filled = [each for each in parts if each]
+        if len(filled) < 2:
+            return filled[0] if filled else cls()
+        left, top = min(each.left for each in filled), min(each.top for each in filled)
+        columns = max(each.left + each.bits.shape[1] for each in filled) - left
+        rows = max(each.top + each.bits.shape[0] for each in filled) - top
+        bits = np.zeros((rows, columns), bool)
+        for each in filled:
+            bits[each.top - top :, each.left - left :][: each.bits.shape[0], : each.bits.shape[1]] |= each.bits
+        return cls(bits, left, top)
+
     def __or__(self, other: "Cells") -> "Cells":
-        if not (self and other):
-            return self or other
-        left, top = min(self.left, other.left), min(self.top, other.top)
-        columns = max(each.left + each.bits.shape[1] for each in (self, other)) - left
-        rows = max(each.top + each.bits.shape[0] for each in (self, other)) - top
-        return Cells(self.window(left, top, columns, rows) | other.window(left, top, columns, rows), left, top)
+        return Cells.united((self, other))
 
     def __sub__(self, other: "Cells") -> "Cells":
         return Cells(self.bits & ~self._under(other), self.left, self.top) if other else self
