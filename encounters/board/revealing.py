@@ -109,4 +109,4 @@ def _outline(board: Board, area: shapely.Polygon) -> tuple[Point, ...]:
     ring, tolerance = area.exterior, WALL / 2
     while len(corners := ring.simplify(tolerance).coords) > MAX_POINTS:
         tolerance *= 2
-    return tuple(rounded(board.clamp(each)) for each in corners[:-1])
+    return tuple(rounded(board.clamp((x, y))) for x, y in corners[:-1])
