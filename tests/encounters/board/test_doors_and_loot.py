@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.encounters.boards import drag, draw, place_of, put
+from tests.encounters.boards import drag, draw, place_of, put, scenery
 from tests.state import drawings_of, fresh, last_entry
 
 
@@ -20,7 +20,8 @@ def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, play
     draw(referee, field, "inner_wall", "7 0,7 20")
     door = draw(referee, field, "door", "7.2 4,6.9 6")
     assert drawings_of(field)[-1]["points"] == [[7, 4], [7, 6]]
-    assert 'd="M7 0L7 4M7 6L7 20"' in player.get("table", field).html
+    [drawn] = scenery(player.get("table", field))["ground"]["drawings"]
+    assert (drawn["points"], drawn["in_wall"]) == ([[7, 4], [7, 6]], True)
     assert "Move up to the door first" in player.post("door", field, door)
 
     assert "The door is in the way. Open it" in drag(player, field, will, "9 5").text

@@ -2,7 +2,7 @@
 
 from campaigns.pictures.services import encode_picture, store_picture
 from tests import factories
-from tests.encounters.boards import a_map, drag, draw, map_url, put, shows_red, tokens, upload_map
+from tests.encounters.boards import a_map, drag, draw, map_url, put, scenery, shows_red, tokens, upload_map
 from tests.state import fresh, last_entry
 
 
@@ -13,7 +13,7 @@ def test_an_unrevealed_area_covers_the_boards_edge_and_outlasts_the_board(refere
     put(referee, field, will, "18 0")
 
     assert str(bandits[2].pk) not in tokens(player.get("table", field))
-    assert "drawing line" not in player.get("table", field).html
+    assert not any(each for name, each in scenery(player.get("table", field)).items() if name.startswith("walls"))
     assert "yet to reveal" in drag(player, field, will, "21 0")
     referee.post("board", field, put_away="yes")
     assert f"figure-{bandits[2].pk}" not in player.get("table", field).html
@@ -55,7 +55,7 @@ def test_ground_is_cut_off_at_an_unrevealed_area(referee, player, field):
 
     assert "27.77" in referee.get("table", field).html
     assert "27.77" not in player.get("table", field).html
-    assert 'd="M21 5L22 5"' in player.get("table", field).html
+    assert "[[21.0,5.0],[22.0,5.0]]" in player.get("table", field).html
 
 
 def test_figures_in_an_unrevealed_area_are_hidden_until_they_leave_it_or_it_is_revealed(referee, player, laid, bandits):
@@ -106,7 +106,7 @@ def test_a_tokens_portrait_goes_only_to_those_who_see_the_figure(
     referee.post("figure", field, bandits[1], step="hide")
     seen, unseen = (player.url("token-portrait", field, each) for each in bandits[:2])
 
-    assert player.get("table", field).html.count(seen) == 2  # one address for both who are in sight
+    assert player.get("table", field).html.count(seen) == 4  # one address for the tokens and rows of both in sight
     assert ">B3</text>" in player.get("table", field).html
     assert shows_red(player, seen)
     assert player.client.get(unseen).status_code == 404
