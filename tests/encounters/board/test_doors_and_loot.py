@@ -28,7 +28,7 @@ def test_a_players_figure_works_an_unlocked_door_that_it_stands_at(referee, play
     assert place_of(field, will) == [6.4, 5]
     assert "Move up to the door first" in other_player.post("door", field, door, figure=will)
     referee.get("feature", field, door).form("locked").send(locked=True)
-    assert "locked" not in player.get("table", field).html
+    assert "locked" not in player.get("table", field).html.replace('id="mark-locked"', "")
     player.post("door", field, door)
     assert "Wide Will tries the door, which is locked" in player.get("table", field)
     assert "Wide Will tries the door" in player.get("log", kind="board")

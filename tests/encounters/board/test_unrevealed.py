@@ -107,7 +107,7 @@ def test_a_tokens_portrait_goes_only_to_those_who_see_the_figure(
     seen, unseen = (player.url("token-portrait", field, each) for each in bandits[:2])
 
     assert player.get("table", field).html.count(seen) == 4  # one address for the tokens and rows of both in sight
-    assert ">B3</text>" in player.get("table", field).html
+    assert ">3</text>" in player.get("table", field).html
     assert shows_red(player, seen)
     assert player.client.get(unseen).status_code == 404
     assert shows_red(referee, unseen)

@@ -152,7 +152,7 @@ def test_exact_odds_and_sums_wait_for_the_card_to_be_turned_up(referee, player, 
     def known():
         odds, card = player.look(fight, will, "fight", targets=bandits[1]), player.get("panel", fight, actor=bandits[1])
         assert bandits[0].type.card["notes"] not in card
-        return "Exact odds" in odds, "Mo" in card.text.split()
+        return "Exact odds" in odds.html, "Mo" in card.text.split()
 
     dice(9, 0)
     player.act(fight, will, "fight", targets=bandits[0])
