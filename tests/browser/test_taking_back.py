@@ -16,7 +16,10 @@ from tests.browser.test_table import kill_with_the_archer
 def test_a_die_is_retyped_and_redo_brings_back_the_first_result(sample, device):
     referee = sample.table(sample.referee, device)
     kill_with_the_archer(referee)
+    for _ in range(4):
+        sample.say("Alas! " * 60)
     referee.show("Log")
+    expect(referee.entries.filter(has_text="Alas")).to_have_count(4)
 
     button(referee.entries.filter(has_text="kills Wide Will"), "Overrule…").click()
     referee.dialog.get_by_label("It should show").fill("0")
@@ -25,6 +28,7 @@ def test_a_die_is_retyped_and_redo_brings_back_the_first_result(sample, device):
         button(referee.dialog, "Overrule").click()
 
     expect(referee.latest).to_contain_text("The referee changes a D10 from 9 to 0")
+    expect(referee.latest).to_be_in_viewport()
     expect(referee.figure("Wide Will")).not_to_contain_text("dead")
     referee.press("Redo")
     expect(referee.figure("Wide Will")).to_contain_text("dead")

@@ -2,13 +2,14 @@
 
 import { byId } from "../marks.js";
 import { showOdds } from "./labels.js";
-import { announce, ask, board, svg } from "./parts.js";
+import { announce, ask, board, html, svg } from "./parts.js";
 import { actor } from "./selected.js";
 
 const SETTLING = 120; // milliseconds after an update, since others often follow it
 const reach = byId("board-reach");
 
 let latest = Promise.resolve();
+let underWay; // the requests that the server is still working on
 let asked = 0;
 let shownFor = "";
 
@@ -21,9 +22,7 @@ function drawReach(outlines = []) {
     svg("path", { d, class: index ? "farther" : "nearest", "data-gait": key }),
   ]);
   reach.replaceChildren(...paths);
-  byId("board-legend").replaceChildren(
-    ...outlines.map(({ label }) => Object.assign(document.createElement("span"), { textContent: label })),
-  );
+  byId("board-legend").replaceChildren(...outlines.map(({ label }) => html("span", {}, label)));
 }
 
 /** The best of the possible deeds on each target. */
@@ -47,13 +46,15 @@ async function load(number, delay) {
   }
   shownFor = subject;
   if (!token) return undefined;
-  await new Promise((resolve) => setTimeout(resolve, delay));
+  if (delay) await Promise.all([underWay, new Promise((resolve) => setTimeout(resolve, delay))]);
   if (number !== asked) return latest;
   const figure = token.dataset.id;
-  ask(board.dataset.reachUrl, { figure, gait: byId("board-gait")?.value ?? "" }).then((answer) => {
+  const reaching = ask(board.dataset.reachUrl, { figure, gait: byId("board-gait")?.value ?? "" }).then((answer) => {
     if (number === asked) drawReach(answer?.outlines);
   });
-  const offered = await ask(board.dataset.deedsUrl, { figure });
+  const offering = ask(board.dataset.deedsUrl, { figure });
+  underWay = Promise.all([reaching, offering]);
+  const offered = await offering;
   if (number !== asked) return latest;
   showOdds(oddsOf(offered?.deeds));
   announce("offered", offered);

@@ -3,7 +3,7 @@
 import { byId, pair, post, read } from "../marks.js";
 import { addTool, chooseFirstTool } from "../tools.js";
 import { centreOn, inchesIn, onBoard } from "../view.js";
-import { board, pointOf, svg } from "./parts.js";
+import { board, html, pointOf, svg } from "./parts.js";
 
 const SHOWN = 4000; // milliseconds
 const follow = byId("board-pointed");
@@ -42,10 +42,8 @@ document.addEventListener("live:signal", ({ detail: { at, who, gather } }) => {
   byId("board-results").append(ping);
   setTimeout(() => ping.remove(), SHOWN);
 
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "small" });
-  button.append(`${who} points. Look there`);
-  button.addEventListener("click", () => centreOn(place));
-  follow.replaceChildren(button);
+  const onclick = () => centreOn(place);
+  follow.replaceChildren(html("button", { type: "button", className: "small", onclick }, `${who} points. Look there`));
   clearTimeout(timer);
   timer = setTimeout(() => follow.replaceChildren(), 2 * SHOWN);
 });

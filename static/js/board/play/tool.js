@@ -38,7 +38,7 @@ async function tapDoor(door, event) {
 function tap(target, point, event) {
   const token = target.closest(".token") ?? tokenOf(target.closest("[data-for]")?.dataset.for);
   const door = target.closest("[data-door], [data-url].door");
-  const feature = target.closest("[data-url].spot");
+  const feature = target.closest("[data-url]:is(.spot, .veil)");
   if (event.altKey) pointAt(point);
   else if (token) tapToken(token, event);
   else if (board.matches(".aiming")) announce("aim", onBoard(point));
