@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rules.board.geometry import Box, Point
 from rules.board.shapes import Area, polygons_of
-from rules.board.vectors import Floats
+from rules.board.vectors import Floats, Indexes
 
 MAN_CLEARANCE = 0.2  # inches that a man keeps from a wall. His base may overhang it, since he can turn sideways
 NARROW_DOOR = 0.65  # the clearance of its two jambs could close one that is narrower
@@ -65,7 +65,7 @@ class Layout:
 
     @cached_property
     def ground_edges(self) -> dict[str, Floats]:
-        return {kind: edges_of(area) for kind, area in self.grounds.items()}
+        return {kind: edges_of(area.simplify(0.02)) for kind, area in self.grounds.items()}
 
     def cropped(self, box: Box, margin: float) -> "Layout":
         """Return the part inside a box, with whatever comes within `margin` of it."""
@@ -109,24 +109,36 @@ class Layout:
         least = shapely.distance(near, leg).min()
         return bool(least > 0 and least >= min(shapely.distance(near, ends).min(), clearance) - 1e-6)
 
-    def inches_on(self, kind: str, starts: Floats, ends: Floats) -> Floats:
-        """Return how much of each leg lies on one kind of ground.
-
-        Each edge that a leg's line crosses adds or takes away the share of the leg that comes before it.
-        """
-        edges, found = self.ground_edges[kind], np.zeros(len(starts))
-        first, second = edges[:, 0], edges[:, 1]
-        batch = max(200_000 // len(edges), 1)
+    def crossings(self, kind: str, starts: Floats, ends: Floats) -> "Crossings":
+        """Return where the line of each leg crosses the edge of one kind of ground."""
+        first, second = self.ground_edges[kind].transpose(1, 0, 2)
+        ways, batch, found = ends - starts, max(500_000 // len(first), 1), []
+        normals = np.column_stack([-ways[:, 1], ways[:, 0]])
+        levels = (normals * starts).sum(axis=1)[:, None]
         for at in range(0, len(starts), batch):
-            start = starts[at : at + batch, None]
-            way = ends[at : at + batch, None] - start
-            before, after = cross(way, first - start), cross(way, second - start)
-            legs, crossed = np.nonzero((before > 0) != (after > 0))
-            turn = after[legs, crossed] - before[legs, crossed]
-            share = cross(first[crossed] - start[legs, 0], (second - first)[crossed]) / turn
-            inside = np.bincount(legs, np.sign(turn) * np.clip(share, 0, 1), len(start))
-            found[at : at + batch] = np.abs(inside) * np.hypot(*way[:, 0].T)
-        return found
+            normal, level = normals[at : at + batch], levels[at : at + batch]
+            legs, edges = np.nonzero((normal @ first.T > level) != (normal @ second.T > level))
+            found.append((legs + at, edges))
+        legs, edges = np.concatenate([np.zeros((2, 0), np.intp), *found], axis=1)
+        turns = cross(ways[legs], (second - first)[edges])
+        shares = cross(first[edges] - starts[legs], (second - first)[edges]) / np.where(turns, turns, 1)
+        return Crossings(legs, shares * np.hypot(*ways[legs].T), np.sign(turns))
+
+
+class Crossings(NamedTuple):
+    """Where lines pass into and out of some ground: for each crossing, its line, the inches along it, and which way."""
+
+    lines: Indexes
+    inches: Floats
+    signs: Floats
+
+    def inside(self, lengths: Floats) -> Floats:
+        """Return how much of each line's first so many inches is on the ground.
+
+        Each crossing adds or takes away the part that comes before it.
+        """
+        before = np.clip(self.inches, 0, lengths[self.lines])
+        return np.abs(np.bincount(self.lines, self.signs * before, len(lengths)), dtype=float)
 
 
 def cross(one: Floats, other: Floats) -> Floats:

@@ -19,7 +19,7 @@ from rules.board.vectors import Flags, Floats, Indexes
 NUDGE = 0.004  # inches by which a corner stands clear, so that a leg can run along a side
 ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
 NEAR_WALLS = 16  # so many walls around each corner rule out most legs, before Shapely is asked about the rest
-MAX_GROUND_POINTS = 300
+MAX_GROUND_POINTS = 240
 _COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(turns)])
 
 
@@ -35,13 +35,14 @@ class Legs(NamedTuple):
 
 def legs_between(layout: Layout, starts: Floats, ends: Floats) -> Legs:
     """Measure legs that no wall is in the way of."""
+    lengths = np.hypot(*(ends - starts).T)
     on_ground = np.zeros((len(starts), len(layout.grounds)))
     for column, kind in enumerate(layout.grounds):
-        on_ground[:, column] = layout.inches_on(kind, starts, ends)
+        on_ground[:, column] = layout.crossings(kind, starts, ends).inside(lengths)
     at_gates = np.zeros((2, 0), np.intp)
     if len(layout.gates):
         at_gates = layout.gate_tree.query(lines_of(np.stack([starts, ends], axis=1)), "intersects")
-    return Legs(starts, ends, np.hypot(*(ends - starts).T), on_ground, at_gates)
+    return Legs(starts, ends, lengths, on_ground, at_gates)
 
 
 class Graph:
@@ -185,8 +186,8 @@ def _round_grounds(layout: Layout) -> Floats:
     """Return places along the edge of costly ground, where a route can skirt it, or bend to cross it."""
     spacing = max(sum(area.length for area in layout.grounds.values()) * 1.5 / MAX_GROUND_POINTS, 0.5)
     outlines = [
-        area.buffer(spacing / 20, join_style="mitre").simplify(spacing / 40).segmentize(spacing)
+        area.buffer(spacing / 12, join_style="mitre").simplify(spacing / 16).segmentize(spacing)
         for area in layout.grounds.values()
     ]
     points = np.unique(shapely.get_coordinates(outlines), axis=0)
-    return np.asarray(points[:: len(points) // (2 * MAX_GROUND_POINTS) + 1])
+    return np.asarray(points[:: len(points) // (MAX_GROUND_POINTS * 3 // 2) + 1])

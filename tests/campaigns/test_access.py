@@ -159,6 +159,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     posted |= {"map", "token-portrait"}  # this board has neither
+    posted |= {"reach", "deeds"}  # these must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
