@@ -25,7 +25,7 @@ class EncountersConfig(AppConfig):
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook
         from campaigns.log.undoing import register_dependents
-        from encounters.models import Encounter, Figure, Side
+        from encounters.models import Adventure, Encounter, Figure, Place, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
         from encounters.state import drawings
@@ -39,5 +39,7 @@ class EncountersConfig(AppConfig):
         register_store(drawings.STORE, DrawingStore())
         register_store("side", RowStore(Side, state=attrgetter("stored.side_state")))
         register_store("figure", RowStore(Figure, stance=attrgetter("stored.stance")))
+        register_store("adventure", RowStore(Adventure))
+        register_store("place", RowStore(Place))
         register_hook(charge_for_dealing)
         register_dependents(dependents)

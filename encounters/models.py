@@ -9,6 +9,7 @@ from django.utils import timezone
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Character
 from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
+from rules.adventure.sites import Site
 
 
 class State(models.TextChoices):
@@ -22,11 +23,33 @@ class State(models.TextChoices):
     BETWEEN = "between", "Between fights"  # the campaign's standing table, for everyone who is in no encounter
 
 
+class Adventure(models.Model):
+    """A set of encounters, one for each board, which are prepared and played as one."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adventures")
+    name = models.CharField(max_length=80)
+    notes = models.TextField(blank=True)
+    progress = models.JSONField(default=dict)  # what play has done to the whole of it, such as its flags
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("adventure", args=[self.campaign_id, self.pk])
+
+
 class Encounter(models.Model):
     """A fight, from its preparation to its finish, or the campaign's standing table."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
+    adventure = models.ForeignKey(Adventure, models.SET_NULL, null=True, related_name="boards")
     name = models.CharField(max_length=80)
     state = models.CharField(max_length=10, choices=State, default=State.PREPARING)
     notes = models.TextField(blank=True)
@@ -55,6 +78,40 @@ class Encounter(models.Model):
     @property
     def under_way(self) -> bool:
         return self.state in (State.RUNNING, State.PAUSED)
+
+
+class Place(models.Model):
+    """A numbered spot or room of a board. Players are sent only a label that is public, and the name of an exit."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="places")
+    position = models.PositiveIntegerField(default=0)  # in the board's list
+    key = models.CharField(max_length=12)  # such as "4" or "12a"
+    title = models.CharField(max_length=80, blank=True)
+    read_aloud = models.TextField(blank=True)  # this and the notes are in the journal's markup
+    notes = models.TextField(blank=True)
+    ties = models.JSONField(default=dict)  # the id that each name in their links stands for
+    pin = models.JSONField(null=True)
+    outline = models.JSONField(default=list)
+    public = models.BooleanField(default=False)  # its title labels the board, once that ground is explored
+    leads_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # which makes it an exit
+    exit_name = models.CharField(max_length=40, blank=True)  # such as "Stairs down". With none, it is a secret way
+    deleted = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.title}".strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("place", args=[self.encounter.campaign_id, self.pk])
+
+    @property
+    def site(self) -> Site:
+        """The place as the rules know it."""
+        pin = (self.pin[0], self.pin[1]) if self.pin else None
+        return Site(str(self), pin, tuple((x, y) for x, y in self.outline))
 
 
 class Drawing(models.Model):

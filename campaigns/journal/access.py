@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.journal.models import JournalPage
 from campaigns.journal.passages import open_part
@@ -13,7 +13,9 @@ from campaigns.not_found import get_or_not_found
 def pages_for(viewer: Member) -> QuerySet[JournalPage]:
     """Return the pages that the viewer may read."""
     pages = JournalPage.objects.filter(campaign_id=viewer.campaign_id, deleted=False).defer("words", "open_words")
-    return pages if viewer.is_referee else pages.filter(secret=False)
+    if viewer.is_referee:
+        return pages
+    return pages.filter(Q(readers=[]) | Q(readers__contains=[viewer.pk]), secret=False)
 
 
 def access_page(viewer: Member, page_id: UUID) -> JournalPage:

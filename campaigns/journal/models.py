@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import uuid4
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -29,6 +30,8 @@ class JournalPage(models.Model):
     text = models.TextField(blank=True)  # with its secret passages
     secret = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)
+    copy_of = models.UUIDField(null=True)  # the place or page from which the referee handed it out
+    readers = ArrayField(models.UUIDField(), default=list)  # the players who were handed it, unless all were
     created_at = models.DateTimeField(default=timezone.now)
     # For searching, as the referee and as players read it. `save` keeps them.
     words = models.TextField(blank=True)

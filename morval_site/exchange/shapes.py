@@ -13,6 +13,7 @@ from campaigns.log.changes import Change, Set
 from campaigns.log.story import Story
 from characters.goods.holders import MAX_COINS
 from characters.market.baskets import Basket
+from encounters.board.limits import MAX_POINTS
 from encounters.state.alerts import Alert
 from encounters.state.exploring import Look
 from morval_site.exchange.ids import Id
@@ -67,6 +68,10 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "encounter.ground": ruleset.stored.ground,
         "encounter.numbers": dict[str, Count],
         "encounter.board": Board,
+        "adventure.progress": dict[str, Any],
+        "place.ties": dict[str, Id],
+        "place.pin": Point,
+        "place.outline": Annotated[list[Point], Meta(max_length=MAX_POINTS)],
         "drawing.feature": Feature,
         "drawing.layer": Annotated[int, Meta(ge=0, le=2**53)],
         "drawingbatch.changes": list[Set],

@@ -9,7 +9,7 @@ from django.db.models import AutoField, Field, Model, Q, QuerySet
 from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
-from encounters.models import Drawing, DrawingBatch, Encounter, Figure, Side, UnfinishedThrow
+from encounters.models import Adventure, Drawing, DrawingBatch, Encounter, Figure, Place, Side, UnfinishedThrow
 
 Row = dict[str, Any]
 Column: TypeAlias = "Field[Any, Any]"
@@ -31,7 +31,9 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Ware: ("merchant__campaign",),
     Deal: ("merchant__campaign",),
     Hire: ("character__campaign",),
+    Adventure: ("campaign",),
     Encounter: ("campaign",),
+    Place: ("encounter__campaign",),
     Drawing: ("encounter__campaign",),
     DrawingBatch: ("encounter__campaign",),
     Side: ("encounter__campaign",),
