@@ -98,7 +98,8 @@ class Gate:
     @final
     def is_visibly_out(self, figure: AnyFigure, rules: Any) -> bool:
         """Return whether anyone can see that the figure is out of the fight, by being helpless or by having fled."""
-        return any((each.helpless or each.gone) and not each.unseen for each in self.conditions(figure, rules))
+        found = self.conditions(figure, rules)
+        return bool(found) and any((each.helpless or each.gone) and not each.unseen for each in found)
 
 
 def _why_prevented(figure: AnyFigure, conditions: Iterable[Condition], abilities: tuple[Ability, ...]) -> str:

@@ -1,18 +1,20 @@
 """A move that looks along its path, and stops where the figure would notice something."""
 
 from collections.abc import Iterator
+from math import dist
 from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
 
 from rules.board.paths import Path, inches_until_within, path_length, split, walks_along
+from rules.board.routes import Circle
 from rules.board.vectors import vectors
 from rules.engine.gate import Gate
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
-from rules.interface.crowd import Crowd
+from rules.interface.crowd import BRUSH, Crowd
 from rules.interface.sight import sight_of
 from rules.interface.step import Step
 from rules.refusal import Refusal
@@ -58,14 +60,28 @@ class Walk(Step, frozen=True, kw_only=True):
 
     def _first_halt(self, scene: AnyScene) -> Halt | None:
         """Return where the figure stops short, if it does. It never stops on a friend."""
-        path, crowd = self.path(scene), Crowd(self.terrain, type(self), scene, scene[self.actor])
+        actor, path = scene[self.actor], self.path(scene)
         halt = min(self.halts(scene), key=lambda each: path_length(each.path), default=None)
+        if halt is None and not _brushes_anyone(self.terrain, scene, actor, path):
+            return None
+        crowd = Crowd(self.terrain, type(self), scene, actor)
         gaps = (inches_until_within(path, centre, radius - SLACK) for centre, radius in crowd.circles)
         if (gap := min((each for each in gaps if each is not None), default=None)) is not None:
             path = crowd.back_to_room(split(path, gap)[0])
             if halt is None or path_length(halt.path) > path_length(path):
                 return Halt(path, "{who} finds someone in the way")
         return halt and Halt(crowd.on_to_room(path, halt.path), halt.why, halt.other)
+
+
+def _brushes_anyone(rules: BoardRules, scene: AnyScene, figure: AnyFigure, path: Path) -> bool:
+    """Return whether a path comes against the base of anyone of another side. Few do, and this is quick to find."""
+    start, end, length, own = path[0], path[-1], path_length(path), rules.radius(figure) - BRUSH
+    for other in scene.figures.values():
+        if other.side != figure.side and (at := other.at):
+            touch = own + rules.radius(other)
+            if dist(start, at) + dist(end, at) < length + 2 * touch and Circle(at, touch).is_entered_by(path):
+                return True
+    return False
 
 
 def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyFigure, path: Path) -> Halt | None:

@@ -25,6 +25,8 @@ class Rulebook(WithOptions, frozen=True, dict=True):
     # A campaign's own rows are retired and never deleted, since an undo can bring back a card that names one.
     retired: tuple[str, ...] = ()
 
+    __hash__ = object.__hash__  # so that what is worked out from a rulebook can be cached under it
+
     def in_use(self, section: str, key: str) -> bool:
         """Whether a row may still be chosen, not having been retired."""
         return f"{section}.{key}" not in self.retired

@@ -1,7 +1,7 @@
 """A move made on the board: as far as the move's allowance covers, over the ground that it crosses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import dist
 from typing import ClassVar
@@ -49,11 +49,12 @@ class Go(Walk, frozen=True, kw_only=True):
         is_held_back = GATE.why_not(ADVANCING, scene, actor)
         return ADVANCING if is_held_back and approaches_a_foe(scene, actor, self.path(scene)) else None
 
-    def covered(self, scene: Scene) -> Counter[str]:
+    def covered(self, scene: Scene) -> Mapping[str, int]:
         """Measure the ground under this path and the move's earlier ones."""
         path = self.path(scene)
         assert scene.board
-        return ground_covered(scene.board, path) + Counter(dict(scene[self.actor].stance.covered))
+        now, before = ground_covered(scene.board, path), scene[self.actor].stance.covered
+        return Counter(now) + Counter(dict(before)) if before else now
 
     def is_too_far(self, scene: Scene) -> bool:
         covered = self.covered(scene)
@@ -113,12 +114,14 @@ class Go(Walk, frozen=True, kw_only=True):
         scene, actor, path = play.scene, play[self.actor], self.path(play.scene)
         steed, board = steed_of(scene, actor), scene.board
         assert board
-        length, allowed, covered = self.length(scene), self.allowance(scene), self.covered(scene)
+        covered = self.covered(scene)
+        length, allowed = length_of(covered), allowance_over(scene, actor, self.gait, covered)
         for mover in filter(None, (actor, steed)):
             take_gait(play, mover.id, self.gait)
             play.set_stance(mover.id, covered=tuple(sorted(covered.items())))
         travel(play, actor, steed, running=self.gait == "run")
-        crossings = () if "levitating" in conditions(actor) else _crossings(board, path)
+        must_jump = _has_obstacles(board) and "levitating" not in conditions(actor)
+        crossings = _crossings(board, path) if must_jump else ()
         straight = _straight_run(actor, path) if self.gait == "run" else None
         play.set_stance(actor.id, crossings=crossings, straight_run=straight)
         self.arrive(play, GAITS[self.gait][1].removesuffix(", searching"), length_of(ground_covered(board, path)))
@@ -139,7 +142,13 @@ def _straight_run(figure: Figure, path: Path) -> Segment | None:
 def _until_obstacle(scene: Scene, path: Path) -> Path:
     """Return the path to the end of the first leg that crosses an obstacle, or () if none does."""
     assert scene.board
+    if not _has_obstacles(scene.board):
+        return ()
     return next((path[:end] for end in range(2, len(path) + 1) if _crossings(scene.board, path[end - 2 : end])), ())
+
+
+def _has_obstacles(board: Board) -> bool:
+    return any(map(board.of_kind, TERRAIN.jumps))
 
 
 def _crossings(board: Board, path: Path) -> tuple[tuple[str, Point], ...]:

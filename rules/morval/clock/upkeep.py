@@ -27,7 +27,8 @@ def end_move(play: Play) -> None:
             _tire_or_rest(play, figure)
             _regain_mpu(play, figure)
         CLOCK.end_move(play, figure.id)
-        _forget_old_foes(play, figure)
+        if figure.stance.recent_foes:
+            _forget_old_foes(play, figure)
         _clear_the_move(play, figure)
     disengage_the_fallen(play)
     run_down_areas(play, "rounds", ROUNDS_A_MOVE)
@@ -40,7 +41,7 @@ def _tire_or_rest(play: Play, figure: Figure) -> None:
     stance = figure.stance
     if stance.exerted:
         tire(play, figure.id, exertion_cost(play.rules))
-    elif not (stance.acted or stance.moved or stance.rounds or stance.foes):
+    elif figure.status.fatigue and not (stance.acted or stance.moved or stance.rounds or stance.foes):
         tire(play, figure.id, -play.rules.number("time", "rest"))
     if stance.mount.ran:
         tire_mount(play, figure.id, exertion_cost(play.rules))

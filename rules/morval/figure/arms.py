@@ -1,5 +1,7 @@
 """The weapon that a figure fights with, and its saddle. The card's printed values rule for its own weapons."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from rules.morval.figure.carrying import carries, lose_finest
@@ -40,6 +42,7 @@ def weapon_row(line: Card | CardWeapon, rules: Rulebook) -> Weapon:
     )
 
 
+@lru_cache(1024)
 def weapon_for(card: Card, key: str, rules: Rulebook) -> InHand:
     """Return the weapon with this key: by the card's numbers if the card has it, and else by the table's."""
     lines: tuple[Card | CardWeapon, ...] = (card, *card.other_weapons)

@@ -1,11 +1,35 @@
 """Finding a thing in a kit. One with a name of its own says what it is in brackets: "Frostbite (sword)"."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
 
+from rules.morval.rulebook import Rulebook
+from rules.morval.state.card import Card
+from rules.morval.state.status import Stance, Status
 from rules.morval.terms import Figure, Play
 
 _OWN_NAME = re.compile(r".+ \((.+)\)")
+
+Result = TypeVar("Result")
+Items = tuple[tuple[str, str], ...]  # the name and nature of each thing in a kit
+
+
+def cached_by_equipment(function: Callable[[Figure, Rulebook], Result]) -> Callable[[Figure, Rulebook], Result]:
+    """Cache a function of a figure's card and of what it has, however many of each. It is shown nothing else."""
+
+    @lru_cache(1024)
+    def of_equipment(card: Card, wielding: str, lost: tuple[str, ...], items: Items, rules: Rulebook) -> Result:
+        status, natures = Status(wielding=wielding, lost_arms=lost), dict(items)
+        return function(Figure("", "", "", card, status, Stance(), dict.fromkeys(natures, 1), natures=natures), rules)
+
+    @wraps(function)
+    def cached(figure: Figure, rules: Rulebook) -> Result:
+        items = tuple([(item, figure.natures.get(item, "")) for item, number in figure.kit.items() if number > 0])
+        return of_equipment(figure.card, figure.status.wielding, figure.status.lost_arms, items, rules)
+
+    return cached
 
 
 def kind_of(item: str) -> str:

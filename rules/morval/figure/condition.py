@@ -25,7 +25,8 @@ def conditions(figure: Figure) -> list[str]:
         keys.append(stance.fear)
     if status.mounted and stance.mount.fear == "stampeding":
         keys.append("carried_off")
-    keys += stance.morale.conditions
+    if stance.morale.state != "steady":
+        keys += stance.morale.conditions
     for dose in status.doses:
         keys += dose.conditions
     for effect in status.effects:
@@ -78,11 +79,13 @@ def why_helpless(figure: Figure, rules: Rulebook) -> str:
 
 def is_lost(figure: Figure, rules: Rulebook) -> bool:
     """Whether the figure counts as a loss to its side, for morale."""
-    return any(rules.conditions[key].lost for key in conditions(figure))
+    keys = conditions(figure)
+    return bool(keys) and any(rules.conditions[key].lost for key in keys)
 
 
 def must_dodge(figure: Figure, rules: Rulebook) -> bool:
-    return any(rules.conditions[key].must_dodge for key in conditions(figure))
+    keys = conditions(figure)
+    return bool(keys) and any(rules.conditions[key].must_dodge for key in keys)
 
 
 def penalties(figure: Figure, rules: Rulebook, to: Literal["melee", "missile", "spell", "move"]) -> list[Modifier]:

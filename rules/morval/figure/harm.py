@@ -1,5 +1,6 @@
 """What a blow does, wherever it comes from: parries, wounds and stuns."""
 
+from functools import lru_cache
 from typing import cast, get_args
 
 from rules.engine.explain import Modifier, Verdict, count
@@ -45,6 +46,7 @@ def harm_of_a_wound(figure: Figure, rules: Rulebook) -> Harm:
     return "crippled" if second else "wounded"
 
 
+@lru_cache(4096)
 def harm_verdict(key: str, figure_id: str, *, wanted: bool) -> Verdict:
     """Return the verdict for a blow's result.
 

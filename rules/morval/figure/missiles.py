@@ -1,9 +1,11 @@
 """The missile weapons that a figure has. The card's printed values rule for the card's own."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from rules.morval.figure.arms import in_hand, lose_weapon
-from rules.morval.figure.carrying import carries, has_lost, how_many, use_up
+from rules.morval.figure.carrying import cached_by_equipment, carries, has_lost, how_many, use_up
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.fatigue import fatigue_words, tire
 from rules.morval.rulebook import Rulebook
@@ -24,7 +26,8 @@ def missile_on(card: Card, rules: Rulebook) -> Missile | None:
     return replace(own, bands=card.missile_bands or own.bands, strike=strike)
 
 
-def missiles_to_hand(figure: Figure, rules: Rulebook) -> dict[str, Missile]:
+@cached_by_equipment
+def missiles_to_hand(figure: Figure, rules: Rulebook) -> Mapping[str, Missile]:
     """Return the figure's missile weapons by key, the card's own first. Bands run from nearest to furthest."""
     card, found = figure.card, {}
     if (own := missile_on(card, rules)) and not has_lost(figure, own.name):

@@ -1,6 +1,6 @@
 """Casting a spell, from learning or from an artefact."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -44,7 +44,7 @@ class Cast(CastCommand, frozen=True, kw_only=True):
         rules = scene.rules
         if cls.lends_artefact:
             keys = [key for key in rules.spells if rules.in_use("spells", key)]
-            items = dict.fromkeys(keys, "")
+            items: Mapping[str, str] = dict.fromkeys(keys, "")
         else:
             keys, items = repertoire(actor, rules), artefacts(actor, rules)
         shown = tuple(_spell_option(scene, actor, key, items) for key in keys)
@@ -96,7 +96,7 @@ class UseArtefact(Cast, frozen=True, kw_only=True):
     lends_artefact: ClassVar[bool] = True
 
 
-def _spell_option(scene: Scene, actor: Figure, key: str, items: dict[str, str]) -> Option:
+def _spell_option(scene: Scene, actor: Figure, key: str, items: Mapping[str, str]) -> Option:
     spell = scene.rules.spells[key]
     if key in items:
         return Option(key, spell.name, hint=items[key])

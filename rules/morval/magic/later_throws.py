@@ -88,6 +88,8 @@ def spell_moves_due(scene: Scene) -> Iterator[Due]:
 
 def gas_clouds(scene: Scene) -> list[ActiveSpell]:
     """Return the clouds of gas: the stunning spells that lie on the ground."""
+    if not scene.ground.areas:
+        return []
     return [active for active in active_spells(scene) if active.area and active.spell.effect == "stun"]
 
 

@@ -1,7 +1,9 @@
 """Which spells a figure can cast, from learning or from an artefact, and whether it can pay for them."""
 
 import re
+from collections.abc import Mapping
 
+from rules.morval.figure.carrying import cached_by_equipment
 from rules.morval.figure.gate import GATE
 from rules.morval.rulebook import Rulebook
 from rules.morval.spell import Spell
@@ -43,7 +45,8 @@ def bears_name(item: str, spell: Spell) -> bool:
     return bool(re.search(rf"(?<![\w-]){' ?'.join(map(re.escape, words))}(?![\w-])", item))
 
 
-def artefacts(figure: Figure, rules: Rulebook) -> dict[str, str]:
+@cached_by_equipment
+def artefacts(figure: Figure, rules: Rulebook) -> Mapping[str, str]:
     """Return the item in the kit that gives each spell, by the spell's key."""
     carried = [item for item, number in figure.kit.items() if number > 0]
     known = {item: f"{item}; {figure.natures.get(item, '')}" for item in carried}

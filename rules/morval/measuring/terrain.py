@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist, floor
 
@@ -43,6 +44,8 @@ JUMPS = tuple(
 SHINING_SPELL = "magic_illumination"
 SMALL, LARGE = 2, 7  # cubits
 
+Patches = tuple[tuple[str, tuple[Point, ...]], ...]  # the kind and outline of each area of ground, from the bottom up
+
 
 class Terrain(BoardRules):
     """The kinds of thing that can be drawn, the size of a figure's base, and what blocks sight."""
@@ -72,7 +75,8 @@ class Terrain(BoardRules):
         return figure.card.dark_sight
 
     def broken(self, scene: Scene) -> frozenset[str]:
-        return frozenset([each.id for each in scene.ground.obstacles if each.breached])
+        obstacles = scene.ground.obstacles
+        return frozenset([each.id for each in obstacles if each.breached] if obstacles else ())
 
     def smoke(self, scene: Scene) -> Smoke:
         return tuple((each.at, each.across / 2) for each in scene.ground.areas if each.obscures and each.at)
@@ -124,8 +128,16 @@ def ground_at(board: Board, point: Point) -> str:
 
     The uppermost counts, so that a bridge can be drawn over a river. A slope lies under any of them.
     """
-    areas = (each for each in reversed(board.areas) if each.kind != "slope" and each.kind not in SIGHT_AREAS)
-    return next((each.kind for each in areas if contains(each.points, point)), "good")
+    return _ground_at(_patches(board), point)
+
+
+def _ground_at(patches: Patches, point: Point) -> str:
+    return next((kind for kind, outline in reversed(patches) if kind != "slope" and contains(outline, point)), "good")
+
+
+def _patches(board: Board) -> Patches:
+    areas = board.areas
+    return tuple([(each.kind, each.points) for each in areas if each.kind not in SIGHT_AREAS]) if areas else ()
 
 
 @cached_by_identity(16)
@@ -144,14 +156,19 @@ def grounds_of(board: Board) -> Mapping[str, Area]:
     return found
 
 
-def ground_covered(board: Board, path: Path) -> Counter[str]:
+def ground_covered(board: Board, path: Path) -> Mapping[str, int]:
     """Measure a path in hundredths of an inch by kind of ground. Those on a slope count under "slope" too."""
-    areas = [each for each in board.areas if each.kind not in SIGHT_AREAS]
+    return _ground_covered(_patches(board), path)
+
+
+@lru_cache(4096)
+def _ground_covered(patches: Patches, path: Path) -> Mapping[str, int]:
     covered: Counter[str] = Counter()
-    outlines = [each.points for each in areas]
-    for stretch in (piece for leg in pairwise(path) for piece in stretches(leg, outlines)):
-        middle, length = along(*stretch, 0.5), floor(dist(*stretch) * 100 + HAIR)
-        covered[ground_at(board, middle)] += length
-        if any(each.kind == "slope" and contains(each.points, middle) for each in areas):
-            covered["slope"] += length
+    outlines = [outline for _, outline in patches]
+    for leg in pairwise(path):
+        for stretch in stretches(leg, outlines) if patches else [leg]:
+            middle, length = along(*stretch, 0.5), floor(dist(*stretch) * 100 + HAIR)
+            covered[_ground_at(patches, middle)] += length
+            if any(kind == "slope" and contains(outline, middle) for kind, outline in patches):
+                covered["slope"] += length
     return +covered

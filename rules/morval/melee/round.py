@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.board.state import RAISED_GROUND
 from rules.dice.sources import Die, Tally
 from rules.engine.explain import Modifier, Verdict
 from rules.morval.figure.arms import CHARGES, in_hand, lose_weapon
@@ -84,7 +85,8 @@ class Round:
 
     def _higher_ground(self, figure: Figure) -> list[Modifier]:
         """Return the bonus of one whom the board puts above all its foes, unless it has claimed that already."""
-        if not self.play.scene.board or HIGHER_GROUND in figure.stance.circumstances:
+        board = self.play.scene.board
+        if not (board and board.of_kind(RAISED_GROUND)) or HIGHER_GROUND in figure.stance.circumstances:
             return []
         foes = self.group if figure.id == self.lone.id else [self.lone]
         if all(TERRAIN.is_above(self.play.scene, figure, foe) for foe in foes):

@@ -1,7 +1,7 @@
 """Moving, resting and hard work."""
 
 from collections.abc import Iterator
-from typing import ClassVar, get_args
+from typing import ClassVar
 
 from rules.engine.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.engine.needs import NOTHING, Needs
@@ -30,13 +30,15 @@ GAITS: dict[Gait, tuple[str, str]] = {
 
 def gait_taken(figure: Figure) -> Gait | None:
     """Return how the figure has moved in this move, if it has."""
-    return next((gait for gait in get_args(Gait) if f"gait:{gait}" in figure.stance.move_marks), None)
+    marks = figure.stance.move_marks
+    return next((gait for gait in GAITS if f"gait:{gait}" in marks), None) if marks else None
 
 
 def take_gait(play: Play, figure_id: str, gait: Gait) -> None:
     """Record the gait at which the figure moves in this move."""
-    others = tuple(mark for mark in play[figure_id].stance.move_marks if not mark.startswith("gait:"))
-    play.set_stance(figure_id, move_marks=(*others, f"gait:{gait}"))
+    marks, taken = play[figure_id].stance.move_marks, f"gait:{gait}"
+    if taken not in marks:
+        play.set_stance(figure_id, move_marks=(*[mark for mark in marks if not mark.startswith("gait:")], taken))
 
 
 def travel(play: Play, figure: Figure, steed: Figure | None, *, running: bool) -> None:

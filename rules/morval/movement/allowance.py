@@ -1,6 +1,7 @@
 """How far a figure may go in one move."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import Literal
 
@@ -16,7 +17,7 @@ from rules.morval.terms import Figure
 Gait = Literal["walk", "run", "cautious", "furtive", "searching"]
 
 INCHES_MARK = "inches:"  # begins the mark that holds how far a spell lets a figure go
-FLEEING = ("routed", "fled", "stampeding", "carried_off")
+FLEEING = frozenset(["routed", "fled", "stampeding", "carried_off"])
 
 
 class Going(Struct, frozen=True):
@@ -39,8 +40,19 @@ class Allowance(Struct, frozen=True):
         return f"{self.inches:g}″ ({', '.join(self.working)})"
 
 
+class _Legs(Struct, frozen=True):
+    """All about a figure, and its steed, that bears on its allowance."""
+
+    move: int
+    mounted: bool = False
+    flees: bool = False
+    terrified_steed: bool = False
+    penalties: tuple[Modifier, ...] = ()
+    spells: tuple[Modifier, ...] = ()
+
+
 def is_fleeing(figure: Figure) -> bool:
-    return any(key in FLEEING for key in conditions(figure))
+    return not FLEEING.isdisjoint(conditions(figure))
 
 
 def moving_spells(figure: Figure, rules: Rulebook) -> list[Modifier]:
@@ -54,27 +66,40 @@ def allowance(figure: Figure, rules: Rulebook, going: Going, *, steed: Figure | 
     A rider goes at the rate of `steed` or, given none, of a steed with no card.
     """
     mover = steed or (plain_mount(figure, rules) if figure.status.mounted else figure)
+    if not (conditions(figure) or figure.status.mounted or steed):
+        return _allowance(_Legs(figure.card.move), going, rules)
     if GATE.forbidden(mover, rules, "move") or GATE.forbidden(figure, rules, "move"):
         return Allowance(0, ("cannot move",))
-    move = mover.card.move
+    legs = _Legs(
+        mover.card.move,
+        mounted=figure.status.mounted,
+        flees=is_fleeing(figure) or is_fleeing(mover),
+        terrified_steed=mover.card.nature == "steed" and "terrified" in conditions(mover),
+        penalties=tuple(penalties(mover, rules, "move")),
+        spells=tuple(moving_spells(steed or figure, rules)),
+    )
+    return _allowance(legs, going, rules)
+
+
+@lru_cache(1024)
+def _allowance(legs: _Legs, going: Going, rules: Rulebook) -> Allowance:
     surface = rules.modifier("surfaces", going.surface)
-    working = [f"steed’s Mo {move}" if figure.status.mounted else f"Mo {move}"]
+    working = [f"steed’s Mo {legs.move}" if legs.mounted else f"Mo {legs.move}"]
     if surface.value:
         working.append(f"{surface.label} {signed(surface.value)}")
-    flees = is_fleeing(figure) or is_fleeing(mover)
-    inches = _at_gait(Fraction(max(move + surface.value, 0)), "run" if flees else going.gait, rules, working)
-    if mover.card.nature == "steed" and "terrified" in conditions(mover) and not flees:
+    inches = _at_gait(Fraction(max(legs.move + surface.value, 0)), "run" if legs.flees else going.gait, rules, working)
+    if legs.terrified_steed and not legs.flees:
         inches = _take_per_cent(inches, rules.number("movement", "terrified_steed"), "terrified", working)
-    for penalty in penalties(mover, rules, "move"):
+    for penalty in legs.penalties:
         inches += penalty.value
         working.append(f"{penalty.label} {signed(penalty.value)}")
     if going.slope:
         slope = rules.number("movement", "slope")
         inches += slope
         working.append(f"steep slope {signed(slope)}")
-    if going.gait == "searching" and not flees:
+    if going.gait == "searching" and not legs.flees:
         inches = _limit(inches, rules.number("movement", "searching"), "searching", working)
-    for spell in moving_spells(steed or figure, rules):
+    for spell in legs.spells:
         inches = _limit(inches, 9 + spell.value, f"{spell.label} D10 {signed(spell.value)},", working)
     return Allowance(_round_down(_wade(max(inches, Fraction(0)), going, rules, working)), tuple(working))
 
@@ -130,6 +155,7 @@ def _round_down(inches: Fraction) -> float:
 
 def inches_thrown(figure: Figure) -> int | None:
     """Return how far a spell lets the figure go on the board in this move, once that is known."""
-    return next(
-        (int(mark.removeprefix(INCHES_MARK)) for mark in figure.stance.move_marks if mark.startswith(INCHES_MARK)), None
-    )
+    for mark in figure.stance.move_marks:
+        if mark.startswith(INCHES_MARK):
+            return int(mark.removeprefix(INCHES_MARK))
+    return None

@@ -1,6 +1,6 @@
 """How far a figure has come on the board in this move, how far it may, and the steed that comes with it."""
 
-from collections import Counter
+from collections.abc import Mapping
 from itertools import chain
 from math import dist
 
@@ -14,21 +14,26 @@ from rules.morval.movement.allowance import Allowance, Gait, Going, allowance, i
 from rules.morval.terms import Figure, Play, Scene
 
 
-def length_of(covered: Counter[str]) -> float:
+def length_of(covered: Mapping[str, int]) -> float:
     """Return the length of the ground covered, to the nearest tenth of an inch."""
-    return (sum(length for kind, length in covered.items() if kind != "slope") + 5) // 10 / 10
+    return (sum(covered.values()) - covered.get("slope", 0) + 5) // 10 / 10
 
 
-def allowance_over(scene: Scene, figure: Figure, gait: Gait, covered: Counter[str]) -> Allowance:
+def allowance_over(scene: Scene, figure: Figure, gait: Gait, covered: Mapping[str, int]) -> Allowance:
     """Return the figure's allowance over this ground. The surface that most of it lies on sets the rate."""
     thrown = inches_thrown(figure)
     if thrown is not None and "levitating" in conditions(figure):
         return Allowance(thrown, ("levitating",))
-    surface = max(("bad", "good", "paved"), key=lambda key: (covered[key], key == "good"))
-    deep = covered["deep"] + covered["marsh"]
-    going = Going(gait, surface, covered["slope"] > 0, covered["ford"] / 100, deep / 100)
-    allowed = allowance(figure, scene.rules, going, steed=steed_of(scene, figure))
+    allowed = allowance(figure, scene.rules, _going_over(gait, covered), steed=steed_of(scene, figure))
     return allowed if thrown is None or allowed.inches <= thrown else Allowance(thrown, ("as thrown",))
+
+
+def _going_over(gait: Gait, covered: Mapping[str, int]) -> Going:
+    if covered.keys() <= {"good"}:
+        return Going(gait)
+    surface = max(("bad", "good", "paved"), key=lambda key: (covered.get(key, 0), key == "good"))
+    deep = covered.get("deep", 0) + covered.get("marsh", 0)
+    return Going(gait, surface, covered.get("slope", 0) > 0, covered.get("ford", 0) / 100, deep / 100)
 
 
 def steed_of(scene: Scene, rider: Figure) -> Figure | None:

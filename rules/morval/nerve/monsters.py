@@ -110,7 +110,7 @@ def _faced_mark(source: Figure) -> str:
 
 
 def sources_of_terror(scene: Scene) -> list[Figure]:
-    return [figure for figure in scene.figures.values() if inflicts_terror(figure, scene.rules)]
+    return [each for each in scene.figures.values() if each.card.terror and inflicts_terror(each, scene.rules)]
 
 
 def _why_excused(scene: Scene, figure: Figure, source: Figure | None) -> str:

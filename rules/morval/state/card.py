@@ -42,7 +42,7 @@ class CardWeapon(Struct, frozen=True, kw_only=True):
         return weapon_key(self)
 
 
-class Card(Struct, frozen=True, kw_only=True):
+class Card(Struct, frozen=True, kw_only=True, cache_hash=True):
     """The 5" × 3" card, less the name. Its values rule as printed; the formulas only advise."""
 
     description: str = ""
