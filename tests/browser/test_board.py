@@ -117,7 +117,8 @@ def test_a_live_update_leaves_a_drag_and_the_view_alone(sample):
         ours.drag(ours.place_of("Bandit 4"), (22, 7))
     assert theirs.place_of("Bandit 4") == pytest.approx((22, 7), abs=0.1)
     assert theirs.cloth.get_attribute("viewBox") == view
-    player.page.mouse.up()
+    with player.new_entry():
+        player.page.mouse.up()
     with player.new_entry():
         button(theirs.offer, "Run, for a fatigue point").click()
     assert theirs.place_of("Madame Miste") == pytest.approx((14, 8), abs=0.1)
