@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import ceil, cos, dist, floor, inf, pi
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -82,8 +82,8 @@ class Distances:
         from scipy.sparse.csgraph import dijkstra
 
         # SciPy takes a weight of 0 for no leg at all, and a leg that is split must not tie with the whole.
-        matrix: Any = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
-        costs, self._previous = dijkstra(matrix, directed=False, indices=count, return_predecessors=True)
+        matrix = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
+        [costs], [self._previous] = dijkstra(matrix, directed=False, indices=[count], return_predecessors=True)
         self.costs = costs[:count] + dist(origin, self.entry)
 
     def route_to(self, goal: Point) -> Route | None:
