@@ -1,7 +1,8 @@
 // Keeps a page's one stream open, and hands what arrives to htmx.
 
-import { announceMorphing, withoutKnownParts } from "./morphing.js";
+import { announceMorphing } from "./morphing.js";
 import { signInLink } from "./notices.js";
+import { readUpdate } from "./regions.js";
 
 const SILENCE = 40_000; // the server speaks at least every 15 seconds
 const MAX_RETRY_MS = 5000;
@@ -11,6 +12,7 @@ const banner = document.getElementById("connection");
 const tabs = new BroadcastChannel("morval-hidden-tab");
 let cursor = page?.dataset.cursor ?? "";
 let source;
+let panel;
 let timer;
 let wait = 250;
 let heardAt = 0;
@@ -36,6 +38,14 @@ function heard() {
   timer = setTimeout(lost, SILENCE);
 }
 
+/** The result is painted before the panel that follows it is drawn. Only the newest panel matters. */
+function passOnPanel(drawn) {
+  panel = drawn;
+  const pass = () => panel === drawn && htmx.trigger(page, "live:panel", drawn);
+  if (document.hidden || !drawn.html) pass();
+  else requestAnimationFrame(() => setTimeout(pass));
+}
+
 function connect() {
   close();
   if (document.hidden && !listensHidden) return;
@@ -50,12 +60,12 @@ function connect() {
     cursor = event.lastEventId || cursor;
     htmx.trigger(page, "live:before");
     announceMorphing(); // while the page is still laid out, and so cheap to measure
-    htmx.swap(page, withoutKnownParts(event.data), { swapStyle: "none" }, { contextElement: page });
-    const regions = [...event.data.matchAll(/<div id="live-([\w-]+)" hx-swap-oob/g)].map((found) => found[1]);
+    const { html, regions } = readUpdate(event.data);
+    htmx.swap(page, html, { swapStyle: "none" }, { contextElement: page });
     htmx.trigger(page, "live:after", { regions });
     page.setAttribute("data-connected", "");
   };
-  source.addEventListener("panel", (event) => htmx.trigger(page, "live:panel", JSON.parse(event.data)));
+  source.addEventListener("panel", (event) => passOnPanel(JSON.parse(event.data)));
   source.addEventListener("signal", (event) => htmx.trigger(page, "live:signal", JSON.parse(event.data)));
   source.addEventListener("heartbeat", heard);
   source.onerror = lost;

@@ -1,18 +1,7 @@
 // What a person has typed, opened or selected survives when the page around it is drawn again.
 
 const edited = new WeakSet();
-const PART = /<!--part-->\s*<(\w+) [^>]*?\bid="([^"]+)"[^>]*? data-shape="([^"]+)".*?<!--\/part-->/gs;
 let isMorphing = false;
-
-/**
- * Empties each element between <!--part--> and <!--/part--> that the page already has with the same data-shape. The
- * morph would pass over it anyway, and parsing a hundred of them is most of the cost of an update.
- */
-export function withoutKnownParts(html) {
-  return html.replace(PART, (part, tag, id, shape) =>
-    document.getElementById(id)?.dataset.shape === shape ? `<${tag} id="${id}" data-shape="${shape}"></${tag}>` : part,
-  );
-}
 
 export const markSent = (form) => edited.delete(form);
 

@@ -66,8 +66,8 @@ table.addEventListener("click", ({ target, isTrusted }) => {
   }
 });
 
-table.addEventListener("live:after", () => {
-  markFigures();
+table.addEventListener("live:after", ({ detail }) => {
+  if (detail.regions.includes("roster")) markFigures();
   showTurn();
 });
 

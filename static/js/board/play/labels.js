@@ -17,6 +17,7 @@ const widths = new Map();
 let odds = new Map(); // by figure: { brief, chance, guess, order }
 let drawn = new Map(); // by all that a label is made from
 let inch; // in pixels, when they were drawn
+let drawnIn; // the part of the board that was then in view
 let frame;
 
 function widthOf(text) {
@@ -127,6 +128,7 @@ function draw() {
   cancelAnimationFrame(frame);
   frame = undefined;
   inch = 1 / inchesIn(1);
+  drawnIn = JSON.stringify(boxInSight());
   const view = Object.fromEntries(Object.entries(boxInSight()).map(([edge, inches]) => [edge, inches * inch]));
   const places = tokens().map((token) => {
     const { x, y } = placeOf(token);
@@ -160,8 +162,11 @@ export function showOdds(byFigure) {
 /** The labels of a figure, which wait out of sight while it travels. */
 export const labelsOf = (token) => [...drawn].filter(([key]) => key.includes(token.id)).map(([, label]) => label);
 
-stage.addEventListener("view", () => (odds.size || inch !== 1 / inchesIn(1)) && drawLabels());
+// Of all the labels, only those at the edge follow a pan.
+stage.addEventListener("view", () => {
+  if (inch !== 1 / inchesIn(1) || (odds.size && JSON.stringify(boxInSight()) !== drawnIn)) drawLabels();
+});
 stage.addEventListener("focusin", ({ target }) => target.matches(".token") && drawLabels());
 board.addEventListener("board:selected", drawLabels);
-document.addEventListener("live:after", draw);
+document.addEventListener("live:after", ({ detail }) => (detail.regions?.includes("board") ?? true) && draw());
 drawLabels();
