@@ -23,11 +23,10 @@ def shading_for(viewer: Member, table: Table) -> dict[str, str]:
     """Return the regions that change as figures move: `sight`, and the `floors` of the rooms that are known."""
     lighting, board = lighting_for(viewer, table), table.shown_sight.board
     floors = Cells() if table.encounter.map_id else floors_of(board, table.ruleset.board, table.campaign.rules)
-    if lighting.explored is not None and not viewer.is_referee:
-        floors &= lighting.explored
+    known = None if viewer.is_referee else lighting.explored
     return {
         "sight": _written((lighting.key, board.sight), lambda: _sight(lighting, remembers=board.sight)),
-        "floors": _written(floors, lambda: json_element(_bitmap(floors))),
+        "floors": _written((floors, known), lambda: json_element(_bitmap(floors if known is None else floors & known))),
     }
 
 

@@ -1,7 +1,7 @@
 // What shows while drawings can be changed: a handle on each corner, and an element for each wall to take the focus.
 // There may be thousands of walls, so only those in view get either.
 
-import { scenery } from "./cloth/scenery.js";
+import { scenery } from "./cloth/layers.js";
 import { meet, outlineOf } from "./cloth/shapes.js";
 import { byId } from "./marks.js";
 import { boxInSight, stage } from "./view.js";

@@ -1,6 +1,6 @@
 // Dragging a drawing: by a corner to reshape it, or by any other part to move all of it.
 
-import { scenery } from "./cloth/scenery.js";
+import { scenery } from "./cloth/layers.js";
 import { outlineOf } from "./cloth/shapes.js";
 import { apart, boxAround, byId, clear, pair, post, trace } from "./marks.js";
 import { asPoint, drawingsNear, isSnapping, reach, snapped, stretchNear } from "./snapping.js";

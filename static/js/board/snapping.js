@@ -1,6 +1,6 @@
 // Where a point lands when it is drawn: on a wall's end, on a wall, or on a whole inch, if one is near.
 
-import { scenery } from "./cloth/scenery.js";
+import { scenery } from "./cloth/layers.js";
 import { meet, segmentsOf } from "./cloth/shapes.js";
 import { apart, byId } from "./marks.js";
 import { inchesIn, onBoard } from "./view.js";

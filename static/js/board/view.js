@@ -80,17 +80,20 @@ function showScale() {
   element.style.setProperty("--bar", `${bar * view.scale}px`);
 }
 
+export function setViewBoxes(selector, { left, top, right, bottom }) {
+  const viewBox = `${left} ${top} ${right - left} ${bottom - top}`;
+  for (const svg of stage.querySelectorAll(selector)) {
+    if (svg.getAttribute("viewBox") !== viewBox) svg.setAttribute("viewBox", viewBox); // which lays it out again
+  }
+}
+
 export function show() {
   if (!cloth() || !room.width || !room.height) return;
   const occasion = JSON.stringify([size(), chosen || [room.width, Math.round(room.height / 150)]]);
   if (occasion !== framed && !chosen) frame();
   framed = occasion;
   Object.assign(view, onBoard(view));
-  const { left, top, right, bottom } = boxInSight();
-  const viewBox = `${left} ${top} ${right - left} ${bottom - top}`;
-  for (const svg of stage.querySelectorAll(".cloth, .grips, .overlay")) {
-    if (svg.getAttribute("viewBox") !== viewBox) svg.setAttribute("viewBox", viewBox);
-  }
+  setViewBoxes(".cloth, .overlay", boxInSight());
   showScale();
   stage.dispatchEvent(new Event("view"));
 }

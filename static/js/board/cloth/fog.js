@@ -2,20 +2,18 @@
 
 import { paintGlows } from "./light.js";
 import { CELLS } from "./scenery.js";
-import { boardPath, fill, fillBox, inside, outlineOf, pathOf, stroke } from "./shapes.js";
+import { boardPath, fill, fillBox, inside, newCanvas, outlineOf, pathOf, stroke } from "./shapes.js";
 import { linesIn, pathsOf } from "./walls.js";
 
 const FEATHER = 0.4; // inches
 const THICK = ["wall thick", "hedge tall", "ditch"];
 const PAINT = ["veil", "revealed", "darkness", "daylight"]; // areas that have no look but their effect
 
-const mask = document.createElement("canvas");
-
 /** Draws what has been explored with an edge that fades inwards, which hides the steps of its cells. */
 function paintExplored({ pen, box, scale }, { image, at: [x, y] }) {
   const fineness = Math.min(CELLS, scale);
   const [width, height] = [box.right - box.left, box.bottom - box.top].map((each) => Math.ceil(each * fineness));
-  Object.assign(mask, { width, height });
+  const mask = newCanvas(width, height);
   const maskPen = mask.getContext("2d");
   // Only its shadow falls on the canvas: that is the one blur which every browser has.
   Object.assign(maskPen, { shadowColor: "#000", shadowBlur: FEATHER * fineness, shadowOffsetY: 2 * height });

@@ -1,6 +1,6 @@
 // The repeating marks that tell one ground from another, inked afresh for each zoom so that they stay sharp.
 
-import { fill, stroke } from "./shapes.js";
+import { fill, newCanvas, stroke } from "./shapes.js";
 
 const FAINTEST = 7; // pixels to the inch, below which marks are only noise
 
@@ -106,8 +106,7 @@ export function grain({ pen, ink, scale }, name) {
   const key = `${scale} ${ink("map-ink")}`;
   if (inked.get(name)?.key !== key) {
     const [width, height, draw] = GRAINS[name];
-    const tile = document.createElement("canvas");
-    Object.assign(tile, { width: Math.round(width * scale), height: Math.round(height * scale) });
+    const tile = newCanvas(Math.round(width * scale), Math.round(height * scale));
     const tilePen = tile.getContext("2d");
     tilePen.scale(tile.width / width, tile.height / height);
     draw(tilePen, ink);

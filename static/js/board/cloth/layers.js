@@ -1,136 +1,90 @@
-// The canvases under the tokens. Each is painted only when what it shows has changed. While the view moves they are
-// slid and stretched as they are, and they are painted again when it rests.
+// The canvases under the tokens. While the view moves they are slid and stretched as they are, and when it rests the
+// painter is asked for new ones.
 
 import * as view from "../view.js";
 import { coloursOf } from "./colours.js";
-import { hasFog, paintFog } from "./fog.js";
-import { paintGround } from "./ground.js";
-import { hasShade, paintLight } from "./light.js";
-import { decodeBitmaps, readScenery, scenery } from "./scenery.js";
-import { fetchTiles, whenTileArrives } from "./tiles.js";
-import { paintWalls } from "./walls.js";
+import { Scenery } from "./scenery.js";
 
 const { stage } = view;
-const holder = document.getElementById("layers");
-const SPARE = 96; // pixels painted beyond each edge of the stage
-const REST = 90; // milliseconds
-const LONGEST_BARE = 350; // milliseconds for which a moving view may show ground that is not painted
-const WAIT_FOR_TILES = 500;
+const SPARE = 128; // pixels painted beyond each edge of the stage
+const REST = 80; // milliseconds
 
-const sharp = () => Math.min(devicePixelRatio, 2);
-const always = () => true;
+export const scenery = new Scenery();
 
-// `fineness` gives a layer's pixels for each of the page's, and `from` names the parts of the scenery that it shows.
-const LAYERS = [
-  {
-    name: "ground",
-    paint: paintGround,
-    isNeeded: always,
-    fineness: sharp,
-    from: ["ground", "walls", "floors", "picture"],
-  },
-  { name: "walls", paint: paintWalls, isNeeded: always, fineness: sharp, from: ["ground", "walls"] },
-  { name: "light", paint: paintLight, isNeeded: hasShade, fineness: () => 0.6, from: ["ground", "walls", "sight"] },
-  {
-    name: "fog",
-    paint: paintFog,
-    isNeeded: hasFog,
-    fineness: () => (scenery.ground.referee ? 1 : 0.75),
-    from: ["ground", "walls", "sight"],
-  },
-];
-
-const stale = new Set();
-let painted; // the part of the board that the canvases hold, and its pixels to the inch
-let paintedAt = 0;
+let shown; // the frame that the canvases hold: a box on the board, its pixels to the inch, and its size in pixels
+let asked; // the newest that the painter was asked for
 let resting;
-let waiting = 0; // how many changes are waiting for their pictures
-let isRequested = false;
-
-const fetchPicture = () => fetchTiles({ ...scenery, box: painted.box, scale: painted.scale * sharp() });
-
-function frameFor(layer) {
-  const { box, scale, width, height } = painted;
-  const canvas = holder.querySelector(`.${layer.name}`);
-  canvas.hidden = !scenery.ground || !layer.isNeeded(scenery);
-  if (canvas.hidden) return undefined;
-  // Setting a canvas's size clears it, and resets its pen.
-  canvas.width = Math.round(width * layer.fineness());
-  canvas.height = Math.round(height * layer.fineness());
-  const pen = canvas.getContext("2d");
-  pen.scale((scale * canvas.width) / width, (scale * canvas.height) / height);
-  pen.translate(-box.left, -box.top);
-  return { ...scenery, pen, box, scale: scale * layer.fineness(), px: 1 / scale };
-}
-
-function paint() {
-  isRequested = false;
-  if (!painted || waiting) return;
-  const ink = coloursOf(stage);
-  for (const layer of stale) {
-    const frame = frameFor(layer);
-    if (frame) layer.paint({ ...frame, ink });
-  }
-  stale.clear();
-}
-
-function repaint(layers) {
-  for (const layer of layers) stale.add(layer);
-  if (!isRequested) requestAnimationFrame(paint);
-  isRequested = true;
-}
-
-/** Lays the canvases over where the view is now, and paints them all. */
-function settle() {
-  clearTimeout(resting);
-  if (waiting) {
-    resting = setTimeout(settle, REST);
-    return;
-  }
-  const { width, height, scale } = view.extent();
-  painted = { box: view.boxInSight(SPARE), scale, width: width + 2 * SPARE, height: height + 2 * SPARE };
-  Object.assign(holder.style, { width: `${painted.width}px`, height: `${painted.height}px` });
-  slide();
-  fetchPicture();
-  for (const layer of LAYERS) stale.add(layer);
-  paint();
-  paintedAt = performance.now();
-}
+let colouredFor; // the stage's classes when the painter was last given colours
 
 function slide() {
   const [{ scale }, seen] = [view.extent(), view.boxInSight()];
-  const [across, down] = [(painted.box.left - seen.left) * scale, (painted.box.top - seen.top) * scale];
-  holder.style.transform = `translate(${across}px, ${down}px) scale(${scale / painted.scale})`;
+  const [across, down] = [(shown.box.left - seen.left) * scale, (shown.box.top - seen.top) * scale];
+  const transform = `translate(${across}px, ${down}px) scale(${scale / shown.scale})`;
+  for (const holder of stage.querySelectorAll(".layers")) {
+    Object.assign(holder.style, { width: `${shown.width}px`, height: `${shown.height}px`, transform });
+  }
+  view.setViewBoxes(".grips", shown.box);
+}
+
+function show({ frame, images }) {
+  for (const [name, image] of Object.entries(images)) {
+    const canvas = stage.querySelector(`.layers canvas.${name}`);
+    canvas.hidden = !image;
+    canvas.getContext("bitmaprenderer").transferFromImageBitmap(image);
+  }
+  shown = frame;
+  slide();
+}
+
+/** Safari before 16.4 cannot paint in a worker, so there the page does it itself. */
+function painter() {
+  if (!globalThis.OffscreenCanvas) {
+    const started = import("./painter.js").then(({ startPainter }) => startPainter(show));
+    return (message) => started.then((take) => take(message));
+  }
+  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  worker.addEventListener("message", ({ data }) => show(data));
+  return (message) => worker.postMessage(message);
+}
+
+const tell = painter();
+
+function askForFrame() {
+  const { width, height, scale } = view.extent();
+  const size = { width: width + 2 * SPARE, height: height + 2 * SPARE, sharpness: Math.min(devicePixelRatio, 2) };
+  asked = { box: view.boxInSight(SPARE), scale, number: (asked?.number ?? 0) + 1, ...size };
+  shown ??= asked;
+  tell({ frame: asked });
 }
 
 function follow() {
-  if (!painted) return settle();
+  if (!asked) askForFrame();
   slide();
-  const [seen, { box }] = [view.boxInSight(), painted];
-  const isBare = seen.left < box.left || seen.top < box.top || seen.right > box.right || seen.bottom > box.bottom;
-  if (!isBare && view.extent().scale === painted.scale) return undefined;
+  const [seen, { box }] = [view.boxInSight(SPARE / 2), asked];
+  const nearsEdge = seen.left < box.left || seen.top < box.top || seen.right > box.right || seen.bottom > box.bottom;
+  if (!nearsEdge && view.extent().scale === asked.scale) return;
   clearTimeout(resting);
-  resting = setTimeout(settle, isBare && performance.now() - paintedAt > LONGEST_BARE ? 0 : REST);
-  return undefined;
+  if (nearsEdge && shown.number === asked.number) askForFrame();
+  else resting = setTimeout(askForFrame, REST);
 }
 
-/** Shows what the server has sent. Fog waits a moment for the tiles under it, so that it never lifts off a blank. */
-async function update() {
-  const changed = readScenery();
-  if (!changed.size) return;
-  stage.classList.toggle("night", Boolean(scenery.ground?.dark));
-  stage.classList.toggle("fogged", Boolean(scenery.sight?.view && !scenery.ground.referee));
-  stage.dispatchEvent(new CustomEvent("scenery", { detail: changed }));
-  const tiles = painted && fetchPicture();
-  const patience = new Promise((resolve) => setTimeout(resolve, WAIT_FOR_TILES));
-  waiting += 1;
-  await Promise.allSettled([decodeBitmaps(), Promise.race([tiles, patience])]);
-  waiting -= 1;
-  repaint(LAYERS.filter((layer) => layer.from.some((part) => changed.has(part))));
+/** Hands the painter the regions that the server has changed. */
+function update() {
+  const texts = {};
+  for (const region of document.querySelectorAll("#scenery > *")) {
+    const [name, text] = [region.id.replace("live-scenery-", ""), region.firstElementChild?.value ?? "null"];
+    if (!scenery.has(name, text)) texts[name] = text;
+  }
+  if (!scenery.take(texts).size) return;
+  const { dark = false, sight = false, referee = false } = scenery.part("ground") ?? {};
+  stage.classList.toggle("night", dark);
+  stage.classList.toggle("fogged", sight && !referee);
+  tell(colouredFor === stage.className ? { texts } : { texts, colours: coloursOf(stage) });
+  colouredFor = stage.className;
+  stage.dispatchEvent(new Event("scenery"));
 }
 
-whenTileArrives(() => repaint(LAYERS.slice(0, 1)));
 stage.addEventListener("view", follow);
 document.addEventListener("live:after", update);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => repaint(LAYERS));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => tell({ colours: coloursOf(stage) }));
 update();

@@ -7,7 +7,7 @@ const DAY = "#ffffff";
 const REMEMBERED = "#9a9cab"; // by day, out of sight
 export const NIGHT = "#3a3d52";
 const REFEREES_NIGHT = "#868cab";
-const SEEN_IN_THE_DARK = "#8890a8";
+const SEEN_IN_THE_DARK = "#7c7872";
 const FLAME = "#ffb454";
 const WALLS_AT_NIGHT = "#8b8894"; // the least light on a known wall or door
 

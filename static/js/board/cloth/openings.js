@@ -1,10 +1,11 @@
 // Doors, windows and whatever else is set in a wall. Each is drawn along the x axis, from 0 to its length.
 
-import { fill, segmentsOf, stroke } from "./shapes.js";
+import { fill, pathOf, segmentsOf, stroke } from "./shapes.js";
 
 const JAMB = 0.12; // how far a wall's end reaches into its doorway
 const SWING = -1.25; // radians
 const WIDEST_LEAF = 1.7; // a wider door has two
+const COLOURS = { window: "glass", curtain: "drape", "door portcullis": "iron" };
 
 const bar = (from, to, thickness) => new Path2D(`M${from} ${-thickness / 2}H${to}v${thickness}H${from}Z`);
 const line = (from, to) => new Path2D(`M${from} 0H${to}`);
@@ -86,6 +87,13 @@ export function paintOpening(frame, { look, states, points }) {
     }
     frame.pen.restore();
   }
+}
+
+/** From far off an opening is a plain bar, and one that can be passed is a gap. */
+export function paintSmallOpening({ pen, ink, px }, { look, states, points }) {
+  if (states.includes("open") || states.includes("breached")) return;
+  const colour = states.includes("hidden") ? "secret" : (COLOURS[look] ?? "timber");
+  stroke(pen, pathOf([points]), ink(colour), Math.max(0.3, 2 * px));
 }
 
 /** The stretches of wall that an opening takes the place of. */

@@ -4,40 +4,53 @@ import { boxOf } from "./shapes.js";
 
 export const CELLS = 8; // to the inch, in a bitmap
 
-const parts = new Map(); // by the name of the region: its text, and what was read from it
-
-export const scenery = {
-  ground: undefined, // the board's size and switches, and every drawing but walls
-  floors: undefined, // a bitmap of the ground that is in rooms
-  sight: undefined, // darkness, lights, and what the players see and have seen
-  picture: undefined,
-  drawings: [],
-};
-
-function read(text) {
+function parse(text) {
   const part = JSON.parse(text);
   for (const drawing of part?.drawings ?? []) {
     drawing.box = boxOf(drawing.points);
     drawing.states ??= [];
   }
-  return part ?? undefined;
+  return part;
 }
 
-/** Reads the regions again, and returns the names of the parts that have changed. */
-export function readScenery() {
-  const changed = new Set();
-  for (const region of document.querySelectorAll("#scenery > *")) {
-    const text = region.firstElementChild?.value ?? "null";
-    if (parts.get(region.id)?.text === text) continue;
-    const name = region.id.split("-")[2];
-    parts.set(region.id, { text, part: read(text) });
-    if (name !== "walls") scenery[name] = parts.get(region.id).part;
-    changed.add(name);
+/** The regions' texts, which are parsed when they are first needed. */
+export class Scenery {
+  #regions = new Map();
+  #drawings;
+
+  /** Takes new texts by their regions' names, and returns which parts have changed. The walls are one part. */
+  take(texts) {
+    for (const [name, text] of Object.entries(texts)) this.#regions.set(name, { text });
+    const changed = new Set(Object.keys(texts).map((name) => name.split("-")[0]));
+    if (changed.has("ground") || changed.has("walls")) this.#drawings = undefined;
+    return changed;
   }
-  if (changed.has("ground") || changed.has("walls")) {
-    scenery.drawings = [...parts.values()].flatMap(({ part }) => part?.drawings ?? []);
+
+  has(name, text) {
+    return this.#regions.get(name)?.text === text;
   }
-  return changed;
+
+  part(name) {
+    const region = this.#regions.get(name) ?? { text: "null" };
+    region.part ??= parse(region.text);
+    return region.part;
+  }
+
+  get drawings() {
+    const names = [...this.#regions.keys()].filter((name) => name === "ground" || name.startsWith("walls"));
+    this.#drawings ??= names.flatMap((name) => this.part(name)?.drawings ?? []);
+    return this.#drawings;
+  }
+
+  parts() {
+    return {
+      ground: this.part("ground"), // the board's size and switches, and every drawing but walls
+      floors: this.part("floors"), // a bitmap of the ground that is in rooms
+      sight: this.part("sight"), // darkness, lights, and what the players see and have seen
+      picture: this.part("picture"),
+      drawings: this.drawings,
+    };
+  }
 }
 
 async function decode(bitmap) {
@@ -46,6 +59,6 @@ async function decode(bitmap) {
 }
 
 /** Gives each bitmap its `image`, which it needs before it is painted. */
-export function decodeBitmaps() {
-  return Promise.all([scenery.floors, scenery.sight?.explored].filter((each) => each && !each.image).map(decode));
+export function decodeBitmaps({ floors, sight }) {
+  return Promise.all([floors, sight?.explored].filter((each) => each && !each.image).map(decode));
 }

@@ -1,4 +1,4 @@
-// Points, boxes and paths, in table inches. A point is `[x, y]`, as the server sends it.
+// Points, boxes, paths and the painting of them, in table inches. A point is `[x, y]`, as the server sends it.
 
 export function boxOf(points) {
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
@@ -38,6 +38,11 @@ export function pathOf(lines, closed = false) {
     if (closed) path.closePath();
   }
   return path;
+}
+
+export function newCanvas(width, height) {
+  if (globalThis.OffscreenCanvas) return new OffscreenCanvas(width, height);
+  return Object.assign(document.createElement("canvas"), { width, height });
 }
 
 export const boardPath = ({ width, height }) => new Path2D(`M0 0H${width}V${height}H0Z`);

@@ -41,11 +41,12 @@ function paintSwatch(frame, { look, form, inWall, secret }) {
 }
 
 function paintSwatches() {
+  const colours = coloursOf(document.documentElement);
   for (const canvas of document.querySelectorAll("canvas.swatch")) {
     Object.assign(canvas, { width: WIDTH * SCALE, height: HEIGHT * SCALE });
     const pen = canvas.getContext("2d");
     pen.scale(SCALE, SCALE);
-    const frame = { pen, ink: coloursOf(canvas), box: WHOLE, scale: SCALE, px: 2 / SCALE, ground: {} };
+    const frame = { pen, ink: (name) => colours[name], box: WHOLE, scale: SCALE, px: 2 / SCALE, ground: {} };
     paintSwatch(frame, canvas.parentElement.dataset);
   }
 }

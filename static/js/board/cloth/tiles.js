@@ -1,6 +1,6 @@
 // A map's picture, fetched in tiles: only those in view, and no finer than the screen can show.
 
-const KEPT = 300; // tiles, of which the least recently wanted are dropped
+const KEPT = 200; // tiles, of which the least recently wanted are dropped
 
 const tiles = new Map(); // by "level-x-y": the image that is shown, and the version last asked for
 let url = "";
@@ -32,14 +32,12 @@ function* tilesIn({ picture, ground, box }, level) {
 
 /** The old image stays until the new one is ready. One that fails is asked for again when it is next wanted. */
 async function load(tile, name, version) {
-  const image = new Image();
-  image.src = `${url}&tile=${name}&v=${version}`;
-  const isReady = await image.decode().then(
-    () => true,
-    () => false,
-  );
+  const image = await fetch(`${url}&tile=${name}&v=${version}`)
+    .then((answer) => answer.blob())
+    .then(createImageBitmap)
+    .catch(() => undefined);
   if (tile.version !== version) return;
-  if (isReady) {
+  if (image) {
     tile.image = image;
     arrived();
   } else {

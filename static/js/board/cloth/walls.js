@@ -1,6 +1,6 @@
 // The layer of walls, hedges and ditches, with their doors and windows.
 
-import { doorwaysOf, OPENINGS, paintOpening } from "./openings.js";
+import { doorwaysOf, OPENINGS, paintOpening, paintSmallOpening } from "./openings.js";
 import { meet, pathOf, stroke } from "./shapes.js";
 
 const BATCH = 40; // lines in a path: one huge path takes far longer to stroke than many small ones
@@ -83,5 +83,6 @@ export function paintWalls(frame) {
   pen.globalCompositeOperation = "destination-out";
   for (const opening of openings) stroke(pen, pathOf(doorwaysOf(opening)), "#000", 0.84);
   pen.globalCompositeOperation = "source-over";
-  for (const opening of openings) paintOpening(frame, opening);
+  const paint = 1 / frame.px < DETAILED ? paintSmallOpening : paintOpening;
+  for (const opening of openings) paint(frame, opening);
 }
