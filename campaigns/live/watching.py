@@ -13,8 +13,8 @@ from django.utils.html import format_html
 from campaigns.caching import Cache
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.live.models import OpenPage
-from campaigns.log.reading import PAGE, entries_for, entries_of, page_of, show_all
-from campaigns.log.undoing import UNDO_AND_REDO_KEYS
+from campaigns.log.reading import PAGE, entries_for, entries_of, lines_in, page_of, show_all
+from campaigns.log.undoing import MAX_AT_ONCE, UNDO_AND_REDO_KEYS
 from campaigns.models import Entry, Member
 from campaigns.web.access import viewer_query
 from campaigns.web.fragments import Region
@@ -96,13 +96,13 @@ def _new_log_html(watcher: Watcher, viewer: Member, cache: Cache) -> tuple[str, 
     watcher.after = new[-1].pk
     context: dict[str, Any] = {"campaign_id": watcher.campaign_id, "place": watcher.place}
     context["query"] = viewer_query(watcher.member_id, watcher.viewer_id)
-    if len(new) > PAGE and not viewer.is_referee:
+    if len(new) > PAGE:
         # A whole new page for no reason that a player can see would betray a run of secret entries.
         theirs = entries_for(viewer).filter(place=watcher.place) | _entries_of_place(watcher).filter(
             kind__in=UNDO_AND_REDO_KEYS
         )
-        new = list(_newest(theirs.filter(id__gt=after, id__lte=watcher.after)))[::-1]
-    if len(new) > PAGE or lost_cursor:
+        new = list(theirs.filter(id__gt=after, id__lte=watcher.after).order_by("-id")[: MAX_AT_ONCE + 1])[::-1]
+    if lines_in(new) > PAGE or len(new) > MAX_AT_ONCE or lost_cursor:
         page = page_of(viewer, entries_for(viewer).filter(place=watcher.place, id__lte=watcher.after))
         shown = page.entries
         context["page"] = page
@@ -124,9 +124,5 @@ def _entries_of_place(watcher: Watcher) -> QuerySet[Entry]:
 
 @Compiled
 def _entries_after(campaign_id: Slot, place: Slot, cursor: Slot) -> QuerySet[Entry]:
-    return _newest(entries_of(campaign_id).filter(place=place, id__gt=cursor))
-
-
-def _newest(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    """Return the newest entries: one more than a page, if there are that many."""
-    return entries.order_by("-id")[: PAGE + 1]
+    """Select the newest entries past a cursor: one more than a page, if there are that many."""
+    return entries_of(campaign_id).filter(place=place, id__gt=cursor).order_by("-id")[: PAGE + 1]

@@ -1,8 +1,9 @@
 """Entries as one viewer may read them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import Any
 from uuid import UUID
 
@@ -14,13 +15,14 @@ from campaigns.database.compiled import Compiled, Slot
 from campaigns.log.kinds import unlisted_keys
 from campaigns.log.story import Story
 from campaigns.log.tags import kind_as_seen, tags_of
-from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, can_undo
+from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, MAX_AT_ONCE, can_undo
 from campaigns.models import Entry, Member, Role
 from rules.dice.sources import Face
 from rules.engine.explain import Line, Throw, signed
 from rules.engine.secrecy import Cast, Reader, name_for, named_to, reads_all, sees, sentence, takes_part
 
-PAGE = 50
+PAGE = 50  # entries
+MIN_LINES = 4  # on a page of long batches
 
 
 class ShownDie(Struct, frozen=True):
@@ -128,8 +130,29 @@ def page_of(viewer: Member, entries: QuerySet[Entry], *, size: int = PAGE, about
     With `about`, keep only those in which the viewer can tell that it took part.
     """
     newest = list(entries.order_by("-id")[: size + 1])
+    if len(newest) > size and lines_in(newest) < len(newest):  # a batch is one line, and is not cut in two
+        newest += entries.filter(id__lt=newest[-1].pk).order_by("-id")[:MAX_AT_ONCE]
+        size = _entries_on_page(newest, size)
     shown = show_all(viewer, reversed(newest[:size]), about)
     return Page(shown, newest[size - 1].uuid if len(newest) > size else None)
+
+
+def _runs(entries: Iterable[Entry]) -> list[int]:
+    """Return the number of entries in each line of the log."""
+    runs = groupby(entries, lambda entry: entry.data.get(BATCH_KEY) if BATCH_TITLE in entry.data else entry.uuid)
+    return [len(list(run)) for _, run in runs]
+
+
+def lines_in(entries: Iterable[Entry]) -> int:
+    """Return how many lines some entries take, with each titled batch folded into one."""
+    return len(_runs(entries))
+
+
+def _entries_on_page(newest: Sequence[Entry], size: int) -> int:
+    """Return how many entries make whole lines: at least `size` entries, in at least a few lines."""
+    totals = enumerate(accumulate(_runs(newest)), 1)
+    enough = (total for lines, total in totals if total >= size and lines >= min(size, MIN_LINES))
+    return min(next(enough, len(newest)), MAX_AT_ONCE)
 
 
 def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:

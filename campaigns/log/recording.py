@@ -38,6 +38,7 @@ class Outcome(Struct, frozen=True):
     chained: bool = False  # an action at that table, on which its later actions may depend
     data: dict[str, Any] = {}  # what its kind needs besides; never shown to players
     observed: dict[str, Any] = {}  # what was seen of it at its table, such as ground explored; stored with `data`
+    followed: bool = False  # its service keeps up with it in memory, so saving it can wait for the next query
 
 
 # Adds to an outcome whatever follows from it elsewhere, as wages follow from the passing of days.
@@ -48,6 +49,16 @@ _hooks: list[Hook] = []
 def register_hook(hook: Hook) -> None:
     """Add a hook that may extend any outcome before it is recorded. Call it from `AppConfig.ready`."""
     _hooks.append(hook)
+
+
+# Is given a request's member, key and new entries, under the lock, and records whatever was waiting for them.
+Sequel = Callable[[Member, UUID, Sequence[Entry]], None]
+_sequels: list[Sequel] = []
+
+
+def register_sequel(sequel: Sequel) -> None:
+    """Add something to be run after every request that made an entry. Call it from `AppConfig.ready`."""
+    _sequels.append(sequel)
 
 
 @contextmanager
@@ -110,19 +121,55 @@ def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]])
         member.campaign, member.user = campaign, by.user
         if earlier := _entries_with_key(member.pk, key):
             return earlier
-        return [append(member, key, outcome) for outcome in decide(member)]
+        if entries := append_all(member, key, decide(member)):
+            for sequel in _sequels:
+                sequel(member, key, entries)
+        return entries
 
 
 def append(author: Member, key: UUID, outcome: Outcome) -> Entry:
     """Apply an outcome's changes and add its entry to the log. The caller holds the lock."""
+    return append_all(author, key, [outcome])[0]
+
+
+def append_all(author: Member, key: UUID, outcomes: Iterable[Outcome]) -> list[Entry]:
+    """Append outcomes in turn. A run of followed ones is saved in one go, but always before any other query."""
+    entries: list[Entry] = []
+    unsaved: list[Outcome] = []
+
+    def save() -> None:
+        run = unsaved.copy()
+        unsaved.clear()
+        if run:
+            apply((change for outcome in run for change in outcome.changes), author.campaign.ruleset)
+            entries.extend(Entry.objects.bulk_create(_entry_for(author, key, outcome) for outcome in run))
+
+    def save_first(execute: Callable[..., Any], *query: Any) -> Any:
+        save()
+        return execute(*query)
+
+    with connection.execute_wrapper(save_first):
+        for outcome in outcomes:
+            hooked = _with_hooks(author.campaign, outcome)
+            unsaved.append(hooked)
+            if not outcome.followed:
+                save()
+        save()
+    return entries
+
+
+def _with_hooks(campaign: Campaign, outcome: Outcome) -> Outcome:
     if "turns" not in outcome.data:  # an undo or redo already holds all that its entries did
         for hook in _hooks:
-            outcome = hook(author.campaign, outcome)
-    check_registered(outcome.kind, author.campaign.ruleset)
-    apply(outcome.changes, author.campaign.ruleset)
+            outcome = hook(campaign, outcome)
+    check_registered(outcome.kind, campaign.ruleset)
+    return outcome
+
+
+def _entry_for(author: Member, key: UUID, outcome: Outcome) -> Entry:
     audience = outcome.story.audience()
     subjects = {*outcome.story.cast, *(change.subject for change in outcome.changes)}
-    return Entry.objects.create(
+    return Entry(
         campaign_id=author.campaign_id,
         author=author,
         key=key,

@@ -105,7 +105,7 @@ def _wait_or_finish(table: Table, throw: UnfinishedThrow, command: Action, serve
             figures = [each for each in figures if each in encoded]  # those that the throw names or reads
         throw.figures, throw.die = figures, as_json(need.die)
         throw.inputs = _inputs_digest(table, type(command), figures)
-        throw.save()
+        _save(table, throw)
     else:
         yield from _finish(table, throw, command, play)
 
@@ -124,7 +124,7 @@ def take_answer(
     command, faces = command_of(table, throw), fallen_faces(throw)
     if answer == "cancel":
         yield _cancellation(table, throw, command, "The referee cancels {whose} throw: {action}")
-        throw.delete()
+        _delete(table, throw)
         return
     if answer == "reapply":
         throw.inputs = _inputs_digest(table, type(command), throw.figures)
@@ -142,7 +142,7 @@ def take_answer(
             play = _resolve_typed(throw.author, table, command, faces, server_dice)
     except NeedsDie as need:
         throw.faces, throw.die = as_json(faces), as_json(need.die)
-        throw.save()
+        _save(table, throw)
     else:
         yield from _finish_in_batch(table, throw, command, play, server_dice)
 
@@ -173,7 +173,18 @@ def _finish(table: Table, throw: UnfinishedThrow, command: Action, play: AnyPlay
     if throw.answered:
         outcome.data["answered"] = throw.answered
     yield outcome
+    _delete(table, throw)
+
+
+def _save(table: Table, throw: UnfinishedThrow) -> None:
+    throw.save()
+    if throw not in table.unfinished_throws:
+        table.unfinished_throws = [*table.unfinished_throws, throw]
+
+
+def _delete(table: Table, throw: UnfinishedThrow) -> None:
     UnfinishedThrow.objects.filter(pk=throw.pk).delete()
+    table.unfinished_throws = [each for each in table.unfinished_throws if each != throw]
 
 
 def _resolve_anew(table: Table, throw: UnfinishedThrow, server_dice: Dice) -> list[Outcome]:
@@ -182,7 +193,7 @@ def _resolve_anew(table: Table, throw: UnfinishedThrow, server_dice: Dice) -> li
     try:
         return list(_wait_or_finish(table, throw, command, server_dice))
     except Refusal:
-        throw.delete()
+        _delete(table, throw)
         return [_cancellation(table, throw, command, "There is no more call for {whose} throw: {action}")]
 
 

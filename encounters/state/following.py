@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 
 from django.db.models import Model, Q, QuerySet
+from msgspec.structs import replace
 
 from campaigns.log.changes import Change, Set, write
 from campaigns.log.recording import Outcome
@@ -55,11 +56,10 @@ class Follower:
         self.table.read_again(changed)
 
     def follow_each(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-        """Pass outcomes on to be recorded, and follow each once it has been."""
+        """Pass outcomes on to be recorded, and follow each."""
         for outcome in outcomes:
-            yield outcome
+            yield replace(outcome, followed=True)
             self.follow(outcome.changes)
-        self.table.read_again(())  # a throw may have begun to wait for its dice
 
     def wind_back(self, entries: Iterable[Entry]) -> None:
         """Turn back entries, which are given oldest first."""

@@ -146,7 +146,7 @@ class Table:
         """Forget all that was worked out from the rows, which have changed. Of the figures, only these have."""
         for each in figure_ids:
             self._figures_read.pop(each, None)
-        for name in ("_out_of_play", "scene", "due", "unfinished_throws", "_scene_with_everyone"):
+        for name in ("_out_of_play", "scene", "due", "_scene_with_everyone"):
             vars(self).pop(name, None)
         self.cache = Cache()
 
