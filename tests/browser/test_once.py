@@ -192,6 +192,7 @@ def test_tapping_a_token_does_not_press_what_the_tap_brings_up(sample):
     referee = sample.table(sample.referee, PHONE)
     page, board = referee.page, Board(referee.page)
     referee.select("Wide Will")
+    button(page, "Fit").tap()
     # Throw may be anywhere, so it is made to cover the board's place.
     page.evaluate("""() => {
         const sheet = new CSSStyleSheet();

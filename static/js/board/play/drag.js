@@ -6,6 +6,8 @@ import { announce, ask, board, radiusOf } from "./parts.js";
 import { drawHeld, drawRoute, wipeRoute } from "./route.js";
 import { movers } from "./selected.js";
 
+const PAUSE = 60; // milliseconds between questions, which leaves the server and the page time for other things
+
 let newest;
 
 const report = ({ measure, note, tone }) => read(measure, note, tone);
@@ -36,11 +38,12 @@ export class Drag {
     this.#asking = true;
     const asked = this.to;
     const answer = await ask(board.dataset.moveUrl, { ...this.values, to: pair(asked) });
-    this.#asking = false;
     if (this.#over) return;
     drawRoute(this.values.figure, answer ?? {});
     this.onMeasured(answer ?? { measure: `${apart(this.start, asked).toFixed(1)}″` });
-    if (asked !== this.to) this.#measure();
+    await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    this.#asking = false;
+    if (asked !== this.to && !this.#over) this.#measure();
   }
 
   cancel() {
