@@ -7,6 +7,8 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.models.signals import post_save, pre_save
 
+from rules.engine.briefs import Brief
+
 
 class CharactersConfig(AppConfig):
     name = "characters"
@@ -44,7 +46,13 @@ class CharactersConfig(AppConfig):
             import_module(module)
         register_store("party", RowStore(Party))
         register_store(
-            "character", RowStore(Character, card=attrgetter("stored.card"), status=attrgetter("stored.status"))
+            "character",
+            RowStore(
+                Character,
+                card=attrgetter("stored.card"),
+                status=attrgetter("stored.status"),
+                standing_orders=lambda ruleset: Brief,
+            ),
         )
         register_store("proposal", RowStore(Proposal))
         register_targets(journal_links.link_targets)

@@ -56,6 +56,7 @@ class Character(models.Model):
     card = models.JSONField(null=True)
     type = models.ForeignKey("self", models.RESTRICT, null=True, related_name="extras")
     status = models.JSONField()
+    standing_orders = models.JSONField(default=dict)  # a `Brief`, for any encounter in which it is given no other
     coins = models.PositiveBigIntegerField(default=0)
     party = models.ForeignKey(Party, models.SET_NULL, null=True, related_name="characters")
     controller = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")

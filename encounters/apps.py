@@ -6,6 +6,7 @@ from operator import attrgetter
 from django.apps import AppConfig
 
 from rules.board.state import Board
+from rules.engine.briefs import Brief, Mind
 
 
 class EncountersConfig(AppConfig):
@@ -38,7 +39,12 @@ class EncountersConfig(AppConfig):
         )
         register_store(drawings.STORE, DrawingStore())
         register_store("side", RowStore(Side, state=attrgetter("stored.side_state")))
-        register_store("figure", RowStore(Figure, stance=attrgetter("stored.stance")))
+        register_store(
+            "figure",
+            RowStore(
+                Figure, stance=attrgetter("stored.stance"), brief=lambda ruleset: Brief, mind=lambda ruleset: Mind
+            ),
+        )
         register_store("adventure", RowStore(Adventure))
         register_store("place", RowStore(Place))
         register_hook(charge_for_dealing)

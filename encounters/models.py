@@ -184,6 +184,8 @@ class Figure(models.Model):
     number = models.PositiveIntegerField(default=0)
     letter = models.PositiveIntegerField(default=0)  # set for any figure that began hidden
     stance = models.JSONField()  # the rule set's state for a figure, which ends with the fight
+    brief = models.JSONField(default=dict)  # its orders
+    mind = models.JSONField(default=dict)  # what it remembers of its foes
     at = models.JSONField(null=True)  # its place on the board
     # It was hidden only because it was out of sight, as when the board was put away. On a board, sight decides.
     veiled = models.BooleanField(default=False)

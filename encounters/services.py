@@ -106,10 +106,17 @@ def _copy_sides_and_figures(table: Table, new: Encounter) -> dict[str, Figure]:
             number=row.number,
             letter=row.letter,
             stance=as_json(stored.stance()),
+            brief=_brief_for_copy(row, characters),
         )
         for position, row in enumerate(rows)
     )
     return {str(row.character_id): figure for row, figure in zip(rows, figures, strict=True)}
+
+
+def _brief_for_copy(row: Figure, characters: Mapping[UUID, Character]) -> dict[str, Any]:
+    """Return a figure's orders, with the copy of whoever it is to follow or protect."""
+    whom = next((new for old, new in characters.items() if str(old) == row.brief.get("whom")), None)
+    return {**row.brief, "whom": str(whom.pk)} if whom else dict(row.brief)
 
 
 def _character_for_copy(row: Figure, status: Any) -> Character:

@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from msgspec.structs import replace
-
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.reading import reader_of
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
 from encounters.board.services import feature_of, kind_of, laid_board
+from encounters.play.outcomes import outcome_of
 from encounters.play.services import table_in_play
-from encounters.state.arrangement import Arrangement
 from encounters.state.table import Table
 from rules.board.state import Feature
-from rules.engine.explain import Line
+from rules.dice.sources import TypedDice
 from rules.engine.needs import CONTACT, WORKING_A_DOOR, Aim
+from rules.engine.resolve import resolve
+from rules.interface.doors import WorkDoor
+from rules.interface.leaving import Leave
 from rules.refusal import Refusal
 
-DOOR_ENTRY = EntryKind("door", LogFilter.BOARD)
+DOOR_ENTRY = EntryKind(WorkDoor.key, LogFilter.BOARD)
+LEAVE_ENTRY = EntryKind(Leave.key, LogFilter.BOARD)
 
 
 def is_at_door(table: Table, figure_id: str, door: Feature) -> bool:
@@ -72,12 +74,5 @@ def door_outcome(member: Member, table: Table, door_id: UUID, *, opening: bool, 
     able = [each for each in near if not cannot_work_doors(table, each)]
     if not able:
         raise Refusal(cannot_work_doors(table, near[0]))
-    arrangement = Arrangement(table)
-    if opening and door.locked:
-        text = "{who} tries the {door}, which is locked"
-    else:
-        text = "{who} opens the {door}" if opening else "{who} shuts the {door}"
-        now = replace(door, open=opening, locked=False)
-        arrangement.draft.set_board(table, board.with_feature(now))
-    arrangement.lines.append(Line(text, {"who": able[0]}, {"door": word}))
-    return arrangement.outcome(DOOR_ENTRY)
+    command = table.ruleset.board.work_door(actor=able[0], door=door.id, opening=opening)
+    return outcome_of(table, command, resolve(command, table.scene, TypedDice()), by_referee=member.is_referee)

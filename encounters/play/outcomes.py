@@ -43,6 +43,8 @@ def outcome_of(
     _bring_into_view(draft, table, play, actor)
     for figure_id in rows.keys() & play.touched.keys():
         draft.set(rows[figure_id], at=after[figure_id].at)
+        if after[figure_id].concealed and not play.start[figure_id].concealed:
+            draft.set(rows[figure_id], hidden=True, veiled=False, given_away=False)
     if after.board:
         draft.set_board(table, after.board)
     witness = Witness(table, draft, before, after, play.trails, actor)
@@ -63,6 +65,9 @@ def outcome_of(
         draft.add(*kit_changes(figure_id, {item: count - had.get(item, 0) for item, count in figure.kit.items()}))
         if row:
             draft.rewrite(row, "stance", figure.stance)
+    for figure_id in play.minded:
+        if figure_id in rows:
+            draft.rewrite(rows[figure_id], "mind", after[figure_id].mind)
     for side_id, side in after.sides.items():
         draft.rewrite(table.sides[side_id], "state", side.state)
     draft.rewrite(encounter, "ground", after.ground)

@@ -10,6 +10,7 @@ from uuid import UUID
 
 import msgspec
 from django.utils.crypto import salted_hmac
+from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
 from campaigns.log.kinds import EntryKind, LogFilter
@@ -25,6 +26,7 @@ from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.dice.sources import Dice, Die, Face, KeptDice, NeedsDie, RandomDice, TypedDice
 from rules.engine.actions import Action, FigureAction
+from rules.engine.briefs import NEW_MIND, NO_BRIEF
 from rules.engine.explain import Line
 from rules.engine.play import AnyPlay, Play
 from rules.engine.resolve import dice_wanted, odds, resolve
@@ -301,7 +303,9 @@ def next_die(throw: UnfinishedThrow) -> Die:
 def _inputs_digest(table: Table, action: type[Action], figure_ids: list[str]) -> str:
     """Digest all that a throw among these figures depends on."""
     scene = table.scene_for(action)
-    figures = [scene.figures.get(each) for each in figure_ids]
+    # What figures were told and have noticed is secret, so no throw may be seen to lapse because of it.
+    present = (scene.figures.get(each) for each in figure_ids)
+    figures = [each and replace(each, brief=NO_BRIEF, mind=NEW_MIND) for each in present]
     state = [scene.move, scene.hour, scene.ground, table.campaign.house_rules, figures]
     return hashlib.sha256(msgspec.json.encode(state, order="sorted")).hexdigest()
 

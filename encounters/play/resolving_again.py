@@ -25,7 +25,8 @@ def action_of(entry: Entry, ruleset: RuleSet) -> type[Action] | None:
     """Return the action that made an entry, or None if no resolver did."""
     if "command" not in entry.data:
         return None
-    others = {each.key: each for each in (ruleset.play.finish, ruleset.board.step)}
+    board = ruleset.board
+    others = {each.key: each for each in (ruleset.play.finish, board.step, board.work_door, board.leave)}
     return ruleset.play.actions.get(entry.kind) or others.get(entry.kind)
 
 
@@ -63,7 +64,7 @@ def _result(entry: Entry, command: Action, scene: AnyScene) -> object:
     effects = dict(_differences(_surroundings(scene), _surroundings(after)))
     if after.board is not scene.board:
         effects |= _differences(*_changed_parts(scene.board, after.board), "board")
-    for figure_id in play.touched:
+    for figure_id in play.touched | play.minded:
         old, new = scene[figure_id], after[figure_id]
         effects |= _differences(as_json(replace(old, kit={})), as_json(replace(new, kit={})), figure_id)
         gained = Counter(new.kit)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from uuid import UUID
 
 import msgspec
+from msgspec.structs import replace
 
 from campaigns.access import require_referee
 from campaigns.database.json_values import as_json
@@ -23,7 +24,8 @@ from encounters.state.draft import Draft
 from encounters.state.drawings import is_of_board
 from encounters.state.table import Table
 from encounters.state.witnessing import Witness
-from rules.dice.sources import RandomDice
+from rules.dice.sources import RandomDice, TypedDice
+from rules.engine.briefs import NEW_MIND, Brief, Mind
 from rules.engine.explain import Line, Throw
 from rules.engine.play import AnyPlay, Play
 from rules.engine.scene import Scene
@@ -68,12 +70,37 @@ class Arrangement:
             story = story_from([*self.lines, *self.details], self.table.cast())
             data = {EDITOR_STEP: "edit"} if any(map(is_laying_out, self.draft.changes)) else {}
             return Outcome(PREPARE_ENTRY, story.secret(), self.draft.changes, self.encounter.pk, data=data)
+        self._look_about()
         witness = Witness(self.table, self.draft, self.sight_before)
         cast, observed = self.table.cast(witness), witness.observed()
         story = story_from([*self.lines, *witness.announcements(cast), *self.details], cast)
         return Outcome(
             kind, story, self.draft.changes, self.encounter.pk, self.encounter.move, chained=True, observed=observed
         )
+
+    def _look_about(self) -> None:
+        """Let figures under orders notice whatever the change has put in their view."""
+        table, rows = self.table, self.table.figures
+        if not (table.ruleset.autopilot and any(table.brief_of(row).duty for row in rows.values())):
+            return
+        table.read_again(rows)
+        play: AnyPlay = Play(table.scene, TypedDice())
+        table.ruleset.autopilot.look(play)
+        for figure_id in play.minded:
+            self.draft.rewrite(rows[figure_id], "mind", play[figure_id].mind)
+        self.details += play.details
+        table.read_again(play.minded)
+
+    def give_orders(self, row: Figure, brief: Brief) -> None:
+        """Give a figure new orders, from where it now stands. An ambusher hides, and a sleeper forgets its foes."""
+        was, mind = self.table.brief_of(row), msgspec.convert(row.mind, Mind)
+        self.draft.rewrite(row, "brief", brief)
+        if (was.duty, was.places, was.squad) != (brief.duty, brief.places, brief.squad):
+            forgets = brief.duty in ("", "sleep") and not row.character.controller_id
+            afresh = replace(NEW_MIND, left=mind.left) if forgets else replace(mind, post=None, leg=0)
+            self.draft.rewrite(row, "mind", afresh)
+        if brief.duty == "ambush" and not row.hidden:
+            self.hide(row)
 
     def side(self, side_id: object) -> Side:
         """Return a side that can be changed, or raise `NotFound`. The standing table's cannot be."""

@@ -26,6 +26,7 @@ from encounters.state.numbering import make_distinct, names_of, numbers_due
 from encounters.state.sight import Log, Sight, Standing
 from rules.board.state import Board
 from rules.engine.actions import Action, Due
+from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief, Mind
 from rules.engine.scene import AnyFigure, AnyScene, Scene, Side
 from rules.engine.secrecy import Onlookers, Part, Seat, cast_of
 
@@ -128,6 +129,11 @@ class Table:
             return row.hidden and not row.character.is_public
         return row.hidden and not (row.veiled and self.board.laid)
 
+    def brief_of(self, row: Figure) -> Brief:
+        """Return a figure's orders: those for this encounter, or else its character's standing orders."""
+        stored = row.brief if row.brief.get("duty") else row.character.standing_orders or row.brief
+        return msgspec.convert(stored, Brief) if stored and not self.between_fights else NO_BRIEF
+
     def side_of(self, row: Figure) -> str:
         """Return the id of a figure's side. At the standing table, public characters are on the first."""
         if not self.between_fights:
@@ -161,6 +167,8 @@ class Table:
             row.character,
             side=self.side_of(row),
             stance=row.stance,
+            brief=self.brief_of(row),
+            mind=msgspec.convert(row.mind, Mind) if row.mind else NEW_MIND,
             at=tuple(row.at) if row.at else None,
             natures=natures_among(self._artefacts, row.character),
         )

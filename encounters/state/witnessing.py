@@ -84,6 +84,8 @@ class Witness:
     def of_figure(self, figure_id: str) -> Audience:
         """Return who is told what a figure does: all who saw it at any time, unless it moved off or was hidden."""
         was, now = self.before.figures.get(figure_id), self.after.figures[figure_id]
+        if self.is_action and was and was.at and not now.at:  # it has left by the edge
+            return self.before.of_figure(figure_id)
         moved_off = was and was.at != now.at and (figure_id == self.actor or not self.is_action)
         return self.after.of_figure(figure_id) if moved_off else self._anyone_who_saw(figure_id)
 

@@ -21,6 +21,7 @@ from morval_site.exchange.tables import Column, columns, table_name
 from rules.board.geometry import Point
 from rules.board.state import Board, Feature
 from rules.dice.sources import Die, Face
+from rules.engine.briefs import Brief, Mind
 from rules.engine.explain import Ruling
 from rules.interface.calendar import Calendar
 from rules.registry import RULE_SETS
@@ -58,6 +59,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "entry.data": EntryData,
         "character.card": ruleset.stored.card,
         "character.status": ruleset.stored.status,
+        "character.standing_orders": Brief,
         "proposal.card_values": dict[str, Any],
         "proposal.card_before": dict[str, Any],
         "proposal.items": dict[ItemName, Difference],
@@ -78,6 +80,8 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "side.allies": list[Id],
         "side.state": ruleset.stored.side_state,
         "figure.stance": ruleset.stored.stance,
+        "figure.brief": Brief,
+        "figure.mind": Mind,
         "figure.at": Point,
         "unfinishedthrow.command": dict[str, Any],
         "unfinishedthrow.figures": list[Id],

@@ -80,6 +80,7 @@ class FigureAction(Action, frozen=True, kw_only=True):
     aimed_by: ClassVar[str] = "target"  # the question whose answers must be in reach, and are shared out among several
     # What the board shows going from the actor to its target: "blow", "missile" or "spell".
     shown_as: ClassVar[str] = ""
+    loud: ClassVar[bool] = False  # it is heard as far as an attack is
 
     actor: str
     off_board: bool = False  # the referee says that what is aimed at is in reach

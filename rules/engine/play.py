@@ -23,6 +23,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         overrules: Mapping[int, Verdict] | None = None,
     ) -> None:
         self.scene = replace(scene, figures=scene.figures.copy())
+        self.start = scene  # as it was before the action
         self.rules = scene.rules
         self.headline: Line | None = None
         self.details: list[Line | Throw] = []
@@ -30,6 +31,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self.rulings: list[Ruling] = []
         self.verdicts: list[Verdict] = []
         self.touched: dict[str, None] = {}  # ids of changed figures, in order
+        self.minded: dict[str, None] = {}  # and of those whose minds changed, which never shows
         self.trails: dict[str, tuple[Point, ...]] = {}  # of those that moved, from start to finish
         self._dice = dice
         self._overrules = overrules or {}
@@ -208,6 +210,12 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         stance: Any = self[figure_id].stance
         self._set(figure_id, stance=replace(stance, **values))
 
+    def set_mind(self, figure_id: str, **values: Any) -> None:
+        """Change fields of what a figure remembers."""
+        figure = self[figure_id]
+        self.scene.figures[figure_id] = replace(figure, mind=replace(figure.mind, **values))
+        self.minded[figure_id] = None
+
     def change_kit(self, figure_id: str, item: str, difference: int) -> None:
         """Add to the count of an item in a figure's kit, or take from it."""
         kit = self[figure_id].kit
@@ -223,6 +231,10 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         if start := self[figure_id].at:
             self.trails[figure_id] = (*self.trails.get(figure_id, (start,)), *via, at)
         self._set(figure_id, at=at)
+
+    def take_off(self, figure_id: str) -> None:
+        """Take a figure off the board, and out of everyone's sight."""
+        self._set(figure_id, at=None, hidden=True, out_of_sight=False)
 
     def set_board(self, board: Board) -> None:
         """Change what is on the board."""

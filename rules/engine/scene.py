@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rules.board.geometry import Point
 from rules.board.state import Board
+from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief, Mind
 from rules.refusal import Refusal
 
 CardT = TypeVar("CardT")
@@ -31,6 +32,13 @@ class Figure(Struct, Generic[CardT, StatusT, StanceT], frozen=True):
     natures: dict[str, str] = {}  # of the artefacts in its kit; empty where it may not use what it does not know
     at: Point | None = None  # its place on the board
     out_of_sight: bool = False  # it is hidden only by walls, darkness or paint, and not from its own foes
+    brief: Brief = NO_BRIEF  # its orders
+    mind: Mind = NEW_MIND
+
+    @property
+    def asleep(self) -> bool:
+        """Whether it was told to sleep, and nothing has woken it."""
+        return self.brief.duty == "sleep" and self.mind.awareness == "unaware"
 
     @property
     def concealed(self) -> bool:

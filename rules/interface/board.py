@@ -29,7 +29,9 @@ from rules.board.vectors import vectors
 from rules.engine.actions import Action
 from rules.engine.display import Sign
 from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.doors import WorkDoor
 from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
+from rules.interface.leaving import Leave
 from rules.interface.step import Step
 
 ARMS_LENGTH = 0.3  # between bases that still count as touching
@@ -70,6 +72,8 @@ class BoardRules:
 
     gaits: ClassVar[dict[str, str]] = {}  # ways of moving that can be chosen before a drag
     step: ClassVar[type[Step]] = Step  # the command that a move on the board is logged with
+    work_door: ClassVar[type[WorkDoor]] = WorkDoor
+    leave: ClassVar[type[Leave]] = Leave
     jumps: ClassVar[tuple[str, ...]] = ()  # the kinds of line that are crossed with a throw
     wall: ClassVar[str] = "wall"  # the kind of a plain wall, as a map file or the room tool draws it
     door: ClassVar[str] = "door"  # and of a plain door
@@ -262,6 +266,9 @@ class BoardRules:
         """Return whether a figure is within arm's length of a wall or door."""
         gap = board.gap_to(line, figure.at) if figure.at else None
         return gap is not None and round(gap - self.radius(figure), 1) <= ARMS_LENGTH
+
+
+WorkDoor.terrain = BoardRules()
 
 
 @cached_by_identity(32)

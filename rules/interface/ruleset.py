@@ -17,6 +17,7 @@ from rules.engine.gate import Gate
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface import defaults
+from rules.interface.autopilot import Autopilot
 from rules.interface.board import BoardRules
 from rules.interface.calendar import THIRTEEN_MOONS, Calendar, Downtime
 from rules.interface.cards import Advice, FieldNote, Followed, Guide, ReadCard, ReadyMade, Reports
@@ -165,6 +166,7 @@ class RuleSet:
     board: BoardRules = field(default_factory=BoardRules)
     trade: Trade = field(default_factory=Trade)
     tactics: Tactics = defaults.NO_TACTICS
+    autopilot: Autopilot | None = None  # without one, figures take no orders
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Downtime | None = None
 

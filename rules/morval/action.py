@@ -7,7 +7,9 @@ from rules.engine import actions
 from rules.engine.gate import Gate
 from rules.morval.figure.engagement import disengage_the_fallen
 from rules.morval.figure.gate import GATE
+from rules.morval.senses import SENSES
 from rules.morval.terms import Play
+from rules.tactics.noticing import notice
 
 _steps_after_acting: list[Callable[[Play], None]] = []
 
@@ -30,6 +32,7 @@ class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
         disengage_the_fallen(play)
         for step in _steps_after_acting:
             step(play)
+        notice(SENSES, play, self)
 
 
 class TableAction(actions.TableAction, frozen=True, kw_only=True):
@@ -37,3 +40,4 @@ class TableAction(actions.TableAction, frozen=True, kw_only=True):
 
     def follow_up(self, play: Play) -> None:
         disengage_the_fallen(play)
+        notice(SENSES, play, self)

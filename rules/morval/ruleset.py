@@ -39,9 +39,11 @@ from rules.morval.state.card import Card
 from rules.morval.state.nerve import SideState
 from rules.morval.state.status import Ground, Stance, Status
 from rules.morval.tactics.deeds import deeds
+from rules.morval.tactics.fighting import FIGHTING
 from rules.morval.tactics.tactics import TACTICS
 from rules.morval.terms import Figure, Scene, numbered_die
 from rules.morval.unnoticed import mark_secret_effects, mark_unexplained_spells
+from rules.tactics.playing import Pilot
 
 ACTIONS = {action.key: action for chapter in (*CHAPTERS, TIME) for action in chapter.actions}
 after_every_figure_action(take_time_for_work)
@@ -133,6 +135,7 @@ MORVAL = RuleSet(
     ),
     trade=TRADE,
     tactics=TACTICS,
+    autopilot=Pilot(FIGHTING),
     clock=Downtime(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),
     board=MorvalBoard(),
 )

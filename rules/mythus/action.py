@@ -7,16 +7,19 @@ from rules.engine.gate import Gate
 from rules.engine.needs import Needs
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.training import interrupt_training
+from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Play, Scene
 from rules.mythus.turn.aftermath import update_stances
+from rules.tactics.noticing import notice
 
 DECIDING = Needs(("plan",))  # for a choice that takes no time, which a figure can make while held or stunned
 STUDYING = Needs(("work",))
 
 
-def _follow_up(play: Play) -> None:
+def _follow_up(play: Play, command: actions.Action) -> None:
     update_stances(play)
     interrupt_training(play)
+    notice(SENSES, play, command)
 
 
 class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
@@ -25,14 +28,14 @@ class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
     gate: ClassVar[Gate] = GATE
 
     def follow_up(self, play: Play) -> None:
-        _follow_up(play)
+        _follow_up(play, self)
 
 
 class TableAction(actions.TableAction, frozen=True, kw_only=True):
     """An action of the whole table. Holds, plans and training are updated after it."""
 
     def follow_up(self, play: Play) -> None:
-        _follow_up(play)
+        _follow_up(play, self)
 
 
 def why_not_at_leisure(scene: Scene) -> str:

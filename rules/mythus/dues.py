@@ -14,6 +14,7 @@ from rules.mythus.martial.designs import Judge
 from rules.mythus.martial.own_techniques import write_design
 from rules.mythus.martial.training import CompleteTraining
 from rules.mythus.referee.set_status import SetStatus
+from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.timeline import foes
 
@@ -32,6 +33,7 @@ def dues(scene: Scene) -> list[Due]:
         text, about = f"Joss for {count(len(unrolled), 'figure')}", tuple(figure.id for figure in unrolled)
         found.append(Due("joss", text, about, (Choice("Throw", RollJoss()),), order=5))
     found += [due for figure in scene.figures.values() for due in _personal_dues(scene, figure)]
+    found += SENSES.dues(scene)
     return sorted(found, key=lambda due: due.order)
 
 

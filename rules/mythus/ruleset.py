@@ -37,10 +37,13 @@ from rules.mythus.referee.rewards import Reward
 from rules.mythus.referee.set_status import Harm, SetStatus
 from rules.mythus.reference.articles import articles
 from rules.mythus.rulebook import rulebook
+from rules.mythus.senses import Notice
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene, Stance, Status
 from rules.mythus.tactics.fight import TACTICS
+from rules.mythus.tactics.fighting import FIGHTING
 from rules.mythus.turn.aftermath import mend, withdrawn
+from rules.tactics.playing import Pilot
 
 ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
@@ -48,7 +51,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(Kata, Train, CompleteTraining, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),
-    *(SetStatus, Harm, Reward, Judge, RollJoss),
+    *(SetStatus, Harm, Reward, Judge, RollJoss, Notice),
 )
 
 
@@ -129,5 +132,6 @@ MYTHUS = RuleSet(
     trade=TRADE,
     board=BOARD,
     tactics=TACTICS,
+    autopilot=Pilot(FIGHTING),
     clock=Downtime(lambda days, hours: PassTime(days=days, hours=hours)),
 )

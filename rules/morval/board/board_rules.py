@@ -14,7 +14,7 @@ from rules.engine.actions import Action
 from rules.engine.display import Sign
 from rules.interface.board import Cloud, Way
 from rules.morval.board.budgets import budget_at, ground_costs
-from rules.morval.board.going import Go
+from rules.morval.board.going import Door, Go, LeaveField
 from rules.morval.figure.condition import conditions
 from rules.morval.figure.gate import GATE
 from rules.morval.hazards.jumps import FAILED_JUMP_MARK
@@ -37,6 +37,8 @@ class MorvalBoard(Terrain):
 
     gaits: ClassVar[dict[str, str]] = {gait: label for gait, (label, _) in GAITS.items()}
     step = Go
+    work_door = Door
+    leave = LeaveField
 
     def ways(self, scene: Scene, figure: Figure, to: Point, gait: str, via: Path = ()) -> Sequence[Way]:
         return [_way(scene, figure, Go(actor=figure.id, to=to, via=via, gait=each)) for each in _gaits(figure, gait)]

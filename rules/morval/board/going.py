@@ -13,6 +13,8 @@ from rules.engine.gate import Gate
 from rules.engine.needs import Needs
 from rules.engine.resolve import check
 from rules.interface.board import BoardRules
+from rules.interface.doors import WorkDoor
+from rules.interface.leaving import Leave
 from rules.interface.walk import Halt, Walk
 from rules.morval.board.passing import approaches_a_foe, note_what_is_passed, terrors_met
 from rules.morval.figure.condition import conditions
@@ -23,8 +25,11 @@ from rules.morval.measuring.terrain import TERRAIN, ground_covered
 from rules.morval.movement.actions import GAITS, MOVING, gait_taken, take_gait, travel, why_not_gait
 from rules.morval.movement.allowance import Allowance, Gait, inches_thrown, is_fleeing, moving_spells
 from rules.morval.movement.pace import allowance_over, bring_along, length_of, steed_of
+from rules.morval.senses import SENSES
+from rules.morval.state.nerve import Morale
 from rules.morval.terms import Figure, Play, Scene
 from rules.refusal import Refusal
+from rules.tactics.noticing import notice
 
 ADVANCING = Needs(("advance",))
 STRAIGHT = 0.1  # inches by which two legs may bend and still be one line
@@ -109,6 +114,9 @@ class Go(Walk, frozen=True, kw_only=True):
             take_gait(play, mover.id, self.gait)  # which is the care that it takes at a trap
             note_what_is_passed(play, mover.id, path)
 
+    def follow_up(self, play: Play) -> None:
+        notice(SENSES, play, self)
+
     def walk(self, play: Play) -> None:
         """Move the figure and its steed."""
         scene, actor, path = play.scene, play[self.actor], self.path(play.scene)
@@ -128,6 +136,29 @@ class Go(Walk, frozen=True, kw_only=True):
         bring_along(play, steed, path)
         cards = [actor.id, steed.id] if steed else [actor.id]
         play.say("{who} has gone {gone}″ of {inches}", who=actor, gone=f"{length:g}", inches=allowed, gives_away=cards)
+
+
+class Door(WorkDoor, frozen=True, kw_only=True):
+    """Open or shut a door."""
+
+    gate: ClassVar[Gate] = GATE
+    terrain: ClassVar[BoardRules] = TERRAIN
+
+    def follow_up(self, play: Play) -> None:
+        notice(SENSES, play, self)
+
+
+class LeaveField(Leave, frozen=True, kw_only=True):
+    """Go off the board's edge."""
+
+    gate: ClassVar[Gate] = GATE
+
+    def resolve(self, play: Play) -> None:
+        if steed := steed_of(play.scene, play[self.actor]):
+            play.take_off(steed.id)
+            play.set_mind(steed.id, left=True)
+        super().resolve(play)
+        play.set_stance(self.actor, morale=Morale("fled"))
 
 
 def _straight_run(figure: Figure, path: Path) -> Segment | None:

@@ -19,6 +19,7 @@ from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.nerve.monsters import has_yet_to_face, sources_of_terror
 from rules.morval.state.status import OwedThrow
 from rules.morval.terms import Figure, Play, Scene
+from rules.tactics.senses import knows_the_place
 
 STEP = 0.1  # inches between the places on a path that are looked at, as a ruler is read
 SLACK = 0.05  # what a ruler cannot tell
@@ -149,6 +150,6 @@ def _note_traps(play: Play, figure: Figure, path: Path) -> None:
     scene, limit = play.scene, play.rules.number("board", "traps")
     assert scene.board
     for trap in scene.board.of_kind("trap"):
-        is_new = trap.hidden and not has_met_trap(figure, trap.id)
+        is_new = trap.hidden and not has_met_trap(figure, trap.id) and not knows_the_place(scene, figure)
         if is_new and not is_helpless(figure, play.rules) and comes_within(scene, path, trap.points[0], limit):
             owe_throw(play, figure.id, OwedThrow("trap", trap.id, circumstances_at_trap(scene, figure, trap.id)))

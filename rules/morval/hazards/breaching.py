@@ -67,6 +67,7 @@ class Breach(WorkOnObstacle, frozen=True, kw_only=True):
 
     key: ClassVar[str] = "breach"
     label: ClassVar[str] = "Breach a door or wall"
+    loud: ClassVar[bool] = True
     requires: ClassVar[Needs] = Needs(("work",), action="tried to breach", strenuous=True, out_of_melee=True)
 
     tool: str

@@ -2,5 +2,6 @@
 
 from rules.morval.chapter import Chapter
 from rules.morval.movement.actions import Move, Rest, Toil
+from rules.morval.senses import SENSES, Notice
 
-MOVEMENT = Chapter(actions=(Move, Rest, Toil))
+MOVEMENT = Chapter(actions=(Move, Rest, Toil, Notice), dues=(SENSES.dues,))

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from rules.engine.briefs import Temper
+
 Rank = Literal["", "nidderling", "follower", "independent", "officer", "leader"]
 Armour = Literal["none", "light", "medium", "heavy", "plate"]
 Nature = Literal["man", "woman", "beast", "steed", "undead"]
@@ -52,6 +54,7 @@ class Card(Struct, frozen=True, kw_only=True, cache_hash=True):
     long_gown: bool = False
     rank: Rank = "follower"
     align: str = ""
+    temper: Temper = ""  # how it fights when it plays itself. If blank, the rest of the card decides
 
     move: int = 6  # inches
     tired: int = 6  # the fatigue points at which it tires
@@ -116,6 +119,17 @@ class Card(Struct, frozen=True, kw_only=True, cache_hash=True):
     def with_weapons(self, first: CardWeapon, *others: CardWeapon) -> "Card":
         """Return the card with these as its Me lines."""
         return replace(self, **asdict(first), other_weapons=others)
+
+    @property
+    def usual_temper(self) -> Temper:
+        """The temper that is written, or else the one that the rest of the card suggests."""
+        if self.temper:
+            return self.temper
+        if self.nature in ("beast", "steed"):
+            return "beast"
+        if self.nature == "undead" or self.neuserk or self.terror:
+            return "reckless"
+        return "cautious" if self.rank == "nidderling" or self.spells else "steady"
 
     @property
     def has_shield(self) -> bool:

@@ -9,11 +9,15 @@ from rules.board.reach import Budget
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
 from rules.interface.board import BoardRules, Way
+from rules.interface.doors import WorkDoor
+from rules.interface.leaving import Leave
 from rules.interface.walk import Walk
 from rules.mythus.figure.condition import conditions, pace
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import Terrain
+from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Figure, Play, Scene
+from rules.tactics.noticing import notice
 
 
 class Stride(Walk, frozen=True, kw_only=True):
@@ -42,9 +46,30 @@ class Stride(Walk, frozen=True, kw_only=True):
         play.set_stance(self.actor, moved=self.length(play.scene))
         self.arrive(play, "moves")
 
+    def follow_up(self, play: Play) -> None:
+        notice(SENSES, play, self)
+
+
+class Door(WorkDoor, frozen=True, kw_only=True):
+    """Open or shut a door."""
+
+    gate: ClassVar[Gate] = GATE
+    terrain: ClassVar[BoardRules] = Terrain()
+
+    def follow_up(self, play: Play) -> None:
+        notice(SENSES, play, self)
+
+
+class LeaveField(Leave, frozen=True, kw_only=True):
+    """Go off the board's edge."""
+
+    gate: ClassVar[Gate] = GATE
+
 
 class MythusBoard(Terrain):
     step = Stride
+    work_door = Door
+    leave = LeaveField
 
     def is_present(self, scene: Scene, figure: Figure) -> bool:
         return "dead" not in conditions(figure)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from rules.engine.briefs import Temper
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.tables import Piece, Technique
 
@@ -18,6 +19,8 @@ CATEGORIES = {
 TRAITS = {"M": "Mental", "P": "Physical", "S": "Spiritual"}
 ASPECTS = {"Cap": "Capacity", "Pow": "Power", "Spd": "Speed"}
 ATTRIBUTES = tuple(category + aspect for category in CATEGORIES for aspect in ASPECTS)
+BEAST_WITS = 24  # a Mental trait below this is an animal's
+FRAIL = 54  # and a Physical trait below this is a weakling's
 MAX_ATTRIBUTE = 99
 MAX_STEEP = 200
 MAX_ROWS = 40  # of K/S areas, of one area's sub-areas, or of weapons
@@ -85,6 +88,7 @@ class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds w
     move: int | None = None
     perception: int = 0
     dark_sight: int = 0  # the yards that it sees with no light
+    temper: Temper = ""  # how it fights when it plays itself. If blank, the rest of the card decides
     skills: tuple[Skill, ...] = ()
     related_areas: int = 0
     techniques: tuple[str, ...] = ()
@@ -122,6 +126,15 @@ class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds w
     def rl(self, rules: Rulebook) -> int:
         """Return the Recovery Level, which is taken off each stun roll."""
         return self["P"] * rules.number("states", "recovery") // 100
+
+    @property
+    def usual_temper(self) -> Temper:
+        """The temper that is written. Otherwise a beast's wits make a beast, and the frail are cautious."""
+        if self.temper:
+            return self.temper
+        if self["M"] < BEAST_WITS:
+            return "beast"
+        return "cautious" if self["P"] < FRAIL else "steady"
 
     @property
     def yards(self) -> int:

@@ -1,0 +1,108 @@
+"""What a figure does while it has no foe to deal with: follow a lead, search, patrol, escort, or return to its post."""
+
+from collections.abc import Sequence
+from math import cos, dist, sin, tau
+
+from rules.board.geometry import Point, rounded
+from rules.board.paths import path_length, split
+from rules.engine.briefs import Duty
+from rules.engine.scene import AnyFigure
+from rules.interface.autopilot import Decision
+from rules.tactics import squads
+from rules.tactics.posts import ARRIVED, legs_to_come, post_of, waypoints
+from rules.tactics.travelling import LEAST_MOVE, give_up, go_along, go_to, hold
+from rules.tactics.view import View
+
+AT_HAND = 2.0  # inches from its ward at which an escort stops
+SEARCH_RADII = (4.0, 2.0)  # inches round its lead
+SEARCH_TURNS = 8
+
+
+def without_a_foe(view: View, figure: AnyFigure, duty: Duty, *, is_watched: bool) -> Decision:
+    """Return the step of a figure that knows of no foe or, if it `is_watched`, of none that it may go for."""
+    if duty in ("follow", "protect"):
+        return squads.keep_formation(view, figure) or _escort(view, figure)
+    if decision := squads.keep_formation(view, figure):
+        return decision
+    if not is_watched and (decision := _follow_lead(view, figure, duty)):
+        return decision
+    if duty == "guard":
+        return _stay_at(view, figure, guarded_place(figure), "stands guard")
+    if places := waypoints(view.fighting.board, view.scene, figure):
+        return _go_on(view, figure, places)
+    if duty == "advance":
+        return hold(figure, "it knows of no foe" if figure.brief.duty else "it has no orders, and knows of no foe")
+    if figure.brief.duty == "patrol":
+        return give_up(figure, "it was given no path to patrol")
+    return _stay_at(view, figure, post_of(figure), "keeps watch")
+
+
+def guarded_place(figure: AnyFigure) -> Point:
+    return figure.brief.places[0] if figure.brief.places else post_of(figure)
+
+
+def ward_of(view: View, figure: AnyFigure) -> AnyFigure | None:
+    """Return the one whom a figure is to follow or protect, if it knows where that one is."""
+    ward = view.scene.figures.get(figure.brief.whom)
+    return ward if ward and ward.at and ward.id != figure.id else None
+
+
+def go_to_place(view: View, figure: AnyFigure, place: Point, reason: str) -> Decision:
+    decision = go_to(view, figure, place, reason, most=squads.common_pace(view, figure))
+    return decision or give_up(figure, "it knows no way to its place")
+
+
+def _stay_at(view: View, figure: AnyFigure, place: Point, reason: str) -> Decision:
+    ways = view.ways(figure)
+    gap = dist(ways.start, place)
+    if gap < LEAST_MOVE or (gap <= ARRIVED and not ways.has_room(place)):
+        return Decision(figure.id, reason)
+    return go_to_place(view, figure, place, "returns to its post" if figure.mind.post else "goes to its post")
+
+
+def _escort(view: View, figure: AnyFigure) -> Decision:
+    ward, ways = ward_of(view, figure), view.ways(figure)
+    if not (ward and ward.at):
+        return give_up(figure, f"it does not know where to find the one that it is to {figure.brief.duty}")
+    path = ways.to(ward.at)
+    if path is None:
+        return give_up(figure, f"it knows no way to {ward.name}")
+    is_parted = ways.until_door(path)[1] is not None
+    if (length := path_length(path)) <= AT_HAND + LEAST_MOVE and not is_parted:
+        return Decision(figure.id, f"stays by {ward.name}")
+    short_of_it = path if is_parted else split(path, length - AT_HAND + 0.5)[0]
+    return go_along(view, figure, short_of_it, f"follows {ward.name}", most=squads.common_pace(view, figure))
+
+
+def _follow_lead(view: View, figure: AnyFigure, duty: Duty) -> Decision | None:
+    """Go to where a foe was last seen or heard, and there search about. A guard goes only so far."""
+    mind, ways = figure.mind, view.ways(figure)
+    if mind.lead is None:
+        return None
+    if duty == "guard" and dist(mind.lead, guarded_place(figure)) > view.fighting.senses.number(view.rules, "guard"):
+        return None
+    if not mind.searching and dist(mind.lead, ways.start) > LEAST_MOVE:
+        reason = "goes to where it last saw a foe" if mind.awareness == "hunting" else "goes to see what the noise was"
+        return go_to(view, figure, mind.lead, reason, most=squads.common_pace(view, figure))
+    (x, y), first = mind.lead, view.scene.move * 3
+    for radius in SEARCH_RADII:
+        for turn in (tau * (first + each) / SEARCH_TURNS for each in range(SEARCH_TURNS)):
+            place = rounded((x + radius * cos(turn), y + radius * sin(turn)))
+            if ways.is_clear(mind.lead, place):
+                if dist(place, ways.start) <= ARRIVED:
+                    return Decision(figure.id, "searches")
+                return go_to(view, figure, place, "searches")
+    return Decision(figure.id, "searches")
+
+
+def _go_on(view: View, figure: AnyFigure, places: Sequence[Point]) -> Decision:
+    """Go to the next waypoint that can be reached."""
+    ways, brief = view.ways(figure), figure.brief
+    reason = "patrols" if brief.duty == "patrol" else "advances" if brief.places else "looks for a foe"
+    ahead = [places[each] for each in legs_to_come(figure, len(places)) if dist(places[each], ways.start) > ARRIVED]
+    for place in ahead:
+        if decision := go_to(view, figure, place, reason, most=squads.common_pace(view, figure)):
+            return decision
+    if ahead:
+        return give_up(figure, "it knows no way on")
+    return hold(figure, "it has gone as far as it was told to, and knows of no foe")
