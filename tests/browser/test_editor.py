@@ -45,6 +45,8 @@ def test_a_room_with_a_door_and_a_light_is_drawn_undone_and_seen_from_within(sam
     board.draw("Light", (4, 10))
     with board.redrawn():
         page.get_by_role("switch", name="Dark").click()
+    # The side's view is painted without a worker, as in Safari 16.
+    page.context.add_init_script("delete window.OffscreenCanvas")
     with page.expect_popup() as opened:
         page.locator(".see-as").get_by_role("link", name="The Company").click()
     theirs = Board(opened.value)

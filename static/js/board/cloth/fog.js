@@ -31,13 +31,14 @@ function uncover(frame) {
   pen.globalCompositeOperation = "destination-out";
   if (sight.explored?.image) paintExplored(frame, sight.explored);
   if (!sight.explored || ground.referee) fill(pen, pathOf(sight.view, true), "#000");
-  if (!ground.referee && !picture) {
+  if (!ground.referee) {
+    const known = linesIn(frame).filter((each) => each.in_wall || !picture);
     // Sight ends at the middle of a wall, and the whole of its thickness should show.
     for (const [isThick, width] of [
-      [false, 0.36],
+      [false, picture ? 0.24 : 0.36],
       [true, 0.56],
     ]) {
-      const lines = linesIn(frame).filter((each) => THICK.includes(each.look) === isThick);
+      const lines = known.filter((each) => THICK.includes(each.look) === isThick);
       for (const path of pathsOf(lines)) stroke(pen, path, "#000", width, { cap: "square", join: "bevel" });
     }
   }

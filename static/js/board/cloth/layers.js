@@ -79,6 +79,7 @@ function update() {
   const { dark = false, sight = false, referee = false } = scenery.part("ground") ?? {};
   stage.classList.toggle("night", dark);
   stage.classList.toggle("fogged", sight && !referee);
+  stage.classList.toggle("pictured", !scenery.has("picture", "null"));
   tell(colouredFor === stage.className ? { texts } : { texts, colours: coloursOf(stage) });
   colouredFor = stage.className;
   stage.dispatchEvent(new Event("scenery"));

@@ -90,7 +90,7 @@ export function paintLight(frame) {
   pen.clip(boardPath(ground));
   if (ground.referee) {
     fillBox(pen, box, DAY);
-    fill(pen, dark, REFEREES_NIGHT);
+    fill(pen, dark, REFEREES_NIGHT, frame.picture ? 0.75 : 1); // most pictures are dark enough already
     paintPools(frame);
     return;
   }
