@@ -7,6 +7,7 @@ from django.apps import AppConfig
 
 from rules.board.state import Board
 from rules.engine.briefs import Brief, Mind
+from rules.engine.progress import Progress
 
 
 class EncountersConfig(AppConfig):
@@ -26,7 +27,7 @@ class EncountersConfig(AppConfig):
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook
         from campaigns.log.undoing import register_dependents
-        from encounters.models import Adventure, Encounter, Figure, Place, Side
+        from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
         from encounters.state import drawings
@@ -34,8 +35,10 @@ class EncountersConfig(AppConfig):
 
         for module in self.entry_writers:
             import_module(module)
+        progress = {"progress": lambda ruleset: Progress}
         register_store(
-            "encounter", RowStore(Encounter, ground=attrgetter("stored.ground"), board=lambda ruleset: Board)
+            "encounter",
+            RowStore(Encounter, ground=attrgetter("stored.ground"), board=lambda ruleset: Board, **progress),
         )
         register_store(drawings.STORE, DrawingStore())
         register_store("side", RowStore(Side, state=attrgetter("stored.side_state")))
@@ -45,7 +48,9 @@ class EncountersConfig(AppConfig):
                 Figure, stance=attrgetter("stored.stance"), brief=lambda ruleset: Brief, mind=lambda ruleset: Mind
             ),
         )
-        register_store("adventure", RowStore(Adventure))
+        register_store("adventure", RowStore(Adventure, **progress))
+        register_store("preparedtable", RowStore(PreparedTable))
+        register_store("preparedtrigger", RowStore(PreparedTrigger))
         register_store("place", RowStore(Place))
         register_hook(charge_for_dealing)
         register_dependents(dependents)

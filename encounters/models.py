@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+import msgspec
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -10,6 +11,8 @@ from campaigns.models import Campaign, Member, Picture
 from characters.models import Character
 from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
 from rules.adventure.sites import Site
+from rules.adventure.tables import ThrowTable
+from rules.adventure.triggers import Trigger
 
 
 class State(models.TextChoices):
@@ -60,6 +63,8 @@ class Encounter(models.Model):
     drawing_edits = models.JSONField(null=True)  # the latest versions of those rows: see `state/drawing_store.py`
     map = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     looks = models.BigIntegerField(default=0)  # names the entries that have explored: see `state/exploring.py`
+    progress = models.JSONField(default=dict)  # what its triggers have done: see `state/progress.py`
+    triggers_fire = models.BooleanField(default=False)  # by themselves, without waiting in the Due strip
     numbers = models.JSONField(default=dict)  # the last number, and letter, given in each series of extras
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -112,6 +117,46 @@ class Place(models.Model):
         """The place as the rules know it."""
         pin = (self.pin[0], self.pin[1]) if self.pin else None
         return Site(str(self), pin, tuple((x, y) for x, y in self.outline))
+
+
+class PreparedTable(models.Model):
+    """A throw table. One with no encounter is the whole campaign's, and one with a place is thrown from there."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="throw_tables")
+    encounter = models.ForeignKey(Encounter, models.CASCADE, null=True, related_name="throw_tables")
+    place = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="throw_tables")  # of that encounter
+    definition = models.JSONField()
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.read().name
+
+    def read(self) -> ThrowTable:
+        return msgspec.convert(self.definition, ThrowTable)
+
+
+class PreparedTrigger(models.Model):
+    """A trigger as it was written. Whether it has been set off is in its encounter's `progress`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="triggers")
+    definition = models.JSONField()
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.read().name or "A trigger"
+
+    def read(self) -> Trigger:
+        return msgspec.convert(self.definition, Trigger)
 
 
 class Drawing(models.Model):

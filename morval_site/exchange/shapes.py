@@ -18,11 +18,14 @@ from encounters.state.alerts import Alert
 from encounters.state.exploring import Look
 from morval_site.exchange.ids import Id
 from morval_site.exchange.tables import Column, columns, table_name
+from rules.adventure.tables import ThrowTable
+from rules.adventure.triggers import Trigger
 from rules.board.geometry import Point
 from rules.board.state import Board, Feature
 from rules.dice.sources import Die, Face
 from rules.engine.briefs import Brief, Mind
 from rules.engine.explain import Ruling
+from rules.engine.progress import Progress
 from rules.interface.calendar import Calendar
 from rules.registry import RULE_SETS
 
@@ -70,7 +73,10 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "encounter.ground": ruleset.stored.ground,
         "encounter.numbers": dict[str, Count],
         "encounter.board": Board,
-        "adventure.progress": dict[str, Any],
+        "encounter.progress": Progress,
+        "adventure.progress": Progress,
+        "preparedtable.definition": ThrowTable,
+        "preparedtrigger.definition": Trigger,
         "place.ties": dict[str, Id],
         "place.pin": Point,
         "place.outline": Annotated[list[Point], Meta(max_length=MAX_POINTS)],

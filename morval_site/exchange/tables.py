@@ -9,7 +9,18 @@ from django.db.models import AutoField, Field, Model, Q, QuerySet
 from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
-from encounters.models import Adventure, Drawing, DrawingBatch, Encounter, Figure, Place, Side, UnfinishedThrow
+from encounters.models import (
+    Adventure,
+    Drawing,
+    DrawingBatch,
+    Encounter,
+    Figure,
+    Place,
+    PreparedTable,
+    PreparedTrigger,
+    Side,
+    UnfinishedThrow,
+)
 
 Row = dict[str, Any]
 Column: TypeAlias = "Field[Any, Any]"
@@ -34,6 +45,8 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Adventure: ("campaign",),
     Encounter: ("campaign",),
     Place: ("encounter__campaign",),
+    PreparedTable: ("campaign",),
+    PreparedTrigger: ("encounter__campaign",),
     Drawing: ("encounter__campaign",),
     DrawingBatch: ("encounter__campaign",),
     Side: ("encounter__campaign",),
