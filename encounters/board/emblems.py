@@ -83,7 +83,7 @@ def _possible_tags(name: str) -> list[str]:
     first, last = words[0], words[-1]
     if len(words) == 1:
         return [first[:length].capitalize() for length in (2, 3, 4)]
-    if last.isdigit():
+    if last.isdigit() or len(last) == 1:  # a hidden figure has a letter for its number
         initials = "".join(word[0].upper() for word in words[:-1])[:3]
         return [start + last[-3:] for start in ("", first[0].upper(), initials, first[:2], first[:3])]
     return [first[:length].capitalize() + last[:end].capitalize() for length, end in ((1, 1), (2, 1), (1, 2), (2, 2))]

@@ -195,6 +195,7 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
     Board(player.page).token("Bandit 2").click()
     expect(button(player.page, "Throw")).to_be_visible()
     audit(player.page, "with a deed proposed")
+    button(player.page, "Cancel").click()
     player.choose("Shoot")
     button(player.page, "Figures").click()
     audit(player.page, "unfolded beside a board")

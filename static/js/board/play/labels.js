@@ -94,7 +94,7 @@ function putOdds(sheet, targets) {
 function putAtEdge(sheet, targets, view) {
   for (const { token, x, y, its } of targets.slice(0, AT_EDGE)) {
     const arrow = (x < view.left && "←") || (x > view.right && "→") || (y < view.top ? "↑" : "↓");
-    const text = `${token.dataset.name} ${its.chance} ${arrow}`;
+    const text = `${token.dataset.name} · ${its.chance} ${arrow}`;
     const half = ((widthOf(text) + 10) * AT_HAND) / 2 + 4;
     const across = Math.min(Math.max(x, view.left + half), view.right - half);
     const first = Math.min(Math.max(y, view.top + 80), view.bottom - 40);
