@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from rules.board.geometry import Point
 from rules.board.shapes import Area, polygons_of
 
-Rings = list[list[list[float]]]  # outlines, each a list of [x, y]
+Rings = list[list[Point]]  # outlines, which may be holes in one another
 
 
 def svg_number(value: float) -> str:

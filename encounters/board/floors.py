@@ -35,15 +35,16 @@ def _enclosed(barriers: Barriers, built: frozenset[str], doorways: tuple[Point, 
         return Cells()
     archways = _archways(ends)
     # Walls drawn over one another must count once, and an archway may cross a wall.
-    network = shapely.node(shapely.multilinestrings(shapely.linestrings(np.concatenate([ends, archways]))))
-    spaces = shapely.get_parts(shapely.polygonize([network]))
+    lines = np.asarray(shapely.linestrings(np.concatenate([ends, archways])))
+    network = np.atleast_1d(np.asarray(shapely.node(shapely.multilinestrings(lines))))
+    spaces = shapely.get_parts(shapely.polygonize(network))
     if not len(spaces):
         return Cells()
     ways_in = shapely.points(np.concatenate([np.reshape(doorways, (-1, 2)), archways.mean(axis=1)]))
     tree = shapely.STRtree(spaces)
     entered = tree.query(ways_in, "dwithin", DOORWAY_DEPTH)[1]
     outermost = tree.query(shapely.coverage_union_all(spaces).boundary, "intersects")
-    return Cells.of(shapely.multipolygons(spaces[np.union1d(entered, outermost)]))
+    return Cells.of(shapely.MultiPolygon(list(spaces[np.union1d(entered, outermost)])))
 
 
 def _archways(ends: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -76,8 +76,10 @@ def scenery_for(viewer: Member, table: Table) -> Scenery:
     """Return the drawings that the viewer knows of. They are written out again only when one of them changes."""
     kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
     if known := table.shown_sight.knowledge_of(reader_of(viewer)):
-        key = known.key, _token_of(kinds)
-        return _sceneries(key, lambda: _scenery(known.board, kinds, known.broken, known.areas, is_referee=False))
+        return _sceneries(
+            (known.key, _token_of(kinds)),
+            lambda: _scenery(known.board, kinds, known.broken, known.areas, is_referee=False),
+        )
     board, broken = table.shown_sight.board, table.shown_sight.lookout.broken
     key = _token_of(board), _token_of(kinds), broken
     return _sceneries(key, lambda: _scenery(board, kinds, broken, {}, is_referee=True))

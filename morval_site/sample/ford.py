@@ -61,8 +61,8 @@ def build_ford(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
         knight = _add_company(member, party, player_id)
         write_journal(member)
         open_market(member)
-        _prepare_barrow(member, party, knight)
         _prepare_gaol(member, party, knight)
+        _prepare_barrow(member, party, knight)
         _start_ford(member, party, knight)
         leave_a_little_news(campaign)
     return campaign

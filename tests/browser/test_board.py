@@ -90,8 +90,10 @@ def test_an_ambush_from_the_map_to_the_tigers_terror(sample):
     heard = [each.text() for each in responses if "text/html" in each.headers.get("content-type", "")] + events
     assert any("Wide Will moves" in each for each in events)
     assert not any(re.search(f"Tiger|Zzreeds|{tiger}|{reeds.pk}|spot trap", each) for each in heard)
-    [picture] = {each.body() for each in responses if "/board/map/" in each.url}
-    assert Image.open(BytesIO(picture)).getchannel("R").getextrema()[1] < 150
+    # Chromium keeps no copy of what a worker has fetched, so the tiles are asked for again.
+    tiles = [theirs.request.get(each.url) for each in list(responses) if "/board/map/" in each.url]
+    reds = [Image.open(BytesIO(each.body())).getchannel("R").getextrema()[1] for each in tiles if each.ok]
+    assert 0 < max(reds) < 150
 
     board.drag(board.place_of("Tiger"), (12.5, will[1]))
     button(board.offer, "Put it there anyway").click()

@@ -50,7 +50,7 @@ def test_a_room_with_a_door_and_a_light_is_drawn_undone_and_seen_from_within(sam
     with page.expect_popup() as opened:
         page.locator(".see-as").get_by_role("link", name="The Company").click()
     theirs = Board(opened.value)
-    expect(opened.value.locator("#layers .fog")).to_be_visible()
+    expect(opened.value.locator("canvas.fog")).to_be_visible()
     (red, _, blue), unseen = theirs.colours_at((5.5, 10), (15, 9))
     assert red > 150
     assert red > blue + 40
