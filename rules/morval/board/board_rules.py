@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rules.board.geometry import Point, Polygon, circle
 from rules.board.paths import Path
@@ -87,14 +87,16 @@ class MorvalBoard(Terrain):
         return outline(spell, scene[command.actor].at or aim, aim, spell.across or 1)
 
 
-def _gaits(figure: Figure, gait: str) -> list[Gait]:
-    """Return the gaits to offer for a drag: the one asked for, and a run.
+def gait_for(figure: Figure, gait: str) -> Gait:
+    """Return the gait that is meant. Asking for a walk, which is the default, goes on as the move began."""
+    if gait != "walk" and gait in GAITS:
+        return cast(Gait, gait)
+    return "run" if is_fleeing(figure) else gait_taken(figure) or "walk"
 
-    Asking for a walk, which is the default, goes on at whatever gait the move began in.
-    """
-    asked: Gait = next((each for each in GAITS if each == gait), "walk")
-    if asked == "walk":
-        asked = "run" if is_fleeing(figure) else gait_taken(figure) or "walk"
+
+def _gaits(figure: Figure, gait: str) -> list[Gait]:
+    """Return the gaits to offer for a drag: the one asked for, and a run."""
+    asked = gait_for(figure, gait)
     return [asked, "run"] if asked != "run" else [asked]
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from rules.board.geometry import circle, rounded
+from rules.board.geometry import rounded
 from rules.engine.actions import Choice, Due
 from rules.morval.board.passing import circumstances_at_trap, comes_within, has_met_trap
 from rules.morval.chapter import Chapter, DueOrder
@@ -16,7 +16,7 @@ from rules.morval.hazards.jumps import GAVE_UP, HighJump, Jump, WideJump, eviden
 from rules.morval.hazards.traps import SpotTrap, personal_bonus
 from rules.morval.hazards.water import Wade
 from rules.morval.magic.later_throws import BreatheGas, gas_clouds
-from rules.morval.measuring.areas import touches
+from rules.morval.measuring.areas import is_in_circle
 from rules.morval.measuring.distances import in_contact, walled_off
 from rules.morval.measuring.terrain import TERRAIN, ground_at
 from rules.morval.melee.actions import Fight
@@ -161,7 +161,7 @@ def gas_due(scene: Scene) -> Iterator[Due]:
 def _is_in_cloud(scene: Scene, figure: Figure, cloud: Area) -> bool:
     if not (cloud.at and figure.at):
         return False
-    return touches(circle(cloud.at, cloud.across), figure) and not walled_off(scene, cloud.at, figure.at)
+    return is_in_circle(cloud.at, cloud.across, figure) and not walled_off(scene, cloud.at, figure.at)
 
 
 def drift_clouds(play: Play) -> None:

@@ -9,7 +9,7 @@ from rules.engine.needs import CONTACT, Aim, Needs
 from rules.morval.action import FigureAction
 from rules.morval.figure.aiming import off_board_field
 from rules.morval.figure.arms import in_hand, known_weapons, weapon_for, weapons_to_hand
-from rules.morval.figure.carrying import carries
+from rules.morval.figure.carrying import cached_by_equipment, carries
 from rules.morval.hazards.gear import item_name, require_item, waiver_field
 from rules.morval.hazards.obstacles import (
     SENTENCES,
@@ -34,6 +34,7 @@ class Tool(NamedTuple):
     at_hand: bool
 
 
+@cached_by_equipment
 def _tools(figure: Figure, rules: Rulebook) -> dict[str, Tool]:
     """Return everything that breaches, by key: what the figure has first, and then by merit."""
     wielded = in_hand(figure, rules)
@@ -47,6 +48,12 @@ def _tools(figure: Figure, rules: Rulebook) -> dict[str, Tool]:
     for key in rules.tables["breaching_tools"].rows:
         found[f"tool:{key}"] = Tool(rules.modifier("breaching_tools", key), carries(figure, item_name(key)))
     return dict(sorted(found.items(), key=lambda item: (not item[1].at_hand, -item[1].modifier.value)))
+
+
+def best_tool(figure: Figure, rules: Rulebook) -> tuple[str, int] | None:
+    """Return the key of the best thing that the figure has to breach with, and what it adds."""
+    key, tool = next(iter(_tools(figure, rules).items()))
+    return (key, tool.modifier.value) if tool.at_hand else None
 
 
 class WorkOnObstacle(FigureAction, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 import re
 from math import dist
 
-from rules.board.geometry import Point, Polygon, beam, circle, contains, edges, nearest, rounded, towards
+from rules.board.geometry import HAIR, Point, Polygon, beam, circle, contains, edges, nearest, rounded, towards
 from rules.morval.measuring.distances import place_of, walled_off
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.spell import Spell
@@ -59,19 +59,26 @@ def touches(covered: Polygon, figure: Figure) -> bool:
     return contains(covered, at) or any(dist(nearest(edge, at), at) < TERRAIN.radius(figure) for edge in edges(covered))
 
 
+def is_in_circle(centre: Point, across: float, figure: Figure) -> bool:
+    """Whether any of the figure's base is within a circle."""
+    return figure.at is not None and dist(centre, figure.at) < across / 2 + TERRAIN.radius(figure) - HAIR
+
+
 def figures_caught(scene: Scene, spell: Spell, caster: Figure, aim: Point, across: float) -> list[Figure]:
     """Return the living figures in a spell's area.
 
     Walls keep out all but an earthquake and a sensing. A caster is spared what spreads from their own hand.
     """
     assert caster.at
-    covered, source = outline(spell, caster.at, aim, across), origin(spell, caster.at, aim)
+    source, is_round = origin(spell, caster.at, aim), spell.shape in ("patch", "ahead")
+    covered = () if is_round else outline(spell, caster.at, aim, across)
     passes_walls = spell.effect in ("quake", "sense_life")
     found = []
     for figure in scene.figures.values():
         is_spared = figure.id == caster.id and spell.shape != "patch"
         if not figure.at or figure.status.harm == "dead" or is_spared:
             continue
-        if touches(covered, figure) and (passes_walls or not walled_off(scene, source, figure.at)):
+        is_inside = is_in_circle(source, across, figure) if is_round else touches(covered, figure)
+        if is_inside and (passes_walls or not walled_off(scene, source, figure.at)):
             found.append(figure)
     return found

@@ -29,9 +29,10 @@ def testers(scene: Scene, side: Side) -> list[Figure]:
 def loss_band(scene: Scene, side: Side) -> str:
     """Return the highest band of losses that the side has reached, if any."""
     members = strength(scene, side)
-    losses = sum(is_lost(figure, scene.rules) for figure in members)
+    if not (losses := sum([is_lost(figure, scene.rules) for figure in members])):
+        return ""
     reached = [band for band in LOSS_BANDS if losses * 100 >= per_cent(scene.rules, band) * len(members)]
-    return reached[-1] if losses and reached else ""
+    return reached[-1] if reached else ""
 
 
 def per_cent(rules: Rulebook, band: str) -> int:

@@ -180,10 +180,11 @@ def _pick_side(name: str, label: str, sides: list[Side]) -> Pick:
 def morale_due(scene: Scene) -> Iterator[Due]:
     """Yield a test for each side that has untested losses, or an ally newly beaten."""
     for side in scene.sides.values():
-        if _why_no_test(scene, side):
+        losses = causes.untested_losses(scene, side)
+        if not (losses or side.allies) or _why_no_test(scene, side):
             continue
         throw = Choice("Throw", TestMorale(side=side.id))
-        if losses := causes.untested_losses(scene, side):
+        if losses:
             owners = tuple(figure.id for figure in scene.members(side.id) if figure.played)
             # Where players will read it, the cause is left out: it could tell them of hidden comrades.
             why = "" if owners else f": {listed([each.label for each in causes.morale_factors(scene.rules, losses)])}"

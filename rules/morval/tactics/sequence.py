@@ -1,0 +1,124 @@
+"""The order of a move: what is owed, then moves, shots and spells, then two rounds of melee, with morale between."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.engine.actions import Due
+from rules.interface.autopilot import Decision
+from rules.morval.board.dues import DEEP, gas_due, jumps_due, traps_due, water_due
+from rules.morval.figure.engagement import LineUp, engagements
+from rules.morval.hazards.water import floundering_due
+from rules.morval.melee.actions import Fight
+from rules.morval.nerve.monsters import terror_due
+from rules.morval.nerve.morale import morale_due
+from rules.morval.nerve.rout import rallies_due, surrenders_due
+from rules.morval.tactics.closing import change_of_aim, change_of_weapon
+from rules.morval.tactics.ground import is_spent
+from rules.morval.tactics.situation import Situation
+from rules.morval.tactics.tempers import NERVES
+from rules.morval.terms import ROUNDS_A_MOVE, Figure, Scene
+from rules.tactics.playing import Move
+
+
+def owed(scene: Scene, figure: Figure) -> Iterator[Due]:
+    """Yield the throws that a figure must make before it goes on. Few owe any, and only likely ones are looked for."""
+    stance, board = figure.stance, scene.board
+    finders = []
+    if stance.morale.state == "routed":
+        finders.append(rallies_due)
+    if figure.status.effects:
+        finders.append(floundering_due)
+    if stance.crossings:
+        finders.append(jumps_due)
+    if board and board.areas and (stance.owed or any(map(board.of_kind, DEEP))):
+        finders.append(water_due)
+    if stance.owed:
+        finders += [traps_due, _terror_due]
+    if scene.ground.areas:
+        finders.append(gas_due)
+    for find in finders:
+        yield from (due for due in find(scene) if figure.id in due.about)
+
+
+def _terror_due(scene: Scene) -> Iterator[Due]:
+    """Yield the tests against terror, each under a key of its own: one source may call for several in a move."""
+    for due in terror_due(scene):
+        yield replace(due, key=" ".join(due.about), routine=due.routine or not scene.board)
+
+
+def play(move: Move) -> Iterator[Decision]:
+    """Yield the steps of one move. Everyone closes before any round is thrown, so that they can gang up."""
+    yield from move.settle(_terror_due)
+    yield from _test_morale(move)
+    for figure_id in move.order():
+        if figure_id in move.scene.figures:
+            yield from _rest(move, figure_id) or move.act(figure_id)
+    yield from move.settle(_terror_due)
+    yield from _test_morale(move)
+    for number in range(1, ROUNDS_A_MOVE + 1):
+        if number > 1:
+            yield from _fight_on(move)
+        fights = [each for each in engagements(move.scene) if not move.figure_ids.keys().isdisjoint(each.everyone)]
+        for fight in fights:
+            if fight.round(move.scene) == number:
+                yield from _fight_round(move, fight, number)
+        if fights or number > 1:
+            yield from _test_morale(move)
+
+
+def _rest(move: Move, figure_id: str) -> list[Decision]:
+    """Return the rest of one who is tired and knows of no foe. With a foe about, resting is one option among others."""
+    figure: Figure = move.scene[figure_id]
+    if figure.status.fatigue < figure.card.tired or figure.stance.moved or figure.stance.acted:
+        return []
+    view = move.view(figure_id)
+    is_canny = NERVES[move.fighting.temper(figure, view.rules)].is_canny
+    is_free = view.footing(figure) == "able" and figure.brief.duty not in ("withdraw", "go") and not figure.asleep
+    if not is_free or view.foes(figure) or not (is_canny or is_spent(figure, view.rules)):
+        return []
+    return [Decision(figure_id, "rests, being tired")]
+
+
+def _fight_on(move: Move) -> Iterator[Decision]:
+    """Let those whom the first round left free turn on a foe that they touch."""
+    for figure_id in move.figure_ids:
+        figure = move.scene.figures.get(figure_id)
+        if figure and figure.stance.rounds == 1 and not figure.stance.foes and figure.at:
+            view = move.view(figure_id)
+            foes = view.foes(figure) if view.footing(figure) == "able" else ()
+            if foes and move.fighting.senses.are_touching(figure, foes[0]):
+                yield from (each for each in move.act(figure_id) if each.command)
+
+
+def _fight_round(move: Move, fight: LineUp, number: int) -> Iterator[Decision]:
+    """Yield any change of weapon or aim in a melee, and then its round."""
+    ours = [each for each in fight.everyone if each in move.figure_ids]
+    for figure_id in ours:
+        stance = move.scene[figure_id].stance
+        if number == 1 or stance.fresh or stance.aim == "dodge":
+            for change in (change_of_weapon, change_of_aim):
+                view = move.view(figure_id)
+                if decision := change(Situation(view, view.scene[figure_id], (), may_move=False)):
+                    yield decision
+    actor = ours[0]
+    command = Fight(actor=actor, targets=fight.group if actor == fight.lone else (fight.lone,))
+    if move.is_possible(command):
+        yield Decision(actor, f"fights round {number}: {fight.describe(move.scene)}", command, command.targets[0])
+
+
+def _test_morale(move: Move) -> Iterator[Decision]:
+    """Yield the tests of morale that are owed, and the taking of those who surrender to these figures.
+
+    Their foes' tests are thrown too, since the next round must wait for them.
+    """
+    yield from move.settle(lambda scene: (replace(due, about=tuple(move.figure_ids)) for due in morale_due(scene)))
+    scene: Scene = move.scene
+    if not any(each.stance.morale.state == "surrendered" for each in scene.figures.values()):
+        return
+    for due in list(surrenders_due(scene)):
+        side = scene[due.about[0]].side
+        captors = [each for each in scene.figures.values() if scene.are_foes(side, each.side)]
+        captors = [each for each in captors if move.fighting.footing(scene, each) == "able"]
+        if captors and all(each.id in move.figure_ids for each in captors):
+            yield Decision("", due.text, due.choices[0].command)
