@@ -182,6 +182,8 @@ def prepare(rhea):
     hand.press(rhea.get_by_role("link", name="Board"))
     arrive(rhea, "A board for")
     hand.press(button(rhea, "Lay the board"))
+    expect(button(rhea, "Set out every side")).to_be_visible()
+    wait_until_live(rhea)
     hand.press(button(rhea, "Set out every side"))
     expect(Board(rhea).tokens).to_have_count(10)
     return hand.clicks
