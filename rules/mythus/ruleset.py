@@ -11,7 +11,6 @@ from rules.mythus.cards.approval import needs_approval
 from rules.mythus.cards.budget_notes import field_notes
 from rules.mythus.cards.face import advice, card_face, card_numbers
 from rules.mythus.cards.following import follow_tables
-from rules.mythus.cards.look_alike import look_alike
 from rules.mythus.cards.reading import read_cards
 from rules.mythus.cards.ready_made import ready_made
 from rules.mythus.cards.report import REPORTS
@@ -24,6 +23,7 @@ from rules.mythus.fight.acting import Act, Break, Release
 from rules.mythus.fight.board import BOARD
 from rules.mythus.fight.deeds import deeds
 from rules.mythus.fight.lighting import TendLight
+from rules.mythus.fight.look_alike import look_alike
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
 from rules.mythus.fight.readiness import Defend, Equip
 from rules.mythus.figure.gate import GATE

@@ -62,7 +62,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
         known, target = moves(actor, scene.rules), values["target"] or ""
         options = move_options(scene, actor, known, target)
         likely = [step.move for step in actor.stance.plan[:1]]
-        likely += [move.key for move in suggestions(scene, actor, known, target)]
+        likely += [move.key for move in suggestions(scene, actor, target)]
         possible = [option.value for option in options if not option.why_not]
         default = next((key for key in likely if key in possible), None)
         ranked = tuple(sorted(options, key=lambda each: each.value != default))

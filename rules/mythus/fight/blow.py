@@ -1,7 +1,6 @@
 """Where a blow lands, what gets through the armour, and what that does."""
 
 from collections.abc import Hashable
-from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -48,15 +47,15 @@ def harm_verdict(target: Figure, band: str, *, success: bool) -> Verdict:
     return Verdict(band, "{who} is hit but unhurt" if band == "unhurt" else f"{{who}} is {band}", target.id, success)
 
 
-def _location(roll: int, rules: Rulebook) -> str:
+def location_of(roll: int, rules: Rulebook) -> str:
     return next((location for location in list(LOCATIONS)[:-1] if roll <= rules.number("location", location)), "non")
 
 
 def roll_location(play: Play, by: str, target_id: str, *, aim: bool = False) -> str:
     """Roll the strike location. Either side's Joss moves it one step, and is spent only if it does."""
     order, rules = list(LOCATIONS), play.rules
-    face = play.roll(Die(100, 1, "strike location", by), lambda roll: _location(roll, rules))
-    location = _location(face.value, rules)
+    face = play.roll(Die(100, 1, "strike location", by), lambda roll: location_of(roll, rules))
+    location = location_of(face.value, rules)
     play.show("strike location", by, (face,), note=LOCATIONS[location])
     if aim and location != order[0]:
         location = order[order.index(location) - 1]
@@ -68,7 +67,7 @@ def roll_location(play: Play, by: str, target_id: str, *, aim: bool = False) -> 
     return location
 
 
-def _through_armour(
+def through_armour(
     rolled: int, armour: int, location: str, harm: str, rules: Rulebook
 ) -> tuple[Blow, tuple[Modifier, ...]]:
     """Apply armour and the location's multiplier in the house's order. Return the blow and its terms."""
@@ -88,7 +87,7 @@ def _through_armour(
 def absorb(play: Play, target_id: str, rolled: int, location: str, harm: str) -> Blow:
     """Put rolled damage through the target's armour, and show the sum."""
     armour = protection(worn(play[target_id], play.rules), location, harm)
-    blow, terms = _through_armour(rolled, armour, location, harm, play.rules)
+    blow, terms = through_armour(rolled, armour, location, harm, play.rules)
     force = Modifier("blow", max(rolled, 0))
     play.show("damage taken", target_id, (), force, *terms, note=LOCATIONS[location], outward=True)
     return blow
@@ -102,9 +101,13 @@ def strike(play: Play, actor_id: str, target_id: str, move: Move, *, special: bo
     harm = "" if move.technique.sacrifice else move.harm
     armour = protection(worn(target, play.rules), location, harm)
 
-    @cache
+    outcomes: dict[int, str] = {}
+
     def outcome(rolled: int) -> str:
-        return band_of(target, _through_armour(rolled + plus, armour, location, harm, play.rules)[0].damage)
+        if rolled not in outcomes:
+            blow = through_armour(rolled + plus, armour, location, harm, play.rules)[0]
+            outcomes[rolled] = band_of(target, blow.damage)
+        return outcomes[rolled]
 
     def fold(so_far: int, index: int, value: int) -> Hashable:
         return outcome(so_far + value) if index == last else so_far + value

@@ -7,15 +7,12 @@ from msgspec.structs import replace
 
 from rules.engine.explain import capital
 from rules.engine.resolve import check
-from rules.interface.approach import ways_along
-from rules.interface.deeds import Deed, path_to_contact, step_into_reach
-from rules.interface.step import Step
+from rules.interface.deeds import Deed
 from rules.interface.walker import Walker
 from rules.mythus.fight.acting import Act
-from rules.mythus.fight.distance import ARMS_LENGTH, out_of_reach
+from rules.mythus.fight.distance import out_of_reach, step_up
 from rules.mythus.fight.planning import Plan, describe_plan
 from rules.mythus.fight.suggesting import likely_plan, suggestions
-from rules.mythus.figure.gate import BASES
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.moves import Move, moves
@@ -43,11 +40,11 @@ def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
 def _likeliest(scene: Scene, figure: Figure, known: dict[str, Move], foe: Figure) -> list[Move]:
     """Return the plan to declare or, once initiative is thrown, the one move to make next."""
     if figure.stance.start is None:
-        return likely_plan(scene, figure, known, foe.id)
+        return likely_plan(scene, figure, foe.id)
     planned = known.get(figure.stance.plan[0].move) if figure.stance.plan else None
     if planned and not why_not_move(scene, figure, planned, foe.id):
         return [planned]
-    return suggestions(scene, figure, known, foe.id, 1)
+    return suggestions(scene, figure, foe.id, 1)
 
 
 def _deed(walker: Walker, foe: Figure, plan: list[Move]) -> Deed:
@@ -61,7 +58,7 @@ def _deed(walker: Walker, foe: Figure, plan: list[Move]) -> Deed:
     key, hoped = "shoot" if move.ranges else "fight", "hurts" if move.dice else "works"
     deed = Deed(key=key, words=capital(words), target=foe.id, command=command, attack=act, hoped=hoped)
     if far := out_of_reach(scene, figure, move, foe.id):
-        step, why_not = _step_up(walker, foe, move)
+        step, why_not = step_up(walker, foe, move)
         if step is None:
             return replace(deed, why_not=why_not or f"{foe.name} is {far}.")
         deed, scene = replace(deed, words=f"Close in and {words}", step=step), step.foreseen(scene)
@@ -74,14 +71,3 @@ def _deed(walker: Walker, foe: Figure, plan: list[Move]) -> Deed:
     stance = replace(foe.stance, start=None if foe.stance.start is None else 0, moved=0, foe="")
     alike = msgspec.msgpack.encode((move.key, foe.card, foe.status, foe.kit, stance)) if is_apart else None
     return replace(deed, circumstances=(summary,), scene=scene, alike=alike)
-
-
-def _step_up(walker: Walker, foe: Figure, move: Move) -> tuple[Step | None, str]:
-    """Return the move into contact or, if that is too far or the attack is a missile, just into reach."""
-    path, why_not = ((), "") if move.ranges else path_to_contact(walker, foe)
-    if path and not (why_not := (way := ways_along(walker, path)[0]).why_not):
-        return way.command, ""
-    reach = move.ranges[-1] if move.ranges else max(move.reach, ARMS_LENGTH) + BASES
-    return step_into_reach(
-        walker, foe, reach, lambda moved: not out_of_reach(walker.scene, moved, move, foe.id)
-    ), why_not

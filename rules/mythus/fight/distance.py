@@ -1,22 +1,17 @@
 """What a board says about an attack."""
 
-from collections.abc import Iterator
-from itertools import product
-from math import atan2, ceil, cos, sin, tau
-
-import numpy as np
 from msgspec.structs import replace
 
-from rules.board.geometry import Point, inches, rounded
-from rules.board.layout import Layout
-from rules.board.paths import split
-from rules.board.routes import Going, find_route
+from rules.board.cells import Cells
+from rules.board.geometry import inches
+from rules.board.shapes import NOWHERE
 from rules.engine.needs import Aim, Reach
-from rules.interface.board import enters_unrevealed_area
-from rules.interface.crowd import Crowd
+from rules.interface.approach import approach, ways_along
+from rules.interface.deeds import path_to_contact, step_into_reach
 from rules.interface.sight import sight_of
-from rules.mythus.fight.board import BOARD, Stride
-from rules.mythus.figure.condition import pace
+from rules.interface.step import Step
+from rules.interface.walker import Walker
+from rules.mythus.fight.board import BOARD
 from rules.mythus.figure.gate import BASES, GATE
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.allowed import aimed_at
@@ -76,41 +71,41 @@ def is_refused_for_reach(scene: Scene, actor: Figure, move: Move, target_id: str
     return aim is not None and bool(GATE.measure(scene, actor, aim))
 
 
-def approach(scene: Scene, actor: Figure, target: Figure) -> Stride | None:
-    """Return a stride towards the nearest free place beside the foe, or None if the way is barred."""
-    here, there, board = actor.at, target.at, scene.board
-    assert here
-    assert there
+def step_up(walker: Walker, foe: Figure, move: Move) -> tuple[Step | None, str]:
+    """Return the move into contact or, if that is too far or the attack is a missile, just into reach."""
+    path, why_not = ((), "") if move.ranges else path_to_contact(walker, foe)
+    if path and not (why_not := (way := ways_along(walker, path)[0]).why_not):
+        return way.command, ""
+    reach = move.ranges[-1] if move.ranges else max(move.reach, ARMS_LENGTH) + BASES
+    return step_into_reach(
+        walker, foe, reach, lambda moved: not out_of_reach(walker.scene, moved, move, foe.id)
+    ), why_not
+
+
+def close_in(scene: Scene, actor: Figure, target: Figure, move: Move) -> Step | None:
+    """Return the stride that brings a move within reach or else, as far as any shut door, towards the foe."""
+    board, here = scene.board, actor.at
     assert board
-    left = pace(actor, scene.rules) - actor.stance.moved
-    # A player is offered this, so it must not depend on a wall in an unrevealed area, or on unexplored ground.
-    if actor.played and board.sight and not sight_of(BOARD, scene).sees(actor, target):
-        return None
-    if BOARD.barrier_between(scene, (here, there), only_known=actor.played):
-        return None
+    assert here
+    assert target.at
+    explored = None
+    # A player is offered this, so its route turns only on ground that the figure sees.
+    if actor.played and board.sight:
+        vision = sight_of(BOARD, scene)
+        if not vision.sees(actor, target):
+            return None
+        explored = Cells.of(vision.view_from(actor))
     # Stepping round a figure that players cannot see would betray it.
-    in_view = {key: each for key, each in scene.figures.items() if actor.may_heed(each)}
-    taken = [each.at for each in in_view.values() if each.at and each.id != actor.id]
-    circles = Crowd(BOARD, Stride, replace(scene, figures=in_view), actor).circles
-    open_ground = Layout((0, 0, board.width, board.height), np.zeros(0))
-    for short_by, place in product(range(ceil(left)), _places_around(there, here)):
-        if board.clamp(place) != place or not (route := find_route(open_ground, here, place, Going(circles=circles))):
-            continue
-        path = split(route.path, left - short_by)[0]
-        stride = Stride(actor=actor.id, to=path[-1], via=path[1:-1])
-        free = all(inches(stride.to, each) >= BASES for each in taken)
-        if (
-            free
-            and inches(here, stride.to) > 0
-            and not BOARD.barrier_between(scene, (place, there), only_known=actor.played)
-        ):
-            return None if stride.hindrance(scene) or enters_unrevealed_area(board, path) else stride
-    return None
-
-
-def _places_around(foe: Point, start: Point) -> Iterator[Point]:
-    """Yield places that touch the foe, and then those at arm's length, each from the nearest."""
-    bearing = atan2(start[1] - foe[1], start[0] - foe[0])
-    for radius, turn in product((BASES, BASES + ARMS_LENGTH), sorted(range(-5, 7), key=abs)):
-        angle = bearing + turn * tau / 12
-        yield rounded((foe[0] + radius * cos(angle), foe[1] + radius * sin(angle)))
+    in_view = replace(
+        scene, figures={key: each for key, each in scene.figures.items() if key == actor.id or actor.may_heed(each)}
+    )
+    off_limits = NOWHERE if board.is_unrevealed(here) else board.unrevealed
+    traps = [circle for circle, _ in BOARD.dangers(scene)]
+    walker = Walker(BOARD, in_view, actor, explored=explored, off_limits=off_limits, dangers=traps)
+    walker.survey()
+    if step := step_up(walker, target, move)[0]:
+        return step
+    found = approach(walker, target.at, touching=target)
+    if found.why_not or found.ways[0].command.to == here:
+        return None
+    return found.ways[0].command

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.engine.actions import Choice, Due
 from rules.engine.explain import count
 from rules.mythus.fight.acting import Act, Break
-from rules.mythus.fight.distance import approach, is_refused_for_reach, left_off_the_board, out_of_reach
+from rules.mythus.fight.distance import close_in, is_refused_for_reach, left_off_the_board, out_of_reach
 from rules.mythus.fight.planning import Forgo, Initiative, Plan, describe_plan, waiting_on_referee
 from rules.mythus.fight.suggesting import likely_foe, likely_plan, suggestions
 from rules.mythus.figure.condition import pace
@@ -40,7 +40,7 @@ def _plan_due(scene: Scene, figure: Figure) -> Due:
     """Ask a player for a plan, offering the likeliest."""
     target = likely_foe(scene, figure)
     choices = [Choice("Only defend", Plan(actor=figure.id))]
-    if plan := likely_plan(scene, figure, moves(figure, scene.rules), target):
+    if plan := likely_plan(scene, figure, target):
         command = Plan.of(figure.id, target, [move.key for move in plan], habit=False)
         choices.insert(0, Choice(f"{describe_plan(plan)} against {scene[target].name}", command))
     text = f"{figure.name} plans CT {scene.move}"
@@ -67,11 +67,11 @@ def _action_due(scene: Scene, beat: Beat) -> Due:
     # A player whose plan has gone wrong chooses afresh.
     routine = not figure.played or offered == [planned] or not offered
     if foe_id and (far := out_of_reach(scene, figure, offered[0], target)):
-        stride = approach(scene, figure, scene[foe_id])
+        stride = close_in(scene, figure, scene[foe_id], offered[0])
         refused = offered[0] not in possible
         if stride:
             choices.insert(0, Choice("Close in", stride))
-        # Nobody moves a player's figure unasked, or guesses at a way round a wall.
+        # Nobody moves a player's figure unasked, or opens a door for any.
         spent = figure.stance.moved >= pace(figure, scene.rules)
         routine = not figure.played and (stride is not None or (spent and refused))
         text, key = f"{text}, {far}", f"{key}-far-{figure.stance.moved}"
@@ -85,7 +85,7 @@ def _moves_to_offer(scene: Scene, figure: Figure, planned: Move | None, target_i
     if planned and not why_not_move(scene, figure, planned, target_id):
         return [planned]
     known = moves(figure, scene.rules)
-    best, grab = suggestions(scene, figure, known, target_id), known.get("grab")
+    best, grab = suggestions(scene, figure, target_id), known.get("grab")
     if planned and planned.kind == "hold" and grab and not why_not_move(scene, figure, grab, target_id):
         return [grab, *(move for move in best[:-1] if move.kind != "grab")]
     return best

@@ -129,7 +129,7 @@ def _likely_keys(scene: Scene, actor: Figure, known: dict[str, Move], target_id:
     keys = [step.move for step in actor.stance.plan]
     if keys and keys[0] in known and not why_not_move(scene, actor, known[keys[0]], target_id):
         return keys
-    return [move.key for move in likely_plan(scene, actor, known, target_id)]
+    return [move.key for move in likely_plan(scene, actor, target_id)]
 
 
 def _time_taken(scene: Scene, actor: Figure, plan: Sequence[Move]) -> str:
@@ -163,7 +163,7 @@ class Initiative(TableAction, frozen=True, kw_only=True):
             raise Refusal("Every one of the referee's figures has its initiative.")
         for figure in waiting:
             target = likely_foe(play.scene, figure)
-            _declare(play, figure.id, likely_plan(play.scene, figure, moves(figure, play.rules), target), target)
+            _declare(play, figure.id, likely_plan(play.scene, figure, target), target)
             roll_initiative(play, figure.id)
             catch_up(play, figure.id)
         slots = {f"who{index}": figure for index, figure in enumerate(waiting)}

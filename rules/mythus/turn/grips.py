@@ -8,7 +8,7 @@ from rules.mythus.amount import read_amount
 from rules.mythus.figure.condition import hindrances, out_of_fight, sticky_hands_on, victim_of
 from rules.mythus.figure.quality import scale_down
 from rules.mythus.figure.rolls import SUCCESSES, percentile, result_of
-from rules.mythus.rulebook import modifiers, total
+from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.status import Figure, Hold, Play
 from rules.mythus.tables import Technique
 from rules.mythus.turn.chances import armour_penalty, is_outmatched
@@ -96,11 +96,17 @@ def break_away(play: Play, actor_id: str) -> None:
     play.tell("{who} breaks away" if verdict == away else "{who} cannot break away", who=actor)
 
 
+def contest_chances(figure: Figure, terms: tuple[Modifier, ...], rules: Rulebook, joss: int = 0) -> list[int]:
+    """Return the figure's chance in a contest of PMPow at each Difficulty Rating, from Easy."""
+    ratings = (rules.difficulty(step - joss) for step in range(len(rules.difficulties)))
+    return [scale_down(figure.card["PMPow"], rating.hundredths) + total(terms) for rating in ratings]
+
+
 def _hardest_met(play: Play, figure: Figure, terms: tuple[Modifier, ...], joss: int = 0) -> int:
     """Roll PMPow, and return the hardest Difficulty Rating met, in steps from Easy, or −1 for none."""
     rules, power = play.rules, figure.card["PMPow"]
-    steps = range(len(rules.difficulties))
-    chances = [scale_down(power, rules.difficulty(step - joss).hundredths) + total(terms) for step in steps]
+    chances = contest_chances(figure, terms, rules, joss)
+    steps = range(len(chances))
 
     def met(roll: int) -> int:
         return max((step for step in steps if result_of(roll, chances[step], rules) in SUCCESSES), default=-1)

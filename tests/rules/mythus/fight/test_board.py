@@ -7,15 +7,19 @@ from msgspec.structs import replace
 
 from rules.board.geometry import inches
 from rules.board.state import UNREVEALED_AREA, Board, Feature
+from rules.interface.crowd import BRUSH
 from rules.mythus.clock.actions import EndCT
 from rules.mythus.fight.acting import Act
-from rules.mythus.fight.distance import approach
+from rules.mythus.fight.distance import close_in
 from rules.mythus.fight.suggesting import likely_foe
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
+from rules.mythus.turn.moves import moves
 from rules.refusal import Refusal
-from tests.rules.mythus.dojo import HIT, MISS, act, artist, dummy, held, plan, stage
+from tests.rules.mythus.dojo import HIT, MISS, RULES, act, artist, dummy, held, plan, stage
 from tests.rules.script import changed, throw
+
+JAB = moves(artist("jab"), RULES)["jab"]
 
 
 def on_board(kai, gap=1):
@@ -101,22 +105,35 @@ def test_those_who_close_in_on_one_foe_stand_clear_of_each_other(gap):
     scene = stage(*band, foe, board=Board(laid=True))
 
     for each in band:
-        scene = throw(scene, approach(scene, each, foe)).scene
+        scene = throw(scene, close_in(scene, each, foe, JAB)).scene
 
     places = [each.at for each in scene.figures.values()]
-    assert min(inches(*pair) for pair in combinations(places, 2)) >= 1
+    assert min(inches(*pair) for pair in combinations(places, 2)) >= 1 - BRUSH
     assert all(inches(each, foe.at) <= 2 for each in places) == (gap == 4)
 
 
 def test_closing_in_does_not_step_round_a_hidden_figure():
     scene, lurker = on_board(artist("jab"), 6), replace(dummy(id="lurker"), at=(0, 5), hidden=True)
+    haunted = replace(scene, figures=scene.figures | {"lurker": lurker})
 
-    assert approach(replace(scene, figures=scene.figures | {"lurker": lurker}), *scene.figures.values()).to == (0, 5)
+    assert close_in(haunted, *scene.figures.values(), JAB).to == (
+        0,
+        5,
+    )
+
+
+def test_closing_in_goes_round_a_wall():
+    scene, due = due_at(6, Feature(id="wall", kind="wall", shape="line", points=((0, 3), (2, 3))))
+
+    stride = due.choices[0].command
+
+    assert (due.routine, min(x for x, _ in stride.via) > 2) == (True, True)
+    assert inches(throw(scene, stride)["kai"].at, (0, 6)) == 1
 
 
 def test_settle_all_moves_no_players_figure_and_nobody_through_a_wall_or_into_the_unknown():
-    wall = Feature(id="wall", kind="wall", shape="line", points=((-2, 3), (2, 3)))
-    unrevealed = Feature(id="veil", kind=UNREVEALED_AREA, shape="box", points=((-2, 2), (2, 4)))
+    wall = Feature(id="wall", kind="wall", shape="line", points=((-2, 3), (200, 3)))
+    unrevealed = Feature(id="veil", kind=UNREVEALED_AREA, shape="box", points=((-2, 2), (200, 4)))
 
     assert not due_at(6, played=True)[1].routine
     for due in (due_at(6, wall)[1], due_at(6, unrevealed)[1]):

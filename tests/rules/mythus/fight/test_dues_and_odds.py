@@ -85,7 +85,8 @@ def test_a_hidden_figure_changes_nothing_that_a_player_is_shown():
 
 
 def test_the_timeline_shows_only_when_a_referees_figure_next_acts():
-    scene = stage(changed(artist("jab", steep=35), played=True), guard("guardsman", "foe"))
+    foe = changed(guard("guardsman", "foe"), stance={"usual": ("cut:Halberd",)})
+    scene = stage(changed(artist("jab", steep=35), played=True), foe)
     thrown = throw(scene, Initiative(), 1)
 
     ticks = MYTHUS.display.timeline(plan(thrown.scene, "jab", "jab", face=9), {"kai", "foe"}, {"kai"})

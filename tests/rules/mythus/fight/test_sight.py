@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from rules.board.geometry import corners
 from rules.board.state import Board, Feature
 from rules.engine.needs import Aim, Reach
-from rules.mythus.fight.distance import approach
+from rules.mythus.fight.distance import close_in
 from rules.mythus.figure.gate import GATE
+from rules.mythus.turn.moves import moves
 from tests.rules.mythus.dojo import MISS, act, artist, dummy, stage
 
 THROWN, BLOW = Reach(10, sight=True), Reach(1)
@@ -48,5 +49,6 @@ def test_higher_ground_adds_to_the_fac(height, bonus):
 
 def test_a_player_is_offered_no_approach_through_the_dark_which_would_tell_that_no_wall_is_there():
     scenes = on_board(6), on_board(6, dark=True)
+    kai = replace(scenes[0]["kai"], played=True)
 
-    assert [bool(approach(each, replace(each["kai"], played=True), each["foe"])) for each in scenes] == [True, False]
+    assert [bool(close_in(each, kai, each["foe"], moves(kai, each.rules)["jab"])) for each in scenes] == [True, False]
