@@ -30,6 +30,7 @@ DUTIES: dict[Duty, str] = {
     "withdraw": "Withdraw",
 }
 TEMPERS: dict[Temper, str] = {"cautious": "Cautious", "steady": "Steady", "reckless": "Reckless", "beast": "Beast"}
+TEMPER_HELP = "How it fights when it plays itself."
 
 
 class Brief(Struct, frozen=True, kw_only=True):

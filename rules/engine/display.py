@@ -15,6 +15,9 @@ class Badge(Struct, frozen=True):
     private: bool = False  # an onlooker cannot tell
 
 
+ASLEEP = Badge("asleep", "Sees nothing until a noise wakes it, or a foe that comes near.", "out")
+
+
 class Stat(Struct, frozen=True):
     """A labelled value on a card, or a gauge on a figure."""
 

@@ -210,7 +210,7 @@ class BoardRules:
 
     def can_see(self, scene: AnyScene, figure: AnyFigure) -> bool:
         """Return whether a figure has the use of its eyes. If not, it notices only what touches it."""
-        return True
+        return not figure.asleep
 
     def height_at(self, scene: AnyScene, point: Point | None) -> float:
         """Return the height of the ground at a point, in inches."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.engine.display import Badge, GroundNote, Sign, Stat
+from rules.engine.display import ASLEEP, Badge, GroundNote, Sign, Stat
 from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, roll_call
 from rules.morval.figure.arms import in_hand
@@ -41,6 +41,8 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
     secrets = {effect.condition for effect in status.effects if effect.secret}
     found = [_badge(key, rules, details.get(key, "")) for key in keys if key not in secrets]
     if status.harm != "dead":
+        if figure.asleep:
+            found.append(ASLEEP)
         found += _mount_badges(figure, rules)
         found += _hand_badges(figure, rules)
     return found

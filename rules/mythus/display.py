@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from rules.engine.display import Badge, Moment, Stat, Tick
+from rules.engine.display import ASLEEP, Badge, Moment, Stat, Tick
 from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, listed
 from rules.mythus.figure.armour import damage_rating, wear_on
@@ -37,6 +37,8 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
         found.append(Badge(condition.label, condition.help, condition.tone, _detail(figure, key)))
     if status.fate == "dead":
         return found
+    if figure.asleep:
+        found.append(ASLEEP)
     if status.damage and not wound_state(figure.card, status.damage):
         found.insert(0, Badge("hurt", "Has taken damage, but too little to hinder it.", "warn", f"{status.damage} PD"))
     if missing := [item for item in figure.card.armour if not figure.kit.get(item)]:

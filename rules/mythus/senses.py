@@ -5,6 +5,7 @@ from typing import ClassVar
 from rules.dice.sources import Die
 from rules.engine.explain import Modifier
 from rules.engine.gate import Gate
+from rules.engine.needs import Needs
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.state.status import Play
@@ -18,6 +19,7 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
     label: ClassVar[str] = "Roll to notice a foe"
     group: ClassVar[str] = "Referee"
     gate: ClassVar[Gate] = GATE
+    requires: ClassVar[Needs] = Needs(("plan",))
 
     def succeeds(self, play: Play) -> bool:
         watcher, rules = play[self.actor], play.rules

@@ -24,7 +24,7 @@ def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
     watch = Watch(senses, play)
     is_new_move = scene.move != before.move
     if is_new_move:
-        watch.end_ambushes()
+        watch.end_hiding()
     watch.note_stealth(command)
     for mover in play.trails:
         watch.passing(play[mover])

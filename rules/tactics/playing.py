@@ -90,7 +90,7 @@ class Move:
                     yield replace(decision, command=decision.then, then=None)
                     return
                 has_news = now.at != planned.to or now.mind.awareness != figure.mind.awareness
-                goes_on = goes_on or (now.at != figure.at and (has_news or decision.then is not None))
+                goes_on = now.at != figure.at and (goes_on or has_news or decision.then is not None)
             if not goes_on:
                 return
 

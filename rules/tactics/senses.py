@@ -43,7 +43,7 @@ class Senses:
         return not (figure.asleep or has_left(figure) or self.gate.forbidden(figure, rules, "see"))
 
     def owes_a_throw(self, scene: AnyScene, figure: AnyFigure) -> bool:
-        return figure.mind.suspects in scene.figures and self.is_conscious(figure, scene.rules)
+        return figure.mind.suspects in scene.figures and not self.throw.why_not(scene, figure)
 
     def dues(self, scene: AnyScene) -> Iterator[Due]:
         """Yield the throws to notice that are owed. They are the referee's, and hold nobody up."""

@@ -212,6 +212,8 @@ class Watch:
         if not isinstance(command, FigureAction):
             return
         actor = self.play.start[command.actor]
+        if actor.asleep and (actor.id in self.play.trails or command.shown_as):  # the referee has had it get up
+            self.alert(actor, None)
         if self.senses.is_furtive(command):
             foes = self._foes_among(actor.side, map(self.play.start.__getitem__, self.watchers))
             hunters = self._open_eyed(each for each in foes if each.mind.awareness == "hunting")
@@ -231,7 +233,7 @@ class Watch:
             victims = [self.play[each] for each in command.aimed_at if each in self.play.scene.figures]
             for victim in (each for each in victims if not self.play.scene.are_friendly(actor.side, each.side)):
                 if self.has_mind(victim) and self.senses.is_conscious(victim, self.rules):
-                    self._alert(victim, actor.at)
+                    self.alert(victim, actor.at)
                     self.look([victim.id], self.everyone)
                 self.noise(victim.at, actor.at if command.shown_as == "blow" else victim.at)
 
@@ -245,10 +247,11 @@ class Watch:
             if self.senses.carries(scene, source, figure.at) and self.senses.is_conscious(figure, self.rules)
         ]
         for each in hearers:
-            self._alert(each, lead if not friends_of or scene.are_friendly(friends_of, each.side) else source)
+            self.alert(each, lead if not friends_of or scene.are_friendly(friends_of, each.side) else source)
         return hearers
 
-    def _alert(self, figure: AnyFigure, lead: Point | None) -> None:
+    def alert(self, figure: AnyFigure, lead: Point | None) -> None:
+        """Put a figure on its guard, unless it has something better to go on."""
         if _is_idle(figure):
             self._rouse(figure, awareness="alerted", until=self.move + self.number("calm"))
             self._give_lead(figure.id, lead)
@@ -263,12 +266,18 @@ class Watch:
 
     # The end of a move
 
-    def end_ambushes(self) -> None:
-        """Bring into view each ambusher that has left its place."""
-        for figure in list(self.play.scene.figures.values()):
-            has_moved = figure.at and figure.mind.post and dist(figure.at, figure.mind.post) > ARRIVED
-            if figure.brief.duty == "ambush" and figure.concealed and has_moved and figure.mind.awareness == "hunting":
-                self.play.reveal(figure.id)
+    def end_hiding(self) -> None:
+        """Bring into view each ambusher that has left its place, and any hidden figure that a foe has walked into."""
+        hidden = [each for each in map(self.play.__getitem__, self.watchers) if each.concealed and not each.played]
+        for side, figures in self._by_side(each.id for each in hidden if each.brief.duty).items():
+            foes = self._foes_among(side, self.play.scene.figures.values())
+            for figure in figures:
+                has_moved = figure.at and figure.mind.post and dist(figure.at, figure.mind.post) > ARRIVED
+                is_sprung = figure.brief.duty == "ambush" and has_moved and figure.mind.awareness == "hunting"
+                touching = [each for each in foes if self.senses.are_touching(figure, each)]
+                if is_sprung or self.eyes.seen([figure], touching)[0]:
+                    self.play.reveal(figure.id)
+                    self.play.say("{who} comes into view", who=figure, outward=True)
 
     def let_time_pass(self) -> None:
         """Have those who see no foe give up by stages: the chase, then the search, then their watchfulness."""

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from rules.engine.briefs import TEMPER_HELP, TEMPERS
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Texts, Toggle, Values, options
 from rules.morval.cards.notation import limits
@@ -45,7 +46,9 @@ def weapon_values(card: Card, rules: Rulebook) -> dict[str, Any]:
 def card_from(values: Values, rules: Rulebook) -> Card:
     """Return the card that the editor's answers describe, or refuse answers that contradict each other."""
     bands = read_bands(values["missile_bands"], "missile_bands")
-    card = msgspec.convert({**values, "missile_bands": bands, "other_weapons": ()}, Card)
+    card = msgspec.convert(
+        {**values, "temper": values["temper"] or "", "missile_bands": bands, "other_weapons": ()}, Card
+    )
     _check_unlisted(card)
     card = msgspec.structs.replace(card, other_weapons=_read_other_weapons(values["other_weapons"], card, rules))
     if card.collapsed < card.tired:
@@ -57,6 +60,10 @@ def card_from(values: Values, rules: Rulebook) -> Card:
     if not card.missile and (card.missile_bands or card.missile_strike is not None):
         raise Refusal("Choose a missile weapon, or clear its ranges and strike.", "missile")
     return card
+
+
+def _temper_help(card: Card) -> str:
+    return f"{TEMPER_HELP} If blank, this card is {msgspec.structs.replace(card, temper='').usual_temper}."
 
 
 def _check_unlisted(card: Card) -> None:
@@ -206,6 +213,7 @@ def _sections(card: Card, rules: Rulebook) -> Iterator[tuple[str, list[Field]]]:
             Number("terror", "Terror inflicted", low=0),
             Number("neuserk", "Neuserk: attacks within", low=0),
             Number("dark_sight", "Sees in the dark, inches", low=0),
+            Pick("temper", "Temper", help=_temper_help(card), required=False, options=options(TEMPERS)),
             Toggle("magic_terror", "Its terror is magical"),
         ],
     )

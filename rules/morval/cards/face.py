@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.engine.briefs import TEMPER_HELP
 from rules.engine.display import CardFace, Stat
 from rules.engine.explain import capital, signed
 from rules.morval.cards.names import in_a_sentence
@@ -95,6 +96,8 @@ def _rows(card: Card, rules: Rulebook) -> Iterator[Stat]:
         yield Stat("Terror", terror, "Terror Infliction: taken off the throw of anyone who comes near.")
     if card.neuserk:
         yield Stat("Neuserk", f'{card.neuserk}"', "The distance at which a beast attacks.")
+    if card.temper:
+        yield Stat("Temper", card.temper, TEMPER_HELP)
     if card.dark_sight:
         yield Stat("Dark sight", f'{card.dark_sight}"', "How far it sees on a board with no light.")
     for label, words, separator in (

@@ -145,6 +145,8 @@ class _Writer:
             parts.append(f'Neuserk {card.neuserk}"')
         if card.dark_sight:
             parts.append(f'Dark sight {card.dark_sight}"')
+        if card.temper:
+            parts.append(f"Temper {card.temper}")
         return _joined(*parts)
 
     def _shield(self) -> str:

@@ -30,6 +30,7 @@ from rules.morval.melee.round import FIRST_ROUND_ONLY, FOUGHT, Round
 from rules.morval.state.status import MeleeAim
 from rules.morval.terms import ROUNDS_A_MOVE, Figure, Play, Scene
 from rules.refusal import Refusal
+from rules.tactics.surprise import surprise
 
 AIMS = {"strike": "Strike", "stun": "Stun", "dodge": "Dodge"}
 OUT_OF_REACH = "No foe in sight is within reach. On the board, drag this figure onto one."
@@ -37,7 +38,8 @@ NOT_FIRST = (
     "Charges and surprise count only in the first round of an engagement, "
     "and against the same foe only after a whole move out of contact."
 )
-EXCLUSIVE = (CHARGES, ("full_surprise", "half_surprise"))
+SURPRISES = ("full_surprise", "half_surprise")
+EXCLUSIVE = (CHARGES, SURPRISES)
 FIGHTING_ON = Needs()
 ATTACKING = Needs(("attack",))
 A_ROUND = Needs(action=FOUGHT)
@@ -169,6 +171,8 @@ class Melee(FigureAction, frozen=True, kw_only=True):
             play.reveal(figure_id)
         for figure_id in (self.actor, *self.allies):
             self._declare(play, figure_id, self.aim, self.circumstances, "")
+            if self.circumstances is None and (earned := _surprise_earned(play.start, figure_id, self.targets)):
+                play.set_stance(figure_id, circumstances=(*play[figure_id].stance.circumstances, earned))
         for each in self.targets:
             self._declare(play, each, self.their_aim, self.their_circumstances, "their_")
         return fight
@@ -221,6 +225,17 @@ def _charge_made(scene: Scene, figure: Figure) -> str:
     return charge_for(figure) if has_charged(scene, figure) else ""
 
 
+def _surprise_earned(scene: Scene, figure_id: str, foes: Sequence[str]) -> str:
+    """Return the surprise with which a figure would begin a melee: the least that it has over any of the foes."""
+    figure = scene[figure_id]
+    if figure.stance.foes or not foes:
+        return ""
+    found = {surprise(scene, figure, scene[each]) for each in foes}
+    if "" in found or set(SURPRISES) & set(figure.stance.circumstances) or not meets_afresh(scene, figure, foes):
+        return ""
+    return "half_surprise" if "half" in found else "full_surprise"
+
+
 def _why_no_charge(scene: Scene, figure: Figure) -> str:
     """Say why the board rules out a charge, if it does."""
     declared = charge_for(figure) in figure.stance.circumstances
@@ -232,11 +247,15 @@ def _why_no_charge(scene: Scene, figure: Figure) -> str:
 def _circumstances_field(
     scene: Scene, name: str, label: str, figure: Figure, foes: Sequence[str], *, measured: bool, section: str = ""
 ) -> Picks:
-    """Ask for one figure's circumstances, with any charge that it has earned already ticked."""
+    """Ask for one figure's circumstances, with any charge or surprise that it has earned already ticked."""
     charge, chosen = charge_for(figure), figure.stance.circumstances
     first_round = figure.stance.fresh or meets_afresh(scene, figure, foes)
     if first_round and _charge_made(scene, figure) and charge not in chosen:
         chosen = (*chosen, charge)
+    # Only in contact, or choosing a target would tell whether it has noticed.
+    is_beside = all(not scene.board or in_contact(scene, figure, scene[each]) for each in foes)
+    if name == "circumstances" and is_beside and (earned := _surprise_earned(scene, figure.id, foes)):
+        chosen = (*chosen, earned)
     shown = tuple(
         Option(key, f"{row.label} {signed(row.value)}")
         for key, row in scene.rules.tables["circumstances"].rows.items()

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Texts, Toggle, Values
+from rules.engine.briefs import TEMPER_HELP, TEMPERS
+from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Texts, Toggle, Values, options
 from rules.mythus.cards import rows
 from rules.mythus.cards.skill_fields import skill_fields, skills_from
 from rules.mythus.cards.stat_lines import LIMITS
@@ -67,6 +68,8 @@ def _persona_fields(card: Card) -> Iterator[Field]:
     yield _limited_number("heka", "Heka", card.heka, "Magical energy.", PERSONA)
     yield _limited_number("perception", "Perception bonus", card.perception, "Added to every attack's chance.", PERSONA)
     yield _limited_number("dark_sight", "Dark sight", card.dark_sight, "Yards seen with no light.", PERSONA)
+    help_text = f"{TEMPER_HELP} If blank, this persona is {replace(card, temper='').usual_temper}."
+    yield Pick("temper", "Temper", card.temper, help_text, PERSONA, required=False, options=options(TEMPERS))
     yield Text("notes", "Notes", card.notes, section=PERSONA, required=False, limit=MAX_NOTES_LENGTH, long=True)
     for name in ATTRIBUTES:
         help_text = spelt_out(name).removeprefix(f"{name}, ")
@@ -283,6 +286,7 @@ def draft_from(values: Values, rules: Rulebook) -> Card:
         move=values["move"],
         perception=values["perception"] or 0,
         dark_sight=values["dark_sight"] or 0,
+        temper=values["temper"] or "",
         skills=tuple(skills),
         related_areas=values["related_areas"] or 0,
         techniques=_techniques_from(values),

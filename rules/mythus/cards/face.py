@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from rules.engine.briefs import TEMPER_HELP
 from rules.engine.display import CardFace, CardTable, Stat
 from rules.engine.explain import listed
 from rules.interface.cards import Advice
@@ -42,6 +43,8 @@ def card_face(card: Card, rules: Rulebook) -> CardFace:
     ]
     if card.heka:
         stats.append(Stat("Heka", str(card.heka), "Magical energy."))
+    if card.temper:
+        stats.append(Stat("Temper", card.temper, TEMPER_HELP))
     if card.dark_sight:
         stats.append(Stat("Dark sight", str(card.dark_sight), "Yards that it sees on a board with no light."))
     outfit = armour.pieces(card.armour, card, rules)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from rules.engine.briefs import TEMPERS, Temper
 from rules.engine.explain import listed
 from rules.interface.cards import Remark
 from rules.mythus.amount import PATTERN
@@ -20,6 +21,7 @@ EXTRAS = {
     "averagedarmour": "Averaged armour",
     "relatedareas": "Related areas",
     "darksight": "Dark sight",
+    "temper": "Temper",
 }
 LIMITS = {
     "Heka": (0, 9999),
@@ -35,10 +37,11 @@ _NAMES = {
     for each in (*ATTRIBUTES, *CATEGORIES, *TRAITS, "SEC", "Joss", "Move", "Heka", "EL", "WL", "CL", "RL")
 }
 _STAT = re.compile(
-    r"(?<![\w/])(?P<key>SEC|Joss|Heka|Move|Perception bonus|Averaged armou?r|Related areas|Dark sight"
+    r"(?<![\w/])(?P<key>SEC|Joss|Heka|Move|Perception bonus|Averaged armou?r|Related areas|Dark sight|Temper"
     r"|(?:MM|MR|PM|PN|SM|SP)(?: ?(?:Cap|Pow|Spd))?|[EWCR]L|[MPS])(?: ?\((?P<gloss>[^()]{1,12})\))?"
     r"(?P<colon> ?[:=])? ?"
-    rf"(?P<value>{PATTERN}(?: ?[+-] ?\d{{1,3}})?|\d{{1,2}} ?- ?\d{{1,2}}|[+-]?\d{{1,6}}|nil|none)(?![\w/-]|\.\d)",
+    rf"(?P<value>{PATTERN}(?: ?[+-] ?\d{{1,3}})?|\d{{1,2}} ?- ?\d{{1,2}}|[+-]?\d{{1,6}}|nil|none"
+    rf"|(?:(?<=Temper: )|(?<=Temper:)|(?<=Temper ))(?:{'|'.join(TEMPERS)}))(?![\w/-]|\.\d)",
     re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(r"(?:yds?|yards)\.?(?: ?(?:/|per) ?BT)?", re.IGNORECASE)
@@ -105,6 +108,13 @@ def _read(stats: dict[str, Stat], name: str, read: Callable[[str], Value]) -> Va
         raise refusal_at(stats[name].line, fault.message) from None
 
 
+def _read_temper(text: str) -> Temper:
+    temper = next((each for each in TEMPERS if each == text.lower()), "")
+    if text and not temper:
+        raise Refusal(f"Temper must be one of {', '.join(TEMPERS)}, not {text}.")
+    return temper
+
+
 def _attributes(stats: dict[str, Stat], line: int, remarks: list[Remark]) -> tuple[int, ...]:
     """Return the 18 attributes. One that is missing is worked out from its category's total."""
     values = {name: value for name in ATTRIBUTES if (value := _number(stats, name, 0, MAX_ATTRIBUTE)) is not None}
@@ -137,6 +147,7 @@ def card_from_stats(stats: dict[str, Stat], line: int, rules: Rulebook, remarks:
         move=numbers["Move"],
         perception=numbers["Perception bonus"] or 0,
         dark_sight=numbers["Dark sight"] or 0,
+        temper=_read(stats, "Temper", _read_temper),
         averaged_armour=numbers["Averaged armour"],
         related_areas=numbers["Related areas"] or 0,
     )

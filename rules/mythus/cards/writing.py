@@ -41,6 +41,7 @@ def _head(name: str, card: Card) -> Iterator[str]:
         "Heka": str(card.heka or "Nil"),
         "Perception bonus": f"{card.perception:+d}" if card.perception else "",
         "Dark sight": str(card.dark_sight or ""),
+        "Temper": card.temper,
         "Related areas": str(card.related_areas or ""),
         "Averaged armour": "" if card.averaged_armour is None else str(card.averaged_armour),
     }

@@ -1,7 +1,7 @@
 """Moving on a board, where an inch stands for a yard."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from rules.board.geometry import Point
 from rules.board.paths import Path, path_length
@@ -28,9 +28,12 @@ class Stride(Walk, frozen=True, kw_only=True):
     requires: ClassVar[Needs] = Needs(("move",))
     terrain: ClassVar[BoardRules] = Terrain()
 
+    gait: Literal["move", "furtive"] = "move"
+
     def length(self, scene: Scene) -> float:
-        """Return the yards covered in this CT, with this path."""
-        return round(scene[self.actor].stance.moved + round(path_length(self.path(scene)), 1), 1)
+        """Return the yards of its Move used in this CT, with this path. A furtive yard uses more than one."""
+        yards = round(path_length(self.path(scene)), 1) / share_of_move(scene, self.gait)
+        return round(scene[self.actor].stance.moved + yards, 1)
 
     def is_too_far(self, scene: Scene) -> bool:
         return self.length(scene) > pace(scene[self.actor], scene.rules)
@@ -44,10 +47,15 @@ class Stride(Walk, frozen=True, kw_only=True):
 
     def walk(self, play: Play) -> None:
         play.set_stance(self.actor, moved=self.length(play.scene))
-        self.arrive(play, "moves")
+        self.arrive(play, "moves furtively" if self.gait == "furtive" else "moves")
 
     def follow_up(self, play: Play) -> None:
         notice(SENSES, play, self)
+
+
+def share_of_move(scene: Scene, gait: str) -> float:
+    """Return how much of its Move a figure can go at a gait."""
+    return scene.rules.number("noticing", "furtive") / 100 if gait == "furtive" else 1
 
 
 class Door(WorkDoor, frozen=True, kw_only=True):
@@ -67,6 +75,7 @@ class LeaveField(Leave, frozen=True, kw_only=True):
 
 
 class MythusBoard(Terrain):
+    gaits: ClassVar[dict[str, str]] = {"move": "Move", "furtive": "Furtive"}
     step = Stride
     work_door = Door
     leave = LeaveField
@@ -78,14 +87,15 @@ class MythusBoard(Terrain):
         return not GATE.forbidden(figure, scene.rules, "see")
 
     def ways(self, scene: Scene, figure: Figure, to: Point, gait: str, via: Path = ()) -> Sequence[Way]:
-        stride = Stride(actor=figure.id, to=to, via=via)
+        stride = Stride(actor=figure.id, to=to, via=via, gait="furtive" if gait == "furtive" else "move")
         measure = f"{stride.length(scene):g}″ of {pace(figure, scene.rules):g}″"
-        return [Way("move", "Move", measure, stride, stride.hindrance(scene))]
+        return [Way(stride.gait, self.gaits[stride.gait], measure, stride, stride.hindrance(scene))]
 
     def budgets(self, scene: Scene, figure: Figure, gait: str) -> Sequence[Budget]:
         if Stride.why_not(scene, figure):
             return ()
-        return [Budget("walk", "Move", max(pace(figure, scene.rules) - figure.stance.moved, 0))]
+        left = max(pace(figure, scene.rules) - figure.stance.moved, 0)
+        return [Budget("walk", self.gaits.get(gait, "Move"), left * share_of_move(scene, gait))]
 
 
 BOARD = MythusBoard()

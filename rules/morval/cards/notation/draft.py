@@ -43,6 +43,7 @@ _MINIMUMS = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | dict.fromkeys(_AT_LEAST_ZE
 # Other spellings of a field's values.
 _WORDS: dict[str, dict[str, str]] = {
     "armour": {"un": "none", "no": "none"},
+    "temper": {},
     "nature": {"female": "woman", "male": "man"},
     "rank": {spelling: rank for rank in get_args(Rank) for spelling in (rank, rank[:3])} | {"norank": ""},
 }

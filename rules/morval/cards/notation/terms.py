@@ -87,6 +87,7 @@ TRAITS = (
     term(rf"(?:CI|Charm Influence){_IS}{_number('ci')}"),
     term(rf"Neuserk{_IS}{_number('neuserk')}{_INCHES}(?: \( Distance at which it will attack \))?"),
     term(rf"(?:Dark (?:sight|vision)|Sees in (?:the )?dark){_IS}{_number('dark_sight')}{_INCHES}"),
+    term(rf"Temper{_IS}(?P<temper>cautious|steady|reckless|beast)"),
     term(rf"Align(?:ment)?\b{_IS}(?P<align>[^\W\d_]++|{QUOTED})"),
     term(
         rf"{_number('magic_level')} (?:st|nd|rd|th) level(?: magic(?:ian)?)?"
@@ -150,5 +151,5 @@ SKILL = term(
 UNMISTAKABLE = term(
     r"Me [:=]? [+-]? \d++|Weakness(?:es)?|(?:Speaks|Reads|Skills?|Notes?|Spells|Kit) :|(?-i:Speaks|Reads|SPEAKS|READS)"
     r"|Shield Parry|Align\s\w|(?:Magic )?Terror Infliction|Neuserk|(?:TC|CI) \+?\d|\d(?:st|nd|rd|th) level"
-    r"|Dark sight \d"
+    r"|Dark sight \d|Temper [:=]? (?:cautious|steady|reckless|beast)"
 )

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from rules.engine.briefs import TEMPERS
 from rules.interface.cards import ReadCard
 from rules.morval.cards.editing import card_fields, card_from
 from rules.morval.cards.kit import starting_kit
@@ -61,6 +62,7 @@ def fields_with(missile_key):
         **dict.fromkeys(
             ("speaks", "reads", "skills", "weaknesses"), st.lists(words(400).filter(bool), max_size=2).map(tuple)
         ),
+        "temper": st.sampled_from(["", *TEMPERS]),
     }
     own = {"missile_name": unlisted_names(), "missile_ammunition": st.just("") | words(60)}
     if missile_key == UNLISTED:

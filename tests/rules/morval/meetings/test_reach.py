@@ -52,7 +52,7 @@ AREAS = {"earthquake": 6, "smoke_screen": 3, "stun_gas": 3}
 UNAIMED_SPELLS = """air_blast blinding_flash stranger_sensing control_palantyte double_crop evaporate_liquid
     magic_illumination"""
 UNAIMED = """break_off equip hold_spell release_spell end_spell spell_move breathe_gas rally move rest toil high_jump
-    wide_jump wade flounder fall spot_trap give_dose skill weakness plain_throw set_status light"""
+    wide_jump wade flounder fall spot_trap give_dose skill weakness plain_throw set_status light notice"""
 
 for key, inches in SPELLS.items():
     stops = "" if key == "telepathy" else "wall" if inches == CONTACT else "wall smoke"

@@ -96,6 +96,7 @@ distract       y    .    .    .    y    y    .    .    y    y    .    y    y    
 coerce         y    .    .    .    y    .    .    .    y    y    .    y    y    y    .    y    y    y    .    y    .
 skill          y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    y    y
 weakness       y    .    .    .    .    .    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
+notice         y    .    .    .    .    .    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
 plain_throw    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
 set_status     y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
 """

@@ -41,6 +41,7 @@ ACTIONS = {
     # A choice takes no time.
     "plan": "y ----- yy yyy yyy yyyyyy",
     "forgo": "y ----- yy yyy yyy yyyyyy",
+    "notice": "y ----- yy yyy yyy yyyyyy",
     "defend": "y ----- yy yyy yyy yyyyyy",
     # The held can still struggle, think and look.
     "act": "y ----- -- yyy yyy yyyyyy",
