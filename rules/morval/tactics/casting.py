@@ -30,6 +30,8 @@ TRIED = 3  # of the best castings, before it gives up
 AN_MPU = 0.008  # off the score, so that power is not thrown away
 LEAST_WORTH = 0.03
 SHORT_RANGE = 3  # inches. A magician may walk up and cast a spell that reaches no further
+TOUCH = 1.6  # inches between the middles of two who touch, at most
+MAX_EXTRA_MPU = 2  # spent on range
 NOT_YET_FIGHTING = 0.35  # the share of its worth that a hindrance has on a foe who is in no melee
 SILENCING = 0.5
 SCREENING = 0.06  # for each archer more than its own side has
@@ -113,15 +115,17 @@ class Caster:
                 if here.inches_to(foe) <= reach:
                     yield Casting(self._worth_against(spell, foe), key, foe)
 
+    def _range(self, key: str, spell: Spell) -> float:
+        """Return a spell's range, with what a little spare MPU would add."""
+        if not (spell.inches and spell.extendable and spell.shape == "patch") or key in self.lent:
+            return spell.inches
+        return spell.inches + min(self.mpu - spell.cost, MAX_EXTRA_MPU) * self.rules.number("casting", "extra_inches")
+
     def _reach(self, key: str, spell: Spell) -> float:
-        """Return how far off a target may be, with the range that spare MPU would buy, or with a walk."""
-        inches = 2.0 if spell.shape == "ahead" and spell.across else max(spell.inches, 1.3)
-        if spell.inches <= SHORT_RANGE and not self.figure.stance.foes:
-            inches += self.figure.card.move if self.here.may_move else 0
-        if spell.inches and spell.extendable and spell.shape == "patch" and key not in self.lent:
-            bought = spell.inches + (self.mpu - spell.cost) * self.rules.number("casting", "extra_inches")
-            return max(inches, bought)
-        return inches + (1 if spell.shape == "ahead" else 0)
+        """Return how far off a target may be, allowing for a walk."""
+        if spell.inches > SHORT_RANGE or self.figure.stance.foes or not self.here.may_move:
+            return max(self._range(key, spell), TOUCH)
+        return max(self._range(key, spell), max(spell.inches, TOUCH) + self.figure.card.move)
 
     def _worth_against(self, spell: Spell, foe: Figure) -> float:
         here, rules, card = self.here, self.rules, foe.card
@@ -175,7 +179,8 @@ class Caster:
         here, spell, target = self.here, self.rules.spells[casting.key], casting.target
         if option := self._from(casting, None):
             return option
-        if spell.inches > SHORT_RANGE or self.figure.stance.foes or not (pace := here.pace()):
+        is_safe = target.stance.foes or here.view.is_friend(target) or here.view.footing(target) != "able"
+        if spell.inches > SHORT_RANGE or self.figure.stance.foes or not (is_safe and (pace := here.pace())):
             return None
         ways = here.view.ways(self.figure)
         if spell.inches:
@@ -203,7 +208,7 @@ class Caster:
             cast = replace(cast, targets=(target.id,))
         else:
             cast = replace(cast, target=target.id, thing="its foes" if spell.asks and spell.terror else "")
-        if worth <= LEAST_WORTH:
+        if worth <= LEAST_WORTH or cast.range(scene) > self._range(casting.key, spell):
             return None
         try:
             cost = cast.cost(scene)
@@ -237,7 +242,11 @@ class Caster:
     def _warned(self, spell: Spell) -> tuple[str, ...]:
         if not spell.spares_warned:
             return ()
-        near = (each for each in self.here.view.friends() if self.here.inches_to(each) <= self._reach("", spell) + 3)
+        near = (
+            each
+            for each in self.here.view.friends()
+            if self.here.inches_to(each) <= self.figure.card.move + 2 * spell.across
+        )
         return tuple(each.id for each in near if can_be_warned(self.scene, self.figure, each))
 
     def _worth_in_area(self, spell: Spell, cast: Cast, caster: Figure, target: Figure) -> float:

@@ -55,11 +55,14 @@ class Hurt(NamedTuple):
 
 
 def fighter(figure: Figure, rules: Rulebook, *, fresh: bool = False, charge: str = "") -> Fighter:
-    """Return a figure's numbers. `fresh` is for a fight that it has yet to join, perhaps with a charge."""
+    """Return a figure's numbers. `fresh` is for a fight that it has yet to join, perhaps with a charge.
+
+    One that dodges by choice is taken to strike, as it will when that pays.
+    """
     stance = figure.stance
     circumstances = (*stance.circumstances, charge) if charge else stance.circumstances
     nerve = stance.fear, stance.morale
-    return _fighter(figure.card, figure.status, nerve, circumstances, fresh or stance.fresh, stance.aim, rules)
+    return _fighter(figure.card, figure.status, nerve, circumstances, fresh or stance.fresh, rules)
 
 
 @lru_cache(4096)
@@ -69,7 +72,6 @@ def _fighter(
     nerve: tuple[Fear, Morale],
     circumstances: tuple[str, ...],
     fresh: bool,
-    aim: str,
     rules: Rulebook,
 ) -> Fighter:
     lasting = tuple(key for key in circumstances if key not in FIRST_ROUND_ONLY)
@@ -79,7 +81,7 @@ def _fighter(
     bonus, first = (sum(each.value for each in score_modifiers(state, rules)) for state in (figure, at_first))
     wielded = in_hand(figure, rules)
     has_shield = SHIELD in things_held(figure, rules) and not GATE.forbidden(figure, rules, "parry")
-    numbers = Fighter(
+    return Fighter(
         bonus=bonus,
         opening=first - bonus,
         strike=wielded.strike,
@@ -93,7 +95,6 @@ def _fighter(
         helpless=is_helpless(figure, rules),
         aim=sum(each.value for each in penalties(figure, rules, "missile")),
     )
-    return dodging(numbers, rules) if aim == "dodge" else numbers
 
 
 def dodging(one: Fighter, rules: Rulebook) -> Fighter:

@@ -1,6 +1,6 @@
 """Whom to fight hand to hand, and with what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import dist
 
 from msgspec.structs import replace
@@ -15,12 +15,14 @@ from rules.morval.melee.actions import Engage, Fight, charge_for
 from rules.morval.melee.equipping import Equip
 from rules.morval.state.status import MeleeAim
 from rules.morval.tactics.chances import Fighter, dodging, fighter, melee_odds
-from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach, means_of
+from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach
 from rules.morval.terms import ROUNDS_A_MOVE, Figure
 from rules.tactics.fighting import Option
 
 AN_INCH = 0.004  # off the score, so that of equal foes the nearest is taken
 RELUCTANCE = 0.75  # off the score of one who would sooner shoot or cast
+EXPOSURE = 0.3  # off the score of a lone attack, for each foe more than friends that could pile in
+HOPELESS = -0.6  # the value of a melee that one more would only die in
 WORTH_A_CHANGE = 0.03  # of weapon
 WORTH_A_DODGE = 0.05
 
@@ -68,11 +70,17 @@ def _score(here: Situation, foe: Figure) -> float | None:
         gain = here.value(theirs, (own,), lone_is_ours=False) + (relief if view.is_friend(lone) else 0)
     elif group:
         ours = tuple([fighter(each, rules) for each in group])
-        gain = here.value(theirs, (*ours, own), lone_is_ours=False) - here.value(theirs, ours, lone_is_ours=False)
+        together = here.value(theirs, (*ours, own), lone_is_ours=False)
+        gain = together - here.value(theirs, ours, lone_is_ours=False)
+        if together < HOPELESS:
+            gain = max([together, *_shares(here, theirs, (*ours, own), _able_to_join(here, here.fighters, foe))])
     else:
         gain = here.value(theirs, (own,), lone_is_ours=False)
-        if gain < 0 and (second := _second(here, foe)):
-            gain = max(gain, here.value(theirs, (own, second), lone_is_ours=False) / 2)
+        helpers = _able_to_join(here, here.fighters, foe)
+        if gain < 0:
+            gain = max([gain, *_shares(here, theirs, (own,), helpers)])
+        others = (each for each in here.foes if each is not foe and not each.card.missile and not each.card.spells)
+        gain -= EXPOSURE * here.nerve.caution * max(len(_able_to_join(here, others, foe)) - len(helpers), 0)
     return gain * (here.prize(foe) if gain > 0 else 1) - gap * AN_INCH
 
 
@@ -82,15 +90,21 @@ def _own_numbers(here: Situation, gap: float) -> Fighter:
     return fighter(figure, here.rules, fresh=True, charge=charge_for(figure) if charges else "")
 
 
-def _second(here: Situation, foe: Figure) -> Fighter | None:
-    """Return the numbers of a comrade who has yet to move, and could join in against a foe."""
-    for each in here.comrades:
-        stance = each.stance
-        if stance.foes or stance.moved or stance.acted or means_of(each, here.rules).stands_off:
-            continue
-        if not (each.at and foe.at) or dist(each.at, foe.at) <= charge_reach(each.card, here.rules):
-            return fighter(each, here.rules, fresh=True)
-    return None
+def _able_to_join(here: Situation, figures: Iterable[Figure], foe: Figure) -> list[Figure]:
+    """Return those who have yet to move, and could charge to where a foe stands."""
+    return [
+        each
+        for each in figures
+        if not (each.stance.foes or each.stance.moved or each.stance.acted) and here.view.footing(each) == "able"
+        if not (each.at and foe.at) or dist(each.at, foe.at) <= charge_reach(each.card, here.rules)
+    ]
+
+
+def _shares(here: Situation, foe: Fighter, gang: tuple[Fighter, ...], helpers: list[Figure]) -> Iterator[float]:
+    """Yield each one's share of the gain from a strong foe, as one helper after another joins in."""
+    for helper in helpers[: MAX_FOES_AGAINST_ONE - len(gang)]:
+        gang += (fighter(helper, here.rules, fresh=True),)
+        yield here.value(foe, gang, lone_is_ours=False) / len(gang)
 
 
 def _closing_with(here: Situation, foe: Figure, score: float, reach: float) -> Option | None:
@@ -149,19 +163,27 @@ def change_of_weapon(here: Situation) -> Decision | None:
 
 
 def change_of_aim(here: Situation) -> Decision | None:
-    """Return the change to dodging, for one who is outmatched alone and can hope for help, or back to striking."""
+    """Return the change to dodging, or back to striking.
+
+    One who is set upon and outmatched dodges for the first move, if help may come in the next.
+    """
     figure, rules = here.figure, here.rules
     stance, foes = figure.stance, here.opponents(figure)
     if stance.aim == "stun" or len(foes) != len(stance.foes):
         return None
     aim: MeleeAim = "strike"
-    if here.nerve.is_canny and here.melee_of(figure)[0] is figure:
-        striking = fighter(replace(figure, stance=replace(stance, aim=aim)) if stance.aim != aim else figure, rules)
+    if here.nerve.is_canny and stance.fresh and not stance.moved and here.melee_of(figure)[0] is figure:
+        striking = fighter(figure, rules)
         gain = here.value_with(figure, dodging(striking, rules)) - here.value_with(figure, striking)
-        if gain > WORTH_A_DODGE and here.comrades and figure.status.fatigue < figure.card.tired:
+        if gain > WORTH_A_DODGE and figure.status.fatigue < figure.card.tired and _may_hope_for_help(here):
             aim = "dodge"
     change = Engage(actor=figure.id, targets=stance.foes, aim=aim)
     if aim == stance.aim or not here.allows(change):
         return None
     reason = "is outmatched, and dodges until help comes" if aim == "dodge" else "stops dodging, and strikes"
     return Decision(figure.id, reason, change, stance.foes[0])
+
+
+def _may_hope_for_help(here: Situation) -> bool:
+    """Return whether a fighter of its side is near enough to come in the next move."""
+    return any(here.inches_to(each) <= charge_reach(each.card, here.rules) for each in here.fighters)

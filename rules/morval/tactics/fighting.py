@@ -11,9 +11,11 @@ from rules.morval.board.board_rules import MorvalBoard, gait_for
 from rules.morval.board.budgets import budget_at
 from rules.morval.board.going import Go
 from rules.morval.figure.condition import conditions
+from rules.morval.magic.actions import Cast
 from rules.morval.magic.later_throws import SpellMove
 from rules.morval.measuring.terrain import grounds_of
 from rules.morval.melee.actions import BreakOff
+from rules.morval.missiles.actions import Shoot
 from rules.morval.movement.allowance import FLEEING
 from rules.morval.movement.pace import allowance_over, length_of
 from rules.morval.rulebook import Rulebook
@@ -23,7 +25,7 @@ from rules.morval.tactics import sequence
 from rules.morval.tactics.casting import Caster
 from rules.morval.tactics.closing import melee_options
 from rules.morval.tactics.doors import way_to_break
-from rules.morval.tactics.ground import doorway_options, evading_options, resting_options
+from rules.morval.tactics.ground import binding_options, doorway_options, evading_options, resting_options
 from rules.morval.tactics.shooting import shooting_options
 from rules.morval.tactics.situation import Situation
 from rules.morval.terms import Figure, Scene
@@ -59,28 +61,31 @@ class MorvalFighting(Fighting):
     def is_hurt(self, figure: Figure, rules: Rulebook) -> bool:
         return figure.status.harm != "unhurt"
 
-    def options(self, view: View, figure: Figure, foes: Sequence[Figure], *, may_move: bool) -> Iterator[Option]:
+    def options(self, view: View, figure: Figure, foes: Sequence[Figure], *, may_move: bool) -> list[Option]:
         here = Situation(view, figure, foes, may_move=may_move)
-        if here.means.spells and not figure.brief.never_cast:
-            yield from Caster(here).options()
+        found = list(Caster(here).options()) if here.means.spells and not figure.brief.never_cast else []
         if figure.stance.foes:
-            return
+            return [*found, Option("stand", 0, "fights on", target=figure.stance.foes[0])]
         if figure.card.neuserk and figure.brief.duty not in UNLEASHED:
             here.foes = _prey(here)
             if not here.foes:
-                yield Option("stand", 0, f"watches {foes[0].name}, who is beyond its Neuserk", target=foes[0].id)
-                return
-        yield from resting_options(here)
+                return [Option("stand", 0, f"watches {foes[0].name}, who is beyond its Neuserk", target=foes[0].id)]
+        found += resting_options(here)
+        if figure.status.harm == "wounded":
+            found += binding_options(here)
         if here.means.missiles:
-            yield from shooting_options(here)
+            found += shooting_options(here)
         if not figure.brief.never_melee:
-            yield from melee_options(here)
+            found += melee_options(here)
         if may_move:
-            yield from evading_options(here) if here.stands_off else doorway_options(here)
+            found += evading_options(here, is_idle=not found) if here.stands_off else doorway_options(here)
+        return found
 
     def pace(self, scene: Scene, figure: Figure, gait: Gait = "") -> float:
-        """One who has shot, cast or fought goes no further in that move."""
-        if figure.stance.acted or not (scene.board and figure.at) or Go.why_not(scene, figure):
+        """One who has shot, cast or fought goes no further in that move, unless it is getting away."""
+        if not (scene.board and figure.at) or Go.why_not(scene, figure):
+            return 0
+        if figure.stance.acted and self.footing(scene, figure) == "able":
             return 0
         taken, covered = gait_for(figure, gait), dict(figure.stance.covered)
         if grounds_of(scene.board):
@@ -112,10 +117,12 @@ class MorvalFighting(Fighting):
 
 
 def _prey(here: Situation) -> Sequence[Figure]:
-    """Return the foes within a beast's Neuserk, or who have passed within it. Once its pack is at bay, return all."""
+    """Return the foes within a beast's Neuserk, or who have passed within it. If its pack is attacked, return all."""
     beast, passed = here.figure, f"neuserk:{here.figure.id}"
     pack = (each for each in here.view.friends() if here.inches_to(each) <= 2 * beast.card.neuserk)
     if any(each.stance.foes or each.status.harm != "unhurt" for each in pack):
+        return here.foes
+    if any(each.stance.acted in (Shoot.requires.action, Cast.requires.action) for each in here.foes):
         return here.foes
     return [
         each for each in here.foes if here.inches_to(each) <= beast.card.neuserk or passed in each.stance.move_marks

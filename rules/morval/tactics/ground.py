@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from math import dist
 
 from rules.morval.figure.fatigue import exertion_cost
+from rules.morval.melee.first_aid import FirstAid
 from rules.morval.rulebook import Rulebook
 from rules.morval.tactics.chances import fighter
-from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach, means_of
+from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach
 from rules.morval.terms import Figure
 from rules.tactics.doorways import doorway_to_hold
 from rules.tactics.fighting import Option
 
 AT_THE_DOOR = 3.0  # inches
+COMPANY = 12.0  # inches within which a fighter gives shelter
+REAR = 2.0  # inches behind the foremost fighter
 HOLDING = 0.6  # the score of holding a doorway, which only a very good attack beats
 RESTING = 0.45
 
@@ -42,26 +45,39 @@ def resting_options(here: Situation) -> Iterator[Option]:
         yield Option("stand", RESTING, "rests while it can, being tired")
 
 
-def evading_options(here: Situation) -> Iterator[Option]:
+def binding_options(here: Situation) -> Iterator[Option]:
+    """Yield a wounded figure's binding of its own wound, if it has the means and no foe presses it."""
+    figure = here.figure
+    if here.nerve.is_canny and not (figure.status.bandaged or FirstAid.why_not(here.scene, figure) or threats(here)):
+        yield Option("stand", RESTING, "binds its wound while it can", FirstAid(actor=figure.id, patient=figure.id))
+
+
+def evading_options(here: Situation, *, is_idle: bool) -> Iterator[Option]:
     """Yield the ways in which an archer or a magician keeps out of melee, while it has fighters to shelter behind."""
     figure, rules = here.figure, here.rules
     near = threats(here, here.nerve.shies_at)
-    if not (here.at and (near or not here.means.has_bow)):
-        return
-    fighters = [each for each in here.comrades if each.at and not means_of(each, rules).stands_off]
-    if not fighters:
-        return
     foe = near[0] if near else here.foes[0]
-    assert foe.at
-    lead = here.inches_to(foe) - min(dist(each.at or foe.at, foe.at) for each in fighters)
-    danger = -here.value(fighter(foe, rules), (fighter(figure, rules),), lone_is_ours=False)
-    is_exposed = lead < 1 or here.nerve.shies_at >= 1
-    if near and danger > 0 and is_exposed and figure.status.fatigue < figure.card.tired and (pace := here.pace()):
-        path = here.view.ways(figure).away_from([each.at for each in near if each.at], pace)
+    places = [each.at for each in here.fighters if each.at and here.inches_to(each) <= COMPANY]
+    if not (here.at and foe.at and places):
+        return
+    behind = here.inches_to(foe) - min(dist(each, foe.at) for each in places)
+    if near and behind < REAR and figure.status.fatigue < figure.card.tired:
+        danger = -here.value(fighter(foe, rules), (fighter(figure, rules),), lone_is_ours=False)
+        pace = here.pace() if danger > 0 else 0
+        path = here.view.ways(figure).away_from([each.at for each in near if each.at], pace) if pace else None
         if step := here.step(path):
             yield Option("evade", danger / 2, f"backs away from {foe.name}", target=foe.id, step=step)
-    if not here.means.has_bow and lead < figure.card.move + 1 and here.inches_to(foe) <= 2 * figure.card.move:
-        yield Option("stand", 0.005, "keeps behind the fighters", target=foe.id)
+    if is_idle and behind - REAR < figure.card.move:
+        yield _behind_the_fighters(here, foe, behind - REAR)
+
+
+def _behind_the_fighters(here: Situation, foe: Figure, inches: float) -> Option:
+    """Return an advance of no more than so many inches or, if that is hardly any, its standing still."""
+    assert foe.at
+    ways, inches, step = here.view.ways(here.figure), min(inches, here.pace()), None
+    if inches >= 1 and (way := ways.to(foe.at)):
+        step = here.step(ways.walkable(ways.until_door(way)[0], inches))
+    return Option("evade" if step else "stand", 0.005, "keeps behind the fighters", target=foe.id, step=step)
 
 
 def doorway_options(here: Situation) -> Iterator[Option]:

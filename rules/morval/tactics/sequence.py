@@ -52,7 +52,8 @@ def play(move: Move) -> Iterator[Decision]:
     yield from move.settle(_terror_due)
     yield from _test_morale(move)
     for figure_id in move.order():
-        if figure_id in move.scene.figures:
+        figure = move.scene.figures.get(figure_id)
+        if figure and move.fighting.footing(move.scene, figure) != "down":  # it may have been shot since
             yield from _rest(move, figure_id) or move.act(figure_id)
     yield from move.settle(_terror_due)
     yield from _test_morale(move)
@@ -96,7 +97,7 @@ def _fight_round(move: Move, fight: LineUp, number: int) -> Iterator[Decision]:
     ours = [each for each in fight.everyone if each in move.figure_ids]
     for figure_id in ours:
         stance = move.scene[figure_id].stance
-        if number == 1 or stance.fresh or stance.aim == "dodge":
+        if number == 1 or stance.fresh:
             for change in (change_of_weapon, change_of_aim):
                 view = move.view(figure_id)
                 if decision := change(Situation(view, view.scene[figure_id], (), may_move=False)):

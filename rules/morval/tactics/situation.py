@@ -35,7 +35,7 @@ class Means(NamedTuple):
     missiles: dict[str, Missile]
     spells: tuple[str, ...]  # that can matter in a fight
     has_bow: bool  # or a crossbow or sling, with something to shoot
-    is_magician: bool  # it has a spell against foes, and comes by the power for it
+    is_magician: bool  # it has spells, and either a poor arm or the power to keep casting at foes
 
     @property
     def stands_off(self) -> bool:
@@ -60,7 +60,8 @@ def means_of(figure: Figure, rules: Rulebook) -> Means:
     )
     attacks = [key for key in spells if use_of(rules.spells[key], rules) in ("harm", "hinder")]
     has_bow = any(each.bands[-1].inches > LONG_RANGE for each in missiles.values())
-    return Means(missiles, spells, has_bow, any(key in lent or card.mpu_per_move > 0 for key in attacks))
+    keeps_casting = any(key in lent or card.mpu_per_move > 0 for key in attacks)
+    return Means(missiles, spells, has_bow, keeps_casting or (bool(card.spells) and card.melee < 0))
 
 
 @lru_cache(1024)
@@ -81,6 +82,7 @@ class Situation:
         self.at = figure.at if self.scene.board else None
         self.is_patient = self.scene.move - figure.mind.since < PATIENCE
         self._comrades: list[Figure] | None = None
+        self._fighters: list[Figure] | None = None
 
     @property
     def stands_off(self) -> bool:
@@ -97,6 +99,13 @@ class Situation:
             view, own = self.view, self.figure.id
             self._comrades = [each for each in view.friends() if each.id != own and view.footing(each) == "able"]
         return self._comrades
+
+    @property
+    def fighters(self) -> list[Figure]:
+        """Those of its comrades who fight hand to hand."""
+        if self._fighters is None:
+            self._fighters = [each for each in self.comrades if not means_of(each, self.rules).stands_off]
+        return self._fighters
 
     def inches_to(self, other: Figure) -> float:
         """Return the distance between their middles. With no board, everyone is at hand."""

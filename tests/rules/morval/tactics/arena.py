@@ -79,9 +79,9 @@ def mixed_six(chance):
     ]
 
 
-def drawn_up(side, names, places, **orders):
+def drawn_up(side, names, spots, **orders):
     brief = Brief(**{"duty": "advance"} | orders)
-    return [replace(each, at=at, brief=brief) for each, at in zip(troupe(side, *names), places, strict=False)]
+    return [replace(each, at=at, brief=brief) for each, at in zip(troupe(side, *names), spots, strict=False)]
 
 
 def begun(board, *figures):
