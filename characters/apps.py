@@ -27,6 +27,7 @@ class CharactersConfig(AppConfig):
         "characters.parties.services",
         "characters.personal",
         "characters.services",
+        "characters.standing_orders",
     )
 
     def ready(self) -> None:

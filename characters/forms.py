@@ -11,10 +11,21 @@ from campaigns.pictures.forms import PictureField
 from campaigns.web.questions import Questions
 from characters.access import parties_for
 from characters.models import Character
-from rules.engine.fields import Field, Option, Pick, Text, Values
+from characters.standing_orders import companions, standing_orders
+from rules.engine.fields import Field, Option, Pick, Text, Values, options
+from rules.tactics.wording import limit_questions
 from rules.text.sorting import alphabetical
 
 MAX_NOTES_LENGTH = 20_000
+STANDING_DUTIES = {
+    "": "No standing orders",
+    "follow": "Stay by someone",
+    "protect": "Protect someone",
+    "advance": "Advance and engage",
+    "hold": "Hold",
+    "shoot": "Shoot from here",
+    "withdraw": "Withdraw",
+}
 
 
 def player_options(member: Member, *, also: Member | None = None) -> tuple[Option, ...]:
@@ -56,6 +67,19 @@ def notes_form(character: Character, data: QueryDict | None = None) -> Questions
         long=True,
     )
     return Questions(lambda values: [notes], data)
+
+
+def standing_orders_form(member: Member, character: Character, data: QueryDict | None = None) -> Questions:
+    brief = standing_orders(character)
+
+    def ask(values: Values) -> Iterator[Field]:
+        yield Pick("duty", "What to do", brief.duty, required=False, options=options(STANDING_DUTIES))
+        others = options({"": "Nobody"} | companions(member, character))
+        whom = brief.whom if any(each.value == brief.whom for each in others) else ""
+        yield Pick("whom", "Whom to stay by or protect", whom, required=False, options=others)
+        yield from limit_questions(brief)
+
+    return Questions(ask, data)
 
 
 def other_players(member: Member) -> tuple[Option, ...]:

@@ -19,6 +19,7 @@ urlpatterns = [
     path("characters/<uuid:character_id>/copy/", editor_views.copy, name="copy-card"),
     path("characters/<uuid:character_id>/hand-over/", character_views.hand_over, name="hand-over"),
     path("characters/<uuid:character_id>/notes/", character_views.private_notes, name="private-notes"),
+    path("characters/<uuid:character_id>/orders/", character_views.standing_orders, name="standing-orders"),
     path("characters/<uuid:character_id>/portrait/", character_views.portrait, name="portrait"),
     path("characters/<uuid:character_id>/history/<uuid:entry_id>/revert/", character_views.revert, name="revert"),
     path("", include("characters.printing.urls")),

@@ -17,6 +17,7 @@ class EncountersConfig(AppConfig):
     entry_writers = (
         "encounters.board.doors",
         "encounters.board.moving",
+        "encounters.foes.playing",
         "encounters.loot.services",
         "encounters.play.real_dice",
         "encounters.services",
@@ -25,8 +26,9 @@ class EncountersConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.log.changes import RowStore, register_store
-        from campaigns.log.recording import register_hook
+        from campaigns.log.recording import register_hook, register_sequel
         from campaigns.log.undoing import register_dependents
+        from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
@@ -53,4 +55,5 @@ class EncountersConfig(AppConfig):
         register_store("preparedtrigger", RowStore(PreparedTrigger))
         register_store("place", RowStore(Place))
         register_hook(charge_for_dealing)
+        register_sequel(play_on)
         register_dependents(dependents)

@@ -57,6 +57,8 @@ class Encounter(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PREPARING)
     notes = models.TextField(blank=True)
     open_table = models.BooleanField(default=False)  # every figure in view has its card face up
+    plays_at_end_move = models.BooleanField(default=False)  # End move plays the foes first, with no preview
+    waits_for_dice = models.BooleanField(default=True)  # played foes wait for the players' real dice
     move = models.PositiveIntegerField(default=1)
     ground = models.JSONField()  # the rule set's state for the whole encounter
     board = models.JSONField(default=dict)  # its size and settings. What is drawn on it is in `Drawing` rows
@@ -258,6 +260,8 @@ class UnfinishedThrow(models.Model):
     faces = models.JSONField(default=list)
     die = models.JSONField()  # the one that it needs next
     lot = models.CharField(max_length=32, blank=True, default="")  # the id of its batch, if it has one
+    title = models.CharField(max_length=80, blank=True, default="")  # of that batch, if it reads as one line
+    typed_by = models.JSONField(default=list)  # if any, the only figures and sides whose dice are asked for
     answered = models.JSONField(default=list, blank=True)  # the keys of the requests that it has taken
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -266,3 +270,19 @@ class UnfinishedThrow(models.Model):
 
     def __str__(self) -> str:
         return self.action
+
+
+class UnfinishedMove(models.Model):
+    """A move that is being played for some figures, and waits for a player's real dice or for a player's turn."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="unfinished_moves")
+    author = models.ForeignKey(Member, models.CASCADE)
+    move = models.PositiveIntegerField()
+    lot = models.CharField(max_length=32)  # the id of its batch
+    lineup = models.JSONField()
+    ends_move = models.BooleanField(default=False)  # once they have all been played
+    told = models.JSONField(default=list)  # the figures of which it has been said that they cannot obey
+
+    def __str__(self) -> str:
+        return f"Move {self.move}"

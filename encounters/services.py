@@ -70,6 +70,7 @@ def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
             raise NotFound
         old = table.encounter
         new = _new_encounter(member, f"{old.name[:73]} (copy)", notes=old.notes, open_table=old.open_table)
+        new.plays_at_end_move, new.waits_for_dice = old.plays_at_end_move, old.waits_for_dice
         prepared = table_as_prepared(table)
         figures = _copy_sides_and_figures(prepared, new)
         new.numbers = last_numbers(figures.values())

@@ -5,6 +5,8 @@ from encounters.board import editor_views, map_views, moving_views, revealing_vi
 from encounters.board import views as board
 from encounters.board.in_sight_views import in_sight
 from encounters.board.pointing_views import point
+from encounters.foes import views as foes
+from encounters.foes.briefing_views import orders
 from encounters.loot.views import loot_page
 from encounters.passing_time.views import advance
 from encounters.prepare import printing_views
@@ -23,7 +25,11 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("log/filters/", log_views.filters, name="log-filters"),
     path("chat/", log_views.chat, name="chat"),
     path("panel/", action_panel, name="panel"),
-    path("end-move/", button_views.end_move, name="end-move"),
+    path("end-move/", foes.end_move, name="end-move"),
+    path("orders/", orders, name="orders"),
+    path("foes/", foes.plan, name="plan"),
+    path("foes/own/", foes.play_own, name="play-own"),
+    path("foes/switch/", foes.switch, name="foes-switch"),
     path("selected/", button_views.change_selected, name="change-selected"),
     path("due/", button_views.settle, name="settle"),
     path("due/odds/", button_views.due_odds, name="due-odds"),

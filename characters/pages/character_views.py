@@ -18,7 +18,7 @@ from campaigns.pictures.forms import MAX_UPLOAD_BYTES
 from campaigns.pictures.responses import serve_picture
 from campaigns.web.access import campaign_view
 from campaigns.web.questions import Questions
-from campaigns.web.responses import attempt, form_page, no_content, request_key
+from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
 from characters import forms, personal, services
 from characters.access import access_character, access_own, applicants_for, characters_for, controls, owns
 from characters.amendments.services import CARD_ENTRY, decide_proposal, waiting_proposals
@@ -29,6 +29,7 @@ from characters.cards.services import decide_applicant
 from characters.market.showing import show_hires_of
 from characters.models import Character
 from characters.showing import show_character, show_parties
+from characters.standing_orders import as_sentence, leave_orders
 from rules.text.sorting import alphabetical
 
 HISTORY_PAGE_SIZE = 20
@@ -104,6 +105,8 @@ def _owner_forms(member: Member, character: Character) -> dict[str, Any]:
     found: dict[str, Any] = {"portrait_form": forms.PortraitForm()}
     if character.controller_id or character.private_notes:
         found["notes_form"] = forms.notes_form(character)
+    if character.is_public and not character.archived and member.campaign.ruleset.autopilot:
+        found |= _standing_orders_context(member, character, forms.standing_orders_form(member, character))
     if member.is_referee:
         found["assignment_form"] = forms.assignment_form(member, character)
     elif not character.archived and forms.other_players(member):
@@ -182,6 +185,25 @@ def private_notes(request: HttpRequest, member: Member, character_id: UUID) -> H
     if attempt(form, save):
         return redirect(character)
     return character_page(request, member, character_id, notes_form=form)
+
+
+@campaign_view("member", "GET", "POST")
+def standing_orders(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    """Show the form for a character's standing orders in a dialog, or save it from there or from the card's page."""
+    character = access_character(member, character_id, to_change=True)
+    form = forms.standing_orders_form(member, character, post_data(request))
+    form.point_out_clashes()
+    in_dialog = request.method == "GET" or "in_dialog" in request.POST
+    if attempt(form, lambda: leave_orders(member, request_key(request), character_id, form.changed_values())):
+        return no_content() if in_dialog else redirect(character)
+    if not in_dialog:
+        return character_page(request, member, character_id, orders_form=form)
+    context = _standing_orders_context(member, character, form) | {"in_dialog": True, "name": str(character)}
+    return form_page(request, "characters/standing_orders.html", context)
+
+
+def _standing_orders_context(member: Member, character: Character, form: Questions) -> dict[str, Any]:
+    return {"orders_form": form, "standing_orders": as_sentence(member, character)}
 
 
 @takes_files(MAX_UPLOAD_BYTES)

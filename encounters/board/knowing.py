@@ -14,6 +14,7 @@ from rules.board.shapes import NOWHERE
 from rules.board.state import DARKNESS, PAINT, Board
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.engine.secrecy import label_for, sees
+from rules.interface.autopilot import Known
 from rules.interface.walker import Walker
 
 
@@ -50,18 +51,25 @@ def _for_routes(known: Board, whole: Board) -> Board:
     return replace(known, dark=False, features=(*(each for each in known.features if each.kind != DARKNESS), *paint))
 
 
-def walker_for(viewer: Member, table: Table, scene: AnyScene, figure_id: str, leaving: Collection[str] = ()) -> Walker:
-    """Return the finder of a figure's routes in a `known_scene`."""
+def known_ground(viewer: Member, table: Table, scene: AnyScene) -> Known:
+    """Return a `known_scene` with where the viewer's routes may go, and the dangers that they know of."""
     reader, rules, sight = reader_of(viewer), table.ruleset.board, table.shown_sight
     knowledge, board = sight.knowledge_of(reader), scene.board
     assert board
     dangers = [each for each, sign in rules.dangers(scene) if label_for(reader, table.shown_cast, sight, "?", sign)]
+    explored = knowledge.explored if knowledge and board.sight else None
+    return Known(scene, explored, board.unrevealed if knowledge else NOWHERE, dangers)
+
+
+def walker_for(viewer: Member, table: Table, scene: AnyScene, figure_id: str, leaving: Collection[str] = ()) -> Walker:
+    """Return the finder of a figure's routes in a `known_scene`."""
+    known = known_ground(viewer, table, scene)
     return Walker(
-        rules,
+        table.ruleset.board,
         scene,
         scene[figure_id],
-        explored=knowledge.explored if knowledge and board.sight else None,
-        off_limits=board.unrevealed if knowledge else NOWHERE,
-        dangers=dangers,
+        explored=known.explored,
+        off_limits=known.off_limits,
+        dangers=known.dangers,
         leaving=leaving,
     )

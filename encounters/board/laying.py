@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, dist, floor
 from uuid import UUID
 
+import msgspec
 from msgspec.structs import replace
 
 from campaigns.models import Entry, Member
@@ -14,6 +15,7 @@ from encounters.state.exploring import stretch_exploration
 from encounters.state.table import Table
 from rules.board.geometry import Point, box_of, rounded
 from rules.board.state import UNREVEALED_AREA, Board, Feature
+from rules.engine.briefs import Brief
 from rules.refusal import Refusal
 
 MIN_MEASURED_INCHES = 0.1  # a shorter drag is a slip of the hand
@@ -143,6 +145,9 @@ def _resized(
     for row in arrangement.table.rows.values():
         if row.at:
             arrangement.draft.set(row, at=board.clamp(rounded((row.at[0] * scale, row.at[1] * scale))))
+        if places := row.brief.get("places"):
+            moved = tuple(board.clamp(rounded((x * scale, y * scale))) for x, y in places)
+            arrangement.draft.rewrite(row, "brief", replace(msgspec.convert(row.brief, Brief), places=moved))
     if scale == 1:
         return board
     stretch_exploration(arrangement.draft, scale)

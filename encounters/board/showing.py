@@ -7,6 +7,7 @@ from campaigns.models import Member
 from campaigns.web.fragments import Region
 from encounters.board.drawing import svg_number
 from encounters.board.maps import pyramid_for
+from encounters.board.order_marks import order_marks
 from encounters.board.palette import palette_for, switches_for
 from encounters.board.scenery import NO_SCENERY, Grip, clouds_for, scenery_for
 from encounters.board.shading import shading_for
@@ -33,6 +34,7 @@ def board_regions(
         painted = scenery.regions | shading_for(viewer, table) | {"picture": pyramid_for(viewer, table, query, today)}
         regions["drawings"] = _grips(viewer, table, scenery.grips, live=live)
     if viewer.is_referee:
+        regions["orders"] = order_marks(table) if live and table.board.laid else ""
         regions["switches"] = switches_for(table) if live and table.board.laid else ""
     return regions | {f"scenery-{name}": html for name, html in painted.items()}
 

@@ -31,6 +31,8 @@ class Order(Struct, frozen=True):
     secret: bool = False
     typed: bool = False  # with real dice
     batch: str = ""  # shared by the orders that one Undo takes back
+    title: str = ""  # of that batch, for a throw that has to wait for its dice
+    typed_by: tuple[str, ...] = ()  # if any, only these figures' and sides' dice are real
 
 
 class Stale(Refusal):

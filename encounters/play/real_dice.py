@@ -4,7 +4,7 @@ Meanwhile the throw is an `UnfinishedThrow` row, and no lock is held. Each answe
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal
 from uuid import UUID
 
@@ -17,6 +17,7 @@ from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.reading import reader_of
 from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
+from campaigns.log.undoing import BATCH_TITLE
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
 from encounters.models import UnfinishedThrow
@@ -52,6 +53,8 @@ def begin(member: Member, table: Table, order: Order, server_dice: Dice) -> Iter
         command=as_json(command),
         secret=order.secret or command.secret,
         lot=order.batch,
+        title=order.title,
+        typed_by=list(order.typed_by),
     )
     yield from _wait_or_finish(table, throw, command, server_dice)
 
@@ -65,16 +68,20 @@ def wants_dice(author: Member, table: Table, command: Action) -> bool:
     return False
 
 
-def _resolve_typed(author: Member, table: Table, command: Action, faces: list[Face], server_dice: Dice) -> AnyPlay:
+def _resolve_typed(
+    author: Member, table: Table, command: Action, faces: list[Face], server_dice: Dice, typed_by: Collection[str] = ()
+) -> AnyPlay:
     """Resolve with these faces, or raise `NeedsDie`.
 
     To wait for a die that the author cannot know of would tell them of it. So the server throws it, and adds its face.
+    With `typed_by`, it also throws every die that is secret or is none of theirs.
     """
     while True:
         try:
             return resolve(command, table.scene_for(type(command)), KeptDice(faces, TypedDice()))
         except NeedsDie as need:
-            if not _is_unknown_to(author, table, command, faces, need.die):
+            is_for_server = typed_by and (need.die.secret or need.die.by not in typed_by)
+            if not (is_for_server or _is_unknown_to(author, table, command, faces, need.die)):
                 raise
             faces.append(server_dice.face(need.die))
 
@@ -98,7 +105,7 @@ def _wait_or_finish(table: Table, throw: UnfinishedThrow, command: Action, serve
     """Have the throw wait for its next die, as the table now stands, unless it needs none."""
     scene, faces = table.scene_for(type(command)), fallen_faces(throw)
     try:
-        play = _resolve_typed(throw.author, table, command, faces, server_dice)
+        play = _resolve_typed(throw.author, table, command, faces, server_dice, throw.typed_by)
     except NeedsDie as need:
         throw.faces = as_json(faces)
         figures = [each for each in scene.figures if sees(reader_of(throw.author), table.shown_cast, each)]
@@ -141,7 +148,7 @@ def take_answer(
         if answer == "rest":
             play = resolve(command, table.scene_for(type(command)), KeptDice(faces, server_dice))
         else:
-            play = _resolve_typed(throw.author, table, command, faces, server_dice)
+            play = _resolve_typed(throw.author, table, command, faces, server_dice, throw.typed_by)
     except NeedsDie as need:
         throw.faces, throw.die = as_json(faces), as_json(need.die)
         _save(table, throw)
@@ -172,10 +179,13 @@ def _finish_in_batch(
 def _finish(table: Table, throw: UnfinishedThrow, command: Action, play: AnyPlay) -> Iterator[Outcome]:
     """Yield the throw's outcome, and delete its row."""
     outcome = outcome_of(table, command, play, secret=throw.secret, batch=throw.lot, by_referee=throw.author.is_referee)
+    if throw.title:
+        outcome.data[BATCH_TITLE] = throw.title
     if throw.answered:
         outcome.data["answered"] = throw.answered
     yield outcome
-    _delete(table, throw)
+    if throw in table.unfinished_throws:
+        _delete(table, throw)
 
 
 def _save(table: Table, throw: UnfinishedThrow) -> None:

@@ -9,9 +9,23 @@ from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from encounters.models import State
 from encounters.state.table import Table
+from rules.engine.briefs import NEW_MIND, NO_BRIEF
 from rules.engine.display import Badge, Stat, Tick
 from rules.engine.scene import AnyScene
 from rules.engine.secrecy import UNSEEN, Cast, badges_for, reads_all, sees
+from rules.tactics.wording import in_words
+
+
+class ShownOrders(Struct, frozen=True):
+    """A figure's orders and awareness, which are for the referee alone."""
+
+    words: str = ""
+    squad: str = ""
+    awareness: str = ""
+
+    @property
+    def summary(self) -> str:
+        return " · ".join(filter(None, (self.words, self.squad, self.awareness)))
 
 
 class ShownFigure(Struct, frozen=True):
@@ -29,6 +43,7 @@ class ShownFigure(Struct, frozen=True):
     concealed: bool  # by the referee, and not just out of sight
     can_hide: bool
     card_step: str  # the step that would turn its card over, if the viewer may
+    orders: ShownOrders
 
 
 class ShownSide(Struct, frozen=True):
@@ -73,7 +88,22 @@ def _show_figure(
         concealed=figure.concealed,
         card_step=turn_over if is_referee and not character.is_public else "",
         can_hide=is_referee and not (table.between_fights and character.is_public),
+        orders=show_orders(table, figure_id) if is_referee else ShownOrders(),
     )
+
+
+def show_orders(table: Table, figure_id: str) -> ShownOrders:
+    scene = table.scene
+    figure = scene[figure_id]
+    brief, whom = figure.brief, scene.figures.get(figure.brief.whom)
+    if brief is NO_BRIEF and figure.mind is NEW_MIND:
+        return ShownOrders()
+    squad = brief.squad and f"{'leads' if brief.leads else 'in'} {brief.squad}"
+    awareness = "asleep" if figure.asleep else figure.mind.awareness
+    is_told = brief.duty or awareness != "unaware"
+    if figure.played or not is_told or table.ruleset.play.gate.is_visibly_out(figure, scene.rules):
+        awareness = ""
+    return ShownOrders(in_words(brief, {whom.id: whom.name} if whom else {}), squad, awareness)
 
 
 def _without_names(scene: AnyScene, unseen: frozenset[str]) -> AnyScene:

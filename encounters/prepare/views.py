@@ -17,6 +17,7 @@ from characters.goods.kits import is_dead
 from encounters import services
 from encounters.models import Figure, Presence, Side, State
 from encounters.play import figures
+from encounters.play.roster import show_orders
 from encounters.prepare.forms import AddFiguresForm, details_form, figure_form, side_form, who_choices
 from encounters.state.table import Table
 
@@ -131,6 +132,8 @@ def _page(
         "state": encounter.state,
         "state_label": State(encounter.state).label,
         "sides": sides,
+        "takes_orders": table.ruleset.autopilot is not None,
+        "on_board": table.board.laid,
         "details": details or details_form(encounter),
     }
     return form_page(request, "encounters/prepare.html", context)
@@ -162,6 +165,7 @@ def _show_figure(table: Table, row: Figure) -> dict[str, Any]:
         "revealed": row.revealed,
         "is_public": character.is_public,
         "leader": table.scene.sides[str(row.side_id)].leader == figure_id,
+        "orders": show_orders(table, figure_id).summary if figure_id in table.scene.figures else "",
         "left": row.presence == Presence.LEFT,
     }
 

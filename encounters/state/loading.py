@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaigns.database.compiled import Compiled, Slot
 from characters.models import Artefact, Character, Item
-from encounters.models import Figure, Side, UnfinishedThrow
+from encounters.models import Figure, Side, UnfinishedMove, UnfinishedThrow
 
 
 @Compiled
@@ -29,6 +29,11 @@ def artefacts(campaign_id: Slot) -> QuerySet[Artefact]:
 @Compiled
 def unfinished_throws(encounter_id: Slot) -> QuerySet[UnfinishedThrow]:
     return UnfinishedThrow.objects.filter(encounter=encounter_id).select_related("author")
+
+
+@Compiled
+def unfinished_moves(encounter_id: Slot) -> QuerySet[UnfinishedMove]:
+    return UnfinishedMove.objects.filter(encounter=encounter_id).select_related("author").order_by("pk")
 
 
 @Compiled

@@ -19,7 +19,7 @@ from characters.models import Artefact, Character
 from characters.natures import natures_among
 from characters.showing import as_figure
 from encounters.access import access_encounter
-from encounters.models import Encounter, Figure, Presence, State, UnfinishedThrow
+from encounters.models import Encounter, Figure, Presence, State, UnfinishedMove, UnfinishedThrow
 from encounters.state import loading
 from encounters.state.drawing_store import drawings_of
 from encounters.state.numbering import make_distinct, names_of, numbers_due
@@ -232,6 +232,14 @@ class Table:
     @cached_property
     def unfinished_throws(self) -> list[UnfinishedThrow]:
         return loading.unfinished_throws(self.encounter.pk)
+
+    @cached_property
+    def unfinished_moves(self) -> list[UnfinishedMove]:
+        return loading.unfinished_moves(self.encounter.pk)
+
+    def look_alike(self, figure: AnyFigure) -> AnyFigure | None:
+        """Return the rule set's typical figure of the same looks. It is cached for every viewer of the table."""
+        return self.cache(("look-alike", figure.id), lambda: self.ruleset.play.look_alike(figure, self.campaign.rules))
 
     def scene_for(self, action: type[Action]) -> AnyScene:
         """Return the scene that an action is resolved on, with the whole campaign in it if the action needs that."""

@@ -40,13 +40,6 @@ class DieForm(forms.Form):
     face = FacesField(low=-999, high=9999, error_messages={"required": "Type the number that the die shows."})
 
 
-@campaign_view("referee", "POST")
-def end_move(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    move, typed = int_or_none(request.POST.get("move")), "real_dice" in request.POST
-    services.end_move(member, request_key(request), encounter_id, move, typed=typed)
-    return no_content()
-
-
 @campaign_view("member", "POST")
 def settle(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
     """Settle one item that is due, or with `all` every routine one."""

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
@@ -18,7 +17,7 @@ from encounters.state.table import Table
 from rules.engine.actions import Action
 from rules.engine.explain import Line, Throw, Verdict, count, percent
 from rules.engine.resolve import Odds, odds
-from rules.engine.scene import AnyFigure, AnyScene
+from rules.engine.scene import AnyScene
 from rules.engine.secrecy import Cast, Part, Reader, reads_all, sees, sentence
 from rules.refusal import Refusal
 
@@ -79,7 +78,7 @@ def odds_known_to(
     for figure in scene.figures.values():
         if reads_all(reader, cast, [figure.id]):
             figures[figure.id] = figure
-        elif sees(reader, cast, figure.id) and (alike := _look_alike(table, figure)):
+        elif sees(reader, cast, figure.id) and (alike := table.look_alike(figure)):
             figures[figure.id] = alike
             guessed.add(figure.id)
     try:
@@ -89,12 +88,6 @@ def odds_known_to(
     if guess.gives_away & guessed and _can_know(replace(guess, gives_away=guess.gives_away - guessed), cast, reader):
         return guess, True
     return None, False
-
-
-def _look_alike(table: Table, figure: AnyFigure) -> AnyFigure | None:
-    """Return the rule set's typical figure of the same looks. It is cached for every viewer of the table."""
-    make = partial(table.ruleset.play.look_alike, figure, table.campaign.rules)
-    return table.cache(("look-alike", figure.id), make)
 
 
 def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:

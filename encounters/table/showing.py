@@ -18,6 +18,7 @@ from encounters.access import check_open_to
 from encounters.board.revealing import prompts_of
 from encounters.board.showing import board_regions
 from encounters.board.tokens import Face, faces_for
+from encounters.foes.services import why_not_playable
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
 from encounters.play.due import digest, due_for
@@ -83,6 +84,8 @@ def _head_context(viewer: Member, table: Table) -> dict[str, Any]:
             "undo": last.uuid if last and last.kind != "start" else None,
             "undo_move": whole_move and (whole_move.uuid, whole_move.move),
             "redo": redo and redo.uuid,
+            "why_not_played": why_not_playable(table),
+            "plays_at_end_move": encounter.plays_at_end_move,
         }
     return context
 
@@ -95,9 +98,19 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
         "prompts": prompts_of(table) if viewer.is_referee else [],
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
+        "playing_on": _playing_on(viewer, table),
         "throws": [each for each in throws if each],
         "proposals": show_proposals(viewer, waiting_for_referee(viewer.campaign_id)) if viewer.is_referee else [],
     }
+
+
+def _playing_on(viewer: Member, table: Table) -> str:
+    """Return what a move that is being played for the viewer waits for, if there is one."""
+    own = [each for each in table.unfinished_moves if viewer.is_referee or each.author_id == viewer.pk]
+    lots = {each.lot for each in own if each.move == table.encounter.move}
+    if any(throw.lot in lots for throw in table.unfinished_throws):
+        return "The move goes on by itself once the dice are in."
+    return f"Playing by orders: they act as their turns come in this {table.ruleset.words.turn}." if lots else ""
 
 
 def _show_due(table: Table, due: Due) -> dict[str, Any]:

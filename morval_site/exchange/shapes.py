@@ -93,6 +93,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "unfinishedthrow.figures": list[Id],
         "unfinishedthrow.faces": list[Face],
         "unfinishedthrow.die": Die,
+        "unfinishedthrow.typed_by": list[Id],
         "unfinishedthrow.answered": list[str],
     }
 

@@ -70,6 +70,7 @@ LEFT_OUT = {
     "campaigns.openpage": "It lasts only as long as a page is open.",
     "campaigns.stretch": "The log's index is made again from the entries.",
     "campaigns.term": "The log's index is made again from the entries.",
+    "encounters.unfinishedmove": "It is no part of the game, and Play the foes goes on from wherever it had got to.",
     "encounters.rehearsal": "It is no part of the game, and can be run again.",
     "campaigns.campaign.deleted_at": "A deleted campaign cannot be exported.",
     "campaigns.member.user": "Members travel as names.",

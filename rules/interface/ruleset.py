@@ -111,6 +111,7 @@ class PlayRules:
     dues: Callable[[AnyScene], Sequence[Due]] = lambda scene: ()
     # Whether a figure has yet to use its turn, where that is not simply something that is due.
     unspent: Callable[[AnyScene, AnyFigure], bool] = lambda scene, figure: False
+    by_timeline: bool = False  # figures act in turn within a move, so played foes must wait for the players
     die: Callable[[int], Die] = lambda sides: Die(sides, 1)  # how its dice of so many sides are numbered
 
     # On a board, what a figure could do about each of some foes: for each foe in turn, the likeliest first.

@@ -40,12 +40,14 @@ ACCESS = {
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
+        standing-orders play-own
         move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step change-selected prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
+        orders plan foes-switch
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         export-campaign export-types export-encounter share delete-campaign
@@ -174,7 +176,8 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
         "board-redo",
         "change-selected",
     }
-    posted |= {"leave", "point", "door"}
+    referees |= {"foes-switch"}
+    posted |= {"play-own", "leave", "point", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())
 
@@ -202,7 +205,7 @@ def test_a_player_changes_nothing_of_another_players(referee, other_player):
     _, ids = furnish(referee)
     before = everything_stored()
 
-    personal = ("copy-card", "admit", "hand-over", "private-notes", "portrait")
+    personal = ("copy-card", "admit", "hand-over", "private-notes", "portrait", "standing-orders")
     for route in ("edit-card", "kit", "purse", "archive", "refit", "item", "ledger", *personal):
         assert other_player.post(route, ids["character_id"], item="Sword", count=-1, name="Mine").status == 404
     assert other_player.get("edit-card", ids["character_id"]).status == 404

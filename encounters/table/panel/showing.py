@@ -9,7 +9,9 @@ from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from campaigns.web.fragments import digest
 from characters.showing import ShownCard, show_face_up
+from characters.standing_orders import standing_orders
 from encounters.board.drawing import path_of
+from encounters.foes.services import why_not_playable
 from encounters.play.offers import ID_SEPARATOR, names_of, reasons_in_brief
 from encounters.play.roster import ShownFigure, show_figure
 from encounters.state.table import Table
@@ -19,6 +21,7 @@ from encounters.table.panel.order_form import OrderForm
 from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import percent
 from rules.engine.secrecy import reads_all
+from rules.tactics.wording import in_words
 
 # What the referee can do to the selected figures besides acting for them, with each button's label.
 STEPS = {
@@ -87,6 +90,8 @@ class Panel(Struct, frozen=True, kw_only=True):
     move: int
     is_referee: bool
     between_fights: bool
+    takes_orders: bool  # the selected figures are the viewer's, and can be played by orders here
+    standing_orders: str  # of a player's one selected figure
     actor: str  # the selection, as the page names it
     figure: ShownFigure | None
     card: ShownCard | None
@@ -106,6 +111,8 @@ def show_panel(viewer: Member, table: Table, state: PanelState) -> Panel:
         figure, card = show_figure(viewer, table, table.shown_cast, actors[0]), _show_card(viewer, table, actors[0])
     elif actors:
         several = _show_selection(viewer, table, actors)
+    is_own = bool(actors) and table.controlled_by(viewer).issuperset(actors)
+    takes_orders = is_own and table.encounter.under_way and not why_not_playable(table)
     groups = _group_tabs(table, state)
     ungrouped = groups.pop("", [])
     return Panel(
@@ -113,6 +120,8 @@ def show_panel(viewer: Member, table: Table, state: PanelState) -> Panel:
         move=table.encounter.move,
         is_referee=viewer.is_referee,
         between_fights=table.between_fights,
+        takes_orders=takes_orders,
+        standing_orders=_standing_orders(table, actors[0]) if takes_orders and figure and figure.mine else "",
         actor=ID_SEPARATOR.join(actors),
         figure=figure,
         card=card,
@@ -124,6 +133,12 @@ def show_panel(viewer: Member, table: Table, state: PanelState) -> Panel:
         form=state.form,
         preview=_show_preview(viewer, table, state),
     )
+
+
+def _standing_orders(table: Table, figure_id: str) -> str:
+    brief = standing_orders(table.figures[figure_id].character)
+    whom = table.figures.get(brief.whom)
+    return in_words(brief, {brief.whom: str(whom.character)} if whom and whom.character.is_public else {})
 
 
 def _show_card(viewer: Member, table: Table, figure_id: str) -> ShownCard | None:

@@ -60,6 +60,8 @@ table.addEventListener("keydown", ({ key, target }) => {
   if (target.closest(".roster")) setOpen("figures", false);
 });
 
+table.addEventListener("board:sheet", () => isNarrow() && show("board"));
+
 // The referee can lay a board, or put it away, while the table is open.
 table.addEventListener("live:after", () => {
   const isLaid = Boolean(document.getElementById("cloth"));

@@ -16,7 +16,7 @@ from tests.rehearsals import finished_rehearsal
 # Files, streams, and parts of the table that need something to have happened, which are checked there.
 NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
-    r"rehearsal-progress|feature|undo|overrule|due-odds"
+    r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders"
 )
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
 AFTERWARDS = {"replay", "loot"}

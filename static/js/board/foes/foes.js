@@ -1,0 +1,4 @@
+// The referee's sheets on the board.
+
+import "./orders.js";
+import "./plan.js";

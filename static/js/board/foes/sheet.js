@@ -1,0 +1,50 @@
+// The sheet that lies on the referee's board, with orders or a plan on it. While it is open, taps on the board go to it.
+
+import { byId } from "../marks.js";
+import { addTool, chooseFirstTool, chooseTool, hand } from "../tools.js";
+import { inchesIn, show, stage } from "../view.js";
+
+export const sheet = byId("board-sheet");
+const kinds = {};
+let opener;
+
+/** `tool` is used while the element with this id is on the sheet. It may have `drawn()` and `closed()` too. */
+export function addSheet(id, tool) {
+  kinds[id] = tool;
+}
+
+const kindShown = () => Object.entries(kinds).find(([id]) => byId(id)?.closest("#board-sheet"))?.[1];
+
+function empty() {
+  const hadFocus = sheet.contains(document.activeElement);
+  sheet.replaceChildren();
+  for (const kind of Object.values(kinds)) kind.closed?.();
+  if (hadFocus) (opener?.isConnected ? opener : stage).focus({ preventScroll: true });
+}
+
+export function close() {
+  empty();
+  if (byId("board").dataset.tool === "sheet") chooseFirstTool();
+}
+
+addTool("sheet", () => kindShown());
+
+sheet.addEventListener("htmx:afterSettle", ({ detail }) => {
+  const kind = kindShown();
+  if (detail.target !== sheet || !kind) return;
+  const { elt } = detail.requestConfig;
+  const isNew = hand.tool !== kind;
+  if (isNew) {
+    opener = elt;
+    chooseTool({ dataset: { tool: "sheet" } });
+  }
+  kind.drawn?.(isNew);
+  show();
+  byId("board").dispatchEvent(new Event("board:sheet", { bubbles: true }));
+});
+
+sheet.addEventListener("click", ({ target }) => target.closest("[data-close-sheet]") && close());
+sheet.addEventListener("sheet:done", close);
+stage.addEventListener("keydown", ({ key }) => key === "Escape" && sheet.firstChild && close(), true);
+stage.addEventListener("view", () => sheet.firstChild && sheet.style.setProperty("--pixel", inchesIn(1)));
+byId("board").addEventListener("board:tool", () => byId("board").dataset.tool !== "sheet" && empty());

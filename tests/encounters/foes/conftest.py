@@ -1,0 +1,1 @@
+from tests.encounters.board.conftest import field, laid  # noqa: F401
