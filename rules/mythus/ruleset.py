@@ -102,6 +102,7 @@ MYTHUS = RuleSet(
         end_move=EndCT,
         finish=Finish,
         dues=dues,
+        by_timeline=True,
         deeds=deeds,
         roll_for_copy=roll_for_copy,
         mend=mend,

@@ -1,7 +1,5 @@
 """Play the foes, by the timeline."""
 
-from itertools import count
-
 import pytest
 
 from campaigns.models import Entry
@@ -13,20 +11,18 @@ from tests.state import fresh, last_entry
 
 
 class Misses(Dice):
-    """Every attack misses, and each initiative is later than the one before."""
+    """Every attack misses, and one figure has the worst initiative."""
 
-    def __init__(self):
-        self.initiatives = count()
+    def __init__(self, slow):
+        self.slow = str(slow.pk)
 
     def face(self, die):
-        return Face(
-            die, 95 if die.sides == 100 else (1, 10, 10, 1)[next(self.initiatives) % 4] if die.sides == 10 else 1
-        )
+        return Face(die, 95 if die.sides == 100 else die.sides if die.by == self.slow else 1)
 
 
 @pytest.fixture
 def lane(referee, ilse, watchmen, fight, monkeypatch):
-    dice = Misses()
+    dice = Misses(watchmen[1])
     monkeypatch.setattr("encounters.play.services.server_dice", lambda: dice)
     referee.post("board", fight, width=30, height=20)
     referee.post("foes-switch", fight, switch="waits_for_dice")
@@ -56,7 +52,7 @@ def test_the_foes_wait_for_a_players_segment_and_go_on_after_it(referee, player,
         pass
     order = attackers(lane)
     assert set(order) == {str(each.pk) for each in (ilse, *watchmen)}
-    assert order[0] == str(ilse.pk) != order[-1]
+    assert order[-1] == str(watchmen[1].pk)
     assert "Everyone has acted" in referee.get("table", lane)
     referee.end_move(lane)
     assert not UnfinishedMove.objects.exists()
