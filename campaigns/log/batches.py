@@ -34,13 +34,16 @@ def as_one_line(outcomes: Iterable[Outcome], batch: str, title: str) -> Iterator
 
 
 def fold_batches(entries: Sequence[ShownEntry]) -> list[Fold]:
-    """Group entries by batch. One that has only a single figure in it, for this viewer, is left unfolded."""
+    """Group entries by batch. One that has a single entry for this viewer, or would list one name, is left unfolded."""
     folds = []
     for _, run in groupby(entries, lambda entry: entry.batch and entry.batch.key):
         parts = list(run)
         names = list(dict.fromkeys(each.batch.who for each in parts if each.batch and each.batch.who))
         batch = parts[0].batch
-        folds.append(Fold(batch.title.replace("{who}", _all_of(names)) if batch and len(names) > 1 else "", parts))
+        title = batch.title if batch and len(parts) > 1 else ""
+        if "{who}" in title:
+            title = title.replace("{who}", _all_of(names)) if len(names) > 1 else ""
+        folds.append(Fold(title, parts))
     return folds
 
 

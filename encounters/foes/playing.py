@@ -27,7 +27,6 @@ from rules.refusal import Refusal
 
 HOLDING_ENTRY = EntryKind("holding", LogFilter.STAGING)
 
-TITLE = "{who} act"
 MAX_STEPS_A_FIGURE = 40
 
 
@@ -42,6 +41,8 @@ class Playing:
         self.member, self.table, self.lineup, self.batch = member, table, lineup, batch
         self.stuck: dict[str, str] = {}  # by figure, a sentence that says why it could not obey
         self._told = told  # the figures of which an earlier stretch has said that
+        has_foes = any(not table.scene[each].played for each in lineup.figures)
+        self.title = "The foes act" if has_foes else "Standing orders are carried out"
         self._typed_by = self._players_with_real_dice()
 
     @property
@@ -51,13 +52,13 @@ class Playing:
 
     def outcomes(self) -> Iterator[Outcome]:
         """Yield all that the figures can do now, as one line of the log. The table is kept up with them."""
-        yield from as_one_line(self._steps(), self.batch, TITLE)
+        yield from as_one_line(self._steps(), self.batch, self.title)
         self.stuck = {each: why for each, why in self.stuck.items() if each not in self._told}
         if self.stuck and self.member.is_referee:
             lines = tuple(Line("{why}", values={"why": why}, secret=True) for why in self.stuck.values())
             encounter = self.table.encounter
             outcome = Outcome(HOLDING_ENTRY, Story(lines), (), encounter.pk, encounter.move, chained=True)
-            yield from as_one_line([outcome], self.batch, TITLE)
+            yield from as_one_line([outcome], self.batch, self.title)
 
     def _steps(self) -> Iterator[Outcome]:
         table, lineup = self.table, self.lineup
@@ -89,7 +90,7 @@ class Playing:
             yield walk_outcome(self.member, self.table, command)
         else:
             typed = bool(self._typed_by) and command.throws
-            order = Order(command, typed=typed, batch=self.batch, title=TITLE, typed_by=self._typed_by)
+            order = Order(command, typed=typed, batch=self.batch, title=self.title, typed_by=self._typed_by)
             yield from carry_out(self.member, self.table, order)
 
     def _is_allowed(self, command: Action) -> bool:

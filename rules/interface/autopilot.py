@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from rules.board.cells import Cells
+from rules.board.geometry import Point
 from rules.board.routes import Circle
 from rules.board.shapes import NOWHERE, Area
 from rules.engine.actions import Action
@@ -52,6 +53,9 @@ class Autopilot(Protocol):
 
     def look(self, play: AnyPlay) -> None:
         """Let everyone notice what is in view, after a change that no action made. Actions see to this themselves."""
+
+    def alert(self, play: AnyPlay, figure_ids: Collection[str], lead: Point | None) -> None:
+        """Wake figures and put them on their guard, as a noise at `lead` would."""
 
     def temper(self, figure: AnyFigure, rules: Any) -> Temper:
         """Return the temper that a figure is played with: by its orders, or else by its card."""

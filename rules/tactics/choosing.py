@@ -75,6 +75,7 @@ def _fight(
     may_move: bool,
     leash: tuple[Point, float] | None = None,
     must_strike: bool = False,
+    must_move: bool = False,
 ) -> Decision | None:
     """Return the best that the rule set offers and the orders allow. Its move must end within the `leash`."""
     brief, best = figure.brief, None
@@ -91,7 +92,7 @@ def _fight(
         return (option.kind if option.kind != "charge" else "melee") == preferred, option.score
 
     for option in view.fighting.options(view, figure, foes, may_move=may_move):
-        if option.kind in barred or (must_strike and option.command is None):
+        if option.kind in barred or (must_strike and option.command is None) or (must_move and not option.step):
             continue
         if option.step and (not may_move or (leash and dist(option.step.to, leash[0]) > leash[1])):
             continue
@@ -125,6 +126,8 @@ def _against(view: View, figure: AnyFigure, foes: Sequence[AnyFigure], duty: Dut
         leash = errands.guarded_place(figure), float(view.fighting.senses.number(view.rules, "guard"))
     elif duty in ("follow", "protect") and (ward := errands.ward_of(view, figure)) and ward.at:
         leash = ward.at, ESCORT_RANGE if duty == "protect" else ESCORT_RANGE / 2
+        if dist(figure.at, ward.at) > ESCORT_RANGE:  # it has been left behind, and catches up before it fights
+            return _fight(view, figure, foes, may_move=True, leash=leash, must_move=True)
         if duty == "protect":
             foes = [each for each in foes if dist(each.at or ward.at, ward.at) <= ESCORT_RANGE / 2] or foes
     if duty == "guard" and leash and not is_headlong and (doorway := doorway_to_hold(view, figure, foes, *leash)):

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.board.geometry import Point
 from rules.dice.sources import NeedsDie, TypedDice
 from rules.engine.actions import Action, Due
 from rules.engine.briefs import Temper
@@ -23,6 +24,7 @@ from rules.tactics.fighting import Fighting
 from rules.tactics.noticing import look_about
 from rules.tactics.squads import leader_of
 from rules.tactics.view import View
+from rules.tactics.watching import Watch
 
 MAX_STEPS = 8  # of one figure at a stretch: enough for several doors
 
@@ -162,6 +164,12 @@ class Pilot:
 
     def look(self, play: AnyPlay) -> None:
         look_about(self.fighting.senses, play)
+
+    def alert(self, play: AnyPlay, figure_ids: Collection[str], lead: Point | None) -> None:
+        watch = Watch(self.fighting.senses, play)
+        for figure_id in figure_ids:
+            watch.alert(play[figure_id], lead)
+        watch.open_eyes()
 
     def temper(self, figure: AnyFigure, rules: Any) -> Temper:
         return self.fighting.temper(figure, rules)

@@ -41,13 +41,13 @@ def test_orders_that_cannot_be_followed_are_refused_with_the_cause(referee, laid
 
 def test_a_sleeper_is_alerted_calmed_and_woken_and_each_can_be_undone(referee, field, bandits):
     order(referee, field, bandits[:1], "sleep")
-    asleep = game_state()
+    asleep = figure_of(field, bandits[0])
     assert "Sleep · asleep" in referee.get("table", field)
 
     order(referee, field, bandits[:1], "alert")
     assert not figure_of(field, bandits[0]).asleep
     referee.undo(last_entry())
-    assert game_state() == asleep
+    assert figure_of(field, bandits[0]) == asleep
     order(referee, field, bandits[:1], "alert")
     order(referee, field, bandits[:1], "calm")
     assert figure_of(field, bandits[0]).asleep

@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.log.reading import entries_for
 from campaigns.models import Campaign, Entry
 from characters.models import Character
 from characters.standing_orders import leave_orders
@@ -30,7 +31,7 @@ def test_a_move_is_previewed_played_once_read_as_a_line_and_undone_at_once(refer
     played = game_state()
     assert form.send(do="play").status == 204
     assert game_state() == played != before
-    assert folded_lines(referee, field) == folded_lines(player, field) == ["Bandit 1–3 act"]
+    assert folded_lines(referee, field) == folded_lines(player, field) == ["The foes act"]
     assert "Why: " in referee.get("table", field)
     assert "Why: " not in player.get("table", field)
 
@@ -61,12 +62,16 @@ def test_a_stale_plan_is_refused(referee, field, bandits, will):
 
 
 def test_a_player_is_not_even_told_how_many_acted_unseen(referee, player, field, bandits):
-    draw(referee, field, "unrevealed", "19 0,30 0,30 20,19 20")
-    order(referee, field, bandits[2:], "patrol", places="20 8,28 8")
+    draw(referee, field, "veil", "19 0,30 0,30 20,19 20")
+    order(referee, field, bandits[2:], "withdraw", places="28 8")
+    stream, newest = player.watch(field), last_entry().pk
     play_foes(referee, field)
+    seen = entries_for(player.member).filter(pk__gt=newest)
 
-    assert folded_lines(referee, field) == ["Bandit 1–3 act"]
-    assert folded_lines(player, field) == ["Bandit 1–2 act"]
+    assert place_of(field, bandits[2]) != [20, 8]
+    assert stream.next().count("<article") == seen.count() < Entry.objects.filter(pk__gt=newest).count()
+    assert folded_lines(player, field) == ["The foes act"]
+    assert "Bandit 3" not in player.get("table", field).html.split("The foes act")[1]
 
 
 def test_a_figure_that_cannot_obey_says_why(referee, player, field, bandits):
@@ -86,10 +91,11 @@ def test_the_switch_plays_them_at_end_move_and_it_waits_for_a_players_dice(refer
     before, end_move = game_state(), referee.get("table", field).button("/end-move/")
 
     assert [end_move.send().status for _ in range(2)] == [204, 204]
-    assert (UnfinishedThrow.objects.get().die["by"], fresh(field).move) == (str(will.pk), 1)
+    assert (UnfinishedThrow.objects.count(), fresh(field).move) == (1, 1)
     assert "goes on by itself" in referee.get("table", field)
     assert "still waiting" in plan_of(referee, field).send(do="play")
     while throw := UnfinishedThrow.objects.first():
+        assert throw.die["by"] not in [str(each.pk) for each in bandits]
         answerer = player if throw.die["by"] == str(will.pk) else referee
         assert answerer.get("table", field).form("step").send(answer="5").status == 204
 
@@ -153,4 +159,4 @@ def test_many_figures_take_no_more_queries_and_stay_one_line(referee, field, ban
     assert queries() <= few + 6
     assert Entry.objects.filter(pk__gt=newest).count() > 50
     assert stream.next().count('class="batch"') == 1
-    assert folded_lines(referee, field)[-1] == "Bandit 1–58 act"
+    assert folded_lines(referee, field)[-1] == "The foes act"
