@@ -272,10 +272,7 @@ def open_the_door(referee, aldric):
     expect(board.cloth).to_have_attribute("data-move", "4")
     walk((9.4, 8.5))
     expect(aldric.latest).to_contain_text("Aldric moves")
-    walk((11, 8.5))
-    button(board.offer, "Open it").tap()
-    expect(referee.latest).to_contain_text("Aldric opens the door")
-    for does in ("shut", "open"):
+    for does in ("open", "shut", "open"):
         expect(aldric.page.locator("#drawings .door")).to_have_attribute("data-do", does)
         board.tap((10, 9.8))
         expect(board.proposal).to_contain_text(does.capitalize())
