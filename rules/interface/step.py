@@ -25,6 +25,7 @@ class Step(FigureAction, frozen=True, kw_only=True):
     to: Point
     via: Path = ()
     blocked: bool = False  # it meant to go further, and has met something that it did not know of
+    waypoint: int | None = None  # the number of the place in its orders that it is making for
 
     def path(self, scene: AnyScene) -> Path:
         """Return the whole path, from where the figure stands. Refuse a figure that is not on the board."""

@@ -94,7 +94,7 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
         for other in scene.figures.values()
         if other.at and scene.are_foes(figure.side, other.side) and not other.concealed
         if (other.hidden or not figure.played) and not board.is_unrevealed(other.at)
-        if not gate.is_visibly_out(other, scene.rules)
+        if not gate.is_visibly_out(other, scene.rules) and (figure.played or not other.mind.furtive)
     ]
     if not foes:
         return None

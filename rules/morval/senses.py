@@ -5,7 +5,8 @@ from typing import ClassVar
 from rules.engine.gate import Gate
 from rules.morval.figure.gate import GATE
 from rules.morval.measuring.terrain import TERRAIN
-from rules.morval.terms import Play, d6
+from rules.morval.rulebook import Rulebook
+from rules.morval.terms import Figure, Play, d6
 from rules.tactics.notice_throw import NoticeThrow
 from rules.tactics.senses import Senses
 
@@ -32,4 +33,9 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
         return play.throw(d6("noticing", watcher.id), *modifiers, *self.free, needs=needed, unnoticed=True) >= needed
 
 
-SENSES = Notice.senses = Senses(TERRAIN, GATE, Notice)
+class MorvalSenses(Senses):
+    def is_threat(self, figure: Figure, rules: Rulebook) -> bool:
+        return figure.card.nature != "steed" and super().is_threat(figure, rules)
+
+
+SENSES = Notice.senses = MorvalSenses(TERRAIN, GATE, Notice)

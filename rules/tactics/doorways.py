@@ -40,8 +40,13 @@ def _place_at(view: View, figure: AnyFigure, door: tuple[Point, Point], inside: 
     across = (end[0] - start[0]) / width, (end[1] - start[1]) / width
     side = 1 if (inside[0] - middle[0]) * across[1] - (inside[1] - middle[1]) * across[0] > 0 else -1
     inwards, base = (across[1] * side, -across[0] * side), 2 * ways.radius
+    threshold = rounded((middle[0] + inwards[0] * 0.3, middle[1] + inwards[1] * 0.3))
     for back, aside in ((0.55, 0), (0.55, 1), (0.55, -1), (1.5, 0.5), (1.5, -0.5), (1.5, 1.5), (1.5, -1.5), (2.5, 0)):
         x, y = (middle[axis] + (inwards[axis] * back + across[axis] * aside) * base for axis in (0, 1))
-        if ways.has_room(place := rounded((x, y))) and ways.is_clear(place, place):
+        if (
+            ways.has_room(place := rounded((x, y)))
+            and ways.is_clear(place, place)
+            and not ways.is_walled(threshold, place)
+        ):
             return place
     return ways.start

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from math import cos, dist, sin, tau
 
+from msgspec.structs import replace
+
 from rules.board.geometry import Point, rounded
 from rules.board.paths import path_length, split
 from rules.engine.briefs import Duty
 from rules.engine.scene import AnyFigure
 from rules.interface.autopilot import Decision
+from rules.interface.step import Step
 from rules.tactics import squads
 from rules.tactics.posts import ARRIVED, legs_to_come, post_of, waypoints
 from rules.tactics.travelling import LEAST_MOVE, give_up, go_along, go_to, hold
@@ -99,10 +102,11 @@ def _go_on(view: View, figure: AnyFigure, places: Sequence[Point]) -> Decision:
     """Go to the next waypoint that can be reached."""
     ways, brief = view.ways(figure), figure.brief
     reason = "patrols" if brief.duty == "patrol" else "advances" if brief.places else "looks for a foe"
-    ahead = [places[each] for each in legs_to_come(figure, len(places)) if dist(places[each], ways.start) > ARRIVED]
-    for place in ahead:
-        if decision := go_to(view, figure, place, reason, most=squads.common_pace(view, figure)):
-            return decision
+    ahead = [each for each in legs_to_come(figure, len(places)) if dist(places[each], ways.start) > ARRIVED]
+    for leg in ahead:
+        if decision := go_to(view, figure, places[leg], reason, most=squads.common_pace(view, figure)):
+            step = decision.command
+            return replace(decision, command=replace(step, waypoint=leg)) if isinstance(step, Step) else decision
     if ahead:
         return give_up(figure, "it knows no way on")
     return hold(figure, "it has gone as far as it was told to, and knows of no foe")

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
+from msgspec.structs import replace
+
 from rules.board.geometry import Point, rounded, towards
 from rules.board.layout import MAN_CLEARANCE
-from rules.board.paths import Path, split
+from rules.board.paths import Path, path_length, split
 from rules.engine.scene import AnyFigure
 from rules.interface.autopilot import Decision
 from rules.interface.leaving import is_at_the_edge
@@ -17,6 +19,7 @@ from rules.tactics.view import View
 from rules.tactics.ways import Ways, keeps_away
 
 SAFE = 12.0  # inches from the nearest foe, beyond which one who withdraws need not run
+AT_BAY = 3.0  # inches
 MAX_WAYS_TRIED = 5
 
 
@@ -24,9 +27,9 @@ def flee(view: View, figure: AnyFigure, foes: Sequence[AnyFigure]) -> Decision:
     """Return the step of a figure that is getting away. A player's figure leaves the board only in a rout."""
     fighting, scene, footing, brief = view.fighting, view.scene, view.footing(figure), figure.brief
     reason = {"routed": "runs away", "retreating": "falls back"}.get(footing, "withdraws")
-    if first := fighting.before_moving(scene, figure):
-        return Decision(figure.id, reason, first, goes_on=True)
     if not (scene.board and figure.at):
+        if first := fighting.before_moving(scene, figure):
+            return Decision(figure.id, reason, first, goes_on=True)
         return hold(figure, f"it {reason}, but there is no board to move on")
     threats = [each.at for each in foes if each.at and view.footing(each) == "able"]
     gap = dist(threats[0], figure.at) if threats else SAFE
@@ -43,15 +46,20 @@ def flee(view: View, figure: AnyFigure, foes: Sequence[AnyFigure]) -> Decision:
         return hold(figure, "it has withdrawn out of danger")
     if not threats and figure.mind.lead:
         threats = [figure.mind.lead]
-    ways, inches = view.ways(figure), fighting.pace(scene, figure, gait)
+    ways, inches = view.ways(figure), fighting.pace(scene, figure, gait) or SAFE / 2
     path = _way_out(ways, threats, inches) if leaves else None
     if path is None and threats:
         path = _way_further_in(ways, threats, inches) or ways.away_from(threats, inches)
-    if path is None:
+    if path is None or (footing == "able" and foes and _is_no_escape(path, threats)):
         return give_up(figure, "it is cornered" if foes else "it knows no way off the board, and hides")
     decision = go_along(view, figure, path, reason, gait)
     is_out = leaves and getattr(decision.command, "to", None) == path[-1] and is_at_the_edge(scene.board, path[-1])
-    return Decision(figure.id, decision.reason, decision.command, goes_on=decision.goes_on or is_out)
+    return replace(decision, goes_on=decision.goes_on or is_out)
+
+
+def _is_no_escape(path: Path, threats: Sequence[Point]) -> bool:
+    """Return whether a way ends so near a threat that the figure had better stand and fight."""
+    return path_length(path) < AT_BAY and any(dist(path[-1], each) < AT_BAY for each in threats)
 
 
 def _way_out(ways: Ways, threats: Sequence[Point], inches: float) -> Path | None:

@@ -16,7 +16,7 @@ def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
     if not (scene.in_encounter and any(each.brief.duty for each in scene.figures.values())):
         return
     for mover in play.trails:
-        keep_track(senses, play, mover)
+        keep_track(senses, play, mover, command)
     if isinstance(command, FigureAction) and command.shown_as and play[command.actor].brief.duty == "ambush":
         play.reveal(command.actor)
     if _has_no_news(senses, play, command):
@@ -69,7 +69,7 @@ def _has_foes_in_the_open(senses: Senses, play: AnyPlay) -> bool:
     scene, first = play.scene, ""
     if Eyes(senses.board, scene).optics is None:
         for figure in scene.figures.values():
-            if figure.side != first and senses.is_conscious(figure, scene.rules):
+            if figure.side != first and senses.is_threat(figure, scene.rules):
                 if first and scene.are_foes(first, figure.side):
                     return True
                 first = first or figure.side

@@ -5,9 +5,11 @@ from math import dist
 
 from rules.board.geometry import Point
 from rules.board.shapes import NOWHERE
+from rules.engine.actions import Action
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
+from rules.interface.step import Step
 from rules.interface.walker import layout_of
 from rules.tactics import terrain
 from rules.tactics.senses import Senses
@@ -45,7 +47,7 @@ def legs_to_come(figure: AnyFigure, count: int) -> Sequence[int]:
     return [(figure.mind.leg + each) % count for each in range(count)]
 
 
-def keep_track(senses: Senses, play: AnyPlay, figure_id: str) -> None:
+def keep_track(senses: Senses, play: AnyPlay, figure_id: str, command: Action) -> None:
     """Note what a move has done for a figure under orders: left its post, reached a waypoint or reached its lead."""
     figure, trail = play[figure_id], play.trails[figure_id]
     if not (figure.brief.duty and figure.at):
@@ -56,13 +58,13 @@ def keep_track(senses: Senses, play: AnyPlay, figure_id: str) -> None:
     if mind.lead and not mind.searching and dist(mind.lead, figure.at) <= ARRIVED:
         until = play.scene.move + senses.number(play.rules, "search")
         play.set_mind(figure_id, awareness="alerted", searching=True, until=until)
-    if places := waypoints(senses.board, play.scene, play[figure_id]):
-        for point in (trail[0], figure.at):
-            legs = legs_to_come(play[figure_id], len(places))
-            reached = next((each for each in legs if dist(places[each], point) <= ARRIVED), None)
-            if reached is not None and reached + 1 != play[figure_id].mind.leg:
-                for member in _with_its_squad(play.scene, figure):
-                    play.set_mind(member, leg=reached + 1)
+    if not (isinstance(command, Step) and command.actor == figure_id and command.waypoint is not None):
+        return
+    place = waypoints(senses.board, play.scene, play[figure_id])[command.waypoint : command.waypoint + 1]
+    leg = command.waypoint + 1 if place and dist(place[0], figure.at) <= ARRIVED else command.waypoint
+    if leg != mind.leg:
+        for member in _with_its_squad(play.scene, figure):
+            play.set_mind(member, leg=leg)
 
 
 def _with_its_squad(scene: AnyScene, figure: AnyFigure) -> list[str]:

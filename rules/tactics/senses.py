@@ -38,6 +38,10 @@ class Senses:
         """Return whether a figure is in a state to notice anything, asleep or awake."""
         return not has_left(figure) and not self.gate.is_visibly_helpless(figure, rules)
 
+    def is_threat(self, figure: AnyFigure, rules: Any) -> bool:
+        """Return whether a foe is worth hunting, as the fallen and the routed are not."""
+        return not has_left(figure) and not self.gate.is_visibly_out(figure, rules)
+
     def is_watchful(self, figure: AnyFigure, rules: Any) -> bool:
         """Return whether a figure has its eyes open."""
         return not (figure.asleep or has_left(figure) or self.gate.forbidden(figure, rules, "see"))

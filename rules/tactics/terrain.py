@@ -42,7 +42,10 @@ def route(layout: Layout, start: Point, goal: Point, going: Going, dangers: tupl
 @lru_cache(16384)
 def keeps_clear(layout: Layout, start: Point, end: Point, clearance: float) -> bool:
     """Return whether a leg keeps clear of the walls, and ends with room to stand."""
-    return layout.has_room(end, clearance) and (start == end or layout.keeps_clear(start, end, clearance))
+    if not layout.has_room(end, clearance) or start == end:
+        return layout.has_room(end, clearance)
+    # A leg can slip between rubble into a nook to which no route leads.
+    return layout.keeps_clear(start, end, clearance) and _are_joined(layout, clearance, start, end)
 
 
 @lru_cache(32)

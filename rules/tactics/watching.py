@@ -42,11 +42,9 @@ class Watch:
 
     def _foes_among(self, side: str, figures: Iterable[AnyFigure]) -> list[AnyFigure]:
         """Return those that a side would take for a threat, if it saw them."""
-        scene, is_conscious = self.play.scene, self.senses.is_conscious
+        scene, is_threat = self.play.scene, self.senses.is_threat
         hostile = {each for each in scene.sides if scene.are_foes(side, each)}
-        foes = [
-            each for each in figures if each.side in hostile and not each.concealed and is_conscious(each, self.rules)
-        ]
+        foes = [each for each in figures if each.side in hostile and not each.concealed and is_threat(each, self.rules)]
         if not scene.board:
             return foes
         return [each for each in foes if each.at and not (side in self.players and scene.board.is_unrevealed(each.at))]
