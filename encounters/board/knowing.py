@@ -12,10 +12,12 @@ from encounters.state.table import Table
 from rules.board.identity import cached_by_identity
 from rules.board.shapes import NOWHERE
 from rules.board.state import DARKNESS, PAINT, Board
+from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.engine.secrecy import label_for, sees
 from rules.interface.autopilot import Known
 from rules.interface.walker import Walker
+from rules.tactics.senses import players_sides
 
 
 def own_figure(viewer: Member, table: Table, figure_id: str) -> AnyFigure:
@@ -37,8 +39,15 @@ def known_scene(viewer: Member, table: Table) -> AnyScene:
         # Under another id, a wall that was breached out of sight is whole.
         features = (replace(each, id=f"{each.id}?") if each.id in unseen else each for each in board.features)
         board = replace(board, features=tuple(features))
-    figures = {key: figure for key, figure in scene.figures.items() if sees(reader, table.shown_cast, key)}
+    seen = (figure for key, figure in scene.figures.items() if sees(reader, table.shown_cast, key))
+    ours = players_sides(scene)
+    figures = {figure.id: figure if figure.side in ours else _outwardly(figure) for figure in seen}
     return replace(scene, figures=figures, board=board)
+
+
+def _outwardly(figure: AnyFigure) -> AnyFigure:
+    """Return a figure with nothing of its orders or its awareness, unless it is asleep."""
+    return replace(figure, brief=Brief(duty="sleep") if figure.asleep else NO_BRIEF, mind=NEW_MIND)
 
 
 @cached_by_identity(16)

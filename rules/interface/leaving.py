@@ -9,7 +9,7 @@ from rules.engine.needs import Needs
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 
-AT_THE_EDGE = 0.6  # inches
+AT_THE_EDGE = 0.8  # inches, within which the largest base touches it
 
 
 def is_at_the_edge(board: Board, place: Point) -> bool:

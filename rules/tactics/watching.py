@@ -226,17 +226,17 @@ class Watch:
             return
         actor = self.play[command.actor]
         if command.loud:
-            self.noise(actor.at, actor.at)
+            self.noise(actor.at, None, actor.side)
         if command.shown_as:
             victims = [self.play[each] for each in command.aimed_at if each in self.play.scene.figures]
             for victim in (each for each in victims if not self.play.scene.are_friendly(actor.side, each.side)):
                 if self.has_mind(victim) and self.senses.is_conscious(victim, self.rules):
                     self.alert(victim, actor.at)
                     self.look([victim.id], self.everyone)
-                self.noise(victim.at, actor.at if command.shown_as == "blow" else victim.at)
+                self.noise(victim.at, actor.at, victim.side)
 
-    def noise(self, source: Point | None, lead: Point | None, friends_of: str = "") -> list[AnyFigure]:
-        """Alert those who hear a noise, and return them. It draws them to its source, or a shouter's side to `lead`."""
+    def noise(self, source: Point | None, lead: Point | None, side: str) -> list[AnyFigure]:
+        """Alert those who hear a noise, and return them. Its maker's side is drawn to `lead`, and others to it."""
         scene = self.play.scene
         hearers = [
             figure
@@ -245,7 +245,7 @@ class Watch:
             if self.senses.carries(scene, source, figure.at) and self.senses.is_conscious(figure, self.rules)
         ]
         for each in hearers:
-            self.alert(each, lead if not friends_of or scene.are_friendly(friends_of, each.side) else source)
+            self.alert(each, lead if scene.are_friendly(side, each.side) else source)
         return hearers
 
     def alert(self, figure: AnyFigure, lead: Point | None) -> None:

@@ -18,7 +18,7 @@ SAWING = 0.3  # about the chance in each move that a bolt is cut
 def way_to_break(scene: Scene, figure: Figure, door: Feature) -> Action | None:
     """Return the blow, spell or sawing that is likeliest to tell on a door, or None if none could mark it."""
     rules, obstacle = scene.rules, obstacle_with_id(scene, door.id)
-    if obstacle is None or obstacle.breached or door.hidden:
+    if obstacle is None or obstacle.breached or not (scene.board and scene.board.known(door)):
         return None
     needs, ways = obstacle.strength + rules.number("breach", "weakened"), list[tuple[float, Action]]()
     if not GATE.forbidden(figure, rules, "work"):
