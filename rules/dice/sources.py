@@ -91,6 +91,13 @@ class RandomDice(Dice):
         return Face(die, die.low + self._random.randrange(die.sides))
 
 
+class MiddlingDice(Dice):
+    """Faces that are always the middle one, for looking ahead."""
+
+    def face(self, die: Die) -> Face:
+        return Face(die, die.low + (die.sides - 1) // 2)
+
+
 class NeedsDie(Exception):
     """The typed faces ran out before the rule had all its dice."""
 

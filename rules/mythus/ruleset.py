@@ -22,6 +22,7 @@ from rules.mythus.dues import dues
 from rules.mythus.fight.acting import Act, Break, Release
 from rules.mythus.fight.board import BOARD
 from rules.mythus.fight.deeds import deeds
+from rules.mythus.fight.giving_up import GiveUp
 from rules.mythus.fight.lighting import TendLight
 from rules.mythus.fight.look_alike import look_alike
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
@@ -47,7 +48,7 @@ from rules.tactics.playing import Pilot
 
 ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
-    *(Forgo, Release, Break, Defend, Equip, TendLight),
+    *(Forgo, GiveUp, Release, Break, Defend, Equip, TendLight),
     *(Kata, Train, CompleteTraining, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),

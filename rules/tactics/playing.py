@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.board.geometry import Point
-from rules.dice.sources import NeedsDie, TypedDice
+from rules.dice.sources import MiddlingDice, NeedsDie, TypedDice
 from rules.engine.actions import Action, Due
 from rules.engine.briefs import Temper
 from rules.engine.play import AnyPlay
@@ -159,7 +159,9 @@ class Pilot:
                 after = None
                 if decision.command:
                     with suppress(NeedsDie, Refusal):
-                        scene = after = resolve(decision.command, scene, TypedDice()).scene
+                        # A throw with no verdict, such as initiative, only sets the order of what follows.
+                        dice = TypedDice() if decision.command.has_odds else MiddlingDice()
+                        scene = after = resolve(decision.command, scene, dice).scene
         return decisions
 
     def look(self, play: AnyPlay) -> None:

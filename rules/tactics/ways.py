@@ -186,10 +186,13 @@ class Ways:
 
     # What a rule set asks
 
-    def to_contact(self, foe: AnyFigure, within: float = inf) -> Path | None:
-        """Return a way of at most `within` inches to a free place beside a foe. It passes no shut door and no foe."""
+    def to_contact(self, foe: AnyFigure, within: float = inf, apart: float = 0) -> Path | None:
+        """Return a way of at most `within` inches to a free place beside a foe, or so far `apart` from it.
+
+        It passes no shut door and no foe.
+        """
         assert foe.at
-        gap = self.radius + self.rules.radius(foe)
+        gap = self.radius + self.rules.radius(foe) + apart
         if dist(self.start, foe.at) - gap > within or not (way := self.to(foe.at)) or len(way) < 2:
             return None
         if (length := path_length(way)) - gap > within or self.until_door(way)[1]:

@@ -64,6 +64,7 @@ def test_every_action_is_carried_out_undone_and_redone(
     do(referee, oru, "forgo", says="Oru holds back")
     do(referee, foe, "harm", NON_VITAL, points=12, harm="fire", location="", says="PD 7/80")
     do(referee, oru, "notice", 90, says="Oru notices nothing")
+    do(referee, foe, "give_up", says="Watchman yields")
     do(referee, None, "pass_moves", cts=2, says="2 CTs pass")
     referee.end_move(table)
     done.add(last_entry().kind)

@@ -18,7 +18,14 @@ from rules.mythus.state.status import Figure, Play, Scene, Step
 from rules.mythus.turn.chances import armour_penalty
 from rules.mythus.turn.hands import in_hand, lose_weapon, shield_in_hand
 from rules.mythus.turn.moves import BLOWS, Move, moves
-from rules.mythus.turn.sequence import attacks_allowed, attacks_used, hurry_penalty, part_that_fits, why_not_fit
+from rules.mythus.turn.sequence import (
+    attacks_allowed,
+    attacks_used,
+    has_acted,
+    hurry_penalty,
+    part_that_fits,
+    why_not_fit,
+)
 from rules.mythus.turn.timeline import record_step
 
 PARRIABLE = (*BLOWS, "grab", "thrown")
@@ -74,7 +81,7 @@ def _can_afford(scene: Scene, defender: Figure, step: Step) -> bool:
         return False
     if defender.status.guard == "always":
         return True
-    if stance.start is None and not any(other.role == "action" for other in stance.done):
+    if stance.start is None and not has_acted(stance):
         return attacks_used(stance.done) + 1 < attacks_allowed(step, ct)  # it keeps one attack for itself
     return part_that_fits(defender, [*stance.done, step], stance.plan, rules, ct) == stance.plan
 

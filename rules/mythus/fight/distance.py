@@ -1,5 +1,7 @@
 """What a board says about an attack."""
 
+from math import dist
+
 from msgspec.structs import replace
 
 from rules.board.cells import Cells
@@ -16,7 +18,7 @@ from rules.mythus.figure.gate import BASES, GATE
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.allowed import aimed_at
 from rules.mythus.turn.hands import on_the_ground
-from rules.mythus.turn.moves import Move
+from rules.mythus.turn.moves import BLOWS, Move
 
 ARMS_LENGTH = 1  # for a weapon or technique with less reach, or none given
 
@@ -24,6 +26,11 @@ ARMS_LENGTH = 1  # for a weapon or technique with less reach, or none given
 def inches_between(one: Figure, other: Figure | None) -> float | None:
     """Return the inches between two figures, or None unless both are on the board."""
     return inches(one.at, other.at) if other and one.at and other.at else None
+
+
+def is_at_arms_length(one: Figure, other: Figure) -> bool:
+    """Return whether two figures are near enough for any blow. Off the board, they always are."""
+    return not (one.at and other.at) or dist(one.at, other.at) < BASES + ARMS_LENGTH + 0.045  # reach is in tenths
 
 
 def left_off_the_board(one: Figure, other: Figure) -> Figure | None:
@@ -63,6 +70,15 @@ def out_of_reach(scene: Scene, actor: Figure, move: Move, target_id: str) -> str
     """Return why a move is out of reach, in words that follow "It is", even if the house only warns."""
     aim = aim_of(scene, actor, move, target_id) if actor.at else None
     return GATE.measure(scene, actor, aim) if aim else ""
+
+
+def is_in_reach(scene: Scene, actor: Figure, move: Move, target_id: str) -> bool:
+    """Return whether a move reaches. On a bare board, a blow at arm's length needs no measuring."""
+    board, target = scene.board, scene.figures.get(target_id)
+    is_bare = not (board and (board.features or board.dark))
+    if is_bare and target and move.kind in BLOWS and is_at_arms_length(actor, target):
+        return True
+    return not out_of_reach(scene, actor, move, target_id)
 
 
 def is_refused_for_reach(scene: Scene, actor: Figure, move: Move, target_id: str) -> bool:

@@ -16,6 +16,7 @@ from rules.mythus.amount import read_amount
 from rules.mythus.fight.averages import chance_to_land, mean_damage, mean_stun
 from rules.mythus.fight.look_alike import look_alike
 from rules.mythus.figure.condition import conditions
+from rules.mythus.figure.schooling import GRAB
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene, Stance, Status, Step
@@ -111,6 +112,12 @@ class Matchup:
         return {
             move.key: self.damages[move.key] + self.chances[move.key] * max(self._gain(move), LEAST) for move in attacks
         }
+
+    @cached_property
+    def worth_in_a_ct(self) -> float:
+        """What a whole CT spent on this foe is worth."""
+        blows = sum(self.best_blows(self.figure, ct).worth for ct in (1, 2)) / 2
+        return max(blows, self.worths.get(GRAB, 0))
 
     def _gain(self, move: Move) -> float:
         """Return what a success is worth, apart from its damage."""

@@ -154,3 +154,10 @@ def _escapes(scene: Scene, figure: Figure) -> list[Move]:
         return chance, bool(move.hold and move.hold.sleep), move.worth
 
     return sorted(escapes, key=merit, reverse=True)
+
+
+def can_hope_to_escape(scene: Scene, figure: Figure) -> bool:
+    """Return whether a held figure has any chance of getting free."""
+    assert figure.stance.held
+    holder = scene.figures.get(figure.stance.held.by)
+    return holder is None or chance_to_land(scene, figure, _escapes(scene, figure)[0], holder) > 0

@@ -73,6 +73,11 @@ def out_of_fight(figure: Figure, rules: Rulebook) -> str:
     return ""
 
 
+def is_fleeing(figure: Figure) -> bool:
+    status = figure.status
+    return bool(status.conditions or status.effects) and "fleeing" in conditions(figure)
+
+
 def _terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifier, ...]:
     """Return what these conditions add to one thing, such as "initiative"."""
     if not keys:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.engine.explain import Modifier, count
 from rules.mythus.rulebook import Rulebook
-from rules.mythus.state.status import Figure, Step
+from rules.mythus.state.status import Figure, Stance, Step
 
 TIMED = ("action", "block")
 
@@ -12,6 +12,11 @@ TIMED = ("action", "block")
 def actions(steps: Sequence[Step]) -> list[Step]:
     """Return the steps that are actions, not reactions."""
     return [step for step in steps if step.role == "action"]
+
+
+def has_acted(stance: Stance) -> bool:
+    """Return whether a figure has taken an action in this CT. A parry is none."""
+    return bool(stance.done) and any(step.role == "action" for step in stance.done)
 
 
 def attacks_used(steps: Sequence[Step]) -> int:

@@ -47,6 +47,13 @@ def _past(figure: Figure) -> list[Beat]:
     return [Beat(step.at, figure.id, step, True) for step in done if step.at is not None]
 
 
+def next_segment(figure: Figure, rules: Rulebook) -> int:
+    """Return the segment of the next action of a figure that has its initiative and a plan."""
+    stance = figure.stance
+    assert stance.start is not None
+    return stance.start + stance.lost + stance.delay + sum(action_lengths((*stance.done, stance.plan[0]), rules))
+
+
 def _coming(figure: Figure, rules: Rulebook) -> list[Beat]:
     """Return the figure's planned actions, and the end of its stun if that falls in this CT."""
     stance = figure.stance
@@ -93,19 +100,18 @@ def present_segment(scene: Scene, but_for: str = "") -> int | None:
     done = [step.at for figure in seen for step in figure.stance.done if step.at is not None]
     if not done:
         return None
-    coming = [
-        beat.segment for figure in seen if figure.id != but_for for beat in _coming(figure, scene.rules) if beat.step
-    ]
+    planners = (each for each in seen if each.stance.plan and each.stance.start is not None and each.id != but_for)
+    coming = [next_segment(figure, scene.rules) for figure in planners]
     return min([max(done), *coming])
 
 
 def catch_up(play: Play, figure_id: str) -> None:
     """Put a plan later if its first action would fall in a segment that has passed."""
-    figure, present = play[figure_id], present_segment(play.scene, figure_id)
-    if present is None or figure.stance.start is None:
+    figure = play[figure_id]
+    if figure.stance.start is None or not figure.stance.plan:
         return
-    first = next((beat.segment for beat in _coming(figure, play.rules) if beat.step), present)
-    if first < present:
+    first, present = next_segment(figure, play.rules), present_segment(play.scene, figure_id)
+    if present is not None and first < present:
         play.set_stance(figure_id, start=figure.stance.start + present - first)
         text = "{who}'s segment has passed, so the plan begins with the present one"
         play.say(text, who=figure, gives_away=[figure_id])

@@ -17,7 +17,7 @@ from tests.rules.script import changed, throw, told
 
 GIVEN = [
     *("dying", "helpless", "unconscious", "dazed", "stunned", "fumbled", "held", "immobilized", "entangled"),
-    *("disarmed", "prone", "yielded", "broken_joint", "broken_ribs", "broken_neck"),
+    *("disarmed", "prone", "yielded", "fleeing", "broken_joint", "broken_ribs", "broken_neck"),
 ]
 NEVER_TIMED = ["dead", "holding", "sticking", "stuck"]  # death is for good, and a grip takes two
 # What the badge of a condition of two CTs says in each CT. A figure serves whole CTs.

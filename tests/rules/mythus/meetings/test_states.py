@@ -34,67 +34,69 @@ COLUMNS = (
     ("held", "immobilized", "entangled"),  # "cannot initiate any sort of physical attack"
     ("holding", "sticking", "stuck"),  # in contact, and so going nowhere
     ("dazed", "prone", "disarmed", "broken_joint", "broken_ribs", "broken_neck"),  # only modifiers, or the referee's
+    ("fleeing",),  # it attacks nobody
 )
 STATES = [state for group in COLUMNS for state in group]
 
 ACTIONS = {
     # A choice takes no time.
-    "plan": "y ----- yy yyy yyy yyyyyy",
-    "forgo": "y ----- yy yyy yyy yyyyyy",
-    "notice": "y ----- yy yyy yyy yyyyyy",
-    "defend": "y ----- yy yyy yyy yyyyyy",
+    "plan": "y ----- yy yyy yyy yyyyyy y",
+    "forgo": "y ----- yy yyy yyy yyyyyy y",
+    "notice": "y ----- yy yyy yyy yyyyyy y",
+    "give_up": "y ----- yy yyy yyy yyyyyy y",
+    "defend": "y ----- yy yyy yyy yyyyyy y",
     # The held can still struggle, think and look.
-    "act": "y ----- -- yyy yyy yyyyyy",
-    "check": "y ----- -- yyy yyy yyyyyy",
+    "act": "y ----- -- yyy yyy yyyyyy y",
+    "check": "y ----- -- yyy yyy yyyyyy y",
     # These take a hand, and no attack.
-    "equip": "y ----- -y --- yyy yyyyyy",
-    "break": "y ----- -y --- yyy yyyyyy",
-    "door": "y ----- -y --- yyy yyyyyy",
+    "equip": "y ----- -y --- yyy yyyyyy y",
+    "break": "y ----- -y --- yyy yyyyyy y",
+    "door": "y ----- -y --- yyy yyyyyy y",
     # Moving takes no attack either, so a fumble does not stop it.
-    "step": "y ----- -y --- --- yyyyyy",
+    "step": "y ----- -y --- --- yyyyyy y",
     # These take a figure's whole attention.
-    "light": "y ----- -- --- --- yyyyyy",
-    "kata": "y ----- -- --- --- yyyyyy",
-    "train": "y ----- -- --- --- yyyyyy",
-    "learn": "y ----- -- --- --- yyyyyy",
-    "design": "y ----- -- --- --- yyyyyy",
-    "craft": "y ----- -- --- --- yyyyyy",
-    "loot": "y ----- -- --- --- yyyyyy",
-    "deal": "y ----- -- --- --- yyyyyy",
+    "light": "y ----- -- --- --- yyyyyy y",
+    "kata": "y ----- -- --- --- yyyyyy y",
+    "train": "y ----- -- --- --- yyyyyy y",
+    "learn": "y ----- -- --- --- yyyyyy y",
+    "design": "y ----- -- --- --- yyyyyy y",
+    "craft": "y ----- -- --- --- yyyyyy y",
+    "loot": "y ----- -- --- --- yyyyyy y",
+    "deal": "y ----- -- --- --- yyyyyy y",
     # Luck, letting go, keeping the books and the referee's hand need nothing of the figure.
-    "spend_joss": "y yyyyy yy yyy yyy yyyyyy",
-    "release": "y yyyyy yy yyy yyy yyyyyy",
-    "complete_training": "y yyyyy yy yyy yyy yyyyyy",
-    "set_status": "y yyyyy yy yyy yyy yyyyyy",
-    "harm": "y yyyyy yy yyy yyy yyyyyy",
-    "judge_design": "y yyyyy yy yyy yyy yyyyyy",
+    "spend_joss": "y yyyyy yy yyy yyy yyyyyy y",
+    "release": "y yyyyy yy yyy yyy yyyyyy y",
+    "complete_training": "y yyyyy yy yyy yyy yyyyyy y",
+    "set_status": "y yyyyy yy yyy yyy yyyyyy y",
+    "harm": "y yyyyy yy yyy yyy yyyyyy y",
+    "judge_design": "y yyyyy yy yyy yyy yyyyyy y",
 }
 
 # By kind: one such move, and its row.
 MOVES = {
-    "weapon": ("pierce:Dagger", "y ----- -- --- yyy yyyyyy"),
-    "thrown": ("thrown:Dagger", "y ----- -- --- yyy yyyyyy"),
-    "style": ("1_handed:Dagger", "y ----- -- --- yyy yyyyyy"),
-    "strike": ("jab", "y ----- -- --- yyy yyyyyy"),
-    "throw": ("scissors_sweep", "y ----- -- --- yyy yyyyyy"),
-    "grab": ("grab", "y ----- -- --- yyy yyyyyy"),
-    "hold": ("joint_lock", "y ----- -- --- yyy yyyyyy"),
-    "pick_up": ("pick_up", "y ----- -- --- yyy yyyyyy"),
-    "break_away": ("break_away", "y ----- -- --- yyy yyyyyy"),
+    "weapon": ("pierce:Dagger", "y ----- -- --- yyy yyyyyy -"),
+    "thrown": ("thrown:Dagger", "y ----- -- --- yyy yyyyyy -"),
+    "style": ("1_handed:Dagger", "y ----- -- --- yyy yyyyyy -"),
+    "strike": ("jab", "y ----- -- --- yyy yyyyyy -"),
+    "throw": ("scissors_sweep", "y ----- -- --- yyy yyyyyy -"),
+    "grab": ("grab", "y ----- -- --- yyy yyyyyy -"),
+    "hold": ("joint_lock", "y ----- -- --- yyy yyyyyy -"),
+    "pick_up": ("pick_up", "y ----- -- --- yyy yyyyyy y"),
+    "break_away": ("break_away", "y ----- -- --- yyy yyyyyy y"),
     # What the held may do.
-    "escape": ("finger_peel", "y ----- -- yyy yyy yyyyyy"),
-    "reversal": ("reversal", "y ----- -- yyy yyy yyyyyy"),
-    "break_free": ("break_free", "y ----- -- yyy yyy yyyyyy"),
-    "sticky": ("sticky_hands", "y ----- -- yyy yyy yyyyyy"),
+    "escape": ("finger_peel", "y ----- -- yyy yyy yyyyyy y"),
+    "reversal": ("reversal", "y ----- -- yyy yyy yyyyyy y"),
+    "break_free": ("break_free", "y ----- -- yyy yyy yyyyyy y"),
+    "sticky": ("sticky_hands", "y ----- -- yyy yyy yyyyyy y"),
     # It is only ever an answer to a hit.
-    "block": ("martial_block", "- ----- -- --- --- ------"),
+    "block": ("martial_block", "- ----- -- --- --- ------ -"),
 }
 
 # By the name of the throw: the attack that calls for it, and its row. A holder's hands are busy, but it can fall.
 REACTIONS = {
-    "parry": ("jab", "y ----- -- --- -yy yyyyyy"),
-    "Martial Block": ("jab", "y ----- -- --- -yy yyyyyy"),
-    "Fall/Roll": ("scissors_sweep", "y ----- -- yyy yyy yyyyyy"),
+    "parry": ("jab", "y ----- -- --- -yy yyyyyy y"),
+    "Martial Block": ("jab", "y ----- -- --- -yy yyyyyy y"),
+    "Fall/Roll": ("scissors_sweep", "y ----- -- yyy yyy yyyyyy y"),
 }
 
 # Added to its own FAC, to a melee attack on it and to its initiative, and its yards in a CT of a usual 10.
@@ -104,6 +106,7 @@ MODIFIERS = dict.fromkeys(STATES, (0, 0, 0, 10)) | {
     "helpless": (None, 20, None, None),
     "unconscious": (None, 20, None, None),
     "yielded": (None, 0, None, None),
+    "fleeing": (None, 0, 0, 10),
     "stunned": (None, 20, 0, 10),  # "dazed and prone for considerations of FAC penalties", and for nothing else
     "fumbled": (None, 0, 0, 10),
     "immobilized": (0, 20, 0, 10),
@@ -329,4 +332,4 @@ def test_a_grabbed_figures_form_begins_with_an_escape(action, planned):
     for field in action.fields(scene, scene["kai"], values):
         values[field.name] = field.default
 
-    assert values["first" if action is Plan else "using"] == "finger_peel"
+    assert values["first" if action is Plan else "using"] == "reversal:joint_lock"

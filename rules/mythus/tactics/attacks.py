@@ -1,0 +1,253 @@
+"""What a figure could do about its foes: whom to go for, with what, and how to get there."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import dist, inf
+
+from msgspec.structs import replace
+
+from rules.board.paths import Path
+from rules.engine.briefs import Temper
+from rules.interface.step import Step
+from rules.mythus.fight.acting import Act
+from rules.mythus.fight.distance import ARMS_LENGTH, is_at_arms_length, is_in_reach, nearest_dropped
+from rules.mythus.fight.matchup import Matchup, as_known_to, fighter, matchup
+from rules.mythus.fight.planning import Plan, describe_plan
+from rules.mythus.fight.suggesting import best_plan, sized_up
+from rules.mythus.figure.condition import victim_of
+from rules.mythus.figure.gate import BASES
+from rules.mythus.state.status import Figure
+from rules.mythus.tactics.nerve import strength_left
+from rules.mythus.turn.allowed import why_not_move
+from rules.mythus.turn.hands import on_the_ground
+from rules.mythus.turn.moves import BLOWS, Move, moves
+from rules.mythus.turn.sequence import has_acted
+from rules.refusal import Refusal
+from rules.tactics.fighting import Option, OptionKind
+from rules.tactics.view import View
+
+REACH = BASES + ARMS_LENGTH  # inches between middles, within which any blow lands
+MAX_TRIED = 3  # foes to which a way is looked for
+
+# What a foe's claim on its attention is multiplied by.
+BESET = 1.3  # a comrade is fighting it already
+MOBBED = 0.3  # so many are that it would get in their way
+MOB = 4
+STAYING = 1.25  # it was fighting that one already
+PINNED = 0.4  # someone else has hold of it
+FOR_EACH_INCH = {"cautious": 0.93, "steady": 0.95, "reckless": 0.7, "beast": 0.8}
+
+FUTILE = 0.02  # the share of a foe's strength, in a CT, below which it looks for another
+WORTH_A_THROW = 1.0  # point of damage, on average
+WORTH_FETCHING = 1.5  # times the damage that it does without the weapon
+
+
+class Attacks:
+    """The options of one figure at one moment. Before it has a plan they are plans, and in its segment actions."""
+
+    def __init__(self, view: View, figure: Figure, foes: Sequence[Figure], temper: Temper, *, may_move: bool) -> None:
+        self.view, self.scene, self.rules = view, view.scene, view.rules
+        self.figure, self.foes, self.temper = figure, foes, temper
+        self.may_move = may_move and bool(view.scene.board)
+        self._fighter = fighter(figure, view.rules)
+
+    def options(self) -> Iterator[Option]:
+        """Yield the best attack that needs no move or, failing a good one, the best that does, and the best throw."""
+        figure, stance, brief = self.figure, self.figure.stance, self.figure.brief
+        at_hand = [each for each in self.foes if is_at_arms_length(figure, each)]
+        if not stance.plan and has_acted(stance):
+            if at_hand or (self._likes_to_throw and self._missiles):
+                yield Option("stand", 0, "stands its ground")
+            return
+        grappled = self.scene.figures.get(stance.held.by) if stance.held else victim_of(self.scene, figure.id)
+        if grappled:
+            yield self._blows(grappled, 1) or Option("stand", 0, f"struggles with {grappled.name}")
+            return
+        if stance.dropped and (fetch := self._fetch_weapon()):
+            yield fetch
+        near = next(filter(None, (self._blows(foe, score) for score, foe in self._ranked(at_hand))), None)
+        if near:
+            yield near
+            foe = self.scene[near.target]
+            if not self._likes_to_throw and self._odds(foe).worth_in_a_ct >= FUTILE * foe.card.cl * (not figure.played):
+                return
+        further = self._close_with([each for each in self.foes if each not in at_hand]) if self.may_move else None
+        if further:
+            yield further
+        is_sure_to_close = further and brief.duty in ("", "advance")
+        if self.scene.board and (self._likes_to_throw or not (near or is_sure_to_close)) and (throw := self._throw()):
+            yield throw
+
+    # Whom
+
+    def _odds(self, foe: Figure) -> Matchup:
+        return matchup(self._fighter, fighter(as_known_to(self.figure, foe, self.rules), self.rules))
+
+    def _ranked(self, foes: Sequence[Figure]) -> list[tuple[float, Figure]]:
+        """Return some foes with their claims, the greatest first: how soon each would fall, times the harm it does."""
+        figure, found = self.figure, []
+        is_headlong = self.temper in ("reckless", "beast")
+        for foe in foes:
+            known, odds = as_known_to(figure, foe, self.rules), self._odds(foe)
+            claim = min(odds.worth_in_a_ct / strength_left(known), 1) * (1 if is_headlong else 1 + odds.threat)
+            if len(foes) > 1:
+                claim *= self._leaning(foe)
+            if figure.at and foe.at:
+                claim *= FOR_EACH_INCH[self.temper] ** max(dist(figure.at, foe.at) - REACH, 0)
+            found.append((claim, foe))
+        return sorted(found, key=lambda each: -each[0])
+
+    def _leaning(self, foe: Figure) -> float:
+        comrades, leaning = self._comrades_on[foe.id], STAYING if foe.id == self.figure.stance.foe else 1
+        if foe.stance.held:
+            leaning *= PINNED
+        if comrades >= MOB:
+            return leaning * MOBBED
+        return leaning * BESET if comrades and self.temper != "reckless" else leaning
+
+    @cached_property
+    def _comrades_on(self) -> Counter[str]:
+        """How many of its friends are going for each foe."""
+        view = self.view
+        others = (each for each in view.friends() if each.stance.foe and each.id != self.figure.id)
+        return Counter([each.stance.foe for each in others if view.footing(each) == "able"])
+
+    # With what
+
+    def _blows(self, foe: Figure, score: float, step: Step | None = None, *, is_far: bool = False) -> Option | None:
+        """Return its best plan against a foe, from where it stands or where the step ends, if it has any."""
+        figure = self.figure
+        plan = best_plan(self.scene, figure, foe, self._odds(foe)).moves
+        there = replace(figure, at=step.to) if step else figure
+        if not (plan and (is_far or is_in_reach(self.scene, there, plan[0], foe.id))):
+            return None
+        if self.temper == "cautious" and len(plan) > 1 and plan[-1].kind in BLOWS and figure.status.guard == "spare":
+            plan = plan[:-1]  # the attack is kept for a parry
+        return self._option("melee", score, plan, foe, step)
+
+    def _option(self, kind: OptionKind, score: float, plan: Sequence[Move], foe: Figure, step: Step | None) -> Option:
+        figure, stance = self.figure, self.figure.stance
+        if stance.plan:
+            reason = describe_act(plan[0], foe)
+            command: Act | Plan = Act(actor=figure.id, using=plan[0].key, target=foe.id)
+        else:
+            reason = f"plans {describe_plan(plan)}" + ("" if plan[0].kind == "pick_up" else f" against {foe.name}")
+            keys = [move.key for move in plan]
+            command = Plan.of(figure.id, foe.id, keys, habit=False, circumstances=stance.circumstances)
+        if kind == "melee" and foe.id != stance.foe and not stance.held:
+            reason += self._why(foe)
+        return Option(kind, score, f"moves up and {reason}" if step else reason, command, foe.id, step)
+
+    def _why(self, foe: Figure) -> str:
+        if self._comrades_on[foe.id]:
+            return ", ganging up"
+        if foe.stance.delay:
+            return ", who is stunned"
+        return ", who is hurt" if foe.status.damage else ""
+
+    # Getting there
+
+    def _close_with(self, foes: Sequence[Figure]) -> Option | None:
+        """Return the best attack that a move would bring within reach: in contact, or else from the second rank."""
+        figure, here = self.figure, self.figure.at
+        assert here
+        inches = self.view.fighting.pace(self.scene, figure)
+        near = [each for each in foes if each.at and dist(here, each.at) - REACH <= inches]
+        ranked = self._ranked(near)[:MAX_TRIED] if inches else []
+        if ranked and figure.stance.start is None and figure.brief.duty in ("", "advance"):
+            # Everyone will have moved by its segment, so the way is looked for only then.
+            return self._blows(ranked[0][1], ranked[0][0], is_far=True)
+        for in_contact in (True, False):
+            for score, foe in ranked:
+                ways = self.view.ways(figure)
+                path = ways.to_contact(foe, inches) if in_contact else ways.to_contact(foe, inches, ARMS_LENGTH - 0.02)
+                if (step := self._step(path)) and (option := self._blows(foe, score, step)):
+                    return option
+        return None
+
+    def _step(self, path: Path | None) -> Step | None:
+        if path is None or len(path) < 2:
+            return None
+        try:
+            return self.view.fighting.step(self.scene, self.figure, path)
+        except Refusal:
+            return None
+
+    # Throwing and fetching
+
+    @property
+    def _likes_to_throw(self) -> bool:
+        brief = self.figure.brief
+        return brief.prefers == "shoot" or brief.duty == "shoot" or brief.never_melee
+
+    @property
+    def _missiles(self) -> list[Move]:
+        return [move for move in moves(self.figure, self.rules).values() if move.ranges]
+
+    def _throw(self) -> Option | None:
+        """Return the best throw of a weapon that it can spare. If it is free to move, it goes within long range."""
+        figure, here = self.figure, self.figure.at
+        assert here
+        if not (missiles := self._missiles) or (self.temper in ("reckless", "beast") and not self._likes_to_throw):
+            return None
+        inches = self.view.fighting.pace(self.scene, figure) if self.may_move else 0
+        furthest = max(move.ranges[-1] for move in missiles) + inches
+        for score, foe in self._ranked([each for each in self.foes if each.at and dist(here, each.at) <= furthest]):
+            odds = self._odds(foe)
+            move = max(missiles, key=lambda each: odds.damages[each.key])
+            if not self._is_worth_throwing(move, foe, odds) or why_not_move(self.scene, figure, move, foe.id):
+                continue
+            assert foe.at
+            reach, step = move.ranges[-2:][0] if self.may_move else move.ranges[-1], None
+            if dist(here, foe.at) > reach or not is_in_reach(self.scene, figure, move, foe.id):
+                step = self._step(self.view.ways(figure).to_sight_of(foe, reach, inches)) if inches else None
+                if not (step and is_in_reach(self.scene, replace(figure, at=step.to), move, foe.id)):
+                    continue
+            share = odds.damages[move.key] / max(odds.worth_in_a_ct, odds.damages[move.key])
+            return self._option("shoot", score * share / 2, [move], foe, step)
+        return None
+
+    def _is_worth_throwing(self, move: Move, foe: Figure, odds: Matchup) -> bool:
+        if self._likes_to_throw:
+            return odds.damages[move.key] > 0
+        without = self._with_dropped((*self.figure.stance.dropped, move.step.item), foe)
+        return odds.damages[move.key] >= WORTH_A_THROW and without.damage_in_a_ct >= odds.damage_in_a_ct
+
+    def _with_dropped(self, dropped: tuple[str, ...], foe: Figure) -> Matchup:
+        """Return the odds against a foe, if these were its weapons on the ground."""
+        return sized_up(self.scene, replace(self.figure, stance=replace(self.figure.stance, dropped=dropped)), foe)
+
+    def _fetch_weapon(self) -> Option | None:
+        """Return picking up the nearest weapon that it has lost, if it fights much better with it."""
+        figure, foe, index = self.figure, self.foes[0], nearest_dropped(self.figure)
+        dropped, pick_up = figure.stance.dropped, moves(figure, self.rules)["pick_up"]
+        armed = self._with_dropped(dropped[:index] + dropped[index + 1 :], foe)
+        if armed.worth_in_a_ct <= WORTH_FETCHING * self._odds(foe).worth_in_a_ct:
+            return None
+        if why_not_move(self.scene, figure, pick_up, foe.id):
+            return None
+        if is_in_reach(self.scene, figure, pick_up, foe.id):
+            return self._option("stand", inf, [pick_up], foe, None)
+        (item, place), step = on_the_ground(figure)[index], None
+        if self.may_move and place and (way := (ways := self.view.ways(figure)).to(place)):
+            step = self._step(ways.walkable(ways.until_door(way)[0], self.view.fighting.pace(self.scene, figure)))
+        if step and is_in_reach(self.scene, replace(figure, at=step.to), pick_up, foe.id):
+            return self._option("stand", inf, [pick_up], foe, step)
+        return Option("stand", 0, f"goes back for its {item}", step=step) if step else None
+
+
+def describe_act(move: Move, foe: Figure) -> str:
+    """Describe one action, to follow the figure's name."""
+    match move.kind:
+        case "pick_up":
+            return "picks up its weapon"
+        case "thrown":
+            return f"throws its {move.step.item} at {foe.name}"
+        case "grab":
+            return f"grabs at {foe.name}"
+        case "hold":
+            return f"tries a {move.name} on {foe.name}"
+        case "escape" | "reversal" | "break_free":
+            return f"tries to get free of {foe.name}, by {move.name}"
+    return f"attacks {foe.name} with {move.name}"
