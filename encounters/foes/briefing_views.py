@@ -1,4 +1,4 @@
-"""The referee's sheet of orders. It lies on the board, or where there is none in a dialog."""
+"""The referee's sheet of orders. It stands beside the board, or where there is none in a dialog."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, cast

@@ -39,6 +39,13 @@ class ShownPart(Struct, frozen=True):
     radius: str
 
 
+class Arrows(Struct):
+    """The way that a figure goes, and a line from where it then stands to whom it last aims at."""
+
+    way: list[Point]
+    strike: tuple[Point, Point] | None = None
+
+
 def show_plan(member: Member, table: Table, parts: Mapping[str, Part]) -> list[ShownPart]:
     """Return the part of each figure that is not out of the fight, in the roster's order."""
     lineup, scene = lineup_of(member, table, parts), table.scene
@@ -48,20 +55,21 @@ def show_plan(member: Member, table: Table, parts: Mapping[str, Part]) -> list[S
     steps: defaultdict[str, list[Decision]] = defaultdict(list)
     for decision in decisions:
         steps[decision.figure].append(decision)
+    arrows = _arrows(table, decisions)
     gate = table.ruleset.play.gate
     standing = [each for each in scene.figures.values() if not gate.is_visibly_out(each, scene.rules)]
     foes = {side: [each for each in standing if scene.are_foes(side, each.side)] for side in scene.sides}
     return [
-        _show_part(table, each, parts[each.id], steps[each.id], foes[each.side])
+        _show_part(table, each, parts[each.id], steps[each.id], arrows[each.id], foes[each.side])
         for each in standing
         if each.id in parts
     ]
 
 
 def _show_part(
-    table: Table, figure: AnyFigure, part: Part, steps: Sequence[Decision], foes: list[AnyFigure]
+    table: Table, figure: AnyFigure, part: Part, steps: Sequence[Decision], arrows: Arrows, foes: list[AnyFigure]
 ) -> ShownPart:
-    way, strikes = _arrows(table, figure, steps)
+    way, strikes = arrows.way, [arrows.strike] if arrows.strike else []
     reasons = ", then ".join(dict.fromkeys(each.reason for each in steps))
     is_stuck = any(each.cannot_obey for each in steps)
     return ShownPart(
@@ -88,27 +96,21 @@ def _without_steps(table: Table, part: Part) -> str:
     return "acts when its turn comes" if table.ruleset.play.by_timeline else "has nothing more to do"
 
 
-def _arrows(table: Table, figure: AnyFigure, steps: Sequence[Decision]) -> tuple[list[Point], list[list[Point]]]:
-    """Return the way that a figure goes, and a line from where it stands to the rim of each figure that it aims at."""
-    if not figure.at:
-        return [], []
-    way, aimed = [figure.at], {}
-    for step in steps:
-        if isinstance(step.command, Step):
-            way += [*step.command.via, step.command.to]
-        targets = step.command.aimed_at if isinstance(step.command, FigureAction) else ()
-        aimed |= {each: way[-1] for each in (step.target, *targets) if each in table.scene.figures}
-    strikes = []
-    for target in (table.scene[each] for each in aimed):
-        if target.at and dist(target.at, aimed[target.id]) > 0:
-            strikes.append(
-                [aimed[target.id], towards(target.at, aimed[target.id], table.ruleset.board.radius(target) / 2)]
-            )
-    return way, strikes[-1:]
+def _arrows(table: Table, decisions: Sequence[Decision]) -> dict[str, Arrows]:
+    scene = table.scene
+    arrows = {each.id: Arrows([each.at] if each.at else []) for each in scene.figures.values()}
+    for decision in decisions:
+        own, target = arrows.get(decision.figure), arrows.get(decision.target)
+        if own and isinstance(decision.command, Step):
+            own.way += [*decision.command.via, decision.command.to]
+        if own and target and own.way and target.way and own.way[-1] != target.way[-1]:
+            short_of_middle = table.ruleset.board.radius(scene[decision.target]) / 2
+            own.strike = own.way[-1], towards(target.way[-1], own.way[-1], short_of_middle)
+    return arrows
 
 
 def _options(figure: AnyFigure, part: Part, foes: list[AnyFigure]) -> Iterator[tuple[str, str]]:
-    yield from (("play", "By its orders"), ("out", "Leave out"), ("hold", "Hold"))
+    yield from (("play", "As planned"), ("out", "Leave out"), ("hold", "Hold"))
     here = figure.at or (0, 0)
     for foe in sorted(foes, key=lambda each: (each.id != part.target, dist(each.at or here, here)))[:MAX_TARGETS]:
         yield f"target:{foe.id}", f"Attack {foe.name}"

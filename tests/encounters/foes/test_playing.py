@@ -44,7 +44,7 @@ def test_any_part_can_be_changed_for_this_move_only(referee, field, bandits, kni
         zip((f"part-{each.pk}" for each in bandits), ("out", f"target:{knight.pk}", "place:22 12"), strict=True)
     )
     changed = plan_of(referee, field).send(**changes)
-    assert "Bandit 1 is left out" in changed
+    assert changed.text.count("is left out") == 1
 
     assert changed.form("guard").send(do="play").status == 204
     assert (place_of(field, bandits[0]), place_of(field, bandits[2])) == ([14, 5], [22, 12])

@@ -12,7 +12,7 @@ let litUp;
 
 function lightUp(id) {
   litUp = id;
-  for (const each of sheet.querySelectorAll(".lit")) each.classList.remove("lit");
+  for (const each of byId("board").querySelectorAll(".part.lit, .plan-arrows .lit")) each.classList.remove("lit");
   for (const kind of ["part", "arrow"]) byId(`${kind}-${id}`)?.classList.add("lit");
 }
 
@@ -53,6 +53,7 @@ addSheet("plan", {
   closed() {
     inHand = undefined;
     litUp = undefined;
+    byId("board-plan").replaceChildren();
   },
 });
 
@@ -72,6 +73,8 @@ for (const name of ["pointerover", "focusin"]) {
     if (name === "focusin" && tokenOf(id)) bringIntoSight(placeOf(tokenOf(id)));
   });
 }
+
+sheet.addEventListener("pointerleave", () => !inHand && lightUp(undefined));
 
 // The plan follows the table, so that what is accepted is seldom stale.
 document.addEventListener("live:after", ({ detail }) => {

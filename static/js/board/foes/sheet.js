@@ -1,4 +1,4 @@
-// The sheet that lies on the referee's board, with orders or a plan on it. While it is open, taps on the board go to it.
+// The sheet beside the referee's board, with orders or a plan on it. While it is open, taps on the board go to it.
 
 import { byId } from "../marks.js";
 import { addTool, chooseFirstTool, chooseTool, hand } from "../tools.js";
@@ -35,6 +35,7 @@ sheet.addEventListener("htmx:afterSettle", ({ detail }) => {
   const { elt } = detail.requestConfig;
   const isNew = hand.tool !== kind;
   if (isNew) {
+    for (const other of Object.values(kinds)) if (other !== kind) other.closed?.();
     opener = elt;
     chooseTool({ dataset: { tool: "sheet" } });
   }
@@ -45,6 +46,6 @@ sheet.addEventListener("htmx:afterSettle", ({ detail }) => {
 
 sheet.addEventListener("click", ({ target }) => target.closest("[data-close-sheet]") && close());
 sheet.addEventListener("sheet:done", close);
-stage.addEventListener("keydown", ({ key }) => key === "Escape" && sheet.firstChild && close(), true);
-stage.addEventListener("view", () => sheet.firstChild && sheet.style.setProperty("--pixel", inchesIn(1)));
+byId("board").addEventListener("keydown", ({ key }) => key === "Escape" && sheet.firstChild && close(), true);
+stage.addEventListener("view", () => sheet.firstChild && byId("board-plan").style.setProperty("--pixel", inchesIn(1)));
 byId("board").addEventListener("board:tool", () => byId("board").dataset.tool !== "sheet" && empty());
