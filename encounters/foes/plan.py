@@ -14,7 +14,6 @@ from encounters.foes.lineup import PLAYED, Part, lineup_of
 from encounters.play.roster import show_orders
 from encounters.state.table import Table
 from rules.board.geometry import Point, towards
-from rules.engine.actions import FigureAction
 from rules.engine.scene import AnyFigure
 from rules.interface.autopilot import Decision
 from rules.interface.step import Step

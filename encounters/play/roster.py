@@ -101,7 +101,8 @@ def show_orders(table: Table, figure_id: str) -> ShownOrders:
     squad = brief.squad and f"{'leads' if brief.leads else 'in'} {brief.squad}"
     awareness = "asleep" if figure.asleep else figure.mind.awareness
     is_told = brief.duty or awareness != "unaware"
-    if table.rows[figure_id].character.is_public or not is_told or table.ruleset.play.gate.is_visibly_out(figure, scene.rules):
+    is_ours = table.rows[figure_id].character.is_public
+    if is_ours or not is_told or table.ruleset.play.gate.is_visibly_out(figure, scene.rules):
         awareness = ""
     return ShownOrders(in_words(brief, {whom.id: whom.name} if whom else {}), squad, awareness)
 
