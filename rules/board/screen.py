@@ -59,6 +59,8 @@ class Screen:
         levels = np.maximum(self.heights(starts), self.heights(ends))
         if len(ends) * len(self._tops) <= AT_ONCE:
             return self._any_across(starts, ends, levels, slice(None))
+        if len(set(ends.tolist())) < len(set(starts.tolist())):  # a barrier is across a path from either end alike
+            starts, ends = ends, starts
         order = starts.argsort()
         for group in np.split(order, np.flatnonzero(np.diff(starts[order])) + 1):
             found[group] = self._crosses_from(starts[group[:1]], ends[group], levels[group])

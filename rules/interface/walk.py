@@ -15,7 +15,7 @@ from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
 from rules.interface.crowd import BRUSH, Crowd
-from rules.interface.sight import sight_of
+from rules.interface.sight import Vision, sight_of
 from rules.interface.step import Step
 from rules.refusal import Refusal
 
@@ -99,17 +99,25 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     if not foes:
         return None
     vision = sight_of(rules, scene)
-    if not figure.played:
-        watchers = [each for each in vision.watchers(figure.side) if not gate.forbidden(each, scene.rules, "see")]
-        is_seen = np.asarray(vision.who_sees(watchers, foes).any(axis=0))
-        foes = [foe for foe, seen in zip(foes, is_seen, strict=True) if not seen]
     walks = list(walks_along(path, LOOK_EVERY))[1:-1]
     eyes, places = vectors([each[-1] for each in walks]), vectors([each.at for each in foes if each.at])
     # Walls alone rule out most places, and only the rest are looked at by the light that there would be.
     walled_off = vision.screen.crosses(eyes.repeat(len(places)), np.tile(places, len(eyes)))
-    for walked, row in zip(walks, walled_off.reshape(len(eyes), len(places)), strict=True):
+    is_no_news = walled_off.reshape(len(eyes), len(places))
+    if not figure.played:
+        for column in np.flatnonzero(~is_no_news.all(axis=0)):
+            is_no_news[:, column] |= _is_seen_by_side(vision, gate, figure, foes[column])
+    for walked, row in zip(walks, is_no_news, strict=True):
         if in_line := [foes[each] for each in np.flatnonzero(~row)]:
             there, moved = next(vision.along(figure, [walked[-1]]))
             if len(seen := np.flatnonzero(there.who_sees([moved], in_line)[0])):
                 return Halt(walked, "{who} stops at the sight of {other}", in_line[seen[0]])
     return None
+
+
+def _is_seen_by_side(vision: Vision, gate: Gate, figure: AnyFigure, foe: AnyFigure) -> bool:
+    """Return whether any of a figure's side sees a foe. Mostly the figure itself does, so it is asked first."""
+    if vision.sees(figure, foe):
+        return True
+    watchers = [each for each in vision.watchers(figure.side) if not gate.forbidden(each, vision.scene.rules, "see")]
+    return bool(vision.who_sees(watchers, [foe]).any())
