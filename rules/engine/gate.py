@@ -53,7 +53,7 @@ class Gate:
     @final
     def forbidden(self, figure: AnyFigure, rules: Any, *abilities: Ability) -> str:
         """Return why the figure's conditions or nature deny it one of these abilities."""
-        if reason := _why_prevented(figure, self.conditions(figure, rules), abilities):
+        if (found := self.conditions(figure, rules)) and (reason := _why_prevented(figure, found, abilities)):
             return reason
         for ability in abilities:
             if reason := self.unable_by_nature(figure, ability):
@@ -65,7 +65,9 @@ class Gate:
         """Return why the figure cannot do something with these needs now, whatever it is aimed at."""
         if reason := self.forbidden(figure, scene.rules, *needs.abilities):
             return reason
-        if reason := _why_prevented(figure, self.shared_conditions(scene, figure), needs.abilities):
+        if (found := self.shared_conditions(scene, figure)) and (
+            reason := _why_prevented(figure, found, needs.abilities)
+        ):
             return reason
         if needs.action and scene.in_encounter and (spent := self.action_spent(figure)):
             return f"{figure.name} has already {spent} this move."

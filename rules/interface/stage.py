@@ -8,8 +8,8 @@ from rules.dice.sources import RandomDice
 from rules.engine.actions import Action
 from rules.engine.explain import Line, Throw
 from rules.engine.play import AnyPlay, Play
-from rules.engine.resolve import resolve
 from rules.engine.scene import AnyScene
+from rules.interface.history import History
 
 
 class Beat(Struct, frozen=True):
@@ -23,8 +23,9 @@ class Beat(Struct, frozen=True):
 class Stage:
     """Where a rule set's tactics play one fight. Only a `watched` one keeps a log, which never changes the result."""
 
-    def __init__(self, scene: AnyScene, seed: int, *, watched: bool = False) -> None:
+    def __init__(self, scene: AnyScene, seed: int, *, watched: bool = False, history: History | None = None) -> None:
         self.scene = scene
+        self.history = history or History(scene)  # shared by all the fights of a series
         self.watched = watched
         self.log: list[Beat] = []
         self.random = Random(seed)  # for what the rules leave open, such as who goes first
@@ -32,7 +33,7 @@ class Stage:
 
     def do(self, command: Action) -> AnyPlay:
         """Resolve a command exactly as the table would."""
-        return self.keep(resolve(command, self.scene, self._dice), command.key, command.rule)
+        return self.keep(self.history.resolve(command, self.scene, self._dice), command.key, command.rule)
 
     def begin(self) -> AnyPlay:
         """Return a working copy for a step that is no single command. It counts once it is kept."""

@@ -1,10 +1,10 @@
 """The loop that plays a move. The table, its preview and a rehearsal all drive this one."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from math import dist
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,6 +17,7 @@ from rules.engine.resolve import check, resolve
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.approach import as_it_turns_out
 from rules.interface.autopilot import Decision, Decisions, Knows
+from rules.interface.history import History
 from rules.interface.step import Step
 from rules.refusal import Refusal
 from rules.tactics.choosing import choose
@@ -28,15 +29,24 @@ from rules.tactics.watching import Watch
 
 MAX_STEPS = 8  # of one figure at a stretch: enough for several doors
 
+Result = TypeVar("Result")
+
 
 class Move:
     """One move being played for some figures. A rule set's `Fighting.play` is given it."""
 
-    def __init__(self, fighting: Fighting, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None) -> None:
+    def __init__(
+        self,
+        fighting: Fighting,
+        scene: AnyScene,
+        figure_ids: Collection[str],
+        knows: Knows | None,
+        history: History | None = None,
+    ) -> None:
         self.fighting, self.scene = fighting, scene
         self.figure_ids = dict.fromkeys(each for each in figure_ids if each in scene.figures)
         self.carried_out = True  # the last command that was yielded
-        self._knows = knows
+        self._knows, self._history = knows, history
         self._views: dict[str, View] = {}
         self._tried: set[str] = set()  # the keys of what was due
 
@@ -50,8 +60,15 @@ class Move:
         self._views[side].follow(self.scene)
         return self._views[side]
 
-    def order(self) -> list[str]:
+    def recall(self, key: Hashable, work_out: Callable[[], Result]) -> Result:
+        """Return something that depends only on the scene and a key. In a rehearsal, an earlier fight may have it."""
+        return self._history.recall(self.scene, key, work_out) if self._history else work_out()
+
+    def order(self) -> Sequence[str]:
         """Return those who are not down: squads' leaders, then whoever is nearest a foe, and last any escort."""
+        return self.recall(("order", *self.figure_ids), self._order)
+
+    def _order(self) -> list[str]:
         places: dict[str, list[Any]] = {}
         keys = {}
         for figure_id in self.figure_ids:
@@ -70,15 +87,14 @@ class Move:
         """Yield one figure's steps until it has done one thing: moved, attacked, or moved and attacked."""
         for number in range(MAX_STEPS):
             yield from self._settle_own(figure_id)
-            view = self.view(figure_id)
-            figure = view.scene[figure_id]
-            decision = choose(view, figure)
+            figure = self.scene[figure_id]
+            decision = self.recall(("choice", figure_id), lambda: self._choose(figure_id))
             if decision.command is None:
                 if number == 0:
                     yield decision
                 return
             planned = decision.command
-            if view.known and isinstance(planned, Step):
+            if isinstance(planned, Step) and self._knows and self._knows(figure_id):
                 real = as_it_turns_out(self.fighting.board, self.scene, planned, keep_out_of_paint=True)
                 decision = replace(decision, command=real)
             yield decision
@@ -95,6 +111,10 @@ class Move:
                 goes_on = now.at != figure.at and (goes_on or has_news or decision.then is not None)
             if not goes_on:
                 return
+
+    def _choose(self, figure_id: str) -> Decision:
+        view = self.view(figure_id)
+        return choose(view, view.scene[figure_id])
 
     def is_possible(self, command: Action) -> bool:
         """Return whether a command passes the gate now."""
@@ -120,7 +140,10 @@ class Move:
         return bool(sides) and any(self.scene[each].side in sides for each in self.figure_ids)
 
     def _settle_own(self, figure_id: str) -> Iterator[Decision]:
-        return self.settle(lambda scene: self.fighting.owed(scene, scene[figure_id]))
+        def owed(scene: AnyScene) -> list[Due]:
+            return self.recall(("owed", figure_id), lambda: list(self.fighting.owed(scene, scene[figure_id])))
+
+        return self.settle(owed)
 
 
 class Pilot:
@@ -129,8 +152,10 @@ class Pilot:
     def __init__(self, fighting: Fighting) -> None:
         self.fighting = fighting
 
-    def play_move(self, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None = None) -> Decisions:
-        move = Move(self.fighting, scene, figure_ids, knows)
+    def play_move(
+        self, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None = None, history: History | None = None
+    ) -> Decisions:
+        move = Move(self.fighting, scene, figure_ids, knows, history)
         senses = self.fighting.senses
         for part in (move.settle(senses.dues), self.fighting.play(move), move.settle(senses.dues)):
             for decision in part:

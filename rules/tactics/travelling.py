@@ -76,7 +76,7 @@ def _through_door(view: View, figure: AnyFigure, door: Feature, reason: str) -> 
             figure.id, f"opens the {word}, and {reason}", fighting.board.work_door(actor=figure.id, door=door.id)
         )
     else:
-        decision = Decision(figure.id, f"breaks at the {word} in its way", fighting.breach(scene, figure, door))
+        decision = Decision(figure.id, f"tries to break the {word} in its way", fighting.breach(scene, figure, door))
     if decision.command is None:
         return give_up(figure, f"it cannot pass the {word}")
     try:

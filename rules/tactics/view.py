@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from math import dist, floor
 from operator import is_not
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,6 +18,17 @@ from rules.tactics.senses import Eyes, has_left, players_sides
 from rules.tactics.ways import Ways
 
 CELL = 8  # inches. Figures are filed by place, so that finding the near ones costs the same in any crowd
+FEW = 24  # figures, among which it is quicker to look at all
+MAX_RADIUS = 1.0  # of any base
+
+
+class Base(NamedTuple):
+    """The ground that a figure on its feet takes up."""
+
+    id: str
+    at: Point
+    radius: float
+    is_friend: bool
 
 
 class View:
@@ -31,6 +43,7 @@ class View:
         self._friendly = {each for each in scene.sides if scene.are_friendly(side, each)}
         self._hostile = {each for each in scene.sides if scene.are_foes(side, each)}
         self._facts: dict[str, tuple[AnyFigure, Footing]] = {}
+        self._bases: dict[str, tuple[AnyFigure, Base | None]] = {}
         self._start_afresh(scene)
 
     def _start_afresh(self, scene: AnyScene) -> None:
@@ -42,6 +55,7 @@ class View:
         self._cells: dict[tuple[int, int], dict[str, None]] | None = None
         self._squads: dict[str, list[str]] | None = None
         self._scene: AnyScene | None = None
+        self._all_bases: list[Base] | None = None
         self._ways: dict[str, Ways] = {}
 
     def follow(self, scene: AnyScene) -> None:
@@ -52,12 +66,14 @@ class View:
         if was.keys() != now.keys():
             self._start_afresh(scene)
             return
-        optics, self._eyes = self._eyes.optics, Eyes(self.fighting.board, scene)
+        optics, self._all_bases = self._eyes.optics, None
+        if scene.board is not self._whole.board or scene.ground is not self._whole.ground or optics is not None:
+            self._eyes = Eyes(self.fighting.board, scene)
         self._whole, self._figures, self._scene, self._ways = scene, now, None, {}
         if optics is not self._eyes.optics:
             self._spotters = {}
         for figure in compress(now.values(), map(is_not, now.values(), was.values())):
-            if figure != was[figure.id]:
+            if (self._cells is not None or self._spotters) and figure != was[figure.id]:
                 self._take_in(was[figure.id], figure)
 
     def _take_in(self, was: AnyFigure, figure: AnyFigure) -> None:
@@ -163,6 +179,25 @@ class View:
                 for figure_id in self._cells.get((column, row), ()):
                     if (other := figures.get(figure_id)) and other.at and dist(other.at, point) <= inches:
                         yield other
+
+    def bases_near(self, point: Point, inches: float) -> list[Base]:
+        """Return the bases of the known figures on their feet that may come so near a point."""
+        if len(self._figures) > FEW:
+            return list(filter(None, map(self._base_of, self.near(point, inches + MAX_RADIUS))))
+        if self._all_bases is None:
+            self._all_bases = list(filter(None, map(self._base_of, self.scene.figures.values())))
+        return [each for each in self._all_bases if dist(each.at, point) <= inches + each.radius]
+
+    def _base_of(self, figure: AnyFigure) -> Base | None:
+        last = self._bases.get(figure.id)
+        if last is None or last[0] is not figure:
+            base = None
+            if figure.at and (
+                self.footing(figure) == "able" or not self.fighting.gate.is_visibly_out(figure, self.rules)
+            ):
+                base = Base(figure.id, figure.at, self.fighting.board.radius(figure), self.is_friend(figure))
+            last = self._bases[figure.id] = figure, base
+        return last[1]
 
     def squad(self, figure: AnyFigure) -> Iterator[AnyFigure]:
         """Yield the members of a figure's squad, fallen or not, in the order in which they take the lead."""

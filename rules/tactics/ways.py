@@ -1,6 +1,6 @@
 """One figure's ways across the board as its side knows it. On open ground they are plain arithmetic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import atan2, cos, dist, inf, sin, tau
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from rules.tactics.view import View
 
 BREACH_TOLL = 30.0  # inches that a figure would sooner walk than break a door down
-MAX_RADIUS = 1.0  # of any base
 # The turns from the near side of a base at which a place beside it is tried, nearest first.
 TURNS = (0, *(side * tau * each / 12 for each in range(1, 6) for side in (1, -1)), tau / 2)
 SIDESTEPS = 3  # how many figures in a row a route is bent round
@@ -38,6 +37,7 @@ class Ways:
         assert figure.at
         self.view, self.figure, self.start, self.rules = view, figure, figure.at, view.fighting.board
         self.board, self.radius = view.board_for(figure), self.rules.radius(figure)
+        self._company = figure.id, *self.rules.step.companions(view.scene, figure)
         self.is_open = not self.board.features and not self._dangers_about
 
     # The ground
@@ -54,10 +54,9 @@ class Ways:
     def walker(self) -> Walker:
         """The figure alone on the board, with whatever moves with it."""
         scene, known = self.view.scene, self.view.known
-        company = (self.figure.id, *self.rules.step.companions(scene, self.figure))
         return Walker(
             self.rules,
-            replace(scene, board=self.board, figures={each: scene[each] for each in company}),
+            replace(scene, board=self.board, figures={each: scene[each] for each in self._company}),
             self.figure,
             explored=known.explored if known else None,
             off_limits=known.off_limits if known else NOWHERE,
@@ -122,21 +121,13 @@ class Ways:
 
     # Other figures
 
-    def _bases_near(self, point: Point, inches: float) -> Iterator[tuple[AnyFigure, Circle]]:
-        """Yield those on their feet near a point, each with the ground that it keeps the figure's middle out of."""
-        view = self.view
-        for other in view.near(point, inches + self.radius + MAX_RADIUS):
-            is_up = view.footing(other) == "able" or not view.fighting.gate.is_visibly_out(other, view.rules)
-            if is_up and other.at and other.id not in self._company:
-                yield other, Circle(other.at, self.radius + self.rules.radius(other) - BRUSH)
-
-    @cached_property
-    def _company(self) -> tuple[str, ...]:
-        return self.figure.id, *self.rules.step.companions(self.view.scene, self.figure)
-
     def has_room(self, place: Point) -> bool:
         """Return whether nobody stands in the way of the figure's standing at a place."""
-        return all(dist(place, centre) >= radius for _, (centre, radius) in self._bases_near(place, 0))
+        own = self.radius - BRUSH
+        for base in self.view.bases_near(place, own):
+            if dist(place, base.at) < own + base.radius and base.id not in self._company:
+                return False
+        return True
 
     def back_to_room(self, path: Path) -> Path:
         """Return a path as far as the last place on it where the figure can stand."""
@@ -146,16 +137,19 @@ class Ways:
 
     def foes_in_the_way(self, inches: float) -> list[Circle]:
         """Return the ground within so many inches that is barred by those who are not its friends."""
+        own = self.radius - BRUSH
         return [
-            Circle(centre, min(radius, dist(self.start, centre) - 0.01))
-            for other, (centre, radius) in self._bases_near(self.start, inches)
-            if not self.view.is_friend(other) and dist(self.start, centre) > BRUSH
+            Circle(base.at, min(own + base.radius, gap - 0.01))
+            for base in self.view.bases_near(self.start, inches + own)
+            if not base.is_friend and (gap := dist(self.start, base.at)) > BRUSH
         ]
 
     def round_foes(self, path: Path, circles: Sequence[Circle], bends: int = SIDESTEPS) -> Path | None:
         """Return a path bent round any foes that are on it, or None if there is no getting by."""
         for index, leg in enumerate(pairwise(path), 1):
-            met = [(gap, each) for each in circles if (gap := inches_until_within(leg, *each)) is not None]
+            (start, end), length = leg, dist(*leg)
+            near = [each for each in circles if dist(start, each[0]) + dist(each[0], end) < length + 2 * each[1]]
+            met = [(gap, each) for each in near if (gap := inches_until_within(leg, *each)) is not None]
             if not met:
                 continue
             if not bends:
@@ -179,10 +173,11 @@ class Ways:
         """Return as much of a way as the figure can go now: round foes or up to them, and to where there is room."""
         circles = self.foes_in_the_way(inches + 1)
         ahead = split(path, inches + 2)[0]
-        if circles and not (ahead := self.round_foes(ahead, circles) or ()):
-            gap = min(each for circle in circles if (each := inches_until_within(path, *circle)) is not None)
-            ahead = split(path, gap - BRUSH)[0]
-        return self.back_to_room(split(ahead, inches)[0])
+        bent = self.round_foes(ahead, circles) if circles else ahead
+        if bent is None:
+            gap = min(each for circle in circles if (each := inches_until_within(ahead, *circle)) is not None)
+            bent = split(ahead, gap - BRUSH)[0]
+        return self.back_to_room(split(bent, inches)[0])
 
     # What a rule set asks
 

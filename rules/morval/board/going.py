@@ -51,7 +51,7 @@ class Go(Walk, frozen=True, kw_only=True):
 
     def also_requires(self, scene: Scene) -> Needs | None:
         actor = scene[self.actor]
-        is_held_back = GATE.why_not(ADVANCING, scene, actor)
+        is_held_back = GATE.forbidden(actor, scene.rules, *ADVANCING.abilities)
         return ADVANCING if is_held_back and approaches_a_foe(scene, actor, self.path(scene)) else None
 
     def covered(self, scene: Scene) -> Mapping[str, int]:

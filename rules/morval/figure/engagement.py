@@ -59,7 +59,7 @@ def engagements(scene: Scene) -> Iterator[LineUp]:
     """Yield each melee that is in progress, once."""
     seen: set[str] = set()
     for figure in scene.figures.values():
-        if figure.id in seen:
+        if figure.id in seen or not figure.stance.foes:
             continue
         foes = _exclusive_foes(scene, figure.id)
         seen.update(foes)
@@ -73,6 +73,8 @@ def engage(play: Play, fight: LineUp) -> None:
     """Lock the line-up together, taking its members out of any other engagement."""
     for figure_id in fight.everyone:
         foes = fight.group if figure_id == fight.lone else (fight.lone,)
+        if play[figure_id].stance.foes == foes:
+            continue
         if not set(play[figure_id].stance.foes) & set(foes):
             disengage(play, figure_id)
         stance = play[figure_id].stance

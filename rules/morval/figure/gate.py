@@ -3,7 +3,7 @@
 from rules.engine.gate import Gate
 from rules.engine.needs import Ability, Aim, Needs
 from rules.interface import reach
-from rules.morval.figure.condition import condition_for_refusal, conditions_in_force, inflicts_terror
+from rules.morval.figure.condition import condition_for_refusal, conditions, conditions_in_force, inflicts_terror
 from rules.morval.figure.effort import exert
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.rulebook import Rulebook
@@ -21,8 +21,9 @@ class MorvalGate(Gate):
     """The engine's check of what a figure may do, with this game's conditions, reach and costs."""
 
     def conditions(self, figure: Figure, rules: Rulebook) -> list[Condition]:
-        keys = conditions_in_force(figure, rules)
-        return [condition_for_refusal(figure, rules, key) for key in keys] if keys else []
+        if not conditions(figure):
+            return []
+        return [condition_for_refusal(figure, rules, key) for key in conditions_in_force(figure, rules)]
 
     def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
         """A figure that has come near a terror waits for its test, for as long as that test can be made."""

@@ -182,10 +182,9 @@ class Melee(FigureAction, frozen=True, kw_only=True):
     ) -> None:
         """Set one figure's aim and circumstances. `whose` is the prefix of the fields to blame in a refusal."""
         figure = play[figure_id]
-        wielded = in_hand(figure, play.rules)
         starts_stunning = aim == "stun" and figure.stance.aim != "stun"
-        if starts_stunning and wielded.stun is None and not self.any_weapon_stuns:
-            weapon = wielded.weapon.name.lower()
+        if starts_stunning and in_hand(figure, play.rules).stun is None and not self.any_weapon_stuns:
+            weapon = in_hand(figure, play.rules).weapon.name.lower()
             raise Refusal(
                 f"{figure.name}'s {weapon} is no stunning weapon, unless the referee allows it.", whose + "aim"
             )

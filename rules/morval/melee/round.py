@@ -1,6 +1,7 @@
 """One round of melee: the scores, the blow, and what a tie does to weapons."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -56,6 +57,13 @@ def score_modifiers(figure: Figure, rules: Rulebook) -> list[Modifier]:
     if is_dodging(figure, rules):
         found.append(rules.modifier("melee", "dodging"))
     return found + penalties(figure, rules, "melee")
+
+
+@lru_cache(1024)
+def _struck_verdicts(figure_id: str, is_foe: bool, evading: bool) -> Mapping[str, Verdict]:
+    """Return each verdict that a figure is struck. Losing unhurt is a success only for one who set out to dodge."""
+    verdicts = {key: harm_verdict(key, figure_id, wanted=is_foe) for key in (*HARMS, "stunned")}
+    return verdicts if is_foe or evading else {key: replace(each, success=False) for key, each in verdicts.items()}
 
 
 class Round:
@@ -213,16 +221,10 @@ class Round:
             yield self.dodged
         at_risk = (self.lone.id,) if self.defenceless else self.fight.everyone
         for figure_id in at_risk:
-            for key in (*HARMS, "stunned"):
-                yield self._struck_verdict(key, figure_id)
+            yield from _struck_verdicts(figure_id, figure_id in self.foes, self.evading).values()
 
     def _struck_verdict(self, key: str, figure_id: str) -> Verdict:
-        """Return the verdict that a figure is struck.
-
-        Losing the round unhurt is a success only for one who set out to dodge.
-        """
-        verdict = harm_verdict(key, figure_id, wanted=figure_id in self.foes)
-        return verdict if figure_id in self.foes or self.evading else replace(verdict, success=False)
+        return _struck_verdicts(figure_id, figure_id in self.foes, self.evading)[key]
 
     def _spend_round(self) -> None:
         """Count the round against everyone who threw: it is their action, and it is strenuous."""

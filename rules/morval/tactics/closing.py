@@ -18,6 +18,7 @@ from rules.morval.tactics.chances import Fighter, dodging, fighter, melee_odds
 from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach
 from rules.morval.terms import ROUNDS_A_MOVE, Figure
 from rules.tactics.fighting import Option
+from rules.tactics.playing import Move
 
 AN_INCH = 0.004  # off the score, so that of equal foes the nearest is taken
 RELUCTANCE = 0.75  # off the score of one who would sooner shoot or cast
@@ -143,13 +144,20 @@ def _reason(here: Situation, foe: Figure, verb: str, run: float) -> str:
     return f"{verb} {foe.name}{why} ({to_foe.felled:.0%} to fell, {to_us.felled:.0%} to fall)"
 
 
-def change_of_weapon(here: Situation) -> Decision | None:
+def _in_melee(move: Move, figure_id: str) -> Situation:
+    view = move.view(figure_id)
+    return Situation(view, view.scene[figure_id], (), may_move=False)
+
+
+def change_of_weapon(move: Move, figure_id: str) -> Decision | None:
     """Return the change to a weapon that serves better in the figure's melee, if it has one."""
-    figure, rules = here.figure, here.rules
+    figure, rules = move.scene[figure_id], move.scene.rules
     held = in_hand(figure, rules).key
     keys = dict.fromkeys([held, *_weapons(figure, rules)[:-1]])  # the last is bare hands
     if len(keys) < 2 or figure.stance.aim == "stun":
         return None
+    here = _in_melee(move, figure_id)
+    figure = here.figure
     values = {
         key: here.value_with(figure, fighter(replace(figure, status=replace(figure.status, wielding=key)), rules))
         for key in keys
@@ -162,17 +170,19 @@ def change_of_weapon(here: Situation) -> Decision | None:
     return Decision(figure.id, f"changes to the {name}, which serves better here", change)
 
 
-def change_of_aim(here: Situation) -> Decision | None:
+def change_of_aim(move: Move, figure_id: str) -> Decision | None:
     """Return the change to dodging, or back to striking.
 
     One who is set upon and outmatched dodges for the first move, if help may come in the next.
     """
-    figure, rules = here.figure, here.rules
-    stance, foes = figure.stance, here.opponents(figure)
-    if stance.aim == "stun" or len(foes) != len(stance.foes):
+    stance = move.scene[figure_id].stance
+    is_set_upon = stance.fresh and not stance.moved
+    if stance.aim == "stun" or not (is_set_upon or stance.aim == "dodge"):
         return None
+    here = _in_melee(move, figure_id)
+    figure, rules = here.figure, here.rules
     aim: MeleeAim = "strike"
-    if here.nerve.is_canny and stance.fresh and not stance.moved and here.melee_of(figure)[0] is figure:
+    if here.nerve.is_canny and is_set_upon and here.melee_of(figure)[0] is figure:
         striking = fighter(figure, rules)
         gain = here.value_with(figure, dodging(striking, rules)) - here.value_with(figure, striking)
         if gain > WORTH_A_DODGE and figure.status.fatigue < figure.card.tired and _may_hope_for_help(here):

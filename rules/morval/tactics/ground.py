@@ -15,6 +15,7 @@ from rules.tactics.fighting import Option
 AT_THE_DOOR = 3.0  # inches
 COMPANY = 12.0  # inches within which a fighter gives shelter
 REAR = 2.0  # inches behind the foremost fighter
+SHYNESS = 0.1  # added to the score of backing away
 HOLDING = 0.6  # the score of holding a doorway, which only a very good attack beats
 RESTING = 0.45
 
@@ -66,7 +67,7 @@ def evading_options(here: Situation, *, is_idle: bool) -> Iterator[Option]:
         pace = here.pace() if danger > 0 else 0
         path = here.view.ways(figure).away_from([each.at for each in near if each.at], pace) if pace else None
         if step := here.step(path):
-            yield Option("evade", danger / 2, f"backs away from {foe.name}", target=foe.id, step=step)
+            yield Option("evade", danger + SHYNESS, f"backs away from {foe.name}", target=foe.id, step=step)
     if is_idle and behind - REAR < figure.card.move:
         yield _behind_the_fighters(here, foe, behind - REAR)
 

@@ -1,6 +1,7 @@
 """The order of a move: what is owed, then moves, shots and spells, then two rounds of melee, with morale between."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,9 +16,9 @@ from rules.morval.nerve.morale import morale_due
 from rules.morval.nerve.rout import rallies_due, surrenders_due
 from rules.morval.tactics.closing import change_of_aim, change_of_weapon
 from rules.morval.tactics.ground import is_spent
-from rules.morval.tactics.situation import Situation
 from rules.morval.tactics.tempers import NERVES
 from rules.morval.terms import ROUNDS_A_MOVE, Figure, Scene
+from rules.tactics.fighting import IN_THE_FIGHT
 from rules.tactics.playing import Move
 
 
@@ -58,13 +59,14 @@ def play(move: Move) -> Iterator[Decision]:
     yield from move.settle(_terror_due)
     yield from _test_morale(move)
     for number in range(1, ROUNDS_A_MOVE + 1):
+        before = move.scene
         if number > 1:
             yield from _fight_on(move)
         fights = [each for each in engagements(move.scene) if not move.figure_ids.keys().isdisjoint(each.everyone)]
         for fight in fights:
             if fight.round(move.scene) == number:
                 yield from _fight_round(move, fight, number)
-        if fights or number > 1:
+        if move.scene is not before:
             yield from _test_morale(move)
 
 
@@ -85,11 +87,17 @@ def _fight_on(move: Move) -> Iterator[Decision]:
     """Let those whom the first round left free turn on a foe that they touch."""
     for figure_id in move.figure_ids:
         figure = move.scene.figures.get(figure_id)
-        if figure and figure.stance.rounds == 1 and not figure.stance.foes and figure.at:
-            view = move.view(figure_id)
-            foes = view.foes(figure) if view.footing(figure) == "able" else ()
-            if foes and move.fighting.senses.are_touching(figure, foes[0]):
-                yield from (each for each in move.act(figure_id) if each.command)
+        if not (figure and figure.stance.rounds == 1) or figure.stance.foes:
+            continue
+        if move.fighting.footing(move.scene, figure) == "able" and _touches_a_foe(move, figure):
+            yield from (each for each in move.act(figure_id) if each.command)
+
+
+def _touches_a_foe(move: Move, figure: Figure) -> bool:
+    scene, fighting = move.scene, move.fighting
+    others = (each for each in scene.figures.values() if each.side != figure.side)
+    near = (each for each in others if fighting.senses.are_touching(figure, each))
+    return any(fighting.footing(scene, each) in IN_THE_FIGHT for each in near)
 
 
 def _fight_round(move: Move, fight: LineUp, number: int) -> Iterator[Decision]:
@@ -99,8 +107,7 @@ def _fight_round(move: Move, fight: LineUp, number: int) -> Iterator[Decision]:
         stance = move.scene[figure_id].stance
         if number == 1 or stance.fresh:
             for change in (change_of_weapon, change_of_aim):
-                view = move.view(figure_id)
-                if decision := change(Situation(view, view.scene[figure_id], (), may_move=False)):
+                if decision := move.recall((change, figure_id), partial(change, move, figure_id)):
                     yield decision
     actor = ours[0]
     command = Fight(actor=actor, targets=fight.group if actor == fight.lone else (fight.lone,))
@@ -113,7 +120,12 @@ def _test_morale(move: Move) -> Iterator[Decision]:
 
     Their foes' tests are thrown too, since the next round must wait for them.
     """
-    yield from move.settle(lambda scene: (replace(due, about=tuple(move.figure_ids)) for due in morale_due(scene)))
+
+    def tests(scene: Scene) -> list[Due]:
+        dues = move.recall("morale", lambda: list(morale_due(scene)))
+        return [replace(due, about=tuple(move.figure_ids)) for due in dues]
+
+    yield from move.settle(tests)
     scene: Scene = move.scene
     if not any(each.stance.morale.state == "surrendered" for each in scene.figures.values()):
         return

@@ -106,24 +106,25 @@ def standing(scene):
     return {each.side for each in scene.figures.values() if each.at and FIGHTING.footing(scene, each) in IN_THE_FIGHT}
 
 
-def play_move(scene, dice, pilot=PILOT, steps=None, who=None):
+def play_move(scene, dice, pilot=PILOT, steps=None, who=None, history=None):
     """Return the scene at the end of a move. `steps` gains each decision, with the scene before it and its play."""
-    decisions, after = pilot.play_move(scene, who or list(scene.figures)), None
+    decisions, after = pilot.play_move(scene, who or list(scene.figures), None, history), None
+    carry_out = history.resolve if history else resolve
     while True:
         try:
             decision = decisions.send(after)
         except StopIteration:
-            return resolve(EndMove(), scene, dice).scene
-        play = decision.command and resolve(decision.command, scene, dice)
+            return carry_out(EndMove(), scene, dice).scene
+        play = decision.command and carry_out(decision.command, scene, dice)
         if steps is not None:
             steps.append((decision, scene, play))
         after = play and play.scene
         scene = after or scene
 
 
-def fight(scene, seed, pilot=PILOT, steps=None):
+def fight(scene, seed, pilot=PILOT, steps=None, history=None):
     """Return the scene in which at most one side is left, or in which time ran out. A refusal is raised."""
     dice = RandomDice(seed)
     while len(standing(scene)) > 1 and scene.move <= MAX_MOVES:
-        scene = play_move(scene, dice, pilot, steps)
+        scene = play_move(scene, dice, pilot, steps, history=history)
     return scene

@@ -216,7 +216,7 @@ def test_it_says_what_it_ignores():
 
     ignored = {each.figure: each.what for each in TACTICS.ignored(stage(*party, empty))}
 
-    assert {"Smoke Screen", "Detect Magic", "Wood Crumble", "charm (CI 3)", "striking to stun"} < set(ignored["party1"])
+    assert {"Detect Magic", "Wood Crumble", "charm (CI 3)", "striking to stun"} < set(ignored["party1"])
     assert "Blinding Flash" not in ignored["party1"]
     assert "party2" not in ignored
     assert "steed" in ignored["party3"][0]
