@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 from uuid import uuid4
 
@@ -44,6 +44,11 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("home", args=[self.pk])
+
+    @cached_property
+    def under_lock(self) -> dict[object, Any]:
+        """Where the log's hooks keep things for the length of one request, which locks a row of its own."""
+        return {}
 
     @property
     def kept_until(self) -> datetime | None:

@@ -19,6 +19,7 @@ class EncountersConfig(AppConfig):
         "encounters.board.moving",
         "encounters.foes.playing",
         "encounters.loot.services",
+        "encounters.play.outcomes",
         "encounters.play.real_dice",
         "encounters.services",
         "encounters.state.arrangement",
@@ -32,6 +33,7 @@ class EncountersConfig(AppConfig):
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
+        from encounters.play.triggers import finish_request, watch_for_triggers
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
 
@@ -56,4 +58,6 @@ class EncountersConfig(AppConfig):
         register_store("place", RowStore(Place))
         register_hook(charge_for_dealing)
         register_sequel(play_on)
+        register_hook(watch_for_triggers)
         register_dependents(dependents)
+        register_sequel(finish_request)  # last, since the others may set triggers off

@@ -23,6 +23,7 @@ class LogFilter(Enum):
     GOODS = "Goods"
     CARDS = "Cards"
     BOARD = "Board"
+    EFFECTS = "Tables and triggers"
     STAGING = "Staging"
     UNDOING = "Undoing"
     TIME = "Time"

@@ -39,6 +39,7 @@ class Outcome(Struct, frozen=True):
     data: dict[str, Any] = {}  # what its kind needs besides; never shown to players
     observed: dict[str, Any] = {}  # what was seen of it at its table, such as ground explored; stored with `data`
     followed: bool = False  # its service keeps up with it in memory, so saving it can wait for the next query
+    added: list[Change] = []  # recording puts here what the hooks add to `changes`, for the service to follow too
 
 
 # Adds to an outcome whatever follows from it elsewhere, as wages follow from the passing of days.
@@ -151,6 +152,7 @@ def append_all(author: Member, key: UUID, outcomes: Iterable[Outcome]) -> list[E
     with connection.execute_wrapper(save_first):
         for outcome in outcomes:
             hooked = _with_hooks(author.campaign, outcome)
+            outcome.added[:] = hooked.changes[len(outcome.changes) :]
             unsaved.append(hooked)
             if not outcome.followed:
                 save()

@@ -86,10 +86,11 @@ def _single_changes_of(entry: Entry) -> list[Change]:
 
 
 def _encounters_affected(campaign: Campaign, targets: Sequence[Entry]) -> Iterable[Encounter]:
-    """Return the targets' own table, and any fight that someone whom they changed is now in."""
+    """Return the targets' own table, any whose triggers they set off, and any where someone they changed now is."""
     changed = {change.subject for entry in targets for change in changes_of(entry)}
     fights = campaign.characters.filter(pk__in=changed).values("engaged_in")
-    return campaign.encounters.filter(Q(pk__in=[each.place for each in targets if each.chained]) | Q(pk__in=fights))
+    tables = [*(each.place for each in targets if each.chained), *changed]
+    return campaign.encounters.filter(Q(pk__in=tables) | Q(pk__in=fights))
 
 
 class Trial:

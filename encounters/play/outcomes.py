@@ -2,19 +2,25 @@
 
 from msgspec.structs import replace
 
-from campaigns.log.kinds import kind_named
+from campaigns.log.kinds import EntryKind, LogFilter, kind_named
 from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
 from campaigns.log.undoing import BATCH_KEY
 from characters.goods.store import kit_changes
 from encounters.play.cues import cues_of
+from encounters.play.errands import Errands
 from encounters.play.gains import hold_gains
 from encounters.state.draft import Draft
+from encounters.state.progress import set_progress
 from encounters.state.table import Table
 from encounters.state.witnessing import Witness
+from rules.adventure.happening import Happen
 from rules.engine import secrecy
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
+
+HAPPEN_ENTRY = EntryKind(Happen.key, LogFilter.EFFECTS)
+EVENTS_KEY = "events"  # in an entry's data: what its action reported for triggers
 
 
 def outcome_of(
@@ -68,16 +74,26 @@ def outcome_of(
     for figure_id in play.minded:
         if figure_id in rows:
             draft.rewrite(rows[figure_id], "mind", after[figure_id].mind)
+            if after[figure_id].brief != play.start[figure_id].brief:
+                draft.rewrite(rows[figure_id], "brief", after[figure_id].brief)
     for side_id, side in after.sides.items():
         draft.rewrite(table.sides[side_id], "state", side.state)
     draft.rewrite(encounter, "ground", after.ground)
     draft.set(encounter, move=after.move)
     draft.set(table.campaign, hour=after.hour)
+    if after.progress != play.start.progress:
+        set_progress(draft, encounter, after.progress)
+    errands = Errands(table, play)
+    draft.add(*errands.changes)
+    cast |= errands.cast
 
     assert play.headline, f"{command.key} told nothing"
     lines, cast = secrecy.as_recorded([play.headline, *play.details], actor, cast, witness, str(encounter.pk))
     story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play, witness))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
+    data |= errands.data
+    if play.events:
+        data[EVENTS_KEY] = play.events
     observed = witness.observed()
     if batch:
         data[BATCH_KEY] = batch

@@ -25,6 +25,7 @@ from encounters.play.orders import Order, Stale
 from encounters.play.outcomes import outcome_of
 from encounters.state.following import Follower
 from encounters.state.table import Table
+from rules.adventure.happening import action_named
 from rules.dice.sources import Dice, Die, Face, KeptDice, NeedsDie, RandomDice, TypedDice
 from rules.engine.actions import Action, FigureAction
 from rules.engine.briefs import NEW_MIND, NO_BRIEF
@@ -294,7 +295,7 @@ def check_not_waiting(member: Member, table: Table, command: Action, batch: str 
 
 def is_outdated(table: Table, throw: UnfinishedThrow) -> bool:
     """Return whether anything that the throw depends on has changed since it began."""
-    return throw.inputs != _inputs_digest(table, table.ruleset.play.actions[throw.action], throw.figures)
+    return throw.inputs != _inputs_digest(table, type(command_of(table, throw)), throw.figures)
 
 
 def step_of(throw: UnfinishedThrow) -> str:
@@ -303,7 +304,9 @@ def step_of(throw: UnfinishedThrow) -> str:
 
 
 def command_of(table: Table, throw: UnfinishedThrow) -> Action:
-    return msgspec.convert(throw.command, table.ruleset.play.actions[throw.action])
+    action = action_named(table.ruleset, throw.action)
+    assert action
+    return msgspec.convert(throw.command, action)
 
 
 def next_die(throw: UnfinishedThrow) -> Die:

@@ -11,6 +11,7 @@ from campaigns.database.json_values import as_json
 from campaigns.log.lists import by_id
 from campaigns.models import Entry
 from encounters.state.table import Table
+from rules.adventure.happening import action_named
 from rules.board.state import Board
 from rules.dice.sources import Face, KeptDice, TypedDice
 from rules.engine.actions import Action, FigureAction
@@ -27,7 +28,7 @@ def action_of(entry: Entry, ruleset: RuleSet) -> type[Action] | None:
         return None
     board = ruleset.board
     others = {each.key: each for each in (ruleset.play.finish, board.step, board.work_door, board.leave)}
-    return ruleset.play.actions.get(entry.kind) or others.get(entry.kind)
+    return action_named(ruleset, entry.kind) or others.get(entry.kind)
 
 
 def faces_of(entry: Entry) -> list[Face]:

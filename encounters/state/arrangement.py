@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from uuid import UUID
 
 import msgspec
-from msgspec.structs import replace
 
 from campaigns.access import require_referee
 from campaigns.database.json_values import as_json
@@ -25,7 +24,7 @@ from encounters.state.drawings import is_of_board
 from encounters.state.table import Table
 from encounters.state.witnessing import Witness
 from rules.dice.sources import RandomDice, TypedDice
-from rules.engine.briefs import NEW_MIND, Brief, Mind
+from rules.engine.briefs import Brief, Mind, mind_under
 from rules.engine.explain import Line, Throw
 from rules.engine.play import AnyPlay, Play
 from rules.engine.scene import Scene
@@ -95,10 +94,7 @@ class Arrangement:
         """Give a figure new orders, from where it now stands. An ambusher hides, and a sleeper forgets its foes."""
         was, mind = self.table.brief_of(row), msgspec.convert(row.mind, Mind)
         self.draft.rewrite(row, "brief", brief)
-        if (was.duty, was.places, was.squad) != (brief.duty, brief.places, brief.squad):
-            forgets = brief.duty in ("", "sleep") and not row.character.controller_id
-            afresh = replace(NEW_MIND, left=mind.left) if forgets else replace(mind, post=None, leg=0)
-            self.draft.rewrite(row, "mind", afresh)
+        self.draft.rewrite(row, "mind", mind_under(brief, was, mind, played=bool(row.character.controller_id)))
         if brief.duty == "ambush" and not row.hidden:
             self.hide(row)
 

@@ -27,6 +27,8 @@ class Follower:
         figures = list(table.rows.values())
         characters = [*(row.character for row in figures), *table.others]
         rows: list[Model] = [table.campaign, table.encounter, *self._sides, *figures, *characters]
+        if table.encounter.adventure:
+            rows.append(table.encounter.adventure)
         self._rows = {(str(row._meta.model_name), str(row.pk)): row for row in rows}
 
     def follow(self, changes: Iterable[Change]) -> None:
@@ -44,8 +46,8 @@ class Follower:
                 write(row, change)
             elif change.store == "kit" and isinstance(row, Character):
                 _add_to_kit(row, change.field, change.amount)
-            elif isinstance(row, Encounter) and change.field == "looks":
-                row.looks += change.amount
+            elif change.field in ("looks", "coins"):
+                setattr(row, change.field, getattr(row, change.field) + change.amount)
             if isinstance(row, Figure):
                 changed.add(str(row.character_id))
             elif isinstance(row, Character):
@@ -59,7 +61,7 @@ class Follower:
         """Pass outcomes on to be recorded, and follow each."""
         for outcome in outcomes:
             yield replace(outcome, followed=True)
-            self.follow(outcome.changes)
+            self.follow([*outcome.changes, *outcome.added])
 
     def wind_back(self, entries: Iterable[Entry]) -> None:
         """Turn back entries, which are given oldest first."""
@@ -72,6 +74,8 @@ class Follower:
         """
         table = self.table
         subjects = [table.campaign.pk, table.encounter.pk, *table.rows, *(each.pk for each in table.others)]
+        if table.encounter.adventure_id:
+            subjects.append(table.encounter.adventure_id)
         concerned = Q(place=table.encounter.pk) | Q(subjects__overlap=subjects)
         entries = Entry.objects.filter(concerned, campaign=table.campaign, id__gte=first_id, undone=False)
         return entries.exclude(kind__in=UNDO_AND_REDO_KEYS).order_by("id")

@@ -23,7 +23,10 @@ from encounters.models import Encounter, Figure, Presence, State, UnfinishedMove
 from encounters.state import loading
 from encounters.state.drawing_store import drawings_of
 from encounters.state.numbering import make_distinct, names_of, numbers_due
+from encounters.state.progress import progress_of
+from encounters.state.scripts import names_at, script_of
 from encounters.state.sight import Log, Sight, Standing
+from rules.adventure.script import Script
 from rules.board.state import Board
 from rules.engine.actions import Action, Due
 from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief, Mind
@@ -55,6 +58,7 @@ class Table:
         self.others: list[Character] = []  # see `load_others`
         self.bystanders: dict[str, Character] = {}  # those in `scene_for` who are not at the table
         self.cache = Cache()  # for what its viewers have in common
+        self.script: Script | None = None  # see `scripts.script_of`
         self._figures_read: dict[str, AnyFigure] = {}
 
     @classmethod
@@ -222,12 +226,16 @@ class Table:
             campaign.hour,
             not self.between_fights,
             board if board.laid else None,
+            progress_of(self.encounter),
         )
 
     @cached_property
     def due(self) -> Sequence[Due]:
         """All that the rules now call for, whoever may know of it."""
-        return self.ruleset.play.dues(self.scene)
+        due = self.ruleset.play.dues(self.scene)
+        if self.scene.progress.waiting:
+            return [*script_of(self).dues(self.scene, names_at(self)), *due]
+        return due
 
     @cached_property
     def unfinished_throws(self) -> list[UnfinishedThrow]:

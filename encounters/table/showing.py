@@ -96,6 +96,7 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
     return {
         "due": [_show_due(table, each) for each in due],
         "prompts": prompts_of(table) if viewer.is_referee else [],
+        "finale": table.scene.progress.finale,
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "playing_on": _playing_on(viewer, table),
@@ -120,6 +121,7 @@ def _show_due(table: Table, due: Due) -> dict[str, Any]:
         "choices": [choice.label for choice in due.choices],
         "may_finish": due.may_finish,
         "has_odds": _has_odds(due),
+        "asks": due.asks,
     }
     return shown | {"shape": shape_of((shown, table.encounter.move))}
 

@@ -18,6 +18,7 @@ from morval_site.exchange.archive import from_newer_morval
 from morval_site.exchange.ids import Id
 from morval_site.exchange.shapes import Difference, ItemName, shape_of
 from morval_site.exchange.tables import EXPORTED, columns, is_numbered, table_name
+from rules.adventure.happening import action_named
 from rules.board.cells import Cells
 from rules.engine.explain import Line
 from rules.interface.ruleset import RuleSet
@@ -67,9 +68,10 @@ def check_batch(batch: Any, ruleset: RuleSet) -> None:
 
 def check_command(action: str, command: Mapping[str, Any], ruleset: RuleSet) -> None:
     """Raise ValueError unless the rule set has this action and the command fits it."""
-    if action not in ruleset.play.actions:
+    kind = action_named(ruleset, action)
+    if kind is None:
         raise ValueError(f"{ruleset.name} has no action “{action}”.")
-    msgspec.convert(command, ruleset.play.actions[action])
+    msgspec.convert(command, kind)
 
 
 def _check_story(story: Story) -> None:

@@ -95,8 +95,9 @@ class GiveOrder(BaseEffect, frozen=True, kw_only=True, tag="order"):
     """Give figures new orders."""
 
     whom: Whom
-    order: Name
+    order: Name  # a key of `briefs.DUTIES`
     place: Name = ""  # for orders that need one
+    figure: Name = ""  # to follow or protect
 
 
 class WorkDoor(BaseEffect, frozen=True, kw_only=True, tag="door"):

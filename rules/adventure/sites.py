@@ -6,8 +6,8 @@ from math import dist
 import shapely
 from msgspec import Struct
 
-from rules.board.geometry import Point, Polygon, box_of, rounded
-from rules.board.paths import Path, inches_until_within
+from rules.board.geometry import Point, box_of, rounded
+from rules.board.paths import Path
 from rules.board.shapes import area_within, holds
 
 PIN_REACH = 2.0  # inches about a pin that count as its place, if that has no outline
@@ -18,7 +18,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
 
     name: str
     pin: Point | None = None
-    outline: Polygon = ()
+    outline: tuple[Point, ...] = ()
 
     @property
     def middle(self) -> Point | None:
@@ -35,13 +35,9 @@ class Site(Struct, frozen=True, omit_defaults=True):
             return self._may_meet((point,)) and holds(_area(self.outline), point)
         return self.pin is not None and dist(self.pin, point) <= PIN_REACH
 
-    def inches_to_enter(self, path: Path) -> float | None:
-        """Return how far along a path it first comes in from outside, or None if it never does."""
-        if len(set(path)) < 2:
-            return None
-        if not self.outline:
-            return inches_until_within(path, self.pin, PIN_REACH) if self.pin and not self.holds(path[0]) else None
-        if not self._may_meet(path):
+    def inches_to_outline(self, path: Path) -> float | None:
+        """Return how far along a path it first comes into the outline from outside, or None if it never does."""
+        if len(set(path)) < 2 or not self._may_meet(path):
             return None
         line = shapely.LineString(path)
         inside = [each for each in shapely.get_parts(line.intersection(_area(self.outline))) if each.length]

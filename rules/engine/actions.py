@@ -203,3 +203,4 @@ class Due(Struct, frozen=True):
     order: int = 50  # its place in the order of a move
     may_finish: bool = False  # the referee is offered the end of the encounter too
     in_turn: bool = False  # it is listed only while nothing comes before it
+    asks: bool = False  # its first choice is a throw on a table with modifiers for the referee to tick

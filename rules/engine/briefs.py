@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rules.board.geometry import Point
 
@@ -75,3 +76,11 @@ class Mind(Struct, frozen=True, kw_only=True):
 
 NO_BRIEF = Brief()
 NEW_MIND = Mind()
+
+
+def mind_under(brief: Brief, was: Brief, mind: Mind, *, played: bool) -> Mind:
+    """Return what a figure remembers once its orders have changed. It starts afresh, and a sleeper forgets its foes."""
+    if (was.duty, was.places, was.squad) == (brief.duty, brief.places, brief.squad):
+        return mind
+    forgets = brief.duty in ("", "sleep") and not played
+    return replace(NEW_MIND, left=mind.left) if forgets else replace(mind, post=None, leg=0)

@@ -9,7 +9,9 @@ from rules.board.geometry import Point
 from rules.board.state import Board, Feature
 from rules.dice.sources import SUM, Alike, Dice, Die, Face, Tally
 from rules.engine import secrecy
+from rules.engine.briefs import Brief, Mind
 from rules.engine.explain import Line, Modifier, Ruling, Throw, Verdict
+from rules.engine.progress import Event, Progress
 from rules.engine.scene import CardT, Figure, GroundT, RulesT, Scene, Side, SideT, StanceT, StatusT
 
 
@@ -33,6 +35,8 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self.touched: dict[str, None] = {}  # ids of changed figures, in order
         self.minded: dict[str, None] = {}  # and of those whose minds changed, which never shows
         self.trails: dict[str, tuple[Point, ...]] = {}  # of those that moved, from start to finish
+        self.events: list[Event] = []  # for the triggers that wait for them
+        self.errands: list[Any] = []  # effects that only a service can carry out, such as giving coins
         self._dice = dice
         self._overrules = overrules or {}
 
@@ -216,6 +220,11 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self.scene.figures[figure_id] = replace(figure, mind=replace(figure.mind, **values))
         self.minded[figure_id] = None
 
+    def set_brief(self, figure_id: str, brief: Brief, mind: Mind) -> None:
+        """Give a figure new orders, and what it remembers under them."""
+        self.scene.figures[figure_id] = replace(self[figure_id], brief=brief, mind=mind)
+        self.minded[figure_id] = None
+
     def change_kit(self, figure_id: str, item: str, difference: int) -> None:
         """Add to the count of an item in a figure's kit, or take from it."""
         kit = self[figure_id].kit
@@ -225,6 +234,10 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         """Bring a hidden figure into view."""
         if self[figure_id].hidden:
             self._set(figure_id, hidden=False, out_of_sight=False)
+
+    def conceal(self, figure_id: str) -> None:
+        """Hide a figure where it stands."""
+        self._set(figure_id, hidden=True, out_of_sight=False)
 
     def place(self, figure_id: str, at: Point, via: Sequence[Point] = ()) -> None:
         """Put a figure at a point on the board. `via` are the corners of its way there."""
@@ -262,6 +275,10 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         """Change fields of the rule set's record of the place."""
         ground: Any = self.scene.ground
         self.scene = replace(self.scene, ground=replace(ground, **values))
+
+    def set_progress(self, progress: Progress) -> None:
+        """Change the adventure's flags, or what its triggers have done."""
+        self.scene = replace(self.scene, progress=progress)
 
     def advance(self, *, moves: int = 0, hours: int = 0) -> None:
         """Move on the encounter's count of moves, or the campaign's clock."""

@@ -56,9 +56,12 @@ class Progress(Struct, frozen=True):
         return replace(self, flags=(*others, Mark(name)) if on else others)
 
 
+NO_PROGRESS = Progress()
+
+
 class Event(Struct, frozen=True, omit_defaults=True):
     """Something that a figure did which triggers may wait for, and which no change of state shows."""
 
-    kind: str  # "searches", or "opens" for something that is no door
+    kind: str  # "searches", "opens" for something that is no door, or "takes" for coins
     who: str
     subject: str = ""  # the id of what was opened

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rules.board.geometry import Point
 from rules.board.state import Board
 from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief, Mind
+from rules.engine.progress import NO_PROGRESS, Progress
 from rules.refusal import Refusal
 
 CardT = TypeVar("CardT")
@@ -72,6 +73,7 @@ class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], fr
     hour: int = 0  # of the campaign's clock
     in_encounter: bool = True  # between fights nobody waits for a turn, and sides take no tests
     board: Board | None = None
+    progress: Progress = NO_PROGRESS
 
     def __getitem__(self, figure_id: str) -> Figure[CardT, StatusT, StanceT]:
         try:

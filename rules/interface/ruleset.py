@@ -22,6 +22,7 @@ from rules.interface.board import BoardRules
 from rules.interface.calendar import THIRTEEN_MOONS, Calendar, Downtime
 from rules.interface.cards import Advice, FieldNote, Followed, Guide, ReadCard, ReadyMade, Reports
 from rules.interface.deeds import Deed
+from rules.interface.effects import EffectRules
 from rules.interface.market import Trade
 from rules.interface.money import write
 from rules.interface.reference import Article, HouseForm
@@ -165,6 +166,7 @@ class RuleSet:
     reference: ReferenceRules = field(default_factory=ReferenceRules)
     display: DisplayRules = field(default_factory=DisplayRules)
     board: BoardRules = field(default_factory=BoardRules)
+    effects: EffectRules = field(default_factory=EffectRules)
     trade: Trade = field(default_factory=Trade)
     tactics: Tactics = defaults.NO_TACTICS
     autopilot: Autopilot | None = None  # without one, figures take no orders

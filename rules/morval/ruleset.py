@@ -33,6 +33,7 @@ from rules.morval.market.trade import TRADE
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
 from rules.morval.nerve.monsters import with_terror_owed
+from rules.morval.prepared_effects import EFFECTS
 from rules.morval.reference.articles import articles
 from rules.morval.rulebook import rulebook
 from rules.morval.state.card import Card
@@ -133,6 +134,7 @@ MORVAL = RuleSet(
         result_words=display.RESULT_WORDS,
         ground_notes=display.ground_notes,
     ),
+    effects=EFFECTS,
     trade=TRADE,
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),

@@ -34,6 +34,7 @@ from rules.mythus.market.crafting import Craft
 from rules.mythus.market.trade import TRADE, as_armed
 from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.training import CompleteTraining, Learn, Train
+from rules.mythus.referee.prepared_effects import EFFECTS
 from rules.mythus.referee.rewards import Reward
 from rules.mythus.referee.set_status import Harm, SetStatus
 from rules.mythus.reference.articles import articles
@@ -131,6 +132,7 @@ MYTHUS = RuleSet(
         result_words=display.RESULT_WORDS,
         timeline=display.timeline_ticks,
     ),
+    effects=EFFECTS,
     trade=TRADE,
     board=BOARD,
     tactics=TACTICS,

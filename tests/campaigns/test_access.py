@@ -12,6 +12,7 @@ from encounters.models import UnfinishedThrow
 from tests import factories
 from tests.campaigns.journal.writing import illustrated_page
 from tests.driver import Person
+from tests.encounters.effects.preparing import add_table, add_trigger
 from tests.rehearsals import finished_rehearsal
 from tests.state import drawings_of, everything_stored, last_entry
 
@@ -50,6 +51,8 @@ ACCESS = {
         orders plan foes-switch
         delete-page next-session pass-time
         new-merchant edit-merchant wares
+        effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
+        new-trigger edit-trigger delete-trigger fire-trigger arm-trigger
         export-campaign export-types export-encounter share delete-campaign
         board map-file board-scale board-stream draw close-gaps feature set-out board-light reveal board-undo board-redo
     """.split(),  # noqa: SIM905
@@ -102,6 +105,8 @@ def furnish(referee):
         "figure_id": foe.pk,
         "throw_id": UnfinishedThrow.objects.get(encounter=encounter).pk,
         "rehearsal_id": finished_rehearsal(encounter).pk,
+        "table_id": add_table(encounter).pk,
+        "trigger_id": add_trigger(encounter).pk,
         "number": 2,
         "which": "worst",
         "feature_id": UUID(drawings_of(encounter)[0]["id"]),

@@ -65,6 +65,15 @@ def inflict(play: Play, figure_id: str, harm: str) -> None:
     play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False)
 
 
+def suffer_strike(play: Play, figure: Figure, *strike: Modifier, wanted: bool = False) -> None:
+    """Throw a strike that comes from no foe's weapon; settle, apply and say the harm."""
+    total = play.throw(d10("strike", figure.id), *strike, note=margins_note(figure.card), outward=True)
+    verdicts = {key: harm_verdict(key, figure.id, wanted=wanted) for key in HARMS}
+    verdict = play.settle(verdicts[harm_done(figure, play.rules, total)], verdicts.values)
+    inflict(play, figure.id, verdict.key)
+    play.say(verdict.text, who=figure, outward=True)
+
+
 def parry(play: Play, figure: Figure, needs: int | None, *modifiers: Modifier) -> tuple[Modifier, ...]:
     """Throw for the figure's shield, if it has one in hand. Returns what comes off the strike."""
     if needs is None or SHIELD not in things_held(figure, play.rules) or GATE.forbidden(figure, play.rules, "parry"):

@@ -7,7 +7,14 @@ from rules.engine.explain import Modifier, Verdict, count
 from rules.morval.figure.arms import in_hand
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.hands import drop, things_held
-from rules.morval.figure.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins_note, stun, stun_result
+from rules.morval.figure.harm import (
+    VERBS,
+    harm_verdict,
+    inflict,
+    stun,
+    stun_result,
+    suffer_strike,
+)
 from rules.morval.hazards.drawn_obstacles import set_stretch_apart
 from rules.morval.hazards.fire import burn
 from rules.morval.hazards.lighting import ALIGHT, blow_out, start_fire
@@ -199,16 +206,7 @@ def _quake(attempt: Attempt) -> None:
 
 def _strike(play: Play, figure: Figure, row: str) -> None:
     """Throw an earthquake's strike on one figure; settle, apply and say the harm."""
-    strike = play.throw(
-        d10("strike", figure.id),
-        play.rules.modifier("spell_effects", row),
-        note=margins_note(figure.card),
-        outward=True,
-    )
-    verdicts = {key: harm_verdict(key, figure.id, wanted=True) for key in HARMS}
-    verdict = play.settle(verdicts[harm_done(figure, play.rules, strike)], verdicts.values)
-    inflict(play, figure.id, verdict.key)
-    play.say(verdict.text, who=figure, outward=True)
+    suffer_strike(play, figure, play.rules.modifier("spell_effects", row), wanted=True)
 
 
 EFFECTS: dict[Kind, Callable[[Attempt], None]] = {

@@ -58,9 +58,12 @@ def untested_losses(scene: Scene, side: Side) -> list[str]:
 def untested_allies(scene: Scene, side: Side) -> list[Side]:
     """Return the allied sides, at whatever distance, whose rout or destruction still calls for a test."""
     allies = [scene.sides[ally_id] for ally_id in side.allies if ally_id in scene.sides and ally_id != side.id]
-    return [
-        ally for ally in allies if ally.id not in side.state.allies_tested and _are_beaten(scene, strength(scene, ally))
-    ]
+    return [ally for ally in allies if ally.id not in side.state.allies_tested and is_beaten(scene, ally.id)]
+
+
+def is_beaten(scene: Scene, side_id: str) -> bool:
+    """Whether all of a side's strength is lost or broken."""
+    return side_id in scene.sides and _are_beaten(scene, strength(scene, scene.sides[side_id]))
 
 
 def is_victorious(scene: Scene, side: Side) -> bool:

@@ -21,12 +21,15 @@ from encounters.play import services as play
 from encounters.state.table import Table
 from morval_site.sample.ford import build_ford
 from morval_site.sample.tora import build_tora
+from rules.adventure.effects import ThrowOn
+from rules.adventure.triggers import When
 from rules.dice.sources import NeedsDie, RandomDice, TypedDice
 from rules.engine.resolve import resolve
 from rules.interface.calendar import Date
 from tests.campaigns.journal.writing import illustrated_page, png
 from tests.encounters.boards import redraw, walls
 from tests.encounters.chance import choices, legal_order
+from tests.encounters.effects.preparing import add_table, add_trigger
 from tests.encounters.play.test_random_play import Game
 
 
@@ -44,6 +47,7 @@ def played_sample(referee_user, player_user, steps=25):
     gaol = campaign.encounters.get(name="The Sunken Gaol")
     redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
     encounters.delete(referee, uuid4(), encounters.copy(referee, uuid4(), ford.pk).pk)
+    add_trigger(gaol, When("move", number=2), ThrowOn(table=str(add_table(gaol).pk)))
     encounters.start(referee, uuid4(), gaol.pk)
     talk.say(player, uuid4(), gaol.pk, "Café? {who} <b>said</b> 🎲")
     play.end_move(referee, uuid4(), gaol.pk, 1)

@@ -1,0 +1,1 @@
+"""Writing throw tables and triggers, and the referee's hand on them in play."""

@@ -1,0 +1,52 @@
+"""Carrying out the effects that the rules cannot: coins, handouts, private words, and going to another board."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from campaigns.log.changes import Change
+from characters.goods.holders import MAX_COINS, coin_change
+from encounters.state.table import Table
+from rules.adventure import effects as fx
+from rules.adventure.befalling import Errand
+from rules.engine.play import AnyPlay
+from rules.engine.secrecy import Part
+
+CROSSINGS = "crossings"  # in an entry's data: each a place on another board, and the figures that are to go there
+
+
+class Errands:
+    """What a play's errands add to its entry. Making it adds their lines to the play."""
+
+    def __init__(self, table: Table, play: AnyPlay) -> None:
+        self.table, self.play = table, play
+        self.changes: list[Change] = []
+        self.cast: dict[str, Part] = {}
+        self.data: dict[str, Any] = {}
+        self._purses: dict[str, int] = {}  # as the errands so far have left them
+        for errand in play.errands:
+            match errand.effect:
+                case fx.Show():
+                    self.cast[errand.audience] = Part("", self._players(errand), self._players(errand))
+                case fx.Coins() as coins:
+                    self.changes += self._pay(coins, errand.who)
+                case fx.GoToBoard(place=place):
+                    self.data.setdefault(CROSSINGS, []).append((place, errand.who))
+
+    def _players(self, errand: Errand) -> tuple[str, ...]:
+        controllers = (self.table.rows[each].character.controller_id for each in errand.who)
+        return tuple(sorted({str(each) for each in controllers if each}))
+
+    def _pay(self, effect: fx.Coins, who: tuple[str, ...]) -> Iterator[Change]:
+        """Give coins to the first of the figures, or take them from each in turn, unless it is so much each."""
+        left = effect.amount
+        for figure_id in who:
+            character = self.table.rows[figure_id].character
+            purse, wanted = self._purses.get(figure_id, character.coins), effect.amount if effect.each else left
+            amount = max(-purse, min(wanted, MAX_COINS - purse))
+            self._purses[figure_id], left = purse + amount, left - amount
+            if amount:
+                text, money = "{who} gains {what}" if amount > 0 else "{who} loses {what}", self.table.ruleset.money
+                self.play.say(text, who=self.play[figure_id], what=money(abs(amount)), gives_away=[figure_id])
+                yield coin_change(character, amount)
+            elif wanted < 0:
+                self.play.say("{who} has no coins to lose", who=self.play[figure_id], unnoticed=True, minor=True)

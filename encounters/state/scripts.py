@@ -1,0 +1,91 @@
+"""Loading what was prepared to happen at a table: its triggers, its places and the tables that it can throw on."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import msgspec
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.utils.functional import SimpleLazyObject
+
+from campaigns.journal.models import JournalPage
+from encounters.models import Encounter, Place, PreparedTable, State
+from rules.adventure.names import Names
+from rules.adventure.script import Script
+from rules.adventure.sites import Site
+from rules.adventure.tables import ThrowTable
+from rules.adventure.triggers import Trigger
+from rules.board.geometry import Point
+
+if TYPE_CHECKING:
+    from encounters.state.table import Table
+
+T = TypeVar("T")
+
+
+def script_of(table: "Table") -> Script:
+    """Return a table's script. Each part is loaded when it is first wanted, and kept as long as the table is."""
+    if table.script is None:
+        encounter = table.encounter
+        table.script = Script(
+            table.ruleset,
+            triggers=_lazy(lambda: _definitions(encounter.triggers.filter(deleted=False), Trigger)),
+            tables=_lazy(lambda: _definitions(tables_for(encounter), ThrowTable)),
+            sites=_lazy(lambda: _sites(encounter)),
+            opening=table.campaign.calendar.opening,
+        )
+    return table.script
+
+
+def tables_for(encounter: Encounter, *, deleted: bool = False) -> QuerySet[PreparedTable]:
+    """Return the tables that an encounter can use: the campaign's, its own, and those of its adventure's boards."""
+    usable = Q(encounter=None) | Q(encounter=encounter)
+    if encounter.adventure_id:
+        usable |= Q(encounter__adventure=encounter.adventure_id)
+    return PreparedTable.objects.filter(usable, campaign=encounter.campaign_id, deleted=deleted)
+
+
+def names_at(table: "Table") -> Names:
+    """Return the names of all that a table's effects can refer to. They are for the referee alone."""
+    encounter, names = table.encounter, script_of(table).names(table.scene)
+    far_places = _lazy(lambda: _far_places(encounter))
+    pages = JournalPage.objects.filter(campaign=encounter.campaign_id, deleted=False, copy_of=None)
+    handouts = _lazy(
+        lambda: {**names.places, **far_places, **{str(pk): title for pk, title in pages.values_list("pk", "title")}}
+    )
+    return replace(names, far_places=far_places, handouts=handouts)
+
+
+def _lazy(load: Any) -> Mapping[str, Any]:
+    return cast(Mapping[str, Any], SimpleLazyObject(load))
+
+
+def _definitions(rows: QuerySet[Any], struct: type[T]) -> dict[str, T]:
+    texts = rows.values_list(Cast("pk", TextField()), Cast("definition", TextField()))
+    return {key: _decoded(text, struct) for key, text in texts}
+
+
+@lru_cache(maxsize=8192)
+def _decoded(text: str, shape: Any) -> Any:
+    """Read a stored value. A board may have hundreds, and they seldom change between one action and the next."""
+    return msgspec.json.decode(text, type=shape)
+
+
+def _sites(encounter: Encounter) -> dict[str, Site]:
+    texts = (Cast(column, TextField()) for column in ("pk", "pin", "outline"))
+    rows = encounter.places.filter(deleted=False).values_list("key", "title", *texts)
+    return {
+        pk: Site(f"{key} {title}".strip(), pin and _decoded(pin, Point | None), _decoded(outline, tuple[Point, ...]))
+        for key, title, pk, pin, outline in rows
+    }
+
+
+def _far_places(encounter: Encounter) -> dict[str, str]:
+    if encounter.adventure_id is None:
+        return {}
+    places = Place.objects.filter(encounter__adventure=encounter.adventure_id, deleted=False)
+    places = places.exclude(encounter=encounter).exclude(encounter__state=State.DELETED)
+    rows = places.order_by("encounter__created_at", "position").values_list("pk", "encounter__name", "key", "title")
+    return {str(pk): f"{key} {title}".strip() + f" ({board})" for pk, board, key, title in rows}
