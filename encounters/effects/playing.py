@@ -50,10 +50,10 @@ def _party_at(table: Table, place_id: str) -> tuple[str, ...]:
 def set_flag(by: Member, key: UUID, encounter_id: UUID, name: str, *, on: bool) -> None:
     """Set or clear a flag. In play, that sets off any trigger that waits for it."""
     name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-        raise Refusal(f"Give the flag a name of up to {MAX_NAME} characters.")
 
     def change(arrangement: Arrangement) -> None:
+        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+            raise Refusal(f"Give the flag a name of up to {MAX_NAME} characters.")
         progress = arrangement.table.scene.progress.with_flag(name, on=on)
         if len(progress.flags) > MAX_FLAGS and on:
             raise Refusal(f"No more than {MAX_FLAGS} flags can be set at once.")

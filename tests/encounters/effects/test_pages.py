@@ -61,7 +61,7 @@ def test_every_effect_and_check_comes_back_from_its_form_as_it_went_in(referee, 
     room, door, foe = add_room(prepared, 4, 9), draw(referee, prepared, "door", "3 3,4 3"), str(bandits[0].pk)
     side = fx.Whom("side", str(prepared.sides.last().pk))
     effects = (
-        fx.Show(text="One\ntwo", whom=fx.Whom("referee")),
+        fx.Show(text="One {two}", whom=fx.Whom("referee")),
         fx.Handout(source=room, whom=fx.ACTOR),
         fx.ThrowOn(table=str(add_table(prepared).pk), whom=fx.Whom("place", room)),
         fx.Harm(hazard="strike", values={"strike": -3, "parry": True}),
@@ -91,6 +91,8 @@ def test_every_effect_and_check_comes_back_from_its_form_as_it_went_in(referee, 
 
     assert Editor(referee.get("edit-trigger", prepared, row)).change().save().status == 302
 
+    for saved, written in zip(fresh(row).read().effects, effects, strict=True):
+        assert saved == written
     assert fresh(row).read() == row.read()
 
 
