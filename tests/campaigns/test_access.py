@@ -182,6 +182,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
         "change-selected",
     }
     referees |= {"foes-switch", "board-scale"}
+    referees |= {"flag", "arm-trigger", "delete-trigger", "delete-throw-table"}
     posted |= {"play-own", "leave", "point", "door"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else set())
