@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from django.http import QueryDict
 from msgspec.structs import replace
 
-from encounters.effects.rows import Part, Row, Rows
+from encounters.effects.rows import Part, Row, Rows, Sent
 from rules.adventure import questions
 from rules.adventure.checks import MAX_CHECKS, Check
 from rules.adventure.effects import MAX_EFFECTS, Effect
@@ -25,7 +24,7 @@ class EffectsEditor(Rows[Any]):
 
     noun, limit = "effect", MAX_EFFECTS
 
-    def __init__(self, prefix: str, names: Names, data: QueryDict | None, effects: Sequence[Effect]) -> None:
+    def __init__(self, prefix: str, names: Names, data: Sent, effects: Sequence[Effect]) -> None:
         self.names = names
         super().__init__(prefix, data, effects)
 
@@ -41,7 +40,7 @@ class ChecksEditor(Rows[Check]):
 
     noun, limit = "condition", MAX_CHECKS
 
-    def __init__(self, names: Names, data: QueryDict | None, checks: Sequence[Check]) -> None:
+    def __init__(self, names: Names, data: Sent, checks: Sequence[Check]) -> None:
         self.names = names
         super().__init__("checks", data, checks)
 
@@ -54,7 +53,7 @@ class BonusesEditor(Rows[Bonus]):
 
     noun, limit = "modifier", MAX_BONUSES
 
-    def __init__(self, names: Names, data: QueryDict | None, bonuses: Sequence[Bonus]) -> None:
+    def __init__(self, names: Names, data: Sent, bonuses: Sequence[Bonus]) -> None:
         self.names = names
         super().__init__("bonuses", data, bonuses)
 
@@ -70,7 +69,7 @@ class BandsEditor(Rows[Band]):
 
     noun, limit = "band", MAX_BANDS
 
-    def __init__(self, names: Names, data: QueryDict | None, bands: Sequence[Band]) -> None:
+    def __init__(self, names: Names, data: Sent, bands: Sequence[Band]) -> None:
         self.names = names
         super().__init__("bands", data, bands)
 
@@ -102,9 +101,7 @@ class Editor:
 class TableEditor(Editor):
     """The form for a table. `homes` are the labels of what it can belong to, and `home` is the present one."""
 
-    def __init__(
-        self, names: Names, data: QueryDict | None, old: ThrowTable | None, homes: Mapping[str, str], home: str
-    ) -> None:
+    def __init__(self, names: Names, data: Sent, old: ThrowTable | None, homes: Mapping[str, str], home: str) -> None:
         self.head = Part("table", partial(questions.ask_table, old), data)
         self.home = Part("home", partial(_ask_home, homes, home), data)
         self.bonuses = BonusesEditor(names, data, old.bonuses if old else ())
@@ -125,7 +122,7 @@ def _ask_home(homes: Mapping[str, str], home: str, values: Values) -> questions.
 class TriggerEditor(Editor):
     """The form for a trigger."""
 
-    def __init__(self, names: Names, data: QueryDict | None, old: Trigger) -> None:
+    def __init__(self, names: Names, data: Sent, old: Trigger) -> None:
         self.when = Part("when", partial(questions.ask_when, names, old.when), data)
         self.rest = Part("trigger", partial(questions.ask_trigger, old), data)
         self.checks = ChecksEditor(names, data, old.checks)

@@ -1,12 +1,12 @@
 """The referee's buttons and dialogs for tables, triggers and flags in play."""
 
-from django.contrib import messages
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
 from uuid import UUID
 
 import msgspec
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

@@ -4,9 +4,9 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
@@ -16,6 +16,7 @@ from rules.engine.fields import Field, Toggle, Values
 from rules.refusal import Refusal
 
 T = TypeVar("T")
+Sent: TypeAlias = "MultiValueDict[str, str] | None"  # a form's answers, or None when it is first drawn
 
 CHANGE = "change"  # the name of the buttons that add, remove and raise a row
 
@@ -23,17 +24,17 @@ CHANGE = "change"  # the name of the buttons that add, remove and raise a row
 class Part(Questions, Generic[T]):
     """One set of questions on a page that has many. `made` is what the answers make, or None until all are good."""
 
-    def __init__(self, prefix: str, ask: Callable[[Values], Asking[T]], data: QueryDict | None) -> None:
+    def __init__(self, prefix: str, ask: Callable[[Values], Asking[T]], data: Sent) -> None:
         self._made: T | None = None
         self._names: dict[str, str] = {}
         self._refusal: Refusal | None = None
-        super().__init__(lambda values: self._ask(prefix, ask, values), data or QueryDict(), follow=False)
+        super().__init__(lambda values: self._ask(prefix, ask, values), data or MultiValueDict(), follow=False)
         if self._refusal:
             self.add_error(self._names.get(self._refusal.field or ""), self._refusal.message)
         self.made = None if self.errors else self._made
 
     def _ask(self, prefix: str, ask: Callable[[Values], Asking[T]], values: Values) -> Iterator[Field]:
-        """Yield the questions under names of their own. Those that follow a kind bear it, and so start afresh with it."""
+        """Yield the questions under names of their own. Those after a kind bear it, and so start afresh with it."""
         own: dict[str, Any] = {}
         asking = ask(own)
         try:
@@ -83,7 +84,7 @@ class Rows(Generic[T]):
     noun = "row"
     limit = 20
 
-    def __init__(self, prefix: str, data: QueryDict | None, stored: Sequence[T]) -> None:
+    def __init__(self, prefix: str, data: Sent, stored: Sequence[T]) -> None:
         self.prefix, self.data = prefix, data
         self.rows = [
             self.make_row(key, f"{prefix}-{key}", stored[key] if key < len(stored) else None)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from msgspec.structs import replace
 
 from campaigns.web.questions import Questions
+from encounters.effects.rows import Sent
 from encounters.play.orders import MORE, SECRECY_HELP, Order
 from encounters.state.table import Table
 from rules.adventure.figures import living, party_of
@@ -17,10 +18,10 @@ from rules.engine.fields import Field, Number, Pick, Picks, Text, Toggle, Values
 class ThrowForm(Questions):
     """Asks how a command is to differ from its defaults. With no data, `order` is the command as it stands."""
 
-    def __init__(self, table: Table, command: Happen, data: QueryDict | None) -> None:
+    def __init__(self, table: Table, command: Happen, data: Sent) -> None:
         self.table, self.command = table, command
         self.asks_who = not (command.firing and command.firing.id)  # one that is due has its own figures
-        super().__init__(self._ask, data or QueryDict(), follow=False, chips=True)
+        super().__init__(self._ask, data or MultiValueDict(), follow=False, chips=True)
         if self.values["bonus"] and not self.values["reason"]:
             self.add_error("reason", "Say what the modifier is for.")
 

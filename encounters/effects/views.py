@@ -1,6 +1,5 @@
 """The referee's pages for writing tables and triggers."""
 
-from rules.adventure.words import trigger_title
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
@@ -22,6 +21,7 @@ from encounters.state.scripts import names_at
 from encounters.state.table import Table
 from rules.adventure.names import Names
 from rules.adventure.triggers import Trigger, When
+from rules.adventure.words import trigger_title
 from rules.refusal import Refusal
 
 
@@ -53,7 +53,9 @@ def edit_table(request: HttpRequest, member: Member, encounter_id: UUID, table_i
     names = names_at(table)
     homes = _homes(table, names)
     home = _home_of(row, homes) if row else request.GET.get("place", services.ENCOUNTER)
-    editor = TableEditor(names, post_data(request), row and row.read(), homes, home if home in homes else services.CAMPAIGN)
+    editor = TableEditor(
+        names, post_data(request), row and row.read(), homes, home if home in homes else services.CAMPAIGN
+    )
 
     def save(key: UUID, shown: str) -> None:
         assert editor.made
@@ -135,7 +137,11 @@ def _way_back(request: HttpRequest, table: Table) -> str:
 
 @campaign_view("referee", "POST")
 def delete(
-    request: HttpRequest, member: Member, encounter_id: UUID, table_id: UUID | None = None, trigger_id: UUID | None = None
+    request: HttpRequest,
+    member: Member,
+    encounter_id: UUID,
+    table_id: UUID | None = None,
+    trigger_id: UUID | None = None,
 ) -> HttpResponse:
     """Delete a table or a trigger, or bring it back."""
     step, row_id = request.POST.get("step"), table_id or trigger_id

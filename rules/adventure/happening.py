@@ -75,7 +75,8 @@ def _mark_fired(play: AnyPlay, firing: Firing) -> None:
     waiting = tuple(each for each in progress.waiting if each.id != firing.id)
     if firing.id and waiting == progress.waiting:
         raise Refusal("That trigger is no longer due.")
-    play.set_progress(replace(progress, waiting=waiting, fired=tuple(dict.fromkeys((*progress.fired, Mark(firing.trigger))))))
+    fired = tuple(dict.fromkeys((*progress.fired, Mark(firing.trigger))))
+    play.set_progress(replace(progress, waiting=waiting, fired=fired))
 
 
 @cached_by_identity(8)

@@ -1,8 +1,8 @@
 """What effects and triggers can refer to, and what each such thing is called."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from rules.adventure.sites import Site

@@ -139,7 +139,9 @@ def ask_effect(names: Names, old: fx.Effect | None, values: Values) -> Asking[fx
             return (fx.MoveTo if kind == "move" else fx.GoToBoard)(place=values["place"], whom=whom)
         case "flag":
             yield _name("flag", "Flag", was.get("flag"), "Any name, such as “alarm”.")
-            yield _pick("on", "Do what", {"set": "set it", "clear": "clear it"}, "set" if was.get("on", True) else "clear")
+            yield _pick(
+                "on", "Do what", {"set": "set it", "clear": "clear it"}, "set" if was.get("on", True) else "clear"
+            )
             return fx.SetFlag(flag=values["flag"], on=values["on"] == "set")
         case "end":
             yield _pick("as", "As", {"won": "won", "lost": "lost"}, "won" if was.get("won", True) else "lost")
@@ -175,7 +177,9 @@ def _ask_harm(names: Names, kind: fx.HazardKind, was: Values, values: Values) ->
 def _ask_condition(names: Names, kind: str, was: Values, values: Values) -> Asking[fx.Effect]:
     rules = names.ruleset.effects
     labels = rules.condition_labels(names.rules)
-    yield _pick("condition", "Condition", {key: labels[key] for key in rules.givable(names.rules)}, was.get("condition"))
+    yield _pick(
+        "condition", "Condition", {key: labels[key] for key in rules.givable(names.rules)}, was.get("condition")
+    )
     whom = yield from _ask_whom(names, "Whom", was.get("whom", fx.ACTOR), values)
     if kind == "end_condition":
         return fx.EndCondition(condition=values["condition"], whom=whom)
@@ -198,7 +202,9 @@ def _ask_of_squad(names: Names, kind: str, was: Values, values: Values) -> Askin
         yield _pick("place", "Place", names.places, was.get("place"), "None in particular")
     elif values["order"] in NEED_A_FIGURE:
         yield _pick("figure", "Figure", names.figures, was.get("figure"))
-    return fx.GiveOrder(whom=whom, order=values["order"], place=values.get("place", ""), figure=values.get("figure", ""))
+    return fx.GiveOrder(
+        whom=whom, order=values["order"], place=values.get("place", ""), figure=values.get("figure", "")
+    )
 
 
 def _ask_giving(names: Names, kind: str, was: Values, values: Values) -> Asking[fx.Effect]:

@@ -109,6 +109,11 @@ def _condition(key: str, ruleset: RuleSet, rules: Any) -> str:
     return ruleset.effects.condition_labels(rules).get(key, "in a condition that these rules do not have")
 
 
+def _trait(key: str, ruleset: RuleSet) -> str:
+    trait = ruleset.effects.traits.get(key)
+    return trait.words if trait else "something that these rules do not have"
+
+
 def _giving(what: str, amount: int, whom: str, each: bool) -> str:
     if each:
         what += " each"
@@ -124,9 +129,7 @@ def check_words(check: Check, ruleset: RuleSet, rules: Any) -> str:
     elif check.kind == "trait" and check.name == LIGHT:
         does, does_not = "has a light", "has no light"
     else:
-        trait = ruleset.effects.traits.get(check.name)
-        unknown = "something that these rules do not have"
-        state = _condition(check.name, ruleset, rules) if check.kind == "condition" else trait.words if trait else unknown
+        state = _condition(check.name, ruleset, rules) if check.kind == "condition" else _trait(check.name, ruleset)
         does, does_not = f"is {state}", f"is not {state}"
     if check.of == "actor":
         return f"whoever set it off {does_not if check.negated else does}"

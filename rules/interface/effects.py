@@ -30,7 +30,7 @@ class Trait:
 
 @dataclass(frozen=True, kw_only=True)
 class EffectRules:
-    """The parts of effects and checks that differ between games. With the defaults, only the shared ones are offered."""
+    """The parts of effects and checks that differ between games. By default only the shared ones are offered."""
 
     hazards: Mapping[str, Hazard] = field(default_factory=dict)  # by "strike", "fall", "drug" or "terror"
     traits: Mapping[str, Trait] = field(default_factory=dict)

@@ -1,12 +1,12 @@
 """How a referee's prepared effects befall Morval Earth's figures: by the rules for blows, falls, drugs and terror."""
 
-from rules.morval.action import TableAction
 from collections.abc import Sequence
 
 from rules.engine.durations import Unit, by_its_own_rule
 from rules.engine.explain import Modifier, count, signed
 from rules.engine.fields import Field, Number, Pick, Toggle, Values, options
 from rules.interface.effects import EffectRules, Hazard, Trait
+from rules.morval.action import TableAction
 from rules.morval.clock.set_status import addable_conditions
 from rules.morval.figure.condition import conditions
 from rules.morval.figure.effects import CLOCK, lift_condition, state_of

@@ -95,7 +95,9 @@ def test_a_squad_is_woken_drawn_to_the_actor_and_given_orders(game):
 def test_figures_are_brought_in_and_moved_to_room_of_their_own_with_no_path(game):
     field = staged(game)
 
-    play = happen(field, fx.BringIn(whom=fx.Whom("figure", "lurker"), place="well"), fx.MoveTo(place="cell", whom=fx.PARTY))
+    play = happen(
+        field, fx.BringIn(whom=fx.Whom("figure", "lurker"), place="well"), fx.MoveTo(place="cell", whom=fx.PARTY)
+    )
 
     assert (field["lurker"].hidden, field["lurker"].at) == (False, (5, 15))
     spots = [field[each].at for each in ("hero", "page", "guard")]
@@ -106,7 +108,9 @@ def test_figures_are_brought_in_and_moved_to_room_of_their_own_with_no_path(game
 
 
 @BOTH
-@pytest.mark.parametrize(("state", "is_open", "is_locked"), [("open", True, False), ("unlocked", False, False), ("locked", False, True)])
+@pytest.mark.parametrize(
+    ("state", "is_open", "is_locked"), [("open", True, False), ("unlocked", False, False), ("locked", False, True)]
+)
 def test_a_door_is_worked(game, state, is_open, is_locked):
     field = staged(game)
 

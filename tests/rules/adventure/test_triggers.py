@@ -158,7 +158,9 @@ def test_opening_and_searching(game):
     table = Game(game, Trigger(When("opens", subject="door")), Trigger(When("searches", "strip")))
     table.go("hero", (4.5, 2))
 
-    assert table.edit(lambda play: play.redraw(replace(play.scene.board.find("door"), open=True)), ["page"]) == [("page",)]
+    assert table.edit(lambda play: play.redraw(replace(play.scene.board.find("door"), open=True)), ["page"]) == [
+        ("page",)
+    ]
     assert table.edit(lambda play: play.events.append(Event("searches", "page"))) == []
     assert table.edit(lambda play: play.events.append(Event("searches", "hero"))) == [("hero",)]
 
@@ -184,7 +186,9 @@ def test_a_side_breaks_when_its_last_figure_does(game):
 
 
 def test_the_start_is_the_first_move_and_an_entering(game):
-    table = Game(game, Trigger(When("move", number=1)), Trigger(When("enters", "strip")), Trigger(When("stays", "strip")))
+    table = Game(
+        game, Trigger(When("move", number=1)), Trigger(When("enters", "strip")), Trigger(When("stays", "strip"))
+    )
     table.change(replace(table["hero"], at=(4.5, 2)))
 
     progress = set_off(table.script, None, Play(table.scene, TypedDice()))
