@@ -102,7 +102,7 @@ class Screen:
         return _field(self, point, reach)
 
 
-@lru_cache(4096)
+@lru_cache(32768)
 def _hits(screen: Screen, path: Segment) -> list[tuple[float, str]]:
     ends = vectors(path)
     is_met, shares = screen._meetings(ends[:1], ends[1:], slice(None))

@@ -131,6 +131,10 @@ class Board(Struct, frozen=True, dict=True):
         return self.painted(DARKNESS, DAYLIGHT, self.surface.buffer(1, join_style="mitre") if self.dark else NOWHERE)
 
     @cached_property
+    def has_darkness(self) -> bool:
+        return not self.darkness.is_empty
+
+    @cached_property
     def daylight(self) -> Area:
         """The rest of the board."""
         return self.surface.difference(self.darkness)

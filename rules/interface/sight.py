@@ -33,13 +33,15 @@ class Vision:
         assert scene.board
         self.rules, self.scene, self.board = rules, scene, scene.board
         self.screen, self.haze = rules.blocking(scene, "sight"), rules.haze(scene)
-        self.has_darkness = not self.board.darkness.is_empty
+        self.has_darkness = self.board.has_darkness
         self.is_clear = self.screen.is_empty and self.haze.is_empty and not self.has_darkness
 
     # Figures and points
 
     def sees(self, figure: AnyFigure, other: AnyFigure) -> bool:
         """Return whether one figure sees another. Those in contact do, even in smoke or the dark."""
+        if figure.at and other.at and not self.has_darkness and self.haze.is_empty and self._ranges(figure)[2] == inf:
+            return figure.at == other.at or not self.screen.hits((figure.at, other.at))  # which are cached
         return bool(self.who_sees([figure], [other])[0, 0])
 
     def sees_point(self, figure: AnyFigure, point: Point) -> bool:

@@ -1,14 +1,17 @@
 """A move that looks along its path, and stops where the figure would notice something."""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from math import dist
 from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
 
+from rules.board.geometry import Point
 from rules.board.paths import Path, inches_until_within, path_length, split, walks_along
 from rules.board.routes import Circle
+from rules.board.screen import Screen
 from rules.board.vectors import vectors
 from rules.engine.gate import Gate
 from rules.engine.play import AnyPlay
@@ -99,25 +102,31 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     if not foes:
         return None
     vision = sight_of(rules, scene)
-    walks = list(walks_along(path, LOOK_EVERY))[1:-1]
-    eyes, places = vectors([each[-1] for each in walks]), vectors([each.at for each in foes if each.at])
-    # Walls alone rule out most places, and only the rest are looked at by the light that there would be.
-    walled_off = vision.screen.crosses(eyes.repeat(len(places)), np.tile(places, len(eyes)))
-    is_no_news = walled_off.reshape(len(eyes), len(places))
     if not figure.played:
-        for column in np.flatnonzero(~is_no_news.all(axis=0)):
-            is_no_news[:, column] |= _is_seen_by_side(vision, gate, figure, foes[column])
-    for walked, row in zip(walks, is_no_news, strict=True):
-        if in_line := [foes[each] for each in np.flatnonzero(~row)]:
+        foes = [each for each in foes if not vision.sees(figure, each)]
+    # Walls alone rule out most places, and only the rest are looked at by the light that there would be.
+    is_news = cache(lambda index: figure.played or not _is_seen_by_side(vision, gate, figure, foes[index]))
+    for walked, indexes in _in_line(vision.screen, path, tuple([each.at for each in foes if each.at])):
+        if in_line := [foes[each] for each in indexes if is_news(each)]:
             there, moved = next(vision.along(figure, [walked[-1]]))
-            if len(seen := np.flatnonzero(there.who_sees([moved], in_line)[0])):
-                return Halt(walked, "{who} stops at the sight of {other}", in_line[seen[0]])
+            if seen := next((each for each in in_line if there.sees(moved, each)), None):
+                return Halt(walked, "{who} stops at the sight of {other}", seen)
     return None
 
 
+@lru_cache(4096)
+def _in_line(screen: Screen, path: Path, places: tuple[Point, ...]) -> list[tuple[Path, list[int]]]:
+    """Return each beginning of a path from whose end some of the places are not walled off, with their indexes."""
+    walks = list(walks_along(path, LOOK_EVERY))[1:-1] if places else []
+    if not walks:
+        return []
+    eyes, ends = vectors([each[-1] for each in walks]), vectors(places)
+    is_open = ~screen.crosses(eyes.repeat(len(ends)), np.tile(ends, len(eyes))).reshape(len(eyes), len(ends))
+    rows = zip(walks, is_open.tolist(), strict=True)
+    return [(walked, [index for index, flag in enumerate(row) if flag]) for walked, row in rows if any(row)]
+
+
 def _is_seen_by_side(vision: Vision, gate: Gate, figure: AnyFigure, foe: AnyFigure) -> bool:
-    """Return whether any of a figure's side sees a foe. Mostly the figure itself does, so it is asked first."""
-    if vision.sees(figure, foe):
-        return True
-    watchers = [each for each in vision.watchers(figure.side) if not gate.forbidden(each, vision.scene.rules, "see")]
-    return bool(vision.who_sees(watchers, [foe]).any())
+    """Return whether any of a figure's side sees a foe."""
+    watchers = (each for each in vision.watchers(figure.side) if not gate.forbidden(each, vision.scene.rules, "see"))
+    return any(vision.sees(each, foe) for each in watchers)

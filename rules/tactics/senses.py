@@ -101,11 +101,11 @@ class Eyes:
         if board is None or not (board.features or board.dark or rules.smoke(scene)):
             return
         self._screen, haze = rules.blocking(scene, "sight"), rules.haze(scene)
-        is_dark = not board.darkness.is_empty
+        is_dark = board.has_darkness
         self._only_walls = haze.is_empty and not is_dark
         if not (self._only_walls and self._screen.is_empty):
-            light = (board.darkness, tuple(rules.lights(scene)), rules.sight_number(scene.rules, "dark"))
-            self.optics = _token((self._screen, None if haze.is_empty else haze, light if is_dark else None))
+            light = is_dark and (board.darkness, tuple(rules.lights(scene)), rules.sight_number(scene.rules, "dark"))
+            self.optics = _token((self._screen, None if haze.is_empty else haze, light))
 
     def seen(self, viewers: Sequence[AnyFigure], targets: Sequence[AnyFigure]) -> list[Sequence[AnyFigure]]:
         """Return the targets that each viewer sees, given that it has the use of its eyes."""

@@ -1,6 +1,6 @@
 """One figure's ways across the board as its side knows it. On open ground they are plain arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import atan2, cos, dist, inf, sin, tau
@@ -28,6 +28,9 @@ TURNS = (0, *(side * tau * each / 12 for each in range(1, 6) for side in (1, -1)
 SIDESTEPS = 3  # how many figures in a row a route is bent round
 SIDESTEP = 1.45  # how wide it goes, as a multiple of the least
 LOOK_EVERY = 1.0  # inches between the places from which a shot is tried
+MAX_CONTACTS = 20_000
+# Ways into contact, each under all that it depends on. In a passage, fight after fight asks for the same few.
+_contacts: dict[Hashable, Path] = {}
 
 
 class Ways:
@@ -93,8 +96,9 @@ class Ways:
         if self.is_open:
             return True
         walker = self.walker
-        if any(dist(each.centre, start) > each.radius and each.is_entered_by((start, end)) for each in walker.dangers):
-            return False
+        for danger in walker.dangers:
+            if dist(danger.centre, start) > danger.radius and danger.is_entered_by((start, end)):
+                return False
         return terrain.keeps_clear(walker.layout, start, end, self.going.clearance) and not self.is_walled(start, end)
 
     def is_walled(self, start: Point, end: Point) -> bool:
@@ -193,12 +197,31 @@ class Ways:
         if (length := path_length(way)) - gap > within or self.until_door(way)[1]:
             return None
         while len(way) > 2 and dist(way[-2], foe.at) < gap:
-            way = way[:-1]
-        (x, y), corner, circles = foe.at, way[-2], self.foes_in_the_way(length + 1)
+            way = (*way[:-2], foe.at)
+        way, circles = (*way[:-1], foe.at), tuple(self.foes_in_the_way(length + 1))
+        near = self.view.bases_near(foe.at, gap + self.radius)
+        crowd = tuple([each for each in near if each.id not in self._company])
+        situation = self._ground, way, gap, within, circles, crowd
+        if len(_contacts) > MAX_CONTACTS:
+            _contacts.clear()
+        if (found := _contacts.get(situation)) is None:
+            found = _contacts[situation] = self._place_beside(way, gap, within, circles) or ()
+        return found or None
+
+    @property
+    def _ground(self) -> Hashable:
+        """All about the board and the figure's base that decides where it can go straight."""
+        if self.is_open:
+            return self.board.width, self.board.height, self.radius
+        return self.walker.layout, self.walker.screen, *self.walker.dangers, self.radius, self.going.clearance
+
+    def _place_beside(self, way: Path, gap: float, within: float, circles: Sequence[Circle]) -> Path | None:
+        """Return a way to a foe, bent to end at the nearest free place that is `gap` from the foe's middle."""
+        (x, y), corner = way[-1], way[-2]
         bearing = atan2(corner[1] - y, corner[0] - x)
         for turn in TURNS:
             place = rounded((x + gap * cos(bearing + turn), y + gap * sin(bearing + turn)))
-            if not self.has_room(place) or self.is_walled(foe.at, place) or not self.is_clear(corner, place):
+            if not self.has_room(place) or self.is_walled(way[-1], place) or not self.is_clear(corner, place):
                 continue
             path = self.round_foes(tidied((*way[:-1], place)), circles)
             if path and path_length(path) <= within:
