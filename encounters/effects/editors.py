@@ -108,10 +108,13 @@ class TableEditor(Editor):
         self.bands = BandsEditor(names, data, old.bands if old else ())
         self.made = self.head.made and replace(self.head.made, bonuses=self.bonuses.made, bands=self.bands.made)
         self.words = f"{table_words(self.made, names.ruleset, names.rules)}." if self.made else ""
-        self.faults = table_faults(self.made, names) if self.made and self.made.bands else []
+        self.faults: list[str] = table_faults(self.made, names) if self.made and self.made.bands else []
 
     def parts(self) -> Iterator[Part[Any]]:
-        yield from (self.head, self.home, *self.bonuses.parts(), *self.bands.parts())
+        yield self.head
+        yield self.home
+        yield from self.bonuses.parts()
+        yield from self.bands.parts()
 
 
 def _ask_home(homes: Mapping[str, str], home: str, values: Values) -> questions.Asking[str]:
@@ -131,10 +134,13 @@ class TriggerEditor(Editor):
         if self.when.made and self.rest.made:
             self.made = replace(self.rest.made, when=self.when.made, checks=self.checks.made, effects=self.effects.made)
         self.words = trigger_words(self.made, names) if self.made else ""
-        self.faults = trigger_faults(self.made, names) if self.made else []
+        self.faults: list[str] = trigger_faults(self.made, names) if self.made else []
 
     def parts(self) -> Iterator[Part[Any]]:
-        yield from (self.when, self.rest, *self.checks.parts(), *self.effects.parts())
+        yield self.when
+        yield self.rest
+        yield from self.checks.parts()
+        yield from self.effects.parts()
 
 
 class TriggerEffects(EffectsEditor):

@@ -31,7 +31,7 @@ class Part(Questions, Generic[T]):
         super().__init__(lambda values: self._ask(prefix, ask, values), data or MultiValueDict(), follow=False)
         if self._refusal:
             self.add_error(self._names.get(self._refusal.field or ""), self._refusal.message)
-        self.made = None if self.errors else self._made
+        self.made: T | None = None if self.errors else self._made
 
     def _ask(self, prefix: str, ask: Callable[[Values], Asking[T]], values: Values) -> Iterator[Field]:
         """Yield the questions under names of their own. Those after a kind bear it, and so start afresh with it."""

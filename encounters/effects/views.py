@@ -54,7 +54,7 @@ def edit_table(request: HttpRequest, member: Member, encounter_id: UUID, table_i
     homes = _homes(table, names)
     home = _home_of(row, homes) if row else request.GET.get("place", services.ENCOUNTER)
     editor = TableEditor(
-        names, post_data(request), row and row.read(), homes, home if home in homes else services.CAMPAIGN
+        names, post_data(request), row.read() if row else None, homes, home if home in homes else services.CAMPAIGN
     )
 
     def save(key: UUID, shown: str) -> None:

@@ -1,9 +1,9 @@
 """Loading what was prepared to happen at a table: its triggers, its places and the tables that it can throw on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 from django.db.models import Q, QuerySet, TextField
@@ -21,8 +21,6 @@ from rules.board.geometry import Point
 
 if TYPE_CHECKING:
     from encounters.state.table import Table
-
-T = TypeVar("T")
 
 
 def script_of(table: "Table") -> Script:
@@ -58,11 +56,11 @@ def names_at(table: "Table") -> Names:
     return replace(names, far_places=far_places, handouts=handouts)
 
 
-def _lazy(load: Any) -> Mapping[str, Any]:
+def _lazy(load: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
     return cast(Mapping[str, Any], SimpleLazyObject(load))
 
 
-def _definitions(rows: QuerySet[Any], struct: type[T]) -> dict[str, T]:
+def _definitions(rows: QuerySet[Any], struct: Any) -> dict[str, Any]:
     texts = rows.values_list(Cast("pk", TextField()), Cast("definition", TextField()))
     return {key: _decoded(text, struct) for key, text in texts}
 

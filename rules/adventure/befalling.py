@@ -1,6 +1,7 @@
 """Applying effects to a `Play`. One that refers to something that has gone tells the referee so, and does nothing."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -120,9 +121,9 @@ class Befalling:
                 for group in [[each] for each in figures] if effect.each else [figures]:
                     self._take(effect, group)
 
-    def _note(self, text: str, **slots: object) -> None:
+    def _note(self, text: str, **slots: Any) -> None:
         """Tell the referee, and nobody else."""
-        self.play.say(text, unnoticed=True, minor=True, **slots)  # type: ignore[arg-type]
+        self.play.say(text, unnoticed=True, minor=True, **slots)
 
     # Tables
 

@@ -247,7 +247,9 @@ def ask_check(names: Names, old: Check | None, values: Values) -> Asking[Check]:
         **{f"trait:{key}": f"is {trait.words}" for key, trait in rules.traits.items()},
         **{f"condition:{key}": f"is {label}" for key, label in rules.condition_labels(names.rules).items()},
     }
-    was = old and (old.kind if old.kind in kinds else f"{old.kind}:{old.name}")
+    was = None
+    if old:
+        was = old.kind if old.kind in kinds else f"{old.kind}:{old.name}"
     yield _pick("about", "If", kinds, was)
     kind: Any
     kind, _, name = (values["about"] or "").partition(":")
@@ -280,7 +282,7 @@ def ask_bonus(names: Names, old: Bonus | None, values: Values) -> Asking[Bonus]:
 def ask_band(old: Band | None, values: Values) -> Asking[Band]:
     """Ask for a band, less its effects."""
     yield Text("totals", "Totals", old.totals if old else "", limit=20)
-    yield _long_text("Text", old and old.text)
+    yield _long_text("Text", old.text if old else "")
     low, high = read_totals(values["totals"], "totals") if values["totals"] else (None, None)
     return Band(low, high, values["text"])
 

@@ -35,7 +35,8 @@ def set_off(
         who = change.who_sets_off(trigger_id, trigger)
         if who is not None and len(waiting) < MAX_WAITING and checks_pass(script, trigger, after, who):
             firing = Firing(" ".join((trigger_id, *who)), trigger_id, tuple(who), tuple(chain))
-            waiting.setdefault(firing.id, firing)
+            if firing.id not in waiting or waiting[firing.id].loop:  # a loop that was stopped holds nothing up
+                waiting[firing.id] = firing
             fired[Mark(trigger_id)] = None
     return replace(progress, fired=tuple(fired), waiting=tuple(waiting.values()))
 
@@ -147,7 +148,8 @@ class Change:
     @cached_property
     def _sightings(self) -> dict[str, list[str]]:
         """By trigger, those who have come to see what it waits for."""
-        triggers, found = armed(self.script.by_kind["sees"], self.after.progress), {}
+        triggers = armed(self.script.by_kind["sees"], self.after.progress)
+        found: dict[str, list[str]] = {}
         for by, viewers in self.counts.items():
             whens = {key: each.when for key, each in triggers.items() if each.when.by == by}
             found |= self._seen_on_board(whens, viewers) if self.after.board else dict(self._shown(whens, viewers))
