@@ -1,5 +1,6 @@
 """Which characters a member may see and change."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -40,6 +41,19 @@ def owns(member: Member, character: Character) -> bool:
 def controls(member: Member, character: Character) -> bool:
     """Return whether the member may change the character now. A player cannot change an archived one."""
     return member.is_referee or (character.controller_id == member.pk and not character.archived)
+
+
+_respites: list[Callable[[Character], bool]] = []
+
+
+def register_respite(is_at_ease: Callable[[Character], bool]) -> None:
+    """Add a test of whether a character in an encounter is out of danger. Call it from `AppConfig.ready`."""
+    _respites.append(is_at_ease)
+
+
+def is_in_fight(character: Character) -> bool:
+    """Return whether a character is in an encounter, and not as free there as between fights."""
+    return character.engaged_in is not None and not any(is_at_ease(character) for is_at_ease in _respites)
 
 
 def access_character(member: Member, character_id: UUID, *, to_change: bool = False) -> Character:

@@ -19,16 +19,22 @@ class EncountersConfig(AppConfig):
         "encounters.board.moving",
         "encounters.foes.playing",
         "encounters.loot.services",
+        "encounters.play.exits",
+        "encounters.play.handouts",
         "encounters.play.outcomes",
         "encounters.play.real_dice",
+        "encounters.play.starting",
         "encounters.services",
         "encounters.state.arrangement",
     )
 
     def ready(self) -> None:
+        from campaigns.journal.links import register_linkers, register_targets
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook, register_sequel
         from campaigns.log.undoing import register_dependents
+        from characters.access import register_respite
+        from encounters.adventures import party, writing
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
@@ -60,4 +66,7 @@ class EncountersConfig(AppConfig):
         register_sequel(play_on)
         register_hook(watch_for_triggers)
         register_dependents(dependents)
+        register_targets(writing.link_targets)
+        register_linkers(writing.linking_places)
+        register_respite(party.is_at_ease)
         register_sequel(finish_request)  # last, since the others may set triggers off

@@ -59,6 +59,7 @@ class Encounter(models.Model):
     open_table = models.BooleanField(default=False)  # every figure in view has its card face up
     plays_at_end_move = models.BooleanField(default=False)  # End move plays the foes first, with no preview
     waits_for_dice = models.BooleanField(default=True)  # played foes wait for the players' real dice
+    moves_counted = models.BooleanField(default=False)  # on a board of an adventure, even out of danger
     move = models.PositiveIntegerField(default=1)
     ground = models.JSONField()  # the rule set's state for the whole encounter
     board = models.JSONField(default=dict)  # its size and settings. What is drawn on it is in `Drawing` rows

@@ -4,37 +4,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from msgspec.structs import replace
-
 from campaigns.access import require_referee
 from campaigns.database.json_values import as_json
 from campaigns.log.changes import Change, column_changes
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import plain_story
+from campaigns.log.undoing import linked
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound, get_or_not_found
 from characters.access import characters_for, parties_for
 from characters.goods.kits import is_dead
 from characters.models import Character
-from encounters.access import access_encounter, deleted_encounters, new_side
+from encounters.access import access_encounter, boards_of, deleted_encounters, new_side
 from encounters.board.copying import copy_board
-from encounters.models import Encounter, Figure, Presence, State
+from encounters.limits import check_room_for_board, check_room_for_places
+from encounters.models import Adventure, Encounter, Figure, Presence, State
 from encounters.play.outcomes import outcome_of
+from encounters.play.starting import begin
 from encounters.rehearsal.services import cancel, rehearsals_of
 from encounters.state.arrangement import PREPARE_ENTRY, Arrangement, open_arrangement
 from encounters.state.draft import Draft
 from encounters.state.history import table_as_prepared
 from encounters.state.numbering import last_numbers
+from encounters.state.prepared_copies import copy_prepared
 from encounters.state.table import Table
-from rules.dice.sources import RandomDice, TypedDice
-from rules.engine.explain import Line
-from rules.engine.play import AnyPlay, Play
+from rules.dice.sources import RandomDice
 from rules.engine.resolve import resolve
-from rules.interface.lights import TendLight, light_up
 from rules.refusal import Refusal
 
-START_ENTRY = EntryKind("start", LogFilter.STAGING)
 PAUSE_ENTRY = EntryKind("pause", LogFilter.STAGING, final=True)  # put right by pausing again
 FINISH_ENTRY = EntryKind("finish", LogFilter.STAGING)  # written by a rule set's `finish` action
 
@@ -42,20 +40,22 @@ FINISH_ENTRY = EntryKind("finish", LogFilter.STAGING)  # written by a rule set's
 def create(by: Member, key: UUID, name: str, party_id: UUID | None = None) -> Encounter:
     """Create an encounter with two sides: the party, if one is given, and an empty one for the foes."""
 
-    def decide(member: Member) -> Iterator[Outcome]:
-        encounter = _new_encounter(member, name)
-        party = get_or_not_found(parties_for(member), pk=party_id) if party_id else None
-        ours = new_side(encounter, party.name if party else "Friends", 0)
-        ours.save()
-        new_side(encounter, "Foes", 1).save()
-        arrangement = Arrangement(Table(encounter))
-        if party:
-            company = characters_for(member).filter(party=party, archived=False)
-            if living := [each for each in company if not is_dead(member.campaign, each)]:
-                arrangement.add_characters(living, ours, hidden=False, revealed=False)
-        yield _private_outcome(encounter, "{name} is being prepared", arrangement.draft.changes)
+    return encounter_created_by(record(by, key, lambda member: [creation(member, name, party_id)]))
 
-    return _encounter_created_by(record(by, key, decide))
+
+def creation(member: Member, name: str, party_id: UUID | None = None, adventure: Adventure | None = None) -> Outcome:
+    """Save a new encounter, and return the outcome that puts the party in it."""
+    encounter = _new_encounter(member, name, adventure=adventure)
+    party = get_or_not_found(parties_for(member), pk=party_id) if party_id else None
+    ours = new_side(encounter, party.name if party else "The party" if adventure else "Friends", 0)
+    ours.save()
+    new_side(encounter, "Foes", 1).save()
+    arrangement = Arrangement(Table(encounter))
+    if party:
+        company = characters_for(member).filter(party=party, archived=False)
+        if living := [each for each in company if not is_dead(member.campaign, each)]:
+            arrangement.add_characters(living, ours, hidden=False, revealed=False)
+    return private_outcome(encounter, "{name} is being prepared", arrangement.draft.changes)
 
 
 def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
@@ -68,17 +68,30 @@ def copy(by: Member, key: UUID, encounter_id: UUID) -> Encounter:
         table = Table.of(member, encounter_id)
         if table.between_fights:
             raise NotFound
-        old = table.encounter
-        new = _new_encounter(member, f"{old.name[:73]} (copy)", notes=old.notes, open_table=old.open_table)
-        new.plays_at_end_move, new.waits_for_dice = old.plays_at_end_move, old.waits_for_dice
-        prepared = table_as_prepared(table)
-        figures = _copy_sides_and_figures(prepared, new)
-        new.numbers = last_numbers(figures.values())
-        new.save()
-        copy_board(prepared, new, figures)
-        yield _private_outcome(new, "{name} is being prepared")
+        new, ids = copy_encounter(member, table, f"{table.encounter.name[:73]} (copy)")
+        if not table.encounter.adventure_id:  # a board's triggers name places, and are copied with their adventure
+            copy_prepared([str(encounter_id)], ids)
+        yield private_outcome(new, "{name} is being prepared")
 
-    return _encounter_created_by(record(by, key, decide))
+    return encounter_created_by(record(by, key, decide))
+
+
+def copy_encounter(
+    member: Member, table: Table, name: str, adventure: Adventure | None = None
+) -> tuple[Encounter, dict[str, str]]:
+    """Save a copy of an encounter as it started. Return it with the new ids, by the old."""
+    old = table.encounter
+    new = _new_encounter(member, name, adventure=adventure, notes=old.notes, open_table=old.open_table)
+    new.plays_at_end_move, new.waits_for_dice = old.plays_at_end_move, old.waits_for_dice
+    new.triggers_fire = old.triggers_fire
+    prepared = table_as_prepared(table)
+    figures = _copy_sides_and_figures(prepared, new)
+    new.numbers = last_numbers(figures.values())
+    new.save()
+    copy_board(prepared, new, figures)
+    sides = {side.position: str(side.pk) for side in new.sides.all()}
+    ids = {side_id: sides[side.position] for side_id, side in prepared.sides.items()}
+    return new, ids | {each: str(figure.character_id) for each, figure in figures.items()} | {str(old.pk): str(new.pk)}
 
 
 def _copy_sides_and_figures(table: Table, new: Encounter) -> dict[str, Figure]:
@@ -135,7 +148,7 @@ def edit(by: Member, key: UUID, encounter_id: UUID, values: Mapping[str, Any]) -
     def decide(member: Member) -> Iterator[Outcome]:
         require_referee(member)
         encounter = access_encounter(member, encounter_id)
-        yield _private_outcome(encounter, "{name} is edited", column_changes(encounter, **values))
+        yield private_outcome(encounter, "{name} is edited", column_changes(encounter, **values))
 
     return record(by, key, decide)
 
@@ -150,7 +163,7 @@ def delete(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
         encounter = arrangement.encounter
         for rehearsal in rehearsals_of(encounter):
             cancel(member, rehearsal.pk)
-        yield _private_outcome(encounter, "{name} is deleted", column_changes(encounter, state=State.DELETED))
+        yield private_outcome(encounter, "{name} is deleted", column_changes(encounter, state=State.DELETED))
 
     return record(by, key, decide)
 
@@ -160,46 +173,17 @@ def bring_back(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
 
     def decide(member: Member) -> Iterator[Outcome]:
         encounter = get_or_not_found(deleted_encounters(member), pk=encounter_id)
-        yield _private_outcome(encounter, "{name} is brought back", column_changes(encounter, state=State.PREPARING))
+        if encounter.adventure:
+            check_room_for_board(encounter.adventure)
+            check_room_for_places(encounter.adventure, encounter.places.filter(deleted=False).count())
+        yield private_outcome(encounter, "{name} is brought back", column_changes(encounter, state=State.PREPARING))
 
     return record(by, key, decide)
 
 
 def start(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
     """Bring every figure into the fight, and open the encounter to the players."""
-
-    def decide(member: Member) -> Iterator[Outcome]:
-        arrangement = open_arrangement(member, encounter_id)
-        table, encounter = arrangement.table, arrangement.encounter
-        if not arrangement.preparing:
-            raise Refusal("This encounter has already started.")
-        if len({row.side_id for row in table.figures.values()}) < 2:
-            raise Refusal("An encounter needs figures on at least two sides.")
-        snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
-        for row in table.figures.values():
-            arrangement.engage(row)
-        _light_up(arrangement)
-        for figure_id in table.rows.keys() - table.figures.keys():
-            arrangement.draft.set(table.rows[figure_id], presence=Presence.ABSENT)
-        arrangement.draft.set(encounter, state=State.RUNNING)
-        arrangement.preparing = False
-        arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}))
-        yield replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
-
-    return record(by, key, decide)
-
-
-def _light_up(arrangement: Arrangement) -> None:
-    """Light the torches of those who begin in the dark. Whoever the referee has hidden stays unlit."""
-    table = arrangement.table
-    action = table.ruleset.play.actions.get(TendLight.key)
-    if not (table.scene.board and action and issubclass(action, TendLight)):
-        return
-    play: AnyPlay = Play(table.scene, TypedDice())
-    light_up(play, table.ruleset.board, action, [each for each, row in table.figures.items() if not row.hidden])
-    for figure_id in play.touched:
-        arrangement.draft.rewrite(table.rows[figure_id].character, "status", play[figure_id].status)
-    table.read_again(play.touched)
+    return record(by, key, lambda member: [begin(open_arrangement(member, encounter_id))])
 
 
 def pause(by: Member, key: UUID, encounter_id: UUID, *, paused: bool) -> list[Entry]:
@@ -216,20 +200,30 @@ def pause(by: Member, key: UUID, encounter_id: UUID, *, paused: bool) -> list[En
 
 
 def finish(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
-    """End the fight as the rule set says, and free its characters for another."""
+    """End the fight as the rule set says, and free its characters. A board is finished with its whole adventure."""
 
     def decide(member: Member) -> Iterator[Outcome]:
-        table = _table_under_way(member, encounter_id)
+        encounter = _table_under_way(member, encounter_id).encounter
+        boards = boards_of(encounter.adventure) if encounter.adventure else [encounter]
+        return finishing(member, [each for each in boards if each.under_way], key)
+
+    return record(by, key, decide)
+
+
+def finishing(member: Member, encounters: Sequence[Encounter], key: UUID) -> Iterator[Outcome]:
+    """Yield the outcomes that finish encounters which are under way. One Undo takes them all back."""
+    for encounter in encounters:
+        table = Table.of(member, encounter.pk)
         if table.encounter.unfinished_throws.exists():
-            raise Refusal("A throw is still waiting for its dice. Finish or cancel it first.")
+            where = f" in {encounter}" if len(encounters) > 1 else ""
+            raise Refusal(f"A throw is still waiting for its dice{where}. Finish or cancel it first.")
         command, draft = table.ruleset.play.finish(), Draft()
         play = resolve(command, table.scene, RandomDice())
         for row in table.figures.values():
             draft.set(row.character, engaged_in=None)
         draft.set(table.encounter, state=State.FINISHED)
-        yield outcome_of(table, command, play, draft=draft)
-
-    return record(by, key, decide)
+        outcome = outcome_of(table, command, play, draft=draft)
+        yield linked(outcome, key.hex) if len(encounters) > 1 else outcome
 
 
 def _table_under_way(member: Member, encounter_id: UUID) -> Table:
@@ -249,13 +243,13 @@ def _new_encounter(member: Member, name: str, **values: Any) -> Encounter:
     )
 
 
-def _private_outcome(encounter: Encounter, text: str, changes: Sequence[Change] = ()) -> Outcome:
+def private_outcome(encounter: Encounter, text: str, changes: Sequence[Change] = ()) -> Outcome:
     """Return an outcome of preparation, which only referees can read."""
     return Outcome(
         PREPARE_ENTRY, plain_story(text, name=encounter.name).secret(), changes, data={"encounter": encounter.pk}
     )
 
 
-def _encounter_created_by(entries: list[Entry]) -> Encounter:
+def encounter_created_by(entries: list[Entry]) -> Encounter:
     """Find the encounter from the log, so that a repeated request gets the same one."""
     return get_or_not_found(Encounter.objects, pk=entries[0].data["encounter"])

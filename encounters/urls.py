@@ -74,6 +74,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("encounters/", views.encounters, name="encounters"),
     path("encounters/<uuid:encounter_id>/", include(in_an_encounter)),
+    path("", include("encounters.adventures.urls")),
     path("calendar/pass/", advance, name="pass-time"),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("hearers/", log_views.hearers, name="hearers"),

@@ -12,6 +12,13 @@ from campaigns.pictures.forms import PictureField
 from campaigns.web.inputs import LongTextField
 
 
+def clean_title(typed: str) -> str:
+    """Return a title that a link can name, or raise `ValidationError`."""
+    if set(typed) & set("[]|"):
+        raise forms.ValidationError("A title cannot hold [, ] or |, because links are written with them.")
+    return " ".join(typed.split())
+
+
 class PageForm(forms.Form):
     """The editor of a page. `base` is the version that an edit starts from, and None for a new page."""
 
@@ -32,10 +39,7 @@ class PageForm(forms.Form):
             del self.fields["base"]
 
     def clean_title(self) -> str:
-        title = " ".join(self.cleaned_data["title"].split())
-        if set(title) & set("[]|"):
-            raise forms.ValidationError("A title cannot hold [, ] or |, because links are written with them.")
-        return title
+        return clean_title(self.cleaned_data["title"])
 
     def clean_base(self) -> Version:
         """Decode the base. If it cannot be read, all of the saved text counts as someone else's, and so is kept."""

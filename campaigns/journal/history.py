@@ -75,7 +75,8 @@ def revisions(viewer: Member, page: JournalPage) -> Iterator[Revision]:
     after = Version.of(page)
     for entry in in_batches(entries_of(page.campaign_id).filter(subjects__contains=[page.pk]).order_by("-id")):
         changes = [change for change in changes_of(entry) if isinstance(change, Set) and change.subject == str(page.pk)]
-        before = replace(after, **{change.field: change.before for change in changes if change.field != "deleted"})
+        edits = {change.field: change.before for change in changes if change.field in Version.__struct_fields__}
+        before = replace(after, **edits)
         deleted = next((change.after for change in changes if change.field == "deleted"), None)
         old, new = before.read_by(viewer), after.read_by(viewer)
         after = before

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import Q
@@ -41,6 +42,14 @@ _sources: list[Targets] = [_pages]
 def register_targets(source: Targets) -> None:
     """Let links name what another app holds. The source gives only what the viewer may open."""
     _sources.append(source)
+
+
+_linkers: list[Callable[[Member, UUID], Iterable[Target]]] = []
+
+
+def register_linkers(source: Callable[[Member, UUID], Iterable[Target]]) -> None:
+    """Let another app's texts be among the backlinks. The source gives those of the viewer's that link to an id."""
+    _linkers.append(source)
 
 
 def possible_names(key: str) -> tuple[str, str]:
@@ -122,4 +131,6 @@ def backlinks(directory: Directory, target_id: UUID) -> list[Target]:
             break
         if any(name_key(link["name"]) in leading_here[page_id] for link in LINK.finditer(text_for(viewer, text))):
             found[page_id] = directory.by_id[page_id]
+    for linker in _linkers:
+        found |= {each.id: each for each in islice(linker(viewer, target_id), MAX_BACKLINKS)}
     return sorted(found.values(), key=lambda page: alphabetical(page.name))

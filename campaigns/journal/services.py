@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -64,14 +65,18 @@ def write_page(by: Member, key: UUID, version: Version) -> JournalPage:
     """Add a new page to the journal."""
 
     def decide(member: Member) -> Iterator[Outcome]:
-        if pages_for(member).count() >= MAX_PAGES:
-            raise Refusal(f"A journal holds no more than {MAX_PAGES:,} pages.")
+        check_room_for_page(pages_for(member))
         check_pictures(member, "", version.text)
         # It begins as deleted, so that undoing the entry takes it away.
         page = JournalPage.objects.create(campaign=member.campaign, deleted=True, **asdict(Version()))
         yield from _decide_save(member, page, version, "{by} writes the page {title}", deleted=False)
 
     return get_or_not_found(JournalPage.objects, pk=record(by, key, decide)[0].data["page"])
+
+
+def check_room_for_page(pages: QuerySet[JournalPage]) -> None:
+    if pages.count() >= MAX_PAGES:
+        raise Refusal(f"A journal holds no more than {MAX_PAGES:,} pages.")
 
 
 def edit_page(by: Member, key: UUID, page_id: UUID, base: Version, mine: Version) -> None:

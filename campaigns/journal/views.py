@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from campaigns.access import any_player
+from campaigns.access import any_player, current_members
 from campaigns.jobs.models import Job
 from campaigns.jobs.services import start
 from campaigns.jobs.showing import show_job
@@ -41,7 +41,7 @@ SHELVES = {
 
 
 def _page_summary(page: JournalPage) -> dict[str, object]:
-    return {"title": page.title, "url": page.get_absolute_url(), "secret": page.secret}
+    return {"title": page.title, "url": page.get_absolute_url(), "secret": page.secret, "handed": bool(page.copy_of)}
 
 
 @campaign_view("member", "GET")
@@ -53,7 +53,9 @@ def journal(request: HttpRequest, member: Member) -> HttpResponse:
     for kind, heading in SHELVES.items():
         in_order = newest_first if kind == Kind.SESSION else by_title
         shelves[heading] = [_page_summary(page) for page in in_order if page.kind == kind]
-    deleted = member.campaign.pages.filter(deleted=True).exclude(title="").only("title", "campaign", "secret")
+    deleted = (
+        member.campaign.pages.filter(deleted=True, copy_of=None).exclude(title="").defer("text", "words", "open_words")
+    )
     context = {
         "shelves": {title: pages for title, pages in shelves.items() if pages},
         "deleted": [_page_summary(page) for page in sorted(deleted, key=alphabetical)] if member.is_referee else [],
@@ -73,6 +75,7 @@ def page(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
         "kind": Kind(found.kind).label,
         "deleted": found.deleted,
         "as_players": as_players,
+        "readers": list(current_members().filter(pk__in=found.readers)) if member.is_referee else [],
         "body": render_text(text_for(viewer, found.text), directory, ties_of(found)),
         "doubts": marker_warnings(found.text) if viewer.is_referee else [],
         "backlinks": backlinks(directory, found.pk),

@@ -11,6 +11,7 @@ from uuid import UUID
 
 import msgspec
 from django.db.models import Q, QuerySet
+from msgspec.structs import replace
 
 from campaigns.access import require_referee
 from campaigns.database.compiled import Compiled, Slot
@@ -35,6 +36,7 @@ TOO_MANY = f"Undo reaches back no more than {MAX_AT_ONCE} actions. Undo a later 
 OVERRULES = "overrules"  # in the data of a throw that was made again: the entry in which it was first made
 BATCH_KEY = "lot"  # in the data of entries that one command made together: the id that they share
 BATCH_TITLE = "title"  # beside it, if they read as one line: see `batches.py`
+LINKED = "linked"  # in the data of one request's entries that stand or fall together, at whichever tables
 
 
 class Scope(StrEnum):
@@ -130,6 +132,23 @@ def _newest(place: Slot | UUID, condition: Q) -> QuerySet[Entry]:
 
 def entries_in_scope(entry: Entry, scope: Scope) -> list[Entry]:
     """Return the entries that an undo of this entry with this scope asks for, oldest first."""
+    return _with_linked(_at_its_table(entry, scope))
+
+
+def linked(outcome: Outcome, link: str) -> Outcome:
+    """Return an outcome that is only ever undone together with the others of its request that have this link."""
+    return replace(outcome, data={**outcome.data, LINKED: link})
+
+
+def _with_linked(entries: Collection[Entry]) -> list[Entry]:
+    found = set(entries)
+    for author_id, key, link in {(each.author_id, each.key, each.data.get(LINKED)) for each in entries}:
+        if link:
+            found.update(Entry.objects.filter(author=author_id, key=key, undone=False, **{f"data__{LINKED}": link}))
+    return sorted(found, key=lambda each: each.pk)
+
+
+def _at_its_table(entry: Entry, scope: Scope) -> list[Entry]:
     actions = Entry.objects.filter(place=entry.place, chained=True, undone=False)
     if scope == Scope.BATCH and (batch := entry.data.get(BATCH_KEY)):
         newest = actions.filter(id__lte=entry.pk).order_by("-id").values_list("id", f"data__{BATCH_KEY}")[:MAX_AT_ONCE]
@@ -145,12 +164,16 @@ def entries_in_scope(entry: Entry, scope: Scope) -> list[Entry]:
 
 def with_dependents(campaign: Campaign, entries: Sequence[Entry]) -> list[Entry]:
     """Return the entries and all that depend on them, oldest first."""
+    entries = _with_linked(entries)
     found = {*entries, *(each for finder in _finders for each in finder(campaign, entries))}
-    return sorted(found, key=lambda each: each.pk)
+    whole = _with_linked(found)
+    return whole if len(whole) == len(found) else with_dependents(campaign, whole)
 
 
 def run_undo_checks(campaign: Campaign, entries: Sequence[Entry]) -> None:
     """Run the registered checks, which refuse if these entries must not be undone together."""
+    if len(_with_linked(entries)) > len(entries):
+        raise Refusal("Figures have since gone to another board. Undo that first.")
     for check in _checks:
         check(campaign, entries)
 

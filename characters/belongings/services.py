@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from campaigns.log.changes import json_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
-from characters.access import access_character
+from characters.access import access_character, is_in_fight
 from characters.amendments.intent import Amendment, find_refit
 from characters.amendments.services import amend
 from characters.belongings.last_one import LAST_OF
@@ -87,7 +87,7 @@ def stow(by: Member, key: UUID, character_id: UUID, item: str, count: int, *, aw
         character, trade = access_character(member, character_id, to_change=True), member.campaign.ruleset.trade
         if character.role != Character.Role.CHARACTER:
             raise Refusal("Only a named character stows things.")
-        if character.engaged_in and not member.is_referee:
+        if not member.is_referee and is_in_fight(character):
             raise Refusal(f"{character} is in an encounter, so only the referee can stow or fetch things.")
         carried = character.read_kit().get(item, 0)
         have = carried if away else kits.holdings(character).get(item, 0) - carried
@@ -114,9 +114,9 @@ def refit(by: Member, key: UUID, character_id: UUID, item: str, verb: str) -> li
         if offer is None:
             raise Refusal("The card has already been changed, or the item has gone. Reload the page.")
         waits = not member.is_referee and bool(
-            character.engaged_in or campaign.ruleset.cards.edits_need_approval(campaign.rules)
+            is_in_fight(character) or campaign.ruleset.cards.edits_need_approval(campaign.rules)
         )
-        if offer.status and character.engaged_in:
+        if offer.status and is_in_fight(character):
             raise Refusal(f"{character} has changed weapon in this encounter. Change it again at the table.")
         if offer.card_values:
             yield amend(member, character, Amendment(refit_verb=verb, refit_item=item), waits=waits)

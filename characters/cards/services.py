@@ -14,7 +14,7 @@ from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
 from campaigns.not_found import NotFound, get_or_not_found
-from characters.access import access_character, access_own, applicants_for, parties_for
+from characters.access import access_character, access_own, applicants_for, is_in_fight, parties_for
 from characters.amendments.intent import Amendment, amended_figure
 from characters.amendments.services import MAX_WAITING, REQUEST_ENTRY, amend, propose
 from characters.card_fields import fields_of, has_value
@@ -176,7 +176,7 @@ def decide_edit(
     waits, at_once = True, {}
     if not member.is_referee and not cards.edits_need_approval(campaign.rules):
         gains_items = any(count > 0 for count in items.values())
-        waits = gains_items or bool(character.engaged_in) or cards.needs_approval(before, after, campaign.rules)
+        waits = gains_items or is_in_fight(character) or cards.needs_approval(before, after, campaign.rules)
         if waits:  # but for the fields that cannot sway a fight
             at_once = {name: typed for name, typed in values.items() if name in ("name", *cards.peaceful_fields)}
     if at_once:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from campaigns.log.changes import Change, Set
 from campaigns.models import Campaign, Member
+from characters.access import is_in_fight
 from characters.goods import wear
 from characters.goods.holders import Holder, name_of
 from characters.goods.store import kit_changes
@@ -145,7 +146,7 @@ def is_dead(campaign: Campaign, character: Character) -> bool:
 
 
 def is_in_encounter(holder: Holder) -> bool:
-    return isinstance(holder, Character) and holder.engaged_in is not None
+    return isinstance(holder, Character) and is_in_fight(holder)
 
 
 def hirelings_own_kit(holder: Holder) -> Mapping[str, int]:

@@ -13,7 +13,7 @@ from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
 from campaigns.models import Member
 from campaigns.not_found import NotFound
-from characters.access import access_character, parties_for
+from characters.access import access_character, is_in_fight, parties_for
 from characters.goods import holders, kits
 from characters.goods.holders import Holder, may_spend
 from characters.market import stock
@@ -151,7 +151,7 @@ def trade_outcome(
 
 def mark_as_move(member: Member, customer: Character, deal: Outcome) -> Outcome:
     """Mark a player's deal in mid-encounter, for the encounter to charge. The referee is the judge of their own."""
-    if member.is_referee or not customer.engaged_in:
+    if member.is_referee or not is_in_fight(customer):
         return deal
     return replace(deal, data={DEALER: customer.pk})
 

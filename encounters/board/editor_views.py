@@ -21,7 +21,7 @@ from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.map_views import start_laying
 from encounters.board.palette import ROOM
 from encounters.board.showing import board_regions, tools_for
-from encounters.models import State
+from encounters.models import Encounter, State
 from encounters.state.table import Table
 from rules.board import uvtt
 from rules.board.state import UNREVEALED_AREA
@@ -55,14 +55,21 @@ def board(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "campaign_id": member.campaign_id,
         "encounter_id": encounter_id,
         "name": table.encounter.name,
-        "back": table.encounter.get_absolute_url(),
+        "back": _back_from(table.encounter),
         "preparing": table.encounter.state == State.PREPARING,
+        "may_start": table.encounter.state == State.PREPARING and not table.encounter.adventure_id,
         "laid": table.board.laid,
         "form": form,
         "tools": tools_for(member),
         "regions": _regions(member, table),
     }
     return form_page(request, "encounters/board/editor.html", context)
+
+
+def _back_from(encounter: Encounter) -> str:
+    if encounter.adventure and encounter.state == State.PREPARING:
+        return encounter.adventure.get_absolute_url()
+    return encounter.get_absolute_url()
 
 
 @campaign_view("referee", "GET")

@@ -12,6 +12,7 @@ from encounters.board.limits import MAX_BOARD_INCHES, MIN_BOARD_INCHES
 from encounters.board.services import change_board, laid_board
 from encounters.state.arrangement import Arrangement
 from encounters.state.exploring import stretch_exploration
+from encounters.state.places import places_of
 from encounters.state.table import Table
 from rules.board.geometry import Point, box_of, rounded
 from rules.board.state import UNREVEALED_AREA, Board, Feature
@@ -148,10 +149,21 @@ def _resized(
         if places := row.brief.get("places"):
             moved = tuple(board.clamp(rounded((x * scale, y * scale))) for x, y in places)
             arrangement.draft.rewrite(row, "brief", replace(msgspec.convert(row.brief, Brief), places=moved))
+    _scale_places(arrangement, board, scale)
     if scale == 1:
         return board
     stretch_exploration(arrangement.draft, scale)
     return replace(board, features=tuple(_scaled(each, scale) for each in board.features))
+
+
+def _scale_places(arrangement: Arrangement, board: Board, scale: float) -> None:
+    """Stretch the pins and outlines with a map, and keep them on the board."""
+
+    def scaled(point: Sequence[float]) -> Point:
+        return board.clamp(rounded((point[0] * scale, point[1] * scale)))
+
+    for place in places_of(arrangement.table):
+        arrangement.draft.set(place, pin=place.pin and scaled(place.pin), outline=list(map(scaled, place.outline)))
 
 
 def _map_inches(proportion: float, width: float | None, was: Board) -> tuple[float, float]:

@@ -19,6 +19,7 @@ from encounters.board.drawing import path_of, svg_point
 from encounters.board.forms import parse_drag
 from encounters.board.knowing import known_scene, own_figure, walker_for
 from encounters.play.offers import not_by_all
+from encounters.state.places import party_figures
 from encounters.state.table import Table
 
 
@@ -92,6 +93,8 @@ def reach(request: HttpRequest, member: Member, encounter_id: UUID) -> JsonRespo
     figure = own_figure(viewer, table, request.GET.get("figure", ""))
     if not table.in_play:
         return JsonResponse({"outlines": [], "why_not": f"This encounter is {table.encounter.state}."})
+    if table.at_ease and figure in party_figures(table):
+        return JsonResponse({"outlines": [], "why_not": table.ruleset.board.step.why_not(table.scene, figure)})
     walker = walker_for(viewer, table, known_scene(viewer, table), figure.id)
     outlines = []
     for budget, area in walker.reach(request.GET.get("gait", "")):

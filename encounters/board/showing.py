@@ -9,6 +9,7 @@ from encounters.board.drawing import svg_number
 from encounters.board.maps import pyramid_for
 from encounters.board.order_marks import order_marks
 from encounters.board.palette import palette_for, switches_for
+from encounters.board.pins import pin_regions
 from encounters.board.scenery import NO_SCENERY, Grip, clouds_for, scenery_for
 from encounters.board.shading import shading_for
 from encounters.board.tokens import tokens_for
@@ -36,6 +37,7 @@ def board_regions(
     if viewer.is_referee:
         regions["orders"] = order_marks(table) if live and table.board.laid else ""
         regions["switches"] = switches_for(table) if live and table.board.laid else ""
+    regions |= pin_regions(viewer, table, live=live)
     return regions | {f"scenery-{name}": html for name, html in painted.items()}
 
 

@@ -26,6 +26,7 @@ from encounters.state.arrangement import (
     open_arrangement,
 )
 from encounters.state.drawing_store import single_changes
+from encounters.state.places import places_of
 from encounters.state.table import Table
 from rules.refusal import Refusal
 
@@ -104,9 +105,9 @@ def turn_back(by: Member, key: UUID, encounter_id: UUID, direction: Direction) -
 def _reverse(arrangement: Arrangement, entry: Entry) -> None:
     """Turn back what an entry did to the board and to figures' places. Who is hidden then follows from those."""
     table, draft = arrangement.table, arrangement.draft
-    rows = {str(row.pk): row for row in (table.encounter, *table.rows.values())}
+    rows = {str(row.pk): row for row in (table.encounter, *table.rows.values(), *places_of(table))}
     changes = [each for each in undoing.inverse_of([entry]) if isinstance(each, Set) and is_laying_out(each)]
     draft.change_drawings(table, single_changes(changes))
     for change in changes:
-        if change.store in ("encounter", "figure") and change.subject in rows:
+        if change.store in ("encounter", "figure", "place") and change.subject in rows:
             draft.make(rows[change.subject], change)

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from campaigns.access import any_player, require_referee
 from campaigns.caching import Cache
@@ -21,7 +22,9 @@ from encounters.board.tokens import portrait_of
 from encounters.models import Encounter, State
 from encounters.play.roster import show_sides, show_timeline
 from encounters.state.history import replay_steps, table_after
+from encounters.state.places import party_figures
 from encounters.state.table import Table
+from encounters.state.whereabouts import parties_elsewhere, parties_in
 from rules.engine.secrecy import sees
 
 SHARED_SCREEN_ENTRIES = 5
@@ -78,7 +81,9 @@ def _shared_regions(member: Member, encounter: Encounter, cache: Cache, side: st
     if side:
         return _regions_as_side(any_player(member), _table_as_side(member, encounter, side))
     if encounter.state == State.PREPARING:
-        return {"board": "", "news": render_to_string("encounters/board/news.html")}
+        parties = parties_in(member.campaign, encounter.adventure_id) if encounter.adventure_id else []
+        follow = reverse("shared-screen", args=[member.campaign_id, parties[0].board_id]) if parties else ""
+        return {"board": "", "news": render_to_string("encounters/board/news.html", {"follow": follow})}
     viewer, table = any_player(member), cache(("table", encounter.pk), lambda: Table(encounter))
     context = {
         "name": encounter.name,
@@ -89,6 +94,8 @@ def _shared_regions(member: Member, encounter: Encounter, cache: Cache, side: st
         "words": table.ruleset.words,
         "entries": page_of(viewer, entries_for(viewer).filter(place=encounter.pk), size=SHARED_SCREEN_ENTRIES).entries,
     }
+    if (elsewhere := parties_elsewhere(table)) and not party_figures(table):
+        context["follow"] = reverse("shared-screen", args=[member.campaign_id, elsewhere[0].board_id])
     return {
         **board_regions(viewer, table, query="shared", still=True),
         "news": render_to_string("encounters/board/news.html", context),

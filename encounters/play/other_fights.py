@@ -18,7 +18,8 @@ def other_fights_warning(table: Table, command: Action) -> str:
     to is the one that they were shown.
     """
     under_way = table.campaign.encounters.filter(state__in=(State.RUNNING, State.PAUSED))
-    if not (fights := list(under_way.exclude(pk=table.encounter.pk))):
+    others = under_way.exclude(pk=table.encounter.pk)
+    if not (fights := [each for each in others if not (each.adventure_id and Table(each).at_ease)]):
         return ""
     going_on = f"{listed([str(each) for each in fights])} {'is' if len(fights) == 1 else 'are'} under way"
     scene = table.scene_for(type(command))

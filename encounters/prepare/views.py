@@ -18,6 +18,7 @@ from encounters import services
 from encounters.models import Figure, Presence, Side, State
 from encounters.play import figures
 from encounters.play.roster import show_orders
+from encounters.play.starting import has_party
 from encounters.prepare.forms import AddFiguresForm, details_form, figure_form, side_form, who_choices
 from encounters.state.table import Table
 
@@ -131,6 +132,8 @@ def _page(
         "name": encounter.name,
         "state": encounter.state,
         "state_label": State(encounter.state).label,
+        "adventure": encounter.adventure,
+        "may_start": not encounter.adventure or has_party(table),
         "sides": sides,
         "takes_orders": table.ruleset.autopilot is not None,
         "on_board": table.board.laid,

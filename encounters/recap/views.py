@@ -11,7 +11,7 @@ from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from campaigns.not_found import NotFound
 from campaigns.web.access import campaign_view
-from encounters.access import access_encounter
+from encounters.access import access_encounter, boards_of
 from encounters.models import Encounter, State
 from encounters.recap.notes import note_from
 from encounters.recap.telling import MAX_ENTRIES, recap_of
@@ -33,8 +33,17 @@ def recap(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "under_way": encounter.under_way,
         "recap": recap_of(encounter, reader_of(member)),
         "most": MAX_ENTRIES,
+        "other_boards": _other_boards(encounter),
     }
     return render(request, "encounters/recap.html", context)
+
+
+def _other_boards(encounter: Encounter) -> list[tuple[UUID, str]]:
+    """Return the other boards of an adventure that the party has reached."""
+    if encounter.adventure is None:
+        return []
+    reached = boards_of(encounter.adventure).exclude(state=State.PREPARING).exclude(pk=encounter.pk)
+    return list(reached.values_list("pk", "name"))
 
 
 @campaign_view("member", "GET")

@@ -39,8 +39,9 @@ MAX_FIGURES = 300
 
 
 def is_laying_out(change: Change) -> bool:
-    """Return whether a change is to the board, or to a figure's place on it."""
-    return is_of_board(change.store, change.field) or (change.store, change.field) == ("figure", "at")
+    """Return whether a change is to the board, or to where a figure or a pin is on it."""
+    positions = (("figure", "at"), ("place", "pin"), ("place", "outline"))
+    return is_of_board(change.store, change.field) or (change.store, change.field) in positions
 
 
 class Arrangement:

@@ -26,6 +26,7 @@ from encounters.state.numbering import make_distinct, names_of, numbers_due
 from encounters.state.progress import progress_of
 from encounters.state.scripts import names_at, script_of
 from encounters.state.sight import Log, Sight, Standing
+from rules.adventure.danger import is_in_danger
 from rules.adventure.script import Script
 from rules.board.state import Board
 from rules.engine.actions import Action, Due
@@ -213,7 +214,16 @@ class Table:
         for figure_id, figure in self._figures_as_read().items():
             unseen, name = sight.is_out_of_sight(figure_id), self.shown_name(self.rows[figure_id])
             figures[figure_id] = replace(figure, name=name, hidden=figure.hidden or unseen, out_of_sight=unseen)
-        return self.ruleset.play.mend(self._scene_of(figures))
+        scene, encounter = self._scene_of(figures), self.encounter
+        may_be_at_ease = encounter.adventure_id and encounter.under_way and not encounter.moves_counted
+        if may_be_at_ease and not is_in_danger(self.ruleset, scene):
+            scene = replace(scene, in_encounter=False)
+        return self.ruleset.play.mend(scene)
+
+    @property
+    def at_ease(self) -> bool:
+        """Whether this is a board of an adventure with no danger on it, where all are as free as between fights."""
+        return self.encounter.adventure_id is not None and not self.scene.in_encounter
 
     def _scene_of(self, figures: dict[str, AnyFigure]) -> AnyScene:
         campaign, board = self.campaign, self.board

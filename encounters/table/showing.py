@@ -25,6 +25,7 @@ from encounters.play.due import digest, due_for
 from encounters.play.offers import MAX_SELECTED
 from encounters.play.roster import ShownFigure, show_sides, show_timeline
 from encounters.state.table import Table
+from encounters.table.adventure import adventure_regions, menu_context
 from encounters.table.turns import is_awaited
 from rules.engine.actions import Action, Due, FigureAction
 from rules.engine.explain import roll_call
@@ -62,13 +63,18 @@ def regions(viewer: Member, encounter_id: UUID, cache: Cache, *, query: str = ""
     }
     head, due = _head_context(viewer, table), due_for(viewer, table)
     contexts = {
-        "head": head | {"your_turn": is_awaited(viewer, table, due)},
-        "menu": head,
+        "head": head | {"your_turn": is_awaited(viewer, table, due), "at_ease": table.at_ease},
+        "menu": head | menu_context(viewer, table),
         "due": _due_context(viewer, table, due),
         "roster": _roster_context(viewer, table),
     }
     drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
-    return {**drawn, **board_regions(viewer, table, query=query), "online": show_online(viewer, cache)}
+    return {
+        **drawn,
+        **adventure_regions(viewer, table, common),
+        **board_regions(viewer, table, query=query),
+        "online": show_online(viewer, cache),
+    }
 
 
 def _head_context(viewer: Member, table: Table) -> dict[str, Any]:
@@ -119,7 +125,7 @@ def _show_due(table: Table, due: Due) -> dict[str, Any]:
         "key": due.key,
         "text": due.text,
         "choices": [choice.label for choice in due.choices],
-        "may_finish": due.may_finish,
+        "may_finish": due.may_finish and not table.encounter.adventure_id,
         "has_odds": _has_odds(due),
         "asks": due.asks,
     }

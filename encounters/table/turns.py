@@ -13,16 +13,22 @@ def is_awaited(viewer: Member, table: Table, due: Sequence[Due]) -> bool:
     """Return whether it is the viewer's turn.
 
     It is a player's while a die or something `due` is theirs, or a figure of theirs has yet to act. It is the referee's
-    once no player's figure is waited for.
+    once no player's figure is waited for. Out of danger there are no turns.
     """
+    if table.at_ease:
+        return not viewer.is_referee and (any(each.choices for each in due) or _owns_a_die(viewer, table))
     if viewer.is_referee:
         return table.encounter.state == State.RUNNING and not _has_player_to_act(table)
-    if any(owns_die(viewer, table, throw) for throw in table.unfinished_throws):
+    if _owns_a_die(viewer, table):
         return True
     if table.encounter.state != State.RUNNING:
         return False
     own = (table.scene[each] for each in table.controlled_by(viewer))
     return any(each.choices for each in due) or any(table.ruleset.play.unspent(table.scene, figure) for figure in own)
+
+
+def _owns_a_die(viewer: Member, table: Table) -> bool:
+    return any(owns_die(viewer, table, throw) for throw in table.unfinished_throws)
 
 
 def _has_player_to_act(table: Table) -> bool:

@@ -16,7 +16,7 @@ from campaigns.web.access import access_viewer, campaign_view, viewer_query
 from campaigns.web.fragments import Region
 from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
-from encounters.models import State
+from encounters.models import Encounter, State
 from encounters.state.table import Table
 from encounters.table.panel.asking import ask_rules
 from encounters.table.panel.parsing import PanelRequest
@@ -46,7 +46,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     players = current_members().filter(campaign=member.campaign, role=Role.PLAYER) if member.is_referee else []
     context = link_context(member, viewer, encounter_id) | {
         "title": encounter.name,
-        "when_closed": _instead_of_table(member, encounter_id),
+        "when_closed": _instead_of_table(member, encounter),
         "page": log,
         "place": encounter_id,
         "cursor": log.entries[-1].id if log.entries else "",
@@ -62,10 +62,12 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     return render(request, "encounters/table.html", context)
 
 
-def _instead_of_table(member: Member, encounter_id: UUID) -> str:
+def _instead_of_table(member: Member, encounter: Encounter) -> str:
     """Return where an open table goes when its start is undone."""
+    if encounter.adventure_id:
+        return reverse("adventure-table", args=[member.campaign_id, encounter.adventure_id])
     if member.is_referee:
-        return reverse("prepare", args=[member.campaign_id, encounter_id])
+        return reverse("prepare", args=[member.campaign_id, encounter.pk])
     return reverse("home", args=[member.campaign_id])
 
 

@@ -19,7 +19,8 @@ from characters.showing import as_figure, show_character
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_imported
 from encounters.board.services import kind_of
 from encounters.board.showing import board_regions
-from encounters.models import Encounter, Presence, State
+from encounters.limits import check_room_for_board, check_room_for_places
+from encounters.models import Adventure, Encounter, Place, Presence, State
 from encounters.play.real_dice import next_die
 from encounters.play.roster import show_sides
 from encounters.state.arrangement import MAX_FIGURES
@@ -133,6 +134,26 @@ def check_campaign(campaign: Campaign) -> None:
     check_people(campaign, campaign.characters.all())
     for encounter in campaign.encounters.iterator(20):
         check_encounter(encounter)
+    for adventure in campaign.adventures.all():
+        check_adventure(adventure)
+
+
+def check_adventure(adventure: Adventure) -> None:
+    """Refuse an adventure that is larger than the pages allow, or has a place that they could not have saved."""
+    with catching_rule_failures(f"the adventure “{adventure}”"):
+        check_room_for_board(adventure, more=0)
+        check_room_for_places(adventure, 0)
+        if adventure.boards.filter(state=State.BETWEEN).exists():
+            raise Refusal("the standing table cannot be one of its boards.")
+        places = Place.objects.filter(encounter__adventure=adventure)
+        if places.exclude(leads_to=None).exclude(leads_to__encounter__adventure=adventure).exists():
+            raise Refusal("an exit leads out of it.")
+        for place in places.iterator(100):
+            if max(len(place.read_aloud), len(place.notes)) > MAX_PAGE_LENGTH:
+                raise Refusal(f"a text of {place} is longer than {MAX_PAGE_LENGTH:,} characters.")
+            points = [*place.outline, *filter(None, [place.pin])]
+            if len(place.outline) in (1, 2) or any(abs(inches) > MAX_COORDINATE for each in points for inches in each):
+                raise Refusal(f"{place} is not properly drawn on its board.")
 
 
 def check_calendar(campaign: Campaign) -> None:

@@ -177,6 +177,7 @@ class _Unpacking:
         encounter = encounters[0]
         encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
         encounter.map_id = self._stored_picture_id(encounter.map_id)
+        encounter.adventure = None
         encounter.looks = 0  # its log stays behind
         encounter.save(force_insert=True)
         Drawing.objects.bulk_create(source.rows(Drawing))

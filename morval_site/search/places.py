@@ -12,6 +12,7 @@ from campaigns.search.sources import Query
 from characters.access import characters_for, parties_for
 from characters.market.stock import merchants_for
 from characters.models import Character
+from encounters import access
 from encounters.access import encounters_for
 from encounters.models import State
 from morval_site.search.sources import MAX_ROWS
@@ -85,6 +86,10 @@ def _all_places(viewer: Member, *, has_typed: bool) -> Iterator[Place]:
     people = characters.filter(role=Character.Role.CHARACTER)
     yield from _places_from(people.filter(archived=False).exclude(controller=viewer), "Character", "character")
     yield from _places_from(encounters.filter(state=State.PREPARING), "Encounter in preparation", "prepare")
+    if viewer.is_referee:
+        yield from _places_from(viewer.campaign.adventures.filter(deleted=False), "Adventure", "adventure")
+        keyed = access.places_for(viewer).values_list("key", "title", "pk")[:MAX_ROWS]
+        yield from (Place(f"{key} {title}", "Place", "place", pk) for key, title, pk in keyed)
     yield from _places_from(pages_for(viewer), "Journal page", "page", column="title")
     yield from _places_from(merchants_for(viewer), "Merchant", "merchant")
     yield from _places_from(parties_for(viewer), "Party pool", "pool")

@@ -21,10 +21,11 @@ from characters.access import characters_for, owns, parties_for
 from characters.market.stock import Stall, merchants_for
 from characters.models import Character, Item
 from characters.natures import known_artefacts
-from encounters.access import encounters_for
+from encounters.access import encounters_for, places_for
 
 MAX_HITS = 20  # from each source
 MAX_ROWS = 2000  # characters or encounters, newest first
+MAX_PLACES = 5000
 MAX_ITEMS = 20_000
 MAX_ENTRIES = 5000  # that the index could not rule out; a link goes further back
 
@@ -95,6 +96,23 @@ def encounters(viewer: Member, query: Query) -> Iterator[Hit]:
             yield Hit(encounter.name, encounter.get_absolute_url(), notes)
 
 
+def adventures(viewer: Member, query: Query) -> Iterator[Hit]:
+    """Yield the matching adventures and places, to a referee only. Places that match by name come first."""
+    if not viewer.is_referee:
+        return
+    for adventure in in_batches(viewer.campaign.adventures.filter(deleted=False).reverse(), 100):
+        if query.matches(adventure.name, adventure.notes):
+            yield Hit(adventure.name, adventure.get_absolute_url(), adventure.notes)
+    places = places_for(viewer).order_by("-encounter__created_at", "position")
+    names = places.values_list("pk", "key", "title")[:MAX_PLACES]
+    named = {pk: query.touches(f"{key} {title}") for pk, key, title in names}
+    for by_name in (True, False):
+        for place in in_batches(places.filter(pk__in=[pk for pk in named if named[pk] == by_name]), 100):
+            text = f"{place.read_aloud}\n{place.notes}"
+            if query.matches(str(place), text):
+                yield Hit(f"{place} · {place.encounter}", place.get_absolute_url(), plain_words(text))
+
+
 def log(viewer: Member, query: Query) -> Iterator[Hit | MoreResults]:
     """Yield the matching entries, newest first, and then where to go on from if the search stopped early.
 
@@ -132,6 +150,7 @@ def rules(viewer: Member, query: Query) -> Iterator[Hit]:
 
 
 register_source("Journal", journal, order=10)
+register_source("Adventures and places", adventures, order=15)
 register_source("Characters", characters, order=20)
 register_source("Kit", kits, order=30)
 register_source("Market", merchants, order=35)

@@ -27,10 +27,15 @@ def stopped_short(script: Script, scene: AnyScene, step: Step) -> Step:
     for inches, trigger in sorted(_met_on_the_way(script, scene, step.actor, path), key=lambda each: each[0]):
         walked = split(path, inches)[0]
         there = replace(scene, figures=scene.figures | {figure.id: replace(figure, at=walked[-1])})
-        is_noticed = not trigger.silent and any(_is_noticed(script, there, figure.id, each) for each in trigger.effects)
+        is_noticed = would_notice(script, there, figure.id, trigger)
         if is_noticed and inches < path_length(path) and checks_pass(script, trigger, there, [figure.id]):
             return step.along(Crowd(script.ruleset.board, type(step), scene, figure).on_to_room(path, walked))
     return step
+
+
+def would_notice(script: Script, scene: AnyScene, figure_id: str, trigger: Trigger) -> bool:
+    """Return whether a figure that set a trigger off would be sure to know of it."""
+    return not trigger.silent and any(_is_noticed(script, scene, figure_id, each) for each in trigger.effects)
 
 
 def _met_on_the_way(script: Script, scene: AnyScene, figure_id: str, path: Path) -> Iterator[tuple[float, Trigger]]:

@@ -44,3 +44,8 @@ function showLocalTimes() {
 
 showLocalTimes();
 for (const name of ["htmx:afterSettle", "live:after"]) document.addEventListener(name, showLocalTimes);
+
+// A dialog's form is sent from within a long text by Ctrl and Enter.
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("dialog textarea")) target.form?.requestSubmit();
+});

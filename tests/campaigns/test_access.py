@@ -12,6 +12,7 @@ from encounters.models import UnfinishedThrow
 from tests import factories
 from tests.campaigns.journal.writing import illustrated_page
 from tests.driver import Person
+from tests.encounters.adventuring import add_place
 from tests.encounters.effects.preparing import add_table, add_trigger
 from tests.rehearsals import finished_rehearsal
 from tests.state import drawings_of, everything_stored, last_entry
@@ -42,6 +43,7 @@ ACCESS = {
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
         standing-orders play-own
+        adventure-table handout walk take-exit party-step
         move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
@@ -49,6 +51,7 @@ ACCESS = {
         encounter-step change-selected prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
         orders plan foes-switch
+        adventure adventure-step reset-adventure place place-notes edit-place place-step new-place hand-out
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
@@ -87,7 +90,10 @@ def furnish(referee):
     page, picture_id = illustrated_page(by)
     merchant = factories.MerchantFactory(campaign=campaign)
     deal = merchant.deals.create(customer=hero, basket={"counts": {"Torch": 1}}, ability=0, state="open")
+    place = add_place(by, encounter, "Gate", (9, 9))
     ids = {
+        "place_id": place.pk,
+        "adventure_id": place.encounter.adventure_id,
         "page_id": page.pk,
         "picture_id": picture_id,
         "holder_id": hero.pk,
@@ -166,8 +172,10 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     posted |= {"map", "token-portrait"}  # this board has neither
+    posted |= {"take-exit", "party-step"}
     posted |= {"reach", "deeds"}  # these must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
+    referees |= {"adventure-step", "place-step", "hand-out"}
     referees |= {"rehearse", "balance", "use-number"}
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}

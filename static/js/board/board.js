@@ -4,6 +4,7 @@ import "./cloth/layers.js";
 import "./cloth/swatches.js";
 import "./editing.js";
 import "./keyboard.js";
+import "./places/following.js";
 import "./play/tool.js";
 import "./pointer.js";
 import { chooseFirstTool } from "./tools.js";

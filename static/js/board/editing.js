@@ -12,7 +12,7 @@ const board = byId("board");
 const scaleForm = byId("board-scale");
 
 /** The tool that marks a sketch's points. The ruler measures from the middle of a token. */
-function sketching(sketch, name, hint = sketch.hint) {
+export function sketching(sketch, name, hint = sketch.hint) {
   const placed = (target, point) => {
     const token = sketch.form === "ruler" && target.closest(".token");
     return token ? placeOf(token) : point;

@@ -70,5 +70,6 @@ table.addEventListener("live:after", () => {
   begin();
 });
 
+table.addEventListener("board:card", () => show("log"));
 narrow.addEventListener("change", begin);
 begin();

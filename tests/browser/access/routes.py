@@ -11,12 +11,14 @@ from encounters import services
 from morval_site.sample.tora import build_tora
 from tests.campaigns.test_access import ROUTES
 from tests.driver import Person
+from tests.encounters.adventuring import add_place
 from tests.rehearsals import finished_rehearsal
 
 # Files, streams, and parts of the table that need something to have happened, which are checked there.
 NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
-    r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders"
+    r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
+    r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure"
 )
 IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
 AFTERWARDS = {"replay", "loot"}
@@ -35,7 +37,11 @@ class Group:
         topics = campaign.ruleset.reference.articles(campaign.rules)
         topic, sheet = next((topic, sheet) for topic in topics for sheet in topic.sheets if sheet.key)
         self.table_of_rules = {"section": sheet.section, "key": sheet.key}
+        hall = services.create(members[0], uuid4(), "The Hall")
+        place = add_place(members[0], hall, "Porch", read_aloud="Rain drips.", notes="The key is under the mat.")
         self.ids = {
+            "place_id": place.pk,
+            "adventure_id": place.encounter.adventure_id,
             "key": topic.key,
             "section": "options",
             "campaign_id": campaign.pk,

@@ -17,6 +17,8 @@ from characters.market.deals import open_deal
 from characters.market.hiring import hire
 from characters.personal import set_portrait, write_notes
 from encounters import services as encounters
+from encounters.adventures import services as adventures
+from encounters.play import exits, handouts
 from encounters.play import services as play
 from encounters.state.table import Table
 from morval_site.sample.ford import build_ford
@@ -27,6 +29,7 @@ from rules.dice.sources import NeedsDie, RandomDice, TypedDice
 from rules.engine.resolve import resolve
 from rules.interface.calendar import Date
 from tests.campaigns.journal.writing import illustrated_page, png
+from tests.encounters.adventuring import build_mill
 from tests.encounters.boards import redraw, walls
 from tests.encounters.chance import choices, legal_order
 from tests.encounters.effects.preparing import add_table, add_trigger
@@ -47,6 +50,11 @@ def played_sample(referee_user, player_user, steps=25):
     gaol = campaign.encounters.get(name="The Sunken Gaol")
     redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
     encounters.delete(referee, uuid4(), encounters.copy(referee, uuid4(), ford.pk).pk)
+    mill = build_mill(referee, will.party)
+    adventures.start(referee, uuid4(), mill.adventure.pk)
+    handouts.show(referee, uuid4(), mill.yard.pk, mill.gate.pk, [player.pk])
+    exits.take(referee, uuid4(), mill.yard.pk, mill.stairs.pk)
+    adventures.finish(referee, uuid4(), mill.adventure.pk)
     add_trigger(gaol, When("move", number=2), ThrowOn(table=str(add_table(gaol).pk)))
     encounters.start(referee, uuid4(), gaol.pk)
     talk.say(player, uuid4(), gaol.pk, "Café? {who} <b>said</b> 🎲")

@@ -1,6 +1,7 @@
 // Moving a figure. The server finds the route and says what the rules allow; nothing is worked out here.
 
 import { apart, byId, clear, pair, post, read } from "../marks.js";
+import { walkOf } from "../places/walking.js";
 import { cloth, onBoard, placeOf } from "../view.js";
 import { announce, ask, board, radiusOf } from "./parts.js";
 import { drawHeld, drawRoute, wipeRoute } from "./route.js";
@@ -22,6 +23,9 @@ export class Drag {
     newest = this;
     Object.assign(this, { start: placeOf(token), to: placeOf(token), radius: radiusOf(token), onMeasured });
     this.values = { figure: token.dataset.id, start: token.dataset.at, move: cloth().dataset.move, gait };
+    const walk = walkOf(token, gait);
+    this.url = walk?.url ?? board.dataset.moveUrl;
+    if (walk) this.values.together = walk.together;
     const group = movers();
     if (group.length > 1 && group.includes(token)) this.values.group = group.map((each) => each.dataset.id).join(",");
   }
@@ -37,7 +41,7 @@ export class Drag {
     if (this.#asking) return;
     this.#asking = true;
     const asked = this.to;
-    const answer = await ask(board.dataset.moveUrl, { ...this.values, to: pair(asked) });
+    const answer = await ask(this.url, { ...this.values, to: pair(asked) });
     if (this.#over) return;
     drawRoute(this.values.figure, answer ?? {});
     this.onMeasured(answer ?? { measure: `${apart(this.start, asked).toFixed(1)}″` });
@@ -55,7 +59,7 @@ export class Drag {
   async drop() {
     this.#over = true;
     announce("token", { id: this.values.figure, dragged: true });
-    await post(board.dataset.moveUrl, { ...this.values, to: pair(this.to) });
+    await post(this.url, { ...this.values, to: pair(this.to) });
     if (newest !== this) return;
     wipeRoute();
     const offered = byId("board-offer").querySelector("button");

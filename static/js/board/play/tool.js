@@ -1,8 +1,10 @@
 // The tool that plays: it selects and drags figures, and turns taps into proposals.
 
-import { byId, read } from "../marks.js";
+import { apart, byId, read } from "../marks.js";
+import { openPin } from "../places/pins.js";
+import { walkOf } from "../places/walking.js";
 import { addTool } from "../tools.js";
-import { onBoard } from "../view.js";
+import { onBoard, placeOf } from "../view.js";
 import { Drag } from "./drag.js";
 import "./in-sight.js";
 import { announce, board, tokenOf } from "./parts.js";
@@ -10,7 +12,9 @@ import { pointAt } from "./pointing.js";
 import { focusBar } from "./proposal-bar.js";
 import { proposeDoor, proposeMove, withdraw } from "./proposals.js";
 import "./results.js";
-import { actor, markSelected } from "./selected.js";
+import { actor, markSelected, movers } from "./selected.js";
+
+const AT_A_DOOR = 1.5; // inches. From further off, and out of danger, a tap on a door is a walk up to it
 
 const isAtTable = Boolean(board.closest(".table"));
 
@@ -35,15 +39,27 @@ async function tapDoor(door, event) {
   if (event.type === "keydown" && !byId("board-proposal").hidden) focusBar();
 }
 
+function walkTo(point) {
+  withdraw();
+  const drag = new Drag(movers()[0]);
+  drag.to = onBoard(point);
+  drag.drop();
+}
+
 function tap(target, point, event) {
   const token = target.closest(".token") ?? tokenOf(target.closest("[data-for]")?.dataset.for);
   const door = target.closest("[data-door], [data-url].door");
   const feature = target.closest("[data-url]:is(.spot, .veil)");
+  const pin = target.closest("[data-place]");
+  const walks = event.type !== "keydown" && walkOf(movers()[0]);
   if (event.altKey) pointAt(point);
   else if (token) tapToken(token, event);
   else if (board.matches(".aiming")) announce("aim", onBoard(point));
+  else if (pin) openPin(pin);
+  else if (door && walks && apart(placeOf(movers()[0]), point) > AT_A_DOOR) walkTo(point);
   else if (door) tapDoor(door, event);
   else if (feature) edit(feature);
+  else if (walks) walkTo(point);
   else if (event.type !== "keydown") proposeMove(point);
 }
 

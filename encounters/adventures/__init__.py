@@ -1,0 +1,1 @@
+"""Adventures: their pages, their boards and their places."""

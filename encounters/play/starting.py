@@ -1,0 +1,76 @@
+"""Opening an encounter to the players."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from campaigns.log.kinds import EntryKind, LogFilter
+from campaigns.log.recording import Outcome
+from encounters.models import Presence, State
+from encounters.state.arrangement import Arrangement
+from encounters.state.table import Table
+from rules.dice.sources import TypedDice
+from rules.engine.explain import Line
+from rules.engine.play import AnyPlay, Play
+from rules.interface.lights import TendLight, light_up
+from rules.refusal import Refusal
+
+START_ENTRY = EntryKind("start", LogFilter.STAGING)
+
+
+def has_party(table: Table) -> bool:
+    """Return whether any of the players' company is in an encounter."""
+    return any(row.character.is_public for row in table.figures.values())
+
+
+def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
+    """Return the outcome that brings every figure into an encounter that is in preparation.
+
+    A board that is `reached` from another starts without the party, which arrives next, and without anyone who is busy
+    elsewhere.
+    """
+    table, encounter = arrangement.table, arrangement.encounter
+    if not arrangement.preparing:
+        raise Refusal("This encounter has already started.")
+    taking_part = table.figures
+    if reached:
+        busy = {each for each, row in taking_part.items() if row.character.is_public or row.character.engaged_in}
+        taking_part = {each: row for each, row in taking_part.items() if each not in busy}
+    else:
+        _check_ready(table)
+    for figure_id in table.rows.keys() - taking_part.keys():
+        arrangement.draft.set(table.rows[figure_id], presence=Presence.ABSENT)
+    table.read_again(())
+    snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
+    for row in taking_part.values():
+        arrangement.engage(row)
+    light_torches(arrangement, taking_part)
+    arrangement.draft.set(encounter, state=State.RUNNING)
+    arrangement.preparing = False
+    arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}, secret=reached, minor=reached))
+    return replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
+
+
+def _check_ready(table: Table) -> None:
+    """Refuse a fight with only one side. A board of an adventure needs only the party."""
+    adventure = table.encounter.adventure
+    if adventure is None:
+        if len({row.side_id for row in table.figures.values()}) < 2:
+            raise Refusal("An encounter needs figures on at least two sides.")
+    elif adventure.deleted:
+        raise Refusal(f"{adventure} is deleted. Bring it back first.")
+    elif not has_party(table):
+        raise Refusal("None of the party is on this board. It starts by itself when they take an exit to it.")
+
+
+def light_torches(arrangement: Arrangement, figure_ids: Collection[str]) -> None:
+    """Light the torches of those who find themselves in the dark. Whoever the referee has hidden stays unlit."""
+    table = arrangement.table
+    action = table.ruleset.play.actions.get(TendLight.key)
+    if not (table.scene.board and action and issubclass(action, TendLight)):
+        return
+    play: AnyPlay = Play(table.scene, TypedDice())
+    light_up(play, table.ruleset.board, action, [each for each in figure_ids if not table.rows[each].hidden])
+    for figure_id in play.touched:
+        arrangement.draft.rewrite(table.rows[figure_id].character, "status", play[figure_id].status)
+    table.read_again(play.touched)
