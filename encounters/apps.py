@@ -67,6 +67,6 @@ class EncountersConfig(AppConfig):
         register_hook(watch_for_triggers)
         register_dependents(dependents)
         register_targets(writing.link_targets)
-        register_linkers(writing.linking_places)
+        register_linkers(writing.backlinks)
         register_respite(party.is_at_ease)
         register_sequel(finish_request)  # last, since the others may set triggers off

@@ -17,7 +17,7 @@ from campaigns.models import Entry, Member
 from campaigns.not_found import get_or_not_found
 from encounters.access import access_encounter, access_place, campaign_places
 from encounters.adventures.boards import adventure_of
-from encounters.adventures.writing import PlaceDirectory
+from encounters.adventures.writing import PlaceDirectory, linking_places
 from encounters.limits import check_room_for_places
 from encounters.models import Encounter, Place
 from encounters.state.arrangement import PREPARE_ENTRY
@@ -80,11 +80,21 @@ def edit_place(by: Member, key: UUID, place_id: UUID, values: Mapping[str, Any])
 
     def decide(member: Member) -> Iterator[Outcome]:
         place = access_place(member, place_id)
-        if place.title and values.get("title", place.title) != place.title:
-            tie_loose_links(member.campaign_id, place.title, place.pk, public=False)
+        if "title" in values or "key" in values:
+            _keep_links_to(member, place)
         yield _outcome(place, "{place} is edited", _changes(member, place, values))
 
     return record(by, key, decide)
+
+
+def _keep_links_to(member: Member, place: Place) -> None:
+    """Tie to a place the links that have so far found it only by a name, which is about to change."""
+    if place.title:
+        tie_loose_links(member.campaign_id, place.title, place.pk, public=False)
+    linking = list(linking_places(member, place.pk))
+    for other, directory in linking:
+        other.ties = directory.ties_in(other.read_aloud, other.notes, kept=other.ties)
+    Place.objects.bulk_update([other for other, _ in linking], ["ties"])
 
 
 def draw_place(by: Member, key: UUID, place_id: UUID, points: Sequence[Point]) -> list[Entry]:

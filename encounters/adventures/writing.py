@@ -65,8 +65,12 @@ def render_place(
     return render_text(place.read_aloud, directory, ties), render_text(place.notes, directory, ties)
 
 
-def linking_places(viewer: Member, target_id: UUID) -> Iterator[Target]:
-    """Yield the places whose texts link to something."""
+def backlinks(viewer: Member, target_id: UUID) -> Iterator[Target]:
+    return (Target(each.pk, str(each), each.get_absolute_url()) for each, _ in linking_places(viewer, target_id))
+
+
+def linking_places(viewer: Member, target_id: UUID) -> Iterator[tuple[Place, PlaceDirectory]]:
+    """Yield the places whose texts link to something, each with its board's directory."""
     directories: dict[UUID, PlaceDirectory] = {}
     everything = Directory(viewer)
     places = places_for(viewer).filter(Q(notes__contains="[[") | Q(read_aloud__contains="[[")).exclude(pk=target_id)
@@ -75,7 +79,7 @@ def linking_places(viewer: Member, target_id: UUID) -> Iterator[Target]:
             directories[place.encounter_id] = PlaceDirectory(viewer, place.encounter)
             directories[place.encounter_id].by_id = everything.by_id
         if any(each.id == target_id for each in directories[place.encounter_id].targets_of(place)):
-            yield Target(place.pk, str(place), place.get_absolute_url())
+            yield place, directories[place.encounter_id]
 
 
 def _as_ids(ties: Mapping[str, str]) -> dict[str, UUID]:

@@ -5,15 +5,17 @@ from uuid import uuid4
 import pytest
 
 from campaigns.database.json_values import as_json
+from campaigns.log.reading import reader_of
 from campaigns.log.undoing import redoable_undo
 from characters.models import Character
 from encounters.access import boards_of
 from encounters.models import Adventure, PreparedTrigger
+from encounters.state.table import Table
 from rules.adventure.effects import GoToBoard
 from rules.adventure.triggers import Trigger, When
 from tests import factories
 from tests.encounters.adventuring import add_place, press_undo
-from tests.encounters.boards import place_of, put, scenery
+from tests.encounters.boards import place_of, put
 from tests.state import drawings_of, fresh, last_entry
 
 
@@ -59,13 +61,13 @@ def test_a_board_is_as_it_was_left_and_undoing_the_way_there_takes_all_that_foll
     referee, player, will, rat, at_stairs
 ):
     yard, cellar = at_stairs.yard, at_stairs.cellar
-    came_to_stairs, explored = last_entry(chained=True), scenery(player.get("table", yard))
+    came_to_stairs = last_entry(chained=True)
     player.post("take-exit", yard, at_stairs.stairs)
     Character.objects.filter(pk=rat.pk).update(status={"harm": "wounded"})
     player.post("take-exit", cellar, at_stairs.foot)
 
     assert where(will) == [yard.pk]
-    assert scenery(player.get("table", yard))["walls"] == explored["walls"]
+    assert Table(fresh(yard)).sight().knowledge_of(reader_of(player.member)).explored.contains((3, 9))
     player.post("take-exit", yard, at_stairs.stairs)
     assert (fresh(rat).status, place_of(cellar, rat)) == ({"harm": "wounded"}, [15, 5])
 
@@ -145,10 +147,9 @@ def test_a_reset_says_what_has_left_and_gives_the_adventure_as_prepared(
     assert stairs.leads_to == new_cellar.places.get()
     assert place_of(new_yard, will)[0] < 6
     assert drawings_of(new_yard) == drawings_of(yard)
-    assert [(row.character.type, row.character.status.get("harm")) for row in new_cellar.figures.all()] != [
-        (bandit_type, "dead")
-    ]
-    assert new_cellar.figures.get().at == [15, 5]
+    [new_rat] = new_cellar.figures.all()
+    assert (new_rat.character.type, new_rat.at) == (bandit_type, [15, 5])
+    assert new_rat.character.status["harm"] != "dead"
     copied = new_yard.triggers.get().read()
     assert (copied.when.place, copied.effects[0].place) == (str(gate.pk), str(stairs.leads_to_id))
 
