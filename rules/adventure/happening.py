@@ -27,7 +27,7 @@ class Happen(TableAction, frozen=True, kw_only=True):
     ruleset: ClassVar[RuleSet]
 
     setting: Setting
-    title: str = ""  # the headline, for the referee alone. Without one, the first thing said is the headline
+    title: str = ""  # what the referee alone is told that it was
     firing: Firing | None = None  # the trigger that it settles. One with no id was fired by hand
 
     @property
@@ -46,12 +46,13 @@ class Happen(TableAction, frozen=True, kw_only=True):
     def resolve(self, play: AnyPlay) -> None:
         if self.firing:
             _mark_fired(play, self.firing)
-        self.befall(play)
         if self.title:
-            play.tell("{title}", title=self.title, unnoticed=True, minor=True)
-        elif first := next((each for each in play.details if isinstance(each, Line)), None):
-            play.details.remove(first)
-            play.headline = first
+            play.say("{title}", title=self.title, unnoticed=True, minor=True)
+        self.befall(play)
+        lines = [each for each in play.details if isinstance(each, Line)]
+        if headline := min(lines, key=lambda each: each.secret, default=None):  # the first that players may read
+            play.details.remove(headline)
+            play.headline = headline
         else:
             play.tell("Nothing comes of it", unnoticed=True, minor=True)
 

@@ -139,7 +139,7 @@ class Change:
         for figure_id in self._moved[when.by]:
             was, trail = before.figures.get(figure_id), self.play.trails.get(figure_id)
             arrives = is_in(ruleset, after, site, after[figure_id].at) and not is_in(
-                ruleset, before, site, was and was.at
+                ruleset, before, site, was.at if was else None
             )
             if arrives or (trail and inches_to_enter(ruleset, after, site, trail) is not None):
                 entering.append(figure_id)

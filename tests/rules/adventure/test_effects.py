@@ -130,7 +130,7 @@ def test_goods_are_given_once_between_them_and_taken_from_whoever_has_them(game)
     play = happen(field, fx.Goods(item="EEL", count=-4, whom=fx.PARTY))
 
     assert [(field[each].kit["Eel"], field[each].kit["Iron key"]) for each in ("hero", "page")] == [(0, 1), (0, 1)]
-    assert told(play)[1:3] == ["Hero loses Eel", "Page loses 2 × Eel"]
+    assert heard(play, None) == ["Hero loses Eel", "Page loses 2 × Eel"]
 
 
 @BOTH
