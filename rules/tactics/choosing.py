@@ -131,11 +131,12 @@ def _against(view: View, figure: AnyFigure, foes: Sequence[AnyFigure], duty: Dut
         if duty == "protect":
             foes = [each for each in foes if dist(each.at or ward.at, ward.at) <= ESCORT_RANGE / 2] or foes
     if duty == "guard" and leash and not is_headlong and (doorway := doorway_to_hold(view, figure, foes, *leash)):
-        if decision := _fight(view, figure, foes, may_move=False):
-            return decision
+        going = Decision(figure.id, "holds the doorway")
         if dist(doorway, figure.at) > 0.25:
-            return errands.go_to_place(view, figure, doorway, "goes to hold the doorway")
-        return Decision(figure.id, "holds the doorway")
+            going = errands.go_to_place(view, figure, doorway, "goes to hold the doorway")
+        if going.command and view.fighting.moves_and_attacks:
+            return going
+        return _fight(view, figure, foes, may_move=False) or going
     if decision := _fight(view, figure, foes, may_move=True, leash=leash):
         return decision
     if leash:

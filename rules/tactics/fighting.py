@@ -44,6 +44,8 @@ class Option(Struct, frozen=True):
 class Fighting:
     """How one rule set's figures fight. A rule set subclasses it. Where they go, and whether they fight, is shared."""
 
+    moves_and_attacks = False  # whether a figure can still make its attack after any move
+
     def __init__(self, board: BoardRules, senses: Senses) -> None:
         self.board, self.senses, self.gate = board, senses, senses.gate
 

@@ -146,7 +146,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         actor = play[self.actor]
         if self._victim_released(play.scene, move):
             grips.let_go(play, self.actor)
-        play.set_stance(self.actor, foe=target.id)
+        if actor.stance.foe != target.id:
+            play.set_stance(self.actor, foe=target.id)
         if move.kind == "thrown":
             hands.drop(play, self.actor, move.step.item, target.at)
             return

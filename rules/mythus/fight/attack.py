@@ -1,5 +1,8 @@
 """One action with a weapon or technique, from its roll to its last effect."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from msgspec import Struct
 
 from rules.engine.explain import Modifier, Verdict, listed
@@ -26,6 +29,12 @@ from rules.mythus.turn.stun import stun
 MISS = Verdict("miss", "It fails")
 FUMBLE = Verdict("fumble", "A Special Failure")
 LANDS = Verdict("lands", "It succeeds", success=True)
+
+
+@lru_cache(2048)
+def _harm_verdicts(target_id: str, bands: tuple[str, ...], useful: bool) -> Mapping[str, Verdict]:
+    """Return a verdict for each outcome of a hit. A `useful` one is a success even if it does no harm."""
+    return {band: harm_verdict(target_id, band, success=useful or band != "unhurt") for band in bands}
 
 
 class Attack(Struct):
@@ -76,13 +85,13 @@ class Attack(Struct):
         if move.technique.sacrifice:
             self._fall_with_the_throw()
 
-    def _success_verdicts(self) -> dict[str, Verdict]:
+    def _success_verdicts(self) -> Mapping[str, Verdict]:
         """Return the ways in which the move can land, by key."""
         move, target = self.move, self.play[self.target]
         if not move.dice:
             return {LANDS.key: LANDS}
         useful = move.stun or move.technique.entangles or move.kind in (*FREEING, "hold")
-        return {band: harm_verdict(target, band, success=useful or band != "unhurt") for band in damage_bands(target)}
+        return _harm_verdicts(target.id, tuple(damage_bands(target)), useful)
 
     def _roll_blow(self, *, special: bool) -> Blow:
         """Roll the location and damage, unless the target rolls with the fall."""

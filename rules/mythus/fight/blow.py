@@ -1,6 +1,7 @@
 """Where a blow lands, what gets through the armour, and what that does."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from rules.mythus.checks.joss import spend_joss
 from rules.mythus.figure.armour import protection, wear_down, worn
 from rules.mythus.figure.condition import joss_left, out_of_fight, thresholds
 from rules.mythus.rulebook import Rulebook, modifiers, total
+from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Play
 from rules.mythus.tables import HARMS, LOCATIONS
 from rules.mythus.turn.moves import Move
@@ -28,10 +30,15 @@ class Blow(Struct, frozen=True):
     force: int = 0  # as it met the armour
 
 
-def damage_bands(target: Figure) -> dict[str, tuple[int, int]]:
+def damage_bands(target: Figure) -> Mapping[str, tuple[int, int]]:
     """Return the least and the most damage that give each outcome, from unhurt to dying."""
+    return _damage_bands(target.card, target.status.damage)
+
+
+@lru_cache(4096)
+def _damage_bands(card: Card, taken: int) -> Mapping[str, tuple[int, int]]:
     found, most = {}, NO_LIMIT
-    ahead = {state: least - target.status.damage for state, least in thresholds(target.card).items()}
+    ahead = {state: least - taken for state, least in thresholds(card).items()}
     for state, least in {**ahead, "hurt": 1}.items():
         if 1 <= least <= most:
             found[state], most = (least, most), least - 1
@@ -43,10 +50,11 @@ def band_of(target: Figure, damage: int) -> str:
     return next(state for state, (_, most) in damage_bands(target).items() if damage <= most)
 
 
-def harm_verdict(target: Figure, band: str, *, success: bool) -> Verdict:
-    return Verdict(band, "{who} is hit but unhurt" if band == "unhurt" else f"{{who}} is {band}", target.id, success)
+def harm_verdict(target_id: str, band: str, *, success: bool) -> Verdict:
+    return Verdict(band, "{who} is hit but unhurt" if band == "unhurt" else f"{{who}} is {band}", target_id, success)
 
 
+@lru_cache(1024)
 def location_of(roll: int, rules: Rulebook) -> str:
     return next((location for location in list(LOCATIONS)[:-1] if roll <= rules.number("location", location)), "non")
 
@@ -67,6 +75,7 @@ def roll_location(play: Play, by: str, target_id: str, *, aim: bool = False) -> 
     return location
 
 
+@lru_cache(8192)
 def through_armour(
     rolled: int, armour: int, location: str, harm: str, rules: Rulebook
 ) -> tuple[Blow, tuple[Modifier, ...]]:

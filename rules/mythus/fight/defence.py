@@ -11,13 +11,15 @@ from rules.engine.needs import Needs
 from rules.mythus.figure import arms
 from rules.mythus.figure.condition import hindrances
 from rules.mythus.figure.gate import GATE
+from rules.mythus.figure.memo import cached_by_arms
 from rules.mythus.figure.rolls import SUCCESSES, Result, at_difficulty, percentile
 from rules.mythus.figure.schooling import BLOCK
 from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.state.status import Figure, Play, Scene, Step
+from rules.mythus.tables import Weapon
 from rules.mythus.turn.chances import armour_penalty
 from rules.mythus.turn.hands import in_hand, lose_weapon, shield_in_hand
-from rules.mythus.turn.moves import BLOWS, Move, moves
+from rules.mythus.turn.moves import BLOWS, Move, carried, moves
 from rules.mythus.turn.sequence import (
     attacks_allowed,
     attacks_used,
@@ -41,6 +43,11 @@ class Parry(Struct, frozen=True):
     disarm: str = ""
 
 
+def _shield_move(figure: Figure, shield: Weapon, rules: Rulebook) -> Move:
+    pool = arms.weapon_attacks(arms.weapon_steep(figure.card, shield, rules), rules)
+    return Move("weapon", Step(shield.name, "", "", 0, pool), arms.weapon_bac(figure.card, shield, rules))
+
+
 def _ways_to_parry(defender: Figure, attack: Move, rules: Rulebook) -> Iterator[Parry]:
     """Yield each of shield, Martial Block, weapon and bare hands that can meet this attack."""
 
@@ -53,9 +60,7 @@ def _ways_to_parry(defender: Figure, attack: Move, rules: Rulebook) -> Iterator[
 
     card, known = defender.card, moves(defender, rules)
     if shield := shield_in_hand(defender, rules):
-        pool = arms.weapon_attacks(arms.weapon_steep(card, shield, rules), rules)
-        move = Move("weapon", Step(shield.name, "", "", 0, pool), arms.weapon_bac(card, shield, rules))
-        yield way(shield.name, move, "shield")
+        yield way(shield.name, _shield_move(defender, shield, rules), "shield")
     if attack.kind == "thrown":
         return
     item, armed = in_hand(defender, rules), bool(attack.step.item)
@@ -86,9 +91,26 @@ def _can_afford(scene: Scene, defender: Figure, step: Step) -> bool:
     return part_that_fits(defender, [*stance.done, step], stance.plan, rules, ct) == stance.plan
 
 
+def _has_no_attack_to_spare(scene: Scene, defender: Figure) -> bool:
+    """Return whether all of its attacks are used or planned, as is usual, so that no way to parry need be tried."""
+    stance = defender.stance
+    planned = 0 if defender.status.guard == "always" else len(stance.plan)
+    most = attacks_allowed(_most_skilled(defender, scene.rules), scene.move)
+    return scene.in_encounter and attacks_used(stance.done) + planned >= most
+
+
+@cached_by_arms
+def _most_skilled(figure: Figure, rules: Rulebook) -> Step:
+    """Return the step whose STEEP allows most attacks, among a figure's moves and shields."""
+    shields = (_shield_move(figure, each, rules) for each in carried(figure, rules) if each.shield)
+    return max((move.step for move in (*moves(figure, rules).values(), *shields)), key=lambda step: step.pool)
+
+
 def best_parry(scene: Scene, defender: Figure, attack: Move) -> Parry | None:
     """Return the likeliest parry that the defender can make, if any."""
     if attack.kind not in PARRIABLE or defender.status.guard == "never" or GATE.why_not(PARRYING, scene, defender):
+        return None
+    if _has_no_attack_to_spare(scene, defender):
         return None
     extra = hindrances(defender, scene.rules) + hurry_penalty(defender, scene.rules)
     ways = (replace(parry, chance=parry.chance + extra) for parry in _ways_to_parry(defender, attack, scene.rules))

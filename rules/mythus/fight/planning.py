@@ -115,7 +115,8 @@ class Plan(FigureAction, frozen=True, kw_only=True):
     def resolve(self, play: Play) -> None:
         plan, actor = self._moves(play.scene), play[self.actor]
         _declare(play, self.actor, plan, self.target)
-        play.set_stance(self.actor, circumstances=self.circumstances)
+        if actor.stance.circumstances != self.circumstances:
+            play.set_stance(self.actor, circumstances=self.circumstances)
         if plan and self.habit:
             play.set_stance(self.actor, usual=tuple(move.key for move in plan))
         if actor.stance.start is None:

@@ -63,10 +63,12 @@ def grip_conditions(scene: Scene, figure: Figure) -> list[str]:
 def out_of_fight(figure: Figure, rules: Rulebook) -> str:
     """Return the key of the condition that takes the figure out of the fight, if any does."""
     status = figure.status
-    if status.damage < figure.card.wl and not (
-        status.asleep or status.conditions or status.effects or status.fate == "dead"
-    ):
-        return ""  # nearly everyone, and this is asked more than anything else in a fight
+    # This is asked more than anything else in a fight, where only wounds matter for nearly everyone.
+    if not (status.asleep or status.conditions or status.effects or status.fate != "alive"):
+        if status.damage < figure.card.wl:
+            return ""
+        wound = wound_state(figure.card, status.damage)
+        return wound if wound and rules.conditions[wound].helpless else ""
     for key in conditions(figure):
         if rules.conditions[key].helpless:
             return key

@@ -17,10 +17,12 @@ BASES = 1  # inches between the middles of two figures that touch
 
 class MythusGate(Gate):
     def conditions(self, figure: Figure, rules: Rulebook) -> list[Condition]:
-        return [rules.conditions[key] for key in conditions(figure)]
+        keys = conditions(figure)
+        return [rules.conditions[key] for key in keys] if keys else []
 
     def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
-        return [scene.rules.conditions[key] for key in grip_conditions(scene, figure)]
+        keys = grip_conditions(scene, figure)
+        return [scene.rules.conditions[key] for key in keys] if keys else []
 
     def measure(self, scene: Scene, figure: Figure, aim: Aim) -> str:
         """Return why the aim is out of reach. Reach is between bases, and those who grapple are always in it."""

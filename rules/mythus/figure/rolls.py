@@ -1,6 +1,7 @@
 """The percentile roll."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from rules.dice.sources import Die
@@ -27,6 +28,7 @@ def result_of(roll: int, chance: int, rules: Rulebook) -> Result:
     return "special" if roll <= scale_down(chance, rules.number("rolls", "special")) else "success"
 
 
+@lru_cache(2048)
 def at_difficulty(base: tuple[Modifier, ...], step: int, rules: Rulebook) -> tuple[Modifier, ...]:
     """Multiply the terms' sum by a Difficulty Rating, adding the difference as one more term."""
     rating = rules.difficulty(step)

@@ -28,6 +28,7 @@ from rules.tactics.fighting import Option, OptionKind
 from rules.tactics.view import View
 
 REACH = BASES + ARMS_LENGTH  # inches between middles, within which any blow lands
+MOVING_UP = "moves up and "  # begins the reason for an attack after a move
 MAX_TRIED = 3  # foes to which a way is looked for
 
 # What a foe's claim on its attention is multiplied by.
@@ -137,7 +138,7 @@ class Attacks:
             command = Plan.of(figure.id, foe.id, keys, habit=False, circumstances=stance.circumstances)
         if kind == "melee" and foe.id != stance.foe and not stance.held:
             reason += self._why(foe)
-        return Option(kind, score, f"moves up and {reason}" if step else reason, command, foe.id, step)
+        return Option(kind, score, MOVING_UP + reason if step else reason, command, foe.id, step)
 
     def _why(self, foe: Figure) -> str:
         if self._comrades_on[foe.id]:

@@ -13,7 +13,7 @@ from rules.mythus.senses import SENSES
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.tactics.attacks import Attacks
-from rules.mythus.tactics.nerve import is_badly_hurt, loss_of_nerve
+from rules.mythus.tactics.nerve import is_badly_hurt, is_dazed, loss_of_nerve
 from rules.mythus.tactics.turns import Turns
 from rules.tactics.fighting import Fighting, Footing, Option
 from rules.tactics.playing import Move
@@ -22,6 +22,8 @@ from rules.tactics.view import View
 
 class MythusFighting(Fighting):
     """Plans each CT by the odds, and moves and acts in its segments."""
+
+    moves_and_attacks = True
 
     def usual_temper(self, card: Card, rules: Rulebook) -> Temper:
         return card.usual_temper
@@ -48,7 +50,8 @@ class MythusFighting(Fighting):
 
     def options(self, view: View, figure: Figure, foes: Sequence[Figure], *, may_move: bool) -> Iterable[Option]:
         temper = self.temper(figure, view.rules)
-        if figure.stance.start is None and (giving_up := loss_of_nerve(view, figure, foes, temper)):
+        has_cause = figure.stance.start is None or is_dazed(figure)
+        if has_cause and (giving_up := loss_of_nerve(view, figure, foes, temper)):
             return [giving_up]
         return Attacks(view, figure, foes, temper, may_move=may_move).options()
 

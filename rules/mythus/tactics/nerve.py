@@ -13,12 +13,16 @@ from rules.tactics.view import View
 
 NEARBY = 12.0  # inches within which it counts friends and foes
 # The odds against it, to one, at which it gives up when badly hurt and when dazed. The reckless never do.
-BREAKING_ODDS: dict[Temper, tuple[float, float]] = {"cautious": (1.5, 0), "steady": (3, 1.2), "beast": (inf, 0)}
+BREAKING_ODDS: dict[Temper, tuple[float, float]] = {"cautious": (1.5, 0), "steady": (3, 1.2), "beast": (3, 0)}
 
 
 def is_badly_hurt(figure: Figure) -> bool:
     """Return whether a figure is halfway to being dazed."""
     return figure.status.damage * 2 >= figure.card.wl
+
+
+def is_dazed(figure: Figure) -> bool:
+    return figure.status.damage >= figure.card.wl
 
 
 def strength_left(figure: Figure) -> int:
@@ -37,12 +41,11 @@ def loss_of_nerve(view: View, figure: Figure, foes: Sequence[Figure], temper: Te
         return Option("stand", inf, "yields, having no hope of getting free", GiveUp(actor=figure.id))
     if not is_badly_hurt(figure):
         return None
-    is_dazed = figure.status.damage >= figure.card.wl
-    limit = BREAKING_ODDS[temper][is_dazed]
-    if limit == inf or (limit and _odds_against(view, figure, foes) < limit):
+    limit = BREAKING_ODDS[temper][is_dazed(figure)]
+    if limit and _odds_against(view, figure, foes) < limit:
         return None
     flee = temper == "beast" or not (is_held or is_at_arms_length(figure, foes[0]))
-    why = f"being {'dazed' if is_dazed else 'badly hurt'}{' and outmatched' if limit else ''}"
+    why = f"being {'dazed' if is_dazed(figure) else 'badly hurt'}{' and outmatched' if limit else ''}"
     return Option("stand", inf, f"{'takes flight' if flee else 'yields'}, {why}", GiveUp(actor=figure.id, flee=flee))
 
 

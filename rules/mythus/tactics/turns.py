@@ -8,9 +8,10 @@ from rules.mythus.fight.acting import Act, Break
 from rules.mythus.fight.distance import is_at_arms_length, is_in_reach
 from rules.mythus.fight.giving_up import GiveUp
 from rules.mythus.fight.planning import Forgo, Plan
-from rules.mythus.figure.condition import pace
+from rules.mythus.figure.condition import is_fleeing, pace
 from rules.mythus.state.status import Figure
-from rules.mythus.tactics.attacks import describe_act
+from rules.mythus.tactics.attacks import MOVING_UP, describe_act
+from rules.mythus.tactics.nerve import is_dazed
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.moves import BLOWS, moves
 from rules.mythus.turn.sequence import has_acted
@@ -85,15 +86,19 @@ class Turns:
                 yield from self._plan_for(figure_id)
 
     def _plan_for(self, figure_id: str) -> Iterator[Decision]:
-        decision = self._choice_near_a_foe(figure_id)
-        command = decision and (decision.then or decision.command)
-        if decision and isinstance(command, Plan | GiveUp):
-            reason = decision.reason.removeprefix("moves up and ")
-            yield from self._do(Decision(figure_id, reason, command, decision.target))
+        yield from self._declare(figure_id)
         figure = self.move.scene[figure_id]
         if figure.stance.start is None and figure_id not in self._stopped and not self._is_down(figure):
             defend = Plan(actor=figure_id, circumstances=figure.stance.circumstances)
             yield from self._do(Decision(figure_id, "plans no attack", defend))
+
+    def _declare(self, figure_id: str) -> Iterator[Decision]:
+        """Yield the plan of a figure that means to attack, leaving any move for its segment, or its giving up."""
+        decision = self._choice_near_a_foe(figure_id)
+        command = decision and (decision.then or decision.command)
+        if decision and isinstance(command, Plan | GiveUp):
+            reason = decision.reason.removeprefix(MOVING_UP)
+            yield from self._do(Decision(figure_id, reason, command, decision.target))
 
     def _choice_near_a_foe(self, figure_id: str) -> Decision | None:
         """Return what a figure would do now, unless it is too far from any foe for that to be an attack."""
@@ -115,7 +120,9 @@ class Turns:
         for figure_id in move.order():
             figure = move.scene.figures.get(figure_id)
             if figure and figure.stance.start is None and not (figure_id in self._moved or figure_id in self._stopped):
-                yield from self._act(figure_id)
+                yield from self._declare(figure_id)
+                if move.scene[figure_id].stance.start is None and figure_id not in self._stopped:
+                    yield from self._act(figure_id)
                 if move.scene[figure_id].stance.start is not None:
                     yield from self._plan()
         yield from self._plan()
@@ -187,6 +194,8 @@ class Turns:
         planned, foe = moves(figure, scene.rules).get(step.move), scene.figures.get(step.target)
         if planned is None or foe is None or figure.brief.duty in ("withdraw", "go"):
             return None
+        if is_dazed(figure) and not figure.played:  # it may have had enough
+            return None
         if (foe.hidden if figure.played else foe.concealed) or self.fighting.footing(scene, foe) != "able":
             return None
         # A plan is kept to what fits, so only a grip or the referee can have barred a blow.
@@ -203,13 +212,12 @@ class Turns:
 
     def _think_again(self, figure: Figure) -> Iterator[Decision]:
         """Yield the best that a figure can do in its segment. If that is no attack, it drops its plan."""
-        yield from self._act(figure.id)
-        if self._has_yet_to_act(figure) and self.move.scene[figure.id].at != figure.at:
+        yield from self._act(figure.id, quietly=True)
+        now = self.move.scene[figure.id]
+        if is_fleeing(now) or (self._has_yet_to_act(figure) and now.at != figure.at):
             yield from self._act(figure.id, quietly=True)
         if self._has_yet_to_act(figure):
-            yield from self._do(
-                Decision(figure.id, "has nobody in reach, and stands ready to parry", Forgo(actor=figure.id))
-            )
+            yield from self._do(Decision(figure.id, "can make no attack now, and holds back", Forgo(actor=figure.id)))
 
     def _has_yet_to_act(self, before: Figure) -> bool:
         stance = self.move.scene[before.id].stance

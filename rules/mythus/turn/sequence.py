@@ -21,7 +21,7 @@ def has_acted(stance: Stance) -> bool:
 
 def attacks_used(steps: Sequence[Step]) -> int:
     """Count the steps that spend an attack, which is all but Fall/Roll."""
-    return sum(step.role != "roll" for step in steps)
+    return len([step for step in steps if step.role != "roll"]) if steps else 0
 
 
 def attacks_allowed(step: Step, ct: int) -> int:
@@ -62,7 +62,10 @@ def segments_left(figure: Figure, rules: Rulebook) -> int:
 
 def why_not_fit(figure: Figure, before: Sequence[Step], step: Step, rules: Rulebook, ct: int) -> str:
     """Return why `step` cannot follow `before`, which begins with whatever has been done."""
-    stance, speed = figure.stance, figure.card["PNSpd"]
+    stance = figure.stance
+    if not (before or stance.lost or stance.delay) and step.pool >= 1 and step.cap != 0:
+        return ""  # one action is always allowed
+    speed = figure.card["PNSpd"]
     if attacks_used(before) >= (allowed := attacks_allowed(step, ct)):
         return f"Its STEEP allows {count(allowed, 'attack')} in this CT, counting parries."
     if step.cap is not None and sum(other.group == step.group for other in before) >= step.cap:

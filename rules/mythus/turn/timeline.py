@@ -1,5 +1,6 @@
 """Initiative, and the order in which a CT's actions fall."""
 
+from collections.abc import Iterable
 from itertools import accumulate
 
 from msgspec import Struct
@@ -51,7 +52,23 @@ def next_segment(figure: Figure, rules: Rulebook) -> int:
     """Return the segment of the next action of a figure that has its initiative and a plan."""
     stance = figure.stance
     assert stance.start is not None
-    return stance.start + stance.lost + stance.delay + sum(action_lengths((*stance.done, stance.plan[0]), rules))
+    own = sum(action_lengths((*stance.done, stance.plan[0]), rules)) if stance.done else stance.plan[0].sf
+    return stance.start + stance.lost + stance.delay + own
+
+
+def first_planned_segment(figures: Iterable[Figure], rules: Rulebook) -> int | None:
+    """Return the segment of the first action that any of these figures has yet to take."""
+    planners = [each for each in figures if each.stance.plan and each.stance.start is not None]
+    return min([next_segment(each, rules) for each in planners], default=None)
+
+
+def end_of_stun(figure: Figure, rules: Rulebook) -> int | None:
+    """Return the segment in which a figure's stun ends, if that is in this CT."""
+    stance = figure.stance
+    if stance.start is None or not 0 < stance.delay <= segments_left(figure, rules):
+        return None
+    over = (stance.start if stance.stunned_at is None else stance.stunned_at) + stance.delay
+    return min(over, next_segment(figure, rules)) if stance.plan else over
 
 
 def _coming(figure: Figure, rules: Rulebook) -> list[Beat]:
@@ -63,9 +80,8 @@ def _coming(figure: Figure, rules: Rulebook) -> list[Beat]:
     ends = list(accumulate(action_lengths([*done, *stance.plan], rules)))[len(done) :]
     late = stance.start + stance.lost + stance.delay
     coming = [Beat(late + end, figure.id, step) for end, step in zip(ends, stance.plan, strict=True)]
-    if 0 < stance.delay <= segments_left(figure, rules):
-        over = (stance.start if stance.stunned_at is None else stance.stunned_at) + stance.delay
-        coming.insert(0, Beat(min([over, *(beat.segment for beat in coming)]), figure.id, None))
+    if (over := end_of_stun(figure, rules)) is not None:
+        coming.insert(0, Beat(over, figure.id, None))
     return coming
 
 
@@ -96,13 +112,12 @@ def present_segment(scene: Scene, but_for: str = "") -> int | None:
     An action taken out of turn does not move it past one that is still to come. Hidden figures do not count, since a
     segment that only they had reached would betray them.
     """
-    seen = [figure for figure in scene.figures.values() if not figure.hidden]
-    done = [step.at for figure in seen for step in figure.stance.done if step.at is not None]
+    figures = scene.figures.values()
+    done = [step.at for each in figures for step in each.stance.done if step.at is not None and not each.hidden]
     if not done:
         return None
-    planners = (each for each in seen if each.stance.plan and each.stance.start is not None and each.id != but_for)
-    coming = [next_segment(figure, scene.rules) for figure in planners]
-    return min([max(done), *coming])
+    coming = first_planned_segment((each for each in figures if not each.hidden and each.id != but_for), scene.rules)
+    return max(done) if coming is None else min(max(done), coming)
 
 
 def catch_up(play: Play, figure_id: str) -> None:
@@ -121,10 +136,10 @@ def record_step(play: Play, figure_id: str, step: Step) -> int | None:
     """Note a step as done, and return its segment. An action takes the place of the next one planned."""
     if not play.scene.in_encounter:
         return None
+    stance, plan = play[figure_id].stance, play[figure_id].stance.plan
     if step.role == "action":
-        step = replace(step, at=_take_segment(play, figure_id, step))
-        play.set_stance(figure_id, plan=play[figure_id].stance.plan[1:])
-    play.set_stance(figure_id, done=(*play[figure_id].stance.done, step))
+        step, plan = replace(step, at=_take_segment(play, figure_id, step)), plan[1:]
+    play.set_stance(figure_id, plan=plan, done=(*stance.done, step))
     return step.at
 
 
@@ -141,6 +156,8 @@ def _take_segment(play: Play, figure_id: str, step: Step) -> int | None:
     if not stance.plan:
         present = present_segment(play.scene)
         return own if present is None else max(own, present)
+    if step == stance.plan[0]:
+        return own
     planned = begins + sum(action_lengths([*stance.done, stance.plan[0]], play.rules))
     if own < planned:
         play.set_stance(figure_id, start=stance.start + planned - own)
@@ -158,17 +175,15 @@ def foes(scene: Scene, figure: Figure) -> list[Figure]:
 
 def awaiting_initiative(scene: Scene) -> list[Figure]:
     """Return those who must still throw initiative. Waiting for a hidden figure would betray it, so nobody does."""
-    if not scene.in_encounter or all(figure.stance.start is not None for figure in scene.figures.values()):
+    if not scene.in_encounter:
         return []
-    active = [
-        figure for figure in scene.figures.values() if not figure.hidden and not out_of_fight(figure, scene.rules)
-    ]
-    sides = {figure.side for figure in active}
-    return [
-        figure
-        for figure in active
-        if _lacks_initiative(figure, scene.rules) and any(scene.are_foes(figure.side, side) for side in sides)
-    ]
+    figures, rules = scene.figures.values(), scene.rules
+    unthrown = (each for each in figures if each.stance.start is None and not each.hidden)
+    if not (owing := [each for each in unthrown if not out_of_fight(each, rules) and _lacks_initiative(each, rules)]):
+        return []
+    sides = {each.side for each in figures if not each.hidden and not out_of_fight(each, rules)}
+    at_odds = {one for one in sides for other in sides if scene.are_foes(one, other)}
+    return [each for each in owing if each.side in at_odds]
 
 
 def fighting_unseen(scene: Scene) -> list[Figure]:
