@@ -17,6 +17,7 @@ from rules.tactics.travelling import LEAST_MOVE, give_up, go_along, go_to, hold
 from rules.tactics.view import View
 
 AT_HAND = 2.0  # inches from its ward at which an escort stops
+CROWDED_OUT = 3.5  # inches from a waypoint, which is near enough if there is no room to go nearer
 SEARCH_RADII = (4.0, 2.0)  # inches round its lead
 SEARCH_TURNS = 8
 
@@ -106,7 +107,15 @@ def _go_on(view: View, figure: AnyFigure, places: Sequence[Point]) -> Decision:
     for leg in ahead:
         if decision := go_to(view, figure, places[leg], reason, most=squads.common_pace(view, figure)):
             step = decision.command
+            if step is None and leg != ahead[-1] and _is_crowded_out(view, figure, places[leg]):
+                continue
             return replace(decision, command=replace(step, waypoint=leg)) if isinstance(step, Step) else decision
     if ahead:
         return give_up(figure, "it knows no way on")
     return hold(figure, "it has gone as far as it was told to, and knows of no foe")
+
+
+def _is_crowded_out(view: View, figure: AnyFigure, place: Point) -> bool:
+    """Return whether others, such as its own squad, stand on a place that a figure has all but reached."""
+    ways = view.ways(figure)
+    return dist(place, ways.start) <= CROWDED_OUT and not ways.has_room(place) and not ways.is_walled(ways.start, place)

@@ -159,6 +159,8 @@ class Ways:
             if not bends:
                 return None
             for turn in self._sidesteps(leg, min(met)[1]):
+                if any(dist(turn, centre) < radius for centre, radius in circles):
+                    continue
                 bent = (*path[:index], turn, *path[index:])
                 is_clear = self.is_clear(leg[0], turn) and self.is_clear(turn, leg[1])
                 if is_clear and (found := self.round_foes(bent, circles, bends - 1)):

@@ -1,6 +1,5 @@
 """What a figure could do about its foes: whom to go for, with what, and how to get there."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import dist, inf
@@ -15,7 +14,7 @@ from rules.mythus.fight.distance import ARMS_LENGTH, is_at_arms_length, is_in_re
 from rules.mythus.fight.matchup import Matchup, as_known_to, fighter, matchup
 from rules.mythus.fight.planning import Plan, describe_plan
 from rules.mythus.fight.suggesting import best_plan, sized_up
-from rules.mythus.figure.condition import victim_of
+from rules.mythus.figure.condition import pace, victim_of
 from rules.mythus.figure.gate import BASES
 from rules.mythus.state.status import Figure
 from rules.mythus.tactics.nerve import strength_left
@@ -24,6 +23,7 @@ from rules.mythus.turn.hands import on_the_ground
 from rules.mythus.turn.moves import BLOWS, Move, moves
 from rules.mythus.turn.sequence import has_acted
 from rules.refusal import Refusal
+from rules.tactics.choosing import HEADLONG
 from rules.tactics.fighting import Option, OptionKind
 from rules.tactics.view import View
 
@@ -39,7 +39,8 @@ STAYING = 1.25  # it was fighting that one already
 PINNED = 0.4  # someone else has hold of it
 FOR_EACH_INCH = {"cautious": 0.93, "steady": 0.95, "reckless": 0.7, "beast": 0.8}
 
-FUTILE = 0.02  # the share of a foe's strength, in a CT, below which it looks for another
+LEAVING = 1.5  # times the claim of the foe at hand, for which it turns its back on that one
+NEXT_DOOR = 5.0  # inches within which it looks for such a foe
 WORTH_A_THROW = 1.0  # point of damage, on average
 WORTH_FETCHING = 1.5  # times the damage that it does without the weapon
 
@@ -54,11 +55,11 @@ class Attacks:
         self._fighter = fighter(figure, view.rules)
 
     def options(self) -> Iterator[Option]:
-        """Yield the best attack that needs no move or, failing a good one, the best that does, and the best throw."""
+        """Yield the best attack that needs no move, any much better that does, and the best throw."""
         figure, stance, brief = self.figure, self.figure.stance, self.figure.brief
         at_hand = [each for each in self.foes if is_at_arms_length(figure, each)]
         if not stance.plan and has_acted(stance):
-            if at_hand or (self._likes_to_throw and self._missiles):
+            if at_hand or (likes_to_throw(self.figure) and self._missiles):
                 yield Option("stand", 0, "stands its ground")
             return
         grappled = self.scene.figures.get(stance.held.by) if stance.held else victim_of(self.scene, figure.id)
@@ -70,14 +71,18 @@ class Attacks:
         near = next(filter(None, (self._blows(foe, score) for score, foe in self._ranked(at_hand))), None)
         if near:
             yield near
-            foe = self.scene[near.target]
-            if not self._likes_to_throw and self._odds(foe).worth_in_a_ct >= FUTILE * foe.card.cl * (not figure.played):
-                return
-        further = self._close_with([each for each in self.foes if each not in at_hand]) if self.may_move else None
+        others = [each for each in self.foes if each not in at_hand] if self.may_move else []
+        if near and others:
+            others = self._worth_leaving_for(others, self.scene[near.target])
+        further = self._close_with(others, near.score * LEAVING if near else 0) if others else None
         if further:
             yield further
         is_sure_to_close = further and brief.duty in ("", "advance")
-        if self.scene.board and (self._likes_to_throw or not (near or is_sure_to_close)) and (throw := self._throw()):
+        if (
+            self.scene.board
+            and (likes_to_throw(self.figure) or not (near or is_sure_to_close))
+            and (throw := self._throw())
+        ):
             yield throw
 
     # Whom
@@ -88,19 +93,30 @@ class Attacks:
     def _ranked(self, foes: Sequence[Figure]) -> list[tuple[float, Figure]]:
         """Return some foes with their claims, the greatest first: how soon each would fall, times the harm it does."""
         figure, found = self.figure, []
-        is_headlong = self.temper in ("reckless", "beast")
+        is_headlong = self.temper in HEADLONG
         for foe in foes:
             known, odds = as_known_to(figure, foe, self.rules), self._odds(foe)
             claim = min(odds.worth_in_a_ct / strength_left(known), 1) * (1 if is_headlong else 1 + odds.threat)
-            if len(foes) > 1:
-                claim *= self._leaning(foe)
+            claim *= self._leaning(foe)
             if figure.at and foe.at:
                 claim *= FOR_EACH_INCH[self.temper] ** max(dist(figure.at, foe.at) - REACH, 0)
             found.append((claim, foe))
         return sorted(found, key=lambda each: -each[0])
 
+    def _worth_leaving_for(self, others: Sequence[Figure], foe: Figure) -> list[Figure]:
+        """Return those close by who may have a far greater claim than the foe at hand: any but its like, as hurt."""
+        here, known = self.figure.at, as_known_to(self.figure, foe, self.rules)
+        assert here
+        close = (each for each in others if each.at and dist(here, each.at) <= NEXT_DOOR)
+        return [
+            each
+            for each in close
+            if (other := as_known_to(self.figure, each, self.rules)).card != known.card
+            or LEAVING * strength_left(other) < strength_left(known)
+        ]
+
     def _leaning(self, foe: Figure) -> float:
-        comrades, leaning = self._comrades_on[foe.id], STAYING if foe.id == self.figure.stance.foe else 1
+        comrades, leaning = self._comrades_on.count(foe.id), STAYING if foe.id == self.figure.stance.foe else 1
         if foe.stance.held:
             leaning *= PINNED
         if comrades >= MOB:
@@ -108,11 +124,10 @@ class Attacks:
         return leaning * BESET if comrades and self.temper != "reckless" else leaning
 
     @cached_property
-    def _comrades_on(self) -> Counter[str]:
-        """How many of its friends are going for each foe."""
-        view = self.view
-        others = (each for each in view.friends() if each.stance.foe and each.id != self.figure.id)
-        return Counter([each.stance.foe for each in others if view.footing(each) == "able"])
+    def _comrades_on(self) -> list[str]:
+        """The foe that each of its friends is going for."""
+        view, own = self.view, self.figure.id
+        return [each.stance.foe for each in view.friends() if each.id != own and view.footing(each) == "able"]
 
     # With what
 
@@ -141,7 +156,7 @@ class Attacks:
         return Option(kind, score, MOVING_UP + reason if step else reason, command, foe.id, step)
 
     def _why(self, foe: Figure) -> str:
-        if self._comrades_on[foe.id]:
+        if foe.id in self._comrades_on:
             return ", ganging up"
         if foe.stance.delay:
             return ", who is stunned"
@@ -149,13 +164,13 @@ class Attacks:
 
     # Getting there
 
-    def _close_with(self, foes: Sequence[Figure]) -> Option | None:
+    def _close_with(self, foes: Sequence[Figure], to_beat: float) -> Option | None:
         """Return the best attack that a move would bring within reach: in contact, or else from the second rank."""
         figure, here = self.figure, self.figure.at
         assert here
         inches = self.view.fighting.pace(self.scene, figure)
-        near = [each for each in foes if each.at and dist(here, each.at) - REACH <= inches]
-        ranked = self._ranked(near)[:MAX_TRIED] if inches else []
+        near = [each for each in foes if inches and each.at and dist(here, each.at) - REACH <= inches]
+        ranked = [(score, foe) for score, foe in self._ranked(near)[:MAX_TRIED] if score > to_beat]
         if ranked and figure.stance.start is None and figure.brief.duty in ("", "advance"):
             # Everyone will have moved by its segment, so the way is looked for only then.
             return self._blows(ranked[0][1], ranked[0][0], is_far=True)
@@ -178,11 +193,6 @@ class Attacks:
     # Throwing and fetching
 
     @property
-    def _likes_to_throw(self) -> bool:
-        brief = self.figure.brief
-        return brief.prefers == "shoot" or brief.duty == "shoot" or brief.never_melee
-
-    @property
     def _missiles(self) -> list[Move]:
         return [move for move in moves(self.figure, self.rules).values() if move.ranges]
 
@@ -190,7 +200,7 @@ class Attacks:
         """Return the best throw of a weapon that it can spare. If it is free to move, it goes within long range."""
         figure, here = self.figure, self.figure.at
         assert here
-        if not (missiles := self._missiles) or (self.temper in ("reckless", "beast") and not self._likes_to_throw):
+        if not (missiles := self._missiles) or (self.temper in HEADLONG and not likes_to_throw(self.figure)):
             return None
         inches = self.view.fighting.pace(self.scene, figure) if self.may_move else 0
         furthest = max(move.ranges[-1] for move in missiles) + inches
@@ -210,7 +220,7 @@ class Attacks:
         return None
 
     def _is_worth_throwing(self, move: Move, foe: Figure, odds: Matchup) -> bool:
-        if self._likes_to_throw:
+        if likes_to_throw(self.figure):
             return odds.damages[move.key] > 0
         without = self._with_dropped((*self.figure.stance.dropped, move.step.item), foe)
         return odds.damages[move.key] >= WORTH_A_THROW and without.damage_in_a_ct >= odds.damage_in_a_ct
@@ -236,6 +246,24 @@ class Attacks:
         if step and is_in_reach(self.scene, replace(figure, at=step.to), pick_up, foe.id):
             return self._option("stand", inf, [pick_up], foe, step)
         return Option("stand", 0, f"goes back for its {item}", step=step) if step else None
+
+
+def likes_to_throw(figure: Figure) -> bool:
+    brief = figure.brief
+    return brief.prefers == "shoot" or brief.duty == "shoot" or brief.never_melee
+
+
+def lets_them_come(view: View, figure: Figure, foe: Figure) -> bool:
+    """Return whether a figure leaves its move until last, since it cannot reach its nearest foe, who could answer.
+
+    It takes the foe to be as quick as itself. If the foe comes on meanwhile, the first blow is the figure's.
+    """
+    brief = figure.brief
+    if not (figure.at and foe.at) or brief.duty not in ("", "advance") or brief.squad or likes_to_throw(figure):
+        return False
+    inches = pace(figure, view.rules)
+    is_between = inches < dist(figure.at, foe.at) - REACH <= 2 * inches
+    return is_between and not has_acted(foe.stance) and view.fighting.temper(figure, view.rules) not in HEADLONG
 
 
 def describe_act(move: Move, foe: Figure) -> str:

@@ -13,7 +13,7 @@ from rules.tactics.view import View
 
 NEARBY = 12.0  # inches within which it counts friends and foes
 # The odds against it, to one, at which it gives up when badly hurt and when dazed. The reckless never do.
-BREAKING_ODDS: dict[Temper, tuple[float, float]] = {"cautious": (1.5, 0), "steady": (3, 1.2), "beast": (3, 0)}
+BREAKING_ODDS: dict[Temper, tuple[float, float]] = {"cautious": (1.5, 0), "steady": (3, 1.5), "beast": (3, 0)}
 
 
 def is_badly_hurt(figure: Figure) -> bool:

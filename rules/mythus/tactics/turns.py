@@ -10,13 +10,13 @@ from rules.mythus.fight.giving_up import GiveUp
 from rules.mythus.fight.planning import Forgo, Plan
 from rules.mythus.figure.condition import is_fleeing, pace
 from rules.mythus.state.status import Figure
-from rules.mythus.tactics.attacks import MOVING_UP, describe_act
-from rules.mythus.tactics.nerve import is_dazed
+from rules.mythus.tactics.attacks import MOVING_UP, describe_act, lets_them_come
+from rules.mythus.tactics.nerve import is_badly_hurt, is_dazed
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.moves import BLOWS, moves
 from rules.mythus.turn.sequence import has_acted
 from rules.mythus.turn.timeline import awaiting_initiative, next_segment
-from rules.tactics.choosing import choose
+from rules.tactics.choosing import HEADLONG, choose
 from rules.tactics.playing import Move
 from rules.tactics.squads import leader_of
 
@@ -32,6 +32,7 @@ class Turns:
         self.move, self.fighting = move, move.fighting
         self._moved = {each for each in move.figure_ids if move.scene[each].stance.moved}  # it has had its turn to
         self._stopped: set[str] = set()  # a command of theirs was not carried out
+        self._lingering: set[str] = set()  # they have left their moves until last
         self._places: dict[str, tuple[Figure, Place | None]] = {}
         self._others_must_plan = False
 
@@ -51,7 +52,7 @@ class Turns:
                 return
             if not (idle := [each for each in self._ours() if each.id not in answered and _is_idle(each)]):
                 return
-            for figure in idle:
+            for figure in sorted(idle, key=lambda each: each.stance.start or 0):
                 answered.add(figure.id)
                 yield from self._answer(figure.id)
 
@@ -86,7 +87,8 @@ class Turns:
                 yield from self._plan_for(figure_id)
 
     def _plan_for(self, figure_id: str) -> Iterator[Decision]:
-        yield from self._declare(figure_id)
+        if not self._lets_them_come(figure_id):
+            yield from self._declare(figure_id)
         figure = self.move.scene[figure_id]
         if figure.stance.start is None and figure_id not in self._stopped and not self._is_down(figure):
             defend = Plan(actor=figure_id, circumstances=figure.stance.circumstances)
@@ -151,14 +153,20 @@ class Turns:
         if stance.plan:
             segment = next_segment(figure, self.move.scene.rules)
             return (segment, -figure.card["PNSpd"]) if is_ours or not figure.hidden else None
-        if not is_ours or figure.id in self._moved or has_acted(stance) or self._is_down(figure):
+        if not is_ours or figure.id in self._moved or figure.id in self._lingering:
+            return None
+        if has_acted(stance) or self._is_down(figure):
             return None
         return stance.start, -figure.card["PNSpd"]
 
     def _take_turn(self, figure: Figure) -> Iterator[Decision]:
         move = self.move
         if not figure.stance.plan:
-            if not self._lets_its_leader_go_first(figure):
+            if self._lets_them_come(figure.id):
+                self._lingering.add(figure.id)
+                self._places.pop(figure.id)
+                yield Decision(figure.id, "lets its foes move first, so as not to walk into their blows")
+            elif not self._lets_its_leader_go_first(figure):
                 yield from self._act(figure.id)
                 yield from self._plan()
             return
@@ -174,6 +182,13 @@ class Turns:
             yield from self._act(figure.id, quietly=True)  # it has the rest of its move
         if decision is None or figure.hidden != now.hidden or move.scene[figure.id].at != figure.at:
             yield from self._plan()  # for any who have come into view
+
+    def _lets_them_come(self, figure_id: str) -> bool:
+        figure = self.move.scene[figure_id]
+        if self._foe_at_hand(figure) or is_fleeing(figure) or is_badly_hurt(figure):
+            return False
+        view = self.move.view(figure_id)
+        return any(lets_them_come(view, figure, foe) for foe in view.foes(view.scene[figure_id])[:1])
 
     def _lets_its_leader_go_first(self, figure: Figure) -> bool:
         """Put a follower's move just after the next turn of the one that it follows, if that one has yet to move."""
@@ -195,6 +210,8 @@ class Turns:
         if planned is None or foe is None or figure.brief.duty in ("withdraw", "go"):
             return None
         if is_dazed(figure) and not figure.played:  # it may have had enough
+            return None
+        if planned.ranges and step.move not in figure.stance.usual:  # a foe may have come within reach of a blow
             return None
         if (foe.hidden if figure.played else foe.concealed) or self.fighting.footing(scene, foe) != "able":
             return None
@@ -224,10 +241,13 @@ class Turns:
         return bool(stance.plan) and stance.done == before.stance.done and before.id not in self._stopped
 
     def _answer(self, figure_id: str) -> Iterator[Decision]:
-        """Yield a late plan for one who has made no attack, if a foe has since come within its reach."""
-        decision = self._choice_near_a_foe(figure_id)
-        if decision and isinstance(decision.then or decision.command, Plan):
-            yield from self._act(figure_id, quietly=True)
+        """Yield a move that was left until last, or a late plan against a foe who has since come within reach."""
+        if figure_id not in self._lingering:
+            decision = self._choice_near_a_foe(figure_id)
+            if not (decision and isinstance(decision.then or decision.command, Plan)):
+                return
+        yield from self._act(figure_id, quietly=True)
+        yield from self._plan()
 
     def _decide_breaks(self) -> Iterator[Decision]:
         """Yield each holder's choice about a victim at its mercy. Only the reckless and beasts maim."""
@@ -235,7 +255,7 @@ class Turns:
         for victim in list(scene.figures.values()):
             held = victim.stance.held
             if held and held.at_mercy and held.by in self.move.figure_ids and held.by not in self._stopped:
-                spare = self.fighting.temper(scene[held.by], scene.rules) not in ("reckless", "beast")
+                spare = self.fighting.temper(scene[held.by], scene.rules) not in HEADLONG
                 reason = f"{'spares' if spare else 'maims'} {victim.name}"
                 yield from self._do(Decision(held.by, reason, Break(actor=held.by, spare=spare), victim.id))
 
