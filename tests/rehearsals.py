@@ -12,7 +12,7 @@ from encounters.state.table import Table
 
 def job_for(encounter, fights):
     table = Table(Encounter.objects.get(pk=encounter.pk))
-    return Job(staging.snapshot_of(table), Asked(staging.likely_party(table), 18, 1), fights)
+    return Job(staging.snapshot_of(table), Asked(staging.likely_party(table), 18, 1, staging.is_set_out(table)), fights)
 
 
 def finished_rehearsal(encounter):

@@ -24,7 +24,7 @@ class RehearseForm(forms.Form):
         self.fields["party"] = forms.ChoiceField(
             label="The party", choices=sides, initial=last.party, error_messages=GONE
         )
-        placed, distance = bool(staging.board_positions(table)), distance_to_reuse(table, last)
+        placed, distance = staging.is_set_out(table), distance_to_reuse(table, last)
         self.fields["distance"] = NumberField(
             label=f"{table.ruleset.tactics.unit.capitalize()} between the sides",
             low=0,
@@ -32,7 +32,7 @@ class RehearseForm(forms.Form):
             decimals=1,
             initial="" if distance is None else f"{distance:g}",
             required=not placed,
-            help_text="Leave it blank to start from everyone's place on the board." if placed else "",
+            help_text="Leave it blank for the board. A distance means open ground." if placed else "",
         )
         same = "Leave it blank for new dice. The same seed gives the same fights."
         self.fields["seed"] = NumberField(label="Seed", low=1, high=MAX_SEED, required=False, help_text=same)

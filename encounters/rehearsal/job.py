@@ -5,13 +5,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from rules.board.state import Board
 from rules.engine.scene import AnyScene, Figure, Scene, Side
-from rules.interface.stage import Beat
 from rules.interface.tactics import Ignored
 from rules.registry import RULE_SETS
 from rules.rehearsal.balance import Question
 from rules.rehearsal.series import Report
 from rules.rehearsal.setup import Setup
+from rules.rehearsal.stage import Beat
 
 
 class Snapshot(Struct, frozen=True):
@@ -22,7 +23,7 @@ class Snapshot(Struct, frozen=True):
     figures: list[Any]
     sides: list[Any]
     ground: Any
-    positions: dict[str, tuple[float, float]] | None
+    board: Board | None = None
 
     def scene(self) -> AnyScene:
         """Rebuild the scene that the rules read, with no database."""
@@ -35,6 +36,7 @@ class Snapshot(Struct, frozen=True):
             {each["id"]: msgspec.convert(each, figure) for each in self.figures},
             {each["id"]: msgspec.convert(each, side) for each in self.sides},
             msgspec.convert(self.ground, ruleset.stored.ground),
+            board=self.board,
         )
 
 
@@ -58,12 +60,9 @@ class Job(Struct, frozen=True):
     asked: Asked
     fights: int
 
-    @property
-    def positions(self) -> dict[str, tuple[float, float]] | None:
-        return None if self.asked.off_board else self.snapshot.positions
-
     def setup(self) -> Setup:
-        return Setup(self.snapshot.scene(), self.asked.party, self.positions or self.asked.distance)
+        on_board = self.asked.on_board and self.snapshot.board
+        return Setup(self.snapshot.scene(), self.asked.party, None if on_board else self.asked.distance)
 
 
 class Progress(Struct, frozen=True, tag=True):

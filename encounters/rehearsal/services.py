@@ -47,7 +47,7 @@ def distance_to_reuse(table: Table, last: Asked) -> float | None:
 
     It does unless that distance was typed in spite of it.
     """
-    return None if staging.board_positions(table) and not last.off_board else last.distance
+    return None if staging.is_set_out(table) and not last.off_board else last.distance
 
 
 def new_seed() -> int:
@@ -58,7 +58,7 @@ def rehearse(by: Member, key: UUID, table: Table, party: str, distance: float | 
     """Queue a series of fights. With no distance, everyone starts from their place on the board."""
     asked = Asked(party, table.ruleset.tactics.distance, seed or new_seed())
     if distance is not None:
-        asked = replace(asked, distance=distance, off_board=bool(staging.board_positions(table)))
+        asked = replace(asked, distance=distance, off_board=staging.is_set_out(table))
     _enqueue(by, key, table, Rehearsal.Kind.FIGHTS, asked)
 
 
@@ -81,8 +81,8 @@ def _enqueue(by: Member, key: UUID, table: Table, kind: str, asked: Asked) -> No
     if not asked.party:
         raise Refusal("Add two sides, with figures, first.")
     snapshot = snapshot_of(table)
-    job = Job(snapshot, replace(asked, on_board=bool(snapshot.positions) and not asked.off_board), FIGHTS)
-    job.setup().check(table.ruleset.tactics)
+    job = Job(snapshot, replace(asked, on_board=staging.is_set_out(table) and not asked.off_board), FIGHTS)
+    job.setup().check(table.ruleset)
     with transaction.atomic():
         # Held against its deletion, which would otherwise fail on the new row.
         get_or_not_found(Encounter.objects.select_for_update(no_key=True), pk=encounter.pk)

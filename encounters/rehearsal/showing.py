@@ -15,10 +15,10 @@ from encounters.rehearsal.staging import kinds_of_foe
 from encounters.state.table import Table
 from rules.engine.explain import Line, count, listed
 from rules.engine.secrecy import Part, Reader, sentence
-from rules.interface.stage import Beat
 from rules.interface.tactics import Tactics
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import risks
+from rules.rehearsal.stage import Beat
 from rules.rehearsal.statistics import Share, quantile
 from rules.rehearsal.verdict import summarise
 

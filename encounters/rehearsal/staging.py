@@ -5,38 +5,29 @@ from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from campaigns.database.json_values import as_json
+from campaigns.models import Campaign
 from characters.models import Character
 from encounters.models import Figure
 from encounters.rehearsal.job import Snapshot
 from encounters.state.table import Table
-from rules.engine.scene import AnyFigure
+from rules.engine.scene import AnyScene
+from rules.rehearsal.setup import without_the_players_view
 
 
-def board_positions(table: Table) -> dict[str, tuple[float, float]] | None:
-    """Return where each figure stands, by its character's id, or None for an encounter that has no board."""
-    scene = table.scene
-    return {each.id: each.at for each in scene.figures.values() if each.at} if scene.board else None
+def is_set_out(table: Table) -> bool:
+    """Return whether an encounter has a board with anyone on it."""
+    return bool(table.scene.board) and any(each.at for each in table.scene.figures.values())
 
 
 def snapshot_of(table: Table) -> Snapshot:
-    scene, campaign = table.scene, table.campaign
-    figures, sides = (
-        as_json([_as_rehearsed(table, each) for each in scene.figures.values()]),
-        as_json(list(scene.sides.values())),
-    )
-    return Snapshot(
-        campaign.ruleset_key, campaign.house_rules, figures, sides, as_json(scene.ground), board_positions(table)
-    )
+    return snapshot_of_scene(table.campaign, without_the_players_view(table.scene))
 
 
-def _as_rehearsed(table: Table, figure: AnyFigure) -> AnyFigure:
-    """Return a figure as a rehearsal takes it. One that is merely round a corner or in the dark lies in no ambush."""
-    if figure.out_of_sight and figure.at and not table.board.is_unrevealed(figure.at):
-        return replace(figure, hidden=False, out_of_sight=False)
-    return figure
+def snapshot_of_scene(campaign: Campaign, scene: AnyScene) -> Snapshot:
+    figures, sides = as_json(list(scene.figures.values())), as_json(list(scene.sides.values()))
+    return Snapshot(campaign.ruleset_key, campaign.house_rules, figures, sides, as_json(scene.ground), scene.board)
 
 
 def digest_of(snapshot: Snapshot) -> str:

@@ -58,20 +58,20 @@ def _store(rehearsal_id: UUID, finished: Finished) -> None:
 
 def play_job(job: Job, report: Reporter) -> Finished:
     """Play a balance, or a series of fights with its typical and its worst."""
-    tactics, setup, asked = RULE_SETS[job.snapshot.ruleset].tactics, job.setup(), job.asked
+    ruleset, setup, asked = RULE_SETS[job.snapshot.ruleset], job.setup(), job.asked
     if asked.question:
-        return Finished(_json(balance(tactics, setup, asked.seed, asked.question, report, job.fights)))
-    scene, series = setup.scene, Series(tactics, setup, asked.seed).play(job.fights, report)
+        return Finished(_json(balance(ruleset, setup, asked.seed, asked.question, report, job.fights)))
+    scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report)
     names = {each.id: each.name for each in scene.figures.values()}
     names |= {each.id: each.name for each in scene.sides.values()}
     findings = Findings(
         series.report(),
         names=names,
         sides={figure.id: figure.side for figure in scene.figures.values()},
-        ignored=list(tactics.ignored(scene)),
+        ignored=list(ruleset.tactics.ignored(scene)),
     )
     runs = {
-        name: Run(outcome.number + 1, series.winners(outcome), outcome.length, series.log(outcome))
+        name: Run(outcome.number + 1, series.winners(outcome), outcome.length, series.watch(outcome).log)
         for name, outcome in (("typical", series.typical()), ("worst", series.worst()))
     }
     return Finished(_json(findings), _json(runs))

@@ -48,10 +48,6 @@ def no_notation(*_: object) -> NoReturn:
     raise Refusal("These rules have no way of writing cards as text. Use Write a card.")
 
 
-def _no_tactics(*_: object) -> NoReturn:
-    raise Refusal("Fights under these rules cannot be rehearsed.")
-
-
 NO_TACTICS = Tactics(
     harms=("hurt",),
     turn="turn",
@@ -59,8 +55,7 @@ NO_TACTICS = Tactics(
     unit="inches",
     distance=0,
     habits=(),
-    prepare=_no_tactics,
-    can_fight=_no_tactics,
-    harm=_no_tactics,
+    can_fight=lambda scene, figure: False,
+    harm=lambda before, after: 0,
     ignored=lambda scene: (),
 )

@@ -92,20 +92,22 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     board = scene.board
     if not (board and board.sight) or gate.forbidden(figure, scene.rules, "see"):
         return None
+    # The table marks as hidden whom the players do not see. Nothing does so for a stranger, as in a rehearsal.
+    is_marked = figure.played and not figure.brief.stranger
     foes = [
         other
         for other in scene.figures.values()
         if other.at and scene.are_foes(figure.side, other.side) and not other.concealed
-        if (other.hidden or not figure.played) and not board.is_unrevealed(other.at)
+        if (other.hidden or not is_marked) and not board.is_unrevealed(other.at)
         if not gate.is_visibly_out(other, scene.rules) and (figure.played or not other.mind.furtive)
     ]
     if not foes:
         return None
     vision = sight_of(rules, scene)
-    if not figure.played:
+    if not is_marked:
         foes = [each for each in foes if not vision.sees(figure, each)]
     # Walls alone rule out most places, and only the rest are looked at by the light that there would be.
-    is_news = cache(lambda index: figure.played or not _is_seen_by_side(vision, gate, figure, foes[index]))
+    is_news = cache(lambda index: is_marked or not _is_seen_by_side(vision, gate, figure, foes[index]))
     for walked, indexes in _in_line(vision.screen, path, tuple([each.at for each in foes if each.at])):
         if in_line := [foes[each] for each in indexes if is_news(each)]:
             there, moved = next(vision.along(figure, [walked[-1]]))

@@ -42,8 +42,8 @@ from rules.mythus.rulebook import rulebook
 from rules.mythus.senses import Notice
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene, Stance, Status
-from rules.mythus.tactics.fight import TACTICS
 from rules.mythus.tactics.fighting import FIGHTING
+from rules.mythus.tactics.tactics import TACTICS
 from rules.mythus.turn.aftermath import mend, withdrawn
 from rules.tactics.playing import Pilot
 

@@ -6,7 +6,11 @@ from itertools import cycle
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.interface.tactics import Tactics
+from rules.adventure.placing import put_at
+from rules.adventure.sites import Site
+from rules.dice.sources import TypedDice
+from rules.engine.play import AnyPlay, Play
+from rules.interface.ruleset import RuleSet
 from rules.rehearsal.series import FIGHTS, Series
 from rules.rehearsal.setup import Setup
 from rules.rehearsal.statistics import Share
@@ -32,19 +36,23 @@ class Curve(Struct, frozen=True):
     best: int
 
 
-def with_foes(setup: Setup, foes: tuple[str, ...], number: int) -> Setup:
-    """Return the setup with this number of the foes. On a board, each newcomer starts beside one of its kind."""
-    scene, start = setup.scene, setup.start
+def with_foes(ruleset: RuleSet, setup: Setup, foes: tuple[str, ...], number: int) -> Setup:
+    """Return the setup with this number of the foes. On a board, each newcomer joins one of its kind, as a fellow."""
+    scene = setup.scene
     figures = {each: figure for each, figure in scene.figures.items() if each not in foes[number:]}
-    added = [f"{foes[-1]}+{extra}" for extra in range(number - len(foes))]
-    figures |= {each: replace(scene[foes[-1]], id=each) for each in added}
-    if not isinstance(start, float | int):
-        start = {**start, **{each: start[fellow] for each, fellow in zip(added, cycle(foes))}}
-    return Setup(replace(scene, figures=figures), setup.party, start)
+    fellows = {f"{foes[-1]}+{extra}": scene[each] for extra, each in zip(range(number - len(foes)), cycle(foes))}
+    for key, fellow in fellows.items():
+        brief, hidden = replace(fellow.brief, leads=False), fellow.concealed
+        figures[key] = replace(scene[foes[-1]], id=key, at=None, brief=brief, hidden=hidden, out_of_sight=False)
+    play: AnyPlay = Play(replace(scene, figures=figures), TypedDice())
+    if setup.distance is None:
+        for key, fellow in fellows.items():
+            put_at(play, ruleset, key, Site("", fellow.at))
+    return replace(setup, scene=play.scene)
 
 
 def balance(
-    tactics: Tactics,
+    ruleset: RuleSet,
     setup: Setup,
     seed: int,
     question: Question,
@@ -57,8 +65,9 @@ def balance(
     def risk(number: int, at_least: int = min(SKETCH, fights)) -> float:
         """Return the risk with this number of foes, playing more fights if too few have been played."""
         if number not in tried:
-            tried[number] = Series(tactics, with_foes(setup, question.foes, number), seed)
+            tried[number] = Series(ruleset, with_foes(ruleset, setup, question.foes, number), seed)
         series = tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number))
+        series.forget()
         return series.risk(question.risk).chance
 
     for number in _ladder(len(question.foes), question.most):

@@ -6,9 +6,13 @@ from statistics import median_low
 
 from msgspec import Struct
 
-from rules.interface.stage import Beat, Stage
-from rules.interface.tactics import Tactics, is_contested
+from rules.interface.history import History
+from rules.interface.ruleset import RuleSet
+from rules.interface.tactics import Tactics
+from rules.rehearsal.fight import fight, is_contested
+from rules.rehearsal.heat import Square, heat_of
 from rules.rehearsal.setup import Setup
+from rules.rehearsal.stage import Hurt, Stage
 from rules.rehearsal.statistics import Share
 
 FIGHTS = 1000
@@ -26,6 +30,7 @@ class FightResult(Struct, frozen=True):
     harms: tuple[int, ...]  # in the order of the scene's figures
     toll: tuple[int, ...]  # the party's, from the worst down
     defeat: bool
+    hurts: list[Hurt]  # the party's
 
 
 class Report(Struct, frozen=True):
@@ -56,11 +61,12 @@ class Series:
     Each fight has a seed of its own, so any one can be played again, and more can be added later.
     """
 
-    def __init__(self, tactics: Tactics, setup: Setup, seed: int) -> None:
-        setup.check(tactics)
-        self.tactics, self.setup, self.seed = tactics, setup, seed
+    def __init__(self, ruleset: RuleSet, setup: Setup, seed: int) -> None:
+        setup.check(ruleset)
+        self.ruleset, self.tactics, self.setup, self.seed = ruleset, ruleset.tactics, setup, seed
         self.outcomes: list[FightResult] = []
-        self._fight = tactics.prepare(setup.scene, setup.positions())
+        self.opening = setup.opening(ruleset)
+        self._history, self._seekers = History(self.opening), setup.seekers()
         self._figures = list(setup.scene.figures.values())
         self._party = [index for index, figure in enumerate(self._figures) if figure.side == setup.party]
 
@@ -72,11 +78,18 @@ class Series:
                 progress(number + 1, fights)
         return self
 
-    def log(self, outcome: FightResult) -> list[Beat]:
-        """Play one of the fights again, and return its log."""
+    def watch(self, outcome: FightResult) -> Stage:
+        """Play one of the fights again, and return its stage, which has the log."""
         stage = self._stage(outcome.number, watched=True)
-        self._fight(stage)
-        return stage.log
+        fight(stage, self._seekers)
+        return stage
+
+    def forget(self) -> None:
+        """Free the memory that the fights' common course takes. It changes no result."""
+        self._history = History(self.opening)
+
+    def heat(self) -> list[Square]:
+        return heat_of((each.hurts for each in self.outcomes), len(self.tactics.harms))
 
     def winners(self, outcome: FightResult) -> list[str]:
         """Return the sides left in a fight that is over, and their allies, fallen or not."""
@@ -136,14 +149,15 @@ class Series:
         return Share(hits, len(self.outcomes))
 
     def _stage(self, number: int, *, watched: bool = False) -> Stage:
-        return Stage(self.setup.scene, self.seed << 32 | number, watched=watched)
+        party = {self._figures[index].id for index in self._party}
+        return Stage(self.ruleset, self.opening, party, self.seed << 32 | number, self._history, watched=watched)
 
     def _play_one(self, number: int) -> FightResult:
         """Play the fight that has this number."""
         stage = self._stage(number)
-        ending = self._fight(stage)
+        ending = fight(stage, self._seekers)
         scene = stage.scene
         harms = tuple([self.tactics.harm(figure, scene.figures[figure.id]) for figure in self._figures])
         toll = tuple(sorted([harms[index] for index in self._party], reverse=True))
         defeat = not any(scene.are_friendly(self.setup.party, side) for side in ending.standing)
-        return FightResult(number, ending.standing, ending.length, harms, toll, defeat)
+        return FightResult(number, ending.standing, ending.length, harms, toll, defeat, stage.hurts)

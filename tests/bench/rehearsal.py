@@ -4,7 +4,7 @@ import statistics
 import time
 from collections.abc import Iterator
 
-from rules.morval.tactics.tactics import TACTICS
+from rules.morval.ruleset import MORVAL
 from rules.rehearsal.series import FIGHTS, Series
 from rules.rehearsal.setup import Setup
 from tests.bench.figures import Figure, at_most
@@ -21,10 +21,10 @@ def measure(times: int, seed: int) -> tuple[float, float]:
     party, foes = troupe("party", *PARTY * times), troupe("foes", *FOES * times)
     scene = stage(*party, *foes, leaders={"party": party[0].id, "foes": foes[0].id})
     began = time.process_time()
-    series = Series(TACTICS, Setup(scene, "party", TACTICS.distance), seed).play(FIGHTS)
+    series = Series(MORVAL, Setup(scene, "party", MORVAL.tactics.distance), seed).play(FIGHTS)
     series.report()
-    series.log(series.typical())
-    series.log(series.worst())
+    series.watch(series.typical())
+    series.watch(series.worst())
     return time.process_time() - began, statistics.mean(each.length for each in series.outcomes)
 
 

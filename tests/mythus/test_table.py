@@ -126,10 +126,10 @@ def test_a_master_beats_a_watchman_and_not_four_officers(referee, foe, number, w
     factories.add_figures(referee.member, encounter, add_persona(referee, "Oru", "Master"), side=ours)
     factories.add_figures(referee.member, encounter, add_persona(referee, "Foe", foe, is_type=True), number)
 
-    series = Series(MYTHUS.tactics, Setup(Table(encounter).scene, str(ours.pk), 4), seed=1).play(20)
+    series = Series(MYTHUS, Setup(Table(encounter).scene, str(ours.pk), 4), seed=1).play(20)
 
     assert sum(str(ours.pk) in each.standing for each in series.outcomes) in wins
-    assert series.log(series.typical())[0].kind == "initiative"
+    assert "plan" in {each.kind for each in series.watch(series.typical()).log}
 
 
 def test_a_player_moves_on_the_board_and_the_replay_and_recap_count_cts(referee, player, ilse, fight):

@@ -1,12 +1,10 @@
-"""What each figure has to fight with, worked out once for all the fights of a rehearsal."""
+"""What each figure has to fight with."""
 
 from msgspec import Struct
 
-from rules.morval.figure.condition import conditions
 from rules.morval.figure.missiles import missiles_to_hand
 from rules.morval.magic.actions import Cast
 from rules.morval.magic.repertoire import artefacts, repertoire
-from rules.morval.movement.allowance import Going, allowance
 from rules.morval.rulebook import Rulebook
 from rules.morval.spell import Spell
 from rules.morval.tables import Missile
@@ -22,24 +20,6 @@ class CombatSpell(Struct, frozen=True):
     spell: Spell
     cost: int | None  # None from an artefact
     silences: bool  # and does nothing else, so it is worth casting only on a magician
-
-
-class Plan:
-    """One figure's missiles and spells, with a cache of its rates of movement."""
-
-    def __init__(self, scene: Scene, figure: Figure) -> None:
-        self.missiles = combat_missiles(figure, scene.rules)
-        self.spells = combat_spells(scene, figure)
-        self.ranged = bool(self.missiles or self.spells)
-        self._paces: dict[tuple[object, ...], tuple[float, float]] = {}
-
-    def paces(self, figure: Figure, rules: Rulebook) -> tuple[float, float]:
-        """Return the inches at a walk and at a run, in the figure's present state."""
-        mount = (figure.status.mount_fatigue, figure.stance.mount.fear) if figure.status.mounted else None
-        state = (mount, *conditions(figure))
-        if state not in self._paces:
-            self._paces[state] = allowance(figure, rules, Going()).inches, allowance(figure, rules, Going("run")).inches
-        return self._paces[state]
 
 
 def combat_missiles(figure: Figure, rules: Rulebook) -> dict[str, Missile]:

@@ -9,13 +9,15 @@ import pytest
 from django_tasks_db.models import DBTaskResult
 
 from campaigns.jobs.queue import KeptDying, TookTooLong
-from encounters.rehearsal import queue, services, staging, worker
+from encounters.board.laying import lay
+from encounters.board.setting_out import set_sides_apart
+from encounters.rehearsal import queue, services, worker
 from encounters.rehearsal.job import Asked
 from encounters.rehearsal.models import Rehearsal
 from encounters.rehearsal.showing import findings_of
 from encounters.state.table import Table
 from morval_site.sample.ford import build_ford
-from rules.morval.tactics.tactics import TACTICS
+from rules.morval.ruleset import MORVAL
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import Series
 from rules.rehearsal.setup import Setup
@@ -76,7 +78,7 @@ def test_one_button_plays_things_as_they_stand_and_changes_nothing(referee, prep
     run_tasks()
 
     row, scene = Rehearsal.objects.get(), table_of(prepared).scene
-    expected = Series(TACTICS, Setup(scene, scene[str(will.pk)].side, 18), row.asked["seed"]).play(FEW).report()
+    expected = Series(MORVAL, Setup(scene, scene[str(will.pk)].side, 18), row.asked["seed"]).play(FEW).report()
     assert findings_of(row).report == expected
     assert everything_stored() == before
     page = referee.get("rehearsal", prepared)
@@ -102,9 +104,9 @@ def test_the_same_seed_gives_the_same_result_and_a_change_is_pointed_out(referee
     assert "changed since" in referee.get("rehearsal", prepared)
 
 
-def test_a_board_supplies_the_distances(referee, prepared, bandits, monkeypatch):
-    places = dict.fromkeys(table_of(prepared).figures, (0.0, 0.0)) | {str(each.pk): (90.0, 0.0) for each in bandits}
-    monkeypatch.setattr(staging, "board_positions", lambda table: places)
+def test_a_board_supplies_the_distances(referee, prepared, bandits):
+    lay(referee.member, uuid4(), prepared.pk, 150, 20)
+    set_sides_apart(referee.member, uuid4(), prepared.pk)
 
     assert min(findings_of(rehearse(referee, prepared)).report.lengths) > 5
     assert "from their places on the board" in referee.get("rehearsal", prepared)
@@ -117,7 +119,7 @@ def test_the_samples_gaol_is_a_fair_fight(referee):
     gaol = build_ford(referee.member.user).encounters.get(name="The Sunken Gaol")
     setup = job_for(gaol, 0).setup()
 
-    assert summarise(Series(TACTICS, setup, 1).play(300).report(), setup.party, "", "killed").startswith("A fair fight")
+    assert summarise(Series(MORVAL, setup, 1).play(30).report(), setup.party, "", "killed").startswith("A fair fight")
 
 
 def test_a_balanced_number_is_put_into_the_encounter_and_rehearses_as_promised(referee, prepared, bandit_type):

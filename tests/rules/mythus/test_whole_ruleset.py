@@ -12,7 +12,6 @@ from rules.engine.actions import FigureAction
 from rules.engine.fields import Number, Pick, Picks, Text, Toggle
 from rules.engine.resolve import odds, resolve
 from rules.engine.scene import Figure
-from rules.interface.stage import Stage
 from rules.mythus.figure.condition import out_of_fight
 from rules.mythus.figure.items import price
 from rules.mythus.reference.articles import topics
@@ -21,6 +20,8 @@ from rules.mythus.ruleset import MYTHUS
 from rules.mythus.state.status import Stance, Status
 from rules.mythus.turn.moves import moves
 from rules.refusal import Refusal
+from rules.rehearsal.series import Series
+from rules.rehearsal.setup import Setup
 from tests.rules.mythus.dojo import HIT, NON, RULES, act, artist, dummy, guard, plan, stage
 from tests.rules.script import changed, told
 
@@ -251,10 +252,8 @@ def test_in_a_rehearsal_a_grappler_goes_for_a_sleeper_and_others_strike(calling,
     answers = {each.name: each.default for each in MYTHUS.cards.guide.questions(RULES)}
     card = MYTHUS.cards.guide.card(answers | {"calling": calling}, RULES)
     scene = stage(Figure("kai", "Kai", "party", card, Status(), Stance(), MYTHUS.kit.starting(card, RULES)), guard())
-    fight, said = MYTHUS.tactics.prepare(scene, {"kai": (0, 0), "watchman": (0, 1)}), set()
+    series = Series(MYTHUS, Setup(scene, "party", 1), 1).play(10)
 
-    for seed in range(10):
-        fight(watched := Stage(scene, seed, watched=True))
-        said |= {getattr(line, "text", "") for beat in watched.log for line in beat.lines}
-
+    beats = [beat for each in series.outcomes for beat in series.watch(each).log]
+    said = {getattr(line, "text", "") for beat in beats for line in beat.lines}
     assert ("{who} grabs {target}" in said, "{who} falls unconscious" in said) == (grapples, grapples)

@@ -10,17 +10,19 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rules.interface.tactics import FightEnding, Tactics
+from rules.morval.ruleset import MORVAL
 from rules.morval.tactics.tactics import TACTICS
 from rules.refusal import Refusal
+from rules.rehearsal import series as series_module
 from rules.rehearsal.balance import Question, balance, with_foes
+from rules.rehearsal.fight import FightEnding
 from rules.rehearsal.series import Series, risks
 from rules.rehearsal.setup import Setup, starting_positions
 from rules.rehearsal.statistics import Share, quantile
 from rules.rehearsal.verdict import summarise
 from tests.rules.morval.cast import stage
-from tests.rules.morval.tactics.test_tactics import allied, post
 from tests.rules.morval.troupe import sentences, troupe
+from tests.rules.rehearsal.staging import allied, placed, post
 from tests.rules.script import changed
 
 TENTH = Fraction(1, 10)
@@ -89,7 +91,7 @@ def test_a_duel_matches_its_markov_chain():
     guard = changed(*troupe("foes", "Bandit"), card=tireless | card)
     exact, fights = exact_duel(), 6000
 
-    report = Series(TACTICS, Setup(stage(knight, guard), "party", 1), 7).play(fights).report()
+    report = Series(MORVAL, Setup(stage(knight, guard), "party", 1), 7).play(fights).report()
 
     assert sum(exact.values()) == 1
     pairs = [(report.wins["party"], exact[1, "crippled"] + exact[1, "killed"])]
@@ -107,7 +109,7 @@ def skirmish(bandits=3, **house):
 def test_equal_sides_win_equally_whichever_is_listed_first():
     names = ("Bandit", "Bandit", "Bandit archer")
     report = (
-        Series(TACTICS, Setup(stage(*troupe("party", *names), *troupe("foes", *names)), "party", 12), 1).play().report()
+        Series(MORVAL, Setup(stage(*troupe("party", *names), *troupe("foes", *names)), "party", 12), 1).play().report()
     )
 
     assert abs(report.wins["party"].hits - report.wins["foes"].hits) < 3 * sqrt(1000)
@@ -116,16 +118,16 @@ def test_equal_sides_win_equally_whichever_is_listed_first():
 def test_the_same_seed_gives_the_same_fights_and_changes_nothing():
     setup = skirmish()
     before = msgspec.json.encode([setup.scene.figures, setup.scene.sides])
-    at_once, in_two, other = (Series(TACTICS, setup, seed) for seed in (5, 5, 6))
+    at_once, in_two, other = (Series(MORVAL, setup, seed) for seed in (5, 5, 6))
 
     assert at_once.play(40).report() == in_two.play(15).play(40).report() != other.play(40).report()
-    assert at_once.log(at_once.worst()) == in_two.log(in_two.worst())
+    assert at_once.watch(at_once.worst()).log == in_two.watch(in_two.worst()).log
     assert msgspec.json.encode([setup.scene.figures, setup.scene.sides]) == before
 
 
 def test_house_rules_decide_the_fights():
     printed, amended = (
-        Series(TACTICS, skirmish(**house), 1).play(100).report()
+        Series(MORVAL, skirmish(**house), 1).play(100).report()
         for house in ({}, {"weapons": {"sword": {"first_round": -50}}})
     )
 
@@ -133,10 +135,10 @@ def test_house_rules_decide_the_fights():
 
 
 def test_the_worst_fight_is_the_costliest_and_its_log_shows_it():
-    series = Series(TACTICS, skirmish(), 1).play(200)
+    series = Series(MORVAL, skirmish(), 1).play(200)
 
     def deaths(outcome):
-        return sum(" kills party" in line for line in sentences(series.log(outcome)))
+        return sum(" kills party" in line for line in sentences(series.watch(outcome).log))
 
     assert deaths(series.worst()) == max(map(deaths, series.outcomes)) > deaths(series.typical())
     assert series.winners(series.typical()) == [max(wins := series.report().wins, key=lambda side: wins[side].hits)]
@@ -144,7 +146,7 @@ def test_the_worst_fight_is_the_costliest_and_its_log_shows_it():
 
 def test_allies_win_together_and_every_fight_is_accounted_for():
     figures = [each for side in ("party", "friends", "foes", "wild") for each in troupe(side, "Bandit", "Bandit")]
-    report = Series(TACTICS, Setup(allied(stage(*figures), "party", "friends"), "party", 9), 1).play(150).report()
+    report = Series(MORVAL, Setup(allied(stage(*figures), "party", "friends"), "party", 9), 1).play(150).report()
 
     wins = {side: share.hits for side, share in report.wins.items()}
     assert wins["party"] == wins["friends"] == 150 - report.risks["defeat"].hits
@@ -153,7 +155,7 @@ def test_allies_win_together_and_every_fight_is_accounted_for():
 
 
 def test_a_fight_that_nobody_can_win_is_undecided_and_no_defeat():
-    report = Series(TACTICS, Setup(stage(post(side="party"), post()), "party", 9), 1).play(3).report()
+    report = Series(MORVAL, Setup(stage(post(side="party"), post()), "party", 9), 1).play(3).report()
 
     assert (report.undecided.hits, report.risks["defeat"].hits, report.lengths) == (3, 0, {TACTICS.max_turns: 3})
     assert summarise(report, "party", "Us", "killed").startswith("A stalemate: 0% of fights go to Us")
@@ -165,11 +167,11 @@ def test_what_cannot_be_rehearsed_is_refused_with_its_cause():
     cases = {
         "nobody to fight": replace(setup, scene=allied(setup.scene, "party", "foes")),
         "Nobody on the side party can fight": replace(setup, scene=stage(*dead, post())),
-        "Wide Will has no place": replace(setup, start={"party1": (0, 0)}),
+        "Wide Will has no place": placed(setup.scene, {"party1": (1, 1)}),
     }
     for message, case in cases.items():
         with pytest.raises(Refusal, match=message):
-            Series(TACTICS, case, 1)
+            Series(MORVAL, case, 1)
 
 
 @pytest.mark.parametrize("sides", [("party", "foes"), ("party", "foes", "wild")])
@@ -193,37 +195,37 @@ def test_only_never_and_always_are_shown_as_such():
     assert [quantile({1: 5, 2: 4, 7: 1}, share) for share in (0.5, 0.51, 0.9, 0.91)] == [1, 2, 2, 7]
 
 
-def lottery(scene, positions):
-    """Another game altogether: the party loses 2 fights in 100 for each foe."""
-    chance = len(scene.members("foes")) / 50
-    return lambda stage: FightEnding(frozenset(["foes" if stage.random.random() < chance else "party"]), 1)
-
-
-LOTTERY = Tactics(("bruised", "slain"), "turn", 9, "feet", 30, (), lottery, lambda *_: True, lambda *_: 0, lambda _: [])
+def lottery(stage, seekers):
+    """In place of a fight: the party loses 2 in 100 for each foe."""
+    chance = len(stage.scene.members("foes")) / 50
+    return FightEnding(frozenset(["foes" if stage.random.random() < chance else "party"]), 1)
 
 
 @pytest.mark.parametrize(("wanted", "most", "best"), [(0.01, 60, 1), (0.1, 60, 5), (0.74, 60, 37), (0.9, 10, 10)])
-def test_balance_finds_the_nearest_number_for_any_rule_set(wanted, most, best):
-    curve = balance(LOTTERY, skirmish(), 1, Question(("foes1", "foes2", "foes3"), "defeat", wanted, most), fights=1000)
+def test_balance_finds_the_nearest_number(wanted, most, best, monkeypatch):
+    monkeypatch.setattr(series_module, "fight", lottery)
+    curve = balance(MORVAL, skirmish(), 1, Question(("foes1", "foes2", "foes3"), "defeat", wanted, most), fights=1000)
 
     assert abs(curve.best - best) <= (best > 30)
     assert curve.points[curve.best].fights == 1000
     assert {1, 3} <= curve.points.keys() <= set(range(1, most + 1))
-    assert list(risks(LOTTERY)) == ["defeat", "slain", "bruised"]
+    assert list(risks(TACTICS)) == ["defeat", "killed", "crippled", "wounded"]
 
 
 def test_a_point_of_the_curve_is_the_rehearsal_of_that_many_foes():
-    curve = balance(TACTICS, skirmish(1), 3, Question(("foes1",), "killed", 0.6, 4), fights=40)
+    curve = balance(MORVAL, skirmish(1), 3, Question(("foes1",), "killed", 0.6, 4), fights=40)
 
-    assert curve.points[4] == Series(TACTICS, skirmish(4), 3).play(40).risk("killed")
+    assert curve.points[4] == Series(MORVAL, skirmish(4), 3).play(40).risk("killed")
     assert curve.points[4].hits > curve.points[1].hits
 
 
 def test_on_a_board_more_foes_start_beside_their_kind():
-    places = {"party1": (0, 0), "party2": (0, 1), "party3": (0, 2), "foes1": (9, 0), "foes2": (20, 5)}
-    setup = replace(skirmish(2), start=places)
+    places = {"party1": (1, 1), "party2": (1, 2), "party3": (1, 3), "foes1": (9, 1), "foes2": (20, 5)}
+    setup = placed(skirmish(2).scene, places)
 
-    more, fewer = (with_foes(setup, ("foes1", "foes2"), number) for number in (5, 1))
+    more, fewer = (with_foes(MORVAL, setup, ("foes1", "foes2"), number) for number in (5, 1))
 
-    assert [more.start[each.id] for each in more.scene.members("foes")] == [(9, 0), (20, 5)] * 2 + [(9, 0)]
+    spots = [each.at for each in more.scene.members("foes")]
+    assert [round(dist(spot, fellow)) for spot, fellow in zip(spots, spots[:2] * 3, strict=False)] == [0, 0, 1, 1, 1]
+    assert len(set(spots)) == 5
     assert [each.id for each in fewer.scene.members("foes")] == ["foes1"]

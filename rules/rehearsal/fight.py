@@ -1,0 +1,92 @@
+"""A whole fight: every figure is played by the tactics, move after move, until one camp is left."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from rules.engine.scene import AnyFigure, AnyScene
+from rules.rehearsal.guiding import FindSecretDoors, towards_foes
+from rules.rehearsal.stage import Stage
+from rules.tactics.senses import has_left
+
+MAX_QUIET_MOVES = 200  # in which the party sees no foe. They are no part of a fight's length
+
+
+class FightEnding(Struct, frozen=True):
+    """How a rehearsed fight ended."""
+
+    standing: frozenset[str]  # sides still in the fight; if two of them are enemies, it was cut short
+    length: int
+
+
+def is_contested(scene: AnyScene, sides: Collection[str]) -> bool:
+    """Return whether any two of these sides are enemies."""
+    return len(sides) > 1 and any(scene.are_foes(one, other) for one in sides for other in sides)
+
+
+def in_the_fight(stage: Stage) -> list[AnyFigure]:
+    """Return the figures that are neither down, routed nor gone."""
+    scene, can_fight = stage.scene, stage.ruleset.tactics.can_fight
+    return stage.history.recall(
+        scene,
+        "in the fight",
+        lambda: [each for each in scene.figures.values() if not has_left(each) and can_fight(scene, each)],
+    )
+
+
+def by_lot(stage: Stage) -> list[str]:
+    """Return everyone's ids, side by side. The rules leave open which side goes first in a tie, so a lot decides."""
+    sides = list(stage.scene.sides)
+    stage.random.shuffle(sides)
+    return [each.id for side in sides for each in stage.scene.members(side)]
+
+
+def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
+    """Play a fight to its end. Whenever they see no foe, the `seekers` go and look for one."""
+    order = by_lot(stage)
+    length = quiet_moves = 0
+    while True:
+        was_quiet = _is_quiet(stage)
+        if was_quiet:
+            _seek(stage, seekers)
+        began, busy = stage.scene, stage.play_move(order)
+        standing = frozenset([each.side for each in in_the_fight(stage)])
+        if not is_contested(began, standing):
+            return FightEnding(standing, length + 1)
+        is_quiet = was_quiet and _is_quiet(stage)
+        length, quiet_moves = length + (not is_quiet), quiet_moves + is_quiet
+        if length >= stage.ruleset.tactics.max_turns or quiet_moves >= MAX_QUIET_MOVES:
+            return FightEnding(standing, length)
+        stage.end_move()
+        if is_quiet and busy.isdisjoint(stage.party) and _nobody_recovers(began, stage.scene):
+            if seekers and (doors := _secret_doors(stage)):
+                stage.do(FindSecretDoors(doors=doors))
+            elif not busy and _is_quiet(stage):
+                return FightEnding(standing, length)
+
+
+def _is_quiet(stage: Stage) -> bool:
+    """Return whether the party is under orders, is still on its feet, and is hunting nobody."""
+    ours = [each for each in in_the_fight(stage) if each.id in stage.party]
+    return bool(ours) and all(each.brief.duty and each.mind.awareness != "hunting" for each in ours)
+
+
+def _seek(stage: Stage, seekers: Sequence[str]) -> None:
+    scene, standing = stage.scene, in_the_fight(stage)
+    if able := [each.id for each in standing if each.id in seekers]:
+        foes = (each for each in standing if scene.are_foes(scene[able[0]].side, each.side))
+        if command := towards_foes(scene, able, foes):
+            stage.do(command)
+
+
+def _nobody_recovers(before: AnyScene, after: AnyScene) -> bool:
+    """Return whether time has changed nobody's state or watchfulness, nor will: nobody rests, or searches about."""
+    return all(
+        each.status == before[each.id].status and not each.mind.lead and each.mind == before[each.id].mind
+        for each in after.figures.values()
+    )
+
+
+def _secret_doors(stage: Stage) -> tuple[str, ...]:
+    board, kinds = stage.scene.board, stage.ruleset.board.kinds_by_key(stage.scene.rules)
+    return tuple(each.id for each in board.lines if each.hidden and kinds[each.kind].opens) if board else ()
