@@ -30,7 +30,7 @@ DUTIES: dict[Duty, str] = {
     "sleep": "Sleep",
     "withdraw": "Withdraw",
 }
-TEMPERS: dict[Temper, str] = {"cautious": "Cautious", "steady": "Steady", "reckless": "Reckless", "beast": "Beast"}
+TEMPERS = {"cautious": "Cautious", "steady": "Steady", "reckless": "Reckless", "beast": "Beast"}
 TEMPER_HELP = "How it fights when it plays itself."
 
 

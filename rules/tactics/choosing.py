@@ -11,7 +11,7 @@ from rules.tactics import errands, squads
 from rules.tactics.doorways import doorway_to_hold
 from rules.tactics.fighting import Option
 from rules.tactics.fleeing import flee
-from rules.tactics.posts import ARRIVED, post_of
+from rules.tactics.posts import post_of
 from rules.tactics.travelling import give_up, go_along, go_to, hold
 from rules.tactics.view import View
 
@@ -38,7 +38,11 @@ def choose(view: View, figure: AnyFigure) -> Decision:
     is_hurt = brief.withdraws_when_hurt and fighting.is_hurt(figure, view.rules)
     if footing != "able" or brief.duty == "withdraw" or is_hurt:
         escape = flee(view, figure, foes)
-        if escape.command or footing != "able" or not foes:
+        if (
+            escape.command
+            or footing != "able"
+            or not (foes and (view.scene.board or fighting.is_engaged(view.scene, figure)))
+        ):
             return escape
         return _fight(view, figure, foes, may_move=False) or escape
     duty = _duty_now(figure)
@@ -49,8 +53,8 @@ def choose(view: View, figure: AnyFigure) -> Decision:
     if not (view.scene.board and figure.at):
         return _fight(view, figure, foes, may_move=False) or hold(figure, "it has no foe that it can attack")
     if duty in STAYING_PUT:
-        if brief.places and dist(brief.places[0], figure.at) > ARRIVED:
-            return errands.go_to_place(view, figure, brief.places[0], "goes to its place")
+        if brief.places and (step := errands.take_place(view, figure, brief.places[0], "goes to its place")):
+            return step
         return _fight(view, figure, foes, may_move=False) or hold(figure, "it has no foe within reach")
     if duty == "ambush":
         return _from_ambush(view, figure, foes)

@@ -18,6 +18,7 @@ from rules.tactics.view import View
 
 AT_HAND = 2.0  # inches from its ward at which an escort stops
 CROWDED_OUT = 3.5  # inches from a waypoint, which is near enough if there is no room to go nearer
+RINGS = (1.2, 2.4, 3.6)  # inches round a place that is taken
 SEARCH_RADII = (4.0, 2.0)  # inches round its lead
 SEARCH_TURNS = 8
 
@@ -57,11 +58,27 @@ def go_to_place(view: View, figure: AnyFigure, place: Point, reason: str) -> Dec
 
 
 def _stay_at(view: View, figure: AnyFigure, place: Point, reason: str) -> Decision:
-    ways = view.ways(figure)
-    gap = dist(ways.start, place)
-    if gap < LEAST_MOVE or (gap <= ARRIVED and not ways.has_room(place)):
-        return Decision(figure.id, reason)
-    return go_to_place(view, figure, place, "returns to its post" if figure.mind.post else "goes to its post")
+    is_back = figure.mind.awareness != "unaware"
+    step = take_place(view, figure, place, "returns to its post" if is_back else "goes to its post")
+    return step or Decision(figure.id, reason)
+
+
+def take_place(view: View, figure: AnyFigure, place: Point, reason: str) -> Decision | None:
+    """Return the step to a place or, if that is taken, to the nearest free one round it. Return None once there."""
+    ways, (x, y) = view.ways(figure), place
+    if (gap := dist(ways.start, place)) < LEAST_MOVE:
+        return None
+    if ways.has_room(place):
+        return go_to_place(view, figure, place, reason)
+    for ring in RINGS:
+        if gap <= ring + LEAST_MOVE and not ways.is_walled(place, ways.start):
+            return None
+        turns = (tau * each / 12 for each in range(12))
+        around = [rounded((x + ring * cos(turn), y + ring * sin(turn))) for turn in turns]
+        for spot in sorted(around, key=lambda each: dist(each, ways.start)):
+            if ways.has_room(spot) and ways.is_clear(place, spot):
+                return go_to_place(view, figure, spot, reason)
+    return go_to_place(view, figure, place, reason)
 
 
 def _escort(view: View, figure: AnyFigure) -> Decision:

@@ -5,6 +5,7 @@ Only a change is written down, so that one entry rests on another only if it wou
 
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
+from rules.tactics.lapsing import end_hiding, let_time_pass
 from rules.tactics.posts import keep_track
 from rules.tactics.senses import Eyes, Senses
 from rules.tactics.watching import Watch
@@ -24,29 +25,29 @@ def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
     watch = Watch(senses, play)
     is_new_move = scene.move != before.move
     if is_new_move:
-        watch.end_hiding()
+        end_hiding(watch)
     watch.note_stealth(command)
     for mover in play.trails:
         watch.passing(play[mover])
     if is_new_move or watch.eyes.optics is not watch.eyes_before.optics:
-        watch.look(watch.watchers, watch.everyone)
+        watch.look(watch.watchers)
         watch.lose_sight(watch.watchers)
     else:
         movers = [each for each in play.trails if watch.has_mind(play[each])]
-        watch.look(movers, watch.everyone)
+        watch.look(movers)
         watch.lose_sight(movers)
         watch.look(watch.watchers, [each for each in play.touched | play.minded if _has_come_out(play, each)])
     watch.hear(command)
     watch.open_eyes()
     if is_new_move:
-        watch.let_time_pass()
+        let_time_pass(watch)
 
 
 def look_about(senses: Senses, play: AnyPlay) -> None:
     """Let everyone notice what is in view."""
     if play.scene.in_encounter and any(each.brief.duty for each in play.scene.figures.values()):
         watch = Watch(senses, play)
-        watch.look(watch.watchers, watch.everyone)
+        watch.look(watch.watchers)
         watch.open_eyes()
 
 

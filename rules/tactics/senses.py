@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from math import dist
+from operator import attrgetter
 from typing import Any, Literal
 
 from rules.board.geometry import Point
@@ -82,7 +83,7 @@ def has_left(figure: AnyFigure) -> bool:
 
 def players_sides(scene: AnyScene) -> frozenset[str]:
     """Return the sides that have a player's figure, and their allies."""
-    played = {each.side for each in scene.figures.values() if each.played}
+    played = set(map(attrgetter("side"), filter(attrgetter("played"), scene.figures.values())))
     return frozenset(side for side in scene.sides for each in played if scene.are_friendly(each, side))
 
 

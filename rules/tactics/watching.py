@@ -1,7 +1,10 @@
-"""The ways in which a figure comes to notice a foe, and to forget one."""
+"""The ways in which a figure comes to notice a foe."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 from math import dist
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,10 +14,26 @@ from rules.board.paths import walks_along
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure
-from rules.tactics.posts import ARRIVED
-from rules.tactics.senses import Eyes, Senses, has_left, players_sides
+from rules.tactics.senses import Eyes, Senses, players_sides
+
+Sides = dict[str, list[str]]
 
 GLIMPSE = 1.0  # inches between the places on a path at which a mover may be seen
+
+
+_ROLE = attrgetter("id", "side", "brief.duty")
+
+
+@lru_cache(16)
+def _roster(roles: tuple[tuple[str, str, str], ...], players: frozenset[str]) -> tuple[Sides, Sides]:
+    """Return by side the ids of all the figures, and of those for whom anything is remembered."""
+    everyone: Sides = {}
+    watchers: Sides = {}
+    for figure_id, side, duty in roles:
+        everyone.setdefault(side, []).append(figure_id)
+        if duty or side in players:
+            watchers.setdefault(side, []).append(figure_id)
+    return everyone, watchers
 
 
 class Watch:
@@ -26,8 +45,8 @@ class Watch:
         self.eyes, self.eyes_before = Eyes(senses.board, play.scene), Eyes(senses.board, play.start)
         self.players = players_sides(play.scene)
         self._woken: list[str] = []
-        self.everyone = list(play.scene.figures)
-        self.watchers = [each.id for each in play.scene.figures.values() if self.has_mind(each)]
+        self._members, self._watching = _roster(tuple(map(_ROLE, play.scene.figures.values())), self.players)
+        self.watchers = list(chain(*self._watching.values()))
 
     def has_mind(self, figure: AnyFigure) -> bool:
         """Return whether anything is remembered for a figure. One that the referee moves by hand needs nothing."""
@@ -49,28 +68,36 @@ class Watch:
             return foes
         return [each for each in foes if each.at and not (side in self.players and scene.board.is_unrevealed(each.at))]
 
-    def _by_side(self, figure_ids: Iterable[str]) -> dict[str, list[AnyFigure]]:
+    def foes_of(self, side: str) -> list[AnyFigure]:
+        scene = self.play.scene
+        hostile = (ids for other, ids in self._members.items() if scene.are_foes(side, other))
+        return self._foes_among(side, map(scene.figures.__getitem__, chain(*hostile)))
+
+    def _watchers_against(self, side: str) -> Iterable[str]:
+        return chain(*(ids for other, ids in self._watching.items() if self.play.scene.are_foes(side, other)))
+
+    def by_side(self, figure_ids: Iterable[str]) -> dict[str, list[AnyFigure]]:
         found: dict[str, list[AnyFigure]] = {}
         for figure in map(self.play.scene.figures.__getitem__, figure_ids):
             if figure.at or not self.play.scene.board:
                 found.setdefault(figure.side, []).append(figure)
         return found
 
-    def _open_eyed(self, figures: Iterable[AnyFigure]) -> list[AnyFigure]:
+    def open_eyed(self, figures: Iterable[AnyFigure]) -> list[AnyFigure]:
         return [each for each in figures if self.senses.is_watchful(each, self.rules)]
 
     # Sight
 
-    def look(self, watcher_ids: Sequence[str], target_ids: Sequence[str]) -> None:
-        """Let some figures notice those of some others that they see."""
-        if not target_ids:
+    def look(self, watcher_ids: Sequence[str], target_ids: Sequence[str] | None = None) -> None:
+        """Let some figures notice the foes that they see, or only those among `target_ids`."""
+        if target_ids is not None and not target_ids:
             return
         curious = [each for each in watcher_ids if self._has_more_to_learn(self.play[each])]
-        for side, watchers in self._by_side(curious).items():
-            foes = self._foes_among(side, map(self.play.__getitem__, target_ids))
+        for side, watchers in self.by_side(curious).items():
+            foes = self._foes_among(side, map(self.play.__getitem__, target_ids)) if target_ids else self.foes_of(side)
             for sleeper in (each for each in watchers if each.asleep):
                 self._stir(sleeper, foes)
-            awake = self._open_eyed(watchers)
+            awake = self.open_eyed(watchers)
             for watcher, seen in zip(awake, self.eyes.seen(awake, foes), strict=True):
                 self._take_note(watcher, seen)
 
@@ -110,14 +137,13 @@ class Watch:
 
     def passing(self, mover: AnyFigure) -> None:
         """Let a mover's foes notice it where it stops or on its way, and remember where they lost sight of it."""
-        scene = self.play.scene
         steps = [replace(mover, at=each[-1]) for each in walks_along(self.play.trails[mover.id], GLIMPSE)]
-        for side, watchers in self._by_side(self.watchers).items():
-            if not (steps_seen := self._foes_among(side, steps) if scene.are_foes(side, mover.side) else ()):
+        for side, watchers in self.by_side(self._watchers_against(mover.side)).items():
+            if not (steps_seen := self._foes_among(side, steps)):
                 continue
             for sleeper in (each for each in watchers if each.asleep):
                 self._stir(sleeper, steps_seen)
-            awake = self._open_eyed(watchers)
+            awake = self.open_eyed(watchers)
             at_the_end = self.eyes.seen(awake, [each for each in steps_seen[-1:] if each.at == mover.at])
             rest = []
             for watcher, seen in zip(awake, at_the_end, strict=True):
@@ -141,7 +167,7 @@ class Watch:
             self._give_lead(watcher.id, vanished.at)
 
     def _sees_a_foe(self, watcher: AnyFigure) -> bool:
-        foes = self._foes_among(watcher.side, self.play.scene.figures.values())
+        foes = self.foes_of(watcher.side)
         plain = [each for each in foes if not each.mind.furtive or self.is_of_party(watcher)]
         return bool(self.eyes.seen([watcher], plain)[0])
 
@@ -151,9 +177,9 @@ class Watch:
             return
         before, minds = self.play.start, ((each, self.play[each].mind) for each in watcher_ids)
         hunters = [each for each, mind in minds if mind.awareness == "hunting" and not mind.lead]
-        for side, watchers in self._by_side(each for each in hunters if self.play[each].brief.duty).items():
-            foes = [each for each in self._foes_among(side, self.play.scene.figures.values()) if not each.mind.furtive]
-            awake = self._open_eyed(watchers)
+        for side, watchers in self.by_side(each for each in hunters if self.play[each].brief.duty).items():
+            foes = [each for each in self.foes_of(side) if not each.mind.furtive]
+            awake = self.open_eyed(watchers)
             blind = [before[each.id] for each, seen in zip(awake, self.eyes.seen(awake, foes), strict=True) if not seen]
             were = [before[each.id] for each in foes if each.id not in self.play.trails]
             for watcher, seen in zip(blind, self.eyes_before.seen(blind, were), strict=True):
@@ -213,8 +239,8 @@ class Watch:
         if actor.asleep and (actor.id in self.play.trails or command.shown_as):  # the referee has had it get up
             self.alert(actor, None)
         if self.senses.is_furtive(command):
-            foes = self._foes_among(actor.side, map(self.play.start.__getitem__, self.watchers))
-            hunters = self._open_eyed(each for each in foes if each.mind.awareness == "hunting")
+            foes = self._foes_among(actor.side, map(self.play.start.__getitem__, self._watchers_against(actor.side)))
+            hunters = self.open_eyed(each for each in foes if each.mind.awareness == "hunting")
             if not actor.mind.furtive and not any(self.eyes_before.seen(hunters, [actor])):
                 self.play.set_mind(actor.id, furtive=True)
         elif actor.mind.furtive and (actor.id in self.play.trails or command.shown_as or command.loud):
@@ -232,7 +258,7 @@ class Watch:
             for victim in (each for each in victims if not self.play.scene.are_friendly(actor.side, each.side)):
                 if self.has_mind(victim) and self.senses.is_conscious(victim, self.rules):
                     self.alert(victim, actor.at)
-                    self.look([victim.id], self.everyone)
+                    self.look([victim.id])
                 self.noise(victim.at, actor.at, victim.side)
 
     def noise(self, source: Point | None, lead: Point | None, side: str) -> list[AnyFigure]:
@@ -260,45 +286,7 @@ class Watch:
         """Let those who have just been woken look about. Their shouts may wake others."""
         while woken := self._woken:
             self._woken = []
-            self.look(woken, self.everyone)
-
-    # The end of a move
-
-    def end_hiding(self) -> None:
-        """Bring into view each ambusher that has left its place, and any hidden figure that a foe has walked into."""
-        hidden = [each for each in map(self.play.__getitem__, self.watchers) if each.concealed and not each.played]
-        for side, figures in self._by_side(each.id for each in hidden if each.brief.duty).items():
-            foes = self._foes_among(side, self.play.scene.figures.values())
-            for figure in figures:
-                has_moved = figure.at and figure.mind.post and dist(figure.at, figure.mind.post) > ARRIVED
-                is_sprung = figure.brief.duty == "ambush" and has_moved and figure.mind.awareness == "hunting"
-                touching = [each for each in foes if self.senses.are_touching(figure, each)]
-                if is_sprung or self.eyes.seen([figure], touching)[0]:
-                    self.play.reveal(figure.id)
-                    self.play.say("{who} comes into view", who=figure, outward=True)
-
-    def let_time_pass(self) -> None:
-        """Have those who see no foe give up by stages: the chase, then the search, then their watchfulness."""
-        roused = [each for each in self.watchers if self.play[each].mind.awareness != "unaware"]
-        sighted, parties = set(), set()
-        for side, watchers in self._by_side(roused).items():
-            awake, foes = self._open_eyed(watchers), self._foes_among(side, self.play.scene.figures.values())
-            for watcher, seen in zip(awake, self.eyes.seen(awake, foes), strict=True):
-                if any(not each.mind.furtive or self.is_of_party(watcher) for each in seen):
-                    sighted.add(watcher.id)
-                    parties |= {side} if self.is_of_party(watcher) else set()
-        for figure in (self.play[each] for each in roused if each not in sighted):
-            mind = figure.mind
-            is_told = self.is_of_party(figure) and any(
-                self.play.scene.are_friendly(figure.side, each) for each in parties
-            )
-            if is_told or self.move <= mind.until or has_left(figure):
-                continue
-            if mind.awareness == "hunting" or mind.lead:
-                until = self.move + self.number("calm") - 1
-                self.play.set_mind(figure.id, awareness="alerted", lead=None, searching=False, until=until)
-            elif not (figure.brief.duty == "sleep" and figure.at and dist(figure.at, mind.post or figure.at) > ARRIVED):
-                self.play.set_mind(figure.id, awareness="unaware", since=0, startled=False, until=0)
+            self.look(woken)
 
 
 def _is_idle(figure: AnyFigure) -> bool:

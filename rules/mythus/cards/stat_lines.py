@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from msgspec import Struct
 
@@ -109,7 +109,7 @@ def _read(stats: dict[str, Stat], name: str, read: Callable[[str], Value]) -> Va
 
 
 def _read_temper(text: str) -> Temper:
-    temper = next((each for each in TEMPERS if each == text.lower()), "")
+    temper: Temper = next((each for each in get_args(Temper) if each == text.lower()), "")
     if text and not temper:
         raise Refusal(f"Temper must be one of {', '.join(TEMPERS)}, not {text}.")
     return temper

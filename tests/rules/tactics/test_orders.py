@@ -32,6 +32,14 @@ def test_those_told_to_stay_do_not_go_for_a_distant_foe(field, duty):
     assert field["foe"].at == (30, 5)
 
 
+def test_several_who_guard_one_place_stand_round_it(field):
+    for number in range(4):
+        field.add(f"foe{number}", (5, 5 + 1.5 * number), "guard", places=((12, 10),))
+
+    assert set(field.begin().play(4).values()) == {"stands guard"}
+    assert all(dist(each.at, (12, 10)) <= 1.5 for each in field.scene.figures.values())
+
+
 def test_attackers_go_round_a_foe_and_do_not_queue(morval):
     morval.hero((10, 10))
     for number in range(4):
@@ -77,6 +85,7 @@ def test_a_squad_files_through_a_door_spreads_out_and_goes_on_without_its_leader
 
 def test_a_guard_holds_the_doorway(field):
     field.hero((12, 10)).add("foe", (24, 10), "guard").begin(*two_rooms(field, open=True))
+    field.change(replace(field["foe"], kit={item: 1 for item in field["foe"].kit if item != "Dagger"}))
 
     assert field.play(3)["foe"] == "holds the doorway"
     assert field["foe"].at == (20.55, 10)
