@@ -46,6 +46,9 @@ showLocalTimes();
 for (const name of ["htmx:afterSettle", "live:after"]) document.addEventListener(name, showLocalTimes);
 
 // A dialog's form is sent from within a long text by Ctrl and Enter.
-document.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
-  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("dialog textarea")) target.form?.requestSubmit();
+document.addEventListener("keydown", (event) => {
+  const { key, ctrlKey, metaKey, target } = event;
+  if (key !== "Enter" || !(ctrlKey || metaKey) || !target.matches("#dialog form :is(textarea, input)")) return;
+  event.preventDefault();
+  target.form.requestSubmit();
 });

@@ -134,8 +134,8 @@ def test_a_reset_says_what_has_left_and_gives_the_adventure_as_prepared(
     PreparedTrigger.objects.create(encounter=yard, definition=as_json(trigger))
     player.post("take-exit", yard, at_stairs.stairs)
     Character.objects.filter(pk=rat.pk).update(status={"harm": "dead"}, coins=7)
-    loot = referee.get("loot", at_stairs.cellar).form("to")
-    loot.send(to=will, take=[f"{rat.pk}:"])
+    put(referee, at_stairs.cellar, rat, "3 6")
+    referee.get("loot", at_stairs.cellar).form("to").send(to=will)
     assert "is under way" in referee.post("adventure-step", old, step="delete")
     assert referee.campaign.ruleset.money(7) in referee.get("reset-adventure", old)
 
