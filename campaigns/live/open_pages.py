@@ -1,7 +1,6 @@
 """Who has a page open, and what is chosen in its panel."""
 
 from collections.abc import Collection
-from datetime import timedelta
 from uuid import UUID
 
 from django.db import connection
@@ -12,26 +11,13 @@ from campaigns.access import current_members
 from campaigns.caching import Cache
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.live.models import OpenPage
+from campaigns.live.presence import FORGOTTEN_AFTER, live_pages
 from campaigns.log.recording import wake_pages
 from campaigns.models import Member
 from campaigns.web.fragments import fragment
 from rules.text.sorting import alphabetical
 
 MAX_QUERY_LENGTH = 64 * 1024
-FORGOTTEN_AFTER = timedelta(seconds=60)  # for the pages of a process that was stopped or killed
-
-
-@Compiled
-def _seen_since(campaign_id: Slot, since: Slot) -> QuerySet[OpenPage]:
-    return OpenPage.objects.filter(campaign_id=campaign_id, seen_at__gt=since)
-
-
-def _live_pages(campaign_id: UUID) -> list[OpenPage]:
-    """Return the pages that were renewed lately.
-
-    Nothing is swept while the server is stopped, so older rows may remain.
-    """
-    return _seen_since(campaign_id, timezone.now() - FORGOTTEN_AFTER)
 
 
 @Compiled
@@ -41,7 +27,7 @@ def _members(campaign_id: Slot) -> QuerySet[Member]:
 
 def pages_of(campaign_id: UUID, cache: Cache) -> dict[UUID, OpenPage]:
     """Return the campaign's open pages by id."""
-    return cache("pages", lambda: {page.pk: page for page in _live_pages(campaign_id)})
+    return cache("pages", lambda: {page.pk: page for page in live_pages(campaign_id)})
 
 
 def members_of(campaign_id: UUID, cache: Cache) -> dict[UUID, Member]:
@@ -62,7 +48,7 @@ def show_online(viewer: Member, cache: Cache) -> str:
 
 def open_page(member: Member) -> UUID:
     """Record a page as open and return its id. If its member was away, the others are told."""
-    was_online = any(page.member_id == member.pk for page in _live_pages(member.campaign_id))
+    was_online = any(page.member_id == member.pk for page in live_pages(member.campaign_id))
     page = OpenPage.objects.create(campaign_id=member.campaign_id, member_id=member.pk)
     if not was_online:
         wake_pages(member.campaign_id)

@@ -27,7 +27,8 @@ def order_marks(table: Table) -> Region:
     scene, gate = table.scene, table.ruleset.play.gate
     figures = [each for each in scene.figures.values() if each.at and not gate.is_visibly_out(each, scene.rules)]
     leaders = {(each.side, each.brief.squad): each.brief.duty for each in figures if each.brief.leads}
-    marks, paths, ties, posts = [], {}, [], {}
+    marks, paths, ties = [], [], []
+    posts: list[Point] = []
     for figure in figures:
         assert figure.at
         brief, awareness = figure.brief, show_orders(table, figure.id).awareness
@@ -37,13 +38,18 @@ def order_marks(table: Table) -> Region:
             duty = "" if follows else brief.duty
             marks.append(Mark(svg_point(figure.at), radius, duty, awareness, SIGNS.get(awareness, "")))
         if brief.duty == "patrol":
-            paths[path_of([brief.places], closed=len(brief.places) > 2)] = None
-            posts |= dict.fromkeys(map(svg_point, brief.places))
+            paths.append(path_of([brief.places], closed=len(brief.places) > 2))
+            posts.extend(brief.places)
         elif not follows and (goal := _goal(table, figure)) and goal != figure.at:
             ties.append((figure.at, goal))
             if not brief.whom:
-                posts[svg_point(goal)] = None
-    context = {"marks": marks, "paths": list(paths), "ties": path_of(ties), "posts": list(posts)}
+                posts.append(goal)
+    context = {
+        "marks": marks,
+        "paths": sorted(set(paths)),
+        "ties": path_of(ties),
+        "posts": sorted(set(map(svg_point, posts))),
+    }
     return Region("encounters/board/order_marks.html", context)
 
 

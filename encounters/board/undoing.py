@@ -16,7 +16,7 @@ from campaigns.log.changes import Set
 from campaigns.log.imported import catching_bad_import, check_imported_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
-from encounters.models import State
+from encounters.models import Figure, State
 from encounters.state.arrangement import (
     ARRANGE_ENTRY,
     EDITOR_STEP,
@@ -111,3 +111,11 @@ def _reverse(arrangement: Arrangement, entry: Entry) -> None:
     for change in changes:
         if change.store in ("encounter", "figure", "place") and change.subject in rows:
             draft.make(rows[change.subject], change)
+    given_orders = {each.subject for each in changes if each.field == "brief.duty"}
+    for back in undoing.inverse_of([entry]):  # an order to lie in ambush also hides
+        row = rows.get(back.subject) if back.subject in given_orders else None
+        if isinstance(row, Figure) and isinstance(back, Set) and back.field == "hidden":
+            if back.after:
+                arrangement.hide(row)
+            else:
+                arrangement.show(row)

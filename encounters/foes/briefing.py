@@ -136,7 +136,7 @@ def _with_one_leader(table: Table, briefs: Mapping[str, Brief], leader: str) -> 
         squads.setdefault((figure.side, brief.squad), {})[figure.id] = brief
     if leader and not briefs[leader].squad:
         raise Refusal("Give the squad a name.", "squad")
-    found = {}
+    found: dict[str, Brief] = {}
     for (_, name), members in squads.items():
         leads = leader if leader in members else max(members, key=lambda each: members[each].leads)
         found |= {each: replace(brief, leads=bool(name) and each == leads) for each, brief in members.items()}

@@ -19,7 +19,7 @@ from encounters.play.offers import ID_SEPARATOR, names_of
 from encounters.play.roster import show_orders
 from encounters.state.table import Table
 from rules.engine.briefs import DUTIES, MAX_SQUAD_NAME_LENGTH, NO_BRIEF, TEMPERS, Brief
-from rules.engine.fields import Field, Pick, Text, Toggle, Values, options
+from rules.engine.fields import Field, Option, Pick, Text, Toggle, Values, options
 from rules.engine.scene import AnyFigure
 from rules.tactics.wording import limit_questions
 
@@ -79,7 +79,8 @@ def _manner_form(figures: Sequence[AnyFigure], data: QueryDict | None) -> Questi
         leader = next((each.id for each in figures if each.brief.leads and common.squad), "")
         names = {"": "As it is"} | {each.id: each.name for each in figures}
         yield Pick("leader", "Its leader", leader, required=False, options=options(names))
-        yield Pick("temper", "Temper", common.temper, required=False, options=options({"": "By its card", **TEMPERS}))
+        tempers = (Option(key, label) for key, label in TEMPERS.items())
+        yield Pick("temper", "Temper", common.temper, required=False, options=(Option("", "By its card"), *tempers))
         yield from limit_questions(common)
         yield Toggle("stranger", "Knows no trap, lock or secret door here", common.stranger)
 

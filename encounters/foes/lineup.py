@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from campaigns.live.open_pages import pages_of
+from campaigns.live.presence import live_pages
 from campaigns.models import Member
 from characters.standing_orders import standing_orders
 from encounters.state.table import Table
@@ -59,7 +59,7 @@ def usual_parts(table: Table, only: Collection[str] = ()) -> dict[str, Part]:
 
 
 def _has_player_here(table: Table, member_id: object) -> bool:
-    pages = pages_of(table.campaign.pk, table.cache).values() if member_id else ()
+    pages = table.cache("pages", lambda: live_pages(table.campaign.pk)) if member_id else ()
     return any(page.member_id == member_id for page in pages)
 
 

@@ -74,7 +74,7 @@ class Playing:
                 decision, after = decisions.send(after), None
             except StopIteration:
                 return
-            if decision.cannot_obey:
+            if decision.cannot_obey or not (decision.command or self.member.is_referee):  # a player has had no plan
                 self.stuck[decision.figure] = sentence_of(table, decision)
             if decision.command and self._is_allowed(decision.command):
                 why = Line("Why: {why}", values={"why": sentence_of(table, decision)}, secret=True, minor=True)

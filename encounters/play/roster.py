@@ -99,7 +99,7 @@ def show_orders(table: Table, figure_id: str) -> ShownOrders:
     if brief is NO_BRIEF and figure.mind is NEW_MIND:
         return ShownOrders()
     squad = brief.squad and f"{'leads' if brief.leads else 'in'} {brief.squad}"
-    awareness = "asleep" if figure.asleep else figure.mind.awareness
+    awareness: str = "asleep" if figure.asleep else figure.mind.awareness
     is_told = brief.duty or awareness != "unaware"
     is_ours = table.rows[figure_id].character.is_public
     if is_ours or not is_told or table.ruleset.play.gate.is_visibly_out(figure, scene.rules):

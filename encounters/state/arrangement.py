@@ -39,9 +39,9 @@ MAX_FIGURES = 300
 
 
 def is_laying_out(change: Change) -> bool:
-    """Return whether a change is to the board, or to where a figure or a pin is on it."""
-    positions = (("figure", "at"), ("place", "pin"), ("place", "outline"))
-    return is_of_board(change.store, change.field) or (change.store, change.field) in positions
+    """Return whether a change is to the board, to where a figure or a pin is on it, or to a figure's orders."""
+    positions = (("figure", "at"), ("figure", "brief"), ("place", "pin"), ("place", "outline"))
+    return is_of_board(change.store, change.field) or (change.store, change.field.partition(".")[0]) in positions
 
 
 class Arrangement:

@@ -21,6 +21,7 @@ class Draft:
     def __init__(self) -> None:
         self._sets: dict[tuple[str, str, str], Set] = {}
         self._others: list[Change] = []
+        self.touched: set[str] = set()  # the figures whose rows it may have changed
         self.stretch = 1.0  # by which the entry scales all that has been explored
 
     @property
@@ -31,14 +32,14 @@ class Draft:
     def set(self, row: Model, **values: Any) -> None:
         """Set columns of a row."""
         for change in column_changes(row, **values):
-            self._keep(change)
+            self._keep(row, change)
         for field, value in values.items():
             setattr(row, field, value)
 
     def rewrite(self, row: Model, column: str, struct: Struct) -> None:
         """Store a struct in a JSON column, with one change for each of its fields that differs."""
         for change in json_changes(row, column, struct):
-            self._keep(change)
+            self._keep(row, change)
         setattr(row, column, as_json(struct))
 
     def set_board(self, table: "Table", board: Board) -> None:
@@ -56,13 +57,14 @@ class Draft:
     def make(self, row: Model, change: Set) -> None:
         """Make a ready-made change to a row."""
         write(row, change)
-        self._keep(change)
+        self._keep(row, change)
 
     def add(self, *changes: Change) -> None:
         """Include ready-made changes. These are not made on the loaded rows."""
         self._others += changes
 
-    def _keep(self, change: Set) -> None:
+    def _keep(self, row: Model, change: Set) -> None:
         """Merge a change with any earlier one to the same field."""
+        self.touched.add(str(getattr(row, "character_id", row.pk)))
         place = change.store, change.subject, change.field
         self._sets[place] = replace(change, before=self._sets.get(place, change).before)

@@ -11,6 +11,7 @@ import shapely
 from campaigns.caching import RecentCache
 from rules.board.cells import Cells
 from rules.board.geometry import Point
+from rules.board.identity import cached_by_identity
 from rules.board.known import plain_outline
 from rules.board.shapes import Area, polygons_of
 from rules.board.state import Feature
@@ -58,11 +59,9 @@ class Lookout:
         return self.cache(("figures", eyes), lambda: self._figures_seen(eyes))
 
     def _figures_seen(self, eyes: Eyes) -> frozenset[str]:
-        targets = [
-            each
-            for each in self.scene.figures.values()
-            if each.at and each.id not in eyes and not self.board.is_unrevealed(each.at)
-        ]
+        targets = [each for each in self.scene.figures.values() if each.at and each.id not in eyes]
+        if not self.board.unrevealed.is_empty:
+            targets = [each for each in targets if each.at and not self.board.is_unrevealed(each.at)]
         if not (eyes and targets):
             return eyes
         seen = self.vision.who_sees([self.scene[each] for each in sorted(eyes)], targets)
@@ -75,10 +74,7 @@ class Lookout:
         return self.cache(("view", eyes), lambda: self._view(eyes))
 
     def _view(self, eyes: Eyes) -> Area:
-        view = self.vision.view_from(*(self.scene[each] for each in sorted(eyes)))
-        if not self.board.unrevealed.is_empty:
-            view = polygons_of(view.difference(self.board.unrevealed))
-        return plain_outline(view)
+        return _plain_view(self.vision.view_from(*(self.scene[each] for each in sorted(eyes))), self.board.unrevealed)
 
     def sees_place(self, eyes: Eyes, point: Point, radius: float) -> bool:
         """Return whether any of the eyes sees a point, or the edge of something around it, such as smoke."""
@@ -91,7 +87,7 @@ class Lookout:
 
     def cells(self, eyes: Eyes) -> Cells:
         """Return `view` as cells."""
-        return self.cache(("cells", eyes), lambda: Cells.of(self.view(eyes)))
+        return _cells_of(self.view(eyes))
 
     def chart(self, explored: Cells, missed: Mapping[str, LastSeen]) -> Chart:
         """Return the drawings that are known on some ground, with those that were `missed` as they were last seen."""
@@ -103,6 +99,19 @@ class Lookout:
 
     def state_of(self, feature: Feature) -> LastSeen:
         return LastSeen(feature.open, feature.hidden, feature.id in self.broken)
+
+
+# A figure that moves unlit changes nobody else's view, which is then the same object as before.
+
+
+@cached_by_identity(32)
+def _plain_view(view: Area, unrevealed: Area) -> Area:
+    return plain_outline(view if unrevealed.is_empty else polygons_of(view.difference(unrevealed)))
+
+
+@cached_by_identity(32)
+def _cells_of(view: Area) -> Cells:
+    return Cells.of(view)
 
 
 def shows(view: Area, feature: Feature) -> bool:

@@ -38,6 +38,8 @@ def numbers_due(figures: Mapping[str, Figure], encounter: Encounter, seen: Colle
 
     These do not go through `Encounter.numbers`, so one sighting can be undone without those after it.
     """
+    if not seen:
+        return {}
     taken = {(each.series, each.number) for each in figures.values()}
     due = {}
     for figure_id, figure in figures.items():

@@ -56,6 +56,11 @@ class Passing:
             return ()
         return self.sight.audience(lambda group: figure_id in self._glimpsed[group])
 
+    @property
+    def glimpsed(self) -> set[str]:
+        """The figures that anyone caught sight of."""
+        return set().union(*self._glimpsed.values()) if self.points else set()
+
     @cached_property
     def _glimpsed(self) -> dict[Group, set[str]]:
         return {group: set(self._glimpsed_by(group)) for group in set(self.sight.groups.values())}
@@ -64,11 +69,10 @@ class Passing:
         sight, eyes = self.sight, self.sight.eyes(group)
         seen_at_last = sight.lookout.figures_seen(eyes)
         figures = sight.scene.figures
-        exposed = {
-            figure_id: figure.at
-            for figure_id, figure in figures.items()
-            if figure.at and figure_id not in seen_at_last and not sight.board.is_unrevealed(figure.at)
-        }
+        exposed = {}
+        if not eyes.isdisjoint(self.points):
+            places_of = ((key, each.at) for key, each in figures.items() if each.at and key not in seen_at_last)
+            exposed = {key: place for key, place in places_of if not sight.board.is_unrevealed(place)}
         for mover in self.points:
             if mover in eyes and exposed:
                 places = shapely.points(list(exposed.values()))

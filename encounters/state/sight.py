@@ -12,6 +12,7 @@ import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
+from campaigns.caching import Cache
 from encounters.state.exploring import Memory, memories_of
 from encounters.state.lookout import Eyes, Lookout, shows
 from rules.board.cells import Cells
@@ -64,6 +65,7 @@ class Sight:
                 self._lift_secrets_of(as_side)
             self.groups = {"": frozenset([as_side])}
         self.as_side = as_side
+        self._cache = Cache()
 
     def _lift_secrets_of(self, side: str) -> None:
         """Take away what is kept only from the players: the paint, and the hiding of a side's own figures."""
@@ -91,14 +93,17 @@ class Sight:
         """Return the figures that share their sight with some sides. One that is kept from them would betray itself."""
         if not self.board.sight:
             return frozenset()
-        return frozenset(
-            figure_id
-            for figure_id, each in self.figures.items()
-            if each.at and each.present and self._is_among_friends(each, sides) and (each.player or not each.concealed)
-        )
+        return self._cache(("eyes", *sides), lambda: frozenset(filter(self._shares_sight, self._friends_of(sides))))
 
-    def _is_among_friends(self, figure: Standing, sides: Collection[str]) -> bool:
-        return any(self.scene.are_friendly(side, figure.side) for side in sides) and not self._is_covered(figure)
+    def _shares_sight(self, figure_id: str) -> bool:
+        figure = self.figures[figure_id]
+        return bool(figure.at and figure.present and (figure.player or not figure.concealed))
+
+    def _friends_of(self, sides: Collection[str]) -> list[str]:
+        """Return the figures that are friendly to any of some sides, and not under paint."""
+        all_sides = {*self.scene.sides, *sides}
+        friendly = {other for other in all_sides if any(self.scene.are_friendly(side, other) for side in sides)}
+        return [key for key, each in self.figures.items() if each.side in friendly and not self._is_covered(each)]
 
     def _is_covered(self, figure: Standing) -> bool:
         return not figure.public and figure.at is not None and self.board.is_unrevealed(figure.at)
@@ -109,12 +114,25 @@ class Sight:
         """Return who can see a figure."""
         return self._audiences[figure_id]
 
+    def differences_from(self, other: "Sight") -> set[str]:
+        """Return the figures that are not seen by the same players at another moment."""
+        return {figure_id for figure_id, _ in self._audiences.items() ^ other._audiences.items()}
+
     @cached_property
     def _audiences(self) -> dict[str, Audience]:
-        seen = {}
-        if self.board.sight:
-            seen = {group: self.lookout.figures_seen(self.eyes(group)) for group in set(self.groups.values())}
-        return {figure_id: self._audience_of(figure_id, each, seen) for figure_id, each in self.figures.items()}
+        if not self.board.sight:
+            return {figure_id: self._audience_of(figure_id, each, {}) for figure_id, each in self.figures.items()}
+        groups = set(self.groups.values())
+        seen = {group: self.lookout.figures_seen(self.eyes(group)).union(self._friends_of(group)) for group in groups}
+        by_all, by_any = reduce(and_, seen.values()), reduce(or_, seen.values())
+        # Most figures are seen by all or by none, and a crowd of them must cost little.
+        audiences: dict[str, Audience] = dict.fromkeys(self.figures, ()) | dict.fromkeys(by_all)
+        for figure_id in by_any - by_all:
+            audiences[figure_id] = self._audience_of(figure_id, self.figures[figure_id], seen)
+        for figure_id, each in self.figures.items():
+            if each.concealed or each.given_away or each.at is None:
+                audiences[figure_id] = self._audience_of(figure_id, each, seen)
+        return audiences
 
     def _audience_of(self, figure_id: str, figure: Standing, seen: Mapping[Group, Collection[str]]) -> Audience:
         if figure.concealed:
@@ -125,7 +143,7 @@ class Sight:
             return None
         if not self.board.sight:
             return () if self._is_covered(figure) else None
-        return self.audience(lambda group: figure_id in seen[group] or self._is_among_friends(figure, group))
+        return self.audience(lambda group: figure_id in seen[group])
 
     def is_out_of_sight(self, figure_id: str) -> bool:
         """Return whether no player sees a figure, though the referee has not hidden it."""

@@ -1,6 +1,6 @@
 """An encounter as it stands: its rows, the scene that the rules read, and who may know what."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -60,7 +60,12 @@ class Table:
         self.bystanders: dict[str, Character] = {}  # those in `scene_for` who are not at the table
         self.cache = Cache()  # for what its viewers have in common
         self.script: Script | None = None  # see `scripts.script_of`
+        # By figure, until `read_again` is told that its rows have changed.
         self._figures_read: dict[str, AnyFigure] = {}
+        self._standings_read: dict[str, Standing] = {}
+        self._figures_shown: dict[str, AnyFigure] = {}
+        self._read_under: object = None  # all else that those rest on
+        self._names = Cache(max_size=4)
 
     @classmethod
     def of(cls, viewer: Member, encounter_id: UUID) -> "Table":
@@ -114,8 +119,14 @@ class Table:
         bears the number that the next entry will give it.
         """
         sight = sight or self.sight()
-        seen = {figure_id for figure_id in self.figures if sight.of_figure(figure_id) != () and not self.as_side}
-        names = names_of(self.rows, self.encounter, numbers_due(self.rows, self.encounter, seen))
+        unnumbered = (key for key, row in self.figures.items() if row.series and not row.number)
+        seen = {figure_id for figure_id in unnumbered if sight.of_figure(figure_id) != () and not self.as_side}
+        due = numbers_due(self.rows, self.encounter, seen)
+        parts = [(row.series, row.number, row.letter, row.character.name) for row in self.rows.values()]
+        key = tuple(self.rows), tuple(parts), tuple(due.items()), tuple(self.encounter.numbers.items())
+        names, are_distinct = self._names(key, lambda: self._plain_names(due))
+        if are_distinct:
+            return dict(names)
 
         def precedence(figure_id: str) -> tuple[bool, ...]:
             row, audience = self.rows[figure_id], sight.of_figure(figure_id)
@@ -124,9 +135,18 @@ class Table:
 
         return make_distinct({figure_id: names[figure_id] for figure_id in sorted(names, key=precedence)})
 
+    def _plain_names(self, due: Mapping[str, int]) -> tuple[dict[str, str], bool]:
+        """Return the names without any "(2)", and whether no two are alike."""
+        names = names_of(self.rows, self.encounter, due)
+        return names, make_distinct(names) == names
+
     def shown_name(self, row: Figure) -> str:
         """Return one of `names`. Like `scene`, it does not follow later changes to the rows."""
-        return self.cache("names", lambda: self.names(self.shown_sight))[str(row.character_id)]
+        return self._shown_names[str(row.character_id)]
+
+    @property
+    def _shown_names(self) -> dict[str, str]:
+        return self.cache("names", lambda: self.names(self.shown_sight))
 
     def is_concealed(self, row: Figure) -> bool:
         """Return whether the referee has hidden a figure. One that is not may still be out of sight."""
@@ -156,7 +176,8 @@ class Table:
     def read_again(self, figure_ids: Iterable[str]) -> None:
         """Forget all that was worked out from the rows, which have changed. Of the figures, only these have."""
         for each in figure_ids:
-            self._figures_read.pop(each, None)
+            for read in (self._figures_read, self._standings_read, self._figures_shown):
+                read.pop(each, None)
         for name in ("_out_of_play", "scene", "due", "_scene_with_everyone"):
             vars(self).pop(name, None)
         self.cache = Cache()
@@ -210,10 +231,14 @@ class Table:
     @cached_property
     def scene(self) -> AnyScene:
         """The frozen state that the rules read. It is cached until `read_again`."""
-        sight, figures = self.shown_sight, {}
+        sight, names, figures = self.shown_sight, self._shown_names, {}
         for figure_id, figure in self._figures_as_read().items():
-            unseen, name = sight.is_out_of_sight(figure_id), self.shown_name(self.rows[figure_id])
-            figures[figure_id] = replace(figure, name=name, hidden=figure.hidden or unseen, out_of_sight=unseen)
+            unseen, name = sight.is_out_of_sight(figure_id), names[figure_id]
+            shown = self._figures_shown.get(figure_id)
+            if shown is None or shown.out_of_sight != unseen or shown.name != name:
+                shown = replace(figure, name=name, hidden=figure.hidden or unseen, out_of_sight=unseen)
+            figures[figure_id] = shown
+        self._figures_shown = figures.copy()
         scene, encounter = self._scene_of(figures), self.encounter
         may_be_at_ease = encounter.adventure_id and encounter.under_way and not encounter.moves_counted
         if may_be_at_ease and not is_in_danger(self.ruleset, scene):
@@ -292,35 +317,71 @@ class Table:
         """`cast`, cached for showing the table. Like `scene`, it does not follow later changes to the rows."""
         return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight))
 
-    def cast(self, sight: Onlookers | None = None) -> dict[str, Part]:
-        """Return who can see each figure and side, and who can read its card, as the rows now stand."""
+    def cast(self, sight: Onlookers | None = None, only: Collection[str] | None = None) -> dict[str, Part]:
+        """Return who can see each figure and side, and who can read its card, as the rows now stand.
+
+        In a crowd it is much quicker to ask for `only` some of them.
+        """
         sight = sight or self.sight()
         names = self.names(sight)
-        seats = [self.seat(row, names[figure_id]) for figure_id, row in self.rows.items()]
+        rows = self.rows
+        if only is not None and self.sides.keys().isdisjoint(only):  # who reads a card depends on the players' figures
+            rows = {key: row for key, row in rows.items() if key in only or row.character.controller_id}
+        seats = [self.seat(row, names[figure_id]) for figure_id, row in rows.items()]
         sides = {side_id: side.name for side_id, side in self.sides.items()}
         cast = cast_of(seats, sides, sight, open_table=self.encounter.open_table)
         for character_id, character in self.bystanders.items():
             cast[character_id] = Part.all_or_none(str(character), public=character.is_public)
-        return cast
+        return cast if only is None else {each: cast[each] for each in only if each in cast}
 
-    def sight(self, scene: AnyScene | None = None) -> Sight:
-        """Return who sees each figure and place, as the rows now stand. An action gives the `scene` that it leaves."""
-        if scene is None:
-            return self._sight_of(lambda: {each: self._read_figure(row) for each, row in self.figures.items()})
-        rows = self.figures
-        return self._sight_of(lambda: {each: self._as_concealed(scene[each], row) for each, row in rows.items()}, scene)
+    def sight(self) -> Sight:
+        """Return who sees each figure and place, as the rows now stand."""
+        board = self.board
+        standings = {figure_id: self._standing(row, board) for figure_id, row in self.rows.items()}
+        return self._sight_of(lambda: {each: self._read_figure(row) for each, row in self.figures.items()}, standings)
+
+    def sight_after(self, scene: AnyScene, touched: Collection[str]) -> Sight:
+        """Return `sight` in the scene that an action leaves. Of the rows, only the `touched` have changed."""
+        board, rows = self.board, self.figures
+        changed = {each: self._standing(self.rows[each], board) for each in touched if each in self.rows}
+        standings = self._standings_as_read() | changed
+
+        def read_figures() -> dict[str, AnyFigure]:
+            read, shown, now = self._figures_read, self._figures_shown, scene.figures
+            return {
+                key: read[key]
+                if now[key] is shown.get(key) and key not in touched
+                else self._as_concealed(now[key], row)
+                for key, row in rows.items()
+            }
+
+        return self._sight_of(read_figures, standings, scene)
 
     @property
     def shown_sight(self) -> Sight:
         """`sight`, cached for showing the table, like `shown_cast`."""
-        return self.cache("sight", lambda: self._sight_of(self._figures_as_read))
+        return self.cache("sight", lambda: self._sight_of(self._figures_as_read, self._standings_as_read()))
 
-    def _sight_of(self, read_figures: Callable[[], dict[str, AnyFigure]], left: AnyScene | None = None) -> Sight:
+    def _standings_as_read(self) -> dict[str, Standing]:
+        """Return `_standing` of every row, reading each only once until `read_again`."""
+        board, read = self.board, self._standings_read
+        if (under := (board.laid, self.encounter.state, tuple(self.sides))) != self._read_under:
+            self._read_under = under
+            read.clear()
+        for figure_id in self.rows.keys() - read.keys():
+            read[figure_id] = self._standing(self.rows[figure_id], board)
+        return {figure_id: read[figure_id] for figure_id in self.rows}
+
+    def _sight_of(
+        self,
+        read_figures: Callable[[], dict[str, AnyFigure]],
+        standings: dict[str, Standing],
+        left: AnyScene | None = None,
+    ) -> Sight:
         board = self.board
         scene = self._scene_of(read_figures() if board.laid and board.sight else {})
         if left:
             scene = replace(scene, ground=left.ground, move=left.move, hour=left.hour)
-        standings = {figure_id: self._standing(row, board) for figure_id, row in self.rows.items()}
         return Sight(self.ruleset.board, scene, standings, Log(self.encounter.pk, self.encounter.looks), self.as_side)
 
     def _standing(self, row: Figure, board: Board) -> Standing:

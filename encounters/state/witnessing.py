@@ -50,7 +50,7 @@ class Witness:
         self.is_start, self.is_action, self.actor = before is None, scene is not None, actor
         if before:
             self._lapse_giving_away(before)
-        self.after = table.sight(scene)
+        self.after = table.sight_after(scene, draft.touched) if scene else table.sight()
         self.before = before or self.after
         self.trails = trails or {}
         self.passing = Passing(self.after, self.trails)
@@ -70,9 +70,10 @@ class Witness:
 
     def _number_the_seen(self) -> None:
         table, draft = self.table, self.draft
-        seen = {each for each in table.figures if self._anyone_who_saw(each) != ()}
+        rows = {key: row for key, row in table.figures.items() if self.is_start or (row.series and not row.number)}
+        seen = {each for each in rows if self._anyone_who_saw(each) != ()}
         if self.is_start:
-            for figure_id, row in table.figures.items():
+            for figure_id, row in rows.items():
                 if figure_id not in seen and row.number:
                     numbering.give_up_number(draft, table.encounter, row, list(table.rows.values()))
                     numbering.give_letter(draft, table.encounter, row)
@@ -99,21 +100,25 @@ class Witness:
 
     def of_place(self, point: Point, radius: float = 0) -> Audience:
         """Return who saw a point, before the entry or after it."""
-        return either(self.before.of_place(point, radius), self.after.of_place(point, radius))
+        now = self.after.of_place(point, radius)
+        return now if now is None else either(self.before.of_place(point, radius), now)
 
     def announcements(self, cast: dict[str, Part]) -> list[Line]:
         """Return the lines that tell who came into view or left it, and add to the cast the parts that they need."""
         lines = []
         for index, ((wordings, audience), figure_ids) in enumerate(self._changes_of_view().items()):
             who = {f"who{number}": f"{each}/seen{index}" for number, each in enumerate(figure_ids)}
-            cast |= {f"{each}/seen{index}": Part(cast[each].name, audience, ()) for each in figure_ids}
+            called = self.table.names(self)
+            cast |= {f"{each}/seen{index}": Part(called[each], audience, ()) for each in figure_ids}
             names = listed([f"{{{slot}}}" for slot in who])
             lines.append(Line(f"{names} {wordings[len(who) > 1]}", who, minor=wordings != COMES))
         return lines
 
     def _changes_of_view(self) -> dict[tuple[tuple[str, str], Audience], list[str]]:
         found = defaultdict(list)
-        for figure_id, row in self.table.rows.items():
+        concerned = self.after.differences_from(self.before) | self.passing.glimpsed
+        for figure_id in filter(concerned.__contains__, self.table.rows):
+            row = self.table.rows[figure_id]
             was, now = self.before.figures.get(figure_id), self.after.figures[figure_id]
             if not (was and was.present and row.presence == Presence.PRESENT) or was.concealed or now.concealed:
                 continue
@@ -167,7 +172,8 @@ class Witness:
         if not self._was_watching(side):
             return now
         was = self.before.cells_in_view(side)
-        return (now - was) | (was - now) | self.passing.cells(side)
+        on_the_way = self.passing.cells(side)
+        return on_the_way if now is was else (now - was) | (was - now) | on_the_way
 
     def _changed_drawings(self) -> Iterator[tuple[str, LastSeen]]:
         """Yield each drawing that the entry opened, shut, breached or brought to light, with how it stood before."""

@@ -3,7 +3,8 @@
 from django.utils import timezone
 
 from campaigns.live.models import OpenPage
-from campaigns.live.open_pages import FORGOTTEN_AFTER, sweep
+from campaigns.live.open_pages import sweep
+from campaigns.live.presence import FORGOTTEN_AFTER
 
 
 def online(stream):

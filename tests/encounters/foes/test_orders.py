@@ -28,6 +28,18 @@ def test_a_side_is_made_a_squad_and_sent_on_patrol_and_a_copy_keeps_that(referee
     assert (first.brief["duty"], third.brief["whom"]) == ("patrol", str(first.character_id))
 
 
+def test_the_editor_undoes_and_redoes_orders(referee, laid, bandits):
+    before = figure_of(laid, bandits[0])
+    order(referee, laid, bandits[:1], "ambush")
+    lying_in_wait = figure_of(laid, bandits[0])
+    assert lying_in_wait.concealed
+
+    for route, expected in (("board-undo", before), ("board-redo", lying_in_wait)):
+        referee.post(route, laid)
+        now = figure_of(laid, bandits[0])
+        assert (now.brief, now.concealed) == (expected.brief, expected.concealed)
+
+
 def test_orders_that_cannot_be_followed_are_refused_with_the_cause(referee, laid, bandits):
     before = game_state()
 

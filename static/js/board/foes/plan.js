@@ -76,6 +76,10 @@ for (const name of ["pointerover", "focusin"]) {
 
 sheet.addEventListener("pointerleave", () => !inHand && lightUp(undefined));
 
+sheet.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.requestConfig.elt.id === "plan" && detail.xhr.status === 409) refresh();
+});
+
 // The plan follows the table, so that what is accepted is seldom stale.
 document.addEventListener("live:after", ({ detail }) => {
   if (!byId("plan") || detail.regions.every((name) => name === "online")) return;
