@@ -6,9 +6,10 @@ from campaigns.database.json_values import as_json
 from campaigns.journal.models import JournalPage
 from campaigns.models import Campaign, Entry, Invitation, Member
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
-from encounters.models import Drawing, Encounter, Figure, Side, UnfinishedThrow
+from encounters.models import Adventure, Drawing, Encounter, Figure, Place, Side, UnfinishedThrow
 
 GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
+GAME += (Adventure, Place)
 
 
 def _rows(model):

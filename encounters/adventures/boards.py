@@ -66,4 +66,4 @@ def current_board(viewer: Member, adventure: Adventure) -> Encounter | None:
         return started.get(pk=ours[0].board_id)
     played = adventure.campaign.entries.filter(place__in=started.values("pk"), chained=True, undone=False)
     latest = played.exclude(kind=encounters.FINISH_ENTRY.key).order_by("-id").values_list("place", flat=True).first()
-    return started.filter(pk=latest).first() or started.first()
+    return started.get(pk=latest) if latest else started.first()

@@ -24,6 +24,7 @@ from rules.refusal import Refusal
 
 def is_at_ease(character: Character) -> bool:
     """Return whether a character is on a board of an adventure, and out of danger."""
+    assert character.engaged_in
     board = (
         Encounter.objects.filter(pk=character.engaged_in, adventure__isnull=False).select_related("campaign").first()
     )

@@ -61,7 +61,7 @@ def take(by: Member, key: UUID, encounter_id: UUID, place_id: UUID, who: str = "
         way = next((each for each in exits_for(member, table) if each.pk == place_id), None)
         if way is None:
             raise NotFound
-        beyond = campaign_places(member.campaign).filter(pk=way.leads_to_id).first()
+        beyond = campaign_places(member.campaign).filter(pk__in=[way.leads_to_id]).first()
         if beyond is None:
             raise Refusal("That way leads nowhere now.")
         going = _who_goes(member, table, way, who)
@@ -109,7 +109,7 @@ def cross(
     rows = [table.figures[each] for each in dict.fromkeys([*figure_ids, *steeds])]
     concealed = {row.character_id for row in rows if table.is_concealed(row)}
     leaving = Arrangement(table)
-    goes = _line(rows, "goes", "go", "by way of {way}" if way else "another way", way=way[:1].lower() + way[1:])
+    goes = _line(rows, "leaves", "leave", "by “{way}”", way=way) if way else _line(rows, "is", "are", "gone from here")
     if place.encounter_id == table.encounter.pk:
         leaving.lines = [goes]
         _put_down(leaving, [str(row.character_id) for row in rows], place)

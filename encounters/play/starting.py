@@ -33,9 +33,11 @@ def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
     if not arrangement.preparing:
         raise Refusal("This encounter has already started.")
     taking_part = table.figures
+    busy = []
     if reached:
-        busy = {each for each, row in taking_part.items() if row.character.is_public or row.character.engaged_in}
-        taking_part = {each: row for each, row in taking_part.items() if each not in busy}
+        others = {each: row for each, row in taking_part.items() if not row.character.is_public}
+        busy = [row for row in others.values() if row.character.engaged_in]
+        taking_part = {each: row for each, row in others.items() if row not in busy}
     else:
         _check_ready(table)
     for figure_id in table.rows.keys() - taking_part.keys():
@@ -48,6 +50,8 @@ def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
     arrangement.draft.set(encounter, state=State.RUNNING)
     arrangement.preparing = False
     arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}, secret=reached, minor=reached))
+    for row in busy:
+        arrangement.say("{who} is in another encounter, and so is not here", row, secret=True)
     return replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
 
 

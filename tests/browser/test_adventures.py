@@ -13,7 +13,7 @@ from tests.browser.pages import Table, button
 from tests.encounters.adventuring import build_mill
 
 
-def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(sample):
+def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(sample, browsers):
     rhea = sample.campaign.members.get(user=sample.referee)
     encounters.finish(rhea, uuid4(), sample.ford.pk)
     mill = build_mill(rhea, sample.character("Wide Will").party)
@@ -40,7 +40,7 @@ def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(samp
     player = Table.open(sample.page(sample.player, PHONE), sample.url("table", mill.yard.pk)).page
     button(card, "Read aloud").click()
     expect(player.locator("#card-at-hand")).to_contain_text("A wet yard.")
-    button(player, "Fold the log").click()
+    button(player, "Put it away").click()
     button(player, "Fit").click()
     Board(player).tap((19, 5))
     expect(card).to_contain_text("Flour lies thick.")
@@ -48,6 +48,7 @@ def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(samp
     button(player, "Take the party").click()
     for page in (player, referee):
         expect(page.get_by_role("heading", name="Zzcellar")).to_be_visible()
+    browsers.expect_errors("status of 404")  # the cellar is closed again
     button(referee, "Undo").click()
     for page in (player, referee):
         expect(page.get_by_role("heading", name="The Mill")).to_be_visible()

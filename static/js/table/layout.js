@@ -71,5 +71,6 @@ table.addEventListener("live:after", () => {
 });
 
 table.addEventListener("board:card", () => show("log"));
+table.addEventListener("board:card-away", () => hasBoard() && show("board"));
 narrow.addEventListener("change", begin);
 begin();

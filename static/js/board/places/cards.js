@@ -8,11 +8,15 @@ const offered = () => [...document.querySelectorAll("#live-reading [data-card]")
 let known = offered();
 let open = "";
 
+function markOpen() {
+  for (const each of document.querySelectorAll("#live-reading button")) {
+    each.setAttribute("aria-pressed", each.dataset.card === open);
+  }
+}
+
 function load(url) {
   open = url;
-  for (const each of document.querySelectorAll("#live-reading button")) {
-    each.setAttribute("aria-pressed", each.dataset.card === url);
-  }
+  markOpen();
   if (url) htmx.ajax("GET", url, { source: card, target: card }).catch(() => {});
   else card.replaceChildren();
 }
@@ -22,12 +26,18 @@ export function openCard(url) {
   announce("card");
 }
 
+function putAway() {
+  load("");
+  announce("card-away");
+}
+
 /** Opens whatever is newly on offer. A handout that has been taken back is put away. */
 function follow() {
   const now = offered();
   const fresh = now.find((url) => !known.includes(url));
   const isTakenBack = known.includes(open) && !now.includes(open) && !card.querySelector(".place-key");
   known = now;
+  markOpen();
   if (fresh && document.querySelector("#live-reading [data-kept]")) openCard(fresh);
   else if (fresh) load(fresh);
   else if (isTakenBack) load("");
@@ -39,7 +49,7 @@ if (card) {
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.card) load(button.dataset.card === open ? "" : button.dataset.card);
-    else if (button?.hasAttribute("data-put-away")) load("");
+    else if (button?.hasAttribute("data-put-away")) putAway();
   });
   document.addEventListener("change", ({ target }) => target.id === "unmarked-places" && load(target.value));
   addEventListener("DOMContentLoaded", () => load(document.querySelector("#live-reading button")?.dataset.card ?? ""));
