@@ -15,8 +15,9 @@ MAX_QUIET_MOVES = 200  # in which the party sees no foe. They are no part of a f
 class FightEnding(Struct, frozen=True):
     """How a rehearsed fight ended."""
 
-    standing: frozenset[str]  # sides still in the fight; if two of them are enemies, it was cut short
+    standing: frozenset[str]  # the sides that hold the field or, if it is undecided, are still in the fight
     length: int
+    decided: bool = True
 
 
 def is_contested(scene: AnyScene, sides: Collection[str]) -> bool:
@@ -43,7 +44,7 @@ def by_lot(stage: Stage) -> list[str]:
 
 def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
     """Play a fight to its end. Whenever they see no foe, the `seekers` go and look for one."""
-    order = by_lot(stage)
+    order, side = by_lot(stage), stage.scene[next(iter(stage.party))].side
     length = quiet_moves = 0
     while True:
         was_quiet = _is_quiet(stage)
@@ -53,16 +54,19 @@ def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
         standing = frozenset([each.side for each in in_the_fight(stage)])
         if not is_contested(began, standing):
             return FightEnding(standing, length + 1)
+        ours = frozenset(each for each in standing if began.are_friendly(side, each))
+        if not (ours or busy):  # those who have beaten the party leave one another alone
+            return FightEnding(standing, length)
         is_quiet = was_quiet and _is_quiet(stage)
         length, quiet_moves = length + (not is_quiet), quiet_moves + is_quiet
         if length >= stage.ruleset.tactics.max_turns or quiet_moves >= MAX_QUIET_MOVES:
-            return FightEnding(standing, length)
+            return FightEnding(standing, length, decided=False)
         stage.end_move()
         if is_quiet and busy.isdisjoint(stage.party) and _nobody_recovers(began, stage.scene):
             if seekers and (doors := _secret_doors(stage)):
                 stage.do(FindSecretDoors(doors=doors))
-            elif not busy and _is_quiet(stage):
-                return FightEnding(standing, length)
+            elif not busy:  # the foes that are left can neither reach the party nor be reached
+                return FightEnding(ours, length) if length else FightEnding(standing, length, decided=False)
 
 
 def _is_quiet(stage: Stage) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from rules.interface.history import History
 from rules.interface.ruleset import RuleSet
 from rules.interface.tactics import Tactics
-from rules.rehearsal.fight import fight, is_contested
+from rules.rehearsal.fight import fight
 from rules.rehearsal.heat import Square, heat_of
 from rules.rehearsal.setup import Setup
 from rules.rehearsal.stage import Hurt, Stage
@@ -27,6 +27,7 @@ class FightResult(Struct, frozen=True):
     number: int
     standing: frozenset[str]
     length: int
+    decided: bool
     harms: tuple[int, ...]  # in the order of the scene's figures
     toll: tuple[int, ...]  # the party's, from the worst down
     defeat: bool
@@ -94,9 +95,9 @@ class Series:
     def winners(self, outcome: FightResult) -> list[str]:
         """Return the sides left in a fight that is over, and their allies, fallen or not."""
         scene, standing = self.setup.scene, outcome.standing
-        if not standing or is_contested(scene, standing):
+        if not outcome.decided:
             return []
-        return [side for side in self._sides if all(scene.are_friendly(side, other) for other in standing)]
+        return [side for side in self._sides if any(scene.are_friendly(side, other) for other in standing)]
 
     def typical(self) -> FightResult:
         """Return a typical fight.
@@ -129,7 +130,7 @@ class Series:
         return Report(
             fights=len(outcomes),
             wins={side: share(wins[side]) for side in self._sides},
-            undecided=share(sum(is_contested(self.setup.scene, each.standing) for each in outcomes)),
+            undecided=share(sum(not each.decided for each in outcomes)),
             deserted=share(sum(not each.standing for each in outcomes)),
             harms={
                 figure.id: tuple(share(counts[level]) for level in levels)
@@ -160,4 +161,4 @@ class Series:
         harms = tuple([self.tactics.harm(figure, scene.figures[figure.id]) for figure in self._figures])
         toll = tuple(sorted([harms[index] for index in self._party], reverse=True))
         defeat = not any(scene.are_friendly(self.setup.party, side) for side in ending.standing)
-        return FightResult(number, ending.standing, ending.length, harms, toll, defeat, stage.hurts)
+        return FightResult(number, ending.standing, ending.length, ending.decided, harms, toll, defeat, stage.hurts)
