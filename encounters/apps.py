@@ -35,11 +35,12 @@ class EncountersConfig(AppConfig):
         from campaigns.log.undoing import register_dependents
         from characters.access import register_respite
         from encounters.adventures import party, writing
+        from encounters.adventures.errands import finish_request
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
-        from encounters.play.triggers import finish_request, watch_for_triggers
+        from encounters.play.triggers import watch_for_triggers
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
 

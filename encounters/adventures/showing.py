@@ -13,8 +13,9 @@ from campaigns.models import Member, Role
 from encounters.access import boards_of, campaign_places, state_of
 from encounters.adventures.boards import lone_encounters
 from encounters.adventures.writing import PlaceDirectory, render_place
+from encounters.effects.showing import show_flags, show_prepared
 from encounters.limits import MAX_BOARDS
-from encounters.models import Adventure, Place, Presence, State
+from encounters.models import Adventure, Encounter, Place, PreparedTable, PreparedTrigger, Presence, State
 from encounters.state.places import party_figures, places_at
 from encounters.state.table import Table
 from encounters.state.whereabouts import parties_in
@@ -41,6 +42,7 @@ def show_adventure(member: Member, adventure: Adventure) -> dict[str, Any]:
         if each.encounter_id in names and not each.deleted
     }
     parties = {each.board_id: roll_call(each.names) for each in parties_in(member.campaign, adventure.pk)}
+    tables, triggers = (_count_by_board(model, boards) for model in (PreparedTable, PreparedTrigger))
     shown = []
     for board in boards:
         own = [_listed(each, beyond) for each in places if each.encounter_id == board.pk and not each.deleted]
@@ -55,6 +57,8 @@ def show_adventure(member: Member, adventure: Adventure) -> dict[str, Any]:
                 "has_party": bool(board.ours),
                 "party": parties.get(board.pk, ""),
                 "places": own,
+                "tables": tables.get(board.pk, 0),
+                "triggers": triggers.get(board.pk, 0),
                 "unpinned": sum(not each["pinned"] for each in own) if laid else 0,
             }
         )
@@ -66,12 +70,26 @@ def show_adventure(member: Member, adventure: Adventure) -> dict[str, Any]:
         "state": state,
         "state_label": State(state).label,
         "boards": shown,
+        **_show_progress(boards),
         "next_step": _next_step(shown) if state == State.PREPARING else None,
         "has_room": len(boards) < MAX_BOARDS,
         "lone": [(each.pk, each.name) for each in lone_encounters(member)],
         "deleted_boards": list(adventure.boards.filter(state=State.DELETED).values_list("pk", "name")),
         "deleted_places": [(each.pk, str(each)) for each in places if each.deleted and each.encounter_id in names],
     }
+
+
+def _count_by_board(model: type[PreparedTable | PreparedTrigger], boards: list[Encounter]) -> dict[Any, int]:
+    rows = model.objects.filter(encounter__in=boards, deleted=False).order_by()
+    return dict(rows.values_list("encounter").annotate(Count("pk")))
+
+
+def _show_progress(boards: list[Encounter]) -> dict[str, Any]:
+    """Return an adventure's flags and finale, and the board at which a change of flag is logged."""
+    if not boards:
+        return {}
+    table = Table(next((each for each in boards if each.under_way), boards[0]))
+    return {"flags": show_flags(table), "flags_board": table.encounter.pk, "finale": table.scene.progress.finale}
 
 
 def _listed(place: Place, beyond: Mapping[UUID | None, str]) -> dict[str, Any]:
@@ -120,6 +138,7 @@ def show_place(member: Member, place: Place) -> dict[str, Any]:
         "read_aloud": read_aloud,
         "notes": notes,
         "there": _what_is_there(table, place),
+        "prepared": None if place.deleted else show_prepared(table, place.pk),
         "exit": beyond
         and {"name": place.exit_name, "to": str(beyond), "board": beyond.encounter.name, "id": beyond.pk},
     }

@@ -14,6 +14,7 @@ from encounters.board.knowing import known_scene, own_figure, walker_for
 from encounters.board.moving import check_unmoved, walk_outcome
 from encounters.foes.lineup import Lineup
 from encounters.foes.playing import Playing
+from encounters.play.errands import LATER
 from encounters.play.offers import selected
 from encounters.play.orders import Order, Stale
 from encounters.play.services import carry_out, table_in_play
@@ -244,7 +245,7 @@ class Walking:
             yield outcome
         for outcome in fire_by_themselves(self.member, self.follower):
             self.entries += 1
-            has_news = has_news or outcome.story.audience() != ()
+            has_news = has_news or outcome.story.audience() != () or LATER in outcome.data
             yield outcome
         set_off = (each for each in self.table.scene.progress.waiting if each not in waiting)
         has_news = has_news or not self._harms() <= harms or any(map(self._is_noticed, set_off))

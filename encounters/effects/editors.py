@@ -14,8 +14,7 @@ from rules.adventure.faults import table_faults, trigger_faults
 from rules.adventure.names import Names
 from rules.adventure.tables import MAX_BANDS, MAX_BONUSES, Band, Bonus, ThrowTable
 from rules.adventure.triggers import Trigger
-from rules.adventure.words import bonus_words, effect_words, table_words, trigger_words
-from rules.engine.explain import capital
+from rules.adventure.words import as_sentence, bonus_words, effect_words, table_words, trigger_words
 from rules.engine.fields import Pick, Values, options
 
 
@@ -31,7 +30,7 @@ class EffectsEditor(Rows[Any]):
     def make_row(self, key: int, prefix: str, old: Effect | None) -> Row[Any]:
         row = Row(key, Part(prefix, partial(questions.ask_effect, self.names, old), self.data))
         if row.part.made:
-            row.words = f"{capital(effect_words(row.part.made, self.names, brief=True))}."
+            row.words = as_sentence(effect_words(row.part.made, self.names, brief=True))
         return row
 
 

@@ -5,8 +5,9 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from encounters.models import PreparedTable
-from encounters.state.scripts import names_at, script_of, tables_for
+from encounters.access import boards_of
+from encounters.models import PreparedTable, PreparedTrigger
+from encounters.state.scripts import definitions_of, names_at, script_of, tables_for
 from encounters.state.table import Table
 from rules.adventure.checks import Check
 from rules.adventure.effects import Effect, SetFlag
@@ -14,8 +15,7 @@ from rules.adventure.faults import table_faults, trigger_faults
 from rules.adventure.names import Names
 from rules.adventure.script import Script
 from rules.adventure.triggers import Trigger
-from rules.adventure.words import effects_words, table_words, trigger_words
-from rules.engine.explain import capital
+from rules.adventure.words import as_sentence, effects_words, table_words, trigger_words
 from rules.engine.progress import Progress
 from rules.text.folding import name_key
 from rules.text.sorting import alphabetical
@@ -87,7 +87,7 @@ def _show_table(row: PreparedTable, script: Script, names: Names) -> ShownTable:
         words=table_words(table, names.ruleset, names.rules),
         home=names.places.get(str(row.place_id), "" if row.encounter_id else "the whole campaign"),
         bands=[
-            (band.totals, band.text, capital(effects_words(band.effects, names)) if band.effects else "")
+            (band.totals, band.text, as_sentence(effects_words(band.effects, names)) if band.effects else "")
             for band in table.bands
         ],
         faults=table_faults(table, names),
@@ -106,21 +106,25 @@ def _states(script: Script, progress: Progress) -> dict[str, str]:
 
 
 def show_flags(table: Table) -> list[tuple[str, bool]]:
-    """Return each flag that is set, or that the encounter's triggers and tables name, and whether it is set."""
+    """Return each flag that is set, or that the adventure's triggers and tables name, and whether it is set."""
     progress = table.scene.progress
-    names = [*_flags_named(script_of(table)), *(each.id for each in progress.flags)]
+    names = [*_flags_named(table), *(each.id for each in progress.flags)]
     once = {name_key(name): name for name in names}
     return [(name, progress.has_flag(name)) for name in sorted(once.values(), key=alphabetical)]
 
 
-def _flags_named(script: Script) -> Iterator[str]:
-    for trigger in script.triggers.values():
+def _flags_named(table: Table) -> Iterator[str]:
+    encounter = table.encounter
+    boards = boards_of(encounter.adventure) if encounter.adventure else [encounter]
+    for trigger in definitions_of(
+        PreparedTrigger.objects.filter(encounter__in=boards, deleted=False), Trigger
+    ).values():
         if trigger.when.kind == "flag":
             yield trigger.when.subject
         yield from _flags_in(trigger.checks, trigger.effects)
-    for table in script.tables.values():
-        effects = [each for band in table.bands for each in band.effects]
-        yield from _flags_in([each.check for each in table.bonuses if each.check], effects)
+    for throw_table in script_of(table).tables.values():
+        effects = [each for band in throw_table.bands for each in band.effects]
+        yield from _flags_in([each.check for each in throw_table.bonuses if each.check], effects)
 
 
 def _flags_in(checks: Iterable[Check], effects: Iterable[Effect]) -> Iterator[str]:

@@ -1,17 +1,18 @@
-"""Carrying out the effects that the rules cannot: coins, handouts, private words, and going to another board."""
+"""Carrying out the effects that the rules cannot. Coins and private words are part of the entry that caused them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+from uuid import uuid4
 
 from campaigns.log.changes import Change
+from campaigns.log.undoing import LINKED
 from characters.goods.holders import MAX_COINS, coin_change
 from encounters.state.table import Table
 from rules.adventure import effects as fx
-from rules.adventure.befalling import Errand
 from rules.engine.play import AnyPlay
 from rules.engine.secrecy import Part
 
-CROSSINGS = "crossings"  # in an entry's data: each a place on another board, and the figures that are to go there
+LATER = "errands"  # in an entry's data: those that make entries of their own, which are undone with it
 
 
 class Errands:
@@ -26,15 +27,13 @@ class Errands:
         for errand in play.errands:
             match errand.effect:
                 case fx.Show():
-                    self.cast[errand.audience] = Part("", self._players(errand), self._players(errand))
+                    players = players_of(table, errand.who)
+                    self.cast[errand.audience] = Part("", players, players)
                 case fx.Coins() as coins:
                     self.changes += self._pay(coins, errand.who)
-                case fx.GoToBoard(place=place):
-                    self.data.setdefault(CROSSINGS, []).append((place, errand.who))
-
-    def _players(self, errand: Errand) -> tuple[str, ...]:
-        controllers = (self.table.rows[each].character.controller_id for each in errand.who)
-        return tuple(sorted({str(each) for each in controllers if each}))
+                case _:
+                    self.data.setdefault(LINKED, uuid4().hex)
+                    self.data.setdefault(LATER, []).append(errand)
 
     def _pay(self, effect: fx.Coins, who: tuple[str, ...]) -> Iterator[Change]:
         """Give coins to the first of the figures, or take them from each in turn, unless it is so much each."""
@@ -50,3 +49,9 @@ class Errands:
                 yield coin_change(character, amount)
             elif wanted < 0:
                 self.play.say("{who} has no coins to lose", who=self.play[figure_id], unnoticed=True, minor=True)
+
+
+def players_of(table: Table, figure_ids: Iterable[str]) -> tuple[str, ...]:
+    """Return the ids of the members who play any of some figures."""
+    controllers = (table.rows[each].character.controller_id for each in figure_ids)
+    return tuple(sorted({str(each) for each in controllers if each}))

@@ -35,19 +35,22 @@ def show(by: Member, key: UUID, encounter_id: UUID, source_id: UUID, to: Collect
         table = Table.of_fight(member, encounter_id)
         if table.encounter.state == State.PREPARING:
             raise Refusal("The party has not reached this board, so nothing can be shown here yet.")
-        whisper = None
-        if to is not None:
-            players = current_members().filter(campaign=member.campaign, role=Role.PLAYER, pk__in=to)
-            if not players:
-                raise Refusal("Choose at least one player to show it to.")
-            whisper = Whisper(
-                tuple(str(each.pk) for each in players), listed(sorted(map(str, players), key=alphabetical))
-            )
-        changes, line = hand_out(table, source_id, whisper.among if whisper else None)
-        story = Story((line,), whisper=whisper)
-        yield Outcome(HANDOUT_ENTRY, story, changes, encounter_id, table.encounter.move, chained=True)
+        yield handout_outcome(table, source_id, to)
 
     return record(by, key, decide)
+
+
+def handout_outcome(table: Table, source_id: UUID, to: Collection[UUID | str] | None) -> Outcome:
+    """Return the outcome of `show`."""
+    whisper = None
+    if to is not None:
+        players = current_members().filter(campaign=table.campaign, role=Role.PLAYER, pk__in=to)
+        if not players:
+            raise Refusal("There must be at least one player to show it to.")
+        whisper = Whisper(tuple(str(each.pk) for each in players), listed(sorted(map(str, players), key=alphabetical)))
+    changes, line = hand_out(table, source_id, whisper.among if whisper else None)
+    story, encounter = Story((line,), whisper=whisper), table.encounter
+    return Outcome(HANDOUT_ENTRY, story, changes, encounter.pk, encounter.move, chained=True)
 
 
 def hand_out(table: Table, source_id: UUID | str, readers: Collection[str] | None) -> tuple[list[Set], Line]:

@@ -15,11 +15,12 @@ from msgspec.structs import replace
 
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.log.changes import Add, Change
-from campaigns.log.recording import Outcome, append_all
+from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY
-from campaigns.models import Campaign, Entry, Member
+from campaigns.models import Campaign, Member
 from encounters.models import Encounter, PreparedTrigger, State
 from encounters.play import services
+from encounters.play.errands import LATER
 from encounters.play.orders import Order
 from encounters.play.outcomes import EVENTS_KEY
 from encounters.state.draft import Draft
@@ -57,9 +58,13 @@ class Watch:
         self.to_fire: dict[UUID, deque[str]] = {}  # by encounter, the ids of the firings that need no referee
         self.fired = 0
         self.batch = ""  # which those share with what set them off
+        self.with_errands: deque[Outcome] = deque()  # that are still to be run
+        self.cause: Outcome | None = None  # the one whose errands are being run
 
     def see(self, outcome: Outcome) -> Outcome:
         """Return an outcome with the triggers that it sets off."""
+        if LATER in outcome.data:
+            self.with_errands.append(outcome)
         if any(change.field == "presence" for change in outcome.changes):  # of a row that may be new
             self.followers.clear()
         concerned = [each for each, state, adventure in self.watched if _may_concern(outcome, each, state, adventure)]
@@ -87,7 +92,7 @@ class Watch:
         if not table.in_play:
             return outcome
         script, play = script_of(table), _as_play(table, outcome)
-        command = outcome.data.get("command")
+        command = (self.cause or outcome).data.get("command")
         firing = command.firing if isinstance(command, Happen) else None
         chain = (*firing.chain, firing.trigger) if firing else ()
         progress = set_off(script, before, play, _actors(command), chain)
@@ -151,12 +156,12 @@ def _lines(table: Table, firings: Sequence[Firing]) -> Iterator[Line]:
 
 def watch_for_triggers(campaign: Campaign, outcome: Outcome) -> Outcome:
     """Add to an outcome the triggers that it sets off. It is a hook on every outcome."""
-    if not outcome.changes and EVENTS_KEY not in outcome.data:
+    if not (outcome.changes or EVENTS_KEY in outcome.data or LATER in outcome.data):
         return outcome
     if Watch not in campaign.under_lock:
         campaign.under_lock[Watch] = Watch(campaign)
     watch: Watch = campaign.under_lock[Watch]
-    return watch.see(outcome) if watch.watched else outcome
+    return watch.see(outcome)
 
 
 def fire_by_themselves(member: Member, follower: Follower) -> Iterator[Outcome]:
@@ -173,12 +178,3 @@ def fire_by_themselves(member: Member, follower: Follower) -> Iterator[Outcome]:
             order = Order(script_of(table).command_for(firing, table.scene), batch=watch.batch)
             with suppress(Refusal):  # it then waits for the referee. A refusal would betray it
                 yield from follower.follow_each(services.carry_out(member, table, order))
-
-
-def finish_request(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
-    """Fire the triggers that a request has set off and that need no referee. It is a sequel to every request."""
-    watch: Watch | None = member.campaign.under_lock.get(Watch)
-    while watch and (encounter_id := next((each for each, ids in watch.to_fire.items() if ids), None)):
-        member.campaign.refresh_from_db(fields=["hour"])
-        append_all(member, key, fire_by_themselves(member, Follower(Table.of(member, encounter_id))))
-        watch.to_fire[encounter_id].clear()

@@ -1,9 +1,9 @@
 """Copying the places, throw tables and triggers of encounters that have been copied."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import msgspec
 from msgspec.structs import replace
@@ -26,11 +26,11 @@ def copy_prepared(encounter_ids: list[str], ids: Mapping[str, str]) -> dict[str,
     rows: list[Place | PreparedTable | PreparedTrigger] = [*places, *tables, *triggers]
     new_ids = {**ids, **{str(row.pk): str(uuid4()) for row in rows}}
     for place in places:
-        place.leads_to_id, place.ties = new_ids.get(str(place.leads_to_id)), _renamed(place.ties, new_ids)
+        place.leads_to_id, place.ties = new_ids.get(str(place.leads_to_id)), renamed(place.ties, new_ids)
     for table in tables:
-        table.place_id, table.definition = new_ids.get(str(table.place_id)), _renamed(table.definition, new_ids)
+        table.place_id, table.definition = new_ids.get(str(table.place_id)), renamed(table.definition, new_ids)
     for trigger in triggers:
-        trigger.definition = _renamed(trigger.definition, new_ids)
+        trigger.definition = renamed(trigger.definition, new_ids)
     for row in rows:
         row.pk, row.encounter_id = new_ids[str(row.pk)], new_ids[str(row.encounter_id)]
     Place.objects.bulk_create(places)
@@ -45,11 +45,21 @@ def _rename_in_drawings(copy: Encounter, ids: Mapping[str, str]) -> None:
     """Point the answers of a copy's drawings, such as a trap's effects, at the other copies."""
     drawings = drawings_of(copy)
     was = drawings.board(copy.board).features
-    answers = _renamed([each.values for each in was], ids)
+    answers = renamed([each.values for each in was], ids)
     now = [each if each.values == new else replace(each, values=new) for each, new in zip(was, answers, strict=True)]
     apply(drawings.changes_to(tuple(now), copy.pk), copy.campaign.ruleset)
 
 
-def _renamed(value: Any, ids: Mapping[str, str]) -> Any:
+def tables_named_in(campaign_id: UUID, values: Sequence[Any]) -> list[PreparedTable]:
+    """Return the campaign's tables that some stored values name, with those that these name in turn."""
+    found: list[PreparedTable] = []
+    while ids := set(_ID.findall(msgspec.json.encode(values).decode())) - {str(each.pk) for each in found}:
+        more = list(PreparedTable.objects.filter(campaign=campaign_id, pk__in=ids, deleted=False))
+        found, values = [*found, *more], [each.definition for each in more]
+    return found
+
+
+def renamed(value: Any, ids: Mapping[str, str]) -> Any:
+    """Return a stored value in which each of the old ids is the new one."""
     text = msgspec.json.encode(value).decode()
     return msgspec.json.decode(_ID.sub(lambda found: ids.get(found[0], found[0]), text))

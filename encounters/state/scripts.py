@@ -29,8 +29,8 @@ def script_of(table: "Table") -> Script:
         encounter = table.encounter
         table.script = Script(
             table.ruleset,
-            triggers=_lazy(lambda: _definitions(encounter.triggers.filter(deleted=False), Trigger)),
-            tables=_lazy(lambda: _definitions(tables_for(encounter), ThrowTable)),
+            triggers=_lazy(lambda: definitions_of(encounter.triggers.filter(deleted=False), Trigger)),
+            tables=_lazy(lambda: definitions_of(tables_for(encounter), ThrowTable)),
             sites=_lazy(lambda: _sites(encounter)),
             opening=table.campaign.calendar.opening,
         )
@@ -60,7 +60,8 @@ def _lazy(load: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
     return cast(Mapping[str, Any], SimpleLazyObject(load))
 
 
-def _definitions(rows: QuerySet[Any], struct: Any) -> dict[str, Any]:
+def definitions_of(rows: QuerySet[Any], struct: Any) -> dict[str, Any]:
+    """Return by id the structs that some rows of tables or triggers hold."""
     texts = rows.values_list(Cast("pk", TextField()), Cast("definition", TextField()))
     return {key: _decoded(text, struct) for key, text in texts}
 

@@ -102,7 +102,7 @@ def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, 
     return {
         "due": [_show_due(table, each) for each in due],
         "prompts": prompts_of(table) if viewer.is_referee else [],
-        "finale": table.scene.progress.finale,
+        "finale": None if table.between_fights else table.scene.progress.finale,
         "all_due": digest(table, due) if can_settle_all else "",
         "timeline": show_timeline(viewer, table) if table.encounter.under_way else (),
         "playing_on": _playing_on(viewer, table),

@@ -12,7 +12,8 @@ from campaigns.database.json_values import as_json
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Artefact, Character, Item
 from encounters import services
-from encounters.models import Drawing, Encounter, Figure, Side
+from encounters.models import Drawing, Encounter, Figure, PreparedTable, PreparedTrigger, Side
+from encounters.state.prepared_copies import tables_named_in
 from morval_site.exchange import archive
 from morval_site.exchange.tables import Row, columns, table_name
 from rules.interface.borrowing import Borrowing, Json, linked_keys
@@ -42,8 +43,18 @@ def export_encounter(by: Member, encounter_id: UUID, file: IO[bytes]) -> None:
             if side.leader_id not in characters:
                 side.leader_id = None
         drawings = list(copy.drawings.order_by("layer"))
+        triggers, own = list(copy.triggers.all()), list(copy.throw_tables.all())
+        stored = [
+            *(each.definition for each in triggers),
+            *(each.feature for each in drawings),
+            [each.pk for each in own],
+        ]
+        throw_tables = tables_named_in(copy.campaign_id, stored)
         transaction.set_rollback(True)
+    for throw_table in throw_tables:  # the campaign's own travel as the encounter's
+        throw_table.encounter_id, throw_table.place_id = copy.pk, None
     tables: dict[type[Model], Sequence[Any]] = {Encounter: [copy], Drawing: drawings, Side: sides, Figure: kept}
+    tables[PreparedTable], tables[PreparedTrigger] = throw_tables, triggers
     _write(file, "encounter", by.campaign, list(characters.values()), tables)
 
 

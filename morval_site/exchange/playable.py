@@ -19,6 +19,7 @@ from characters.showing import as_figure, show_character
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_imported
 from encounters.board.services import kind_of
 from encounters.board.showing import board_regions
+from encounters.effects.services import MAX_TRIGGERS
 from encounters.limits import check_room_for_board, check_room_for_places
 from encounters.models import Adventure, Encounter, Place, Presence, State
 from encounters.play.real_dice import next_die
@@ -88,6 +89,8 @@ def check_encounter(encounter: Encounter) -> None:
             raise Refusal("a figure is on a side of another encounter.")
         if encounter.figures.filter(character__role=Character.Role.TYPE).exists():
             raise Refusal("a type cannot be a figure.")
+        if encounter.triggers.filter(deleted=False).count() > MAX_TRIGGERS:
+            raise Refusal(f"it has more than {MAX_TRIGGERS:,} triggers.")
         if encounter.state == State.BETWEEN:  # opening its table would seat newcomers
             if sides.filter(removed=False).count() != 2:
                 raise Refusal("it must have two sides.")

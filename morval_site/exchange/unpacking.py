@@ -19,10 +19,11 @@ from campaigns.models import Campaign, Entry, Member
 from campaigns.pictures.services import check_room, save_picture
 from characters.cards.services import Newcomer, create_character
 from characters.models import Artefact, Character, Item
-from encounters.models import Drawing, Encounter, Figure, Presence, Side, State
+from encounters.models import Drawing, Encounter, Figure, PreparedTable, PreparedTrigger, Presence, Side, State
 from encounters.play.figures import MAX_SIDES
 from encounters.state.arrangement import PREPARE_ENTRY
 from encounters.state.old_boards import adopt_drawings
+from encounters.state.prepared_copies import renamed
 from morval_site.exchange import playable
 from morval_site.exchange.archive import Damaged
 from morval_site.exchange.packing import printed_in_use
@@ -178,7 +179,7 @@ class _Unpacking:
         encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
         encounter.map_id = self._stored_picture_id(encounter.map_id)
         encounter.adventure = None
-        encounter.looks = 0  # its log stays behind
+        encounter.looks, encounter.progress = 0, {}  # its log stays behind
         encounter.save(force_insert=True)
         Drawing.objects.bulk_create(source.rows(Drawing))
         adopt_drawings(campaign.encounters.filter(pk=encounter.pk), Entry.objects.none(), Drawing)
@@ -194,9 +195,22 @@ class _Unpacking:
             figure.character, figure.presence = self._imported_character(figure.character_id), Presence.PRESENT
         Side.objects.bulk_create(sides)
         Figure.objects.bulk_create(figures)
+        self._add_prepared(encounter)
         encounter = campaign.encounters.get(pk=encounter.pk)
         playable.check_encounter(encounter)
         return encounter
+
+    def _add_prepared(self, encounter: Encounter) -> None:
+        """Add the encounter's tables and triggers, naming our characters in place of theirs."""
+        ids = {str(theirs): str(ours.pk) for theirs, ours in self.imported.items()}
+        tables, triggers = list(self.source.rows(PreparedTable)), list(self.source.rows(PreparedTrigger))
+        for table in tables:
+            table.campaign, table.encounter, table.place = self.campaign, encounter, None
+            table.definition = renamed(table.definition, ids)
+        for trigger in triggers:
+            trigger.encounter, trigger.definition = encounter, renamed(trigger.definition, ids)
+        PreparedTable.objects.bulk_create(tables)
+        PreparedTrigger.objects.bulk_create(triggers)
 
     def _imported_character(self, character_id: object) -> Character:
         if character_id not in self.imported:

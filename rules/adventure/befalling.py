@@ -52,7 +52,7 @@ class Setting(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Errand(Struct, frozen=True):
     """An effect that a `Play` cannot carry out, left for whoever records it, with the figures that it befalls."""
 
-    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard
+    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.EndAdventure
     who: tuple[str, ...]
 
     @property
@@ -115,7 +115,7 @@ class Befalling:
                 squads.give_order(self.play, figures, effect, self.setting.sites)
             case fx.MoveTo():
                 self._move(effect.place, figures)
-            case fx.Goods() if effect.count > 0:
+            case fx.Goods() if effect.count > 0 and effect.item.strip():
                 self._give(effect, figures if effect.each else figures[:1])
             case fx.Goods():
                 for group in [[each] for each in figures] if effect.each else [figures]:
@@ -222,7 +222,7 @@ class Befalling:
 
     def _take(self, effect: fx.Goods, figures: Sequence[AnyFigure]) -> None:
         """Take the goods from each figure in turn, until there are enough or they have no more."""
-        wanted = -effect.count
+        wanted = max(-effect.count, 0)
         for figure in figures:
             for item, held in figure.kit.items():
                 if (taken := min(wanted, held)) > 0 and is_named(self.ruleset, item, effect.item):
@@ -257,9 +257,10 @@ class Befalling:
 
     def _end(self, effect: fx.EndAdventure) -> None:
         progress = self.play.scene.progress
-        if progress.finale:
+        if progress.finale != self.play.start.progress.finale:
             self._note("The adventure has already ended")
             return
         self.play.set_progress(replace(progress, finale=Finale(effect.won, effect.text)))
+        self.play.errands.append(Errand(effect, ()))
         text = f"The adventure is {'won' if effect.won else 'lost'}"
         self.play.say(text + (": {text}" if effect.text else ""), text=effect.text)

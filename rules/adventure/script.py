@@ -79,7 +79,8 @@ class Script:
 
     def loop_words(self, firing: Firing, names: Names) -> str:
         """Return the sentence that names the triggers which have set one another off."""
-        titles = [trigger_title(self.triggers[each], names) for each in firing.loop if each in self.triggers]
+        here = {each: trigger_title(self.triggers[each], names) for each in firing.loop if each in self.triggers}
+        titles = [here.get(each, "one on another board") for each in firing.loop]
         return f"These triggers set one another off, and were stopped: {' → '.join(titles)}"
 
     def dues(self, scene: AnyScene, names: Names) -> list[Due]:

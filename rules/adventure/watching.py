@@ -133,7 +133,8 @@ class Change:
         if site is None:
             return []
         if not is_drawn(after, site):
-            is_told = after.progress.here == when.place != before.progress.here
+            was_here = before.progress.here == when.place and any(each in before.figures for each in party_of(after))
+            is_told = after.progress.here == when.place and not was_here
             return self.counts["party"] if is_told and when.by != "others" else []
         ruleset, entering = self.script.ruleset, []
         for figure_id in self._moved[when.by]:

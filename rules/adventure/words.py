@@ -10,7 +10,7 @@ from rules.adventure.squads import order_words
 from rules.adventure.tables import Bonus, ThrowTable
 from rules.adventure.triggers import Trigger, When
 from rules.engine.explain import capital, count, listed, signed
-from rules.engine.fields import Values
+from rules.engine.fields import Field, Number, Toggle, Values
 from rules.interface.amending import check_answers
 from rules.interface.ruleset import RuleSet
 from rules.refusal import Refusal
@@ -40,9 +40,26 @@ def hazard_answers(effect: fx.Harm, ruleset: RuleSet, rules: Any) -> Values:
         raise Refusal(f"{ruleset.name} has no rule for a {effect.hazard}.")
     fields = hazard.fields(rules)
     answers = {each.name: effect.values.get(each.name, each.default) for each in fields}
+    for field in fields:
+        if not _is_answer_to(field, answers[field.name]):
+            raise Refusal(f"“{field.label}” has an answer that cannot be read.", field.name)
     check_answers(fields, answers)
     hazard.words(answers, rules)
     return answers
+
+
+def _is_answer_to(field: Field, answer: object) -> bool:
+    """Return whether an answer is of its question's type. One from a file may be anything."""
+    if isinstance(field, Number):
+        return type(answer) is int or (type(answer) is float and field.decimals > 0)
+    if isinstance(field, Toggle):
+        return isinstance(answer, bool)
+    return isinstance(answer, str) and bool(answer or not field.required)
+
+
+def as_sentence(words: str) -> str:
+    """Give words a capital and a full stop, unless they end in a quotation that has its own."""
+    return capital(words) + ("" if words.endswith((".”", "!”", "?”", "…”")) else ".")
 
 
 def effects_words(effects: Sequence[fx.Effect], names: Names, *, brief: bool = False) -> str:
@@ -202,4 +219,4 @@ def trigger_words(trigger: Trigger, names: Names) -> str:
     when = when_words(trigger.when, names, repeats=trigger.repeats)
     checks = listed([check_words(each, names.ruleset, names.rules) for each in trigger.checks])
     start = f"Each time {when}" if trigger.repeats else f"Once, when {when}"
-    return f"{start}{f', if {checks}' if checks else ''}: {effects_words(trigger.effects, names)}."
+    return as_sentence(f"{start}{f', if {checks}' if checks else ''}: {effects_words(trigger.effects, names)}")

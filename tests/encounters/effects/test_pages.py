@@ -36,10 +36,10 @@ class Editor:
 
 def test_the_loft_is_written_by_form_and_read_back(referee, prepared):
     loft = add_room(prepared, 4, 9, "Loft")
-    editor = Editor(referee.get("new-throw-table", prepared))
+    editor = Editor(referee.get("new-throw-table", prepared, place=loft))
 
     editor.change("add bonuses", table__name="Floor", table__secret=True, bands__0__totals="1-4", bands__1__totals="6+")
-    editor.change("add bands-1-effects", home__of=loft, bonuses__0__counts="if")
+    editor.change("add bands-1-effects", bonuses__0__counts="if")
     editor.change(bonuses__0__about="trait:plate", bands__1__effects__0__kind="fall")
     editor.change(bands__1__effects__0__fall__inches='2"', bands__1__effects__0__fall__landing="soft")
 

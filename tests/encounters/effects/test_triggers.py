@@ -151,7 +151,8 @@ def test_loot_and_hours_set_triggers_off_though_their_services_know_nothing_of_t
     referee.act(fight, "", "pass_hours", hours=2, days=0)
 
     page = referee.get("table", fight)
-    assert "Cursed (Wide Will)" in page
+    assert "This sets off a trigger: Cursed" in page
+    assert fresh(fight).state == "finished"
     assert "The adventure is lost. Too late" in page
 
 

@@ -142,7 +142,7 @@ def test_flags_the_ending_and_what_is_left_for_a_service(game):
 
     assert field.scene.progress.has_flag("zzFLAG")
     assert field.scene.progress.finale == Finale(False, "The tide comes in")
-    assert [(each.effect, each.who) for each in play.errands] == [(fx.Coins(amount=14), ("hero",))]
+    assert [(each.effect, each.who) for each in play.errands] == [(fx.Coins(amount=14), ("hero",)), (ending, ())]
     assert heard(play, None) == ["The adventure is lost: The tide comes in"]
 
 
