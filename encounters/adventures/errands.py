@@ -4,9 +4,6 @@ Triggers that need no referee are fired. Effects that make entries of their own 
 another board, and the adventure's end.
 """
 
-from encounters.services import finishing
-from encounters.play.triggers import Watch, fire_by_themselves
-from encounters.state.following import Follower
 from collections.abc import Iterator, Sequence
 from uuid import UUID
 
@@ -22,6 +19,9 @@ from encounters.access import boards_of, campaign_places
 from encounters.play.errands import LATER, players_of
 from encounters.play.exits import cross
 from encounters.play.handouts import handout_outcome
+from encounters.play.triggers import Watch, fire_by_themselves
+from encounters.services import finishing
+from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.adventure import effects as fx
 from rules.adventure.befalling import Errand

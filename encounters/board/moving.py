@@ -19,7 +19,7 @@ from encounters.play.orders import Stale, check_move
 from encounters.play.outcomes import outcome_of
 from encounters.state.arrangement import Arrangement
 from encounters.state.following import Follower
-from encounters.state.scripts import script_of
+from encounters.state.scripts import encounters_with_triggers, script_of
 from encounters.state.table import Table
 from rules.adventure.stopping import stopped_short
 from rules.board.geometry import Point
@@ -120,6 +120,7 @@ def walk_outcome(member: Member, table: Table, step: Step, batch: str = "") -> O
     """Carry out a move that was planned on what the member knows. It is logged with the path that was walked."""
     real_dice.check_not_waiting(member, table, step)
     step = as_it_turns_out(table.ruleset.board, table.scene, step, keep_out_of_paint=not member.is_referee)
-    step = stopped_short(script_of(table), table.scene, step)
+    if any(each == table.encounter.pk for each, *_ in encounters_with_triggers(table.campaign)):
+        step = stopped_short(script_of(table), table.scene, step)
     play = resolve(step, table.scene, TypedDice())
     return outcome_of(table, step.along(play.trails[step.actor]), play, batch=batch)

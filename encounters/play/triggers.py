@@ -7,18 +7,15 @@ its changes. So they are undone with it, and a retry, which records nothing, set
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import Exists, OuterRef, QuerySet
 from msgspec.structs import replace
 
-from campaigns.database.compiled import Compiled, Slot
 from campaigns.log.changes import Add, Change
 from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY
 from campaigns.models import Campaign, Member
-from encounters.models import Encounter, PreparedTrigger, State
+from encounters.models import Encounter, State
 from encounters.play import services
 from encounters.play.errands import LATER
 from encounters.play.orders import Order
@@ -26,7 +23,7 @@ from encounters.play.outcomes import EVENTS_KEY
 from encounters.state.draft import Draft
 from encounters.state.following import Follower
 from encounters.state.progress import set_progress
-from encounters.state.scripts import script_of
+from encounters.state.scripts import encounters_with_triggers, script_of
 from encounters.state.table import Table
 from rules.adventure.happening import Happen
 from rules.adventure.watching import set_off
@@ -42,18 +39,11 @@ MAX_FIRED = 50  # by themselves in one request. Any more wait in the Due strip
 MAX_NAMED = 5  # of the triggers that one entry sets off
 
 
-@Compiled
-def _encounters_with_triggers(campaign_id: Slot) -> QuerySet[Encounter, Any]:
-    has_triggers = Exists(PreparedTrigger.objects.filter(encounter=OuterRef("pk"), deleted=False))
-    return Encounter.objects.filter(has_triggers, campaign=campaign_id).values_list("id", "state", "adventure")
-
-
 class Watch:
     """One request's watch over a campaign's triggers. It keeps a table of its own in step with each outcome."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
-        self.watched: Sequence[tuple[UUID, str, UUID | None]] = _encounters_with_triggers.tuples(campaign.pk)
+        self.watched = encounters_with_triggers(campaign)
         self.followers: dict[UUID, Follower] = {}
         self.to_fire: dict[UUID, deque[str]] = {}  # by encounter, the ids of the firings that need no referee
         self.fired = 0

@@ -1,17 +1,20 @@
 """Loading what was prepared to happen at a table: its triggers, its places and the tables that it can throw on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
+from uuid import UUID
 
 import msgspec
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.functional import SimpleLazyObject
 
+from campaigns.database.compiled import Compiled, Slot
 from campaigns.journal.models import JournalPage
-from encounters.models import Encounter, Place, PreparedTable, State
+from campaigns.models import Campaign
+from encounters.models import Encounter, Place, PreparedTable, PreparedTrigger, State
 from rules.adventure.names import Names
 from rules.adventure.script import Script
 from rules.adventure.sites import Site
@@ -21,6 +24,23 @@ from rules.board.geometry import Point
 
 if TYPE_CHECKING:
     from encounters.state.table import Table
+
+
+@Compiled
+def _encounters_with_triggers(campaign_id: Slot) -> QuerySet[Encounter, Any]:
+    has_triggers = Exists(PreparedTrigger.objects.filter(encounter=OuterRef("pk"), deleted=False))
+    return Encounter.objects.filter(has_triggers, campaign=campaign_id).values_list("id", "state", "adventure")
+
+
+def encounters_with_triggers(campaign: Campaign) -> Sequence[tuple[UUID, str, UUID | None]]:
+    """Return the id, state and adventure of each encounter that has triggers. Call it under the campaign's lock.
+
+    It is looked up once for a request, and is all that triggers cost an encounter that has none.
+    """
+    kept = campaign.under_lock
+    if PreparedTrigger not in kept:
+        kept[PreparedTrigger] = _encounters_with_triggers.tuples(campaign.pk)
+    return cast(Sequence[tuple[UUID, str, UUID | None]], kept[PreparedTrigger])
 
 
 def script_of(table: "Table") -> Script:

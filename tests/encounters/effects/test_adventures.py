@@ -94,9 +94,8 @@ def test_an_errand_that_cannot_be_run_is_told_to_the_referee_and_refuses_nothing
 @pytest.mark.parametrize("way", ["copied", "shared"])
 def test_a_copys_triggers_are_unspent_and_name_its_own_figures(referee, outsider, fight, bandits, way):
     drown = fx.Goods(item="Eel", whom=fx.Whom("figure", str(bandits[0].pk)))
-    table = add_table(
-        fight, ThrowTable("Tide", bands=(Band(effects=(drown,)),)), encounter_id=fight.pk if way == "copied" else None
-    )
+    weather = fx.ThrowOn(table=str(add_table(fight, encounter_id=None).pk))
+    table = add_table(fight, ThrowTable("Tide", bands=(Band(effects=(drown, weather)),)))
     add_trigger(fight, When("move", number=2), fx.ThrowOn(table=str(table.pk)))
     referee.end_move(fight)
 
