@@ -27,7 +27,7 @@ from rules.tactics.fighting import Option
 
 WEIGHED = 4  # of the nearest foes
 TRIED = 3  # of the best castings, before it gives up
-AN_MPU = 0.008  # off the score, so that power is not thrown away
+AN_MPU = 0.025  # off the score, so that power is not thrown away
 LEAST_WORTH = 0.03
 SHORT_RANGE = 3  # inches. A magician may walk up and cast a spell that reaches no further
 TOUCH = 1.6  # inches between the middles of two who touch, at most
@@ -90,8 +90,7 @@ class Caster:
             return None
         if here.inches_to(foe) <= reach and (not here.at or here.view.sees(self.figure, foe)):
             return Option("stand", 0.01, "gathers power for a spell", target=foe.id)
-        pace = here.pace()
-        step = here.step(here.view.ways(self.figure).to_sight_of(foe, reach, pace)) if pace else None
+        step = here.walk_to_sight_of(foe, reach)
         return Option("cast", 0.01, f"moves to within a spell of {foe.name}", None, foe.id, step) if step else None
 
     # What a spell is worth
@@ -228,7 +227,7 @@ class Caster:
         if spell.super_cast and cast.spell not in self.lent:
             dearer = cost * max(rules.number("casting", "super_cost"), 1)
             ways.append((chance_of(needs - rules.number("casting", "super")), dearer, True))
-        scored = [(worth * chance - mpu * AN_MPU, chance, mpu, big) for chance, mpu, big in ways if mpu <= self.mpu]
+        scored = [(worth * chance - self._price(mpu), chance, mpu, big) for chance, mpu, big in ways if mpu <= self.mpu]
         if not scored or max(scored)[0] <= 0:
             return None
         score, chance, mpu, is_super = max(scored)
@@ -238,6 +237,11 @@ class Caster:
         price = f", for {mpu} MPU" if mpu else ""
         reason = f"{'steps up and casts' if step else 'casts'} {name} {on} {whom} ({chance:.0%} to work{price})"
         return Option("cast", score, reason, replace(cast, super_cast=is_super), target.id, step)
+
+    def _price(self, mpu: int) -> float:
+        """Return what spending some MPU takes off a score. Those that a full magician would lose anyway are free."""
+        card = self.figure.card
+        return max(mpu - max(self.mpu + card.mpu_per_move - card.mpu_max, 0), 0) * AN_MPU
 
     def _warned(self, spell: Spell) -> tuple[str, ...]:
         if not spell.spares_warned:
@@ -280,5 +284,7 @@ class Caster:
             if chance and here.allows(cast):
                 worth = 1 if here.view.footing(bearers[0]) != "able" else 0.3
                 reason = f"counters the {active.spell.name} on {bearers[0].name}"
-                return Option("cast", worth * chance - amount * AN_MPU, reason, cast, bearers[0].id)
+                return Option(
+                    "cast", worth * chance - self._price(0 if key in self.lent else amount), reason, cast, bearers[0].id
+                )
         return None

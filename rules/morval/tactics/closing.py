@@ -21,8 +21,9 @@ from rules.tactics.fighting import Option
 from rules.tactics.playing import Move
 
 AN_INCH = 0.004  # off the score, so that of equal foes the nearest is taken
-RELUCTANCE = 0.75  # off the score of one who would sooner shoot or cast
-EXPOSURE = 0.3  # off the score of a lone attack, for each foe more than friends that could pile in
+RELUCTANCE = 0.5  # off the score of one who would sooner shoot or cast
+EXPOSURE = 0.7  # off the score of a lone attack, for each foe more than friends that could pile in
+STAND_OFF = 0.5  # the chance that an archer or a magician would pile in
 HOPELESS = -0.6  # the value of a melee that one more would only die in
 WORTH_A_CHANGE = 0.03  # of weapon
 WORTH_A_DODGE = 0.05
@@ -80,8 +81,9 @@ def _score(here: Situation, foe: Figure) -> float | None:
         helpers = _able_to_join(here, here.fighters, foe)
         if gain < 0:
             gain = max([gain, *_shares(here, theirs, (own,), helpers)])
-        others = (each for each in here.foes if each is not foe and not each.card.missile and not each.card.spells)
-        gain -= EXPOSURE * here.nerve.caution * max(len(_able_to_join(here, others, foe)) - len(helpers), 0)
+        others = _able_to_join(here, (each for each in here.foes if each is not foe), foe)
+        pile = sum([STAND_OFF if each.card.missile or each.card.spells else 1 for each in others])
+        gain -= EXPOSURE * here.nerve.caution * max(pile - len(helpers), 0)
     return gain * (here.prize(foe) if gain > 0 else 1) - gap * AN_INCH
 
 

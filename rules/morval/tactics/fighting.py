@@ -25,7 +25,13 @@ from rules.morval.tactics import sequence
 from rules.morval.tactics.casting import Caster
 from rules.morval.tactics.closing import melee_options
 from rules.morval.tactics.doors import way_to_break
-from rules.morval.tactics.ground import binding_options, doorway_options, evading_options, resting_options
+from rules.morval.tactics.ground import (
+    binding_options,
+    doorway_options,
+    evading_options,
+    resting_options,
+    waiting_options,
+)
 from rules.morval.tactics.shooting import shooting_options
 from rules.morval.tactics.situation import Situation
 from rules.morval.terms import Figure, Scene
@@ -79,6 +85,8 @@ class MorvalFighting(Fighting):
             found += melee_options(here)
         if may_move:
             found += evading_options(here, is_idle=not found) if here.stands_off else doorway_options(here)
+        if may_move and not found and not here.stands_off:
+            found += waiting_options(here)
         return found
 
     def pace(self, scene: Scene, figure: Figure, gait: Gait = "") -> float:

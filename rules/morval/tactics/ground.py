@@ -1,21 +1,21 @@
 """Where to stand when not attacking: out of reach, behind the fighters, in a doorway, or at rest."""
 
 from collections.abc import Iterator
-from math import dist
+from math import dist, inf
 
 from rules.morval.figure.fatigue import exertion_cost
 from rules.morval.melee.first_aid import FirstAid
 from rules.morval.rulebook import Rulebook
 from rules.morval.tactics.chances import fighter
-from rules.morval.tactics.situation import WEIGHED, Situation, charge_reach
+from rules.morval.tactics.situation import COMPANY, WEIGHED, Situation, charge_reach, means_of
+from rules.morval.tactics.tempers import PATIENCE
 from rules.morval.terms import Figure
 from rules.tactics.doorways import doorway_to_hold
 from rules.tactics.fighting import Option
 
 AT_THE_DOOR = 3.0  # inches
-COMPANY = 12.0  # inches within which a fighter gives shelter
-REAR = 2.0  # inches behind the foremost fighter
 SHYNESS = 0.1  # added to the score of backing away
+FIRST_VOLLEYS = 2  # moves for which it waits on foes who have not been seen to come
 HOLDING = 0.6  # the score of holding a doorway, which only a very good attack beats
 RESTING = 0.45
 
@@ -58,18 +58,16 @@ def evading_options(here: Situation, *, is_idle: bool) -> Iterator[Option]:
     figure, rules = here.figure, here.rules
     near = threats(here, here.nerve.shies_at)
     foe = near[0] if near else here.foes[0]
-    places = [each.at for each in here.fighters if each.at and here.inches_to(each) <= COMPANY]
-    if not (here.at and foe.at and places):
+    if not here.at or (spare := here.behind_the_line(foe)) == inf:
         return
-    behind = here.inches_to(foe) - min(dist(each, foe.at) for each in places)
-    if near and behind < REAR and figure.status.fatigue < figure.card.tired:
+    if near and spare < -1 and figure.status.fatigue < figure.card.tired:
         danger = -here.value(fighter(foe, rules), (fighter(figure, rules),), lone_is_ours=False)
         pace = here.pace() if danger > 0 else 0
         path = here.view.ways(figure).away_from([each.at for each in near if each.at], pace) if pace else None
         if step := here.step(path):
             yield Option("evade", danger + SHYNESS, f"backs away from {foe.name}", target=foe.id, step=step)
-    if is_idle and behind - REAR < figure.card.move:
-        yield _behind_the_fighters(here, foe, behind - REAR)
+    if is_idle and spare < figure.card.move:
+        yield _behind_the_fighters(here, foe, spare)
 
 
 def _behind_the_fighters(here: Situation, foe: Figure, inches: float) -> Option:
@@ -79,6 +77,29 @@ def _behind_the_fighters(here: Situation, foe: Figure, inches: float) -> Option:
     if inches >= 1 and (way := ways.to(foe.at)):
         step = here.step(ways.walkable(ways.until_door(way)[0], inches))
     return Option("evade" if step else "stand", 0.005, "keeps behind the fighters", target=foe.id, step=step)
+
+
+def waiting_options(here: Situation) -> Iterator[Option]:
+    """Yield a fighter's standing by its side's archers, so that foes who come on are shot at for longer."""
+    figure, foe = here.figure, here.foes[0]
+    waited = here.scene.move - figure.mind.since
+    if not here.nerve.is_canny or waited >= (PATIENCE if foe.stance.moved else FIRST_VOLLEYS):
+        return
+    if any(each.stance.foes for each in here.comrades):
+        return
+    archers = [each for each in here.comrades if here.inches_to(each) <= COMPANY and each not in here.fighters]
+    if any(_has_in_range(here, each, foe) for each in archers):
+        yield Option("stand", 0.02, f"lets {foe.name} come on, under its side's shots", target=foe.id)
+
+
+def _has_in_range(here: Situation, archer: Figure, foe: Figure) -> bool:
+    """Return whether a comrade could shoot or cast at a foe, once that foe has made one more move."""
+    means = means_of(archer, here.rules)
+    ranges = [each.bands[-1].inches for each in means.missiles.values()]
+    ranges += [here.rules.spells[each].inches for each in means.spells]
+    if not (archer.at and foe.at) or dist(archer.at, foe.at) > max(ranges, default=0) + foe.card.move:
+        return False
+    return here.view.sees(archer, foe)
 
 
 def doorway_options(here: Situation) -> Iterator[Option]:

@@ -1,6 +1,6 @@
 """The order of a move: what is owed, then moves, shots and spells, then two rounds of melee, with morale between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from rules.interface.autopilot import Decision
 from rules.morval.board.dues import DEEP, gas_due, jumps_due, traps_due, water_due
 from rules.morval.figure.engagement import LineUp, engagements
 from rules.morval.hazards.water import floundering_due
-from rules.morval.melee.actions import Fight
+from rules.morval.melee.actions import Engage, Fight
 from rules.morval.nerve.monsters import terror_due
 from rules.morval.nerve.morale import morale_due
 from rules.morval.nerve.rout import rallies_due, surrenders_due
@@ -52,10 +52,7 @@ def play(move: Move) -> Iterator[Decision]:
     """Yield the steps of one move. Everyone closes before any round is thrown, so that they can gang up."""
     yield from move.settle(_terror_due)
     yield from _test_morale(move)
-    for figure_id in move.order():
-        figure = move.scene.figures.get(figure_id)
-        if figure and move.fighting.footing(move.scene, figure) != "down":  # it may have been shot since
-            yield from _rest(move, figure_id) or move.act(figure_id)
+    yield from _everyone_acts(move)
     yield from move.settle(_terror_due)
     yield from _test_morale(move)
     for number in range(1, ROUNDS_A_MOVE + 1):
@@ -68,6 +65,28 @@ def play(move: Move) -> Iterator[Decision]:
                 yield from _fight_round(move, fight, number)
         if move.scene is not before:
             yield from _test_morale(move)
+
+
+def _everyone_acts(move: Move) -> Iterator[Decision]:
+    """Yield everyone's move, shot or spell. Those who wait for a foe choose again if a melee has begun since."""
+    waiting: list[tuple[Decision, int]] = []
+    melees = 0
+    for figure_id in move.order():
+        for decision in _acts(move, figure_id):
+            if decision.command is None and decision.target and not move.scene[figure_id].stance.foes:
+                waiting.append((decision, melees))
+            else:
+                melees += isinstance(decision.command, Engage)
+                yield decision
+    for decision, melees_then in waiting:
+        yield from _acts(move, decision.figure) if melees > melees_then else [decision]
+
+
+def _acts(move: Move, figure_id: str) -> Iterable[Decision]:
+    figure = move.scene.figures.get(figure_id)
+    if figure is None or move.fighting.footing(move.scene, figure) == "down":  # it has been shot in this move
+        return ()
+    return _rest(move, figure_id) or move.act(figure_id)
 
 
 def _rest(move: Move, figure_id: str) -> list[Decision]:

@@ -99,8 +99,7 @@ def _into_range(here: Situation, missiles: dict[str, Missile]) -> Option | None:
 
 
 def _walk_to(here: Situation, foe: Figure, inches: float, score: float) -> Option | None:
-    pace = here.pace()
-    step = here.step(here.view.ways(here.figure).to_sight_of(foe, inches, pace)) if pace else None
+    step = here.walk_to_sight_of(foe, inches)
     if step is None:
         return None
     return Option("shoot", score, f"moves to where {foe.name} is a better mark", target=foe.id, step=step)

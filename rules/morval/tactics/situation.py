@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from rules.board.paths import Path
@@ -26,6 +26,8 @@ from rules.tactics.fighting import Gait
 from rules.tactics.view import View
 
 WEIGHED = 6  # of the nearest foes
+COMPANY = 12.0  # inches within which friends count as being together
+REAR = 2.0  # inches behind the foremost fighter at which an archer or a magician is sheltered
 LONG_RANGE = 8  # inches. One whose missile goes no further is a fighter who throws things
 
 
@@ -123,6 +125,24 @@ class Situation:
     def pace(self, gait: Gait = "") -> float:
         """Return how far the figure may go now."""
         return self.view.fighting.pace(self.scene, self.figure, gait) if self.may_move and self.at else 0
+
+    def behind_the_line(self, foe: Figure) -> float:
+        """Return how much further from a foe the figure is than it need be to shelter behind a fighter.
+
+        With no fighter in its company, that is infinite.
+        """
+        there = foe.at
+        front = [
+            dist(each.at, there) for each in self.fighters if there and each.at and self.inches_to(each) <= COMPANY
+        ]
+        return self.inches_to(foe) - min(front) - REAR if front else inf
+
+    def walk_to_sight_of(self, foe: Figure, inches: float) -> Step | None:
+        """Return a walk to see a foe from so near. It stops behind the fighters while any foe is free to charge."""
+        pace = self.pace()
+        if self.is_patient and any(self.view.footing(each) == "able" and not each.stance.foes for each in self.foes):
+            pace = min(pace, self.behind_the_line(foe))
+        return self.step(self.view.ways(self.figure).to_sight_of(foe, inches, pace)) if pace > 0 else None
 
     def step(self, path: Path | None, gait: Gait = "") -> Step | None:
         """Return the move along the whole of a path, if there is one and the rules allow it."""
