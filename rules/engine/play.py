@@ -14,6 +14,8 @@ from rules.engine.explain import Line, Modifier, Ruling, Throw, Verdict
 from rules.engine.progress import Event, Progress
 from rules.engine.scene import CardT, Figure, GroundT, RulesT, Scene, Side, SideT, StanceT, StatusT
 
+_NAMED = Figure, Side  # what a line holds by its id
+
 
 class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
     """One action in progress. `scene` always shows the changes made so far; the scene passed in is never touched."""
@@ -41,7 +43,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self._overrules = overrules or {}
 
     def __getitem__(self, figure_id: str) -> Figure[CardT, StatusT, StanceT]:
-        return self.scene[figure_id]
+        return self.scene.figures.get(figure_id) or self.scene[figure_id]
 
     # Dice
 
@@ -187,7 +189,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
             raise TypeError("A line states facts, such as `unnoticed`, and does not choose its audience.")
         who, values = {}, {}
         for slot, value in slots.items():
-            if isinstance(value, Figure | Side):
+            if isinstance(value, _NAMED):
                 who[slot] = value.id
             else:
                 values[slot] = str(value)
@@ -211,8 +213,9 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
 
     def set_stance(self, figure_id: str, **values: Any) -> None:
         """Change fields of a figure's stance, which ends with the encounter."""
-        stance: Any = self[figure_id].stance
-        self._set(figure_id, stance=replace(stance, **values))
+        figure: Any = self.scene[figure_id]
+        self.scene.figures[figure_id] = replace(figure, stance=replace(figure.stance, **values))
+        self.touched[figure_id] = None
 
     def set_mind(self, figure_id: str, **values: Any) -> None:
         """Change fields of what a figure remembers."""

@@ -13,6 +13,7 @@ from rules.engine.actions import Action
 from rules.engine.briefs import Temper
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
+from rules.interface.history import History
 
 
 class Decision(Struct, frozen=True):
@@ -45,8 +46,13 @@ Decisions = Generator[Decision, AnyScene | None, None]
 class Autopilot(Protocol):
     """Plays figures by their orders."""
 
-    def play_move(self, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None = None) -> Decisions:
-        """Yield the steps of these figures in this move. Begun again, it goes on from wherever the scene has got to."""
+    def play_move(
+        self, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None = None, history: History | None = None
+    ) -> Decisions:
+        """Yield the steps of these figures in this move. Begun again, it goes on from wherever the scene has got to.
+
+        With a `history`, through which the commands must be resolved, no choice is made twice in the same scene.
+        """
 
     def preview(self, scene: AnyScene, figure_ids: Collection[str], knows: Knows | None = None) -> list[Decision]:
         """Return the steps of the move, as they would be if no throw changed anything."""
