@@ -6,7 +6,7 @@ from functools import lru_cache
 from rules.mythus.fight.blow import location_of, through_armour
 from rules.mythus.figure.armour import protection, worn
 from rules.mythus.figure.condition import hindrances
-from rules.mythus.figure.rolls import SUCCESSES, result_of
+from rules.mythus.figure.rolls import result_of
 from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.chances import fac, own_terms, unless_outmatched
@@ -20,7 +20,7 @@ PERCENTILE = range(1, 101)
 def _shares(chance: int, rules: Rulebook) -> tuple[float, float]:
     """Return how often a roll against this chance succeeds, and how often it is a Special Success."""
     results = Counter(result_of(roll, chance, rules) for roll in PERCENTILE)
-    return sum(results[each] for each in SUCCESSES) / 100, results["special"] / 100
+    return (results["special"] + results["success"]) / 100, results["special"] / 100
 
 
 @lru_cache(256)

@@ -204,3 +204,8 @@ def matchup(own: Fighter, foe: Fighter) -> Matchup:
 def leaves_a_hand(move: Move) -> bool:
     """Return whether a blow can be struck without letting go of a held foe."""
     return move.other_hand == "free" and move.kind != "throw"
+
+
+def is_useful_hold(move: Move) -> bool:
+    """Return whether a move is a hold that does more than a Grab. What a broken bone costs is for the referee."""
+    return move.kind == "hold" and bool(move.technique.sleep or move.technique.immobilizes)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from rules.mythus.fight.averages import chance_to_land
 from rules.mythus.fight.distance import inches_between, out_of_reach
-from rules.mythus.fight.matchup import Blows, Matchup, as_known_to, fighter, matchup
+from rules.mythus.fight.matchup import Blows, Matchup, as_known_to, fighter, is_useful_hold, matchup
 from rules.mythus.figure.condition import out_of_fight, victim_of
 from rules.mythus.figure.gate import GATE, once_recovered
 from rules.mythus.figure.schooling import GRAB
@@ -120,9 +120,7 @@ def _grab(scene: Scene, figure: Figure, foe: Figure, odds: Matchup, to_beat: flo
 
 def _best_hold(scene: Scene, figure: Figure, foe: Figure, odds: Matchup, earlier: Sequence[Move] = ()) -> Blows:
     """Return the hold of most worth, if it fits. A lesser one would only stand in its way."""
-    holds = (move for move in odds.moves.values() if move.kind == "hold")
-    useful = [move for move in holds if move.technique.sleep or move.technique.immobilizes]
-    hold = max(useful, key=lambda move: odds.worths[move.key], default=None)
+    hold = max(filter(is_useful_hold, odds.moves.values()), key=lambda move: odds.worths[move.key], default=None)
     if hold is None or why_not_move(scene, figure, hold, foe.id, earlier):
         return Blows()
     return Blows((hold,), odds.worths[hold.key])

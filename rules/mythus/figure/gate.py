@@ -34,9 +34,10 @@ class MythusGate(Gate):
         place = target.at if target else aim.point
         if place is None or aim.reach.sight or not aim.reach.inches:
             return reach.measure(TERRAIN, scene, figure, aim)
-        unseen = reach.is_unseen_aim(figure, target)
-        if reason := reach.out_of_aim(TERRAIN, scene, figure, target or place, "blows", unseen=unseen):
-            return reason
+        if scene.board.features or scene.board.dark:
+            unseen = reach.is_unseen_aim(figure, target)
+            if reason := reach.out_of_aim(TERRAIN, scene, figure, target or place, "blows", unseen=unseen):
+                return reason
         gap = round(inches(figure.at, place) - BASES, 1)
         return f"{gap:g}″ away, out of reach" if gap > aim.reach.inches else ""
 

@@ -49,7 +49,7 @@ def _damage(play: Play, figure_id: str, values: Values) -> None:
     plus = [Modifier("plus", amount.plus)] if amount.plus else []
     rolled = play.show("damage", figure_id, play.roll_all(amount.dice("damage", figure_id)), *plus)
     blow = absorb(play, figure_id, rolled, location, values["harm"])
-    verdicts = {band: harm_verdict(before, band, success=band == "unhurt") for band in damage_bands(before)}
+    verdicts = {band: harm_verdict(before.id, band, success=band == "unhurt") for band in damage_bands(before)}
     blow = clamp_to_band(blow, before, play.settle(verdicts[band_of(before, blow.damage)], verdicts.values).key)
     suffer(play, figure_id, blow)
     if calls_for_stun(blow, play.rules):

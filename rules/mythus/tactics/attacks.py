@@ -12,22 +12,21 @@ from rules.interface.step import Step
 from rules.mythus.fight.acting import Act
 from rules.mythus.fight.distance import ARMS_LENGTH, is_at_arms_length, is_in_reach, nearest_dropped
 from rules.mythus.fight.matchup import Matchup, as_known_to, fighter, matchup
-from rules.mythus.fight.planning import Plan, describe_plan
+from rules.mythus.fight.planning import Plan
 from rules.mythus.fight.suggesting import best_plan, sized_up
-from rules.mythus.figure.condition import pace, victim_of
-from rules.mythus.figure.gate import BASES
+from rules.mythus.figure.condition import victim_of
 from rules.mythus.state.status import Figure
+from rules.mythus.tactics.habits import REACH, by_temper, declared, describe_act, likes_to_throw
 from rules.mythus.tactics.nerve import strength_left
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.hands import on_the_ground
-from rules.mythus.turn.moves import BLOWS, Move, moves
+from rules.mythus.turn.moves import Move, moves
 from rules.mythus.turn.sequence import has_acted
 from rules.refusal import Refusal
 from rules.tactics.choosing import HEADLONG
 from rules.tactics.fighting import Option, OptionKind
 from rules.tactics.view import View
 
-REACH = BASES + ARMS_LENGTH  # inches between middles, within which any blow lands
 MOVING_UP = "moves up and "  # begins the reason for an attack after a move
 MAX_TRIED = 3  # foes to which a way is looked for
 
@@ -138,9 +137,7 @@ class Attacks:
         there = replace(figure, at=step.to) if step else figure
         if not (plan and (is_far or is_in_reach(self.scene, there, plan[0], foe.id))):
             return None
-        if self.temper == "cautious" and len(plan) > 1 and plan[-1].kind in BLOWS and figure.status.guard == "spare":
-            plan = plan[:-1]  # the attack is kept for a parry
-        return self._option("melee", score, plan, foe, step)
+        return self._option("melee", score, by_temper(plan, figure, self.temper), foe, step)
 
     def _option(self, kind: OptionKind, score: float, plan: Sequence[Move], foe: Figure, step: Step | None) -> Option:
         figure, stance = self.figure, self.figure.stance
@@ -148,9 +145,7 @@ class Attacks:
             reason = describe_act(plan[0], foe)
             command: Act | Plan = Act(actor=figure.id, using=plan[0].key, target=foe.id)
         else:
-            reason = f"plans {describe_plan(plan)}" + ("" if plan[0].kind == "pick_up" else f" against {foe.name}")
-            keys = [move.key for move in plan]
-            command = Plan.of(figure.id, foe.id, keys, habit=False, circumstances=stance.circumstances)
+            reason, command = declared(figure, plan, foe)
         if kind == "melee" and foe.id != stance.foe and not stance.held:
             reason += self._why(foe)
         return Option(kind, score, MOVING_UP + reason if step else reason, command, foe.id, step)
@@ -246,37 +241,3 @@ class Attacks:
         if step and is_in_reach(self.scene, replace(figure, at=step.to), pick_up, foe.id):
             return self._option("stand", inf, [pick_up], foe, step)
         return Option("stand", 0, f"goes back for its {item}", step=step) if step else None
-
-
-def likes_to_throw(figure: Figure) -> bool:
-    brief = figure.brief
-    return brief.prefers == "shoot" or brief.duty == "shoot" or brief.never_melee
-
-
-def lets_them_come(view: View, figure: Figure, foe: Figure) -> bool:
-    """Return whether a figure leaves its move until last, since it cannot reach its nearest foe, who could answer.
-
-    It takes the foe to be as quick as itself. If the foe comes on meanwhile, the first blow is the figure's.
-    """
-    brief = figure.brief
-    if not (figure.at and foe.at) or brief.duty not in ("", "advance") or brief.squad or likes_to_throw(figure):
-        return False
-    inches = pace(figure, view.rules)
-    is_between = inches < dist(figure.at, foe.at) - REACH <= 2 * inches
-    return is_between and not has_acted(foe.stance) and view.fighting.temper(figure, view.rules) not in HEADLONG
-
-
-def describe_act(move: Move, foe: Figure) -> str:
-    """Describe one action, to follow the figure's name."""
-    match move.kind:
-        case "pick_up":
-            return "picks up its weapon"
-        case "thrown":
-            return f"throws its {move.step.item} at {foe.name}"
-        case "grab":
-            return f"grabs at {foe.name}"
-        case "hold":
-            return f"tries a {move.name} on {foe.name}"
-        case "escape" | "reversal" | "break_free":
-            return f"tries to get free of {foe.name}, by {move.name}"
-    return f"attacks {foe.name} with {move.name}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.interface.tactics import Ignored, Tactics
+from rules.mythus.fight.matchup import is_useful_hold
 from rules.mythus.figure.condition import out_of_fight
 from rules.mythus.rulebook import as_printed
 from rules.mythus.state.status import Figure, Scene
@@ -11,13 +12,18 @@ from rules.mythus.turn.moves import moves
 from rules.tactics.fighting import IN_THE_FIGHT
 
 HABITS = (
-    "Figures follow their orders, and know only what they have seen or heard. Nobody parleys or spends Joss to attack.",
-    "Each CT, a figure plans the attacks that are worth most by the odds, and moves and acts in its own segments.",
-    "It parries as How to defend says. When held it tries its likeliest escape, and it picks up a lost weapon.",
-    "One that is badly hurt may yield or flee, as its temper decides. A player's persona never does.",
-    "The helpless and the unconscious are spared. A side is beaten when none of its figures fights on.",
+    "Figures follow their orders, and know only what they have seen or heard. Nobody parleys.",
+    "Each CT, a figure plans what is worth most by the odds against its foe's armour, and moves and acts in its own "
+    "segments. A plan that was declared by hand in an earlier CT is not repeated.",
+    "It goes for whoever does most harm and would fall soonest, and joins a comrade's fight. One who cannot reach a "
+    "foe lets it come on, and throws a weapon that it can spare.",
+    "It grabs where its blows would do little, and goes on to a sleeper, a choke or a pin. When held it tries its "
+    "likeliest escape, and it picks up a weapon that it misses.",
+    "It parries as How to defend says, and spends Joss only as that says. Only the cautious keep an attack to parry.",
+    "One that is badly hurt may yield or flee, as its temper decides. A player's persona never does, and judges its "
+    "foes by their looks.",
+    "The helpless, the unconscious and the fleeing are spared. A side is beaten when none of its figures fights on.",
 )
-UNUSED = {"sticky": "Sticky Hands"}
 
 
 def _harm_level(before: Figure, after: Figure) -> int:
@@ -35,8 +41,9 @@ def _harm_level(before: Figure, after: Figure) -> int:
 
 def _unused(figure: Figure, scene: Scene) -> Iterator[str]:
     """Yield the abilities that the figure's habits leave unused."""
-    kinds = {move.kind for move in moves(figure, scene.rules).values()}
-    yield from (words for kind, words in UNUSED.items() if kind in kinds)
+    for move in moves(figure, scene.rules).values():
+        if move.kind == "sticky" or (move.kind == "hold" and not is_useful_hold(move)):
+            yield move.name
     if figure.card.heka:
         yield "Heka"
 

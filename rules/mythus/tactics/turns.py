@@ -10,7 +10,8 @@ from rules.mythus.fight.giving_up import GiveUp
 from rules.mythus.fight.planning import Forgo, Plan
 from rules.mythus.figure.condition import is_fleeing, pace
 from rules.mythus.state.status import Figure
-from rules.mythus.tactics.attacks import MOVING_UP, describe_act, lets_them_come
+from rules.mythus.tactics.attacks import MOVING_UP
+from rules.mythus.tactics.habits import carrying_on, describe_act, lets_them_come
 from rules.mythus.tactics.nerve import is_badly_hurt, is_dazed
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.moves import BLOWS, moves
@@ -87,7 +88,12 @@ class Turns:
                 yield from self._plan_for(figure_id)
 
     def _plan_for(self, figure_id: str) -> Iterator[Decision]:
-        if not self._lets_them_come(figure_id):
+        scene = self.move.scene
+        figure = scene[figure_id]
+        foe = self._foe_at_hand(figure)
+        if foe and (decision := carrying_on(scene, figure, foe, self.fighting.temper(figure, scene.rules))):
+            yield from self._do(decision)
+        elif not self._lets_them_come(figure_id):
             yield from self._declare(figure_id)
         figure = self.move.scene[figure_id]
         if figure.stance.start is None and figure_id not in self._stopped and not self._is_down(figure):
@@ -213,7 +219,7 @@ class Turns:
             return None
         if planned.ranges and step.move not in figure.stance.usual:  # a foe may have come within reach of a blow
             return None
-        if (foe.hidden if figure.played else foe.concealed) or self.fighting.footing(scene, foe) != "able":
+        if not self._may_attack(figure, foe):
             return None
         # A plan is kept to what fits, so only a grip or the referee can have barred a blow.
         is_plain = planned.kind in BLOWS and not (
@@ -268,8 +274,13 @@ class Turns:
     def _foe_at_hand(self, figure: Figure) -> Figure | None:
         """Return the one that a figure was fighting, if that one is still in the fight and within its reach."""
         foe = self.move.scene.figures.get(figure.stance.foe)
-        is_there = foe and is_at_arms_length(figure, foe) and self.fighting.footing(self.move.scene, foe) == "able"
-        return foe if is_there else None
+        is_there = foe and is_at_arms_length(figure, foe) and self._may_attack(figure, foe)
+        return foe if foe and is_there and self.move.scene.are_foes(figure.side, foe.side) else None
+
+    def _may_attack(self, figure: Figure, foe: Figure) -> bool:
+        """Return whether a figure still knows where a foe is, and the foe still fights."""
+        is_unseen = foe.hidden if figure.played else foe.concealed
+        return not is_unseen and self.fighting.footing(self.move.scene, foe) == "able"
 
 
 def _is_idle(figure: Figure) -> bool:

@@ -215,6 +215,13 @@ def test_a_preview_shows_the_move_and_the_blow_that_follow_initiative():
     assert steps == ["plan", "step", "act"]
 
 
+def test_a_leader_goes_on_when_its_own_squad_stands_on_its_waypoint():
+    brief = Brief(duty="advance", squad="band", places=((12, 10), (30, 10)))
+    band = [troop("Watchman", f"kai{n}", "party", (10 + n, 10), brief) for n in range(3)]
+
+    assert play_ct(field(*band), Misses())[0]["kai0"].at == (18, 10)
+
+
 MIXED = ("Watchman", "Martial artist", "Civilar", "Master")
 
 

@@ -86,8 +86,9 @@ def test_a_squad_files_through_a_door_spreads_out_and_goes_on_without_its_leader
 def test_a_guard_holds_the_doorway(field):
     field.hero((12, 10)).add("foe", (24, 10), "guard").begin(*two_rooms(field, open=True))
     field.change(replace(field["foe"], kit={item: 1 for item in field["foe"].kit if item != "Dagger"}))
+    field.play(2)
 
-    assert field.play(3)["foe"] == "holds the doorway"
+    assert field.steps[-1][0].reason == "holds the doorway"
     assert field["foe"].at == (20.55, 10)
 
 
