@@ -54,7 +54,7 @@ def outcome_of(
     if after.board:
         draft.set_board(table, after.board)
     witness = Witness(table, draft, before, after, play.trails, actor)
-    cast = table.cast(witness, only=[actor] if actor else [])
+    cast = witness.cast([actor] if actor else [])
     if secrecy.goes_unseen(cast, actor, in_secret=in_secret):
         after = table.ruleset.play.unexplained(table.scene_for(type(command)), after)
 
@@ -89,7 +89,7 @@ def outcome_of(
     assert play.headline, f"{command.key} told nothing"
     told = [play.headline, *play.details]
     mentioned = {each for line in told for each in secrecy.mentioned_in(line)}
-    cast |= table.cast(witness, only=mentioned) | errands.cast
+    cast |= witness.cast(mentioned) | errands.cast
     lines, cast = secrecy.as_recorded(told, actor, cast, witness, str(encounter.pk))
     story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play, witness))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}

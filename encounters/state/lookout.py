@@ -15,7 +15,7 @@ from rules.board.identity import cached_by_identity
 from rules.board.known import plain_outline
 from rules.board.shapes import Area, polygons_of
 from rules.board.state import Feature
-from rules.engine.scene import AnyScene
+from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
 from rules.interface.knowledge import Appearance, Chart, LastSeen, open_ground
 from rules.interface.sight import Vision, sight_of
@@ -42,7 +42,8 @@ class Lookout:
     @classmethod
     def on(cls, board_rules: BoardRules, scene: AnyScene) -> "Lookout":
         """Return the lookout on a scene, which is the one used before if nothing in the scene differs."""
-        state = blake2b(_encode((scene.figures, scene.sides, scene.ground, scene.move, scene.hour))).digest()
+        figures = b"".join(map(_digest_of, scene.figures.values()))
+        state = blake2b(_encode((figures, scene.sides, scene.ground, scene.move, scene.hour))).digest()
         return _lookouts((id(scene.board), id(scene.rules), state), lambda: cls(board_rules, scene))
 
     @cached_property
@@ -99,6 +100,11 @@ class Lookout:
 
     def state_of(self, feature: Feature) -> LastSeen:
         return LastSeen(feature.open, feature.hidden, feature.id in self.broken)
+
+
+@cached_by_identity(1024)
+def _digest_of(figure: AnyFigure) -> bytes:
+    return blake2b(_encode(figure), digest_size=16).digest()
 
 
 # A figure that moves unlit changes nobody else's view, which is then the same object as before.

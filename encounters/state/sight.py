@@ -114,6 +114,11 @@ class Sight:
         """Return who can see a figure."""
         return self._audiences[figure_id]
 
+    @cached_property
+    def figures_in_view(self) -> set[str]:
+        """The figures that any player sees."""
+        return {figure_id for figure_id, audience in self._audiences.items() if audience != ()}
+
     def differences_from(self, other: "Sight") -> set[str]:
         """Return the figures that are not seen by the same players at another moment."""
         return {figure_id for figure_id, _ in self._audiences.items() ^ other._audiences.items()}

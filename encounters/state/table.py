@@ -315,15 +315,20 @@ class Table:
     @property
     def shown_cast(self) -> dict[str, Part]:
         """`cast`, cached for showing the table. Like `scene`, it does not follow later changes to the rows."""
-        return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight))
+        return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight, names=self._shown_names))
 
-    def cast(self, sight: Onlookers | None = None, only: Collection[str] | None = None) -> dict[str, Part]:
+    def cast(
+        self,
+        sight: Onlookers | None = None,
+        only: Collection[str] | None = None,
+        names: Mapping[str, str] | None = None,
+    ) -> dict[str, Part]:
         """Return who can see each figure and side, and who can read its card, as the rows now stand.
 
-        In a crowd it is much quicker to ask for `only` some of them.
+        In a crowd it is much quicker to ask for `only` some of them, and to give `names` that are already known.
         """
         sight = sight or self.sight()
-        names = self.names(sight)
+        names = names or self.names(sight)
         rows = self.rows
         if only is not None and self.sides.keys().isdisjoint(only):  # who reads a card depends on the players' figures
             rows = {key: row for key, row in rows.items() if key in only or row.character.controller_id}

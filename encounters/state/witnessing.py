@@ -4,7 +4,8 @@ Every entry at a table passes through `Witness`, whether an action or the refere
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from encounters.models import Presence
@@ -54,6 +55,7 @@ class Witness:
         self.before = before or self.after
         self.trails = trails or {}
         self.passing = Passing(self.after, self.trails)
+        self._ever_seen = self.before.figures_in_view | self.after.figures_in_view | self.passing.glimpsed
         self._number_the_seen()
 
     def _lapse_giving_away(self, before: Sight) -> None:
@@ -71,7 +73,7 @@ class Witness:
     def _number_the_seen(self) -> None:
         table, draft = self.table, self.draft
         rows = {key: row for key, row in table.figures.items() if self.is_start or (row.series and not row.number)}
-        seen = {each for each in rows if self._anyone_who_saw(each) != ()}
+        seen = {each for each in rows.keys() & self._ever_seen if self._anyone_who_saw(each) != ()}
         if self.is_start:
             for figure_id, row in rows.items():
                 if figure_id not in seen and row.number:
@@ -84,6 +86,8 @@ class Witness:
 
     def of_figure(self, figure_id: str) -> Audience:
         """Return who is told what a figure does: all who saw it at any time, unless it moved off or was hidden."""
+        if figure_id not in self._ever_seen:
+            return ()
         was, now = self.before.figures.get(figure_id), self.after.figures[figure_id]
         if self.is_action and was and was.at and not now.at:  # it has left by the edge
             return self.before.of_figure(figure_id)
@@ -98,6 +102,14 @@ class Witness:
             audience = either(audience, self.before.of_figure(figure_id))
         return either(audience, self.passing.of_figure(figure_id))
 
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return self.table.names(self)
+
+    def cast(self, only: Collection[str]) -> dict[str, Part]:
+        """Return the parts that some figures and sides have in the entry."""
+        return self.table.cast(self, only, self._names)
+
     def of_place(self, point: Point, radius: float = 0) -> Audience:
         """Return who saw a point, before the entry or after it."""
         now = self.after.of_place(point, radius)
@@ -108,8 +120,7 @@ class Witness:
         lines = []
         for index, ((wordings, audience), figure_ids) in enumerate(self._changes_of_view().items()):
             who = {f"who{number}": f"{each}/seen{index}" for number, each in enumerate(figure_ids)}
-            called = self.table.names(self)
-            cast |= {f"{each}/seen{index}": Part(called[each], audience, ()) for each in figure_ids}
+            cast |= {f"{each}/seen{index}": Part(self._names[each], audience, ()) for each in figure_ids}
             names = listed([f"{{{slot}}}" for slot in who])
             lines.append(Line(f"{names} {wordings[len(who) > 1]}", who, minor=wordings != COMES))
         return lines
