@@ -19,7 +19,14 @@ from campaigns.web import fragments
 register = template.Library()
 
 # The section of the navigation that a page is under, by the part of its address that follows the campaign's.
-FILED_UNDER = {"parties": "characters", "belongings": "characters", "calendar": "journal", "share": "settings"}
+FILED_UNDER = {
+    "parties": "characters",
+    "belongings": "characters",
+    "calendar": "journal",
+    "share": "settings",
+    "adventures": "encounters",
+    "places": "encounters",
+}
 
 
 @register.simple_tag(takes_context=True)

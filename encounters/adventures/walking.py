@@ -36,7 +36,7 @@ from rules.refusal import Refusal
 
 MAX_MOVES = 60
 MAX_ENTRIES = 400  # so that one Undo reaches them all
-MAX_DOORS = 6  # in one move
+MAX_STRETCHES = 6  # of one figure's move, between doors and turnings in the dark
 FILE_SPACING = 3.0  # inches for each follower, within which the leader keeps to its pace
 NEAR_ENOUGH = 0.3  # inches that are not worth a follower's while
 
@@ -155,13 +155,14 @@ class Walking:
     def _go(self, figure_id: str, goal: Point, inches: float = inf) -> Generator[Outcome, None, str]:
         """Move one figure towards a point, opening doors, for one move at most. Return why it can get no nearer."""
         least = 0.01 if figure_id == self.leader else NEAR_ENOUGH
-        for _ in range(MAX_DOORS):
+        for _ in range(MAX_STRETCHES):
             found, step = self._plan(figure_id, goal, inches)
             if not found.ways:
                 return found.why_not
             if step and path_length(path := step.path(self.table.scene)) >= least:
                 inches -= path_length(path)
-                yield from self._take(step)
+                if not (yield from self._take(step)):
+                    continue
             if dist(self._place(figure_id), found.path[-1]) >= least:
                 self.needs_another_move = True
                 return found.why_not if figure_id == self.leader else ""
@@ -186,12 +187,17 @@ class Walking:
             step = way.command
         return found, step
 
-    def _take(self, step: Step) -> Steps:
-        yield from self._record([walk_outcome(self.member, self.table, step)])
+    def _take(self, step: Step) -> Generator[Outcome, None, bool]:
+        """Make a step. Return False if it met a wall or a door that was not known, and must be planned again."""
+        outcome = walk_outcome(self.member, self.table, step)
+        yield from self._record([outcome])
         self.has_moved = True
         yield from self._settle_secret_throws()
+        if outcome.data["command"].blocked:
+            return False
         if self._place(step.actor) != step.to:
             raise Stopped
+        return True
 
     def _open(self, door_id: str) -> Generator[Outcome, None, str]:
         """Have whoever stands at a door open it, and return why it stays shut, if it does."""

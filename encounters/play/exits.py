@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from math import dist
+from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
@@ -21,7 +22,7 @@ from encounters.state.arrangement import Arrangement
 from encounters.state.places import is_at, party_figures, places_of
 from encounters.state.progress import progress_of, set_progress
 from encounters.state.table import Table
-from rules.adventure.figures import is_drawn
+from rules.adventure.figures import is_drawn, party_of
 from rules.adventure.placing import put_at
 from rules.dice.sources import TypedDice
 from rules.engine.explain import Line, listed
@@ -31,6 +32,14 @@ from rules.refusal import Refusal
 
 EXIT_ENTRY = EntryKind("exit", LogFilter.BOARD)
 IN_COMPANY = 12.0  # inches from an exit within which a player takes the rest of the party along
+
+
+class Traveller(NamedTuple):
+    """A figure on its way to another board."""
+
+    row: Figure  # on the board that it leaves
+    concealed: bool
+    side: Side | None  # unless it is of the party
 
 
 def is_known(viewer: Member, table: Table, place: Place) -> bool:
@@ -102,12 +111,18 @@ def cross(
 ) -> Iterator[Outcome]:
     """Yield the outcomes that take figures, with their steeds, to a place on any of the adventure's boards.
 
-    A board that is reached for the first time is started. All that share the `link` are undone together.
+    A board that the party reaches for the first time is started. All that share the `link` are undone together.
     """
     companions = table.ruleset.board.step.companions
     steeds = [steed for each in figure_ids for steed in companions(table.scene, table.scene[each])]
     rows = [table.figures[each] for each in dict.fromkeys([*figure_ids, *steeds])]
-    concealed = {row.character_id for row in rows if table.is_concealed(row)}
+    party = party_of(table.scene)
+    travellers = [
+        Traveller(
+            row, table.is_concealed(row), None if str(row.character_id) in party else table.sides[str(row.side_id)]
+        )
+        for row in rows
+    ]
     leaving = Arrangement(table)
     goes = _line(rows, "leaves", "leave", "by “{way}”", way=way) if way else _line(rows, "is", "are", "gone from here")
     if place.encounter_id == table.encounter.pk:
@@ -122,17 +137,16 @@ def cross(
         leaving.remove(row)
     leaving.lines = [goes]
     yield linked(leaving.outcome(EXIT_ENTRY), link)
-    if board.state == State.PREPARING:
+    if board.state == State.PREPARING and any(each.side is None for each in travellers):
         yield linked(begin(Arrangement(Table(board)), reached=True), link)
-    yield linked(_arrival(Table.of(member, board.pk), rows, concealed, place), link)
+    yield linked(_arrival(Table(table.campaign.encounters.get(pk=board.pk)), travellers, place), link)
 
 
-def _arrival(table: Table, rows: Sequence[Figure], concealed: Collection[UUID], place: Place) -> Outcome:
-    """Return the outcome that brings figures in, standing as they did in the `rows` that they have left."""
-    arrangement = Arrangement(table)
-    side = party_side(table)
-    for was in rows:
-        hidden = was.character_id in concealed
+def _arrival(table: Table, travellers: Sequence[Traveller], place: Place) -> Outcome:
+    """Return the outcome that brings figures in, standing as they did on the board that they have left."""
+    arrangement, rows = Arrangement(table), [each.row for each in travellers]
+    for was, hidden, old_side in travellers:
+        side = _side_like(table, old_side) if old_side else party_side(table)
         arrangement.add_characters([was.character], side, hidden=hidden, revealed=was.revealed)
         row = table.rows[str(was.character_id)]
         arrangement.draft.set(row, at=None, series=was.series, number=was.number)
@@ -150,12 +164,22 @@ def party_side(table: Table) -> Side:
     return table.sides[next((str(row.side_id) for row in ours), next(iter(table.sides)))]
 
 
+def _side_like(table: Table, old: Side) -> Side:
+    """Return the side for someone who is not of the party: one with the same name, or else with the same neutrality."""
+    ours = party_side(table)
+    others = [side for side in table.sides.values() if side != ours]
+    if not others:
+        raise Refusal(f"{table.encounter} has no side for {old}.")
+    return max(others, key=lambda side: (side.name == old.name, side.neutral == old.neutral))
+
+
 def _put_down(arrangement: Arrangement, figure_ids: Sequence[str], place: Place) -> None:
     """Set figures out about a place. If the board does not show it, the referee must place them."""
     table, draft = arrangement.table, arrangement.draft
     table.read_again(figure_ids)
     if not is_drawn(table.scene, place.site):
-        say_party_is_at(arrangement, str(place.pk))
+        if not set(figure_ids).isdisjoint(party_of(table.scene)):
+            say_party_is_at(arrangement, str(place.pk))
         return
     play: AnyPlay = Play(table.scene, TypedDice())
     for figure_id in figure_ids:

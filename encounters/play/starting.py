@@ -42,7 +42,7 @@ def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
         _check_ready(table)
     for figure_id in table.rows.keys() - taking_part.keys():
         arrangement.draft.set(table.rows[figure_id], presence=Presence.ABSENT)
-    table.read_again(())
+    table.read_again(table.rows)
     snapshot = {"figures": table.scene.figures, "sides": table.scene.sides}
     for row in taking_part.values():
         arrangement.engage(row)

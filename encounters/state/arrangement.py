@@ -83,7 +83,7 @@ class Arrangement:
         table, rows = self.table, self.table.figures
         if not (table.ruleset.autopilot and any(table.brief_of(row).duty for row in rows.values())):
             return
-        table.read_again(rows)
+        table.read_again(table.rows)
         play: AnyPlay = Play(table.scene, TypedDice())
         table.ruleset.autopilot.look(play)
         for figure_id in play.minded:

@@ -91,6 +91,8 @@ def check_encounter(encounter: Encounter) -> None:
             raise Refusal("a type cannot be a figure.")
         if encounter.triggers.filter(deleted=False).count() > MAX_TRIGGERS:
             raise Refusal(f"it has more than {MAX_TRIGGERS:,} triggers.")
+        if encounter.adventure_id is None and encounter.places.exists():
+            raise Refusal("it has places, but is in no adventure.")
         if encounter.state == State.BETWEEN:  # opening its table would seat newcomers
             if sides.filter(removed=False).count() != 2:
                 raise Refusal("it must have two sides.")

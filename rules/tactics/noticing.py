@@ -14,7 +14,7 @@ from rules.tactics.watching import Watch
 def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
     """Follow up an action with what is noticed of it. Where nobody has orders, nothing is."""
     scene, before = play.scene, play.start
-    if not (scene.in_encounter and any(each.brief.duty for each in scene.figures.values())):
+    if not any(each.brief.duty for each in scene.figures.values()):
         return
     for mover in play.trails:
         keep_track(senses, play, mover, command)
@@ -45,7 +45,7 @@ def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
 
 def look_about(senses: Senses, play: AnyPlay) -> None:
     """Let everyone notice what is in view."""
-    if play.scene.in_encounter and any(each.brief.duty for each in play.scene.figures.values()):
+    if any(each.brief.duty for each in play.scene.figures.values()):
         watch = Watch(senses, play)
         watch.look(watch.watchers)
         watch.open_eyes()

@@ -6,10 +6,12 @@ import pytest
 
 from campaigns.database.json_values import as_json
 from campaigns.log.reading import reader_of
+from campaigns.log.recording import record
 from campaigns.log.undoing import redoable_undo
 from characters.models import Character
 from encounters.access import boards_of
 from encounters.models import Adventure, PreparedTrigger
+from encounters.play.exits import cross
 from encounters.state.table import Table
 from rules.adventure.effects import GoToBoard
 from rules.adventure.triggers import Trigger, When
@@ -104,6 +106,21 @@ def test_in_danger_a_player_takes_only_their_own_and_a_secret_way_is_the_referee
     assert player.post("take-exit", yard, stairs, who=will).status == 404
     referee.post("take-exit", yard, stairs)
     assert where(will, miste) == [at_stairs.cellar.pk] * 2
+
+
+def test_a_foe_who_flees_to_a_board_stays_a_foe_and_does_not_give_it_away(referee, player, bandit_type, at_stairs):
+    [runner] = factories.add_figures(referee.member, at_stairs.yard, bandit_type)
+    record(
+        referee.member,
+        uuid4(),
+        lambda member: cross(member, Table.of(member, at_stairs.yard.pk), [str(runner.pk)], at_stairs.foot, "1"),
+    )
+
+    assert at_stairs.cellar.figures.get(character=runner).side.name == "Foes"
+    assert "Zzcellar" not in player.get("log")
+    assert player.get("table", at_stairs.cellar).status == 404
+    press_undo(referee, at_stairs.yard)
+    assert (where(runner), at_stairs.cellar.figures.get(character=runner).presence) == ([at_stairs.yard.pk], "absent")
 
 
 def test_with_no_board_the_referee_says_where_the_party_is(referee, player, party, will):

@@ -4,6 +4,7 @@ from math import dist
 from uuid import uuid4
 
 from campaigns.database.json_values import as_json
+from characters.belongings.services import change_kit
 from characters.models import Character
 from encounters.adventures import services
 from encounters.state.table import Table
@@ -55,6 +56,17 @@ def test_a_foe_who_is_noticed_stops_the_walk_and_moves_are_counted(referee, play
     assert "Moves are counted from here" in walk(player, mill.yard, will, "30 5")
     assert place_of(mill.yard, will)[0] < 12
     assert "Moves are being counted" in walk(player, mill.yard, will, "30 5")
+
+
+def test_a_guard_in_the_dark_sees_the_partys_torch_and_so_ends_its_walk(referee, player, will, bandit_type, mill):
+    change_kit(referee.member, uuid4(), will.pk, "Torch", 1)
+    referee.post("board-light", mill.yard, dark="on")
+    guard = add_guard(referee, mill, bandit_type, "26 5", duty="hold")
+    assert Table(fresh(mill.yard)).at_ease
+
+    assert "Moves are counted from here" in walk(player, mill.yard, will, "13 5")
+    assert mill.yard.figures.get(character=guard).mind["awareness"] != "unaware"
+    assert "Bandit" not in player.get("table", mill.yard)
 
 
 def test_a_locked_door_is_tried_once_and_a_scout_can_go_alone(referee, player, party, will, miste):
