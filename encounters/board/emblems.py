@@ -3,13 +3,15 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from encounters.board.drawing import path_of
 from encounters.state.table import Table
 from rules.board.geometry import circle
 from rules.engine.emblems import Emblem
+from rules.engine.scene import Side
 from rules.engine.secrecy import Reader, sees
 
 PARTY, NEUTRAL = 0, 6
@@ -38,25 +40,29 @@ EMBLEMS: dict[Emblem, str] = {
 
 
 def side_colours(table: Table) -> dict[str, int]:
-    """Return the number of each side's colour and outline.
-
-    The party's is always the same. Another side's follows from its name, so that it lasts while sides come into view
-    and leave it, and no gap among the colours tells of one that is unseen.
-    """
+    """Return the colour of each side at a table. Those in view choose first, so that no gap tells of an unseen one."""
     cast, anyone = table.shown_cast, Reader("")
     played = Counter(table.side_of(row) for row in table.figures.values() if row.character.is_public)
     party = max(played, key=played.__getitem__, default=None)
+    in_turn = sorted(table.sides, key=lambda each: not sees(anyone, cast, each))
+    return colours_for([table.scene.sides[each] for each in in_turn], party)
+
+
+def colours_for(sides: Iterable[Side[Any]], party: str | None) -> dict[str, int]:
+    """Return the number of each side's colour and outline.
+
+    The party's is always the same. Another side's follows from its name, so that it lasts while sides come and go.
+    """
     colours: dict[str, int] = {}
-    for side_id in sorted(table.sides, key=lambda each: not sees(anyone, cast, each)):
-        side = table.sides[side_id]
-        if side_id == party:
-            colours[side_id] = PARTY
+    for side in sides:
+        if side.id == party:
+            colours[side.id] = PARTY
         elif side.neutral:
-            colours[side_id] = NEUTRAL
+            colours[side.id] = NEUTRAL
         else:
             first = zlib.crc32(side.name.encode()) % len(OTHERS)
             choices = OTHERS[first:] + OTHERS[:first]
-            colours[side_id] = next((each for each in choices if each not in colours.values()), choices[0])
+            colours[side.id] = next((each for each in choices if each not in colours.values()), choices[0])
     return colours
 
 

@@ -18,6 +18,7 @@ from rules.board.shapes import NOWHERE, Area, polygons_of
 from rules.engine.secrecy import Reader
 from rules.interface.board import Light
 from rules.interface.knowledge import Knowledge
+from rules.interface.sight import Vision
 
 ANY_PLAYER = Reader("")
 HAIRLINE = 0.01  # inches: half the width of what rounding can leave
@@ -57,9 +58,7 @@ class Lighting:
                 self.eyes.append((figure.at, inches))
         self.eyes.sort()
         if reader.is_referee:
-            self.lights = [
-                KnownLight(each.at, each.across / 2, each.colour, vision.lit_by(each)) for each in vision.lights
-            ]
+            self.lights = every_light(vision)
         else:
             self.dark = _part_in_view(self.dark, knowledge)
             self.lights = sorted(_lights_in_view(sight, knowledge, reader), key=lambda each: each.lit.bounds)
@@ -75,6 +74,10 @@ class Lighting:
         return blake2b(
             b"".join([repr((facts, self.eyes)).encode(), *(each.wkb for each in shapes)]), digest_size=12
         ).hexdigest()
+
+
+def every_light(vision: Vision) -> list[KnownLight]:
+    return [KnownLight(each.at, each.across / 2, each.colour, vision.lit_by(each)) for each in vision.lights]
 
 
 def lighting_for(viewer: Member, table: Table) -> Lighting:

@@ -78,11 +78,11 @@ def scenery_for(viewer: Member, table: Table) -> Scenery:
     if known := table.shown_sight.knowledge_of(reader_of(viewer)):
         return _sceneries(
             (known.key, _token_of(kinds)),
-            lambda: _scenery(known.board, kinds, known.broken, known.areas, is_referee=False),
+            lambda: write_scenery(known.board, kinds, known.broken, known.areas, is_referee=False),
         )
     board, broken = table.shown_sight.board, table.shown_sight.lookout.broken
     key = _token_of(board), _token_of(kinds), broken
-    return _sceneries(key, lambda: _scenery(board, kinds, broken, {}, is_referee=True))
+    return _sceneries(key, lambda: write_scenery(board, kinds, broken, {}, is_referee=True))
 
 
 @cached_by_identity(64)
@@ -91,7 +91,7 @@ def _token_of(value: object) -> object:
     return object()
 
 
-def _scenery(
+def write_scenery(
     board: Board, kinds: Mapping[str, FeatureKind], broken: Set[str], parts: Mapping[str, Area], *, is_referee: bool
 ) -> Scenery:
     """Write a board's features. `parts` has the known part of each area, which may have holes."""

@@ -1,6 +1,7 @@
 """Light, darkness, fog and floors as the page's scripts get them. `lighting.py` decides what a viewer may be sent."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
@@ -11,9 +12,11 @@ from campaigns.caching import RecentCache
 from campaigns.models import Member
 from encounters.board.drawing import json_element, rings_of
 from encounters.board.floors import floors_of
-from encounters.board.lighting import Lighting, lighting_for
+from encounters.board.lighting import KnownLight, Lighting, lighting_for
 from encounters.state.table import Table
 from rules.board.cells import CELLS_PER_INCH, Cells
+from rules.board.geometry import Point
+from rules.board.shapes import Area
 from rules.board.state import LIGHT_COLOURS
 
 _written = RecentCache(64)
@@ -26,25 +29,40 @@ def shading_for(viewer: Member, table: Table) -> dict[str, str]:
     known = None if viewer.is_referee else lighting.explored
     return {
         "sight": _written((lighting.key, board.sight), lambda: _sight(lighting, remembers=board.sight)),
-        "floors": _written((floors, known), lambda: json_element(_bitmap(floors if known is None else floors & known))),
+        "floors": _written((floors, known), lambda: write_floors(floors if known is None else floors & known)),
     }
 
 
 def _sight(lighting: Lighting, *, remembers: bool) -> str:
     """Write what is lit and seen. Without sight nothing is remembered, and the view says all that is known."""
-    lights = [
-        {"at": each.at, "radius": each.radius, "colour": LIGHT_COLOURS[each.colour], "lit": rings_of(each.lit)}
-        for each in lighting.lights
-    ]
+    explored = lighting.explored if remembers else None
+    return write_sight(lighting.dark, lighting.lights, lighting.in_view, explored, lighting.eyes)
+
+
+def write_sight(
+    dark: Area,
+    lights: Sequence[KnownLight],
+    in_view: Area | None = None,
+    explored: Cells | None = None,
+    eyes: Sequence[tuple[Point, float]] = (),
+) -> str:
+    """Write the parts of a `Lighting`. With only the first two, no ground is withheld."""
     return json_element(
         {
-            "view": None if lighting.in_view is None else rings_of(lighting.in_view),
-            "explored": _bitmap(lighting.explored) if remembers and lighting.explored else None,
-            "dark": rings_of(lighting.dark),
-            "lights": lights,
-            "eyes": [{"at": at, "radius": radius} for at, radius in lighting.eyes],
+            "view": None if in_view is None else rings_of(in_view),
+            "explored": _bitmap(explored) if explored else None,
+            "dark": rings_of(dark),
+            "lights": [
+                {"at": each.at, "radius": each.radius, "colour": LIGHT_COLOURS[each.colour], "lit": rings_of(each.lit)}
+                for each in lights
+            ],
+            "eyes": [{"at": at, "radius": radius} for at, radius in eyes],
         }
     )
+
+
+def write_floors(floors: Cells) -> str:
+    return json_element(_bitmap(floors))
 
 
 @lru_cache(32)

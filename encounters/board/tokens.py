@@ -1,7 +1,7 @@
 """The figures on the board, as one viewer may see them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from uuid import UUID
 
@@ -16,6 +16,7 @@ from encounters.board.drawing import svg_number, svg_point
 from encounters.board.emblems import EMBLEMS, PARTY, outline, side_colours, tags
 from encounters.play.roster import ShownFigure, show_figure
 from encounters.state.table import Table
+from rules.engine.display import Badge
 from rules.engine.secrecy import sees
 
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
@@ -62,7 +63,7 @@ def _faces(viewer: Member, table: Table) -> dict[str, Face]:
     first_with_portrait: dict[UUID | None, str] = {}
     faces = {}
     for figure_id in seen:
-        tone, _ = _worst_state(show_figure(viewer, table, cast, figure_id))
+        tone, _ = worst_state(show_figure(viewer, table, cast, figure_id).badges)
         likeness = first_with_portrait.setdefault(portrait_of(table, figure_id), figure_id)
         args = figure_id, tag_of[figure_id], tone, likeness
         faces[figure_id] = table.cache(("face", *args), partial(_face, table, *args))
@@ -76,9 +77,9 @@ def _tags(table: Table, figure_ids: tuple[str, ...]) -> dict[str, str]:
     return {figure_id: tag for of_side in names.values() for figure_id, tag in tags(of_side).items()}
 
 
-def _worst_state(shown: ShownFigure) -> tuple[str, str]:
+def worst_state(badges: Sequence[Badge]) -> tuple[str, str]:
     """Return the tone and the label of the badge that a token shows, or two blanks."""
-    return next(((tone, badge.label) for tone in TONES for badge in shown.badges if badge.tone == tone), ("", ""))
+    return next(((tone, badge.label) for tone in TONES for badge in badges if badge.tone == tone), ("", ""))
 
 
 def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str) -> Face:
@@ -117,7 +118,7 @@ def _token(table: Table, shown: ShownFigure, face: Face, movable: bool) -> Token
         id=figure.id,
         name=figure.name,
         about=", ".join(words),
-        state=_worst_state(shown)[1],
+        state=worst_state(shown.badges)[1],
         at=svg_point(figure.at) if figure.at else "",
         radius=svg_number(table.ruleset.board.radius(figure)),
         face=face,

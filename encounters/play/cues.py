@@ -14,6 +14,7 @@ from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.engine.secrecy import Onlookers, badges_for
+from rules.interface.ruleset import RuleSet
 
 STRIDE = 0.25  # inches between the points of a path that are checked for being in view
 LONGEST_BLOW = 2  # inches between bases, beyond which a blow is shown as a missile
@@ -23,7 +24,14 @@ def cues_of(table: Table, command: Action, play: AnyPlay, sight: Onlookers) -> t
     """Return the cues of a finished play. The table's rows hold its changes, and its scene is still that before."""
     if not table.scene.board:
         return ()
-    return (*_travels(table, play, sight), *_strikes(table, command, play), *_words(table, command, play))
+    strikes, words = _strikes(table.ruleset, command, play), _words(table.ruleset, table.scene, command, play)
+    return (*_travels(table, play, sight), *strikes, *words)
+
+
+def unseen_cues(ruleset: RuleSet, command: Action, play: AnyPlay) -> tuple[Cue, ...]:
+    """Return the cues of a play that was at no table, so that nothing of it is withheld."""
+    travels = (Cue("travel", figure_id, path=path) for figure_id, path in play.trails.items())
+    return (*travels, *_strikes(ruleset, command, play), *_words(ruleset, play.start, command, play))
 
 
 def _travels(table: Table, play: AnyPlay, sight: Onlookers) -> Iterator[Cue]:
@@ -60,11 +68,11 @@ def _last_stretch_in_view(sight: Onlookers, path: Sequence[Point]) -> tuple[Poin
     return tuple(reversed(backwards))
 
 
-def _strikes(table: Table, command: Action, play: AnyPlay) -> Iterator[Cue]:
+def _strikes(ruleset: RuleSet, command: Action, play: AnyPlay) -> Iterator[Cue]:
     """Yield a blow, missile or spell from the actor to each other figure that the headline names."""
     if not isinstance(command, FigureAction) or not command.shown_as or not play.headline:
         return
-    named, radius = play.headline.who.values(), table.ruleset.board.radius
+    named, radius = play.headline.who.values(), ruleset.board.radius
     actor = play[command.actor]
     for target in (play[each] for each in named if each != actor.id and each in play.scene.figures):
         if actor.id not in named or not (actor.at and target.at):
@@ -78,26 +86,26 @@ def _strikes(table: Table, command: Action, play: AnyPlay) -> Iterator[Cue]:
             yield Cue("blow", actor.id, target.id)
 
 
-def _words(table: Table, command: Action, play: AnyPlay) -> Iterator[Cue]:
+def _words(ruleset: RuleSet, start: AnyScene, command: Action, play: AnyPlay) -> Iterator[Cue]:
     """Yield a word for each figure: the verdict on it, or else a state that has begun to show."""
-    words = {each: word for each in play.touched if (word := _new_state(table, play, each))}
+    words = {each: word for each in play.touched if (word := _new_state(ruleset, start, play, each))}
     aimed_at = command.aimed_at if isinstance(command, FigureAction) else ()
     if not any(face.die.secret for face in play.faces):
         for verdict in (ruling.verdict for ruling in play.rulings):
             who = verdict.who or next(iter(aimed_at), None)
-            if who and verdict.key in table.ruleset.display.result_words:
-                words[who] = table.ruleset.display.result_words[verdict.key]
+            if who and verdict.key in ruleset.display.result_words:
+                words[who] = ruleset.display.result_words[verdict.key]
     for figure_id, word in words.items():
-        if figure_id in table.scene.figures:
+        if figure_id in start.figures:
             yield Cue("word", figure_id, word=word)
 
 
-def _new_state(table: Table, play: AnyPlay, figure_id: str) -> str:
+def _new_state(ruleset: RuleSet, start: AnyScene, play: AnyPlay, figure_id: str) -> str:
     """Return the label of a state that an onlooker would notice the figure has gained, if any."""
-    if figure_id not in table.scene.figures:
+    if figure_id not in start.figures:
         return ""
     before, after = (
-        badges_for(table.ruleset.display.badges(scene[figure_id], scene.rules), reads_card=False)
-        for scene in (table.scene, play.scene)
+        badges_for(ruleset.display.badges(scene[figure_id], scene.rules), reads_card=False)
+        for scene in (start, play.scene)
     )
     return next((badge.label for badge in after if badge not in before and badge.tone != "plain"), "")

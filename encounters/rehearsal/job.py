@@ -4,12 +4,16 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rules.board.state import Board
+from campaigns.database.json_values import as_json
+from campaigns.log.story import Cue
+from rules.board.state import Board, Feature
 from rules.engine.scene import AnyScene, Figure, Scene, Side
 from rules.interface.tactics import Ignored
 from rules.registry import RULE_SETS
 from rules.rehearsal.balance import Question
+from rules.rehearsal.heat import Square
 from rules.rehearsal.series import Report
 from rules.rehearsal.setup import Setup
 from rules.rehearsal.stage import Beat
@@ -20,10 +24,15 @@ class Snapshot(Struct, frozen=True):
 
     ruleset: str
     house_rules: dict[str, Any]
-    figures: list[Any]
-    sides: list[Any]
-    ground: Any
+    figures: list[Any] = []
+    sides: list[Any] = []
+    ground: Any = None
     board: Board | None = None
+
+    def of(self, scene: AnyScene) -> "Snapshot":
+        """Return the snapshot of a scene that is played by the same rules."""
+        figures, sides = as_json(list(scene.figures.values())), as_json(list(scene.sides.values()))
+        return replace(self, figures=figures, sides=sides, ground=as_json(scene.ground), board=scene.board)
 
     def scene(self) -> AnyScene:
         """Rebuild the scene that the rules read, with no database."""
@@ -59,6 +68,7 @@ class Job(Struct, frozen=True):
     snapshot: Snapshot
     asked: Asked
     fights: int
+    board_id: str = ""  # the encounter's, if it is played on its board
 
     def setup(self) -> Setup:
         on_board = self.asked.on_board and self.snapshot.board
@@ -80,15 +90,31 @@ class Findings(Struct, frozen=True):
     names: dict[str, str]
     sides: dict[str, str]  # of each figure
     ignored: list[Ignored]
+    heat: list[Square] | None = None  # None from a version that did not play on the board
+    wanted: int = 0  # fights. Fewer are played if they take too long
+
+
+class Frame(Struct, frozen=True, omit_defaults=True):
+    """The scene after one step of a run: the whole of it, or what differs from the step before."""
+
+    move: int
+    cues: tuple[Cue, ...] = ()
+    whole: Snapshot | None = None
+    board_id: str = ""  # with the whole
+    figures: dict[str, dict[str, Any]] = {}
+    ground: Any = None
+    drawn: tuple[Feature, ...] = ()
+    gone: tuple[str, ...] = ()
 
 
 class Run(Struct, frozen=True):
-    """One fight of a series, kept whole so that the referee can read it."""
+    """One fight of a series, kept whole so that the referee can read or watch it."""
 
     number: int
     winners: list[str]
     length: int
     log: list[Beat]
+    frames: list[Frame] = []  # one for each beat
 
 
 class Finished(Struct, frozen=True):

@@ -81,7 +81,8 @@ def _enqueue(by: Member, key: UUID, table: Table, kind: str, asked: Asked) -> No
     if not asked.party:
         raise Refusal("Add two sides, with figures, first.")
     snapshot = snapshot_of(table)
-    job = Job(snapshot, replace(asked, on_board=staging.is_set_out(table) and not asked.off_board), FIGHTS)
+    on_board = staging.is_set_out(table) and not asked.off_board
+    job = Job(snapshot, replace(asked, on_board=on_board), FIGHTS, str(encounter.pk) if on_board else "")
     job.setup().check(table.ruleset)
     with transaction.atomic():
         # Held against its deletion, which would otherwise fail on the new row.

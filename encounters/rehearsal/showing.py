@@ -1,9 +1,10 @@
 """Results, worded and measured for the page."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
-from uuid import uuid4
+from uuid import uuid5
 
 import msgspec
 
@@ -18,7 +19,6 @@ from rules.engine.secrecy import Part, Reader, sentence
 from rules.interface.tactics import Tactics
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import risks
-from rules.rehearsal.stage import Beat
 from rules.rehearsal.statistics import Share, quantile
 from rules.rehearsal.verdict import summarise
 
@@ -48,7 +48,7 @@ def show_findings(row: Rehearsal, tactics: Tactics) -> dict[str, Any]:
     endings = [(names[side], share, "party" if side == asked.party else "foes") for side, share in report.wins.items()]
     others = {
         "Nobody is left": report.deserted,
-        f"Undecided after {count(tactics.max_turns, tactics.turn)}": report.undecided,
+        "Undecided": report.undecided,
     }
     endings += [(label, share, "neither") for label, share in others.items() if share.hits]
     median, ninetieth = (count(quantile(report.lengths, share), tactics.turn) for share in (0.5, 0.9))
@@ -56,6 +56,8 @@ def show_findings(row: Rehearsal, tactics: Tactics) -> dict[str, Any]:
         "id": row.pk,
         "verdict": summarise(report, asked.party, names[asked.party], tactics.harms[-1]),
         "fights": f"{report.fights:,}",
+        "cut_short": report.fights < findings.wanted,
+        "is_old": findings.heat is None,
         "start": _describe_start(asked, tactics),
         "seed": asked.seed,
         "wins": [{"name": name, "tone": tone, **_with_margin(share)} for name, share, tone in endings],
@@ -153,12 +155,12 @@ def describe_ending(run: Run, findings: Findings, tactics: Tactics) -> str:
     return f"Won by {winners}, after {after}." if winners else f"Nobody has won after {after}."
 
 
-def show_beats(beats: list[Beat], row: Rehearsal, findings: Findings) -> list[ShownEntry]:
-    """Return a rehearsed fight's steps as log entries, so that the log's template can show them."""
-    cast = {each: Part(name, None, None) for each, name in findings.names.items()}
+def show_beats(run: Run, first: int, end: int, row: Rehearsal, names: Mapping[str, str]) -> list[ShownEntry]:
+    """Return some of a run's steps as log entries, so that the log's template can show them."""
+    cast = {each: Part(name, None, None) for each, name in names.items()}
     return [
         ShownEntry(
-            id=uuid4(),
+            id=uuid5(row.pk, str(number)),
             kind=beat.kind,
             author="Rehearsal",
             at=row.created_at,
@@ -169,6 +171,7 @@ def show_beats(beats: list[Beat], row: Rehearsal, findings: Findings) -> list[Sh
             unseen_by_players=False,
             can_undo=False,
             can_overrule=False,
+            cues=msgspec.json.encode(run.frames[number].cues).decode() if run.frames else "",
         )
-        for beat in beats
+        for number, beat in enumerate(run.log[first:end], first)
     ]

@@ -6,13 +6,10 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct
 
-from campaigns.database.json_values import as_json
-from campaigns.models import Campaign
 from characters.models import Character
 from encounters.models import Figure
 from encounters.rehearsal.job import Snapshot
 from encounters.state.table import Table
-from rules.engine.scene import AnyScene
 from rules.rehearsal.setup import without_the_players_view
 
 
@@ -22,12 +19,7 @@ def is_set_out(table: Table) -> bool:
 
 
 def snapshot_of(table: Table) -> Snapshot:
-    return snapshot_of_scene(table.campaign, without_the_players_view(table.scene))
-
-
-def snapshot_of_scene(campaign: Campaign, scene: AnyScene) -> Snapshot:
-    figures, sides = as_json(list(scene.figures.values())), as_json(list(scene.sides.values()))
-    return Snapshot(campaign.ruleset_key, campaign.house_rules, figures, sides, as_json(scene.ground), scene.board)
+    return Snapshot(table.campaign.ruleset_key, table.campaign.house_rules).of(without_the_players_view(table.scene))
 
 
 def digest_of(snapshot: Snapshot) -> str:

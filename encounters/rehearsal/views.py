@@ -7,6 +7,7 @@ import msgspec
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from campaigns.models import Member
 from campaigns.not_found import NotFound, get_or_not_found
@@ -14,11 +15,13 @@ from campaigns.web.access import campaign_view
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
 from encounters.access import access_encounter
 from encounters.models import State
-from encounters.rehearsal import queue, services, showing
+from encounters.rehearsal import on_board, queue, services, showing
 from encounters.rehearsal.forms import BalanceForm, RehearseForm
 from encounters.rehearsal.job import Asked, Run
 from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.reels import scene_at
 from encounters.rehearsal.staging import digest_of, snapshot_of
+from encounters.state.history import step_asked
 from encounters.state.table import Table
 
 RUNS = {"typical": "A typical fight", "worst": "The party's worst fight"}
@@ -92,25 +95,62 @@ def use_number(
 @campaign_view("referee", "GET")
 def run(request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id: UUID, which: str) -> HttpResponse:
     """Show the log of a rehearsal's typical or worst fight."""
-    encounter = access_encounter(member, encounter_id)
-    rows = Rehearsal.objects.filter(encounter=encounter, kind=Rehearsal.Kind.FIGHTS, state=Rehearsal.State.DONE)
-    row = get_or_not_found(rows, pk=rehearsal_id)
-    if which not in RUNS:
-        raise NotFound
-    findings, played = showing.findings_of(row), msgspec.json.decode(row.runs, type=dict[str, Run])[which]
+    row = _finished(member, encounter_id, rehearsal_id)
+    findings, played = showing.findings_of(row), _run_of(row, which)
     page = Paginator(played.log, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "title": RUNS[which],
-        "name": encounter.name,
+        "name": row.encounter.name,
         "campaign_id": member.campaign_id,
         "encounter_id": encounter_id,
         "number": played.number,
         "seed": row.asked["seed"],
         "ending": showing.describe_ending(played, findings, member.campaign.ruleset.tactics),
         "page": page,
-        "entries": showing.show_beats(list(page), row, findings),
+        "entries": showing.show_beats(played, max(page.start_index() - 1, 0), page.end_index(), row, findings.names),
     }
     return render(request, "encounters/rehearsal/run.html", context)
+
+
+@campaign_view("referee", "GET")
+def watch(request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id: UUID, which: str) -> HttpResponse:
+    """Show one step of a rehearsal's typical or worst fight on the board."""
+    row = _finished(member, encounter_id, rehearsal_id)
+    findings, played = showing.findings_of(row), _run_of(row, which)
+    if not played.frames:
+        raise NotFound
+    step = step_asked(request.GET.get("step", "1"), len(played.frames))
+    hero = next(each for each, side in findings.sides.items() if side == row.asked["party"])
+    context = on_board.show_step(member, row, played, step, findings.names, hero) | _heading(row, RUNS[which])
+    return render(request, "encounters/rehearsal/watch.html", context)
+
+
+@campaign_view("referee", "GET")
+def heat(request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id: UUID) -> HttpResponse:
+    """Show on the board where the party was hurt."""
+    row = _finished(member, encounter_id, rehearsal_id)
+    findings = showing.findings_of(row)
+    if findings.heat is None:
+        raise NotFound
+    board_id, scene = scene_at(_run_of(row, "typical").frames, 1)
+    shown = on_board.show_heat(member, row, board_id, scene, row.asked["party"], findings.heat, findings.report.fights)
+    return render(request, "encounters/rehearsal/heat.html", shown | _heading(row, row.encounter.name))
+
+
+def _finished(member: Member, encounter_id: UUID, rehearsal_id: UUID) -> Rehearsal:
+    rows = access_encounter(member, encounter_id).rehearsals
+    return get_or_not_found(rows, pk=rehearsal_id, kind=Rehearsal.Kind.FIGHTS, state=Rehearsal.State.DONE)
+
+
+def _run_of(row: Rehearsal, which: str) -> Run:
+    if which not in RUNS:
+        raise NotFound
+    return msgspec.json.decode(msgspec.json.decode(row.runs, type=dict[str, msgspec.Raw])[which], type=Run)
+
+
+def _heading(row: Rehearsal, title: str) -> dict[str, str]:
+    back = reverse("rehearsal", args=[row.campaign_id, row.encounter_id])
+    return {"title": title, "tag": "rehearsal", "played": "fights", "back": back}
 
 
 def _page(request: HttpRequest, table: Table, **forms: Any) -> HttpResponse:

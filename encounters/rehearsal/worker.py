@@ -11,11 +11,13 @@ from django_tasks import task
 from encounters.rehearsal import queue
 from encounters.rehearsal.job import Findings, Finished, Job, Progress, Run
 from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.reels import frames_of
 from rules.registry import RULE_SETS
 from rules.rehearsal.balance import balance
 from rules.rehearsal.series import Series
 
 SECONDS_BETWEEN_REPORTS = 0.3
+SECONDS_FOR_FIGHTS = 30  # of the processor's time, after which a rehearsal makes do with those that it has
 
 
 class NoLongerWanted(Exception):
@@ -61,7 +63,7 @@ def play_job(job: Job, report: Reporter) -> Finished:
     ruleset, setup, asked = RULE_SETS[job.snapshot.ruleset], job.setup(), job.asked
     if asked.question:
         return Finished(_json(balance(ruleset, setup, asked.seed, asked.question, report, job.fights)))
-    scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report)
+    scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report, SECONDS_FOR_FIGHTS)
     names = {each.id: each.name for each in scene.figures.values()}
     names |= {each.id: each.name for each in scene.sides.values()}
     findings = Findings(
@@ -69,11 +71,14 @@ def play_job(job: Job, report: Reporter) -> Finished:
         names=names,
         sides={figure.id: figure.side for figure in scene.figures.values()},
         ignored=list(ruleset.tactics.ignored(scene)),
+        heat=series.heat(),
+        wanted=job.fights,
     )
-    runs = {
-        name: Run(outcome.number + 1, series.winners(outcome), outcome.length, series.watch(outcome).log)
-        for name, outcome in (("typical", series.typical()), ("worst", series.worst()))
-    }
+    runs = {}
+    for name, outcome in (("typical", series.typical()), ("worst", series.worst())):
+        stage = series.watch(outcome, job.board_id)
+        frames = frames_of(ruleset, job.snapshot, stage.moments)
+        runs[name] = Run(outcome.number + 1, series.winners(outcome), outcome.length, stage.log, frames)
     return Finished(_json(findings), _json(runs))
 
 

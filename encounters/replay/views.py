@@ -14,11 +14,8 @@ from encounters.access import access_encounter
 from encounters.board.showing import board_regions
 from encounters.models import State
 from encounters.play.roster import show_sides, show_timeline
-from encounters.state.history import replay_steps, table_after
+from encounters.state.history import EARLIER_ENTRIES, replay_steps, step_asked, table_after
 from encounters.state.table import Table
-from rules.refusal import Refusal
-
-EARLIER_ENTRIES = 4  # entries shown above the step's own
 
 
 @campaign_view("member", "GET")
@@ -29,10 +26,8 @@ def replay(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
     if encounter.state != State.FINISHED:
         return redirect(encounter)
     steps = replay_steps(viewer, encounter)
-    last, asked = steps.count(), request.GET.get("step", "1")
-    if not (asked.isascii() and asked.isdigit() and len(asked) < 8 and 1 <= int(asked) <= last):
-        raise Refusal(f"This replay has steps from 1 to {last}.")
-    step = int(asked)
+    last = steps.count()
+    step = step_asked(request.GET.get("step", "1"), last)
     entries = list(steps[max(step - 1 - EARLIER_ENTRIES, 0) : step])
     with catching_bad_import(member.campaign_id, entries[-1].uuid):
         table = table_after(encounter, entries[-1])

@@ -9,6 +9,9 @@ from campaigns.not_found import NotFound
 from encounters.models import Encounter, State
 from encounters.state.following import scratch_table
 from encounters.state.table import Table
+from rules.refusal import Refusal
+
+EARLIER_ENTRIES = 4  # that a replay shows above the step's own
 
 
 def start_entry(encounter: Encounter) -> Entry | None:
@@ -23,6 +26,13 @@ def replay_steps(viewer: Member, encounter: Encounter) -> QuerySet[Entry]:
         raise NotFound
     entries = entries_for(viewer).filter(place=encounter.pk, id__gte=start.pk, undone=False)
     return entries.exclude(kind__in=(*UNDO_AND_REDO_KEYS, "pause")).order_by("id")
+
+
+def step_asked(asked: str, last: int) -> int:
+    """Read the number of a replay's step, or refuse one that it does not have."""
+    if not (asked.isascii() and asked.isdigit() and len(asked) < 8 and 1 <= int(asked) <= last):
+        raise Refusal(f"This replay has steps from 1 to {last}.")
+    return int(asked)
 
 
 def table_after(encounter: Encounter, entry: Entry) -> Table:

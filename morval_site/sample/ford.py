@@ -37,7 +37,7 @@ the reeve's wine, sleeps behind him.
 
 Both cells hold a rat the size of a dog, and the last holds the reeve's clerk as well. The rats come to any noise.
 
-As it stands this is a fair fight. Rehearse it, then add a Skeleton or a second Bandit and see what becomes of that."""
+As it stands this is a hard fight. Rehearse it and watch how it goes, then take out the wizard and see what changes."""
 
 BARROW_NOTES = """\
 Two of the band have broken into a barrow, and lit a fire in its hall. One has locked himself in with the grave goods. \

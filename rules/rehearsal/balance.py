@@ -16,6 +16,7 @@ from rules.rehearsal.setup import Setup
 from rules.rehearsal.statistics import Share
 
 SKETCH = 200  # fights for a point that only gives the curve its shape
+SECONDS_A_FIGHT = 0.025  # that are allowed. Where fights take longer, as in a dungeon, a point gets fewer
 MIN_POINTS = 6
 SURE = 0.99
 
@@ -61,14 +62,16 @@ def balance(
 ) -> Curve:
     """Sketch the curve until it passes the wanted risk, close in on the crossing, and play the nearest in full."""
     tried: dict[int, Series] = {}
+    asked: dict[int, int] = {}  # the most fights that have been asked of each
 
     def risk(number: int, at_least: int = min(SKETCH, fights)) -> float:
         """Return the risk with this number of foes, playing more fights if too few have been played."""
         if number not in tried:
             tried[number] = Series(ruleset, with_foes(ruleset, setup, question.foes, number), seed)
-        series = tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number))
-        series.forget()
-        return series.risk(question.risk).chance
+        if at_least > asked.get(number, 0):
+            asked[number], seconds = at_least, at_least * SECONDS_A_FIGHT
+            tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number), seconds).forget()
+        return tried[number].risk(question.risk).chance
 
     for number in _ladder(len(question.foes), question.most):
         enough = len(tried) + 1 >= MIN_POINTS and number > len(question.foes)
@@ -81,7 +84,7 @@ def balance(
         above = min((number for number in tried if risk(number) >= question.wanted), default=question.most)
         below = max((number for number in tried if number < above), default=above)
         best = min(sorted(tried), key=lambda number: abs(risk(number) - question.wanted))
-        rough = [each for each in (below, above, best) if each not in tried or len(tried[each].outcomes) < fights]
+        rough = [each for each in (below, above, best) if asked.get(each, 0) < fights]
         if above - below > 1:
             risk((above + below) // 2)
         elif rough:

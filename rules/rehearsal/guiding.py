@@ -16,6 +16,18 @@ from rules.tactics.posts import ARRIVED
 SAME_GROUP = 4.0  # inches within which two foes are looked for in one place
 
 
+class Remark(TableAction, frozen=True, kw_only=True):
+    """Say something in the log, and change nothing."""
+
+    key: ClassVar[str] = "remark"
+    label: ClassVar[str] = "Remark"
+
+    text: str
+
+    def resolve(self, play: AnyPlay) -> None:
+        play.tell("{text}", text=self.text)
+
+
 class HeadFor(TableAction, frozen=True, kw_only=True):
     """Give some figures new places to advance to. It is a command so that fights which come to it share the result."""
 

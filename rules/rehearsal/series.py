@@ -1,7 +1,9 @@
 """Many seeded fights of one setup, and what they add up to."""
 
+import time
 from collections import Counter
 from collections.abc import Callable
+from math import inf
 from statistics import median_low
 
 from msgspec import Struct
@@ -10,12 +12,14 @@ from rules.interface.history import History
 from rules.interface.ruleset import RuleSet
 from rules.interface.tactics import Tactics
 from rules.rehearsal.fight import fight
+from rules.rehearsal.guiding import Remark
 from rules.rehearsal.heat import Square, heat_of
 from rules.rehearsal.setup import Setup
 from rules.rehearsal.stage import Hurt, Stage
 from rules.rehearsal.statistics import Share
 
 FIGHTS = 1000
+FEWEST = 50  # that are played however long they take
 DEFEAT = "defeat"  # the one risk that is not a harm
 
 Progress = Callable[[int, int], None]  # fights played, and wanted
@@ -71,17 +75,22 @@ class Series:
         self._figures = list(setup.scene.figures.values())
         self._party = [index for index, figure in enumerate(self._figures) if figure.side == setup.party]
 
-    def play(self, fights: int = FIGHTS, progress: Progress | None = None) -> "Series":
-        """Play more fights, until there are this many."""
+    def play(self, fights: int = FIGHTS, progress: Progress | None = None, seconds: float = inf) -> "Series":
+        """Play more fights, until there are this many or they have taken so many seconds of the processor's time."""
+        deadline = time.process_time() + seconds
         for number in range(len(self.outcomes), fights):
+            if number >= FEWEST and time.process_time() > deadline:
+                break
             self.outcomes.append(self._play_one(number))
             if progress:
                 progress(number + 1, fights)
         return self
 
-    def watch(self, outcome: FightResult) -> Stage:
+    def watch(self, outcome: FightResult, board_id: str = "") -> Stage:
         """Play one of the fights again, and return its stage, which has the log."""
         stage = self._stage(outcome.number, watched=True)
+        stage.board_id = board_id
+        stage.do(Remark(text="The fight begins"))
         fight(stage, self._seekers)
         return stage
 

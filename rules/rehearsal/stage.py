@@ -25,6 +25,14 @@ class Beat(Struct, frozen=True):
     lines: tuple[Line | Throw, ...]  # the first is the headline
 
 
+class Moment(Struct, frozen=True):
+    """What lay behind one beat of the log."""
+
+    command: Action
+    play: AnyPlay
+    board_id: str
+
+
 class Hurt(Struct, frozen=True):
     """One harm done to one of the party."""
 
@@ -45,7 +53,8 @@ class Stage:
         self.hurts: list[Hurt] = []
         self.refusals: list[str] = []  # of the tactics' commands. Each is a fault in them
         self.log: list[Beat] = []
-        self.scenes: list[AnyScene] = []  # after each beat of the log
+        self.moments: list[Moment] = []  # one for each beat
+        self.board_id = ""  # for a run that goes from one board to another
 
     def play_move(self, figure_ids: Sequence[str]) -> set[str]:
         """Play one move as Play the foes would, short of ending it. Return the ids of those who did anything."""
@@ -64,7 +73,8 @@ class Stage:
                     self.refusals.append(refusal.message)
                 else:
                     after = self.scene
-                    busy.add(decision.figure)
+                    if decision.command.has_odds:  # a throw for initiative is no deed
+                        busy.add(decision.figure)
 
     def end_move(self) -> None:
         self.do(self.ruleset.play.end_move())
@@ -83,7 +93,7 @@ class Stage:
                 self.hurts.append(Hurt(figure_id, now.at, level))
         if self.watched and play.headline:
             self.log.append(Beat(command.key, command.rule, (play.headline, *play.details, *self._why(decision))))
-            self.scenes.append(self.scene)
+            self.moments.append(Moment(command, play, self.board_id))
         return play
 
     def _why(self, decision: Decision | None) -> list[Line]:

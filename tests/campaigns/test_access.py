@@ -49,7 +49,7 @@ ACCESS = {
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step change-selected prepare new-side side add-figures figure
-        rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight
+        rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight watch-rehearsal rehearsal-heat
         orders plan foes-switch
         adventure adventure-step reset-adventure place place-notes edit-place place-step new-place hand-out
         delete-page next-session pass-time

@@ -20,7 +20,17 @@ NOT_PAGES = re.compile(
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure"
 )
-IN_PREPARATION = {"prepare", "rehearsal", "rehearsed-fight", "side", "new-side", "figure", "board"}
+IN_PREPARATION = {
+    "prepare",
+    "rehearsal",
+    "rehearsed-fight",
+    "watch-rehearsal",
+    "rehearsal-heat",
+    "side",
+    "new-side",
+    "figure",
+    "board",
+}
 AFTERWARDS = {"replay", "loot"}
 QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
 

@@ -12,8 +12,9 @@ from campaigns.jobs.queue import KeptDying, TookTooLong
 from encounters.board.laying import lay
 from encounters.board.setting_out import set_sides_apart
 from encounters.rehearsal import queue, services, worker
-from encounters.rehearsal.job import Asked
+from encounters.rehearsal.job import Asked, Run
 from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.reels import scene_at
 from encounters.rehearsal.showing import findings_of
 from encounters.state.table import Table
 from morval_site.sample.ford import build_ford
@@ -21,7 +22,6 @@ from rules.morval.ruleset import MORVAL
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import Series
 from rules.rehearsal.setup import Setup
-from rules.rehearsal.verdict import summarise
 from tests import factories
 from tests.bad_input import MARKUP
 from tests.campaigns.jobs.running import real_workers, run_tasks
@@ -115,11 +115,14 @@ def test_a_board_supplies_the_distances(referee, prepared, bandits):
     assert msgspec.convert(balance(referee, prepared).asked, Asked).on_board is False
 
 
-def test_the_samples_gaol_is_a_fair_fight(referee):
+def test_the_samples_gaol_is_fought_out_on_its_board(referee):
     gaol = build_ford(referee.member.user).encounters.get(name="The Sunken Gaol")
     setup = job_for(gaol, 0).setup()
+    series = Series(MORVAL, setup, 1).play(4)
 
-    assert summarise(Series(MORVAL, setup, 1).play(30).report(), setup.party, "", "killed").startswith("A fair fight")
+    assert series.opening.board.lines
+    assert series.report().undecided.hits == 0
+    assert series.watch(series.worst()).refusals == []
 
 
 def test_a_balanced_number_is_put_into_the_encounter_and_rehearses_as_promised(referee, prepared, bandit_type):
@@ -269,3 +272,36 @@ def test_names_stay_text(referee, prepared, bandits, will):
     for page in (referee.get("rehearsal", prepared), referee.get("rehearsed-fight", prepared, row, "worst")):
         assert MARKUP in page
         assert MARKUP not in page.html
+
+
+def test_a_fight_is_watched_step_by_step_and_outlasts_changes_to_the_encounter(referee, prepared, bandits, fights):
+    fights(5)
+    lay(referee.member, uuid4(), prepared.pk, 30, 20)
+    set_sides_apart(referee.member, uuid4(), prepared.pk)
+    row, job = rehearse(referee, prepared, seed=4), job_for(prepared, 5)
+    prepared.figures.filter(character__in=bandits).delete()
+    series = Series(MORVAL, job.setup(), 4).play(5)
+    moments, run = series.watch(series.worst()).moments, msgspec.json.decode(row.runs, type=dict[str, Run])["worst"]
+
+    for step in (1, len(moments) // 2, len(moments)):
+        assert scene_at(run.frames, step)[1].figures == moments[step - 1].play.scene.figures
+    last = referee.get("watch-rehearsal", prepared, row, "worst", step=len(moments))
+    assert f"step {len(moments)} of {len(moments)}" in last
+    assert "Bandit 1" in last
+    assert "steps from 1 to" in referee.get("watch-rehearsal", prepared, row, "worst", step=0)
+    assert "The worst squares, in 5 fights" in referee.get("rehearsal-heat", prepared, row)
+
+
+def test_a_result_from_before_there_were_frames_is_still_read(referee, prepared, bandits):
+    row = finished_rehearsal(prepared)
+    result, runs = msgspec.json.decode(row.result), msgspec.json.decode(row.runs)
+    del result["heat"], result["wanted"], runs["worst"]["frames"]
+    old = {"result": msgspec.json.encode(result).decode(), "runs": msgspec.json.encode(runs).decode(), "digest": ""}
+    Rehearsal.objects.update(**old)
+
+    page = referee.get("rehearsal", prepared)
+    assert "An earlier version played this" in page
+    assert "Watch the worst" not in page
+    assert "The fight begins" in referee.get("rehearsed-fight", prepared, row, "worst")
+    assert referee.get("watch-rehearsal", prepared, row, "worst").status == 404
+    assert referee.get("rehearsal-heat", prepared, row).status == 404

@@ -50,7 +50,7 @@ def labels(throw):
 def test_a_charge_counts_in_its_first_round_only_and_two_rounds_make_a_move():
     [log] = logs(stage(rock(*troupe("party", "Bandit")), post()), 10)
 
-    assert [beat.kind for beat in log[:5]] == ["step", "engage", "fight", "fight", "end_move"]
+    assert [beat.kind for beat in log[1:6]] == ["step", "engage", "fight", "fight", "end_move"]
     assert ["charge" in labels(each) for each in throws(log, "melee", "party1")[:3]] == [True, False, False]
 
 
