@@ -23,6 +23,7 @@ from rules.board.state import Board
 from rules.interface.walker import Walker, layout_of
 from rules.morval.ruleset import MORVAL
 from tests.bench.figures import Figure
+from tests.bench.foes import figures as played_moves
 from tests.dungeons import dungeon, room_centres
 from tests.rules.morval.cast import RULES, WILL, bandit, stage
 
@@ -53,6 +54,7 @@ def figures() -> Iterator[Figure]:
         yield Figure(f"5,000 segments: a first route {name}", f"{first:.0f} ms")
         yield Figure("  the next", f"{again:.1f} ms")
     yield from _in_a_crowd()
+    yield from played_moves()
 
 
 def _cpu_ms(work: Callable[[], object]) -> float:
