@@ -35,7 +35,8 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
 
 class MorvalSenses(Senses):
     def is_threat(self, figure: Figure, rules: Rulebook) -> bool:
-        return figure.card.nature != "steed" and super().is_threat(figure, rules)
+        is_running = figure.stance.morale.state == "routed" or figure.stance.fear == "stampeding"
+        return figure.card.nature != "steed" and not is_running and super().is_threat(figure, rules)
 
 
 SENSES = Notice.senses = MorvalSenses(TERRAIN, GATE, Notice)

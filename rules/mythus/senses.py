@@ -6,9 +6,11 @@ from rules.dice.sources import Die
 from rules.engine.explain import Modifier
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
+from rules.mythus.figure.condition import conditions
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import TERRAIN
-from rules.mythus.state.status import Play
+from rules.mythus.rulebook import Rulebook
+from rules.mythus.state.status import Figure, Play
 from rules.tactics.notice_throw import NoticeThrow
 from rules.tactics.senses import Senses
 
@@ -33,4 +35,9 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
         return play.show("noticing", watcher.id, (face,), note=f"needs {chance} or less", unnoticed=True) <= chance
 
 
-SENSES = Notice.senses = Senses(TERRAIN, GATE, Notice)
+class MythusSenses(Senses):
+    def is_threat(self, figure: Figure, rules: Rulebook) -> bool:
+        return "fleeing" not in conditions(figure) and super().is_threat(figure, rules)
+
+
+SENSES = Notice.senses = MythusSenses(TERRAIN, GATE, Notice)

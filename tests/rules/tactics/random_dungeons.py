@@ -13,6 +13,7 @@ from tests.rules.tactics.field import Field
 
 DUTIES = ("hold", "guard", "patrol", "advance", "shoot", "protect", "ambush", "sleep", "withdraw")
 AROUND = ((0, 0), (-1, 0), (0, -1), (-1, -1))  # from a room's centre
+PEBBLE = 0.1  # inches. A board may drop so short a wall when it joins its lines
 STUCK_AFTER = 3  # moves
 GETTING_SOMEWHERE = ("patrols", "advances", "looks for", "returns to", "goes to")
 
@@ -55,9 +56,8 @@ def _moves(field):
 def _through_walls(field):
     for step, before, _ in _moves(field):
         broken = field.game.board.broken(before)
-        walls = shapely.MultiLineString(
-            [each.points for each in before.board.lines if not (each.open or each.id in broken)]
-        )
+        shut = (each.points for each in before.board.lines if not (each.open or each.id in broken))
+        walls = shapely.MultiLineString([each for each in shut if dist(*each) > PEBBLE])
         if shapely.LineString(step.path(before)).intersects(walls):
             yield f"move {before.move}: {step.actor} goes through a wall"
 

@@ -88,7 +88,7 @@ def test_a_guard_holds_the_doorway(field):
     field.change(replace(field["foe"], kit={item: 1 for item in field["foe"].kit if item != "Dagger"}))
     field.play(2)
 
-    assert field.steps[-1][0].reason == "holds the doorway"
+    assert "holds the doorway" in [each.reason for each, _, _ in field.steps]
     assert field["foe"].at == (20.55, 10)
 
 
@@ -147,6 +147,13 @@ def test_the_routed_run_through_a_door_and_off_the_board(morval):
 
     assert has_left(morval["foe"])
     assert morval["foe"].stance.morale.state == "fled"
+
+
+def test_nobody_is_roused_by_the_sight_of_a_routed_foe(morval):
+    morval.hero((5, 5)).add("sentry", (15, 5), "guard")
+    morval.figures[0] = changed(morval.figures[0], stance={"morale": Morale("routed", moves=3)})
+
+    assert morval.begin()["sentry"].mind.awareness == "unaware"
 
 
 def test_a_wounded_character_falls_back_but_stays_on_the_board(morval):
