@@ -1,6 +1,6 @@
 """What the pages of an adventure and of a place receive. Only a referee gets any of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -79,12 +79,12 @@ def show_adventure(member: Member, adventure: Adventure) -> dict[str, Any]:
     }
 
 
-def _count_by_board(model: type[PreparedTable | PreparedTrigger], boards: list[Encounter]) -> dict[Any, int]:
+def _count_by_board(model: type[PreparedTable | PreparedTrigger], boards: Sequence[Encounter]) -> dict[Any, int]:
     rows = model.objects.filter(encounter__in=boards, deleted=False).order_by()
     return dict(rows.values_list("encounter").annotate(Count("pk")))
 
 
-def _show_progress(boards: list[Encounter]) -> dict[str, Any]:
+def _show_progress(boards: Sequence[Encounter]) -> dict[str, Any]:
     """Return an adventure's flags and finale, and the board at which a change of flag is logged."""
     if not boards:
         return {}

@@ -60,10 +60,11 @@ def test_mythus_deals_damage_by_location_and_offers_no_other_hazard():
     field = staged("mythus")
     names = Script(field.game).names(field.scene)
 
-    happen(field, fx.Harm(hazard="strike", values={"dice": "2D6+1", "harm": ""}), faces=[99, 3, 4])
+    blow = happen(field, fx.Harm(hazard="strike", values={"dice": "2D6+1", "harm": ""}), faces=[99, 3, 4])
     play = happen(field, fx.Harm(hazard="fall"))
 
     assert field["hero"].status.damage == 8
+    assert [(each.who, each.key) for each in blow.verdicts] == [("hero", "hurt")]
     assert effect_kinds(names).keys() & {"strike", "fall", "drug", "terror"} == {"strike"}
     assert "An effect cannot be applied: Mythus has no rule for a fall." in told(play)
 
@@ -168,6 +169,14 @@ def test_an_effect_on_something_deleted_says_so_and_changes_nothing(game, effect
     assert field.scene == before
     assert (len(told(play)), heard(play, None)) == (2, [])
     assert len(effect_faults([effect], names)) == 1
+
+
+@pytest.mark.parametrize("values", [{"inches": "far"}, {"inches": None}, {"inches": 500}, {"landing": ""}])
+def test_a_harm_with_answers_that_no_form_gave_is_pointed_out_and_does_nothing(values):
+    field, fall = staged("morval"), fx.Harm(hazard="fall", values=values)
+
+    assert heard(happen(field, fall), None) == []
+    assert effect_faults([fall], Script(field.game).names(field.scene))[0].startswith("An effect will do nothing")
 
 
 def test_effects_read_back_as_a_sentence():

@@ -103,6 +103,14 @@ def test_who_counts_as_someone(game, by, who):
     assert Game(game, Trigger(When("enters", "strip", by=by), (FLAG,))).go("rat", (3, 3.5)) == who
 
 
+@pytest.mark.parametrize(("pin", "who"), [((2, 5.5), [("hero",)]), ((2, 6.5), [])])
+def test_a_bare_pin_does_not_reach_through_a_wall(game, pin, who):
+    table = Game(game, Trigger(When("enters", "pin"), (FLAG,)))
+    table.script = Script(table.game, table.script.triggers, sites={"pin": Site("Pin", pin)})
+
+    assert table.go("hero", (2, 5.2)) == who
+
+
 def test_a_trigger_whose_check_fails_neither_stops_a_move_nor_is_spent(game):
     table = Game(game, Trigger(When("enters", "strip"), (SHOW,), (Check("carries", "idol", "actor"),)))
     table.change(changed(table["page"], kit={"Idol": 1}))
