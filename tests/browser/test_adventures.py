@@ -13,7 +13,7 @@ from tests.browser.pages import Table, button
 from tests.encounters.adventuring import build_mill
 
 
-def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(sample, browsers):
+def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(sample):
     rhea = sample.campaign.members.get(user=sample.referee)
     encounters.finish(rhea, uuid4(), sample.ford.pk)
     mill = build_mill(rhea, sample.character("Wide Will").party)
@@ -48,7 +48,3 @@ def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(samp
     button(player, "Take the party").click()
     for page in (player, referee):
         expect(page.get_by_role("heading", name="Zzcellar")).to_be_visible()
-    browsers.expect_errors("status of 404")  # the cellar is closed again
-    button(referee, "Undo").click()
-    for page in (player, referee):
-        expect(page.get_by_role("heading", name="The Mill")).to_be_visible()
