@@ -35,6 +35,8 @@ def test_every_action_is_carried_out_undone_and_redone(
     do(referee, ilse, "craft", 30, item="Rod", other_skill="Acrobatics", says="Ilse makes Rod")
     do(player, ilse, "kata", 40, says="performs a Kata with Bo stick: success")
     do(player, ilse, "equip", wielding="-", says="stands ready with bare hands")
+    ilse.items.create(name="Torch", count=1)
+    do(player, ilse, "light", says="Ilse lights the torch")
     do(player, ilse, "defend", guard="never", says="changes guard")
     do(referee, ilse, "set_status", ap=1, says="AP in hand, 0 → 1")
     do(referee, None, "reward", ap=1, says="Ilse gains 1 AP")
