@@ -1,8 +1,11 @@
 """Play the foes, by the timeline."""
 
+from uuid import uuid4
+
 import pytest
 
 from campaigns.models import Entry
+from characters.standing_orders import leave_orders
 from encounters.models import UnfinishedMove
 from rules.dice.sources import Dice, Face
 from tests.encounters.boards import put
@@ -65,3 +68,13 @@ def test_with_the_switch_each_ct_begins_with_their_initiative_and_an_undo_stops_
 
     referee.get("table", lane).button("/undo/").send()
     assert (last_entry().kind, UnfinishedMove.objects.count()) == ("undo", 0)
+
+
+def test_an_absent_players_persona_fights_by_its_standing_orders(referee, player, lane, ilse, watchmen):
+    leave_orders(player.member, uuid4(), ilse.pk, {"duty": "advance"})
+    put(referee, lane, ilse, "8 2")
+
+    play_foes(referee, lane)
+
+    assert set(attackers(lane)) == {str(each.pk) for each in (ilse, *watchmen)}
+    assert "Everyone has acted" in referee.get("table", lane)
