@@ -44,8 +44,10 @@ class Senses:
         return not has_left(figure) and not self.gate.is_visibly_out(figure, rules)
 
     def is_watchful(self, figure: AnyFigure, rules: Any) -> bool:
-        """Return whether a figure has its eyes open."""
-        return not (figure.asleep or has_left(figure) or self.gate.forbidden(figure, rules, "see"))
+        """Return whether a figure keeps watch for its side. One that has yielded sees, but tells nobody."""
+        if figure.asleep or self.gate.forbidden(figure, rules, "see"):
+            return False
+        return self.is_conscious(figure, rules)
 
     def owes_a_throw(self, scene: AnyScene, figure: AnyFigure) -> bool:
         return figure.mind.suspects in scene.figures and not self.throw.why_not(scene, figure)

@@ -222,6 +222,14 @@ def test_a_leader_goes_on_when_its_own_squad_stands_on_its_waypoint():
     assert play_ct(field(*band), Misses())[0]["kai0"].at == (18, 10)
 
 
+def test_one_who_has_yielded_is_no_lookout_for_its_side():
+    board = Board(laid=True, sight=True, features=(Feature("wall", "wall", "line", ((12, 0), (12, 99))),))
+    prisoner = changed(troop("Watchman", "prisoner", "foes", (6, 5)), status={"conditions": ("yielded",)})
+    kai, foe = troop("Armar", "kai", "party", (5, 5), HOLD), troop("Watchman", "foe", "foes", (15, 5), Brief())
+
+    assert not any(decision.command for decision, _ in play_ct(field(kai, prisoner, foe, board=board), Misses())[1])
+
+
 MIXED = ("Watchman", "Martial artist", "Civilar", "Master")
 
 
