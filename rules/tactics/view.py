@@ -18,6 +18,7 @@ from rules.tactics.senses import Eyes, has_left, players_sides
 from rules.tactics.ways import Ways
 
 CELL = 8  # inches. Figures are filed by place, so that finding the near ones costs the same in any crowd
+MAX_TOLD_OF = 8  # foes that a figure learns of from the calls of its comrades, and comrades that it heeds
 FEW = 24  # figures, among which it is quicker to look at all
 MAX_RADIUS = 1.0  # of any base
 
@@ -141,7 +142,8 @@ class View:
     def foes(self, figure: AnyFigure) -> list[AnyFigure]:
         """Return the foes still in the fight that a figure knows of, nearest first.
 
-        It knows those that it sees. Once it is alerted, it also knows those within earshot that a comrade sees.
+        It knows those that it sees. Once it is alerted, it also knows those that a comrade sees, if either of
+        them is within earshot.
         The players' figures, strangers and those with no orders know all that their side sees.
         """
         scene, here = self.scene, figure.at
@@ -159,7 +161,13 @@ class View:
         near = [each for each in foes if dist(here, each.at or here) <= earshot]
         if not senses.is_watchful(figure, self.rules):
             return near
-        return [*near, *self._eyes.seen([figure], foes[len(near) :])[0]]
+        far = foes[len(near) :]
+        known = {each.id for each in self._eyes.seen([figure], far)[0]}
+        if unseen := [each for each in far[: max(MAX_TOLD_OF - len(near), 0)] if each.id not in known]:
+            comrades = [each for each in self.friends() if each.at and dist(here, each.at) <= earshot]
+            watchers = [each for each in comrades[:MAX_TOLD_OF] if senses.is_watchful(each, self.rules)]
+            known.update(each.id for seen in self._eyes.seen(watchers, unseen) for each in seen)
+        return [*near, *(each for each in far if each.id in known)]
 
     def sees(self, figure: AnyFigure, other: AnyFigure, place: Point | None = None) -> bool:
         """Return whether a figure sees another, from where it stands or from some other place."""

@@ -27,6 +27,7 @@ def look_alike(figure: Figure, rules: Rulebook) -> Figure:
         aim="dodge" if stance.aim == "dodge" else "strike",
         recent_foes=stance.recent_foes,
         rounds=stance.rounds,
+        moved=stance.moved,
         straight_run=stance.straight_run,
     )
     state = Status(harm=status.harm, mounted=status.mounted, effects=effects)

@@ -167,6 +167,8 @@ class Caster:
         archers = [each for each in here.foes if each.card.missile and not each.stance.foes]
         if not (archers and here.at) or any(each.obscures for each in self.scene.ground.areas):
             return
+        if any(each.stance.foes for each in here.comrades):  # it is too late
+            return
         more = len(archers) - sum(bool(each.card.missile) for each in here.comrades)
         if here.inches_to(archers[0]) > 2 * self.rules.spells[key].across:
             yield Casting(more * SCREENING, key, archers[0])
@@ -199,7 +201,7 @@ class Caster:
             assert figure.at
             assert target.at
             x, y = rounded(towards(figure.at, target.at, min(spell.inches, spell.across / 2 + 1)))
-            cast = replace(cast, spot=f"{x}, {y}", thing="ahead")
+            cast = replace(cast, spot=f"{x}, {y}", thing="the ground ahead")
         elif spell.target == "figures" and self.here.at and has_area(spell):
             cast = replace(cast, towards=target.id, warned=self._warned(spell))
             worth = self._worth_in_area(spell, cast, scene[figure.id], target)

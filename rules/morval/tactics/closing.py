@@ -21,7 +21,7 @@ from rules.tactics.fighting import Option
 from rules.tactics.playing import Move
 
 AN_INCH = 0.004  # off the score, so that of equal foes the nearest is taken
-RELUCTANCE = 0.5  # off the score of one who would sooner shoot or cast
+RELUCTANCE = 0.7  # off the score of one who would sooner shoot or cast
 EXPOSURE = 0.7  # off the score of a lone attack, for each foe more than friends that could pile in
 STAND_OFF = 0.5  # the chance that an archer or a magician would pile in
 HOPELESS = -0.6  # the value of a melee that one more would only die in

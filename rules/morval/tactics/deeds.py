@@ -20,14 +20,16 @@ from rules.morval.figure.gate import GATE
 from rules.morval.magic.actions import Cast
 from rules.morval.magic.attempt import can_be_warned, why_immune
 from rules.morval.magic.command import reach_of
-from rules.morval.magic.repertoire import mpu_left
+from rules.morval.magic.repertoire import artefacts, mpu_left
 from rules.morval.measuring.areas import figures_caught
 from rules.morval.measuring.distances import has_charged, in_contact
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.melee.actions import Fight
 from rules.morval.melee.round import HIGHER_GROUND
 from rules.morval.missiles.actions import Shoot
-from rules.morval.tactics.plans import HARMFUL, CombatSpell, combat_missiles, combat_spells
+from rules.morval.tactics.chances import fighter
+from rules.morval.tactics.situation import means_of
+from rules.morval.tactics.spell_odds import harm_odds, under_spell, use_of
 from rules.morval.terms import Figure, Scene
 from rules.refusal import Refusal
 
@@ -40,21 +42,27 @@ def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
     walker.survey()
     is_free = not figure.stance.foes
     spells = _usual_spells(scene, figure) if is_free else []
-    shoots = is_free and bool(combat_missiles(figure, scene.rules))
+    shoots = is_free and (bool(figure.card.missile) or bool(means_of(figure, scene.rules).missiles))
     for foe in foes:
-        if spell := next((each for each in spells if not why_immune(foe, scene.rules, each.spell)), None):
+        if spell := next((each for each in spells if not why_immune(foe, scene.rules, scene.rules.spells[each])), None):
             yield _cast(walker, foe, spell)
         if shoots:
             yield _shoot(walker, foe)
         yield _fight(walker, foe)
 
 
-def _usual_spells(scene: Scene, figure: Figure) -> list[CombatSpell]:
+def _usual_spells(scene: Scene, figure: Figure) -> list[str]:
     """Return the attacks that it can afford now, best first. One on an area could catch friends, and so comes last."""
-    spells = [
-        each for each in combat_spells(scene, figure) if not each.silences and (each.cost or 0) <= mpu_left(figure)
-    ]
-    return sorted(spells, key=lambda each: each.spell.target == "figures")
+    rules, lent = scene.rules, artefacts(figure, scene.rules)
+    ranks, typical = {}, fighter(figure, rules)
+    for key in means_of(figure, rules).spells:
+        spell = rules.spells[key]
+        is_affordable = key in lent or spell.cost <= mpu_left(figure)
+        if is_affordable and use_of(spell, rules) in ("harm", "hinder") and spell.effect not in ("quake", "breach"):
+            hindered = under_spell(spell, figure.card.size, True, typical, rules)
+            hindrance = hindered.helpless, -hindered.bonus, spell.terror, -hindered.opening
+            ranks[key] = spell.target != "figures", harm_odds(spell, False, typical, rules).worth, hindrance
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
 def _fight(walker: Walker, foe: Figure) -> Deed:
@@ -122,14 +130,14 @@ def _shoot(walker: Walker, foe: Figure) -> Deed:
     return _with_odds(deed, scene, (needs, _state(foe)))
 
 
-def _cast(walker: Walker, foe: Figure, combat: CombatSpell) -> Deed:
-    scene, figure, spell = walker.scene, walker.figure, combat.spell
-    cast = Cast(actor=figure.id, spell=combat.key, target=foe.id)
+def _cast(walker: Walker, foe: Figure, key: str) -> Deed:
+    scene, figure, spell = walker.scene, walker.figure, walker.scene.rules.spells[key]
+    cast = Cast(actor=figure.id, spell=key, target=foe.id)
     if spell.target == "figures":
         friends = (each.id for each in scene.figures.values() if can_be_warned(scene, figure, each))
         warned = tuple(friends) if spell.spares_warned else ()
         cast = replace(cast, target="", targets=(foe.id,), towards=foe.id, warned=warned)
-    hoped = "hurts" if spell.effect in HARMFUL else "works"
+    hoped = "hurts" if use_of(spell, scene.rules) == "harm" else "works"
     deed = Deed(key=Cast.key, words=f"Cast {spell.name} at {foe.name}", target=foe.id, command=cast, hoped=hoped)
     if reason := Cast.why_not(scene, figure):
         return replace(deed, why_not=reason)
@@ -146,7 +154,7 @@ def _cast(walker: Walker, foe: Figure, combat: CombatSpell) -> Deed:
         caught = figures_caught(scene, spell, scene[figure.id], foe.at or walker.start, spell.across)
         if foe.id not in [each.id for each in caught]:
             return replace(deed, why_not=f"{foe.name} is beyond the reach of {spell.name}.")
-    alike = None if spell.target == "figures" else (combat.key, _state(foe))
+    alike = None if spell.target == "figures" else (key, _state(foe))
     return _with_odds(replace(deed, circumstances=(summary,)), scene, alike)
 
 

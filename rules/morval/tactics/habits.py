@@ -8,6 +8,8 @@ HABITS = (
     "a foe off a friend, charges where there is a straight run, and changes to a weapon that serves better.",
     "The cautious and the steady hang back from bad odds for up to five moves, hold a doorway when outnumbered, and "
     "dodge for a move if they are outmatched and help is near. They rest or bind a wound when no foe is near.",
+    "They also stand for a move or two while their side's archers shoot, and for longer if the foe is coming on. "
+    "Those who wait choose again once a melee has begun.",
     "The reckless and beasts go for the nearest foe, even if they have a bow. A beast waits until a foe is within its "
     "Neuserk, unless it is attacked, or ordered to advance or protect.",
     "An archer takes the shot that is likeliest to tell, and prefers foes who are not in melee. It keeps behind the "

@@ -72,7 +72,7 @@ def _shots(here: Situation, missiles: dict[str, Missile]) -> Iterator[Shot]:
 
 
 def _is_in_line(here: Situation, shot: Shot) -> bool:
-    if here.at is None or here.view.ways(here.figure).is_open:
+    if here.at is None:
         return True
     aim = Aim("", IN_SIGHT, figure=shot.foe.id)
     return here.view.sees(here.figure, shot.foe) and not GATE.measure(here.scene, here.figure, aim)

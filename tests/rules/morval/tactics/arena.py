@@ -103,7 +103,11 @@ def mirror_match(board, seed):
 
 
 def standing(scene):
-    return {each.side for each in scene.figures.values() if each.at and FIGHTING.footing(scene, each) in IN_THE_FIGHT}
+    return {
+        each.side
+        for each in scene.figures.values()
+        if (each.at or not scene.board) and FIGHTING.footing(scene, each) in IN_THE_FIGHT
+    }
 
 
 def play_move(scene, dice, pilot=PILOT, steps=None, who=None, history=None):
@@ -122,9 +126,9 @@ def play_move(scene, dice, pilot=PILOT, steps=None, who=None, history=None):
         scene = after or scene
 
 
-def fight(scene, seed, pilot=PILOT, steps=None, history=None):
+def fight(scene, seed, pilot=PILOT, steps=None, history=None, moves=MAX_MOVES):
     """Return the scene in which at most one side is left, or in which time ran out. A refusal is raised."""
     dice = RandomDice(seed)
-    while len(standing(scene)) > 1 and scene.move <= MAX_MOVES:
+    while len(standing(scene)) > 1 and scene.move <= moves:
         scene = play_move(scene, dice, pilot, steps, history=history)
     return scene

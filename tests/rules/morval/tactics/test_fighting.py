@@ -24,6 +24,7 @@ from tests.rules.morval.tactics.arena import (
     standing,
     wall,
 )
+from tests.rules.morval.tactics.brawls import brawl
 from tests.rules.script import changed
 
 FIELD = board_of()
@@ -171,7 +172,7 @@ def test_an_archer_backs_off_behind_a_fighter_and_closes_only_with_an_empty_quiv
 
 def test_an_archer_moves_for_a_line_of_sight():
     scene = facing(
-        [("Longbowman", 12, 13), ("Spearman", 12, 9.5)], [("Bandit", 28, 9.5)], rooms(open=True), stranger=True
+        [("Longbowman", 12, 13), ("Scout", 12, 9.5)], [("Bandit", 28, 9.5)], rooms(open=True), stranger=True
     )
 
     assert keys(scene, "us1") == ["step"]
@@ -283,7 +284,7 @@ def test_terror_is_faced_before_the_first_round():
 
 
 def test_with_no_board_they_fight_shoot_and_cast():
-    scene = facing([("Spearman",), ("Longbowman",), ("Hedge wizard",)], [("Wolf",), ("Bandit",), ("Bandit",)], None)
+    scene = facing([("Spearman",), ("Longbowman",), ("Hedge wizard",)], [("Bandit",)], None)
     scene = replace(scene, figures={key: replace(each, at=None) for key, each in scene.figures.items()})
 
     assert {"engage", "shoot", "cast", "fight"} <= set(keys(scene))
@@ -297,3 +298,24 @@ def test_fights_that_share_their_history_end_as_they_would_alone():
 
     assert endings == [fight(scene, seed) for seed in range(12)]
     assert len({frozenset(standing(each)) for each in endings}) > 1
+
+
+def test_no_command_is_refused_in_a_brawl():
+    steps = []
+
+    for seed in range(60, 90):
+        fight(brawl(seed), seed, steps=steps, moves=5)
+
+    assert {"cast", "shoot", "fight", "terror", "morale"} < {each.command.key for each, _, _ in steps if each.command}
+
+
+def test_an_archer_is_told_of_a_far_foe_that_a_comrade_beside_it_sees():
+    scene = facing([("Longbowman", 12, 13), ("Spearman", 12, 9.5)], [("Bandit", 35, 9.5)], rooms(open=True))
+
+    assert plan(scene, "us1")[0].target == "them1"
+
+
+def test_fighters_wait_under_their_archers_shots_but_not_for_long():
+    scene = facing([("Spearman", 10, 10), ("Longbowman", 7, 10)], [("Bandit", 30, 10)])
+
+    assert (keys(scene, "us1"), keys(replace(scene, move=3), "us1")) == ([], ["step"])
