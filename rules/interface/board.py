@@ -234,6 +234,8 @@ class BoardRules:
         """
         board = scene.board
         assert board
+        if not board.features:
+            return None
         for share, feature_id in self.blocking(scene, purpose).hits(path):
             if not (only_known and board.is_unrevealed(rounded(along(*path, share)))):
                 return board.find(feature_id)

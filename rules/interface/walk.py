@@ -43,6 +43,10 @@ class Walk(Step, frozen=True, kw_only=True):
         """Return why the move cannot be made, or "" if it can."""
         raise NotImplementedError
 
+    def hindrance_past_the_gate(self, scene: AnyScene) -> str:
+        """Return the same for a move that has passed the gate. A rule set may override it, to save asking again."""
+        return self.hindrance(scene)
+
     def halts(self, scene: AnyScene) -> Iterator[Halt]:
         """Yield each place where the figure would stop to take notice. Nothing that stays secret may be among them."""
         if halt := _first_sighting(self.terrain, self.gate, scene, scene[self.actor], self.path(scene)):
@@ -52,7 +56,7 @@ class Walk(Step, frozen=True, kw_only=True):
         """Note whatever the path calls for, such as throws. The figure has yet to leave its start."""
 
     def resolve(self, play: AnyPlay) -> None:
-        if reason := self.hindrance(play.scene):
+        if reason := self.hindrance_past_the_gate(play.scene):
             raise Refusal(reason)
         actor, halt = play[self.actor], self._first_halt(play.scene)
         walked = self.along(halt.path) if halt else self

@@ -73,21 +73,24 @@ class Go(Walk, frozen=True, kw_only=True):
 
     def hindrance(self, scene: Scene) -> str:
         """Say why this move cannot be made, if it cannot."""
-        actor = scene[self.actor]
         try:
             check(self, scene)
         except Refusal as refusal:
             return refusal.message
+        return self.hindrance_past_the_gate(scene)
+
+    def hindrance_past_the_gate(self, scene: Scene) -> str:
+        actor = scene[self.actor]
         if reason := why_not_gait(actor, self.gait):
             return reason
-        if (spells := moving_spells(actor, scene.rules)) and inches_thrown(actor) is None:
+        if actor.status.effects and (spells := moving_spells(actor, scene.rules)) and inches_thrown(actor) is None:
             return f"{actor.name} is {spells[0].label}, and must first throw for distance."
         taken = gait_taken(actor)
         if taken not in (None, self.gait) and (taken, self.gait) != ("walk", "run") and not is_fleeing(actor):
             return f"{actor.name} already {GAITS[taken or 'walk'][1]} in this move."
         if reason := TERRAIN.obstruction(scene, self.path(scene)):
             return reason
-        if scene.board and any(scene.board.find(each) for each, _ in actor.stance.crossings):
+        if scene.board and actor.stance.crossings and any(scene.board.find(each) for each, _ in actor.stance.crossings):
             return f"{actor.name} must first throw for the obstacle."
         if FAILED_JUMP_MARK in actor.stance.move_marks and _until_obstacle(scene, self.path(scene)):
             return f"{actor.name} has failed at an obstacle, and may try again next move."

@@ -69,11 +69,10 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Path) -> bool:
     passed = [(nearest(leg, each), each) for leg in pairwise(path) for each in foes]
     # A wall in an unrevealed area does not count for a player, whose refusal would tell of it.
     is_walled_off = partial(walled_off, scene, purpose="movement", only_known=figure.played)
-    gaps = [dist(place, foe) for place, foe in passed if not is_walled_off(place, foe)]
-    present = min((dist(path[0], each) for each in foes if not is_walled_off(path[0], each)), default=None)
-    if present is None:
-        present = min((dist(path[0], each) for each in foes), default=0)
-    return any(gap < present - SLACK for gap in gaps)
+    foes.sort(key=partial(dist, path[0]))
+    closest = next((each for each in foes if not is_walled_off(path[0], each)), foes[0] if foes else path[0])
+    present = dist(path[0], closest) - SLACK
+    return any(dist(place, foe) < present and not is_walled_off(place, foe) for place, foe in passed)
 
 
 def note_what_is_passed(play: Play, figure_id: str, path: Path) -> None:

@@ -15,18 +15,20 @@ UNNAMED = "under some influence"
 
 def conditions(figure: Figure) -> list[str]:
     """Return the keys of the figure's conditions, whatever their cause. One that has two causes counts once."""
-    status, stance, card = figure.status, figure.stance, figure.card
-    if status.harm == "dead":
+    status, stance = figure.status, figure.stance
+    harm = status.harm
+    if harm == "dead":
         return ["dead"]
-    keys: list[str] = [] if status.harm == "unhurt" else [status.harm]
-    if status.fatigue >= card.tired:
-        keys.append("collapsed" if status.fatigue >= card.collapsed else "tired")
+    keys: list[str] = [] if harm == "unhurt" else [harm]
+    if status.fatigue >= figure.card.tired:
+        keys.append("collapsed" if status.fatigue >= figure.card.collapsed else "tired")
+    if not (stance.fear or status.mounted or status.effects or status.doses or stance.morale.state != "steady"):
+        return keys  # as for most figures, most of the time
     if stance.fear:
         keys.append(stance.fear)
     if status.mounted and stance.mount.fear == "stampeding":
         keys.append("carried_off")
-    if stance.morale.state != "steady":
-        keys += stance.morale.conditions
+    keys += stance.morale.conditions
     for dose in status.doses:
         keys += dose.conditions
     for effect in status.effects:
@@ -61,7 +63,7 @@ def condition_for_refusal(figure: Figure, rules: Rulebook, key: str) -> Conditio
 
 def is_helpless(figure: Figure, rules: Rulebook) -> bool:
     """Whether the figure is unable to defend itself."""
-    return bool(why_helpless(figure, rules))
+    return bool(conditions(figure) and why_helpless(figure, rules))
 
 
 def inflicts_terror(figure: Figure, rules: Rulebook) -> bool:

@@ -21,9 +21,10 @@ class MorvalGate(Gate):
     """The engine's check of what a figure may do, with this game's conditions, reach and costs."""
 
     def conditions(self, figure: Figure, rules: Rulebook) -> list[Condition]:
-        if not conditions(figure):
+        if not (keys := conditions(figure)):
             return []
-        return [condition_for_refusal(figure, rules, key) for key in conditions_in_force(figure, rules)]
+        in_force = keys if len(keys) == 1 else conditions_in_force(figure, rules)
+        return [condition_for_refusal(figure, rules, key) for key in in_force]
 
     def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
         """A figure that has come near a terror waits for its test, for as long as that test can be made."""

@@ -13,7 +13,7 @@ LOSS_BANDS = ("quarter", "half", "three_quarters")
 
 def strength(scene: Scene, side: Side) -> list[Figure]:
     """Return the members who count towards a side's strength: all but its steeds, hidden or not."""
-    return [figure for figure in scene.members(side.id) if figure.card.nature != "steed"]
+    return [each for each in scene.figures.values() if each.side == side.id and each.card.nature != "steed"]
 
 
 def testers(scene: Scene, side: Side) -> list[Figure]:

@@ -1,6 +1,7 @@
 """How Morval Earth's figures fight when they play themselves."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from rules.board.paths import Path
 from rules.board.state import Feature
@@ -53,16 +54,7 @@ class MorvalFighting(Fighting):
         """A steed counts as down, since it only carries its rider. The terrified fall back, as the retreating do."""
         if figure.card.nature == "steed":
             return "down"
-        if not (keys := conditions(figure)):
-            return "able"
-        states = [scene.rules.conditions[key] for key in keys]
-        if "surrendered" in keys or any(each.lost for each in states):
-            return "down"
-        if any(each.helpless for each in states):
-            return "helpless"
-        if not FLEEING.isdisjoint(keys):
-            return "routed"
-        return "retreating" if any(each.prevents("advance") for each in states) else "able"
+        return _footing(scene.rules, *keys) if (keys := conditions(figure)) else "able"
 
     def is_hurt(self, figure: Figure, rules: Rulebook) -> bool:
         return figure.status.harm != "unhurt"
@@ -122,6 +114,18 @@ class MorvalFighting(Fighting):
 
     def play(self, move: Move) -> Iterator[Decision]:
         return sequence.play(move)
+
+
+@lru_cache(1024)
+def _footing(rules: Rulebook, *keys: str) -> Footing:
+    states = [rules.conditions[key] for key in keys]
+    if "surrendered" in keys or any(each.lost for each in states):
+        return "down"
+    if any(each.helpless for each in states):
+        return "helpless"
+    if not FLEEING.isdisjoint(keys):
+        return "routed"
+    return "retreating" if any(each.prevents("advance") for each in states) else "able"
 
 
 def _prey(here: Situation) -> Sequence[Figure]:

@@ -63,7 +63,7 @@ def play(move: Move) -> Iterator[Decision]:
         for fight in fights:
             if fight.round(move.scene) == number:
                 yield from _fight_round(move, fight, number)
-        if move.scene is not before:
+        if _has_anyone_been_struck(before, move.scene):
             yield from _test_morale(move)
 
 
@@ -132,6 +132,11 @@ def _fight_round(move: Move, fight: LineUp, number: int) -> Iterator[Decision]:
     command = Fight(actor=actor, targets=fight.group if actor == fight.lone else (fight.lone,))
     if move.is_possible(command):
         yield Decision(actor, f"fights round {number}: {fight.describe(move.scene)}", command, command.targets[0])
+
+
+def _has_anyone_been_struck(before: Scene, after: Scene) -> bool:
+    was = before.figures
+    return any(key not in was or each.status is not was[key].status for key, each in after.figures.items())
 
 
 def _test_morale(move: Move) -> Iterator[Decision]:

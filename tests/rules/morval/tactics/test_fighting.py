@@ -171,9 +171,7 @@ def test_an_archer_backs_off_behind_a_fighter_and_closes_only_with_an_empty_quiv
 
 
 def test_an_archer_moves_for_a_line_of_sight():
-    scene = facing(
-        [("Longbowman", 12, 13), ("Scout", 12, 9.5)], [("Bandit", 28, 9.5)], rooms(open=True), stranger=True
-    )
+    scene = facing([("Longbowman", 12, 13), ("Scout", 12, 9.5)], [("Bandit", 28, 9.5)], rooms(open=True), stranger=True)
 
     assert keys(scene, "us1") == ["step"]
 
