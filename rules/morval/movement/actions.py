@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.engine.fields import Field, Number, Option, Pick, Text, Toggle, Values
 from rules.engine.needs import NOTHING, Needs
+from rules.engine.progress import Event
 from rules.morval.action import FigureAction
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.condition import conditions
@@ -37,6 +38,8 @@ def gait_taken(figure: Figure) -> Gait | None:
 def take_gait(play: Play, figure_id: str, gait: Gait) -> None:
     """Record the gait at which the figure moves in this move."""
     marks, taken = play[figure_id].stance.move_marks, f"gait:{gait}"
+    if gait == "searching":
+        play.events.append(Event("searches", figure_id))
     if taken not in marks:
         play.set_stance(figure_id, move_marks=(*[mark for mark in marks if not mark.startswith("gait:")], taken))
 

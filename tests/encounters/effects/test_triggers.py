@@ -119,6 +119,16 @@ def test_no_response_to_a_player_holds_or_betrays_what_is_unread(
     )
 
 
+def test_a_move_at_the_searching_pace_is_a_search_where_it_ends(referee, player, prepared, room, will):
+    add_trigger(prepared, When("searches", add_room(prepared, 3, 4)), name="Ashes")
+
+    drag(player, prepared, will, "2.5 9", gait="searching")
+    assert "Ashes" not in referee.get("table", prepared)
+    drag(player, prepared, will, "3.5 9", gait="searching")
+
+    assert "Ashes (Wide Will)" in referee.get("table", prepared)
+
+
 def test_words_for_one_figure_reach_only_its_player(player, other_player, prepared, room, will):
     add_trigger(prepared, When("enters", room), fx.Show(text="A {chill}", whom=fx.ACTOR), by_itself=True)
 
