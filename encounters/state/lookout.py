@@ -5,7 +5,6 @@ from functools import cached_property
 from hashlib import blake2b
 
 import msgspec
-import numpy as np
 import shapely
 
 from campaigns.caching import RecentCache
@@ -29,6 +28,8 @@ _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 _lookouts = RecentCache(32)
 _appearances = RecentCache(16)
 _charts = RecentCache(32)
+# By viewpoint, whether each base is seen. While the players stand still, only a figure that moves is looked for again.
+_bases_seen = RecentCache(16)
 
 
 class Lookout:
@@ -65,8 +66,14 @@ class Lookout:
             targets = [each for each in targets if each.at and not self.board.is_unrevealed(each.at)]
         if not (eyes and targets):
             return eyes
-        seen = self.vision.who_sees([self.scene[each] for each in sorted(eyes)], targets)
-        return eyes.union(targets[index].id for index in np.flatnonzero(seen.any(axis=0)))
+        viewers, radius = [self.scene[each] for each in sorted(eyes)], self.board_rules.radius
+        is_seen: dict[tuple[Point | None, float], bool] = _bases_seen(self.vision.viewpoint(viewers), dict)
+        bases = [(each.at, radius(each)) for each in targets]
+        if new := {base: each for base, each in zip(bases, targets, strict=True) if base not in is_seen}:
+            is_seen.update(
+                zip(new, self.vision.who_sees(viewers, list(new.values())).any(axis=0).tolist(), strict=True)
+            )
+        return eyes.union(each.id for each, base in zip(targets, bases, strict=True) if is_seen[base])
 
     def view(self, eyes: Eyes) -> Area:
         """Return the ground that any of the eyes sees."""

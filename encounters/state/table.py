@@ -142,10 +142,11 @@ class Table:
 
     def shown_name(self, row: Figure) -> str:
         """Return one of `names`. Like `scene`, it does not follow later changes to the rows."""
-        return self._shown_names[str(row.character_id)]
+        return self.shown_names[str(row.character_id)]
 
     @property
-    def _shown_names(self) -> dict[str, str]:
+    def shown_names(self) -> dict[str, str]:
+        """`names`, cached for showing the table, like `shown_cast`."""
         return self.cache("names", lambda: self.names(self.shown_sight))
 
     def is_concealed(self, row: Figure) -> bool:
@@ -231,7 +232,7 @@ class Table:
     @cached_property
     def scene(self) -> AnyScene:
         """The frozen state that the rules read. It is cached until `read_again`."""
-        sight, names, figures = self.shown_sight, self._shown_names, {}
+        sight, names, figures = self.shown_sight, self.shown_names, {}
         for figure_id, figure in self._figures_as_read().items():
             unseen, name = sight.is_out_of_sight(figure_id), names[figure_id]
             shown = self._figures_shown.get(figure_id)
@@ -315,7 +316,7 @@ class Table:
     @property
     def shown_cast(self) -> dict[str, Part]:
         """`cast`, cached for showing the table. Like `scene`, it does not follow later changes to the rows."""
-        return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight, names=self._shown_names))
+        return self.cache(("cast", len(self.bystanders)), lambda: self.cast(self.shown_sight, names=self.shown_names))
 
     def cast(
         self,
@@ -331,7 +332,10 @@ class Table:
         names = names or self.names(sight)
         rows = self.rows
         if only is not None and self.sides.keys().isdisjoint(only):  # who reads a card depends on the players' figures
-            rows = {key: row for key, row in rows.items() if key in only or row.character.controller_id}
+            played = self.cache(
+                "played", lambda: [key for key, each in self.shown_sight.figures.items() if each.player]
+            )
+            rows = {key: rows[key] for key in (*only, *played) if key in rows}
         seats = [self.seat(row, names[figure_id]) for figure_id, row in rows.items()]
         sides = {side_id: side.name for side_id, side in self.sides.items()}
         cast = cast_of(seats, sides, sight, open_table=self.encounter.open_table)

@@ -104,7 +104,15 @@ class Witness:
 
     @cached_property
     def _names(self) -> dict[str, str]:
+        """The figures' names, which an action changes only by bringing someone into view or out of it."""
+        if self.is_action and not self._sightings:
+            return self.table.shown_names
         return self.table.names(self)
+
+    @cached_property
+    def _sightings(self) -> set[str]:
+        """The figures that came into anyone's view or left it, or were glimpsed."""
+        return self.after.differences_from(self.before) | self.passing.glimpsed
 
     def cast(self, only: Collection[str]) -> dict[str, Part]:
         """Return the parts that some figures and sides have in the entry."""
@@ -127,8 +135,7 @@ class Witness:
 
     def _changes_of_view(self) -> dict[tuple[tuple[str, str], Audience], list[str]]:
         found = defaultdict(list)
-        concerned = self.after.differences_from(self.before) | self.passing.glimpsed
-        for figure_id in filter(concerned.__contains__, self.table.rows):
+        for figure_id in filter(self._sightings.__contains__, self.table.rows):
             row = self.table.rows[figure_id]
             was, now = self.before.figures.get(figure_id), self.after.figures[figure_id]
             if not (was and was.present and row.presence == Presence.PRESENT) or was.concealed or now.concealed:

@@ -3,7 +3,7 @@
 This is geometry alone. Unrevealed paint, and the referee's hiding of a figure, are for whoever asks to add.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
 from math import inf
@@ -80,6 +80,13 @@ class Vision:
                     far = places[beyond]
                     row[beyond] = ~(self.haze.smoke_hides(figure.at, far) | self.haze.woods_hide(figure.at, far))
         return found
+
+    def viewpoint(self, viewers: Sequence[AnyFigure]) -> Hashable:
+        """Return all that decides which places some viewers see. It is the same until they, a light or a door move."""
+        light = (
+            (self.board.darkness, tuple((each.at, each.across) for each in self.lights)) if self.has_darkness else None
+        )
+        return self.screen, self.haze, light, tuple((each.at, self._ranges(each)) for each in viewers)
 
     def reach_in_dark(self, figure: AnyFigure) -> float:
         """Return how far from its middle a figure sees where there is no light."""
