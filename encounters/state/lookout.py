@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import blake2b
 
 import msgspec
+import numpy as np
 import shapely
 
 from campaigns.caching import RecentCache
@@ -70,9 +71,8 @@ class Lookout:
         is_seen: dict[tuple[Point | None, float], bool] = _bases_seen(self.vision.viewpoint(viewers), dict)
         bases = [(each.at, radius(each)) for each in targets]
         if new := {base: each for base, each in zip(bases, targets, strict=True) if base not in is_seen}:
-            is_seen.update(
-                zip(new, self.vision.who_sees(viewers, list(new.values())).any(axis=0).tolist(), strict=True)
-            )
+            seen = np.asarray(self.vision.who_sees(viewers, list(new.values())).any(axis=0))
+            is_seen.update(zip(new, seen.tolist(), strict=True))
         return eyes.union(each.id for each, base in zip(targets, bases, strict=True) if is_seen[base])
 
     def view(self, eyes: Eyes) -> Area:

@@ -30,14 +30,14 @@ def another_connection():
 
 def race(monkeypatch, *runners):
     """Each decides and then waits, for the other to decide too or to queue for the lock. Returns how many succeed."""
-    decided, append = [], recording.append
+    decided, apply = [], recording.apply
 
-    def append_late(*args):
+    def apply_late(*args):
         decided.append(threading.get_ident())
         with another_connection() as other:
             while len(decided) < 2 and not other.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone():
                 pass
-        return append(*args)
+        return apply(*args)
 
     def run(runner):
         try:
@@ -48,7 +48,7 @@ def race(monkeypatch, *runners):
             connection.close()
 
     with monkeypatch.context() as patch, ThreadPoolExecutor(2) as pool:
-        patch.setattr(recording, "append", append_late)
+        patch.setattr(recording, "apply", apply_late)
         return sum(pool.map(run, runners))
 
 
