@@ -22,7 +22,7 @@ from encounters.limits import check_room_for_board, check_room_for_places
 from encounters.models import Adventure, Encounter, Figure, Presence, State
 from encounters.play.outcomes import outcome_of
 from encounters.play.starting import begin
-from encounters.rehearsal.services import cancel, rehearsals_of
+from encounters.rehearsal.services import cancel
 from encounters.state.arrangement import PREPARE_ENTRY, Arrangement, open_arrangement
 from encounters.state.draft import Draft
 from encounters.state.history import table_as_prepared
@@ -161,8 +161,8 @@ def delete(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
         if not arrangement.preparing:
             raise Refusal("Only an encounter in preparation can be deleted.")
         encounter = arrangement.encounter
-        for rehearsal in rehearsals_of(encounter):
-            cancel(member, rehearsal.pk)
+        for rehearsal_id in encounter.rehearsals.values_list("pk", flat=True):
+            cancel(member, rehearsal_id)
         yield private_outcome(encounter, "{name} is deleted", column_changes(encounter, state=State.DELETED))
 
     return record(by, key, decide)

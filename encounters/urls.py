@@ -75,6 +75,7 @@ urlpatterns = [
     path("encounters/", views.encounters, name="encounters"),
     path("encounters/<uuid:encounter_id>/", include(in_an_encounter)),
     path("", include("encounters.adventures.urls")),
+    path("adventures/<uuid:adventure_id>/playtest/", include("encounters.playtest.urls")),
     path("calendar/pass/", advance, name="pass-time"),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("hearers/", log_views.hearers, name="hearers"),

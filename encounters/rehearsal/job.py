@@ -34,14 +34,14 @@ class Snapshot(Struct, frozen=True):
         figures, sides = as_json(list(scene.figures.values())), as_json(list(scene.sides.values()))
         return replace(self, figures=figures, sides=sides, ground=as_json(scene.ground), board=scene.board)
 
-    def scene(self) -> AnyScene:
-        """Rebuild the scene that the rules read, with no database."""
+    def scene(self, rules: Any = None) -> AnyScene:
+        """Rebuild the scene that the rules read, with no database. Give `rules` to share another scene's."""
         ruleset = RULE_SETS[self.ruleset]
         stored = ruleset.stored
         figure = Figure[stored.card, stored.status, stored.stance]  # type: ignore[name-defined]
         side = Side[stored.side_state]  # type: ignore[name-defined]
         return Scene(
-            ruleset.rulebook(self.house_rules),
+            rules or ruleset.rulebook(self.house_rules),
             {each["id"]: msgspec.convert(each, figure) for each in self.figures},
             {each["id"]: msgspec.convert(each, side) for each in self.sides},
             msgspec.convert(self.ground, ruleset.stored.ground),

@@ -12,6 +12,7 @@ class Rehearsal(models.Model):
     class Kind(models.TextChoices):
         FIGHTS = "fights"
         BALANCE = "balance"
+        PLAYTEST = "playtest"  # of the adventure that begins on this encounter
 
     class State(models.TextChoices):
         ACTIVE = "active"
@@ -46,3 +47,9 @@ class Rehearsal(models.Model):
 
     def __str__(self) -> str:
         return f"the rehearsal of {self.encounter}"
+
+    @property
+    def subject(self) -> str:
+        """The name of what is being played."""
+        adventure = self.encounter.adventure if self.kind == self.Kind.PLAYTEST else None
+        return str(adventure or self.encounter)

@@ -1,6 +1,6 @@
 """The pages that show results on a board: one run step by step, and where the party is hurt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -26,12 +26,13 @@ APART = 2  # inches between two of the spots that are listed
 
 
 def show_step(
-    viewer: Member, row: Rehearsal, run: Run, step: int, names: Mapping[str, str], party: str
+    viewer: Member, row: Rehearsal, run: Run, step: int, names: Mapping[str, str], party: Collection[str]
 ) -> dict[str, Any]:
-    """Return what the replay's page needs to show a run after so many steps. `party` is the id of one of it."""
+    """Return what the replay's page needs to show a run after so many steps. `party` are the ids of its figures."""
     (board_id, scene), ruleset = scene_at(run.frames, step), viewer.campaign.ruleset
     first = max(step - 1 - EARLIER_ENTRIES, 0)
-    return _board(viewer, row, board_id, scene, scene[party].side) | {
+    side = next(each.side for each in scene.figures.values() if each.id in party)
+    return _board(viewer, row, board_id, scene, side) | {
         "step": step,
         "last": len(run.frames),
         "move": scene.move,

@@ -40,7 +40,7 @@ def check_room_for(campaign_id: UUID) -> None:
     """Refuse a new rehearsal if the campaign has one, or the server too many. The caller holds the lock."""
     fail_abandoned()
     if other := active().filter(campaign_id=campaign_id).first():
-        raise Refusal(f"{other.encounter} is being rehearsed. Wait for that, or cancel it.")
+        raise Refusal(f"{other.subject} is being rehearsed. Wait for that, or cancel it.")
     if active().count() >= MAX_QUEUED:
         raise Refusal("Too many rehearsals are waiting on this server. Try again in a minute.")
 

@@ -7,6 +7,8 @@ from uuid import UUID, uuid4
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
+from django_tasks.base import Task
+from msgspec import Struct
 from msgspec.structs import replace
 
 from campaigns.access import require_referee
@@ -32,7 +34,7 @@ STARTED = "This encounter has started. To rehearse it afresh, copy it."
 
 
 def rehearsals_of(encounter: Encounter) -> QuerySet[Rehearsal]:
-    return Rehearsal.objects.filter(encounter=encounter).defer("runs")
+    return encounter.rehearsals.exclude(kind=Rehearsal.Kind.PLAYTEST).defer("runs")
 
 
 def last_asked(table: Table) -> Asked:
@@ -84,24 +86,31 @@ def _enqueue(by: Member, key: UUID, table: Table, kind: str, asked: Asked) -> No
     on_board = staging.is_set_out(table) and not asked.off_board
     job = Job(snapshot, replace(asked, on_board=on_board), FIGHTS, str(encounter.pk) if on_board else "")
     job.setup().check(table.ruleset)
+    enqueue(encounter, key, kind, worker.rehearse, job, job.asked, digest_of(snapshot))
+
+
+def enqueue(
+    encounter: Encounter, key: UUID, kind: str, task: "Task[[str, str], None]", job: Struct, asked: Struct, digest: str
+) -> None:
+    """Put a job in the line, with its row. The task is given the row's id and the job as JSON."""
     with transaction.atomic():
         # Held against its deletion, which would otherwise fail on the new row.
         get_or_not_found(Encounter.objects.select_for_update(no_key=True), pk=encounter.pk)
         queue.lock()
-        if rehearsals_of(encounter).filter(key=key).exists():
+        if encounter.rehearsals.filter(key=key).exists():
             return
         queue.check_room_for(encounter.campaign_id)
-        rehearsals_of(encounter).exclude(state=Rehearsal.State.DONE).delete()
+        encounter.rehearsals.exclude(state=Rehearsal.State.DONE).delete()
         rehearsal_id = uuid4()
         Rehearsal.objects.create(
             id=rehearsal_id,
-            task_id=worker.rehearse.enqueue(str(rehearsal_id), msgspec.json.encode(job).decode()).id,
+            task_id=task.enqueue(str(rehearsal_id), msgspec.json.encode(job).decode()).id,
             campaign_id=encounter.campaign_id,
             encounter=encounter,
             key=key,
             kind=kind,
-            asked=as_json(job.asked),
-            digest=digest_of(snapshot),
+            asked=as_json(asked),
+            digest=digest,
         )
 
 

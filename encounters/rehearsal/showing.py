@@ -1,7 +1,7 @@
 """Results, worded and measured for the page."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 from uuid import uuid5
@@ -10,13 +10,13 @@ import msgspec
 
 from campaigns.log.reading import ShownEntry, show_detail
 from encounters.rehearsal import charts
-from encounters.rehearsal.job import Asked, Findings, Progress, Run
+from encounters.rehearsal.job import Asked, Findings, Run
 from encounters.rehearsal.models import Rehearsal
 from encounters.rehearsal.staging import kinds_of_foe
 from encounters.state.table import Table
 from rules.engine.explain import Line, count, listed
 from rules.engine.secrecy import Part, Reader, sentence
-from rules.interface.tactics import Tactics
+from rules.interface.tactics import Ignored, Tactics
 from rules.rehearsal.balance import Curve
 from rules.rehearsal.series import risks
 from rules.rehearsal.statistics import Share, quantile
@@ -28,17 +28,6 @@ MAX_NAMES = 3
 
 def findings_of(row: Rehearsal) -> Findings:
     return msgspec.json.decode(row.result, type=Findings)
-
-
-def show_progress(row: Rehearsal) -> dict[str, Any]:
-    """Return what the progress bar of an active rehearsal shows."""
-    shown = {"id": row.pk, "encounter_id": row.encounter_id, "name": row.encounter.name}
-    if row.progress is None:
-        return shown | {"text": "Waiting its turn"}
-    progress, asked = msgspec.convert(row.progress, Progress), msgspec.convert(row.asked, Asked)
-    trying = f"Trying {progress.foes} × {asked.foe_name}: " if progress.foes else ""
-    text = f"{trying}{progress.done:,} of {progress.wanted:,} fights"
-    return shown | {"text": text, "done": progress.done, "wanted": progress.wanted}
 
 
 def show_findings(row: Rehearsal, tactics: Tactics) -> dict[str, Any]:
@@ -60,15 +49,15 @@ def show_findings(row: Rehearsal, tactics: Tactics) -> dict[str, Any]:
         "is_old": findings.heat is None,
         "start": _describe_start(asked, tactics),
         "seed": asked.seed,
-        "wins": [{"name": name, "tone": tone, **_with_margin(share)} for name, share, tone in endings],
-        "risks": [(text.capitalize(), _with_margin(report.risks[key])) for key, text in risks(tactics).items()],
-        "harms": [(harm, _shade(index, tactics)) for index, harm in enumerate(tactics.harms)],
+        "wins": [{"name": name, "tone": tone, **with_margin(share)} for name, share, tone in endings],
+        "risks": [(text.capitalize(), with_margin(report.risks[key])) for key, text in risks(tactics).items()],
+        "harms": show_shades(tactics),
         "sides": [
             _show_side(findings, side, tactics) for side in sorted(report.wins, key=lambda side: side != asked.party)
         ],
         "length": f"Half are over within {median}, and nine in ten within {ninetieth}.",
         "columns": charts.columns(report.lengths),
-        "ignored": _show_ignored(findings),
+        "ignored": show_ignored(findings.ignored, names),
     }
 
 
@@ -76,7 +65,7 @@ def _describe_start(asked: Asked, tactics: Tactics) -> str:
     return "from their places on the board" if asked.on_board else f"from {asked.distance:g} {tactics.unit} apart"
 
 
-def _with_margin(share: Share) -> dict[str, Any]:
+def with_margin(share: Share) -> dict[str, Any]:
     """Return a share with its margin of error, and their places in a chart."""
     low, high = map(charts.x_of, share.interval)
     return {
@@ -93,24 +82,34 @@ def _shade(index: int, tactics: Tactics) -> str:
     return f"{(index + 1) / len(tactics.harms):.2f}"
 
 
+def show_shades(tactics: Tactics) -> list[tuple[str, str]]:
+    return [(harm, _shade(index, tactics)) for index, harm in enumerate(tactics.harms)]
+
+
 def _show_side(findings: Findings, side: str, tactics: Tactics) -> dict[str, Any]:
+    names, harms = findings.names, findings.report.harms
+    members = {key: (names[key], each) for key, each in harms.items() if findings.sides[key] == side}
+    return show_harms(names[side], members, tactics)
+
+
+def show_harms(title: str, members: Mapping[str, tuple[str, tuple[Share, ...]]], tactics: Tactics) -> dict[str, Any]:
+    """Return a table of some figures, given each one's name and its chance of each harm."""
     figures = [
         {
-            "name": findings.names[figure_id],
+            "name": name,
             "shares": shares,
             "bars": [(span, _shade(index, tactics)) for index, span in enumerate(charts.stacked(shares))],
         }
-        for figure_id, shares in findings.report.harms.items()
-        if findings.sides[figure_id] == side
+        for name, shares in members.values()
     ]
-    return {"name": findings.names[side], "figures": figures}
+    return {"name": title, "figures": figures}
 
 
-def _show_ignored(findings: Findings) -> list[tuple[str, str]]:
+def show_ignored(ignored: Sequence[Ignored], name_of: Mapping[str, str]) -> list[tuple[str, str]]:
     """Return what the tactics could not use, with the names of the figures that have it."""
     alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-    for each in findings.ignored:
-        alike[each.what].append(findings.names[each.figure])
+    for each in ignored:
+        alike[each.what].append(name_of[each.figure])
     return [
         (listed(names if len(names) <= MAX_NAMES else [names[0], f"{len(names) - 1} others"]), "; ".join(what))
         for what, names in alike.items()
@@ -137,13 +136,13 @@ def show_curve(row: Rehearsal, table: Table) -> dict[str, Any]:
         "wanted": f"{question.wanted:.0%}",
         "wanted_y": charts.y_of(question.wanted),
         "best": curve.best,
-        "best_risk": _with_margin(best),
+        "best_risk": with_margin(best),
         "remark": remark,
         "present": len(foes.rows) if foes else 0,
         "start": _describe_start(asked, tactics),
         "seed": asked.seed,
         "points": points,
-        "rows": [{"number": number, **_with_margin(share)} for number, share in curve.points.items()],
+        "rows": [{"number": number, **with_margin(share)} for number, share in curve.points.items()],
         "segments": list(pairwise(points)),
         "grid": [(f"{share:.0%}", charts.y_of(share)) for share in (0, 0.25, 0.5, 0.75, 1)],
     }

@@ -22,8 +22,8 @@ def snapshot_of(table: Table) -> Snapshot:
     return Snapshot(table.campaign.ruleset_key, table.campaign.house_rules).of(without_the_players_view(table.scene))
 
 
-def digest_of(snapshot: Snapshot) -> str:
-    """Return a hash that tells whether an encounter has changed since it was rehearsed."""
+def digest_of(snapshot: Struct) -> str:
+    """Return a hash that tells whether an encounter or an adventure has changed since it was played."""
     return sha256(msgspec.json.encode(snapshot, order="sorted")).hexdigest()
 
 

@@ -19,6 +19,7 @@ from encounters.rehearsal import on_board, queue, services, showing
 from encounters.rehearsal.forms import BalanceForm, RehearseForm
 from encounters.rehearsal.job import Asked, Run
 from encounters.rehearsal.models import Rehearsal
+from encounters.rehearsal.progress import show_progress, show_queue
 from encounters.rehearsal.reels import scene_at
 from encounters.rehearsal.staging import digest_of, snapshot_of
 from encounters.state.history import step_asked
@@ -74,14 +75,19 @@ def progress(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRe
     Once that is over, the page is drawn again.
     """
     access_encounter(member, encounter_id)
+    return progress_or_none(request, member) or redirect("rehearsal", member.campaign_id, encounter_id)
+
+
+def progress_or_none(request: HttpRequest, member: Member) -> HttpResponse | None:
+    """Return the bar of the job that a request names, or None once that is over. A POST cancels it."""
     queue.fail_abandoned()
     row = queue.active().filter(campaign=member.campaign).first()
     if row and str(row.pk) == request.GET.get("of"):
         if request.method != "POST":
-            context = {"progress": showing.show_progress(row), "encounter_id": encounter_id}
+            context = {"progress": show_progress(row, is_elsewhere="named" in request.GET)}
             return render(request, "encounters/rehearsal/progress.html", context)
         services.cancel(member, row.pk)
-    return redirect("rehearsal", member.campaign_id, encounter_id)
+    return None
 
 
 @campaign_view("referee", "POST")
@@ -120,8 +126,8 @@ def watch(request: HttpRequest, member: Member, encounter_id: UUID, rehearsal_id
     if not played.frames:
         raise NotFound
     step = step_asked(request.GET.get("step", "1"), len(played.frames))
-    hero = next(each for each, side in findings.sides.items() if side == row.asked["party"])
-    context = on_board.show_step(member, row, played, step, findings.names, hero) | _heading(row, RUNS[which])
+    party = [each for each, side in findings.sides.items() if side == row.asked["party"]]
+    context = on_board.show_step(member, row, played, step, findings.names, party) | _heading(row, RUNS[which])
     return render(request, "encounters/rehearsal/watch.html", context)
 
 
@@ -155,12 +161,10 @@ def _heading(row: Rehearsal, title: str) -> dict[str, str]:
 
 def _page(request: HttpRequest, table: Table, **forms: Any) -> HttpResponse:
     """Render the page. `forms` are those that were sent and refused."""
-    encounter, tactics, rows = table.encounter, table.ruleset.tactics, _rehearsals(table)
+    encounter, tactics = table.encounter, table.ruleset.tactics
+    rows, in_line = show_queue(table.campaign, services.rehearsals_of(encounter))
     findings, curve = _newest_done(rows, Rehearsal.Kind.FIGHTS), _newest_done(rows, Rehearsal.Kind.BALANCE)
     last, digest = services.last_asked(table), digest_of(snapshot_of(table))
-    # From the same reading as the results, or one that ended in between would show as neither.
-    active = next((row for row in rows if row.state == Rehearsal.State.ACTIVE), None)
-    active = active or queue.active().filter(campaign=table.campaign).first()
     balances = [msgspec.convert(row.asked, Asked) for row in rows if row.kind == Rehearsal.Kind.BALANCE]
     context: dict[str, Any] = {
         "campaign_id": table.campaign.pk,
@@ -170,9 +174,6 @@ def _page(request: HttpRequest, table: Table, **forms: Any) -> HttpResponse:
         "started": services.STARTED if encounter.state != State.PREPARING else "",
         "habits": tactics.habits,
         "turn": tactics.turn,
-        "progress": showing.show_progress(active) if active else None,
-        "problem": rows[-1].problem if rows else "",
-        "cancelled": bool(rows) and rows[-1].state == Rehearsal.State.CANCELLED,
         "findings": None,
         "curve": None,
         "rehearse": RehearseForm(table, last),
@@ -182,7 +183,7 @@ def _page(request: HttpRequest, table: Table, **forms: Any) -> HttpResponse:
         context["findings"] = showing.show_findings(findings, tactics) | {"stale": findings.digest != digest}
     if curve:
         context["curve"] = showing.show_curve(curve, table) | {"stale": curve.digest != digest}
-    return form_page(request, "encounters/rehearsal/page.html", context | forms)
+    return form_page(request, "encounters/rehearsal/page.html", context | in_line | forms)
 
 
 def _rehearsals(table: Table) -> list[Rehearsal]:

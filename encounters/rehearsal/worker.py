@@ -1,6 +1,7 @@
 """The task that plays a rehearsal's fights."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from encounters.rehearsal import queue
 from encounters.rehearsal.job import Findings, Finished, Job, Progress, Run
 from encounters.rehearsal.models import Rehearsal
 from encounters.rehearsal.reels import frames_of
+from rules.engine.scene import AnyScene
 from rules.registry import RULE_SETS
 from rules.rehearsal.balance import balance
 from rules.rehearsal.series import Series
@@ -43,10 +45,16 @@ class Reporter:
 @task(queue_name="rehearsals")
 def rehearse(rehearsal_id: str, job_json: str) -> None:
     """Play a job and store its result. The job comes as text, since jsonb would lose the order of its keys."""
-    job, report = msgspec.json.decode(job_json, type=Job), Reporter(UUID(rehearsal_id))
+    job = msgspec.json.decode(job_json, type=Job)
+    play_and_store(rehearsal_id, job.fights, lambda report: play_job(job, report))
+
+
+def play_and_store(rehearsal_id: str, wanted: int, play: Callable[[Reporter], Finished]) -> None:
+    """Play something that reports its progress, and store its result unless it is cancelled."""
+    report = Reporter(UUID(rehearsal_id))
     with suppress(NoLongerWanted):
-        report(0, job.fights)
-        _store(report.rehearsal_id, play_job(job, report))
+        report(0, wanted)
+        _store(report.rehearsal_id, play(report))
 
 
 @transaction.atomic
@@ -62,13 +70,11 @@ def play_job(job: Job, report: Reporter) -> Finished:
     """Play a balance, or a series of fights with its typical and its worst."""
     ruleset, setup, asked = RULE_SETS[job.snapshot.ruleset], job.setup(), job.asked
     if asked.question:
-        return Finished(_json(balance(ruleset, setup, asked.seed, asked.question, report, job.fights)))
+        return Finished(as_text(balance(ruleset, setup, asked.seed, asked.question, report, job.fights)))
     scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report, SECONDS_FOR_FIGHTS)
-    names = {each.id: each.name for each in scene.figures.values()}
-    names |= {each.id: each.name for each in scene.sides.values()}
     findings = Findings(
         series.report(),
-        names=names,
+        names=names_in(scene),
         sides={figure.id: figure.side for figure in scene.figures.values()},
         ignored=list(ruleset.tactics.ignored(scene)),
         heat=series.heat(),
@@ -79,8 +85,13 @@ def play_job(job: Job, report: Reporter) -> Finished:
         stage = series.watch(outcome, job.board_id)
         frames = frames_of(ruleset, job.snapshot, stage.moments)
         runs[name] = Run(outcome.number + 1, series.winners(outcome), outcome.length, stage.log, frames)
-    return Finished(_json(findings), _json(runs))
+    return Finished(as_text(findings), as_text(runs))
 
 
-def _json(value: object) -> str:
+def names_in(scene: AnyScene) -> dict[str, str]:
+    """Return the names of a scene's figures and sides, by id."""
+    return {key: each.name for named in (scene.figures, scene.sides) for key, each in named.items()}
+
+
+def as_text(value: object) -> str:
     return msgspec.json.encode(value).decode()

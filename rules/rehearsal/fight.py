@@ -1,6 +1,6 @@
 """A whole fight: every figure is played by the tactics, move after move, until one camp is left."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -47,7 +47,7 @@ def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
     order, side = by_lot(stage), stage.scene[next(iter(stage.party))].side
     length = quiet_moves = 0
     while True:
-        was_quiet = _is_quiet(stage)
+        was_quiet = is_quiet(stage)
         if was_quiet:
             _seek(stage, seekers)
         began, busy = stage.scene, stage.play_move(order)
@@ -57,19 +57,19 @@ def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
         ours = frozenset(each for each in standing if began.are_friendly(side, each))
         if not (ours or busy):  # those who have beaten the party leave one another alone
             return FightEnding(standing, length)
-        is_quiet = was_quiet and _is_quiet(stage)
-        length, quiet_moves = length + (not is_quiet), quiet_moves + is_quiet
+        stays_quiet = was_quiet and is_quiet(stage)
+        length, quiet_moves = length + (not stays_quiet), quiet_moves + stays_quiet
         if length >= stage.ruleset.tactics.max_turns or quiet_moves >= MAX_QUIET_MOVES:
             return FightEnding(standing, length, decided=False)
         stage.end_move()
-        if is_quiet and busy.isdisjoint(stage.party) and _nobody_recovers(began, stage.scene):
-            if seekers and (doors := _secret_doors(stage)):
+        if stays_quiet and busy.isdisjoint(stage.party) and is_unchanged(began, stage.scene, began.figures):
+            if seekers and (doors := secret_doors(stage)):
                 stage.do(FindSecretDoors(doors=doors))
             elif not busy:  # the foes that are left can neither reach the party nor be reached
                 return FightEnding(ours, length) if length else FightEnding(standing, length, decided=False)
 
 
-def _is_quiet(stage: Stage) -> bool:
+def is_quiet(stage: Stage) -> bool:
     """Return whether the party is under orders, is still on its feet, and is hunting nobody."""
     ours = [each for each in in_the_fight(stage) if each.id in stage.party]
     return bool(ours) and all(each.brief.duty and each.mind.awareness != "hunting" for each in ours)
@@ -83,14 +83,12 @@ def _seek(stage: Stage, seekers: Sequence[str]) -> None:
             stage.do(command)
 
 
-def _nobody_recovers(before: AnyScene, after: AnyScene) -> bool:
-    """Return whether time has changed nobody's state or watchfulness, nor will: nobody rests, or searches about."""
-    return all(
-        each.status == before[each.id].status and not each.mind.lead and each.mind == before[each.id].mind
-        for each in after.figures.values()
-    )
+def is_unchanged(before: AnyScene, after: AnyScene, figure_ids: Iterable[str]) -> bool:
+    """Return whether a move has done nothing for some figures: none of them rests, calms down or searches about."""
+    pairs = ((before[each], after[each]) for each in figure_ids)
+    return all(was.status == now.status and was.mind == now.mind and not now.mind.lead for was, now in pairs)
 
 
-def _secret_doors(stage: Stage) -> tuple[str, ...]:
+def secret_doors(stage: Stage) -> tuple[str, ...]:
     board, kinds = stage.scene.board, stage.ruleset.board.kinds_by_key(stage.scene.rules)
     return tuple(each.id for each in board.lines if each.hidden and kinds[each.kind].opens) if board else ()

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import inf
 from statistics import median_low
 
@@ -60,6 +60,17 @@ def risks(tactics: Tactics) -> dict[str, str]:
     }
 
 
+def numbers_to_play(first: int, wanted: int, progress: Progress | None, seconds: float) -> Iterator[int]:
+    """Yield the number of each fight or run that is still to be played, while there is time, and report each."""
+    deadline = time.process_time() + seconds
+    for number in range(first, wanted):
+        if number >= FEWEST and time.process_time() > deadline:
+            return
+        yield number
+        if progress:
+            progress(number + 1, wanted)
+
+
 class Series:
     """Fights of one setup.
 
@@ -77,13 +88,8 @@ class Series:
 
     def play(self, fights: int = FIGHTS, progress: Progress | None = None, seconds: float = inf) -> "Series":
         """Play more fights, until there are this many or they have taken so many seconds of the processor's time."""
-        deadline = time.process_time() + seconds
-        for number in range(len(self.outcomes), fights):
-            if number >= FEWEST and time.process_time() > deadline:
-                break
+        for number in numbers_to_play(len(self.outcomes), fights, progress, seconds):
             self.outcomes.append(self._play_one(number))
-            if progress:
-                progress(number + 1, fights)
         return self
 
     def watch(self, outcome: FightResult, board_id: str = "") -> Stage:

@@ -56,16 +56,21 @@ class Stage:
         self.moments: list[Moment] = []  # one for each beat
         self.board_id = ""  # for a run that goes from one board to another
 
+    @property
+    def is_interrupted(self) -> bool:
+        """Whether something has happened that cuts the move short. In a mere fight, nothing does."""
+        return False
+
     def play_move(self, figure_ids: Sequence[str]) -> set[str]:
         """Play one move as Play the foes would, short of ending it. Return the ids of those who did anything."""
         assert self.ruleset.autopilot
         decisions = self.ruleset.autopilot.play_move(self.scene, figure_ids, None, self.history)
         after, busy = None, set()
-        while True:
+        while not self.is_interrupted:
             try:
                 decision, after = decisions.send(after), None
             except StopIteration:
-                return busy
+                break
             if decision.command:
                 try:
                     self.do(decision.command, decision)
@@ -75,6 +80,7 @@ class Stage:
                     after = self.scene
                     if decision.command.has_odds:  # a throw for initiative is no deed
                         busy.add(decision.figure)
+        return busy
 
     def end_move(self) -> None:
         self.do(self.ruleset.play.end_move())

@@ -50,6 +50,7 @@ ACCESS = {
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
         encounter-step change-selected prepare new-side side add-figures figure
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight watch-rehearsal rehearsal-heat
+        playtest playtest-progress playtest-heat watch-playtest
         orders plan foes-switch
         adventure adventure-step reset-adventure place place-notes edit-place place-step new-place hand-out
         delete-page next-session pass-time
@@ -177,6 +178,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"adventure-step", "place-step", "hand-out"}
     referees |= {"rehearse", "balance", "use-number"}
+    referees |= {"playtest-heat", "watch-playtest"}  # the row that is named is no playtest's
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "pass-time"}
     referees |= {

@@ -17,6 +17,7 @@ from tests.rehearsals import finished_rehearsal
 # Files, streams, and parts of the table that need something to have happened, which are checked there.
 NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
+    r"playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure"
 )

@@ -1,0 +1,1 @@
+"""Playtesting an adventure: its page, and the task that plays the runs."""

@@ -1,0 +1,1 @@
+"""Walking the party through a whole adventure many times, with the tactics and triggers of the table."""
