@@ -70,7 +70,8 @@ def take(by: Member, key: UUID, encounter_id: UUID, place_id: UUID, who: str = "
         way = next((each for each in exits_for(member, table) if each.pk == place_id), None)
         if way is None:
             raise NotFound
-        beyond = campaign_places(member.campaign).filter(pk__in=[way.leads_to_id]).first()
+        assert way.leads_to_id
+        beyond = campaign_places(member.campaign).filter(pk=way.leads_to_id).first()
         if beyond is None:
             raise Refusal("That way leads nowhere now.")
         going = _who_goes(member, table, way, who)
