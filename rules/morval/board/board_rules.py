@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from rules.board.geometry import Point, Polygon, circle
 from rules.board.paths import Path
@@ -90,7 +90,7 @@ class MorvalBoard(Terrain):
 def gait_for(figure: Figure, gait: str) -> Gait:
     """Return the gait that is meant. Asking for a walk, which is the default, goes on as the move began."""
     if gait != "walk" and gait in GAITS:
-        return cast(Gait, gait)
+        return gait
     return "run" if is_fleeing(figure) else gait_taken(figure) or "walk"
 
 

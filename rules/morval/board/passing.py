@@ -64,6 +64,7 @@ def approaches_a_foe(scene: Scene, figure: Figure, path: Path) -> bool:
         if other.at
         and scene.are_foes(figure.side, other.side)
         and not (other.hidden or is_out_of_the_fight(scene, other))
+        and (figure.played or not other.mind.furtive)  # or a refusal would tell of one that has not been noticed
         and (not (scene.board and scene.board.sight) or sees(scene, figure, other))
     ]
     passed = [(nearest(leg, each), each) for leg in pairwise(path) for each in foes]

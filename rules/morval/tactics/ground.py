@@ -54,11 +54,15 @@ def binding_options(here: Situation) -> Iterator[Option]:
 
 
 def evading_options(here: Situation, *, is_idle: bool) -> Iterator[Option]:
-    """Yield the ways in which an archer or a magician keeps out of melee, while it has fighters to shelter behind."""
+    """Yield the ways in which an archer or a magician keeps out of melee. It backs away only towards shelter."""
     figure, rules = here.figure, here.rules
     near = threats(here, here.nerve.shies_at)
     foe = near[0] if near else here.foes[0]
-    if not here.at or (spare := here.behind_the_line(foe)) == inf:
+    if not here.at:
+        return
+    if (spare := here.behind_the_line(foe)) == inf:
+        if is_idle and here.is_patient and not here.means.has_bow and threats(here):
+            yield Option("stand", 0.005, f"keeps its distance from {foe.name}", target=foe.id)
         return
     if near and spare < -1 and figure.status.fatigue < figure.card.tired:
         danger = -here.value(fighter(foe, rules), (fighter(figure, rules),), lone_is_ours=False)

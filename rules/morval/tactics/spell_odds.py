@@ -39,9 +39,9 @@ def use_of(spell: Spell, rules: Rulebook) -> Use:
         return "hinder"
     if condition is None:
         return ""
-    if any(map(condition.prevents, ("attack", "shoot"))) or min(condition.melee, condition.missile) < 0:
+    if condition.prevents("attack") or condition.prevents("shoot") or min(condition.melee, condition.missile) < 0:
         return "hinder"
-    return "silence" if any(map(condition.prevents, ("speak", "cast"))) else ""
+    return "silence" if condition.prevents("speak") or condition.prevents("cast") else ""
 
 
 @lru_cache(4096)

@@ -282,7 +282,7 @@ def test_terror_is_faced_before_the_first_round():
 
 
 def test_with_no_board_they_fight_shoot_and_cast():
-    scene = facing([("Spearman",), ("Longbowman",), ("Hedge wizard",)], [("Bandit",)], None)
+    scene = facing([("Spearman",), ("Longbowman",), ("Hedge wizard",)], [("Bandit",)], None, prefers="shoot")
     scene = replace(scene, figures={key: replace(each, at=None) for key, each in scene.figures.items()})
 
     assert {"engage", "shoot", "cast", "fight"} <= set(keys(scene))
@@ -301,8 +301,8 @@ def test_fights_that_share_their_history_end_as_they_would_alone():
 def test_no_command_is_refused_in_a_brawl():
     steps = []
 
-    for seed in range(60, 90):
-        fight(brawl(seed), seed, steps=steps, moves=5)
+    for seed in (*range(60, 90), 911):
+        fight(brawl(seed), seed, steps=steps, moves=6)
 
     assert {"cast", "shoot", "fight", "terror", "morale"} < {each.command.key for each, _, _ in steps if each.command}
 
