@@ -106,6 +106,8 @@ QUEUES = {
     "exchange": {"at_once": 1, "minutes": 60},
     "rehearsals": {"at_once": 2, "minutes": 10},
 }
+# The processor's time after which a rehearsal makes do with the fights that it has. A playtest has eight times as long.
+REHEARSAL_SECONDS = min(env.float("MORVAL_REHEARSAL_SECONDS", default=30), 60)
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": list(QUEUES)}}
 
 LANGUAGE_CODE = "en-gb"

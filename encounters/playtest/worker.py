@@ -1,6 +1,7 @@
 """The task that plays a playtest's runs."""
 
 import msgspec
+from django.conf import settings
 from django_tasks import task
 
 from encounters.playtest.job import Findings, Job, Kept
@@ -9,7 +10,7 @@ from encounters.rehearsal.reels import frames_of
 from encounters.rehearsal.worker import Reporter, as_text, names_in, play_and_store
 from rules.playtest.report import Playtest
 
-SECONDS_FOR_RUNS = 240  # of the processor's time, after which a playtest makes do with those that it has
+TIMES_A_REHEARSAL = 8  # the time that a playtest is allowed
 
 
 @task(queue_name="rehearsals")
@@ -22,11 +23,11 @@ def playtest(rehearsal_id: str, job_json: str) -> None:
 def play_job(job: Job, report: Reporter) -> Finished:
     """Play the runs, and keep a typical one and the worst."""
     plan, boards = job.plan(), job.prepared.boards
-    played = Playtest(plan, job.asked.seed).play(job.runs, report, SECONDS_FOR_RUNS)
-    names, ignored = {key: each.name for key, each in plan.levels.items()}, []
+    played = Playtest(plan, job.asked.seed).play(job.runs, report, TIMES_A_REHEARSAL * settings.REHEARSAL_SECONDS)
+    names = {key: each.name for key, each in plan.levels.items()}
     for level in plan.levels.values():
         names |= names_in(level.scene)
-        ignored += plan.ruleset.tactics.ignored(level.scene)
+    ignored = [each for level in plan.levels.values() for each in plan.ruleset.tactics.ignored(level.scene)]
     findings, runs = Findings(played.report(), job.runs, names, ignored), {}
     for name, result in (("typical", played.typical()), ("worst", played.worst())):
         stage = played.watch(result)

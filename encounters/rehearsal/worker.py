@@ -6,6 +6,7 @@ from contextlib import suppress
 from uuid import UUID
 
 import msgspec
+from django.conf import settings
 from django.db import transaction
 from django_tasks import task
 
@@ -19,7 +20,6 @@ from rules.rehearsal.balance import balance
 from rules.rehearsal.series import Series
 
 SECONDS_BETWEEN_REPORTS = 0.3
-SECONDS_FOR_FIGHTS = 30  # of the processor's time, after which a rehearsal makes do with those that it has
 
 
 class NoLongerWanted(Exception):
@@ -69,9 +69,10 @@ def _store(rehearsal_id: UUID, finished: Finished) -> None:
 def play_job(job: Job, report: Reporter) -> Finished:
     """Play a balance, or a series of fights with its typical and its worst."""
     ruleset, setup, asked = RULE_SETS[job.snapshot.ruleset], job.setup(), job.asked
+    seconds = settings.REHEARSAL_SECONDS
     if asked.question:
-        return Finished(as_text(balance(ruleset, setup, asked.seed, asked.question, report, job.fights)))
-    scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report, SECONDS_FOR_FIGHTS)
+        return Finished(as_text(balance(ruleset, setup, asked.seed, asked.question, report, job.fights, seconds)))
+    scene, series = setup.scene, Series(ruleset, setup, asked.seed).play(job.fights, report, seconds)
     findings = Findings(
         series.report(),
         names=names_in(scene),

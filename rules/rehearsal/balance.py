@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import cycle
+from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +17,6 @@ from rules.rehearsal.setup import Setup
 from rules.rehearsal.statistics import Share
 
 SKETCH = 200  # fights for a point that only gives the curve its shape
-SECONDS_A_FIGHT = 0.025  # that are allowed. Where fights take longer, as in a dungeon, a point gets fewer
 MIN_POINTS = 6
 SURE = 0.99
 
@@ -59,8 +59,12 @@ def balance(
     question: Question,
     progress: Callable[[int, int, int], None] = lambda done, wanted, number: None,
     fights: int = FIGHTS,
+    seconds: float = inf,
 ) -> Curve:
-    """Sketch the curve until it passes the wanted risk, close in on the crossing, and play the nearest in full."""
+    """Sketch the curve until it passes the wanted risk, close in on the crossing, and play the nearest in full.
+
+    A point in full is allowed so many `seconds`, and a sketch its share of them.
+    """
     tried: dict[int, Series] = {}
     asked: dict[int, int] = {}  # the most fights that have been asked of each
 
@@ -69,8 +73,8 @@ def balance(
         if number not in tried:
             tried[number] = Series(ruleset, with_foes(ruleset, setup, question.foes, number), seed)
         if at_least > asked.get(number, 0):
-            asked[number], seconds = at_least, at_least * SECONDS_A_FIGHT
-            tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number), seconds).forget()
+            asked[number], allowed = at_least, seconds * at_least / fights
+            tried[number].play(at_least, lambda done, wanted: progress(done, wanted, number), allowed).forget()
         return tried[number].risk(question.risk).chance
 
     for number in _ladder(len(question.foes), question.most):

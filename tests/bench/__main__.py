@@ -11,7 +11,7 @@ BENCHES = {
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",
     "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",
-    "tactics": "routes beside extremitypathfinder, which it installs, and reach and deeds in a crowd",
+    "tactics": "routes beside extremitypathfinder, which it installs, played moves, fights and playtests",
     "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
 }
 

@@ -8,13 +8,13 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from tests.bench.figures import Figure
+from tests.bench.rehearsal import IN_A_ROOM
 from tests.dungeons import dungeon, room_centres
 
 SEED = 16  # of a board that no test uses
 MOVES = 3
 HEROES = ("Sir Hardasbras", "Wide Will", "Spearman", "Madame Miste")
 FEW, MANY = 30, 296  # an encounter holds 300 figures
-IN_A_ROOM = [(x, y) for x in (0, -1.05, 1.05) for y in (0, -1.05, 1.05)]
 
 
 def figures() -> Iterator[Figure]:

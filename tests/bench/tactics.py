@@ -1,4 +1,4 @@
-"""Routes beside extremitypathfinder's, and a figure's reach and deeds in a crowd. Times are of the CPU."""
+"""Routes, played moves, rehearsals and playtests, and how well the tactics play. Times are of the CPU."""
 
 import json
 import os
@@ -22,12 +22,15 @@ from rules.board.shapes import NOWHERE
 from rules.board.state import Board
 from rules.interface.walker import Walker, layout_of
 from rules.morval.ruleset import MORVAL
+from tests.bench import mirror, playtest, rehearsal
 from tests.bench.figures import Figure
 from tests.bench.foes import figures as played_moves
 from tests.dungeons import dungeon, room_centres
 from tests.rules.morval.cast import RULES, WILL, bandit, stage
+from tests.rules.tactics.random_dungeons import faults_in
 
 SEED = 16  # of boards that no test uses
+FIRST_DUNGEON = 1_616_000
 RIVAL = "extremitypathfinder==2.7.2"
 # It needs NumPy 1, so it runs in a process of its own.
 RIVAL_SCRIPT = """
@@ -55,6 +58,19 @@ def figures() -> Iterator[Figure]:
         yield Figure("  the next", f"{again:.1f} ms")
     yield from _in_a_crowd()
     yield from played_moves()
+    open_ground = yield from rehearsal.rows()
+    yield from playtest.rows(open_ground)
+    yield from mirror.figures()
+    yield from random_dungeons()
+
+
+def random_dungeons(count: int = 1000) -> Iterator[Figure]:
+    """Yield how many of some seeded dungeons, in each rule set by turns, had a fault, and then the first few faults."""
+    seeds = range(FIRST_DUNGEON, FIRST_DUNGEON + count)
+    faults = {seed: found for seed in seeds if (found := faults_in(seed, ("morval", "mythus")[seed % 2]))}
+    yield Figure(f"Of {count:,} random dungeons, those with a fault", f"{len(faults)}", "none", not faults)
+    for seed, found in list(faults.items())[:10]:
+        yield Figure(f"  seed {seed}, {found[0]}", "")
 
 
 def _cpu_ms(work: Callable[[], object]) -> float:

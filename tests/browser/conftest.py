@@ -43,7 +43,8 @@ def browsers(browser):
 @pytest.fixture(scope="package")
 def server(cluster_url, django_db_setup):
     url = cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")
-    with Server(database_url=url, env={"SECRET_KEY": settings.SECRET_KEY}) as running:
+    env = {"SECRET_KEY": settings.SECRET_KEY, "MORVAL_REHEARSAL_SECONDS": "0"}
+    with Server(database_url=url, env=env) as running:
         yield running
 
 

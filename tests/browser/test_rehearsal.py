@@ -24,11 +24,14 @@ def test_rehearse_read_a_fight_balance_and_cancel(sample):
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_label("Seed").fill("41")
     expect(page.locator("#verdict")).to_contain_text("of fights go to The Company", timeout=PATIENCE)
-    expect(page.locator("#findings")).to_contain_text("1,000 fights from 18 inches apart")
+    expect(page.locator("#findings")).to_contain_text("50 fights from 18 inches apart")
     expect(page.get_by_label("Seed")).to_have_value("41")
 
-    follow(page, "Read the worst fight")
-    expect(page.locator(".entry .die").first).to_be_visible()
+    follow(page, "Watch the worst fight")
+    expect(page.locator("#tokens .token")).to_have_count(7)
+    button(page, "Step on").click()
+    expect(page.locator("#replay-clock")).to_contain_text("step 2 of")
+    expect(page.locator(".latest")).to_contain_text("Why:")
     follow(page, "Back to the rehearsal")
     arrive(page, "rehearsal")
 
