@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from math import dist
 
-from rules.board.geometry import rounded
+from rules.board.geometry import Point, nearest, rounded
 from rules.engine.scene import AnyFigure
 from rules.interface.autopilot import Decision
 from rules.tactics.posts import post_of
 from rules.tactics.travelling import LEAST_MOVE, go_along
 from rules.tactics.view import View
+from rules.tactics.ways import Ways
 
 WIDEST_RANK = 8.0  # inches. One that was set out further from its leader closes up
 STRAGGLING = 6.0  # inches out of its place at which the leader slows down for a member
+DOORSTEP = 2.0  # inches from a shut door
 BREAK_RANKS = 3.0  # inches from a foe
 
 
@@ -57,7 +59,15 @@ def keep_formation(view: View, figure: AnyFigure, foes: Sequence[AnyFigure] = ()
     if dist(place, figure.at) < LEAST_MOVE and not ways.is_walled(leader.at, figure.at):
         return Decision(figure.id, f"keeps its place by {leader.name}")
     is_free = ways.is_clear(place, place) and not ways.is_walled(leader.at, place) and ways.has_room(place)
-    if is_free and (path := ways.to(place)):
+    if is_free and not _blocks_a_door(ways, leader, place) and (path := ways.to(place)):
         return go_along(view, figure, path, f"keeps formation with {leader.name}")
     path = ways.to(leader.at)
     return go_along(view, figure, path, f"files behind {leader.name}") if path else None
+
+
+def _blocks_a_door(ways: Ways, leader: AnyFigure, place: Point) -> bool:
+    """Return whether a place is on the step of a shut door, where a leader on the march may need to stand."""
+    if ways.is_open or leader.at == post_of(leader):
+        return False
+    sides = (segment for door in ways.walker.shut_doors for segment in door.segments)
+    return any(dist(nearest(each, place), place) < DOORSTEP for each in sides)

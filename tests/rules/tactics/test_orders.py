@@ -83,6 +83,16 @@ def test_a_squad_files_through_a_door_spreads_out_and_goes_on_without_its_leader
     assert (field["foe1"].at, field["foe2"].at) == ((50, 10), (50, 13))
 
 
+@pytest.mark.parametrize("start", [5.5, 6.5])
+def test_one_who_marches_ahead_of_its_leader_leaves_it_room_at_a_door(field, start):
+    for number in range(2):
+        field.add(f"foe{number}", (start + number, 10), "advance", places=((28, 10),), squad="Watch", leads=number == 0)
+    passage = field.wall((10, 9.4), (20, 9.4)), field.wall((10, 10.6), (20, 10.6))
+    field.begin(*two_rooms(field), *passage).play(7)
+
+    assert field["foe0"].at[0] > 26
+
+
 def test_a_guard_holds_the_doorway(field):
     field.hero((12, 10)).add("foe", (24, 10), "guard").begin(*two_rooms(field, open=True))
     field.change(replace(field["foe"], kit={item: 1 for item in field["foe"].kit if item != "Dagger"}))
