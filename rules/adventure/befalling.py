@@ -29,7 +29,7 @@ MAX_WAYS = 1000  # combinations of bands, beyond which the odds leave out a furt
 
 # What each state changes of a door, and what an onlooker is told. Nobody sees a lock turn.
 DOORS = {
-    "open": ({"open": True, "locked": False, "hidden": False}, "The {door} opens"),
+    "open": ({"open": True, "locked": False, "tried": False, "hidden": False}, "The {door} opens"),
     "shut": ({"open": False}, "The {door} shuts"),
     "locked": ({"open": False, "locked": True}, "The {door} shuts"),
     "unlocked": ({"locked": False}, ""),
@@ -49,11 +49,12 @@ class Setting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ticked: dict[str, tuple[int, ...]] = {}  # by table, the places of the modifiers that the referee ticked
 
 
-class Errand(Struct, frozen=True):
+class Errand(Struct, frozen=True, omit_defaults=True):
     """An effect that a `Play` cannot carry out, left for whoever records it, with the figures that it befalls."""
 
     effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.EndAdventure
     who: tuple[str, ...]
+    exact: bool = False  # coins that come from the board or go to it: all of them, or the command is refused
 
     @property
     def audience(self) -> str:

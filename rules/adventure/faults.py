@@ -7,7 +7,7 @@ from rules.adventure import effects as fx
 from rules.adventure.checks import LIGHT, Check
 from rules.adventure.names import Names
 from rules.adventure.tables import MAX_TOTAL, Band, ThrowTable
-from rules.adventure.triggers import Trigger
+from rules.adventure.triggers import SPOKEN, Trigger
 from rules.adventure.words import hazard_answers
 from rules.interface.ruleset import RuleSet
 from rules.refusal import Refusal
@@ -59,7 +59,8 @@ def total_range(table: ThrowTable, ruleset: RuleSet) -> tuple[int, int]:
 def trigger_faults(trigger: Trigger, names: Names) -> list[str]:
     """Return a sentence for each thing that a trigger refers to in vain."""
     when, faults = trigger.when, []
-    subjects = {"sees": names.figures, "opens": names.doors, "breaks": names.sides}.get(when.kind)
+    by_kind = {"sees": names.figures, "opens": names.doors, "breaks": names.sides, "springs": names.traps}
+    subjects = names.figures if when.kind in SPOKEN else by_kind.get(when.kind)
     if when.place and when.place not in names.places:
         faults.append("Its place is no longer there, so nothing will set it off.")
     elif subjects is not None and when.subject and when.subject not in subjects:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.adventure.befalling import Befalling, Setting
 from rules.adventure.effects import ACTOR, Harm, ThrowOn
+from rules.adventure.traps import set_trap, spring
 from rules.board.identity import cached_by_identity
 from rules.engine.actions import Action, TableAction
 from rules.engine.explain import Line
@@ -29,15 +30,19 @@ class Happen(TableAction, frozen=True, kw_only=True):
     setting: Setting
     title: str = ""  # what the referee alone is told that it was
     firing: Firing | None = None  # the trigger that it settles. One with no id was fired by hand
+    trap: str = ""  # the id of the one that springs, unless it is spotted in time
+    resets: bool = False  # that trap stays set
+    speaker: str = ""  # the id of the figure that gives the line
+    line: str = ""
 
     @property
     def has_odds(self) -> bool:  # type: ignore[override]
-        return any(_throws_dice(each) for each in self.setting.effects)
+        return not self.trap and any(_throws_dice(each) for each in self.setting.effects)
 
     def separately(self) -> Sequence[Action]:
         """Return a command for each figure's throw, if the only effect is a throw by each of the actors."""
         setting = self.setting
-        match setting.effects:
+        match () if self.trap else setting.effects:
             case [ThrowOn(table=table, whom=whom)] if whom == ACTOR and table in setting.tables:
                 if setting.tables[table].for_each and setting.actors:
                     return [replace(self, setting=replace(setting, actors=(each,))) for each in setting.actors]
@@ -48,13 +53,29 @@ class Happen(TableAction, frozen=True, kw_only=True):
             _mark_fired(play, self.firing)
         if self.title:
             play.say("{title}", title=self.title, unnoticed=True, minor=True)
-        self.befall(play)
+        if self.line and self.speaker in play.scene.figures:
+            play.say("{who}: “{line}”", who=play[self.speaker], line=self.line, outward=True)
+        if self._goes_off(play):
+            self.befall(play)
         lines = [each for each in play.details if isinstance(each, Line)]
         if headline := min(lines, key=lambda each: each.secret, default=None):  # the first that players may read
             play.details.remove(headline)
             play.headline = headline
         else:
             play.tell("Nothing comes of it", unnoticed=True, minor=True)
+
+    def _goes_off(self, play: AnyPlay) -> bool:
+        """Return whether the effects happen. Those of a trap that is spotted in time wait for the next to come."""
+        trap, actors = (
+            set_trap(play.scene, self.trap),
+            [each for each in self.setting.actors if each in play.scene.figures],
+        )
+        if not (trap and actors) or spring(self.ruleset, play, trap, actors[0], again=self.resets):
+            return True
+        if self.firing:
+            progress, mark = play.scene.progress, Mark(self.firing.trigger)
+            play.set_progress(replace(progress, fired=tuple(each for each in progress.fired if each != mark)))
+        return False
 
     def befall(self, play: AnyPlay) -> None:
         """Apply the effects to a play, and leave its headline to the caller."""

@@ -8,7 +8,7 @@ from typing import Any
 from rules.adventure.sites import Site
 from rules.adventure.tables import ThrowTable
 from rules.board.geometry import along
-from rules.board.state import Board, Feature
+from rules.board.state import CHEST, TRAP, Board, Feature
 from rules.engine.scene import AnyScene
 from rules.interface.ruleset import RuleSet
 
@@ -24,6 +24,7 @@ class Names:
     far_places: Mapping[str, str] = field(default_factory=dict)  # on the adventure's other boards
     handouts: Mapping[str, str] = field(default_factory=dict)
     doors: Mapping[str, str] = field(default_factory=dict)
+    traps: Mapping[str, str] = field(default_factory=dict)
     figures: Mapping[str, str] = field(default_factory=dict)
     squads: Mapping[str, str] = field(default_factory=dict)
     sides: Mapping[str, str] = field(default_factory=dict)
@@ -48,6 +49,7 @@ def names_in(ruleset: RuleSet, scene: AnyScene, tables: Mapping[str, ThrowTable]
         tables={table_id: table.name for table_id, table in tables.items()},
         places={site_id: site.name for site_id, site in sites.items()},
         doors=door_names(ruleset, scene.rules, scene.board) if scene.board else {},
+        traps=_names_of(ruleset, scene.rules, scene.board, [TRAP]) if scene.board else {},
         figures={each.id: each.name for each in scene.figures.values()},
         squads={each.brief.squad: each.brief.squad for each in scene.figures.values() if each.brief.squad},
         sides={each.id: each.name for each in scene.sides.values()},
@@ -56,10 +58,16 @@ def names_in(ruleset: RuleSet, scene: AnyScene, tables: Mapping[str, ThrowTable]
 
 
 def door_names(ruleset: RuleSet, rules: Any, board: Board) -> dict[str, str]:
-    """Return a name for everything on a board that opens. One with none of its own is called by where it is."""
+    """Return a name for every door and chest on a board."""
     kinds = ruleset.board.kinds_by_key(rules)
-    doors = [each for key, kind in kinds.items() if kind.opens for each in board.of_kind(key)]
-    return {each.id: each.name or f"the {kinds[each.kind].label.lower()} at {_where(each)}" for each in doors}
+    return _names_of(ruleset, rules, board, [key for key, kind in kinds.items() if kind.opens or key == CHEST])
+
+
+def _names_of(ruleset: RuleSet, rules: Any, board: Board, keys: Sequence[str]) -> dict[str, str]:
+    """Return a name for each drawing of some kinds. One with none of its own is called by where it is."""
+    kinds = ruleset.board.kinds_by_key(rules)
+    drawings = [each for key in keys for each in board.of_kind(key)]
+    return {each.id: each.name or f"the {kinds[each.kind].label.lower()} at {_where(each)}" for each in drawings}
 
 
 def _where(door: Feature) -> str:

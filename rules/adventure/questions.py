@@ -14,7 +14,7 @@ from rules.adventure.checks import LIGHT, Check
 from rules.adventure.names import Names
 from rules.adventure.squads import NEED_A_FIGURE, NEED_A_PLACE, ORDERS
 from rules.adventure.tables import Band, Bonus, ThrowTable, read_dice, read_totals
-from rules.adventure.triggers import MAX_MOVE, Trigger, When
+from rules.adventure.triggers import MAX_MOVE, SPOKEN, Trigger, When
 from rules.adventure.words import DOOR_VERBS, SOMEONE, hazard_answers
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Number, Pick, Text, Toggle, Values, options
@@ -39,9 +39,14 @@ WHENS = {
     "enters": "Someone enters a place",
     "stays": "A {turn} ends with someone in a place",
     "sees": "Someone sees a place or a figure",
-    "opens": "Someone opens a door",
+    "opens": "Someone opens a door or a chest",
     "searches": "Someone searches",
     "takes": "Someone takes something",
+    "springs": "Someone steps on a trap",
+    "talked": "Someone talks to a figure",
+    "charmed": "Someone charms a figure",
+    "coerced": "Someone coerces a figure",
+    "refuses": "A figure resists charm or coercion",
     "move": "A {turn} comes",
     "hour": "An hour of the day comes",
     "breaks": "A side breaks",
@@ -316,6 +321,10 @@ def ask_when(names: Names, old: When, values: Values) -> Asking[When]:
                 yield _pick("place", "Place", names.places, was.place)
         case "opens":
             yield _pick("subject", "Door", names.doors, was.subject)
+        case "springs":
+            yield _pick("subject", "Trap", names.traps, was.subject)
+        case "talked" | "charmed" | "coerced" | "refuses":
+            yield _pick("subject", "Figure", names.figures, old.subject if old.kind in SPOKEN else "")
         case "searches":
             yield _pick("place", "Place", names.places, was.place, "Anywhere")
         case "takes":
@@ -330,10 +339,17 @@ def ask_when(names: Names, old: When, values: Values) -> Asking[When]:
             yield _pick("subject", "Side", names.sides, was.subject)
         case "flag":
             yield _name("subject", "Flag", was.subject)
-    if kind in ("enters", "stays", "sees", "opens", "searches", "takes"):
+    if kind in ("enters", "stays", "sees", "opens", "searches", "takes", "springs"):
         yield _pick("by", "Who", SOMEONE, old.by)
     answers = {name: values[name] for name in ("place", "subject", "number", "by") if name in values}
     return When(kind, **answers)
+
+
+def ask_line(old: Trigger, values: Values) -> Asking[str]:
+    """Ask what a figure says."""
+    help_text = "A figure gives the first of its lines that applies, so write those for once before one for each time."
+    yield Text("line", "It says", old.line, help_text, required=False, limit=fx.MAX_TEXT, long=True)
+    return str(values["line"] or "")
 
 
 def ask_trigger(old: Trigger, values: Values) -> Asking[Trigger]:

@@ -14,7 +14,7 @@ from rules.adventure.names import Names, names_in
 from rules.adventure.sites import Site
 from rules.adventure.tables import ThrowTable
 from rules.adventure.triggers import Trigger
-from rules.adventure.words import effects_words, trigger_title
+from rules.adventure.words import consequence_words, trigger_title
 from rules.engine.actions import Choice, Due
 from rules.engine.explain import roll_call
 from rules.engine.progress import Firing
@@ -72,7 +72,10 @@ class Script:
         trigger = self.triggers[firing.trigger]
         party = party_at(self.ruleset, scene, trigger.when.place, self.sites)
         title = f"Trigger: {trigger_title(trigger, names or self.names(scene))}"
-        return replace(self.happen(trigger.effects, who=firing.who, party=party, title=title), firing=firing)
+        command = replace(self.happen(trigger.effects, who=firing.who, party=party, title=title), firing=firing)
+        if trigger.when.kind == "springs":
+            return replace(command, trap=trigger.when.subject, resets=trigger.repeats)
+        return replace(command, speaker=trigger.when.subject, line=trigger.line) if trigger.line else command
 
     def names(self, scene: AnyScene) -> Names:
         return names_in(self.ruleset, scene, self.tables, self.sites)
@@ -91,12 +94,12 @@ class Script:
     def _due(self, firing: Firing, scene: AnyScene, names: Names) -> Due:
         trigger, command = self.triggers[firing.trigger], self.command_for(firing, scene, names)
         title, key = trigger_title(trigger, names), f"trigger:{firing.id}"
-        skip = replace(command, setting=Setting(), title=f"Trigger passed over: {title}")
+        skip = replace(command, setting=Setting(), trap="", line="", title=f"Trigger passed over: {title}")
         if firing.loop:
             choices = Choice("Dismiss", skip), Choice("Fire it anyway", command)
             return Due(key, self.loop_words(firing, names), (), choices, routine=False, order=TRIGGERS_FIRST)
         who = roll_call([scene[each].name for each in firing.who if each in scene.figures])
-        text = f"{title}{f' ({who})' if who else ''}: {effects_words(trigger.effects, names, brief=True)}"
+        text = f"{title}{f' ({who})' if who else ''}: {consequence_words(trigger, names, brief=True)}"
         asks = any(bonus.kind == "ticked" for table in command.setting.tables.values() for bonus in table.bonuses)
         choices = Choice("Fire", command), Choice("Pass over", skip)
         return Due(key, text, (), choices, order=TRIGGERS_FIRST, asks=asks)

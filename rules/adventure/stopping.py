@@ -8,6 +8,7 @@ from rules.adventure import effects as fx
 from rules.adventure.figures import inches_to_enter, named_by
 from rules.adventure.script import Script
 from rules.adventure.seeing import inches_to_see, point_to_see, who_sees
+from rules.adventure.traps import inches_to_trap
 from rules.adventure.triggers import Trigger
 from rules.adventure.watching import armed, checks_pass, who_counts
 from rules.board.geometry import Point, along
@@ -21,7 +22,7 @@ INSIDE = 0.1  # inches past a place's edge at which a figure stops, so that it s
 
 def stopped_short(script: Script, scene: AnyScene, step: Step) -> Step:
     """Return a move only as far as the first trigger on its way that would be noticed. The rest of it is not spent."""
-    if not (script.by_kind.keys() & {"enters", "sees"}):
+    if not (script.by_kind.keys() & {"enters", "sees", "springs"}):
         return step
     figure, path = scene[step.actor], step.path(scene)
     for inches, trigger in sorted(_met_on_the_way(script, scene, step.actor, path), key=lambda each: each[0]):
@@ -35,6 +36,8 @@ def stopped_short(script: Script, scene: AnyScene, step: Step) -> Step:
 
 def would_notice(script: Script, scene: AnyScene, figure_id: str, trigger: Trigger) -> bool:
     """Return whether a figure that set a trigger off would be sure to know of it."""
+    if trigger.when.kind == "springs":  # it is either spotted or sprung
+        return True
     return not trigger.silent and any(_is_noticed(script, scene, figure_id, each) for each in trigger.effects)
 
 
@@ -45,6 +48,10 @@ def _met_on_the_way(script: Script, scene: AnyScene, figure_id: str, path: Path)
         site = script.sites.get(trigger.when.place)
         is_meant = site and figure_id in counts[trigger.when.by]
         if site and is_meant and (inches := inches_to_enter(script.ruleset, scene, site, path)) is not None:
+            yield inches + INSIDE, trigger
+    for trigger in armed(script.by_kind.get("springs", {}), scene.progress).values():
+        inches = inches_to_trap(script.ruleset, scene, figure_id, trigger.when.subject, path)
+        if inches is not None and figure_id in counts[trigger.when.by]:
             yield inches + INSIDE, trigger
     sights = armed(script.by_kind.get("sees", {}), scene.progress)
     for by, viewers in counts.items():

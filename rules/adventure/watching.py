@@ -11,7 +11,8 @@ from rules.adventure.figures import inches_to_enter, inside, is_drawn, is_in, li
 from rules.adventure.judging import is_named, passes
 from rules.adventure.script import Script
 from rules.adventure.seeing import inches_to_see, point_to_see, who_sees
-from rules.adventure.triggers import Trigger, When
+from rules.adventure.traps import inches_to_trap, set_trap
+from rules.adventure.triggers import SPOKEN, Trigger, When
 from rules.engine.play import AnyPlay
 from rules.engine.progress import Firing, Mark, Progress
 from rules.engine.scene import AnyScene
@@ -31,13 +32,17 @@ def set_off(
     after = play.scene
     progress, change = after.progress, Change(script, before or replace(after, figures={}, move=0), play, actors)
     fired, waiting = dict.fromkeys(progress.fired), {each.id: each for each in progress.waiting}
+    answered: set[tuple[str, str]] = set()  # a figure gives one line at a time
     for trigger_id, trigger in armed(script.triggers, progress).items():
-        who = change.who_sets_off(trigger_id, trigger)
+        occasion = trigger.when.kind, trigger.when.subject
+        who = None if occasion in answered else change.who_sets_off(trigger_id, trigger)
         if who is not None and len(waiting) < MAX_WAITING and checks_pass(script, trigger, after, who):
             firing = Firing(" ".join((trigger_id, *who)), trigger_id, tuple(who), tuple(chain))
             if firing.id not in waiting or waiting[firing.id].loop:  # a loop that was stopped holds nothing up
                 waiting[firing.id] = firing
             fired[Mark(trigger_id)] = None
+            if trigger.when.kind in SPOKEN:
+                answered.add(occasion)
     return replace(progress, fired=tuple(fired), waiting=tuple(waiting.values()))
 
 
@@ -83,6 +88,10 @@ class Change:
                 return self._sightings.get(trigger_id)
             case "opens":
                 return self._opening(when)
+            case "springs":
+                return self._springing(when) or None
+            case "talked" | "charmed" | "coerced" | "refuses":
+                return self._reported(when.kind, when, when.subject) or None
             case "searches":
                 return self._there(when, self._reported("searches", when)) or None
             case "takes":
@@ -175,6 +184,16 @@ class Change:
         earlier = {key: at for key in seen if (at := point_to_see(whens[key], self.before, sites))}
         known = who_sees(rules, self.before, viewers, earlier)
         return {key: who for key, who in seen.items() if key not in known}
+
+    def _springing(self, when: When) -> list[str]:
+        """Return the first who stepped on a trap that is set, or who fumbled with it."""
+        if not set_trap(self.after, when.subject):
+            return []
+        for figure_id, trail in self.play.trails.items():
+            counts = figure_id in self.counts[when.by]
+            if counts and inches_to_trap(self.script.ruleset, self.after, figure_id, when.subject, trail) is not None:
+                return [figure_id]
+        return self._reported("springs", when, when.subject)
 
     def _opening(self, when: When) -> Sequence[str] | None:
         """Return who opened or breached a door. If nobody did, the nearest of those who count is taken to have."""

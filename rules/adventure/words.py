@@ -205,6 +205,11 @@ def when_words(when: When, names: Names, *, repeats: bool = False) -> str:
             return f"the side {name_of(names.sides, when.subject, 'side')} breaks"
         case "flag":
             return f"the flag “{when.subject}” is set"
+        case "springs":
+            return f"{someone} steps on {name_of(names.traps, when.subject, 'trap')}"
+        case "talked" | "charmed" | "coerced" | "refuses":
+            verb = {"talked": "talks to", "charmed": "charms", "coerced": "coerces", "refuses": "fails to sway"}
+            return f"{someone} {verb[when.kind]} {name_of(names.figures, when.subject, 'figure')}"
         case "asked":
             return "the referee fires it"
 
@@ -214,9 +219,17 @@ def trigger_title(trigger: Trigger, names: Names) -> str:
     return trigger.name or capital(when_words(trigger.when, names, repeats=trigger.repeats))
 
 
+def consequence_words(trigger: Trigger, names: Names, *, brief: bool = False) -> str:
+    """Return a trigger's line and its effects."""
+    effects = effects_words(trigger.effects, names, brief=brief)
+    if not trigger.line:
+        return effects
+    return f"the answer is {_quoted(trigger.line, brief)}" + (f"; {effects}" if trigger.effects else "")
+
+
 def trigger_words(trigger: Trigger, names: Names) -> str:
     """Return a whole trigger as a sentence."""
     when = when_words(trigger.when, names, repeats=trigger.repeats)
     checks = listed([check_words(each, names.ruleset, names.rules) for each in trigger.checks])
     start = f"Each time {when}" if trigger.repeats else f"Once, when {when}"
-    return as_sentence(f"{start}{f', if {checks}' if checks else ''}: {effects_words(trigger.effects, names)}")
+    return as_sentence(f"{start}{f', if {checks}' if checks else ''}: {consequence_words(trigger, names)}")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import dist
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import shapely
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules.board.geometry import Point, Segment, box_of, nearest
@@ -21,6 +21,7 @@ UNREVEALED_AREA = "veil"  # paint over what the players have not been shown
 REVEALED_AREA = "revealed"  # paint that lifts the unrevealed paint beneath it
 DARKNESS, DAYLIGHT = "darkness", "daylight"
 LIGHT = "light"  # a fixed one, such as a brazier
+TRAP, CHEST, GOODS = "trap", "chest", "goods"  # the last is a heap on the ground
 WOODS = "woods"
 RAISED_GROUND = "raised"
 PAINT = (UNREVEALED_AREA, REVEALED_AREA)
@@ -38,6 +39,13 @@ OVERLAP = 0.15  # inches by which unrevealed paint may run over a wall, and leav
 STUB = 0.2  # inches; a known piece that is shorter is only the end of something unknown
 PAST_THE_EDGE = 0.05  # inches by which paint that meets the board's edge runs over it
 
+MAX_GOODS = 10**9  # of one item, or of the smallest coin, in one chest or heap
+MAX_KINDS_OF_GOODS = 100
+
+Lock = Literal["easy", "plain", "hard", "none"]  # how hard it is to pick. A bar or a bolt is "none"
+ItemName = Annotated[str, Meta(max_length=200)]
+Goods = Annotated[dict[ItemName, Annotated[int, Meta(ge=1, le=MAX_GOODS)]], Meta(max_length=MAX_KINDS_OF_GOODS)]
+
 
 class Feature(Struct, frozen=True, omit_defaults=True):
     """One drawing on the board, such as a wall, a door or a marsh."""
@@ -49,9 +57,14 @@ class Feature(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     values: dict[str, Any] = {}  # the answers to its kind's questions
     hidden: bool = False
-    open: bool = False  # of a door
-    locked: bool = True  # a shut door that no figure can open
+    open: bool = False  # of a door or a chest. An open trap is harmless
+    locked: bool = True  # a shut door or chest that opens only to its key
     name_shown: bool = False  # to players
+    key: ItemName = ""  # the item that unlocks it
+    lock: Lock = "plain"
+    tried: bool = False  # players have found it to be locked
+    goods: Goods = {}  # in a chest or a heap
+    coins: Annotated[int, Meta(ge=0, le=MAX_GOODS)] = 0
 
     @property
     def public_name(self) -> str:
@@ -92,6 +105,16 @@ class Board(Struct, frozen=True, dict=True):
     def areas(self) -> tuple[Feature, ...]:
         """The areas and boxes, from the bottom up."""
         return tuple([each for each in self.features if each.shape in ("area", "box")])
+
+    @cached_property
+    def things(self) -> tuple[Feature, ...]:
+        """The traps, chests and heaps, and the doors that have been found to be locked."""
+        return tuple([each for each in self.features if each.tried or each.kind in (TRAP, CHEST, GOODS)])
+
+    @cached_property
+    def hidden_things(self) -> tuple[Feature, ...]:
+        """What a search could find."""
+        return tuple([each for each in self.features if each.hidden and each.shape in ("line", "spot")])
 
     @cached_property
     def _by_id(self) -> dict[str, Feature]:
@@ -161,7 +184,9 @@ class Board(Struct, frozen=True, dict=True):
         return self.unrevealed is not NOWHERE and holds(self.unrevealed, point)
 
     def known(self, line: Feature) -> list[Segment]:
-        """Return the parts of a line that are neither hidden nor under unrevealed paint."""
+        """Return the parts of a line that are neither hidden nor under unrevealed paint. A spot has no length."""
+        if line.shape == "spot":
+            return [] if line.hidden or self.is_unrevealed(line.points[0]) else [(line.points[0], line.points[0])]
         if line.hidden or self.unrevealed is NOWHERE:
             return [] if line.hidden else line.segments
         pieces = segments_outside(line.segments, self._deep_paint)

@@ -62,6 +62,6 @@ NO_PROGRESS = Progress()
 class Event(Struct, frozen=True, omit_defaults=True):
     """Something that a figure did which triggers may wait for, and which no change of state shows."""
 
-    kind: str  # "searches", "opens" for something that is no door, or "takes" for coins
+    kind: str  # of the triggers that wait for it, such as "searches", "talked", or "takes" for coins
     who: str
-    subject: str = ""  # the id of what was opened
+    subject: str = ""  # the id of the thing or the figure that it was done to

@@ -30,7 +30,7 @@ from rules.engine.actions import Action
 from rules.engine.display import Sign
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.doors import WorkDoor
-from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
+from rules.interface.feature_kinds import PLAIN_CHEST, PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 from rules.interface.leaving import Leave
 from rules.interface.step import Step
 
@@ -92,6 +92,7 @@ class BoardRules:
             PORTCULLIS,
             door_kind("secret_door", "Secret door", secret=True),
             FeatureKind("trap", "Trap", "spot", "trap", "Secrets", secret=True),
+            PLAIN_CHEST,
             *SHARED_KINDS,
         )
 
@@ -135,7 +136,7 @@ class BoardRules:
     def dangers(self, scene: AnyScene) -> Sequence[tuple[Circle, Sign | None]]:
         """Return the places that a route should keep out of, each with the sign by which it is known, if any."""
         traps = scene.board.of_kind("trap") if scene.board else ()
-        return [(Circle(each.points[0], 1), None) for each in traps if not each.hidden]
+        return [(Circle(each.points[0], 1), None) for each in traps if not (each.hidden or each.open)]
 
     def is_broken(self, scene: AnyScene, feature: Feature) -> bool:
         """Return whether a wall or door has been broken through."""

@@ -5,14 +5,38 @@ from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
 
+from rules.board.state import Feature
 from rules.engine.actions import FigureAction
 from rules.engine.needs import CONTACT, WORKING_A_DOOR, Aim, Needs
 from rules.engine.play import AnyPlay
-from rules.engine.scene import AnyScene
+from rules.engine.scene import AnyFigure, AnyScene
 from rules.refusal import Refusal
+from rules.text.folding import name_key
 
 if TYPE_CHECKING:
     from rules.interface.board import BoardRules
+
+
+def key_for(figure: AnyFigure, thing: Feature) -> str:
+    """Return the item in a figure's kit that unlocks a door or a chest, or ""."""
+    wanted = name_key(thing.key)
+    return (
+        next((item for item, count in figure.kit.items() if count > 0 and name_key(item) == wanted), "")
+        if wanted
+        else ""
+    )
+
+
+def try_lock(play: AnyPlay, figure_id: str, thing: Feature) -> bool:
+    """Return whether a door or a chest will open for a figure, which uses its key if it has that."""
+    figure = play[figure_id]
+    if not thing.locked:
+        return True
+    if key := key_for(figure, thing):
+        play.say("{who} unlocks it with the {key}", who=figure, key=key.lower())
+    elif not thing.tried and (figure.played or not figure.brief.duty):
+        play.redraw(replace(thing, tried=True))
+    return bool(key)
 
 
 class WorkDoor(FigureAction, frozen=True, kw_only=True):
@@ -42,10 +66,10 @@ class WorkDoor(FigureAction, frozen=True, kw_only=True):
             raise Refusal(f"The {word} is breached.")
         if door.open == self.opening:
             raise Refusal(f"The {word} is already {'open' if self.opening else 'shut'}.")
-        if self.opening and door.locked:
+        if self.opening and not try_lock(play, actor.id, door):
             play.tell("{who} tries the {door}, which is locked", who=actor, door=word)
             if actor.brief.duty and door.id not in actor.mind.locked_doors:
                 play.set_mind(actor.id, locked_doors=(*actor.mind.locked_doors, door.id))
         else:
             play.tell(f"{{who}} {'opens' if self.opening else 'shuts'} the {{door}}", who=actor, door=word)
-            play.redraw(replace(door, open=self.opening, locked=False))
+            play.redraw(replace(door, open=self.opening, locked=False, tried=False))

@@ -4,8 +4,10 @@ from msgspec import Struct
 
 from rules.board.barriers import Purpose
 from rules.board.state import (
+    CHEST,
     DARKNESS,
     DAYLIGHT,
+    GOODS,
     LIGHT,
     LIGHT_COLOURS,
     PAINT,
@@ -38,6 +40,7 @@ class FeatureKind(Struct, frozen=True):
     opens: bool = False
     locked: bool = False  # to begin with
     secret: bool = False  # begins hidden
+    holds: bool = False  # goods and coins
 
     @property
     def is_wall(self) -> bool:
@@ -119,7 +122,9 @@ PORTCULLIS = FeatureKind(
     opens=True,
     locked=True,
 )
+PLAIN_CHEST = FeatureKind(CHEST, "Chest", "spot", "chest", "Things", holds=True)
 SHARED_KINDS = (
+    FeatureKind(GOODS, "Goods", "spot", "goods", "Things", holds=True),
     FeatureKind("window", "Window", "line", "window", "In the way", stops_movement=True, in_wall=True),
     FeatureKind("curtain", "Curtain", "line", "curtain", "In the way", stops_sight=True, in_wall=True, opens=True),
     FeatureKind(

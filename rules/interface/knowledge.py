@@ -16,7 +16,7 @@ from rules.board.cells import Cells
 from rules.board.identity import cached_by_identity
 from rules.board.known import Ends, Faces, part_in
 from rules.board.shapes import Area, polygons_of
-from rules.board.state import PAINT, Board, Feature
+from rules.board.state import CHEST, PAINT, Board, Feature
 from rules.interface.board import BoardRules
 
 IN_LINE = 0.1  # inches within which a secret door lies in a wall, or joins its end
@@ -52,6 +52,10 @@ class Appearance:
                 continue
             if feature.name and not feature.name_shown:
                 feature = replace(feature, name="")
+            if feature.goods or feature.coins or feature.kind == CHEST:
+                feature = replace(feature, goods={}, coins=0, locked=False)
+            if not feature.tried and (feature.key or feature.lock != "plain"):
+                feature = replace(feature, key="", lock="plain")
             if feature.shape != "line":
                 self.others.append(feature)
             elif not opens:

@@ -11,6 +11,7 @@ from rules.interface.board import ARMS_LENGTH, BoardRules, enters_unrevealed_are
 from rules.interface.sight import sight_of
 
 SHORT_OF = 0.05  # inches; a line to a wall stops so far short, or the wall would be in its own way
+SPOT_RADIUS = 0.7  # inches from the middle of a chest, a heap or a trap, at which it can be touched
 OUT_OF_SIGHT = "out of sight"
 
 
@@ -32,11 +33,11 @@ def measure(rules: BoardRules, scene: AnyScene, figure: AnyFigure, aim: Aim) -> 
         return _why_not(rules, scene, figure, aim.point, inches(figure.at, aim.point), aim.reach, unseen=False)
     feature = scene.board.find(aim.feature)
     places = [nearest(each, figure.at) for each in scene.board.known(feature)] if feature else []
-    if not places:
+    if not (feature and places):
         return ""
     start = figure.at
     place = min(places, key=lambda each: dist(start, each))
-    gap = round(dist(start, place) - rules.radius(figure), 1)
+    gap = round(dist(start, place) - rules.radius(figure) - (SPOT_RADIUS if feature.shape == "spot" else 0), 1)
     face = towards(start, place, max(dist(start, place) - SHORT_OF, 0))
     return _why_not(rules, scene, figure, face, 0 if gap <= ARMS_LENGTH else gap, aim.reach, unseen=not figure.played)
 

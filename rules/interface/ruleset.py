@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules.board.state import Feature
 from rules.dice.sources import Die
 from rules.engine.actions import Action, Due, FigureAction, TableAction
 from rules.engine.display import Badge, CardFace, Coin, GroundNote, Stat, Tick, Words
@@ -117,6 +118,8 @@ class PlayRules:
 
     # On a board, what a figure could do about each of some foes: for each foe in turn, the likeliest first.
     deeds: Callable[[Walker, Sequence[AnyFigure]], Iterable[Deed]] = lambda walker, foes: ()
+    # The words and the command for each way that a figure has of breaking into a locked door or chest.
+    ways_to_force: Callable[[AnyScene, AnyFigure, Feature], Iterable[tuple[str, FigureAction]]] = lambda *_: ()
 
     # Figures that come and go.
     roll_for_copy: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # what differs between a type's copies

@@ -27,6 +27,7 @@ from rules.morval.coins import COINS
 from rules.morval.figure import engagement
 from rules.morval.figure.condition import is_helpless, is_lost
 from rules.morval.figure.gate import GATE
+from rules.morval.hazards.things import ways_to_force
 from rules.morval.house import HOUSE
 from rules.morval.magic.actions import Cast
 from rules.morval.market.trade import TRADE
@@ -112,6 +113,7 @@ MORVAL = RuleSet(
         unspent=has_move_unspent,
         die=numbered_die,
         deeds=deeds,
+        ways_to_force=ways_to_force,
         mend=lambda scene: with_terror_owed(engagement.mend_engagements(scene)),
         withdrawn=engagement.without_melee,
         unexplained=mark_unexplained_spells,

@@ -1,7 +1,7 @@
 """Mythus, as the rest of the product sees it."""
 
 from rules.engine.actions import Action, FigureAction
-from rules.engine.display import Coin, Words
+from rules.engine.display import Words
 from rules.interface.calendar import Downtime
 from rules.interface.cards import Guide
 from rules.interface.ruleset import CardRules, DisplayRules, KitRules, PlayRules, ReferenceRules, RuleSet, Stored
@@ -27,8 +27,10 @@ from rules.mythus.fight.lighting import TendLight
 from rules.mythus.fight.look_alike import look_alike
 from rules.mythus.fight.planning import Forgo, Initiative, Plan
 from rules.mythus.fight.readiness import Defend, Equip
+from rules.mythus.fight.talking import Sway, Talk
+from rules.mythus.fight.things import DisarmTrap, Drop, Force, OpenChest, PickLock, Search, Take, ways_to_force
 from rules.mythus.figure.gate import GATE
-from rules.mythus.figure.items import item_name, starting_kit
+from rules.mythus.figure.items import COINS, item_name, starting_kit
 from rules.mythus.house import HOUSE
 from rules.mythus.market.crafting import Craft
 from rules.mythus.market.trade import TRADE, as_armed
@@ -50,6 +52,7 @@ from rules.tactics.playing import Pilot
 ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
     *(Forgo, GiveUp, Release, Break, Defend, Equip, TendLight),
+    *(Talk, Sway, Search, OpenChest, Take, Drop, PickLock, Force, DisarmTrap),
     *(Kata, Train, CompleteTraining, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),
@@ -106,6 +109,7 @@ MYTHUS = RuleSet(
         dues=dues,
         by_timeline=True,
         deeds=deeds,
+        ways_to_force=ways_to_force,
         roll_for_copy=roll_for_copy,
         mend=mend,
         withdrawn=withdrawn,
@@ -115,7 +119,7 @@ MYTHUS = RuleSet(
         starting=starting_kit,
         item_name=item_name,
         as_armed=as_armed,
-        coins=(Coin("BUC", "BUCs", 1),),
+        coins=COINS,
     ),
     reference=ReferenceRules(
         articles=articles,

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from rules.adventure.searching import found_words, hidden_near
 from rules.board.geometry import rounded
 from rules.engine.actions import Choice, Due
 from rules.morval.board.passing import circumstances_at_trap, comes_within, has_met_trap
@@ -13,7 +14,7 @@ from rules.morval.figure.condition import is_helpless
 from rules.morval.figure.engagement import is_out_of_the_fight
 from rules.morval.figure.owed_throws import clear_owed_throw, owe_throw, owed_throw
 from rules.morval.hazards.jumps import GAVE_UP, HighJump, Jump, WideJump, evident_circumstances
-from rules.morval.hazards.traps import SpotTrap, personal_bonus
+from rules.morval.hazards.traps import SpotTrap, care_taken, spotting
 from rules.morval.hazards.water import Wade
 from rules.morval.magic.later_throws import BreatheGas, gas_clouds
 from rules.morval.measuring.areas import is_in_circle
@@ -23,6 +24,7 @@ from rules.morval.melee.actions import Fight
 from rules.morval.state.effect import Area
 from rules.morval.state.status import OwedThrow
 from rules.morval.terms import Figure, Play, Scene
+from rules.tactics.senses import knows_the_place
 
 DEEP = {"deep", "marsh"}
 
@@ -130,20 +132,25 @@ def traps_due(scene: Scene) -> Iterator[Due]:
         for trap in traps:
             is_near = comes_within(scene, (figure.at, figure.at), trap.points[0], near)
             if f"trap:{trap.id}" not in figure.stance.marks and (is_near or has_met_trap(figure, trap.id)):
-                earlier = owed_throw(figure, "trap", trap.id)
-                care, *others = earlier.circumstances if earlier else circumstances_at_trap(scene, figure, trap.id)
-                command = SpotTrap(
-                    actor=figure.id,
-                    concealment=trap.values["concealment"],
-                    care=care,
-                    circumstances=tuple(others),
-                    personal=personal_bonus(figure),
-                    trap=trap.public_name,
-                    feature=trap.id,
-                )
+                command = spotting(figure, trap, circumstances_at_trap(scene, figure, trap.id))
                 text = f"{figure.name} comes within {near}″ of {trap.name or 'a trap'}"
                 choices = (Choice("Throw to spot it", command),)
                 yield Due(f"trap:{figure.id}:{trap.id}", text, (figure.id,), choices, order=DueOrder.MOVEMENT)
+
+
+def finds_due(scene: Scene) -> Iterator[Due]:
+    """Yield a throw for each secret door, hidden chest or hidden heap that a figure has come near while searching."""
+    if not (scene.board and scene.board.hidden_things):
+        return
+    for figure in _figures_on_board(scene):
+        if care_taken(figure) != "searching" or knows_the_place(scene, figure) or SpotTrap.why_not(scene, figure):
+            continue
+        for thing in hidden_near(TERRAIN, scene, figure, scene.rules.number("things", "search")):
+            if thing.kind != "trap" and f"trap:{thing.id}" not in figure.stance.marks:
+                words = found_words(TERRAIN, scene, thing)
+                choices = (Choice("Throw to find it", replace(spotting(figure, thing), trap=words)),)
+                text = f"{figure.name} searches near {thing.name or words}"
+                yield Due(f"trap:{figure.id}:{thing.id}", text, (figure.id,), choices, order=DueOrder.MOVEMENT)
 
 
 def gas_due(scene: Scene) -> Iterator[Due]:
@@ -208,5 +215,6 @@ def _is_ending(area: Area) -> bool:
 
 
 BOARD = Chapter(
-    dues=(contacts_due, water_due, jumps_due, traps_due, gas_due), upkeep=(drift_clouds, carry_over_owed_throws)
+    dues=(contacts_due, water_due, jumps_due, traps_due, finds_due, gas_due),
+    upkeep=(drift_clouds, carry_over_owed_throws),
 )

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules.engine.explain import Modifier, Verdict, count
 from rules.engine.fields import Field, Picks, Toggle, Values
 from rules.engine.needs import IN_SIGHT, Aim, Needs, Reach
+from rules.engine.progress import Event
 from rules.morval.action import FigureAction
 from rules.morval.dealings.audience import checked_listener, listener_field
 from rules.morval.factors import chosen_rows, row_options
@@ -17,6 +18,8 @@ from rules.morval.terms import Figure, Play, Scene, d6, d10
 
 CIRCUMSTANCES = ("reasonable", "unreasonable", "guarded")
 STATES = {"agrees": "persuaded", "in_sight": "cowed", "coerced": "coerced"}  # by the result that leaves each
+# The kind of line that each result draws from the victim.
+ANSWERS = {"agrees": "charmed", "in_sight": "coerced", "coerced": "coerced", "refuses": "refuses", "resists": "refuses"}
 
 
 class Influence(FigureAction, frozen=True, kw_only=True):
@@ -42,7 +45,10 @@ class Influence(FigureAction, frozen=True, kw_only=True):
         return "A low total wins, so a modifier that helps is negative"
 
     def resolve(self, play: Play) -> None:
-        if state := STATES.get(self.attempt(play).key):
+        result = self.attempt(play).key
+        if result in ANSWERS:
+            play.events.append(Event(ANSWERS[result], self.actor, self.victim))
+        if state := STATES.get(result):
             hours = play.rules.number("influence_lasts", state)
             CLOCK.give(play, self.victim, Effect(state, "hours", hours, by=self.actor))
 

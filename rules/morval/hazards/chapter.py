@@ -9,6 +9,7 @@ from rules.morval.hazards.flames import SetFire
 from rules.morval.hazards.jumps import HighJump, WideJump
 from rules.morval.hazards.lighting import TendLight
 from rules.morval.hazards.placing import ChangeObstacle, PlaceObstacle, RemoveObstacle
+from rules.morval.hazards.things import DisarmTrap, Drop, OpenChest, PickLock, Search, Take, Talk
 from rules.morval.hazards.traps import SpotTrap
 from rules.morval.hazards.water import Flounder, Wade, flounder_on, floundering_due
 
@@ -17,6 +18,7 @@ HAZARDS = Chapter(
         *(HighJump, WideJump, Wade, Flounder),
         *(Breach, SawBolt, SetFire, TendLight, Fall, SpotTrap, PlaceObstacle, ChangeObstacle, RemoveObstacle),
         *(OfferDrug, GiveAntidote, Vomit, GiveDose),
+        *(Talk, Search, OpenChest, Take, Drop, PickLock, DisarmTrap),
     ),
     dues=(floundering_due, poison_warnings),
     upkeep=(flounder_on, run_doses),

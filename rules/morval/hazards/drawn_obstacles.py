@@ -10,7 +10,7 @@ from shapely.ops import substring
 
 from rules.board.geometry import Point, nearest
 from rules.board.identity import cached_by_identity
-from rules.board.state import STUB, Board, Feature
+from rules.board.state import CHEST, STUB, Board, Feature
 from rules.interface.sight import sight_of
 from rules.morval.measuring.terrain import DOORS, TERRAIN, WALLS
 from rules.morval.terms import Figure, Play, Scene
@@ -42,7 +42,7 @@ _segments_of = cached_by_identity(8)(_Segments)
 
 @cached_by_identity(64)
 def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
-    """Return the nearest doors and walls that a figure's side sees, each with its nearest place.
+    """Return the nearest doors and walls that a figure's side sees, and the chests found locked, each with its place.
 
     On a board without sight, a side sees all that is not unrevealed.
     """
@@ -66,7 +66,8 @@ def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
             if pieces := board.known(replace(feature, points=ends)):
                 places = (nearest(piece, (here.x, here.y)) for piece in pieces)
                 chosen[feature.id] = feature, min(places, key=lambda place: dist(place, (here.x, here.y)))
-    return [*doors.values(), *walls.values()]
+    chests = [(each, each.points[0]) for each in board.of_kind(CHEST) if each.tried and board.known(each)]
+    return [*doors.values(), *walls.values(), *chests]
 
 
 def _place_of(board: Board, figure: Figure) -> Point:

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.board.geometry import Point, along
+from rules.board.state import CHEST
 from rules.engine.display import Sign
 from rules.engine.explain import Modifier, Verdict
 from rules.engine.fields import Option, Pick
@@ -39,7 +40,7 @@ def obstacle_with_id(scene: Scene, obstacle_id: str) -> Obstacle | None:
     if kept and not kept.drawn:
         return kept
     feature = scene.board.find(obstacle_id) if scene.board else None
-    if feature is None or feature.kind not in DOORS + WALLS:
+    if feature is None or feature.kind not in (*DOORS, *WALLS, CHEST):
         return None
     name = obstacle_name(feature, scene.rules)
     if kept is None:
@@ -76,7 +77,7 @@ def own_name(scene: Scene, obstacle: Obstacle) -> str:
 def place_of(scene: Scene, obstacle: Obstacle) -> Point | None:
     """Return a point on an obstacle that is drawn on the board. Only those who see that are told of it."""
     feature = scene.board.find(obstacle.id) if scene.board else None
-    return along(*feature.segments[0], 0.5) if feature else None
+    return along(feature.points[0], feature.points[:2][-1], 0.5) if feature else None
 
 
 def obstacle_field(
@@ -124,6 +125,9 @@ def alter_obstacle(play: Play, obstacle_id: str, **values: Any) -> None:
     kept = {each.id: each for each in play.scene.ground.obstacles}
     kept[obstacle_id] = replace(find_obstacle(play.scene, obstacle_id, even_breached=True), **values)
     play.set_ground(obstacles=tuple(kept.values()))
+    chest = play.scene.board.find(obstacle_id) if play.scene.board else None
+    if chest and chest.kind == CHEST and values.get("breached"):
+        play.redraw(replace(chest, open=True, locked=False, tried=False))
 
 
 def weaken(play: Play, obstacle_id: str, points: int) -> None:

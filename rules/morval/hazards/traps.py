@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
+from rules.board.state import Feature
 from rules.engine.explain import Modifier, Verdict
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Values
 from rules.engine.needs import Needs
 from rules.morval.action import FigureAction
 from rules.morval.dealings.traits import read_traits
 from rules.morval.factors import chosen_rows, row_options
-from rules.morval.figure.owed_throws import clear_owed_throw
+from rules.morval.figure.owed_throws import clear_owed_throw, owed_throw
 from rules.morval.hazards.gear import armour_weight
 from rules.morval.movement.actions import gait_taken
 from rules.morval.terms import Figure, Play, Scene, d6
@@ -78,18 +79,37 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
             found.append(Modifier("personal bonus", self.personal))
         return [*found, *self.free]
 
-    def resolve(self, play: Play) -> None:
+    def spots(self, play: Play) -> bool:
+        """Make the throw, and note that the figure has had its chance at a thing on the board."""
         actor, needed = play[self.actor], play.rules.number("trap_factors", "needed")
-        spots = Verdict("spotted", "{who} spots the trap", actor.id, success=True)
-        misses = Verdict("missed", "{who} does not see the trap", actor.id)
         total = play.throw(d6("spotting", actor.id), *self._modifiers(play.scene), needs=needed, unnoticed=True)
-        spotted = play.settle(spots if total >= needed else misses, lambda: (spots, misses)) == spots
-        trap = self.trap.strip() or "a trap"
         if self.feature:
             play.set_stance(actor.id, marks=(*actor.stance.marks, f"trap:{self.feature}"))
             clear_owed_throw(play, actor.id, "trap", self.feature)
+        return total >= needed
+
+    def resolve(self, play: Play) -> None:
+        actor, trap = play[self.actor], self.trap.strip() or "a trap"
+        spots = Verdict("spotted", "{who} spots the trap", actor.id, success=True)
+        misses = Verdict("missed", "{who} does not see the trap", actor.id)
+        spotted = play.settle(spots if self.spots(play) else misses, lambda: (spots, misses)) == spots
         if spotted:
             play.reveal_feature(self.feature)
             play.tell("{who} spots {trap}", who=actor, trap=trap)
         else:
             play.tell("{who} does not see {trap}", unnoticed=True, who=actor, trap=trap)
+
+
+def spotting(figure: Figure, thing: Feature, circumstances: tuple[str, ...] = ()) -> SpotTrap:
+    """Return a figure's throw for a hidden thing. Its care and `circumstances` are those of any throw that it owes."""
+    earlier = owed_throw(figure, "trap", thing.id)
+    care, *others = earlier.circumstances if earlier else circumstances or (care_taken(figure),)
+    return SpotTrap(
+        actor=figure.id,
+        concealment=thing.values.get("concealment", "normal"),
+        care=care,
+        circumstances=tuple(others),
+        personal=personal_bonus(figure),
+        trap=thing.public_name,
+        feature=thing.id,
+    )

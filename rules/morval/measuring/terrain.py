@@ -13,10 +13,10 @@ from rules.board.haze import Smoke
 from rules.board.identity import cached_by_identity
 from rules.board.paths import Path
 from rules.board.shapes import NOWHERE, Area, polygons_of
-from rules.board.state import SIGHT_AREAS, Board, Feature
+from rules.board.state import CHEST, SIGHT_AREAS, Board, Feature
 from rules.engine.fields import Number, Pick, Toggle, options
 from rules.interface.board import BoardRules, SightNumber
-from rules.interface.feature_kinds import PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
+from rules.interface.feature_kinds import PLAIN_CHEST, PORTCULLIS, SHARED_KINDS, FeatureKind, door_kind, wall_kind
 from rules.interface.lights import diameter_of
 from rules.morval.factors import row_options
 from rules.morval.rulebook import Rulebook
@@ -56,7 +56,8 @@ class Terrain(BoardRules):
     def kinds(self, rules: Rulebook) -> Sequence[FeatureKind]:
         hiding = Pick("concealment", "The trap is", "normal", options=row_options(rules, "concealment"))
         trap = FeatureKind("trap", "Trap", "spot", "trap", "Secrets", (hiding,), secret=True)
-        return (*GROUNDS, *(_barrier_kind(rules, key) for key in WALLS + DOORS), *JUMPS, trap, *SHARED_KINDS)
+        chest = replace(PLAIN_CHEST, questions=_barrier_kind(rules, "door").questions[:3])  # all but a height
+        return (*GROUNDS, *(_barrier_kind(rules, key) for key in WALLS + DOORS), *JUMPS, trap, chest, *SHARED_KINDS)
 
     def radius(self, figure: Figure) -> float:
         if figure.card.size <= SMALL:
@@ -103,7 +104,9 @@ TERRAIN = Terrain()
 
 
 def obstacle_name(feature: Feature, rules: Rulebook) -> str:
-    """Return what players call a drawn door or wall."""
+    """Return what players call a drawn door, wall or chest."""
+    if feature.kind == CHEST:
+        return feature.public_name or PLAIN_CHEST.label
     return feature.public_name or rules.modifier("obstacles", feature.kind).label.capitalize()
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from rules.engine.display import Coin
 from rules.engine.explain import capital
 from rules.interface.wear import split_wear, with_wear
 from rules.mythus.figure.quality import graded_piece, graded_weapon, scale_up
@@ -14,6 +15,7 @@ from rules.mythus.state.card import Card, WeaponRow
 from rules.mythus.tables import Grade, Piece, Weapon
 from rules.text.folding import alphanumeric
 
+COINS = (Coin("BUC", "BUCs", 1),)
 AVERAGE = "average"
 MAX_ITEM_LENGTH = 80
 NAMED = ": "  # as in "Biter: Long sword", which is still a long sword
