@@ -23,12 +23,15 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.jobs.queue import wake_dispatcher
+        from campaigns.journal.links import Directory
         from campaigns.journal.models import JournalPage
         from campaigns.log.changes import RowStore, register_store
+        from campaigns.log.reading import register_linker
         from campaigns.models import Campaign
 
         for module in self.entry_writers:
             import_module(module)
         register_store("campaign", RowStore(Campaign))
         register_store("journalpage", RowStore(JournalPage))
+        register_linker(lambda viewer: Directory(viewer).pieces)
         task_enqueued.connect(wake_dispatcher)

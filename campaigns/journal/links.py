@@ -13,6 +13,7 @@ from msgspec import Struct
 from campaigns.database.batches import in_batches
 from campaigns.journal.access import pages_for, text_for
 from campaigns.journal.models import JournalLink, JournalPage
+from campaigns.log.reading import Pieces
 from campaigns.models import Member
 from rules.text.folding import name_key
 from rules.text.sorting import alphabetical
@@ -82,6 +83,15 @@ class Directory:
         if tied_to and tied_to in self.by_id:
             return self.by_id[tied_to]
         return next((self.by_name[name] for name in possible_names(key) if name in self.by_name), None)
+
+    def pieces(self, text: str) -> Pieces:
+        """Split a chat message at its links. One that leads nowhere for this viewer is just its words."""
+        found, start = [], 0
+        for link in LINK.finditer(text):
+            target, words = self.find(name_key(link["name"]), None), (link["label"] or link["name"]).strip()
+            found += [(text[start : link.start()], ""), (words, target.url if target else "")]
+            start = link.end()
+        return (*found, (text[start:], ""))
 
 
 def ties_of(page: JournalPage | None) -> dict[str, UUID | None]:

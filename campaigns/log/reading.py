@@ -1,8 +1,8 @@
 """Entries as one viewer may read them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, groupby
 from typing import Any
 from uuid import UUID
@@ -10,10 +10,11 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q, QuerySet
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.log.kinds import unlisted_keys
-from campaigns.log.story import Story
+from campaigns.log.story import Story, Voice
 from campaigns.log.tags import kind_as_seen, tags_of
 from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, MAX_AT_ONCE, can_undo
 from campaigns.models import Entry, Member, Role
@@ -23,6 +24,15 @@ from rules.engine.secrecy import Cast, Reader, name_for, named_to, reads_all, se
 
 PAGE = 50  # entries
 MIN_LINES = 4  # on a page of long batches
+
+Pieces = tuple[tuple[str, str], ...]  # each stretch of a text, with the address that it leads to or ""
+Linker = Callable[[str], Pieces]
+_linkers: list[Callable[[Member], Linker]] = []
+
+
+def register_linker(linker_for: Callable[[Member], Linker]) -> None:
+    """Let the journal say where the `[[links]]` in a message lead for one viewer."""
+    _linkers.append(linker_for)
 
 
 class ShownDie(Struct, frozen=True):
@@ -84,6 +94,10 @@ class ShownEntry(Struct, frozen=True):
     between_players: bool = False
     batch: ShownBatch | None = None
     cues: str = ""  # as JSON, for the board
+    speaker: str = ""  # whom its author spoke as
+    acts: bool = False  # its words tell what the speaker does
+    portrait: tuple[str, ...] = ()  # the ids of the campaign, the encounter and the figure
+    pieces: Pieces = ()  # of a message that has links
 
 
 class Page(Struct, frozen=True):
@@ -170,8 +184,13 @@ def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 def show_all(viewer: Member, entries: Iterable[Entry], about: str | None = None) -> list[ShownEntry]:
     """Return the entries as the viewer may read them, leaving out those that are wholly withheld."""
-    reader = reader_of(viewer)
-    return [shown for entry in entries if (shown := _show(entry, reader, about))]
+    reader, linker = reader_of(viewer), cache(lambda: _linkers[-1](viewer))
+    found = [shown for entry in entries if (shown := _show(entry, reader, about))]
+    return [replace(each, pieces=linker()(each.headline)) if _has_links(each) else each for each in found]
+
+
+def _has_links(entry: ShownEntry) -> bool:
+    return entry.kind == "chat" and "[[" in entry.headline
 
 
 def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
@@ -183,6 +202,8 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
     # Secret lines stand out only among lines that players can read.
     has_audience = entry.for_everyone or bool(entry.for_members)
     cues = [] if entry.undone else story.cues_for(reader)
+    voice = story.voice or Voice()
+    has_portrait = voice.figure and sees(reader, story.cast, voice.figure)
     return ShownEntry(
         id=entry.uuid,
         kind=kind_as_seen(entry.kind, story, lines),
@@ -200,6 +221,9 @@ def _show(entry: Entry, reader: Reader, about: str | None) -> ShownEntry | None:
         between_players=bool(story.whisper and story.whisper.between_players),
         batch=_show_batch(entry, first, story.cast, reader),
         cues=msgspec.json.encode(cues).decode() if cues else "",
+        speaker=voice.name,
+        acts=voice.acts,
+        portrait=(str(entry.campaign_id), str(entry.place), voice.figure) if has_portrait and entry.place else (),
     )
 
 

@@ -30,6 +30,14 @@ class Cue(Struct, frozen=True, omit_defaults=True):
     secret: bool = False  # for the referee alone
 
 
+class Voice(Struct, frozen=True, omit_defaults=True):
+    """Who speaks an entry, if not its author."""
+
+    name: str = ""  # blank if the headline gives it
+    figure: str = ""  # whose portrait is shown, to those who could see it
+    acts: bool = False  # the words tell what it does
+
+
 class Story(Struct, frozen=True, omit_defaults=True):
     """An entry's lines, and its cast: who could see each figure in them, and read its card, when it was recorded."""
 
@@ -38,6 +46,7 @@ class Story(Struct, frozen=True, omit_defaults=True):
     rule: str = ""
     whisper: Whisper | None = None
     cues: tuple[Cue, ...] = ()
+    voice: Voice | None = None
 
     def secret(self) -> "Story":
         """Return a copy that only referees may read."""

@@ -1,7 +1,7 @@
 """Chat, whispers and /roll, which share the log with everything else."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from campaigns.log.addressing import Names
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Story, Whisper, plain_story
+from campaigns.log.voices import Speaker, named_speaker, own_voice
 from campaigns.models import Entry, Member
 from rules.chat_dice.notation import CardNumbers, parse_roll
 from rules.chat_dice.rolling import roll_lines
@@ -27,6 +28,8 @@ TALK_KEYS = (CHAT_ENTRY.key, ROLL_ENTRY.key)
 
 MAX_MESSAGE_LENGTH = 2000
 WHISPER_COMMANDS = ("/w", "/whisper", "/tell", "/msg")
+ACT_COMMANDS = ("/me", "/em")
+VOICE_COMMANDS = ("/as", *ACT_COMMANDS)
 REPEAT_COMMANDS = ("/rr", "/multiroll")  # as in `/rr 6 4d6`
 
 
@@ -44,11 +47,12 @@ def say(
     to: Collection[str] = (),
     characters: Iterable[tuple[UUID | None, str]] = (),
     card: CardNumbers = tuple,
+    speakers: Callable[[Member], Sequence[Speaker]] = lambda member: (),
 ) -> list[Entry]:
     """Record a chat message, a whisper or a roll.
 
     It is a whisper if `to` holds members' ids, or if it begins with /w and the names of members or of their
-    `characters`.
+    `characters`. `speakers` gives the figures that a member may speak as.
     """
 
     def decide(member: Member) -> Iterator[Outcome]:
@@ -60,7 +64,10 @@ def say(
         whisper = _whisper(member, hearers) if hearers else None
         if not words:
             raise Refusal("Type what to whisper after the name.")
-        kind, story = _message(member, words, card)
+        if _split_command(words)[0].lower() in VOICE_COMMANDS:
+            kind, story = CHAT_ENTRY, _in_character(member, words, speakers(member))
+        else:
+            kind, story = _message(member, words, card)
         secret = story.lines[0].secret
         yield Outcome(kind, story if secret else replace(story, whisper=whisper), place=place)
 
@@ -92,6 +99,21 @@ def _whisper(member: Member, hearers: frozenset[Member]) -> Whisper:
         to=listed(sorted(map(str, others), key=alphabetical)),
         between_players=not any(each.is_referee for each in parties),
     )
+
+
+def _in_character(member: Member, text: str, speakers: Sequence[Speaker]) -> Story:
+    """Return the story of `/as Name words`, `/me acts` or `/as Name /me acts`."""
+    command, rest = _split_command(text)
+    if command.lower() == "/as":
+        voice, speaker, text = named_speaker(member, speakers, rest)
+    else:
+        voice, speaker = own_voice(member, speakers)
+    if text and _split_command(text)[0].lower() in ACT_COMMANDS:
+        voice, text = replace(voice, acts=True), _split_command(text)[1]
+    if not text:
+        raise Refusal(f"Type what {voice.name} {'does' if voice.acts else 'says'}.")
+    cast = {speaker.id: speaker.part} if speaker and voice.figure else {}
+    return replace(plain_story("{text}", text=text), voice=voice, cast=cast)
 
 
 def _message(member: Member, text: str, card: CardNumbers) -> tuple[EntryKind, Story]:

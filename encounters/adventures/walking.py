@@ -30,6 +30,7 @@ from rules.engine.actions import Due
 from rules.engine.explain import listed
 from rules.engine.progress import Firing
 from rules.interface.approach import Approach, approach, ways_along
+from rules.interface.doors import key_for
 from rules.interface.step import Step
 from rules.interface.walker import DOOR_TOLL
 from rules.refusal import Refusal
@@ -206,7 +207,8 @@ class Walking:
             return "There is no way through there."
         word = table.ruleset.board.word_for(table.scene, door)
         there = (each for each in (self.leader, *self.followers) if is_at_door(table, each, door))
-        opener = next((each for each in there if not cannot_work_doors(table, each)), None)
+        able = [each for each in there if not cannot_work_doors(table, each)]
+        opener = max(able, key=lambda each: bool(key_for(table.scene[each], door)), default=None)
         if opener is None or door.open:
             return f"The {word} is in the way."
         command = table.ruleset.board.work_door(actor=opener, door=door_id, opening=True)

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from campaigns.access import require_referee
@@ -15,7 +15,7 @@ from campaigns.web.access import campaign_view
 from campaigns.web.fragments import Region
 from campaigns.web.inputs import int_or_none
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
-from encounters.board import laying, services, setting_out, undoing, walls
+from encounters.board import laying, services, setting_out, things, undoing, walls
 from encounters.board.emblems import outline, side_colours
 from encounters.board.forms import BoardForm, feature_form, parse_points
 from encounters.board.map_views import start_laying
@@ -24,7 +24,7 @@ from encounters.board.showing import board_regions, tools_for
 from encounters.models import Encounter, State
 from encounters.state.table import Table
 from rules.board import uvtt
-from rules.board.state import UNREVEALED_AREA
+from rules.board.state import TRAP, UNREVEALED_AREA
 
 
 @takes_files(uvtt.MAX_BYTES)
@@ -103,9 +103,24 @@ def draw(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
     points = parse_points(request.POST.get("points", ""))
     if request.POST.get("form") == ROOM:
         walls.draw_room(member, request_key(request), encounter_id, points)
-    else:
-        services.draw(member, request_key(request), encounter_id, request.POST.get("kind", ""), points)
-    return no_content()
+        return no_content()
+    kind_key = request.POST.get("kind", "")
+    services.draw(member, request_key(request), encounter_id, kind_key, points)
+    return _offer_more(request, Table.of_fight(member, encounter_id), kind_key) if len(points) == 1 else no_content()
+
+
+def _offer_more(request: HttpRequest, table: Table, kind_key: str) -> HttpResponse:
+    """Offer to make the newest trap spring, or to fill the newest chest."""
+    kind, drawn = services.kind_of(table, kind_key), table.board.of_kind(kind_key)
+    if not (drawn and (kind.holds or kind.key == TRAP)):
+        return no_content()
+    context = {
+        "campaign_id": table.campaign.pk,
+        "encounter_id": table.encounter.pk,
+        "feature_id": drawn[-1].id,
+        "spring": None if kind.holds else things.new_trigger_link(table, kind, drawn[-1].id),
+    }
+    return render(request, "encounters/board/drawn.html", context)
 
 
 @campaign_view("referee", "POST")
@@ -146,10 +161,21 @@ def feature(request: HttpRequest, member: Member, encounter_id: UUID, feature_id
     table = Table.of_fight(member, encounter_id)
     drawn = services.feature_of(table, feature_id)
     kind = services.kind_of(table, drawn.kind)
-    form = feature_form(kind, drawn, post_data(request))
-    if attempt(form, lambda: services.alter(member, key, encounter_id, feature_id, form.changed_values())):
+    form = feature_form(member.campaign, kind, drawn, post_data(request))
+
+    def save() -> None:
+        answers = things.read_contents(member.campaign, form.changed_values())
+        services.alter(member, key, encounter_id, feature_id, answers)
+
+    if attempt(form, save):
         return no_content()
-    context = {"title": drawn.name or kind.label, "form": form, "is_unrevealed_area": kind.key == UNREVEALED_AREA}
+    context = {
+        "title": drawn.name or kind.label,
+        "form": form,
+        "is_unrevealed_area": kind.key == UNREVEALED_AREA,
+        "triggers": things.triggers_of(table, drawn.id),
+        "new_trigger": things.new_trigger_link(table, kind, drawn.id),
+    }
     return form_page(request, "encounters/board/feature.html", context)
 
 

@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 from msgspec.structs import replace
 
+from campaigns.models import Campaign
 from campaigns.pictures.forms import PictureField
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import NumberField, int_or_none
@@ -15,10 +16,11 @@ from campaigns.web.questions import Questions
 from encounters.board.dragging import Drag
 from encounters.board.jobs import KEEP, REPLACE
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES
+from encounters.board.things import goods_questions, lock_questions
 from encounters.play.offers import split_ids
 from rules.board import uvtt
 from rules.board.geometry import Point
-from rules.board.state import UNREVEALED_AREA, Feature
+from rules.board.state import CHEST, TRAP, UNREVEALED_AREA, Feature
 from rules.engine.fields import Field, Text, Toggle
 from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
@@ -72,19 +74,24 @@ class BoardForm(EditForm):
             del self.fields["plain_ground"]
 
 
-def feature_form(kind: FeatureKind, feature: Feature, data: QueryDict | None) -> Questions:
+def feature_form(campaign: Campaign, kind: FeatureKind, feature: Feature, data: QueryDict | None) -> Questions:
     """Return the form for a feature's name, its kind's questions, and whether it is open, locked or hidden."""
 
     def ask(values: Any) -> Iterator[Field]:
         yield Text("name", "Name", feature.name, required=False, limit=60)
         if kind.key != UNREVEALED_AREA:
             yield Toggle("name_shown", "Show the name to the players", feature.name_shown)
+        if kind.holds:
+            yield from goods_questions(campaign, feature)
         for question in kind.questions:
             yield replace(question, default=feature.values.get(question.name, question.default))
-        if kind.opens:
+        if kind.opens or kind.key == CHEST:
             yield Toggle("open", "Stands open", feature.open)
             yield Toggle("locked", "Locked: figures cannot open it", feature.locked)
-        if kind.secret:
+            yield from lock_questions(feature)
+        if kind.key == TRAP:
+            yield Toggle("open", "Harmless: disarmed or spent", feature.open)
+        if kind.secret or kind.holds:
             yield Toggle("hidden", "Hidden from the players", feature.hidden)
 
     return Questions(ask, data)

@@ -16,6 +16,7 @@ from encounters.board.services import laid_board
 from encounters.board.tokens import tokens_for
 from encounters.state.table import Table
 from rules.board.geometry import Point, along, inches, towards
+from rules.board.state import GOODS, TRAP
 from rules.engine.scene import AnyFigure
 from rules.interface.sight import sight_of
 
@@ -44,7 +45,9 @@ def in_sight(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRe
             raise NotFound
         laid_board(table)
         figure = table.scene[figure_id]
-        found = {"Figures": _figures(viewer, table, figure), "Doors": _doors(viewer, table, figure)}
+        found = {"Figures": _figures(viewer, table, figure), "Doors": _drawings(viewer, table, figure, "line")}
+        if figure.at and (things := list(_drawings(viewer, table, figure, "spot"))):
+            found["Things"] = iter(things)
         lists = {title: sorted(each, key=lambda one: one.inches) for title, each in found.items()} if figure.at else {}
         context = {"name": figure.name, "lists": lists}
     return render(request, "encounters/board/in_sight.html", context)
@@ -63,13 +66,15 @@ def _figures(viewer: Member, table: Table, figure: AnyFigure) -> Iterator[Sighti
             yield _sighting(figure, at, token.name, token.about, f"token-{token.id}")
 
 
-def _doors(viewer: Member, table: Table, figure: AnyFigure) -> Iterator[Sighting]:
+def _drawings(viewer: Member, table: Table, figure: AnyFigure, shape: str) -> Iterator[Sighting]:
+    """Yield the doors, which are lines, or the chests, heaps and traps, which are spots."""
     assert figure.at
     reader, sight = reader_of(viewer), table.shown_sight
     knowledge, kinds = sight.knowledge_of(reader), table.ruleset.board.kinds_by_key(table.campaign.rules)
     vision = sight_of(table.ruleset.board, table.scene)
     for door in (knowledge.board if knowledge else table.board).features:
-        if not kinds[door.kind].opens:
+        kind = kinds[door.kind]
+        if door.shape != shape or not (kind.opens or kind.holds or kind.key == TRAP):
             continue
         middle = along(door.points[0], door.points[-1], 0.5)
         in_front = towards(middle, figure.at, IN_FRONT)
@@ -77,4 +82,8 @@ def _doors(viewer: Member, table: Table, figure: AnyFigure) -> Iterator[Sighting
             state = "open" if door.open else "shut"
             if table.ruleset.board.is_broken(table.scene, door):
                 state = "breached"
-            yield _sighting(figure, middle, door.name or kinds[door.kind].label, state, f"feature-{door.id}")
+            elif kind.key == TRAP:
+                state = "harmless" if door.open else "set"
+            elif kind.key == GOODS:
+                state = "on the ground"
+            yield _sighting(figure, middle, door.name or kind.label, state, f"feature-{door.id}")

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from campaigns.models import Entry, Member
 from encounters.board.limits import MAX_POINTS
 from encounters.board.services import change_board, feature_of, laid_board
-from encounters.state.alerts import ALERTS_KEY, THRESHOLD, TRAP, Alert, leads_to_paint, middle_of
+from encounters.state.alerts import ALERTS_KEY, THRESHOLD, Alert, leads_to_paint, middle_of
 from encounters.state.arrangement import Arrangement
 from encounters.state.table import Table
 from rules.board.geometry import Point, rounded
-from rules.board.state import REVEALED_AREA, UNREVEALED_AREA, Board, Feature
+from rules.board.state import REVEALED_AREA, TRAP, UNREVEALED_AREA, Board, Feature
 from rules.refusal import Refusal
 
 WALL = 0.03  # inches: half the thickness that a wall is given, to part one room from the next

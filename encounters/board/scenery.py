@@ -17,7 +17,7 @@ from encounters.state.table import Table
 from rules.board.geometry import Point, along, box_of, corners
 from rules.board.identity import cached_by_identity
 from rules.board.shapes import Area
-from rules.board.state import LIGHT, LIGHT_COLOURS, Board, Feature
+from rules.board.state import CHEST, LIGHT, LIGHT_COLOURS, TRAP, Board, Feature
 from rules.engine.secrecy import label_for
 from rules.interface.feature_kinds import FeatureKind
 
@@ -44,7 +44,7 @@ class Drawing(Struct, frozen=True, omit_defaults=True):
 class Grip(Struct, frozen=True):
     """An invisible element over a drawing, which gives it a name and can be pressed."""
 
-    id: str  # for players, only a door's
+    id: str  # for players, only of what a figure can work
     label: str
     classes: str
     path: str
@@ -52,7 +52,7 @@ class Grip(Struct, frozen=True):
     marks: tuple[str, ...]  # the signs that are shown on it, such as a lock
     colour: str  # of a light that is burning
     points: str  # for the referee to reshape it by
-    works: str  # what a figure could do to a door: "open" or "shut"
+    works: str  # what a figure could do to it: "open" or "shut" a door, or "use" a chest, a heap or a trap
 
     @property
     def digest(self) -> str:
@@ -130,10 +130,10 @@ def _states(feature: Feature, kind: FeatureKind, *, is_broken: bool, is_referee:
     """Return the words for how a feature stands. Players learn of a lock only by trying it."""
     states = []
     if feature.open:
-        states.append("open")
+        states.append("harmless" if kind.key == TRAP else "open")
     if is_broken:
         states.append("breached")
-    if is_referee and kind.opens and feature.locked and not states:
+    if is_referee and (kind.opens or kind.key == CHEST) and feature.locked and not states:
         states.append("locked")
     if feature.hidden:
         states.append("hidden")
@@ -145,6 +145,12 @@ def _grip(feature: Feature, kind: FeatureKind, drawing: Drawing, *, is_referee: 
     marks, at, works = [], points[0], ""
     if feature.shape == "spot":
         marks, points = [kind.look], (at, at)
+        if kind.key == CHEST:
+            marks = (
+                ["open-chest"] if feature.open else ["chest", *(each for each in drawing.states if each == "locked")]
+            )
+        if kind.holds or (kind.key == TRAP and not feature.open):
+            works = "use"
     elif kind.opens:
         at = along(points[0], points[1], 0.5)
         marks = [mark for state, mark in (("hidden", "secret"), ("locked", "locked")) if state in drawing.states]

@@ -19,6 +19,7 @@ from rules.interface.feature_kinds import FeatureKind
 from rules.refusal import Refusal
 
 DOOR_SNAP_INCHES = 0.4  # a door that is drawn this near a wall is set in it
+OWN_FIELDS = ("name", "name_shown", "hidden", "open", "locked", "key", "lock", "goods", "coins")
 
 
 def change_board(
@@ -134,7 +135,7 @@ def new_feature(
     answers = {each.name: each.default for each in kind.questions} | dict(values or {})
     shape, outline = _checked_outline(board, kind, points)
     feature = Feature(str(uuid4()), kind.key, shape, outline, values=answers, hidden=kind.secret)
-    return replace(feature, locked=kind.locked) if kind.opens else feature
+    return replace(feature, locked=kind.locked) if kind.opens or kind.holds else feature
 
 
 def reshape(
@@ -206,8 +207,8 @@ def _checked_outline(board: Board, kind: FeatureKind, drawn: Sequence[Point]) ->
 
 
 def alter(by: Member, key: UUID, encounter_id: UUID, feature_id: UUID, answers: Mapping[str, Any]) -> list[Entry]:
-    """Set any of `name`, `name_shown`, `hidden`, `open`, `locked` and the answers to its kind's questions."""
-    own = {name: answers[name] for name in ("name", "name_shown", "hidden", "open", "locked") if name in answers}
+    """Set any of a feature's `OWN_FIELDS`, and the answers to its kind's questions."""
+    own = {name: answers[name] for name in OWN_FIELDS if name in answers}
     values = {name: value for name, value in answers.items() if name not in own}
 
     def change(arrangement: Arrangement) -> Board:

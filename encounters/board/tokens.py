@@ -64,7 +64,7 @@ def _faces(viewer: Member, table: Table) -> dict[str, Face]:
     faces = {}
     for figure_id in seen:
         tone, _ = worst_state(show_figure(viewer, table, cast, figure_id).badges)
-        likeness = first_with_portrait.setdefault(portrait_of(table, figure_id), figure_id)
+        likeness = first_with_portrait.setdefault(table.portrait_of(figure_id), figure_id)
         args = figure_id, tag_of[figure_id], tone, likeness
         faces[figure_id] = table.cache(("face", *args), partial(_face, table, *args))
     return faces
@@ -83,7 +83,7 @@ def worst_state(badges: Sequence[Badge]) -> tuple[str, str]:
 
 
 def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str) -> Face:
-    figure, portrait = table.scene[figure_id], portrait_of(table, figure_id)
+    figure, portrait = table.scene[figure_id], table.portrait_of(figure_id)
     side = table.cache("colours", lambda: side_colours(table))[figure.side]
     return Face(
         side=side,
@@ -127,11 +127,3 @@ def _token(table: Table, shown: ShownFigure, face: Face, movable: bool) -> Token
         mine=shown.mine,
     )
     return replace(token, shape=shape_of(token))
-
-
-def portrait_of(table: Table, figure_id: str) -> UUID | None:
-    """Return the id of a figure's portrait. An extra wears its type's."""
-    character = table.rows[figure_id].character
-    if character.portrait_id is None and character.type:
-        return character.type.portrait_id
-    return character.portrait_id

@@ -18,7 +18,6 @@ from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.fragments import Region
 from encounters.access import access_encounter
 from encounters.board.showing import board_regions
-from encounters.board.tokens import portrait_of
 from encounters.models import Encounter, State
 from encounters.play.roster import show_sides, show_timeline
 from encounters.state.history import replay_steps, table_after
@@ -47,7 +46,7 @@ def portrait(request: HttpRequest, member: Member, encounter_id: UUID, figure_id
     """Serve the portrait of a figure that the viewer can see."""
     viewer, table = viewer_and_table(request, member, encounter_id)
     seen = str(figure_id) in table.figures and sees(reader_of(viewer), table.cast(), str(figure_id))
-    if not seen or not (picture_id := portrait_of(table, str(figure_id))):
+    if not seen or not (picture_id := table.portrait_of(str(figure_id))):
         raise NotFound
     return serve_picture(member.campaign, picture_id)
 

@@ -13,7 +13,7 @@ from rules.adventure.effects import MAX_EFFECTS, Effect
 from rules.adventure.faults import table_faults, trigger_faults
 from rules.adventure.names import Names
 from rules.adventure.tables import MAX_BANDS, MAX_BONUSES, Band, Bonus, ThrowTable
-from rules.adventure.triggers import Trigger
+from rules.adventure.triggers import SPOKEN, Trigger
 from rules.adventure.words import as_sentence, bonus_words, effect_words, table_words, trigger_words
 from rules.engine.fields import Pick, Values, options
 
@@ -128,16 +128,21 @@ class TriggerEditor(Editor):
         self.when = Part("when", partial(questions.ask_when, names, old.when), data)
         self.rest = Part("trigger", partial(questions.ask_trigger, old), data)
         self.checks = ChecksEditor(names, data, old.checks)
-        self.effects = TriggerEffects("effects", names, data, old.effects)
+        is_line = (self.when.made or old.when).kind in SPOKEN
+        self.line = Part("line", partial(questions.ask_line, old), data) if is_line else None
+        self.effects = (EffectsEditor if is_line else TriggerEffects)("effects", names, data, old.effects)
         self.made = None
         if self.when.made and self.rest.made:
             self.made = replace(self.rest.made, when=self.when.made, checks=self.checks.made, effects=self.effects.made)
+            self.made = replace(self.made, line=self.line.made or "" if self.line else "")
         self.words = trigger_words(self.made, names) if self.made else ""
         self.faults: list[str] = trigger_faults(self.made, names) if self.made else []
 
     def parts(self) -> Iterator[Part[Any]]:
         yield self.when
         yield self.rest
+        if self.line:
+            yield self.line
         yield from self.checks.parts()
         yield from self.effects.parts()
 

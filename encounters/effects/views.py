@@ -16,9 +16,10 @@ from campaigns.web.responses import form_page, no_content, post_data, request_ke
 from encounters.effects import services
 from encounters.effects.editors import TableEditor, TriggerEditor
 from encounters.effects.showing import own_tables, show_flags, show_prepared
-from encounters.models import PreparedTable, PreparedTrigger
+from encounters.models import PreparedTable, PreparedTrigger, State
 from encounters.state.scripts import names_at
 from encounters.state.table import Table
+from rules.adventure.effects import Harm
 from rules.adventure.names import Names
 from rules.adventure.triggers import Trigger, When
 from rules.adventure.words import trigger_title
@@ -86,15 +87,25 @@ def edit_trigger(
     """Write a new trigger, which `?place=` sets at a place, or edit one."""
     table = Table.of(member, encounter_id)
     row, names = services.access_trigger(table.encounter, trigger_id) if trigger_id else None, names_at(table)
-    place = request.GET.get("place", "")
-    blank = Trigger(When("enters", place if place in names.places else "") if names.places else When("move"))
-    editor = TriggerEditor(names, post_data(request), row.read() if row else blank)
+    editor = TriggerEditor(names, post_data(request), row.read() if row else _blank_trigger(request, names))
 
     def save(key: UUID, shown: str) -> None:
         assert editor.made
         services.save_trigger(member, key, encounter_id, trigger_id, editor.made, shown=shown)
 
     return _editor_page(request, table, "trigger", editor, row, save)
+
+
+def _blank_trigger(request: HttpRequest, names: Names) -> Trigger:
+    """Return the trigger that a new one starts as. The address may name a trap, a door, a line or a place."""
+    if (trap := request.GET.get("springs", "")) in names.traps:
+        return Trigger(When("springs", subject=trap), (Harm(hazard="strike"),), by_itself=True)
+    if (door := request.GET.get("opens", "")) in names.doors:
+        return Trigger(When("opens", subject=door), by_itself=True)
+    if "talked" in request.GET:
+        return Trigger(When("talked"), by_itself=True)
+    place = request.GET.get("place", "")
+    return Trigger(When("enters", place if place in names.places else "") if names.places else When("move"))
 
 
 def _editor_page(
@@ -129,7 +140,11 @@ def _editor_page(
 
 
 def _way_back(request: HttpRequest, table: Table) -> str:
-    """Return the page of the place that `?place=` names, or else the encounter's list."""
+    """Return the page of the place that `?place=` names, or the board if it led here, or else the encounter's list."""
+    if request.GET.keys() & {"springs", "opens", "board"}:
+        if table.encounter.state == State.PREPARING:
+            return reverse("board", args=[table.campaign.pk, table.encounter.pk])
+        return table.encounter.get_absolute_url()
     if (place_id := request.GET.get("place", "")) in names_at(table).places:
         return table.encounter.places.get(pk=place_id).get_absolute_url()
     return reverse("effects", args=[table.campaign.pk, table.encounter.pk])

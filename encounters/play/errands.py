@@ -11,6 +11,7 @@ from encounters.state.table import Table
 from rules.adventure import effects as fx
 from rules.engine.play import AnyPlay
 from rules.engine.secrecy import Part
+from rules.refusal import Refusal
 
 LATER = "errands"  # in an entry's data: those that make entries of their own, which are undone with it
 
@@ -29,11 +30,22 @@ class Errands:
                 case fx.Show():
                     players = players_of(table, errand.who)
                     self.cast[errand.audience] = Part("", players, players)
+                case fx.Coins() as coins if errand.exact:
+                    self.changes.append(self._move_coins(coins.amount, errand.who[0]))
                 case fx.Coins() as coins:
                     self.changes += self._pay(coins, errand.who)
                 case _:
                     self.data.setdefault(LINKED, uuid4().hex)
                     self.data.setdefault(LATER, []).append(errand)
+
+    def _move_coins(self, amount: int, figure_id: str) -> Change:
+        """Move coins between the board and a purse: all of them, or none."""
+        character, name = self.table.rows[figure_id].character, self.play[figure_id].name
+        if character.coins + amount < 0:
+            raise Refusal(f"{name} has only {self.table.ruleset.money(character.coins)}.", "amount")
+        if character.coins + amount > MAX_COINS:
+            raise Refusal(f"{name} cannot carry so many coins.")
+        return coin_change(character, amount)
 
     def _pay(self, effect: fx.Coins, who: tuple[str, ...]) -> Iterator[Change]:
         """Give coins to the first of the figures, or take them from each in turn, unless it is so much each."""

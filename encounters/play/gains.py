@@ -10,6 +10,7 @@ from characters.amendments.intent import Amendment
 from characters.amendments.services import propose
 from characters.card_fields import changed_fields
 from encounters.state.table import Table
+from rules.adventure.chests import Take
 from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import listed
 from rules.engine.play import AnyPlay
@@ -23,6 +24,8 @@ def hold_gains(table: Table, command: Action, play: AnyPlay) -> list[Change]:
     An action that only the referee can command, or whose actor has no player, keeps its gains.
     """
     if command.referee_only or not isinstance(command, FigureAction) or not table.scene[command.actor].played:
+        return []
+    if isinstance(command, Take):  # it gains only what leaves the board
         return []
     scene, trade, changes = table.scene_for(type(command)), table.ruleset.trade, []
     used_up = sum((Counter(scene[each].kit) - Counter(play[each].kit) for each in play.touched), Counter[str]())

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from campaigns.log.kinds import EntryKind, LogFilter, kind_named
 from campaigns.log.recording import Outcome
-from campaigns.log.story import story_from
+from campaigns.log.story import Voice, story_from
 from campaigns.log.undoing import BATCH_KEY
 from characters.goods.store import kit_changes
 from encounters.play.cues import cues_of
@@ -92,6 +92,8 @@ def outcome_of(
     cast |= witness.cast(mentioned) | errands.cast
     lines, cast = secrecy.as_recorded(told, actor, cast, witness, str(encounter.pk))
     story = replace(story_from(lines, cast, command.rule), cues=cues_of(table, command, play, witness))
+    if isinstance(command, Happen) and command.line and command.speaker in rows and table.portrait_of(command.speaker):
+        story = replace(story, voice=Voice(figure=command.speaker))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
     data |= errands.data
     if play.events:

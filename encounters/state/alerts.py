@@ -6,12 +6,12 @@ import shapely
 from msgspec import Struct
 
 from encounters.state.passing import Trails
+from encounters.state.scripts import script_of
 from encounters.state.sight import Sight
 from encounters.state.table import Table
-from rules.board.state import Board, Feature
+from rules.board.state import TRAP, Board, Feature
 
 ALERTS_KEY = "alerts"  # in an entry's data
-TRAP = "trap"
 THRESHOLD = 0.5  # inches from the middle of a door within which unrevealed paint is the room behind it
 
 
@@ -36,10 +36,17 @@ def alerts_of(table: Table, before: Sight, after: Sight, trails: Trails) -> Iter
         is_ours = any(after.scene.are_friendly(side, after.figures[figure_id].side) for side in after.sides)
         if is_ours and len(trail) > 1:
             radius = table.ruleset.board.radius(table.scene[figure_id])
-            for trap in board.of_kind(TRAP):
+            for trap in _left_to_the_referee(table, board):
                 place = shapely.Point(trap.points[0])
                 if place.distance(shapely.LineString(trail)) <= radius < place.distance(shapely.Point(trail[0])):
                     yield Alert(trap.id, figure_id)
+
+
+def _left_to_the_referee(table: Table, board: Board) -> list[Feature]:
+    """Return the traps that are set, and that no trigger springs."""
+    traps = [each for each in board.of_kind(TRAP) if not each.open]
+    springing = script_of(table).by_kind.get("springs", {}).values() if traps else ()
+    return [each for each in traps if all(trigger.when.subject != each.id for trigger in springing)]
 
 
 def middle_of(door: Feature) -> shapely.Point:

@@ -149,6 +149,13 @@ class Table:
         """`names`, cached for showing the table, like `shown_cast`."""
         return self.cache("names", lambda: self.names(self.shown_sight))
 
+    def portrait_of(self, figure_id: str) -> UUID | None:
+        """Return the id of a figure's portrait. An extra wears its type's."""
+        character = self.rows[figure_id].character
+        if character.portrait_id is None and character.type:
+            return character.type.portrait_id
+        return character.portrait_id
+
     def is_concealed(self, row: Figure) -> bool:
         """Return whether the referee has hidden a figure. One that is not may still be out of sight."""
         if self.between_fights:

@@ -22,10 +22,13 @@ from encounters.play.orders import Order, Stale
 from encounters.play.services import carry_out, table_in_play
 from encounters.state.following import Follower
 from encounters.state.table import Table
+from rules.adventure.chests import Take
+from rules.adventure.thing_deeds import thing_deeds
+from rules.adventure.things import OnThing
 from rules.board.geometry import Point
 from rules.engine.resolve import check
 from rules.engine.scene import AnyFigure
-from rules.interface.deeds import OPEN, Deed, door_deed
+from rules.interface.deeds import OPEN, Deed
 from rules.interface.walker import Walker
 from rules.refusal import Refusal
 
@@ -50,7 +53,7 @@ def deeds_of(viewer: Member, table: Table, figure_id: str, *, target: str = "", 
     own_figure(viewer, table, figure_id)
     walker = walker_for(viewer, table, known_scene(viewer, table), figure_id)
     if door:
-        return [_door_deed(table, walker, door)]
+        return _thing_deeds(viewer, table, walker, door)
     foes = [each for each in _foes_in_view(walker) if target in ("", each.id)]
     found = [_as_it_stands(viewer, table, each) for each in table.ruleset.play.deeds(walker, foes)]
     order = {foe.id: index for index, foe in enumerate(foes)}
@@ -64,11 +67,14 @@ def _foes_in_view(walker: Walker) -> list[AnyFigure]:
     return [other for _, other in sorted(foes, key=lambda each: dist(each[0], walker.start))]
 
 
-def _door_deed(table: Table, walker: Walker, door_id: str) -> Deed:
-    door, rules = walker.board.find(door_id), table.ruleset.board
-    if door is None or not rules.kinds_by_key(table.campaign.rules)[door.kind].opens or not walker.board.known(door):
+def _thing_deeds(viewer: Member, table: Table, walker: Walker, thing_id: str) -> list[Deed]:
+    """Return the deeds on a door, a chest, a heap or a trap that the viewer knows of."""
+    thing, kinds = walker.board.find(thing_id), table.ruleset.board.kinds_by_key(table.campaign.rules)
+    if thing and thing.shape == "spot" and thing.hidden:  # only a referee knows of it, and is shown its form
+        return []
+    if thing is None or not (kinds[thing.kind].opens or thing.shape == "spot") or not walker.board.known(thing):
         raise NotFound
-    return door_deed(walker, door)
+    return [_as_it_stands(viewer, table, each) for each in thing_deeds(table.ruleset, walker, thing)]
 
 
 def _as_it_stands(viewer: Member, table: Table, deed: Deed) -> Deed:
@@ -137,11 +143,13 @@ def _as_offered(deeds: Sequence[Deed], asked: DeedRequest) -> Deed:
 
 def _finish(member: Member, table: Table, deed: Deed, asked: DeedRequest, batch: str) -> Iterator[Outcome]:
     """Yield what the figure does once it is there."""
-    if deed.door:
+    if deed.door and not deed.command:
         outcome = doors.door_outcome(member, table, UUID(deed.door), opening=deed.key == OPEN, who=asked.figure)
         yield replace(outcome, data={**outcome.data, BATCH_KEY: batch}) if batch else outcome
     elif deed.command:
-        if deed.target not in known_scene(member, table).figures:
+        if deed.target and deed.target not in known_scene(member, table).figures:
             raise Refusal("The foe can no longer be seen.")
+        if isinstance(deed.command, OnThing) and not deed.command.is_offered(table.scene, table.scene[asked.figure]):
+            raise Refusal("There is nothing there to take." if deed.key == Take.key else CHANGED)
         require_offer(member, table, [asked.figure], deed.command.key, asked.move)
         yield from carry_out(member, table, Order(deed.command, typed=asked.typed, batch=batch))

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from campaigns.log import talk
 from campaigns.log.filters import Filter
 from campaigns.log.reading import entries_for, reader_of
+from campaigns.log.voices import Speaker
 from campaigns.models import Member
 from campaigns.not_found import get_or_not_found, uuid_or_not_found
 from campaigns.web.access import access_viewer, campaign_view, viewer_query
@@ -90,10 +91,18 @@ def chat(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
         to=to,
         characters=_played_characters(member),
         card=partial(_card_numbers, member, encounter_id),
+        speakers=partial(_speakers, encounter_id),
     )
     if attempt(form, lambda: say(form.cleaned_data["text"])):
         return no_content()
     return render(request, "forms/errors.html", {"form": form}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+def _speakers(encounter_id: UUID, member: Member) -> list[Speaker]:
+    """Return the figures at the table that a member may speak as."""
+    table = Table.of(member, encounter_id)
+    own = (each for each in table.figures if each in table.controlled_by(member))
+    return [Speaker(each, table.shown_cast[each], bool(table.portrait_of(each))) for each in own]
 
 
 def _card_numbers(member: Member, encounter_id: UUID) -> Cards:

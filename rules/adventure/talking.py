@@ -28,9 +28,9 @@ class Talk(FigureAction, frozen=True, kw_only=True):
     @classmethod
     def _listeners(cls, scene: AnyScene, actor: AnyFigure) -> Iterator[AnyFigure]:
         for other in scene.figures.values():
-            if other.id != actor.id and not (other.played or other.hidden):
-                if not cls.gate.is_visibly_out(other, scene.rules):
-                    yield other
+            is_there = other.id != actor.id and not (other.played or other.hidden)
+            if is_there and not cls.gate.forbidden(other, scene.rules, "hear"):
+                yield other
 
     @classmethod
     def is_offered(cls, scene: AnyScene, actor: AnyFigure) -> bool:

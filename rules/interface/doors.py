@@ -19,12 +19,8 @@ if TYPE_CHECKING:
 
 def key_for(figure: AnyFigure, thing: Feature) -> str:
     """Return the item in a figure's kit that unlocks a door or a chest, or ""."""
-    wanted = name_key(thing.key)
-    return (
-        next((item for item, count in figure.kit.items() if count > 0 and name_key(item) == wanted), "")
-        if wanted
-        else ""
-    )
+    held = (item for item, count in figure.kit.items() if count > 0)
+    return next((item for item in held if thing.key and name_key(item) == name_key(thing.key)), "")
 
 
 def try_lock(play: AnyPlay, figure_id: str, thing: Feature) -> bool:

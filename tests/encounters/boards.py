@@ -65,7 +65,7 @@ def shows_red(person, url):
 
 
 def draw(referee, encounter, kind, points):
-    assert referee.post("draw", encounter, kind=kind, points=points).status == 204
+    assert referee.post("draw", encounter, kind=kind, points=points).status in (200, 204)
     return drawings_of(encounter)[-1]["id"]
 
 

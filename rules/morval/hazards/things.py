@@ -1,11 +1,11 @@
-"""Searching, locks, traps and goods in Morval Earth. A search throws as to spot a trap, and the other throws are ours."""
+"""Searching, locks, traps and goods in Morval Earth. All throws but that to spot a trap are ours."""
 
 import re
 from collections.abc import Iterator
 from typing import ClassVar
 
 from rules.adventure import chests, locks, searching, talking
-from rules.board.state import CHEST, Feature
+from rules.board.state import Feature
 from rules.engine.display import Coin
 from rules.engine.explain import Modifier, Verdict
 from rules.engine.needs import Needs
@@ -110,7 +110,7 @@ def ways_to_force(scene: Scene, figure: Figure, thing: Feature) -> Iterator[tupl
         return
     if obstacle.bolted and carries(figure, "Bolt saw"):
         yield (
-            f"saw through the {'hasp' if thing.kind == CHEST else 'bolt'}",
+            "saw through the bolt",
             SawBolt(actor=figure.id, obstacle=thing.id),
         )
     if tool := best_tool(figure, scene.rules):

@@ -72,7 +72,7 @@ function proposeDeed(offered, deed, onMore = deed.action && (() => announce("mor
   begin({ deed, onMore, state: stateOf(offered, deed) });
   const others = offered.deeds
     .filter((each) => each !== deed && each.target === deed.target && !each.why_not)
-    .map((each) => ({ words: each.words, chosen: () => proposeDeed(offered, each) }));
+    .map((each) => ({ words: each.words, chosen: () => proposeDeed(offered, each, deed.door ? onMore : undefined) }));
   if (deed.target && deed.path.length && movers().length) {
     others.push({ words: "Only go there", chosen: () => proposeMove(pointOf(deed.path.at(-1))) });
   }
@@ -106,12 +106,14 @@ export async function proposeOn(id, { evenIfImpossible }) {
   return true;
 }
 
-/** `onMore` is the referee's way to the door's own form. */
-export async function proposeDoor(door, onMore = null) {
+/** `onMore` is the referee's way to the form of the door or thing. The deed with `key` is kept if it still can be. */
+export async function proposeDoor(door, onMore = null, key = "") {
   const number = ++tries;
   const offered = await ask(board.dataset.deedsUrl, { figure: actor().dataset.id, door });
   if (number !== tries) return;
-  if (offered?.deeds.length) proposeDeed(offered, offered.deeds[0], onMore);
+  const deed = offered?.deeds.find((each) => each.key === key) ?? offered?.deeds[0];
+  if (deed) proposeDeed(offered, deed, onMore);
+  else if (key) withdraw();
   else onMore?.();
 }
 
@@ -120,7 +122,7 @@ board.addEventListener("board:offered", ({ detail: offered }) => {
   const { deed, onMore } = proposed ?? {};
   if (!deed) return;
   if (deed.door) {
-    proposeDoor(deed.door, onMore);
+    proposeDoor(deed.door, onMore, deed.key);
     return;
   }
   const again = offered?.deeds.find((each) => each.target === deed.target && each.key === deed.key);

@@ -15,6 +15,8 @@ import "./results.js";
 import { actor, markSelected, movers } from "./selected.js";
 
 const AT_A_DOOR = 1.5; // inches. From further off, and out of danger, a tap on a door is a walk up to it
+const AT_A_THING = 3; // likewise, for a chest, a heap or a trap
+const BESIDE = 1.2; // inches short of such a thing at which the walk ends
 
 const isAtTable = Boolean(board.closest(".table"));
 
@@ -35,7 +37,7 @@ async function tapDoor(door, event) {
   const change = door.dataset.url ? () => edit(door) : undefined;
   if (isAtTable && actor()) await proposeDoor(door.id.replace("feature-", ""), change);
   else if (change) change();
-  else read("", "Select one of your figures, and then the door.");
+  else read("", "Select one of your figures, and then try again.");
   if (event.type === "keydown" && !byId("board-proposal").hidden) focusBar();
 }
 
@@ -46,9 +48,19 @@ function walkTo(point) {
   drag.drop();
 }
 
+/** Returns where to walk to for a door or a thing that was tapped from afar, or nothing if it is near enough. */
+function approach(thing, point) {
+  const from = placeOf(movers()[0]);
+  const gap = apart(from, point);
+  if (!thing.matches(".spot")) return gap > AT_A_DOOR ? point : undefined;
+  if (gap <= AT_A_THING || thing.matches(".hidden")) return undefined;
+  const share = BESIDE / gap;
+  return { x: point.x + (from.x - point.x) * share, y: point.y + (from.y - point.y) * share };
+}
+
 function tap(target, point, event) {
   const token = target.closest(".token") ?? tokenOf(target.closest("[data-for]")?.dataset.for);
-  const door = target.closest("[data-door], [data-url].door");
+  const door = target.closest("[data-door], [data-url]:is(.door, .chest, .goods, .trap)");
   const feature = target.closest("[data-url]:is(.spot, .veil)");
   const pin = target.closest("[data-place]");
   const walks = event.type !== "keydown" && walkOf(movers()[0]);
@@ -56,7 +68,7 @@ function tap(target, point, event) {
   else if (token) tapToken(token, event);
   else if (board.matches(".aiming")) announce("aim", onBoard(point));
   else if (pin) openPin(pin);
-  else if (door && walks && apart(placeOf(movers()[0]), point) > AT_A_DOOR) walkTo(point);
+  else if (door && walks && approach(door, point)) walkTo(approach(door, point));
   else if (door) tapDoor(door, event);
   else if (feature) edit(feature);
   else if (walks) walkTo(point);

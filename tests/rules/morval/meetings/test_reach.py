@@ -37,6 +37,7 @@ AT_FIGURES = {
     "drop_stone": ({"target": "bandit", "inches": 2}, 3, "wall smoke"),
     "charm": ({"victim": "bandit"}, 12, "wall"),
     "distract": ({"victim": "bandit"}, 12, "wall"),
+    "talk": ({"target": "bandit"}, 12, "wall"),
     "coerce": ({"victim": "bandit"}, 12, "wall"),
     "cast counter": ({"spell": "counter_spell", "undo": "bandit:clinging:lasting"}, 2, "wall"),
 }
@@ -52,7 +53,8 @@ AREAS = {"earthquake": 6, "smoke_screen": 3, "stun_gas": 3}
 UNAIMED_SPELLS = """air_blast blinding_flash stranger_sensing control_palantyte double_crop evaporate_liquid
     magic_illumination"""
 UNAIMED = """break_off equip hold_spell release_spell end_spell spell_move breathe_gas rally move rest toil high_jump
-    wide_jump wade flounder fall spot_trap give_dose skill weakness plain_throw set_status light notice"""
+    wide_jump wade flounder fall spot_trap give_dose skill weakness plain_throw set_status light notice
+    search drop open_chest take pick_lock disarm_trap"""
 
 for key, inches in SPELLS.items():
     stops = "" if key == "telepathy" else "wall" if inches == CONTACT else "wall smoke"

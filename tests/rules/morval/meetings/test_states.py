@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.board.state import Feature
 from rules.morval.board.going import Go
 from rules.morval.figure.gate import GATE
 from rules.morval.ruleset import MORVAL
@@ -94,6 +95,13 @@ give_dose      y    .    y    y    y    y    y    y    y    y    y    y    y    
 charm          y    .    .    .    y    y    .    .    y    y    .    y    y    y    .    y    y    y    .    y    .
 distract       y    .    .    .    y    y    .    .    y    y    .    y    y    y    .    y    y    y    .    y    .
 coerce         y    .    .    .    y    .    .    .    y    y    .    y    y    y    .    y    y    y    .    y    .
+talk           y    .    .    .    y    y    .    .    y    y    .    y    y    y    .    y    y    y    y    y    .
+search         y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    .    y    y    .    .    y
+open_chest     y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    .    .
+take           y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    .    .
+drop           y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    .    .
+pick_lock      y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    .    .    .
+disarm_trap    y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    .    y    y    .    .    .
 skill          y    .    .    .    .    .    .    .    .    y    .    y    y    y    y    y    y    y    y    y    y
 weakness       y    .    .    .    .    .    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
 notice         y    .    .    .    .    .    y    y    y    y    y    y    y    y    y    y    y    y    y    y    y
@@ -138,11 +146,18 @@ COMMANDS = {
     "charm": {"victim": "bandit"},
     "distract": {"victim": "bandit"},
     "coerce": {"victim": "bandit"},
+    "talk": {"target": "bandit"},
+    "open_chest": {"thing": "thing"},
+    "take": {"thing": "thing"},
+    "drop": {"item": "Torch"},
+    "pick_lock": {"thing": "thing"},
+    "disarm_trap": {"thing": "thing"},
     "skill": {"trait": "Tracker: +3 needs 5+"},
     "weakness": {"trait": "Cruelty: D10 −4 moves"},
     "plain_throw": {"needs": 5},
     "set_status": {"rounds": 1},
 }
+THINGS = {"open_chest": "chest", "take": "goods", "pick_lock": "chest", "disarm_trap": "trap"}
 
 
 def command_for(row):
@@ -167,6 +182,9 @@ def scene_for(row, state):
         hero = changed(hero, card={"nature": "beast"})
     elif state != "in_melee":
         hero = in_state(hero, state)
+    if row in THINGS:
+        thing = Feature("thing", THINGS[row], "spot", ((10, 11),), locked=row == "pick_lock", coins=1)
+        return on_board(replace(hero, kit=hero.kit | {"Lock picks": 1}), foe, thing)
     return with_areas(on_board(hero, foe, wall(9.4, "door", bolted=True)), cloud("stun_gas", 40, 2))
 
 
