@@ -2,6 +2,8 @@
 
 from rules.mythus.ruleset import MYTHUS
 from tests import factories
+from tests.encounters.boards import draw, lay_without_sight, put
+from tests.encounters.things import fill
 from tests.mythus.conftest import add_persona
 from tests.state import fresh, game_state, last_entry
 
@@ -67,6 +69,26 @@ def test_every_action_is_carried_out_undone_and_redone(
     do(referee, foe, "harm", NON_VITAL, points=12, harm="fire", location="", says="PD 7/80")
     do(referee, oru, "notice", 90, says="Oru notices nothing")
     do(referee, foe, "give_up", says="Watchman yields")
+    lay_without_sight(referee, table, 20, 10)
+    put(referee, table, ilse, "5 5")
+    put(referee, table, foe, "8 5")
+    ilse.items.create(name="Lock picks", count=1)
+    fill(referee, table, draw(referee, table, "chest", "5 6"), goods="2 Gem", coins="7", locked=True)
+    draw(referee, table, "trap", "5 4")
+    do(player, ilse, "open_chest", says="tries the chest, which is locked")
+    for key, face, says in (
+        ("search", 1, "Ilse finds a trap"),
+        ("disarm_trap", 1, "Ilse disarms the trap"),
+        ("pick_lock", 90, "fails to pick the lock"),
+        ("force", 1, "forces the chest open"),
+    ):
+        do(player, ilse, key, face, says=says)
+        assert "no time left in this CT" in player.get("panel", table, actor=ilse, action="search")
+        referee.end_move(table)
+    do(player, ilse, "take", says="Ilse takes Gem × 2 and 7 BUCs")
+    do(player, ilse, "drop", item="Gem", says="Ilse drops Gem")
+    do(player, ilse, "talk", target=foe.pk, says="Ilse talks to Watchman")
+    do(player, ilse, "sway", 1, target=foe.pk, manner="coerce", says="is coerced by Ilse")
     do(referee, None, "pass_moves", cts=2, says="2 CTs pass")
     referee.end_move(table)
     done.add(last_entry().kind)

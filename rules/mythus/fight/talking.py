@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.adventure import talking
 from rules.engine.fields import Field, Pick, Values, options
+from rules.engine.needs import Needs
 from rules.engine.progress import Event
 from rules.mythus.action import FigureAction
 from rules.mythus.checks.actions import settled_roll
@@ -22,6 +23,8 @@ MANNERS = {
 class Talk(talking.Talk, FigureAction, frozen=True, kw_only=True):
     """It needs no roll."""
 
+    requires: ClassVar[Needs] = talking.Talk.requires
+
 
 class Sway(Work, talking.Talk, frozen=True, kw_only=True):
     """Charm or coerce, with the best K/S area that fits."""
@@ -30,7 +33,7 @@ class Sway(Work, talking.Talk, frozen=True, kw_only=True):
     label: ClassVar[str] = "Charm or coerce"
     verb: ClassVar[str] = "Roll"
     throws: ClassVar[bool] = True
-    requires = talking.Talk.requires
+    requires: ClassVar[Needs] = Needs(("act", "speak", "parley"))
 
     manner: str = "charm"
 

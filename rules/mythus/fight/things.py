@@ -11,7 +11,7 @@ from rules.board.state import Feature
 from rules.dice.sources import Die
 from rules.engine.display import Coin
 from rules.engine.explain import Modifier, Verdict
-from rules.engine.needs import Needs
+from rules.engine.needs import LOOTING, Needs
 from rules.interface.board import BoardRules
 from rules.mythus.action import FigureAction
 from rules.mythus.checks.actions import steeps
@@ -41,7 +41,6 @@ def steep_or(scene: Scene, figure: Figure, words: str, attribute: str) -> Modifi
 class Work(FigureAction, frozen=True, kw_only=True):
     """Work that takes what is left of a CT's movement, so that it is done once in a CT."""
 
-    requires: ClassVar[Needs] = Needs(("hands", "work"))
     terrain: ClassVar[BoardRules] = TERRAIN
 
     @classmethod
@@ -80,6 +79,7 @@ class Search(Work, searching.Search, frozen=True, kw_only=True):
 class PickLock(Work, locks.PickLock, frozen=True, kw_only=True):
     """It takes a K/S area for locks or crime, or picks, which also make it one rating easier."""
 
+    requires: ClassVar[Needs] = LOOTING
     skills: ClassVar[str] = "lock|criminal|burglar"
 
     @classmethod
@@ -100,6 +100,7 @@ class Force(Work, locks.OnLock, frozen=True, kw_only=True):
     key: ClassVar[str] = "force"
     label: ClassVar[str] = "Force a lock"
     loud: ClassVar[bool] = True
+    requires: ClassVar[Needs] = LOOTING
 
     @classmethod
     def tool_of(cls, figure: Figure) -> str:
@@ -120,6 +121,8 @@ class Force(Work, locks.OnLock, frozen=True, kw_only=True):
 class DisarmTrap(Work, locks.DisarmTrap, frozen=True, kw_only=True):
     """A Special Failure springs it."""
 
+    requires: ClassVar[Needs] = LOOTING
+
     def throw(self, play: Play) -> Verdict:
         base = steep_or(play.scene, play[self.actor], "trap|criminal|burglar|mechanic", "PNPow")
         result = self.roll(play, "disarming", base, "moderate")
@@ -130,15 +133,18 @@ class DisarmTrap(Work, locks.DisarmTrap, frozen=True, kw_only=True):
 
 class OpenChest(chests.OpenChest, FigureAction, frozen=True, kw_only=True):
     terrain: ClassVar[BoardRules] = TERRAIN
+    requires: ClassVar[Needs] = LOOTING
     coins: ClassVar[tuple[Coin, ...]] = COINS
 
 
 class Take(chests.Take, FigureAction, frozen=True, kw_only=True):
     terrain: ClassVar[BoardRules] = TERRAIN
+    requires: ClassVar[Needs] = LOOTING
     coins: ClassVar[tuple[Coin, ...]] = COINS
 
 
 class Drop(chests.Drop, FigureAction, frozen=True, kw_only=True):
+    requires: ClassVar[Needs] = LOOTING
     coins: ClassVar[tuple[Coin, ...]] = COINS
 
 

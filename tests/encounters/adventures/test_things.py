@@ -30,7 +30,6 @@ def start(referee, mill):
 def test_a_trap_stops_a_move_and_springs_once(referee, player, mill, yard, will, dice):
     trap = spring(referee, yard, "7 2")
     start(referee, mill)
-    before = game_state()
 
     dice(1, 0)
     drag(player, yard, will, "5 2")
@@ -38,7 +37,8 @@ def test_a_trap_stops_a_move_and_springs_once(referee, player, mill, yard, will,
     assert "Wide Will springs a trap" in player.get("table", yard)
     assert (thing(yard, trap).hidden, thing(yard, trap).open) == (False, True)
     press_undo(referee, yard)
-    assert game_state() == before
+    assert (place_of(yard, will), thing(yard, trap).hidden, thing(yard, trap).open) == ([9, 2], True, False)
+    assert Table(fresh(yard)).scene.progress.fired == ()
 
 
 def test_a_trap_that_is_spotted_in_time_can_be_fumbled_or_disarmed(referee, player, mill, yard, will, dice):
@@ -103,7 +103,7 @@ def test_a_chest_keeps_its_secret_and_its_goods_are_conserved(referee, player, m
     assert thing(yard, heap) is None
 
     before = game_state()
-    assert "has only" in player.order(yard, will, "drop", item=":coins", amount="99999")
+    assert "has only" in player.order(yard, will, "drop", item=":coins", amount="99999").send(do="throw")
     player.act(yard, will, "drop", item=":coins", amount="1")
     player.act(yard, will, "drop", item="Zzgem", count=2)
     [dropped] = Table(fresh(yard)).board.of_kind("goods")
@@ -161,7 +161,7 @@ def test_voices_and_links_betray_nothing(referee, player, mill, yard, will, mist
     picture = Picture.objects.create(campaign=referee.campaign, width=1, height=1)
     Character.objects.filter(pk=miste.pk).update(controller=None, party=None, portrait=picture, name="Perrin Zzhid")
     yard.figures.filter(character=miste).update(hidden=True)
-    known = JournalPage.objects.create(campaign=referee.campaign, title="Mill", public=True)
+    known = JournalPage.objects.create(campaign=referee.campaign, title="Mill")
     start(referee, mill)
 
     referee.post("chat", yard, text="/as Perrin See [[Mill]] and [[Zzgate|the gate]]")

@@ -63,6 +63,15 @@ ACTIONS = {
     "craft": "y ----- -- --- --- yyyyyy y",
     "loot": "y ----- -- --- --- yyyyyy y",
     "deal": "y ----- -- --- --- yyyyyy y",
+    "search": "y ----- -- --- --- yyyyyy y",
+    "open_chest": "y ----- -- --- --- yyyyyy y",
+    "take": "y ----- -- --- --- yyyyyy y",
+    "drop": "y ----- -- --- --- yyyyyy y",
+    "force": "y ----- -- --- --- yyyyyy y",
+    "pick_lock": "y ----- -- --- --- yyyyyy y",
+    "disarm_trap": "y ----- -- --- --- yyyyyy y",
+    "talk": "y ----y yy yyy yyy yyyyyy y",
+    "sway": "y ----- -- yyy yyy yyyyyy y",
     # Luck, letting go, keeping the books and the referee's hand need nothing of the figure.
     "spend_joss": "y yyyyy yy yyy yyy yyyyyy y",
     "release": "y yyyyy yy yyy yyy yyyyyy y",
@@ -173,6 +182,8 @@ def ready_for(what):
             return alter(scene, "foe", stance={"sticking": "kai"})
         case "light":
             return alter(scene, "kai", kit=scene["kai"].kit | {"Torch": 1})
+        case "pick_lock":
+            return alter(scene, "kai", kit=scene["kai"].kit | {"Lock picks": 1})
         case "pick_up":
             return alter(scene, "kai", stance={"dropped": ("Rod",)})
         case "step":
