@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
@@ -15,6 +15,18 @@ class Figure(NamedTuple):
 
 def at_most(name: str, value: float, limit: float, unit: str) -> Figure:
     return Figure(name, f"{value:.1f} {unit}", f"at most {limit:g} {unit}", value <= limit)
+
+
+def ms(name: str, seconds: float) -> Figure:
+    return Figure(name, f"{seconds * 1000:.1f} ms")
+
+
+def times(name: str, value: float, base: float, limit: float) -> Figure:
+    return Figure(name, f"{value / base:.2f} times", f"at most {limit:g} times", value <= limit * base)
+
+
+def p95(values: Sequence[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
 def median_ms(work: Callable[[], object], runs: int) -> float:

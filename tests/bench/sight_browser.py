@@ -1,9 +1,8 @@
 """The table in a slowed Chromium, with 100 figures on the board: frames during a drag, and a live update."""
 
-import statistics
 from uuid import uuid4
 
-from tests.bench.figures import at_most
+from tests.bench.figures import at_most, p95
 from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP, chromium
 from tests.browser.pages import Table
@@ -24,10 +23,6 @@ STOPWATCH = """() => {
         if (!window.isOver) timeFrames(now);
     });
 }"""
-
-
-def p95(values):
-    return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
 def figures(server):

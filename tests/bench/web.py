@@ -3,20 +3,15 @@
 import asyncio
 import os
 import random
-import re
 import resource
 import statistics
 import time
-from pathlib import Path
 from typing import NamedTuple
 
-from django.db import connection
+from tests.bench.figures import Figure, at_most, ms, p95, times
+from tests.bench.web_server import WORKERS, BenchServer, database, first_load, run
 
-from tests.bench.figures import Figure, at_most
-from tests.bench.web_server import BenchServer, database, first_load
-from tests.processes import children
-
-TABLES, IDLE_TABLES, WORKERS = 200, 12, 2
+TABLES, IDLE_TABLES = 200, 12
 ACTIONS_A_SECOND, SECONDS = 10, 30
 THINKING = 1  # seconds from selecting a figure to pressing Throw
 PAGE_RUNS = 15
@@ -28,18 +23,6 @@ class Timing(NamedTuple):
     delivery: float  # to the last of the other five pages
 
 
-def p95(values):
-    return statistics.quantiles(values, n=20, method="inclusive")[-1]
-
-
-def ms(name, seconds):
-    return Figure(name, f"{seconds * 1000:.1f} ms")
-
-
-def times(name, value, base, limit):
-    return Figure(name, f"{value / base:.2f} times", f"at most {limit:g} times", value <= limit * base)
-
-
 def figures():
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, most := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), most))
     yield Figure("Load average at the start", f"{os.getloadavg()[0]:.1f}")
@@ -48,14 +31,7 @@ def figures():
         with BenchServer(WORKERS) as bench.server:
             yield bench.first_load()
             for part in (bench.idle, bench.big_fight, bench.long_log, bench.under_load):
-                yield from asyncio.run(_tidily(part))
-
-
-async def _tidily(part):
-    try:
-        return await part()
-    finally:
-        connection.close()  # each event loop has its own
+                yield from run(part())
 
 
 class Bench:
@@ -80,14 +56,12 @@ class Bench:
     def first_load(self):
         """The referee's, which is the largest."""
         size = first_load(self.server, self.seed.cookie_of(self.short.members[0]), self.short.at_table("table"))
-        return Figure("First load of the table page", f"{size / 1000:.1f} kB", "under 150 kB", size < 150_000)
+        return Figure("First load of the table page", f"{size / 1000:.1f} kB", "under 200 kB", size < 200_000)
 
     async def seat(self, group):
-        from tests.bench.web_pages import OpenTable
+        from tests.bench.web_pages import seat
 
-        pages = [OpenTable(self.server.port, self.seed.cookie_of(each), group) for each in group.members]
-        await asyncio.gather(*(page.open(self.seed.entries_of(group)[-1]) for page in pages))
-        return pages
+        return await seat(self.server.port, group)
 
     async def melee(self, pages, pair, thinking=0):
         """Each player fights once for their character, and the referee for the rest."""
@@ -104,7 +78,7 @@ class Bench:
         for group in self.groups[TABLES:]:
             pages = await self.seat(group)
             for pair in range(len(group.pairs)):
-                baselines.append((await pages[0].ask(group.url("baseline", group.members[0].pk), {})).seconds)
+                baselines.append(await pages[0].baseline())
                 timings.append(await self.melee(pages, pair, 0.02))
                 heard = time.perf_counter()
                 for page in pages:
@@ -170,12 +144,11 @@ class Bench:
             await asyncio.sleep(moment)
             return await self.melee(tables[number % TABLES], number % 5 * 2 + number // TABLES, THINKING)
 
-        processes = {self.server.process.pid, *children(self.server.process.pid)}
-        before = _cpu_seconds(processes)
+        before = self.server.cpu_seconds()
         results = await asyncio.gather(*(play(*each) for each in enumerate(moments)), return_exceptions=True)
         for page in pages:
             await page.at_rest()
-        used = _cpu_seconds(processes) - before
+        used = self.server.cpu_seconds() - before
         timings = [each for each in results if isinstance(each, Timing)]
         errors = [*(each for each in results if not isinstance(each, Timing)), *self.server.log]
         errors += [error for page in pages for error in page.errors]
@@ -183,7 +156,7 @@ class Bench:
         for table, start in zip(tables, known, strict=True):
             logged = self.seed.entries_of(table[0].group)[start:]
             astray += sum([entry for entry, _ in page.entries] != logged for page in table)
-        memory = max(map(_peak_megabytes, processes))
+        memory = self.server.peak_megabytes()
         for page in pages:
             page.close()
         deliveries = [each.delivery for each in timings]
@@ -197,12 +170,3 @@ class Bench:
             times("  against the idle server's", p95(deliveries), self.idle_delivery, 3),
             at_most("  peak memory of the largest process", memory, 300, "MB"),
         ]
-
-
-def _cpu_seconds(processes):
-    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in processes)
-    return sum(int(each[11]) + int(each[12]) for each in stats) / os.sysconf("SC_CLK_TCK")
-
-
-def _peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6

@@ -8,24 +8,32 @@ import time
 import zlib
 from contextlib import asynccontextmanager
 from html import unescape
+from types import SimpleNamespace
 from typing import NamedTuple
 from urllib.parse import urlencode
 from uuid import uuid4
 
 from campaigns.live.views import PANEL_HEADER
 from encounters.table.panel.parsing import SPENT
+from tests.bench.web_seed import cookie_of, entries_of
 from tests.driver import words
+from tests.encounters.boards import tile_urls
 
 PATIENCE = 30
 TOKEN = "b" * 32
 INPUT = re.compile(r"<(?:input|select|option) [^>]*>")
 ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
-NEW_ENTRY = re.compile(rb'id="entry-([\w-]+)">')
+NEW_ENTRY = re.compile(rb' id="entry-([\w-]+)"(?![^>]*hx-swap-oob)')
+CONNECTIONS = 6  # that a browser opens to one server
 
 
 class Answer(NamedTuple):
-    text: str
+    body: bytes
     seconds: float
+
+    @property
+    def text(self):
+        return self.body.decode()
 
 
 def fields_of(panel):
@@ -63,24 +71,25 @@ class Browser:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**24)
         writer.write("\r\n".join([*lines, "", body]).encode())
         head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
-        if not head.startswith("http/1.1 200"):
+        if not head.startswith(("http/1.1 200", "http/1.1 204")):
             body = await reader.read()
             writer.close()
-            raise RuntimeError(f"{path}: {head.splitlines()[0]} {words(_text(head, body))[-1500:]}")
+            raise RuntimeError(f"{path}: {head.splitlines()[0]} {words(_unzipped(head, body).decode())[-1500:]}")
         return head, reader, writer
 
     async def ask(self, path, fields=None, *, htmx=True, headers=()):
         began = time.perf_counter()
         async with asyncio.timeout(PATIENCE):
             head, reader, writer = await self.connect(path, fields, htmx=htmx, headers=headers)
-            body = await reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
+            length = re.search(r"content-length: (\d+)", head)
+            body = await reader.readexactly(int(length[1])) if length else b""
         seconds = time.perf_counter() - began
         writer.close()
-        return Answer(_text(head, body), seconds)
+        return Answer(_unzipped(head, body), seconds)
 
 
-def _text(head, body):
-    return (gzip.decompress(body) if "content-encoding: gzip" in head else body).decode()
+def _unzipped(head, body):
+    return gzip.decompress(body) if "content-encoding: gzip" in head else body
 
 
 class OpenTable(Browser):
@@ -92,6 +101,7 @@ class OpenTable(Browser):
         self.html, self.entries, self.errors = "", [], []
         self.page_id, self.request, self.held, self.stale, self.fresh_at = "", 0, None, False, 0
         self.turn, self.heard, self.tasks = asyncio.Lock(), asyncio.Event(), set()
+        self.offered, self.tiles = [], set()
 
     async def open(self, cursor):
         """Returns once the stream's first event has come, and the panel has been drawn after it."""
@@ -110,6 +120,23 @@ class OpenTable(Browser):
         async with asyncio.timeout(PATIENCE):
             while self.stale or self.tasks:
                 await asyncio.sleep(0.005)
+
+    async def baseline(self):
+        """How long the bare view takes."""
+        return (await self.ask(self.group.url("baseline", self.group.members[0].pk), {})).seconds
+
+    async def fetch_tiles(self, level):
+        """As in tiles.js: those of one level and of the coarsest that it has not had. Returns how many."""
+        wanted = {self.offered[-1], *(url for url in self.offered if f"&tile={level}-" in url)} - self.tiles
+        connections = asyncio.Semaphore(CONNECTIONS)
+
+        async def fetch(url):
+            async with connections:
+                assert (await self.ask(url, htmx=False)).body.startswith(b"RIFF")
+
+        await asyncio.gather(*map(fetch, sorted(wanted, reverse=True)))
+        self.tiles |= wanted
+        return len(wanted)
 
     async def select(self, actor):
         """The one foe in contact is then ticked already."""
@@ -148,6 +175,8 @@ class OpenTable(Browser):
             unread += inflater.decompress((await reader.readexactly(size + 2))[:-2])
             *events, unread = unread.split(b"\n\n")
             for event in events:
+                if b'id="live-scenery-picture"' in event:
+                    self.offered = tile_urls(SimpleNamespace(html=event.decode()))
                 if event.startswith(b"event: panel"):
                     self._take(json.loads(event.partition(b"data: ")[2]))
                 elif new := NEW_ENTRY.findall(event):
@@ -178,3 +207,10 @@ class OpenTable(Browser):
             await work
         except Exception as error:
             self.errors.append(error)
+
+
+async def seat(port, group):
+    """Open the table for each of a group's members."""
+    pages = [OpenTable(port, cookie_of(each), group) for each in group.members]
+    await asyncio.gather(*(page.open(entries_of(group)[-1]) for page in pages))
+    return pages

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from io import BytesIO
 from threading import Event
 from typing import NamedTuple
 from uuid import UUID, uuid4
@@ -18,14 +19,16 @@ from campaigns.journal.access import pages_for
 from campaigns.log import talk
 from campaigns.log.index import update_all_indexes
 from campaigns.models import Campaign, Entry, Member, Role
+from campaigns.pictures.cutting import cut_map
+from campaigns.pictures.services import store_picture
 from characters.belongings.services import change_kit, change_purse
 from characters.models import Character, Item, Party
 from encounters import services
 from encounters.access import standing_table
 from encounters.board import services as board
 from encounters.board.forms import parse_points
-from encounters.board.laying import lay
-from encounters.models import Encounter, Figure, Side
+from encounters.board.laying import lay, lay_from_file
+from encounters.models import Drawing, Encounter, Figure, Side
 from encounters.play.figures import add_figures
 from encounters.play.orders import Order
 from encounters.play.services import act
@@ -46,6 +49,7 @@ ROWS = {
     Character: "campaign",
     Item: "owner__campaign",
     Encounter: "campaign",
+    Drawing: "encounter__campaign",
     Side: "encounter__campaign",
     Figure: "encounter__campaign",
     Entry: "campaign",
@@ -80,9 +84,8 @@ def leave_room_for_the_past():
         cursor.execute("SELECT setval(pg_get_serial_sequence('campaigns_entry', 'id'), %s)", [ROOM_FOR_THE_PAST])
 
 
-@transaction.atomic
-def fight(figures):
-    """Two equal sides in contact on a drawn board. Half of the foes' cards are face up."""
+def _two_sides(figures):
+    """The members, the encounter, and each side's rows. Half of the foes' cards are face up."""
     referee = factories.MemberFactory(role=Role.REFEREE)
     campaign = referee.campaign
     players = factories.MemberFactory.create_batch(len(HEROES), campaign=campaign)
@@ -98,17 +101,42 @@ def fight(figures):
         (theirs, "Bandit", half - half // 2, False),
     ):
         add_figures(referee, uuid4(), encounter.pk, side.pk, f"ready:{like}", count, revealed=revealed)
+    return [referee, *players], encounter, [list(side.figures.all()) for side in (ours, theirs)]
+
+
+def _started(members, encounter, rows):
+    Figure.objects.bulk_update([row for side in rows for row in side], ["at"])
+    factories.start(members[0], encounter)
+    pairs = [(str(one.character_id), str(other.character_id)) for one, other in zip(*rows, strict=True)]
+    return Group(encounter.campaign_id, encounter.pk, members, pairs)
+
+
+@transaction.atomic
+def fight(figures):
+    """Two equal sides in contact on a drawn board."""
+    members, encounter, rows = _two_sides(figures)
+    referee = members[0]
     lay(referee, uuid4(), encounter.pk, 70, 24)
     for kind, points, name, values in FORD:
         board.draw(referee, uuid4(), encounter.pk, kind, parse_points(points), name, **values)
-    rows = [list(side.figures.all()) for side in (ours, theirs)]
     for across, side in enumerate(rows):
         for index, row in enumerate(side):
             row.at = [32 + index // FILES * 3.5 + across * 0.8, 2 + index % FILES * 2]
-        Figure.objects.bulk_update(side, ["at"])
-    factories.start(referee, encounter)
-    pairs = [(str(one.character_id), str(other.character_id)) for one, other in zip(*rows, strict=True)]
-    return Group(campaign.pk, encounter.pk, [referee, *players], pairs)
+    return _started(members, encounter, rows)
+
+
+@transaction.atomic
+def delve(drawn, start, lair, picture=None):
+    """Twenty figures on a board: the party around one point, its characters with torches, and the foes at another."""
+    members, encounter, rows = _two_sides(20)
+    picture_id = picture and store_picture(members[0].campaign, cut_map(BytesIO(picture)), uuid4()).pk
+    lay_from_file(members[0], uuid4(), encounter.pk, drawn, picture_id, may_replace=False)
+    for row in rows[0][: len(HEROES)]:
+        change_kit(members[0], uuid4(), row.character_id, "Torch", 1)
+    for (x, y), side in zip((start, lair), rows, strict=True):
+        for index, row in enumerate(side):
+            row.at = [round(x + 0.4 - index % 3 * 0.8, 2), round(y + 0.9 - index // 3 * 0.8, 2)]
+    return _started(members, encounter, rows)
 
 
 @transaction.atomic

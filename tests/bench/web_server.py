@@ -1,5 +1,6 @@
 """`morval serve` with the baseline mounted, on a throw-away database that writes through to disk."""
 
+import asyncio
 import os
 import select
 import socket
@@ -7,6 +8,7 @@ import socketserver
 import sys
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from unittest.mock import patch
 
 import django
@@ -18,7 +20,10 @@ from morval_site.hosting.folder import new_secret, temporary_folder
 from morval_site.hosting.installation import real_installation
 from morval_site.server import serving
 from tests.browser.browsers import chromium
+from tests.processes import children, peak_megabytes
 from tests.servers import Server
+
+WORKERS = 2
 
 
 @contextmanager
@@ -53,6 +58,31 @@ class BenchServer(Server):
         super().__init__(data_dir=os.environ["MORVAL_DATA_DIR"], database_url=os.environ["DATABASE_URL"])
         self._command = [sys.executable, "-m", __name__, "serve", "--workers", str(workers)]
         del self._env["DJANGO_ALLOW_ASYNC_UNSAFE"]
+
+    @property
+    def _processes(self):
+        return {self.process.pid, *children(self.process.pid)}
+
+    def cpu_seconds(self):
+        """What all its processes have used so far. The database is not one of them."""
+        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in self._processes)
+        return sum(int(each[11]) + int(each[12]) for each in stats) / os.sysconf("SC_CLK_TCK")
+
+    def peak_megabytes(self):
+        """Of its largest process."""
+        return max(map(peak_megabytes, self._processes)) * 2**20 / 1e6
+
+
+def run(part):
+    """Run a coroutine in an event loop of its own, and close the connection that it opened."""
+
+    async def tidily():
+        try:
+            return await part
+        finally:
+            connection.close()
+
+    return asyncio.run(tidily())
 
 
 def first_load(server, session, path):
