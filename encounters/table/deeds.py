@@ -23,7 +23,7 @@ from encounters.play.services import carry_out, table_in_play
 from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.adventure.chests import Take
-from rules.adventure.thing_deeds import thing_deeds
+from rules.adventure.thing_deeds import talk_deeds, thing_deeds
 from rules.adventure.things import OnThing
 from rules.board.geometry import Point
 from rules.engine.resolve import check
@@ -57,7 +57,8 @@ def deeds_of(viewer: Member, table: Table, figure_id: str, *, target: str = "", 
     foes = [each for each in _foes_in_view(walker) if target in ("", each.id)]
     found = [_as_it_stands(viewer, table, each) for each in table.ruleset.play.deeds(walker, foes)]
     order = {foe.id: index for index, foe in enumerate(foes)}
-    return sorted(found, key=lambda each: (order[each.target], bool(each.why_not)))
+    talks = [each for each in talk_deeds(table.ruleset, walker) if target in ("", each.target)]
+    return [*sorted(found, key=lambda each: (order[each.target], bool(each.why_not))), *talks]
 
 
 def _foes_in_view(walker: Walker) -> list[AnyFigure]:

@@ -26,7 +26,8 @@ class Talk(FigureAction, frozen=True, kw_only=True):
     target: str
 
     @classmethod
-    def _listeners(cls, scene: AnyScene, actor: AnyFigure) -> Iterator[AnyFigure]:
+    def listeners(cls, scene: AnyScene, actor: AnyFigure) -> Iterator[AnyFigure]:
+        """Yield those who could be talked to, however far off."""
         for other in scene.figures.values():
             is_there = other.id != actor.id and not (other.played or other.hidden)
             if is_there and not cls.gate.forbidden(other, scene.rules, "hear"):
@@ -34,7 +35,7 @@ class Talk(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def is_offered(cls, scene: AnyScene, actor: AnyFigure) -> bool:
-        return any(cls._listeners(scene, actor))
+        return any(cls.listeners(scene, actor))
 
     @classmethod
     def _aim(cls, scene: AnyScene, figure_id: str) -> Aim:
@@ -43,7 +44,7 @@ class Talk(FigureAction, frozen=True, kw_only=True):
     @classmethod
     def fields(cls, scene: AnyScene, actor: AnyFigure, values: Values) -> Iterator[Field]:
         shown = []
-        for other in cls._listeners(scene, actor):
+        for other in cls.listeners(scene, actor):
             far = cls.gate.measure(scene, actor, cls._aim(scene, other.id))
             shown.append(Option(other.id, other.name, f"It is {far}." if far else "", about=other.id))
         near = [each.value for each in shown if not each.why_not]

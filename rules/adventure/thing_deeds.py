@@ -8,18 +8,21 @@ from msgspec.structs import replace
 
 from rules.adventure.chests import OpenChest, Take
 from rules.adventure.locks import DisarmTrap, PickLock
+from rules.adventure.talking import Talk
 from rules.adventure.things import OnThing
 from rules.board.geometry import rounded
 from rules.board.state import CHEST, GOODS, TRAP, Feature
 from rules.engine.actions import FigureAction
 from rules.engine.explain import capital
 from rules.engine.needs import CONTACT, Aim
+from rules.engine.resolve import check
 from rules.interface.approach import ways_along
 from rules.interface.deeds import BEARINGS, Deed, door_deed
 from rules.interface.doors import key_for
 from rules.interface.ruleset import RuleSet
 from rules.interface.step import Step
 from rules.interface.walker import Walker
+from rules.refusal import Refusal
 
 BESIDE = 1.15  # inches from a spot at which a figure stands to work on it
 
@@ -39,6 +42,21 @@ def thing_deeds(ruleset: RuleSet, walker: Walker, thing: Feature) -> list[Deed]:
     if thing.tried and not thing.open and not key_for(figure, thing):  # trying it again comes last
         deeds = [replace(each, circumstances=("Locked", *each.circumstances)) for each in (*deeds[1:], *deeds[:1])]
     return sorted(deeds, key=lambda each: bool(each.why_not))
+
+
+def talk_deeds(ruleset: RuleSet, walker: Walker) -> Iterator[Deed]:
+    """Yield the deed of talking to each figure in earshot that is neither a friend nor a foe."""
+    scene, figure, action = walker.scene, walker.figure, ruleset.play.actions.get(Talk.key)
+    if not (action and issubclass(action, Talk)):
+        return
+    for other in action.listeners(scene, figure):
+        if not (scene.are_foes(figure.side, other.side) or scene.are_friendly(figure.side, other.side)):
+            command = action(actor=figure.id, target=other.id)
+            try:
+                check(command, scene)
+            except Refusal:
+                continue
+            yield Deed(key=command.key, words=f"Talk to {other.name}", target=other.id, command=command)
 
 
 def _commands(ruleset: RuleSet, walker: Walker, thing: Feature) -> Iterator[tuple[str, FigureAction]]:

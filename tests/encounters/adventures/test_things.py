@@ -11,6 +11,7 @@ from characters.models import Character
 from encounters.adventures import services
 from encounters.adventures.copying import copy_adventure
 from encounters.state.table import Table
+from tests import factories
 from tests.encounters.adventuring import press_undo, walk
 from tests.encounters.boards import drag, draw, place_of, put
 from tests.encounters.things import deeds_on, do_first, fill, kit_of, spring, thing
@@ -155,6 +156,16 @@ def test_a_figure_gives_its_lines_in_turn_and_can_be_talked_round(referee, playe
     dice(0)
     player.act(yard, will, "charm", victim=miste.pk)
     assert "“Pass.”" in player.get("table", yard)
+
+
+def test_a_tap_on_a_bystander_offers_to_talk(referee, player, mill, yard, will, bandit_type):
+    [miller] = factories.add_figures(referee.member, yard, bandit_type)
+    yard.sides.filter(figures__character=miller).update(neutral=True)
+    put(referee, yard, miller, "5 2")
+    start(referee, mill)
+
+    [deed] = deeds_on(player, yard, will, "")["deeds"]
+    assert deed["words"].startswith("Talk to Bandit")
 
 
 def test_voices_and_links_betray_nothing(referee, player, mill, yard, will, miste):
