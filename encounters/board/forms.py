@@ -87,7 +87,7 @@ def feature_form(campaign: Campaign, kind: FeatureKind, feature: Feature, data: 
             yield replace(question, default=feature.values.get(question.name, question.default))
         if kind.opens or kind.key == CHEST:
             yield Toggle("open", "Stands open", feature.open)
-            yield Toggle("locked", "Locked: figures cannot open it", feature.locked)
+            yield Toggle("locked", "Locked", feature.locked)
             yield from lock_questions(feature)
         if kind.key == TRAP:
             yield Toggle("open", "Harmless: disarmed or spent", feature.open)
