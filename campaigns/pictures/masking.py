@@ -14,7 +14,7 @@ from PIL import Image
 
 from campaigns.caching import RecentCache
 from campaigns.pictures.pyramid import TILE_PIXELS, Address, Pyramid
-from campaigns.pictures.tiles import stored_tile
+from campaigns.pictures.tiles import stored_tile, stored_with_copy
 from rules.board.cells import CELLS_PER_INCH, Bits, Cells
 
 WHOLE, NONE = "1", ""  # the versions of a tile that is wholly explored, and not at all
@@ -26,6 +26,7 @@ Edges = NDArray[np.intp]
 
 _encoded = RecentCache(1500)  # of about 10 kB
 _halved = RecentCache(500)  # of 64 kB
+_halved_finest = RecentCache(120)  # apart, since they are so many that they would push out the others
 
 
 class Mask:
@@ -131,19 +132,15 @@ def _pixels(picture_id: UUID, mask: Mask, address: Address) -> Image.Image:
 
 
 def _half_size(picture_id: UUID, mask: Mask, address: Address) -> Image.Image:
-    def halve() -> Image.Image:
-        return _pixels(picture_id, mask, address).reduce(2)
-
-    if address.level == 0:  # they are quick to make, and so many that they would push out the others
-        return halve()
-    return _halved((picture_id, address, mask.version(address)), halve)
+    cache = _halved if address.level else _halved_finest
+    return cache((picture_id, address, mask.version(address)), lambda: _pixels(picture_id, mask, address).reduce(2))
 
 
 def _finest_pixels(picture_id: UUID, mask: Mask, address: Address) -> Image.Image:
-    colours = _open(stored_tile(picture_id, address, separable=True))
+    tile = stored_with_copy(picture_id, address)
+    colours, content = _open(tile.separable), tile.content
     shown = mask.shown_pixels(address, JPEG_BLOCK if colours.format == "JPEG" else 1)
     whole = colours.convert("RGBA")
-    content = stored_tile(picture_id, address)
     if not content.startswith(b"VP8 ", 12):  # the plain kind of WebP, which is opaque
         whole.putalpha(_open(content).convert("RGBA").getchannel("A"))  # WebP keeps opacity without loss
     image = Image.new("RGBA", whole.size)

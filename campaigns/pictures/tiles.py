@@ -29,15 +29,21 @@ def _content(picture_id: Slot, level: Slot, column: Slot, row: Slot) -> QuerySet
 
 
 @Compiled
-def _separable(picture_id: Slot, level: Slot, column: Slot, row: Slot) -> QuerySet[Tile, Any]:
-    return Tile.objects.filter(picture=picture_id, level=level, column=column, row=row).values_list("separable")
+def _both(picture_id: Slot, level: Slot, column: Slot, row: Slot) -> QuerySet[Tile, Any]:
+    tiles = Tile.objects.filter(picture=picture_id, level=level, column=column, row=row)
+    return tiles.values_list("content", "separable")
 
 
-def stored_tile(picture_id: UUID, address: Address, *, separable: bool = False) -> bytes:
-    """Return a tile's content, or its separable copy."""
-    query = _separable if separable else _content
-    for (content,) in query.tuples(picture_id, *address):
+def stored_tile(picture_id: UUID, address: Address) -> bytes:
+    for (content,) in _content.tuples(picture_id, *address):
         return bytes(content)
+    raise NotCut
+
+
+def stored_with_copy(picture_id: UUID, address: Address) -> EncodedTile:
+    """Return a tile with its separable copy."""
+    for content, separable in _both.tuples(picture_id, *address):
+        return EncodedTile(address, bytes(content), bytes(separable))
     raise NotCut
 
 

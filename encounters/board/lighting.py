@@ -1,6 +1,6 @@
 """The fog, darkness and lights of a board, as one viewer is to be shown them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import blake2b
 
@@ -36,7 +36,8 @@ class KnownLight(Struct, frozen=True):
 class Lighting:
     """What is explored, in view, dark and lit. `in_view` and `explored` are None where no ground is withheld.
 
-    A referee gets every light, and what all the players have explored and see.
+    A referee gets what all the players have explored and see, and every light that is carried. `shading.py` sends the
+    others apart.
     """
 
     def __init__(self, sight: Sight, knowledge: Knowledge, reader: Reader) -> None:
@@ -58,7 +59,7 @@ class Lighting:
                 self.eyes.append((figure.at, inches))
         self.eyes.sort()
         if reader.is_referee:
-            self.lights = every_light(vision)
+            self.lights = whole_lights(vision, [each for each in vision.lights if each.bearer])
         else:
             self.dark = _part_in_view(self.dark, knowledge)
             self.lights = sorted(_lights_in_view(sight, knowledge, reader), key=lambda each: each.lit.bounds)
@@ -76,8 +77,8 @@ class Lighting:
         ).hexdigest()
 
 
-def every_light(vision: Vision) -> list[KnownLight]:
-    return [KnownLight(each.at, each.across / 2, each.colour, vision.lit_by(each)) for each in vision.lights]
+def whole_lights(vision: Vision, lights: Iterable[Light]) -> list[KnownLight]:
+    return [KnownLight(each.at, each.across / 2, each.colour, vision.lit_by(each)) for each in lights]
 
 
 def lighting_for(viewer: Member, table: Table) -> Lighting:
@@ -92,15 +93,14 @@ def lighting_for(viewer: Member, table: Table) -> Lighting:
 
 def _lights_in_view(sight: Sight, knowledge: Knowledge, reader: Reader) -> Iterator[KnownLight]:
     vision = sight.lookout.vision
-    for light in vision.lights:
-        if knowledge.in_view.dwithin(shapely.Point(light.at), light.across / 2):
-            lit = _part_in_view(vision.lit_by(light), knowledge)
-            if lit.is_empty:
-                continue
-            if _sees_source(sight, knowledge, reader, light):
-                yield KnownLight(light.at, light.across / 2, light.colour, lit)
-            else:
-                yield KnownLight(None, 0, light.colour, lit)
+    for light in vision.lights_near(knowledge.in_view):
+        lit = _part_in_view(vision.lit_by(light), knowledge)
+        if lit.is_empty:
+            continue
+        if _sees_source(sight, knowledge, reader, light):
+            yield KnownLight(light.at, light.across / 2, light.colour, lit)
+        else:
+            yield KnownLight(None, 0, light.colour, lit)
 
 
 def _sees_source(sight: Sight, knowledge: Knowledge, reader: Reader, light: Light) -> bool:

@@ -9,28 +9,47 @@ from typing import Any
 from PIL import Image
 
 from campaigns.caching import RecentCache
+from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from encounters.board.drawing import json_element, rings_of
 from encounters.board.floors import floors_of
-from encounters.board.lighting import KnownLight, Lighting, lighting_for
+from encounters.board.lighting import KnownLight, Lighting, lighting_for, whole_lights
 from encounters.state.table import Table
 from rules.board.cells import CELLS_PER_INCH, Cells
 from rules.board.geometry import Point
+from rules.board.identity import cached_by_identity
 from rules.board.shapes import Area
 from rules.board.state import LIGHT_COLOURS
+from rules.interface.sight import Vision
 
 _written = RecentCache(64)
+_rings_of_lit = cached_by_identity(512)(rings_of)  # a door that opens changes what few of the lights reach
 
 
 def shading_for(viewer: Member, table: Table) -> dict[str, str]:
-    """Return the regions that change as figures move: `sight`, and the `floors` of the rooms that are known."""
-    lighting, board = lighting_for(viewer, table), table.shown_sight.board
-    floors = Cells() if table.encounter.map_id else floors_of(board, table.ruleset.board, table.campaign.rules)
-    known = None if viewer.is_referee else lighting.explored
+    """Return the regions that change as figures move: `sight`, and the `floors` of the rooms that are known.
+
+    A referee's lights that nobody carries may be hundreds, so they have a region of their own.
+    """
+    lighting, sight = lighting_for(viewer, table), table.shown_sight
+    has_fixed_lights = viewer.is_referee and sight.board.has_darkness
     return {
-        "sight": _written((lighting.key, board.sight), lambda: _sight(lighting, remembers=board.sight)),
-        "floors": _written((floors, known), lambda: write_floors(floors if known is None else floors & known)),
+        "sight": _written((lighting.key, sight.board.sight), lambda: _sight(lighting, remembers=sight.board.sight)),
+        "sight-fixed": _fixed_lights(sight.lookout.vision) if has_fixed_lights else "",
+        "floors": write_floors(Cells() if table.encounter.map_id else _floors_for(viewer, table)),
     }
+
+
+def _floors_for(viewer: Member, table: Table) -> Cells:
+    sight, rules = table.shown_sight, table.campaign.rules
+    if known := sight.knowledge_of(reader_of(viewer)):
+        return floors_of(known.board, table.ruleset.board, rules, None if known.is_whole else known.explored)
+    return floors_of(sight.board, table.ruleset.board, rules)
+
+
+def _fixed_lights(vision: Vision) -> str:
+    lights = tuple(each for each in vision.lights if not each.bearer)
+    return _written((vision.screen, lights), lambda: json_element(_lights(whole_lights(vision, lights))))
 
 
 def _sight(lighting: Lighting, *, remembers: bool) -> str:
@@ -52,15 +71,20 @@ def write_sight(
             "view": None if in_view is None else rings_of(in_view),
             "explored": _bitmap(explored) if explored else None,
             "dark": rings_of(dark),
-            "lights": [
-                {"at": each.at, "radius": each.radius, "colour": LIGHT_COLOURS[each.colour], "lit": rings_of(each.lit)}
-                for each in lights
-            ],
+            "lights": _lights(lights),
             "eyes": [{"at": at, "radius": radius} for at, radius in eyes],
         }
     )
 
 
+def _lights(lights: Sequence[KnownLight]) -> list[dict[str, Any]]:
+    return [
+        {"at": each.at, "radius": each.radius, "colour": LIGHT_COLOURS[each.colour], "lit": _rings_of_lit(each.lit)}
+        for each in lights
+    ]
+
+
+@lru_cache(32)
 def write_floors(floors: Cells) -> str:
     return json_element(_bitmap(floors))
 

@@ -29,7 +29,7 @@ def board_regions(
     """
     live = not (still or query) and table.encounter.state != State.FINISHED
     regions: dict[str, str | Region] = {"board": _cloth(viewer, table, query=query, live=live), "drawings": ""}
-    painted = NO_SCENERY.regions | {"sight": "", "floors": "", "picture": ""}
+    painted = NO_SCENERY.regions | {"sight": "", "sight-fixed": "", "floors": "", "picture": ""}
     if table.shown_sight.board.laid:
         scenery = scenery_for(viewer, table)
         painted = scenery.regions | shading_for(viewer, table) | {"picture": pyramid_for(viewer, table, query, today)}

@@ -11,7 +11,7 @@ from campaigns.web.fragments import Region, shape_of
 from encounters.board.drawing import path_of, svg_number, svg_point
 from encounters.board.emblems import EMBLEMS, PARTY, colours_for, outline, tags
 from encounters.board.floors import floors_of
-from encounters.board.lighting import every_light
+from encounters.board.lighting import whole_lights
 from encounters.board.scenery import Cloud, write_scenery
 from encounters.board.shading import write_floors, write_sight
 from encounters.board.tokens import Face, Token, worst_state
@@ -28,10 +28,10 @@ def still_regions(
     ids: dict[str, Any] = {"campaign_id": campaign.pk, "encounter_id": encounter_id}
     if board is None:
         return {}
-    rules = ruleset.board
+    rules, vision = ruleset.board, sight_of(ruleset.board, scene)
     scenery = write_scenery(board, rules.kinds_by_key(scene.rules), rules.broken(scene), {}, is_referee=True)
     painted = scenery.regions | {
-        "sight": write_sight(board.darkness, [] if board.darkness.is_empty else every_light(sight_of(rules, scene))),
+        "sight": write_sight(board.darkness, whole_lights(vision, vision.lights if board.has_darkness else ())),
         "floors": "" if picture else write_floors(floors_of(board, rules, scene.rules)),
         "picture": picture,
     }

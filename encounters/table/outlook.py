@@ -14,6 +14,7 @@ from campaigns.models import Campaign, Member
 from campaigns.web.fragments import digest
 from encounters.play.real_dice import wants_dice
 from encounters.state.table import Table
+from rules.board.identity import cached_by_identity
 from rules.engine.actions import Action
 from rules.engine.explain import Line, Throw, Verdict, count, percent
 from rules.engine.resolve import Odds, odds
@@ -24,6 +25,7 @@ from rules.refusal import Refusal
 Chances = dict[Verdict, Fraction]
 
 _odds_cache = Cache(max_size=2000)  # an action leaves most of the other melees at its table as they were
+_board_digest = cached_by_identity(32)(digest)  # a board may have thousands of drawings, and seldom changes
 
 
 class Chance(Struct, frozen=True):
@@ -98,7 +100,8 @@ def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
     if (involved := command.decided_among(scene)) is None:
         return odds(command, scene)
     scene = replace(scene, figures={key: each for key, each in scene.figures.items() if key in involved})
-    key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, replace(scene, rules=None)))
+    rest = replace(scene, rules=None, board=None)
+    key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, rest, _board_digest(scene.board)))
     return _odds_cache(key, lambda: odds(command, scene))
 
 

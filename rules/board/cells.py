@@ -12,6 +12,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.board.geometry import Point
+from rules.board.identity import cached_by_identity
 from rules.board.shapes import NOWHERE, Area, sides_of
 from rules.board.vectors import ranges
 
@@ -25,16 +26,21 @@ Bits = NDArray[np.bool_]
 class Cells:
     """An immutable set of square cells, counted from the board's top left. `|`, `-` and `&` work as for a set.
 
-    `bits[row, column]` covers only the box around the cells, whose first cell is at `left`, `top`.
+    `bits[row, column]` covers only the box around the cells, whose first cell is at `left`, `top`. They are kept
+    eight to the byte, since caches hold hundreds and a large board has millions of cells.
     """
 
     def __init__(self, bits: Bits | None = None, left: int = 0, top: int = 0) -> None:
-        self.left, self.top, self.bits = 0, 0, np.zeros((0, 0), bool)
+        self.left, self.top, self.rows, self.columns, self._packed = 0, 0, 0, 0, b""
         if bits is not None and len(rows := np.flatnonzero(bits.any(axis=1))):
             columns = np.flatnonzero(bits.any(axis=0))
             self.left, self.top = left + int(columns[0]), top + int(rows[0])
-            self.bits = bits[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-        self.bits.flags.writeable = False
+            bits = bits[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            (self.rows, self.columns), self._packed = bits.shape, np.packbits(bits).tobytes()
+
+    @property
+    def bits(self) -> Bits:
+        return _unpacked(self)
 
     @classmethod
     def of(cls, area: Area) -> "Cells":
@@ -81,17 +87,17 @@ class Cells:
 
     @property
     def _header(self) -> bytes:
-        return _HEADER.pack(self.left, self.top, *self.bits.shape[::-1])
+        return _HEADER.pack(self.left, self.top, self.columns, self.rows)
 
     @cached_property
     def digest(self) -> str:
-        return blake2b(self._header + np.packbits(self.bits).tobytes(), digest_size=12).hexdigest()
+        return blake2b(self._header + self._packed, digest_size=12).hexdigest()
 
     def window(self, left: int, top: int, columns: int, rows: int) -> Bits:
         """Return a new array of the cells in a box, which is given in cells."""
         found = np.zeros((rows, columns), bool)
-        x1, x2 = max(left, self.left), min(left + columns, self.left + self.bits.shape[1])
-        y1, y2 = max(top, self.top), min(top + rows, self.top + self.bits.shape[0])
+        x1, x2 = max(left, self.left), min(left + columns, self.left + self.columns)
+        y1, y2 = max(top, self.top), min(top + rows, self.top + self.rows)
         if x1 < x2 and y1 < y2:
             mine = self.bits[y1 - self.top : y2 - self.top, x1 - self.left : x2 - self.left]
             found[y1 - top : y2 - top, x1 - left : x2 - left] = mine
@@ -100,12 +106,13 @@ class Cells:
     def contains(self, point: Point) -> bool:
         """Return whether a point, in inches, is in one of the cells."""
         column, row = floor(point[0] * CELLS_PER_INCH) - self.left, floor(point[1] * CELLS_PER_INCH) - self.top
-        return 0 <= row < self.bits.shape[0] and 0 <= column < self.bits.shape[1] and bool(self.bits[row, column])
+        byte, bit = divmod(row * self.columns + column, 8)
+        return 0 <= row < self.rows and 0 <= column < self.columns and bool(self._packed[byte] & 128 >> bit)
 
     def contains_each(self, points: NDArray[np.float64]) -> Bits:
         """Return `contains` for each row of an array of points."""
         columns, rows = (np.floor(points * CELLS_PER_INCH).astype(int) - (self.left, self.top)).T
-        found: Bits = (rows >= 0) & (rows < self.bits.shape[0]) & (columns >= 0) & (columns < self.bits.shape[1])
+        found: Bits = (rows >= 0) & (rows < self.rows) & (columns >= 0) & (columns < self.columns)
         found[found] = self.bits[rows[found], columns[found]]
         return found
 
@@ -128,11 +135,11 @@ class Cells:
         if len(filled) < 2:
             return filled[0] if filled else cls()
         left, top = min(each.left for each in filled), min(each.top for each in filled)
-        columns = max(each.left + each.bits.shape[1] for each in filled) - left
-        rows = max(each.top + each.bits.shape[0] for each in filled) - top
+        columns = max(each.left + each.columns for each in filled) - left
+        rows = max(each.top + each.rows for each in filled) - top
         bits = np.zeros((rows, columns), bool)
         for each in filled:
-            bits[each.top - top :, each.left - left :][: each.bits.shape[0], : each.bits.shape[1]] |= each.bits
+            bits[each.top - top :, each.left - left :][: each.rows, : each.columns] |= each.bits
         return cls(bits, left, top)
 
     def __or__(self, other: "Cells") -> "Cells":
@@ -145,10 +152,10 @@ class Cells:
         return Cells(self.bits & self._under(other), self.left, self.top)
 
     def _under(self, other: "Cells") -> Bits:
-        return other.window(self.left, self.top, self.bits.shape[1], self.bits.shape[0])
+        return other.window(self.left, self.top, self.columns, self.rows)
 
     def __bool__(self) -> bool:
-        return self.bits.size > 0
+        return self.rows > 0
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.bits))
@@ -161,6 +168,13 @@ class Cells:
 
     def __repr__(self) -> str:
         return f"<{len(self)} cells from {self.left}, {self.top}>"
+
+
+@cached_by_identity(8)
+def _unpacked(cells: Cells) -> Bits:
+    bits = np.unpackbits(np.frombuffer(cells._packed, np.uint8), count=cells.rows * cells.columns)
+    bits.flags.writeable = False
+    return bits.view(bool).reshape(cells.rows, cells.columns)
 
 
 def _level_edges(padded: NDArray[np.int8]) -> NDArray[np.intp]:

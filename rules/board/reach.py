@@ -1,7 +1,8 @@
 """The ground that a walker can get to with what is left of its allowance."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -51,12 +52,19 @@ class Reach:
         edges = vectors(edges_of(_barred_ground(distances, inches))).reshape(-1, 2).T
         edges = edges[:, abs(edges[1] - edges[0]) > HAIR]
         self._views = [_view(edges, each, inches) for each in self._paths]
+        self._areas: dict[bytes, Area] = {}  # by a digest of the rays' lengths
 
     def within(self, budget: Budget) -> Area:
         """Return the ground that a budget reaches."""
         if not self._paths:
             return NOWHERE
         lengths = self._ray_lengths(budget)
+        key = blake2b(lengths.tobytes()).digest()
+        if key not in self._areas:
+            self._areas[key] = self._covered_by(lengths)
+        return self._areas[key]
+
+    def _covered_by(self, lengths: Floats) -> Area:
         used = np.flatnonzero(lengths.min(axis=1) > SMOOTHING)
         stars = shapely.polygons(coordinates(self._starts[:, None] + lengths * BEARINGS)[used])
         reached = shapely.union_all(shapely.intersection(stars, [self._views[each] for each in used]))
@@ -90,6 +98,12 @@ class Reach:
             )
             found[kind] = np.bincount(whose, inches).repeat(RAYS).astype(float), self._grounds.crossings(kind, *rays)
         return found
+
+
+@lru_cache(32)
+def reach_from(distances: Distances, grounds: tuple[tuple[str, Area], ...], inches: float) -> Reach:
+    """Return a `Reach`, which is kept: pages ask again after every update, and most updates move nobody near."""
+    return Reach(distances, dict(grounds), inches)
 
 
 def _corners_that_matter(distances: Distances, inches: float) -> list[int]:

@@ -19,6 +19,7 @@ from rules.board.vectors import Flags, Floats, Indexes
 NUDGE = 0.004  # inches by which a corner stands clear, so that a leg can run along a side
 ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
 NEAR_WALLS = 16  # so many walls around each corner rule out most legs, before Shapely is asked about the rest
+NEAREST_WALLS = 5  # of those, which are tried first
 MAX_GROUND_POINTS = 240
 _COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(turns)])
 
@@ -122,11 +123,14 @@ class Graph:
     def _earlier_partners(self, corner: int) -> Indexes:
         """Return the earlier corners that may share a leg with this one: it grazes both, and meets no near wall."""
         here = self.points[corner]
-        ways = self.points[:corner] - here
-        others = np.flatnonzero(_is_tangent(self.sides[corner], ways) & _is_tangent(self.sides[:corner], ways))
-        lines = self._shadows[corner]
-        behind = lines[..., :2] @ self.points[others].T + lines[..., 2:] > 0
-        others = others[~behind.all(axis=0).any(axis=0)]
+        others, points, lines = np.arange(corner), self.points[:corner], self._shadows[corner]
+        # On a large board the few nearest walls rule out nearly all, so the dearer tests get little to do.
+        for walls in (lines[:, :NEAREST_WALLS], lines[:, NEAREST_WALLS:]):
+            is_open = ~(walls[..., :2] @ points.T > -walls[..., 2:]).all(axis=0).any(axis=0)
+            others = others[is_open]
+            points = self.points.take(others, axis=0)
+        ways = points - here
+        others = others[_is_tangent(self.sides[corner], ways) & _is_tangent(self.sides[others], ways)]
         return np.asarray(others[~_is_shadowed(self._shadows[others], here)])
 
     def _shadows_from(self, points: Floats) -> Floats:

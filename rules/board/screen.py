@@ -1,7 +1,7 @@
 """The barriers that stand in the way of one thing, such as sight, and what gets past them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
 
 import numpy as np
@@ -42,6 +42,24 @@ class Screen:
         for height, ground in self._terraces:
             found[holds_each(ground, points + NUDGE)] = height
         return found
+
+    def height_at(self, point: Point) -> float:
+        return _height_at(self, point) if self._terraces else 0
+
+    def around(self, point: Point, reach: float) -> "Screen":
+        """Return the barriers near a point, without their ids.
+
+        It is the same object while they stay the same, so what is worked out from it outlasts a change elsewhere.
+        """
+        (left, top), (right, bottom), (x, y) = *self._boxes, point
+        near = np.flatnonzero((left < x + reach) & (right > x - reach) & (top < y + reach) & (bottom > y - reach))
+        return _screen_of(self._segments[:, near].tobytes(), self._tops[near].tobytes(), tuple(self._terraces))
+
+    @cached_property
+    def _boxes(self) -> tuple[Floats, Floats]:
+        """The top left and the bottom right of each segment, as a row of x over a row of y."""
+        both = np.array([self._segments.real, self._segments.imag])
+        return both.min(axis=1), both.max(axis=1)
 
     def hits(self, path: Segment) -> list[tuple[float, str]]:
         """Return how far along a path, from 0 to 1, it meets each barrier, with the drawing's id. Nearest first."""
@@ -102,6 +120,18 @@ class Screen:
         return _field(self, point, reach)
 
 
+@lru_cache(1024)
+def _screen_of(segments: bytes, tops: bytes, terraces: Terraces) -> Screen:
+    starts, ends = np.frombuffer(segments, complex).reshape(2, -1)
+    lines = Lines(starts, ends, np.zeros(len(starts), np.intp))
+    return Screen(lines, np.ones(len(starts), bool), np.frombuffer(tops), [""], terraces)
+
+
+@lru_cache(1024)
+def _height_at(screen: Screen, point: Point) -> float:
+    return float(screen.heights(vectors([point]))[0])
+
+
 @lru_cache(32768)
 def _hits(screen: Screen, path: Segment) -> list[tuple[float, str]]:
     ends = vectors(path)
@@ -118,7 +148,7 @@ def _field(screen: Screen, point: Point, reach: float) -> Area:
         # A corner in the middle of a straight wall would show where a secret door ends.
         return mended(shapely.Polygon(screen.outline(point, reach, level)).simplify(HAIR, preserve_topology=False))
 
-    own = float(screen.heights(vectors([point]))[0])
+    own = screen.height_at(point)
     found = open_above(own)
     for height, ground in screen._terraces:
         if height > own:

@@ -25,7 +25,6 @@ from rules.board.routes import Circle
 from rules.board.screen import Screen
 from rules.board.shapes import NOWHERE, Area, interior
 from rules.board.state import LIGHT, RAISED_GROUND, Board, Feature
-from rules.board.vectors import vectors
 from rules.engine.actions import Action
 from rules.engine.display import Sign
 from rules.engine.scene import AnyFigure, AnyScene
@@ -217,7 +216,7 @@ class BoardRules:
         """Return the height of the ground at a point, in inches."""
         if not (scene.board and point and scene.board.of_kind(RAISED_GROUND)):
             return 0
-        return float(self.blocking(scene, "blows").heights(vectors([point]))[0])
+        return self.blocking(scene, "blows").height_at(point)
 
     def is_above(self, scene: AnyScene, figure: AnyFigure, other: AnyFigure) -> bool:
         """Return whether a figure's ground is enough higher than another's to count in melee."""

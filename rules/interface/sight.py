@@ -11,7 +11,6 @@ from math import inf
 import numpy as np
 import shapely
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from rules.board.geometry import HAIR, Point
 from rules.board.haze import Haze
@@ -34,6 +33,7 @@ class Vision:
         self.rules, self.scene, self.board = rules, scene, scene.board
         self.screen, self.haze = rules.blocking(scene, "sight"), rules.haze(scene)
         self.has_darkness = self.board.has_darkness
+        self._views: dict[str, Area] = {}  # by side
         self.is_clear = self.screen.is_empty and self.haze.is_empty and not self.has_darkness
 
     # Figures and points
@@ -124,7 +124,9 @@ class Vision:
 
     def view_of(self, side_id: str) -> Area:
         """Return the ground that a side and its allies see."""
-        return self.view_from(*self.watchers(side_id))
+        if side_id not in self._views:
+            self._views[side_id] = self.view_from(*self.watchers(side_id))
+        return self._views[side_id]
 
     def view_from(self, *figures: AnyFigure) -> Area:
         """Return the ground that any of these figures sees."""
@@ -136,9 +138,7 @@ class Vision:
         field = _field(self.screen, self.haze, self.board.surface, at, touch, in_light)
         if not self.has_darkness or field.is_empty:
             return field
-        near = shapely.distance(field, self._light_points) < self._light_radii
-        lit = tuple(self.lit_by(light) for light in compress(self.lights, near))
-        return _in_light(field, self.board.daylight, lit, at, in_dark)
+        return _in_light(field, self.board.daylight, tuple(map(self.lit_by, self.lights_near(field))), at, in_dark)
 
     def along(self, figure: AnyFigure, points: Iterable[Point]) -> Iterator[tuple["Vision", AnyFigure]]:
         """Yield sight, and the figure, as they would be with it at each of the points. Its light goes with it."""
@@ -157,12 +157,16 @@ class Vision:
         return vectors([each.at for each in self.lights])
 
     @cached_property
-    def _light_points(self) -> NDArray[np.object_]:
-        return np.asarray(shapely.points(coordinates(self._light_places)))
-
-    @cached_property
     def _light_radii(self) -> Floats:
         return np.array([each.across / 2 for each in self.lights])
+
+    def lights_near(self, area: Area) -> list[Light]:
+        """Return the lights that would reach an area if nothing were in the way."""
+        (left, top, right, bottom), places, radii = area.bounds, self._light_places, self._light_radii
+        in_box = places.real.clip(left, right) + 1j * places.imag.clip(top, bottom)
+        near = abs(places - in_box) < radii
+        near[near] = shapely.distance(area, shapely.points(coordinates(places[near]))) < radii[near]
+        return list(compress(self.lights, near))
 
     def are_lit(self, places: Vectors) -> Flags:
         """Return whether there is light to see by at each place."""
@@ -219,6 +223,11 @@ def _in_light(field: Area, daylight: Area, lit: tuple[Area, ...], at: Point, in_
 
 @lru_cache(2048)
 def _lit_by(screen: Screen, at: Point, radius: float) -> Area:
+    return _lit_among(screen.around(at, radius), at, radius)
+
+
+@lru_cache(1024)
+def _lit_among(screen: Screen, at: Point, radius: float) -> Area:
     return polygons_of(screen.field(at, radius).intersection(disc(at, radius)))
 
 

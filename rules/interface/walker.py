@@ -1,8 +1,8 @@
 """A figure's routes over a scene's board: round walls, foes and dangers, and over the ground at its own cost."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import atan2, cos, dist, inf, sin, tau
 from typing import Any
 
@@ -14,7 +14,7 @@ from rules.board.geometry import Point, along, nearest, rounded
 from rules.board.identity import cached_by_identity
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
-from rules.board.reach import Budget, Reach
+from rules.board.reach import Budget, reach_from
 from rules.board.routes import Circle, Distances, Going, Prices, Route, distances_from, find_route, window
 from rules.board.screen import Screen
 from rules.board.shapes import NOWHERE, Area
@@ -106,6 +106,7 @@ class Walker:
     def survey(self) -> None:
         """Prepare for many routes, of which only those that it could make now matter. One search serves them all."""
         self.horizon = max((each.inches for each in self.budgets), default=0)
+        self._surveyed = _routes_found((self.layout, self.start, self._going, tuple(self.dangers), self.horizon))
 
     def _surveyed_route(self, goal: Point) -> Route | None:
         if dist(self.start, goal) > self.horizon:
@@ -136,13 +137,13 @@ class Walker:
         inches = max(each.inches for each in budgets)
         # A jump takes nothing off the allowance until it is thrown for.
         going = replace(self._going, tolls=tuple(each for each in self._going.tolls if each[1] == inf))
-        found = Reach(self.distances(inches, going), self.rules.grounds(self.board), inches)
+        found = reach_from(self.distances(inches, going), tuple(self.rules.grounds(self.board).items()), inches)
         return [(each, found.within(each)) for each in budgets]
 
     def without_limits(self) -> "Walker":
         """Return the same walker with nothing off limits."""
         free = copy(self)
-        free.off_limits = NOWHERE
+        free.off_limits, free.horizon = NOWHERE, 0
         free.layout = layout_of(self.rules, self.board, self.scene.rules, self.screen, NOWHERE)[0]
         return free
 
@@ -184,6 +185,12 @@ class Walker:
                 spots.append(nearest((spots[1], spots[2]), self.start))
             places += [rounded((x + side * across[0], y + side * across[1])) for x, y in spots for side in (1, -1)]
         return places
+
+
+@lru_cache(64)
+def _routes_found(circumstances: Hashable) -> dict[Point, Route | None]:
+    """Return the routes, by their goals, that every walker in the same circumstances shares and adds to."""
+    return {}
 
 
 @cached_by_identity(16)

@@ -10,7 +10,9 @@ from shapely.ops import substring
 
 from rules.board.geometry import Point, nearest
 from rules.board.identity import cached_by_identity
+from rules.board.shapes import Area
 from rules.board.state import CHEST, STUB, Board, Feature
+from rules.board.vectors import Indexes
 from rules.interface.sight import sight_of
 from rules.morval.measuring.terrain import DOORS, TERRAIN, WALLS
 from rules.morval.terms import Figure, Play, Scene
@@ -40,6 +42,13 @@ class _Segments:
 _segments_of = cached_by_identity(8)(_Segments)
 
 
+@cached_by_identity(16)
+def _seen_in(segments: _Segments, view: Area) -> Indexes:
+    """Return the indexes of the segments that are in a view."""
+    near = np.unique(segments.tree.query(shapely.envelope(shapely.get_parts(view)), "dwithin", VIEW_SLACK)[1])
+    return np.asarray(near[shapely.dwithin(segments.faces[near], view, VIEW_SLACK)])
+
+
 @cached_by_identity(64)
 def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
     """Return the nearest doors and walls that a figure's side sees, and the chests found locked, each with its place.
@@ -51,11 +60,11 @@ def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
         return []
     segments, here = _segments_of(board), shapely.Point(_place_of(board, figure))
     found = segments.tree.query(here.buffer(NEAR_INCHES, quad_segs=1).envelope)
+    if board.sight and len(found):
+        found = np.intersect1d(found, _seen_in(segments, sight_of(TERRAIN, scene).view_of(figure.side)))
     lines = segments.tree.geometries[found]
     gaps = shapely.distance(here, lines)
     known = ~shapely.contains(board.unrevealed, lines)
-    if board.sight and len(found):
-        known &= shapely.dwithin(segments.faces[found], sight_of(TERRAIN, scene).view_of(figure.side), VIEW_SLACK)
     doors: dict[str, tuple[Feature, Point]] = {}
     walls: dict[str, tuple[Feature, Point]] = {}
     for index in found[known][np.lexsort((found[known], gaps[known]))].tolist():

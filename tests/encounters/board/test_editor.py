@@ -6,7 +6,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from tests.encounters.boards import draw, scenery
+from tests import factories
+from tests.encounters.boards import draw, put, scenery
 from tests.state import drawings_of
 
 
@@ -100,6 +101,17 @@ def test_what_walls_enclose_has_a_floor_even_behind_an_archway(referee, bare):
     assert [has_floor(page, (x, 5)) for x in (1, 5, 6.5, 16, 25)] == [False, True, False, False, False]
     draw(referee, bare, "door", "6 4,6 5")
     assert has_floor(referee.get("board", bare), (6.5, 5))
+
+
+def test_a_player_gets_a_floor_in_a_room_that_they_half_know_and_none_outside(referee, player, bare, will, bandits):
+    room(referee, bare, "2 2,12 8")
+    draw(referee, bare, "inner_wall", "8 2,8 6")
+    factories.start(referee.member, bare)
+    for point in ("5 3", "20 5"):
+        put(referee, bare, will, point)
+    page = player.get("table", bare)
+
+    assert [has_floor(page, point) for point in ((3, 7), (7.5, 3), (9, 3), (13, 5))] == [True, True, False, False]
 
 
 def test_a_change_to_one_wall_changes_only_one_of_the_regions_of_walls(referee, bare):

@@ -56,6 +56,7 @@ class Dungeon(Field):
             self.drawing("secret_door", (6, 10), (7, 10), hidden=True, name="Zqsecret", name_shown=True),
             self.drawing(self.wall, (16, 7), (float(MARKED_INCHES), 7), name="Zqwall", name_shown=True),
             self.drawing(self.wall, (8, 10), (8, 14)),
+            self.drawing(self.wall, (10, 0), (0, 0), (0, 10)),  # in the dark, they make a room of the hero's ground
             self.drawing("marsh", (16, 1), (19, 1), (19, 9), (16, 9), name="Zqmarsh", name_shown=True),
             self.drawing("daylight", (2, 10), (7, 10), (7, 14), (2, 14)),
             self.drawing("light", (17, 5)),

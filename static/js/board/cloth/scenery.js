@@ -43,10 +43,11 @@ export class Scenery {
   }
 
   parts() {
+    const [sight, fixedLights] = [this.part("sight"), this.part("sight-fixed") ?? []];
     return {
       ground: this.part("ground"), // the board's size and switches, and every drawing but walls
       floors: this.part("floors"), // a bitmap of the ground that is in rooms
-      sight: this.part("sight"), // darkness, lights, and what the players see and have seen
+      sight: sight && { ...sight, lights: [...fixedLights, ...sight.lights] }, // darkness, lights, and what the players see and have seen
       picture: this.part("picture"),
       drawings: this.drawings,
     };
