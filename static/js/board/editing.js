@@ -1,42 +1,17 @@
-// The tools that measure and edit the board: the ruler, drawing, setting out, changing, rubbing out and scaling.
+// The referee's tools that edit the board: drawing, setting out, changing, rubbing out and scaling.
 
+import "./cloth/swatches.js";
 import "./handles.js";
 import { byId, clear, post, read, trace } from "./marks.js";
 import { drawingAt, drawingOf, Reshape, urlOf } from "./reshape.js";
 import { Sketch } from "./sketch.js";
+import { sketching } from "./sketching.js";
 import { reach, stretchNear } from "./snapping.js";
 import { addTool, chooseFirstTool, chooseTool, hand } from "./tools.js";
 import { centreOn, placeOf, stage } from "./view.js";
 
 const board = byId("board");
 const scaleForm = byId("board-scale");
-
-/** The tool that marks a sketch's points. The ruler measures from the middle of a token. */
-export function sketching(sketch, name, hint = sketch.hint) {
-  const placed = (target, point) => {
-    const token = sketch.form === "ruler" && target.closest(".token");
-    return token ? placeOf(token) : point;
-  };
-  read(name, hint);
-  return {
-    usesCursor: true,
-    isIdle: () => !sketch.points.length,
-    tap: (target, point) => sketch.mark(placed(target, point)),
-    hover: (point) => sketch.preview(point),
-    finish: () => sketch.finish(),
-    takeBack: () => sketch.takeBack(),
-    grab: (target, from) => ({
-      reach: (point) => sketch.sweep(placed(target, from), point),
-      drop: (point) => sketch.release(point),
-      cancel() {},
-    }),
-    cancel() {
-      sketch.points = [];
-    },
-  };
-}
-
-addTool("ruler", () => sketching(new Sketch("ruler"), ""));
 
 addTool("draw", (button) => {
   const { kind, form, inWall } = button.dataset;
@@ -95,13 +70,6 @@ addTool("rub-out", () => {
     },
   };
 });
-
-/** Closes the gap in a wall that was tapped, and returns whether one was. */
-export function closeGap(target) {
-  const gap = (hand.tool.isIdle?.() ?? true) && target.closest("[data-gap]");
-  if (gap) post(gap.dataset.closeUrl, { gap: gap.dataset.gap });
-  return Boolean(gap);
-}
 
 let gapsShown = 0;
 

@@ -1,9 +1,8 @@
 // The keyboard on the board: arrows pan, or move a cursor or what has the focus, and Enter is a tap.
 
-import { closeGap } from "./editing.js";
 import { byId, cursor } from "./marks.js";
 import { isPressed, letGo } from "./pointer.js";
-import { cancel, chooseFirstTool, drop, hand } from "./tools.js";
+import { cancel, chooseFirstTool, closeGap, drop, hand } from "./tools.js";
 import * as view from "./view.js";
 
 const { stage } = view;

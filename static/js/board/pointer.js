@@ -1,7 +1,6 @@
 // Mouse and touch on the board: panning, pinching and zooming. Taps and drags go to the chosen tool.
 
-import { closeGap } from "./editing.js";
-import { cancel, drop, hand } from "./tools.js";
+import { cancel, closeGap, drop, hand } from "./tools.js";
 import * as view from "./view.js";
 
 const { stage } = view;

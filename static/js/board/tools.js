@@ -10,7 +10,7 @@
 //   isIdle()                   whether Escape should put the tool away
 // A drag has `reach(point)`, `drop(point)`, `cancel()`, and `to`, the place that it has reached.
 
-import { byId, clear } from "./marks.js";
+import { byId, clear, post } from "./marks.js";
 import { stage } from "./view.js";
 
 const board = byId("board");
@@ -34,6 +34,13 @@ export function drop(point) {
   const { drag } = hand;
   hand.drag = undefined;
   drag.drop(point);
+}
+
+/** Closes the gap in a wall that was tapped, and returns whether one was. */
+export function closeGap(target) {
+  const gap = (hand.tool.isIdle?.() ?? true) && target.closest("[data-gap]");
+  if (gap) post(gap.dataset.closeUrl, { gap: gap.dataset.gap });
+  return Boolean(gap);
 }
 
 export function chooseTool(button) {

@@ -1,8 +1,8 @@
 // The referee's tools for places: a new pin or outline, and setting down the pins of places that have none.
 
-import { sketching } from "../editing.js";
 import { byId, clear, cursor, pair, post, read } from "../marks.js";
 import { Sketch } from "../sketch.js";
+import { sketching } from "../sketching.js";
 import { addTool, chooseFirstTool } from "../tools.js";
 import { inchesIn, onBoard, placeOf, stage } from "../view.js";
 import { openCard } from "./cards.js";
