@@ -10,15 +10,10 @@ from encounters.rehearsal.showing import show_harms, show_ignored, show_shades, 
 from rules.engine.explain import count
 from rules.interface.ruleset import RuleSet
 from rules.playtest.report import COMES_HOME, Report
+from rules.playtest.walking import ENDINGS
 from rules.rehearsal.statistics import Share
 
-ENDINGS = {
-    "won": ("The adventure is won", "party"),
-    "through": ("The party comes to the end of its route", "party"),
-    "lost": ("The adventure is lost", "foes"),
-    "beaten": ("The party is beaten", "foes"),
-    "stalled": ("A fight goes on without end", "neither"),
-}
+TONES = {"won": "party", "through": "party", "lost": "foes", "beaten": "foes", "stalled": "neither"}
 
 
 def findings_of(row: Rehearsal) -> Findings:
@@ -36,14 +31,17 @@ def show_findings(row: Rehearsal, ruleset: RuleSet) -> dict[str, Any]:
         "cut_short": report.runs < findings.wanted,
         "seed": row.asked["seed"],
         "length": count(report.moves, tactics.turn),
-        "endings": [(*ENDINGS[key], with_margin(share)) for key, share in report.endings.items() if share.hits],
+        "endings": [
+            (ENDINGS[key], TONES[key], with_margin(share)) for key, share in report.endings.items() if share.hits
+        ],
         "stops": report.stops,
         "has_no_way": any(each.no_way.hits for each in report.stops),
         "boards": [(key, names[key]) for key, heat in report.heat.items() if heat],
         "worst_harm": tactics.harms[-1],
         "harms": show_shades(tactics),
         "party": show_harms("The party", {key: (names[key], each) for key, each in report.harms.items()}, tactics),
-        "coins": coins and (coins.share, ruleset.money(coins.usual), ruleset.money(coins.most)),
+        "coins": coins
+        and {"share": coins.share, "usual": ruleset.money(coins.usual), "most": ruleset.money(coins.most)},
         "gained": report.gained,
         "used": report.used,
         "triggers": report.triggers,

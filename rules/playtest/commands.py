@@ -26,6 +26,26 @@ class GiveOrders(TableAction, frozen=True, kw_only=True):
             play.set_brief(figure_id, brief, replace(play[figure_id].mind, leg=0))
 
 
+class HandOverKeys(TableAction, frozen=True, kw_only=True):
+    """Pass keys to one figure, and have everyone think again of the doors that they fit."""
+
+    key: ClassVar[str] = "hand_over_keys"
+    label: ClassVar[str] = "Hand over the keys"
+
+    to: str
+    keys: tuple[tuple[str, str], ...]  # who has each, and its name
+    doors: tuple[str, ...]
+
+    def resolve(self, play: AnyPlay) -> None:
+        for owner, item in self.keys:
+            play.change_kit(owner, item, -1)
+            play.change_kit(self.to, item, 1)
+        for figure in play.scene.members(play[self.to].side):
+            play.set_mind(
+                figure.id, locked_doors=tuple(each for each in figure.mind.locked_doors if each not in self.doors)
+            )
+
+
 class NoteProgress(TableAction, frozen=True, kw_only=True):
     """Record the triggers that have been set off, or the place where the party is said to be."""
 

@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.adventure.figures import is_drawn, is_in
+from rules.adventure.figures import is_drawn, is_in, living
 from rules.adventure.sites import Site
 from rules.engine.briefs import Brief
 from rules.engine.scene import AnyFigure
 from rules.playtest.commands import GiveOrders, NoteProgress
 from rules.playtest.expedition import Expedition
-from rules.playtest.rummaging import find_a_way
+from rules.playtest.rummaging import find_a_way, rummage, share_keys
 from rules.rehearsal.fight import by_lot, in_the_fight, is_quiet, is_unchanged
 from rules.rehearsal.guiding import Remark
 from rules.rehearsal.setup import PARTY_SQUAD
@@ -22,9 +22,17 @@ from rules.tactics.posts import ARRIVED
 MAX_MOVES_A_LEG = 120
 MAX_CROSSINGS_A_LEG = 20
 PATIENCE = 3  # moves for which the party faces a foe that it can do nothing about, before it walks on
+AT_THEIR_MERCY = 12.0  # inches from a foe
 TIME_TO_COME_ROUND = 20  # moves, for a party that is all struck down with no foe about
 
 Ending = Literal["won", "through", "lost", "beaten", "stalled"]
+ENDINGS: dict[Ending, str] = {
+    "won": "The adventure is won",
+    "through": "The party comes to the end of its route",
+    "lost": "The adventure is lost",
+    "beaten": "The party is beaten",
+    "stalled": "A fight goes on without end",
+}
 
 
 class Leg(Struct):
@@ -51,6 +59,7 @@ class Walk:
 
     def play(self) -> Ending:
         """Visit each place in turn. One to which there is no way is passed over."""
+        ending: Ending = "through"
         try:
             for number, place in enumerate(self.plan.route):
                 self.legs.append(leg := Leg([]))
@@ -61,8 +70,9 @@ class Walk:
                 finally:
                     self._count_hurts()
         except RunIsOver as over:
-            return over.ending
-        return "through"
+            ending = over.ending
+        self.stage.do(Remark(text=ENDINGS[ending]))
+        return ending
 
     def _visit(self, place: str, leg: Leg) -> None:
         stage = self.stage
@@ -74,6 +84,8 @@ class Walk:
             raise
         if not leg.reached:
             stage.do(Remark(text=f"The party finds no way to {self.plan.name_of(place)}, and goes on without it"))
+        elif self.plan.searches and place in stage.script.sites:
+            rummage(self, place)
         self._check_the_end()
 
     def _count_hurts(self) -> None:
@@ -94,7 +106,7 @@ class Walk:
             if beyond := stage.sent_to or (place if plan.exits.get(self._at) == place else ""):
                 self._cross(beyond)
             elif plan.board_of[place] == stage.board_id:
-                is_there = self.walk_to(place)
+                is_there = self._walk_to_place(place)
                 if not stage.sent_to or self._is_at(stage.script.sites[place], self.leader()):
                     self._at = place if is_there else ""
                     return is_there or bool(stage.sent_to)
@@ -103,7 +115,7 @@ class Walk:
                 if not ways:
                     return False
                 way = self._at if self._at in ways else ways[0]
-                if self.walk_to(way):
+                if self._walk_to_place(way):
                     self._cross(plan.exits[way])
                 elif not stage.sent_to:
                     tried.add(way)
@@ -121,15 +133,18 @@ class Walk:
             return self.stage.script.sites.get(scene.progress.here) is site
         return bool(figure and figure.id in scene.figures and is_in(self.plan.ruleset, scene, site, figure.at))
 
-    def walk_to(self, place: str, site: Site | None = None) -> bool:
-        """Go to the middle of a place on this board, or of a `site` in it, and deal with any foes there.
-
-        Return False if there is no way, or an effect sends the party elsewhere first.
-        """
-        stage, site = self.stage, site or self.stage.script.sites[place]
+    def _walk_to_place(self, place: str) -> bool:
+        stage, site = self.stage, self.stage.script.sites[place]
         if not is_drawn(stage.scene, site):
             stage.do(NoteProgress(progress=replace(stage.scene.progress, here=place)))
-        idle, has_searched = 0, False
+        return self.walk_to(site)
+
+    def walk_to(self, site: Site, *, explores: bool = True) -> bool:
+        """Go to the middle of a site on this board, and deal with any foes there.
+
+        Return False if an effect sends the party elsewhere first, or there is no way. If it `explores`, it looks for one.
+        """
+        stage, idle, doors_tried = self.stage, 0, set[str]()
         for _ in range(MAX_MOVES_A_LEG):
             self._check_the_end()
             if stage.sent_to:
@@ -140,9 +155,11 @@ class Walk:
             if is_free and is_there and (gap <= ARRIVED or idle):
                 return True
             if idle and is_quiet(stage):
-                if has_searched or not find_a_way(self):
+                if not (explores and find_a_way(self, doors_tried)):
                     return False
-                has_searched = True
+                idle = 0
+                continue
+            share_keys(self)
             self._give_orders(site, walks_on=walks_on)
             was_at = [each.at for each in self.able()]
             is_idle = not self.play_move()
@@ -154,12 +171,12 @@ class Walk:
             return False
         raise RunIsOver("stalled")
 
-    def play_move(self, but_for: str = "") -> bool:
-        """Play and end a move for everyone but one who is otherwise busy. Return whether the party did anything."""
+    def play_move(self) -> bool:
+        """Play and end a move for everyone. Return whether the party did anything."""
         stage, began = self.stage, self.stage.scene
         # One who is hidden and has no orders waits for a trigger to bring it in.
         playing = [key for key in by_lot(stage) if began[key].brief.duty or not began[key].concealed]
-        busy = stage.play_move([each for each in playing if each != but_for])
+        busy = stage.play_move(playing)
         if not stage.is_interrupted:
             stage.end_move()
         self.moves += 1
@@ -188,10 +205,17 @@ class Walk:
                 raise RunIsOver("won" if finale.won else "lost")
             if self.able():
                 return
-            if any(each.mind.awareness == "hunting" or each.mind.left for each in stage.members()):
+            if not any(self._may_come_round(each) for each in living(self.plan.ruleset, stage.scene, stage.party)):
                 break
             stage.end_move()
         raise RunIsOver("beaten")
+
+    def _may_come_round(self, figure: AnyFigure) -> bool:
+        """Return whether one who is out of the fight is still here, and has no foe standing over it."""
+        scene, here = self.stage.scene, figure.at
+        foes = (each for each in in_the_fight(self.stage) if scene.are_foes(figure.side, each.side))
+        is_watched = any(not (here and each.at) or dist(here, each.at) <= AT_THEIR_MERCY for each in foes)
+        return not (figure.mind.left or is_watched)
 
 
 def _staying(figure: AnyFigure) -> tuple[tuple[float, float], ...]:

@@ -1,6 +1,7 @@
 """A whole fight: every figure is played by the tactics, move after move, until one camp is left."""
 
 from collections.abc import Collection, Iterable, Sequence
+from math import dist, inf
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from rules.rehearsal.guiding import FindSecretDoors, towards_foes
 from rules.rehearsal.stage import Stage
 from rules.tactics.senses import has_left
 
-MAX_QUIET_MOVES = 200  # in which the party sees no foe. They are no part of a fight's length
+PATIENCE = 25  # moves for which a party that sees no foe goes on looking, while it comes no nearer to one
 
 
 class FightEnding(Struct, frozen=True):
@@ -45,7 +46,7 @@ def by_lot(stage: Stage) -> list[str]:
 def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
     """Play a fight to its end. Whenever they see no foe, the `seekers` go and look for one."""
     order, side = by_lot(stage), stage.scene[next(iter(stage.party))].side
-    length = quiet_moves = 0
+    length, fruitless, nearest = 0, 0, inf
     while True:
         was_quiet = is_quiet(stage)
         if was_quiet:
@@ -57,16 +58,29 @@ def fight(stage: Stage, seekers: Sequence[str]) -> FightEnding:
         ours = frozenset(each for each in standing if began.are_friendly(side, each))
         if not (ours or busy):  # those who have beaten the party leave one another alone
             return FightEnding(standing, length)
-        stays_quiet = was_quiet and is_quiet(stage)
-        length, quiet_moves = length + (not stays_quiet), quiet_moves + stays_quiet
-        if length >= stage.ruleset.tactics.max_turns or quiet_moves >= MAX_QUIET_MOVES:
-            return FightEnding(standing, length, decided=False)
+        if not (was_quiet and is_quiet(stage)):  # moves spent in looking are no part of a fight's length
+            length, fruitless, nearest = length + 1, 0, inf
+            if length >= stage.ruleset.tactics.max_turns:
+                return FightEnding(standing, length, decided=False)
+            stage.end_move()
+            continue
         stage.end_move()
-        if stays_quiet and busy.isdisjoint(stage.party) and is_unchanged(began, stage.scene, began.figures):
-            if seekers and (doors := secret_doors(stage)):
-                stage.do(FindSecretDoors(doors=doors))
-            elif not busy:  # the foes that are left can neither reach the party nor be reached
-                return FightEnding(ours, length) if length else FightEnding(standing, length, decided=False)
+        gap = _gap_to_foes(stage, side)
+        fruitless, nearest = (0, gap) if gap < nearest - 1 else (fruitless + 1, nearest)
+        is_stuck = busy.isdisjoint(stage.party) and is_unchanged(began, stage.scene, began.figures)
+        if (is_stuck or fruitless >= PATIENCE) and seekers and (doors := _secret_doors(stage)):
+            stage.do(FindSecretDoors(doors=doors))
+            fruitless = 0
+        elif fruitless >= PATIENCE or (is_stuck and not busy):  # the foes that are left are out of reach
+            return FightEnding(ours, length) if length else FightEnding(standing, length, decided=False)
+
+
+def _gap_to_foes(stage: Stage, side: str) -> float:
+    """Return the inches from the party to its nearest foe, as the crow flies."""
+    standing = in_the_fight(stage)
+    ours = [each.at for each in standing if each.at and each.id in stage.party]
+    theirs = [each.at for each in standing if each.at and stage.scene.are_foes(side, each.side)]
+    return min((dist(one, other) for one in ours for other in theirs), default=inf)
 
 
 def is_quiet(stage: Stage) -> bool:
@@ -89,6 +103,6 @@ def is_unchanged(before: AnyScene, after: AnyScene, figure_ids: Iterable[str]) -
     return all(was.status == now.status and was.mind == now.mind and not now.mind.lead for was, now in pairs)
 
 
-def secret_doors(stage: Stage) -> tuple[str, ...]:
+def _secret_doors(stage: Stage) -> tuple[str, ...]:
     board, kinds = stage.scene.board, stage.ruleset.board.kinds_by_key(stage.scene.rules)
     return tuple(each.id for each in board.lines if each.hidden and kinds[each.kind].opens) if board else ()

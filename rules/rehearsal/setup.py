@@ -17,7 +17,7 @@ from rules.interface.ruleset import RuleSet
 from rules.refusal import Refusal
 
 ABREAST = 10
-ROOM_TO_RUN = 24  # inches of open ground behind the last rank
+ROOM_TO_RUN = 16  # inches of open ground all round the ranks
 PARTY_SQUAD = "The party"
 
 
@@ -103,18 +103,18 @@ def _on_open_ground(ruleset: RuleSet, scene: AnyScene, distance: float) -> AnySc
     """Return a scene on a bare board. Orders keep their kind, and lose the places that they named."""
     spacing = 2 * max(map(ruleset.board.radius, scene.figures.values()))
     places = starting_positions(scene, max(distance, spacing), spacing)
-    half = ceil(max(abs(each) for place in places.values() for each in place)) + ROOM_TO_RUN
+    x, y = (ceil(max(map(abs, each))) + ROOM_TO_RUN for each in zip(*places.values(), strict=True))
     figures = {
         key: replace(
             each,
-            at=rounded((half + places[key][0], half + places[key][1])),
+            at=rounded((x + places[key][0], y + places[key][1])),
             brief=replace(each.brief, places=()),
             mind=replace(each.mind, lead=None, post=None, leg=0),
         )
         for key, each in scene.figures.items()
     }
     ground = ruleset.stored.ground() if scene.board else scene.ground
-    return replace(scene, figures=figures, ground=ground, board=Board(laid=True, width=2.0 * half, height=2.0 * half))
+    return replace(scene, figures=figures, ground=ground, board=Board(laid=True, width=2.0 * x, height=2.0 * y))
 
 
 def starting_positions(scene: AnyScene, distance: float, spacing: float = 1) -> dict[str, Point]:

@@ -1,6 +1,5 @@
 """The referee rehearses the gaol, reads a fight, and balances it."""
 
-import re
 from uuid import uuid4
 
 from playwright.sync_api import expect
@@ -45,8 +44,9 @@ def test_rehearse_read_a_fight_balance_and_cancel(sample):
     page.get_by_label("Until the chance that").select_option("defeat")
     page.get_by_label("Is nearest").fill("1%")
     button(page, "Balance it").click()
-    expect(page.locator("#nearest")).to_have_text("1 × Bandit comes nearest to 1%", timeout=PATIENCE)
-    page.get_by_role("button", name=re.compile("^Use 1 ×")).click()
+    expect(page.locator("#nearest")).to_contain_text("× Bandit comes nearest to 1%", timeout=PATIENCE)
+    page.get_by_text("Every number tried").click()
+    page.get_by_role("button", name="Use 1", exact=True).click()
     expect(page.locator("#curve")).to_contain_text("The encounter now has 1.")
     expect(page.locator("#findings")).to_contain_text("have changed since")
     assert sample.gaol.figures.filter(presence="present", character__type__name="Bandit").count() == 1

@@ -7,6 +7,7 @@ from rules.adventure import effects as fx
 from rules.adventure.checks import Check
 from rules.adventure.tables import Band, ThrowTable
 from rules.adventure.triggers import Trigger, When
+from rules.board.state import CHEST, GOODS, TRAP, Feature
 from rules.playtest.report import Playtest
 from rules.refusal import Refusal
 from tests.rules.playtest.adventures import level, on_entering, plan
@@ -122,3 +123,45 @@ def test_with_no_board_the_party_is_simply_at_each_place_in_turn(game):
 def test_a_party_that_is_not_set_out_is_refused(game):
     with pytest.raises(Refusal, match="Ann has no place on A board"):
         Playtest(plan("gate", level(Field(game).hero(None, "ann"), {"gate": (3, 3)})), 1)
+
+
+def strongroom(field, **door):
+    """A wall at 14 that nobody can break, with a door in it."""
+    door = field.door((14, 4), (14, 6), **door)
+    stout = replace(door, values=door.values | {"strength": 99, "bolted": False}) if door.values else door
+    return field.wall((14, 0), (14, 4)), field.wall((14, 6), (14, 20)), stout
+
+
+def test_a_key_that_is_found_opens_a_door_that_was_tried_before_and_a_chest(game):
+    field = party(game)
+    key = Feature("heap", GOODS, "spot", ((5, 15),), goods={"Iron key": 1}, locked=False)
+    chest = Feature("chest", CHEST, "spot", ((21, 6),), key="Iron key", lock="none", goods={"Crown": 1}, coins=70)
+    things = *strongroom(field, locked=True, key="Iron key", lock="none"), key, chest
+    yard = level(field, {"shed": (5, 14), "vault": (20, 5)}, *things)
+    playtest = Playtest(plan("vault shed vault", yard), 1).play(2)
+
+    report = playtest.report()
+
+    assert report.stops[2].reached.hits == 2
+    assert (report.coins.usual, [each.name for each in report.gained]) == (70, ["Crown", "Iron key"])
+    assert Playtest(plan("shed vault", yard, searches=False), 1).play(1).report().gained == []
+
+
+def test_a_party_with_no_way_on_searches_for_the_secret_door(game):
+    field = party(game)
+    playtest = Playtest(plan("vault", level(field, {"vault": (20, 5)}, *strongroom(field, hidden=True))), 1).play(3)
+
+    assert playtest.report().stops[0].reached.hits >= 2
+    assert "search" in {each.kind for each in playtest.watch(playtest.typical()).log}
+
+
+def test_a_trap_on_the_way_is_spotted_or_sprung(game):
+    field, answers = (
+        party(game),
+        {each.name: each.default for each in GAMES[game].board.kinds_by_key(GAMES[game].rulebook({}))[TRAP].questions},
+    )
+    trap = Feature("pit", TRAP, "spot", ((10, 5),), values=answers, hidden=True)
+    springs = Trigger(When("springs", subject="pit"), (fx.EndAdventure(won=False),), by_itself=True)
+    yard = level(field, {"hall": (20, 5)}, trap, triggers={"pit": springs})
+
+    assert hits(Playtest(plan("hall", yard, searches=False), 1).play(12).report().endings).keys() == {"through", "lost"}
