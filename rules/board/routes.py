@@ -1,5 +1,6 @@
 """The cheapest way from one point of a layout to another. Costs are in inches of good going."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil, cos, dist, floor, inf, pi
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from rules.board.vectors import Flags, Floats
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
 WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one another share a graph
+CLEAR_OF = 0.94  # of the distance to a danger, so as to be outside the polygon by which a route goes round it
+LEAST_DANGER = 0.3  # inches. One who is nearer than this to its middle is in it already
 CIRCLE_SIDES = 12
 WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the straight line is taken
 
@@ -27,6 +30,12 @@ class Circle(NamedTuple):
 
     def is_entered_by(self, path: Path) -> bool:
         return inches_until_within(path, self.centre, self.radius) is not None
+
+
+def short_of(dangers: Iterable[Circle], *places: Point) -> tuple[Circle, ...]:
+    """Return the dangers, each shrunk so as to leave these places out. One who stands close by then goes no closer."""
+    shrunk = (Circle(at, min(radius, *(dist(at, each) * CLEAR_OF for each in places))) for at, radius in dangers)
+    return tuple(each for each in shrunk if each.radius > LEAST_DANGER)
 
 
 class Going(Struct, frozen=True):

@@ -142,7 +142,7 @@ class Walk:
     def walk_to(self, site: Site, *, explores: bool = True) -> bool:
         """Go to the middle of a site on this board, and deal with any foes there.
 
-        Return False if an effect sends the party elsewhere first, or there is no way. If it `explores`, it looks for one.
+        Return False if an effect sends it elsewhere first, or there is no way. If it `explores`, it looks for one.
         """
         stage, idle, doors_tried = self.stage, 0, set[str]()
         for _ in range(MAX_MOVES_A_LEG):

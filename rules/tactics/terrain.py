@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.board.geometry import Point, rounded
 from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import Path
-from rules.board.routes import Circle, Going, find_route
+from rules.board.routes import Circle, Going, find_route, short_of
 from rules.board.shapes import Area
 from rules.interface.walker import DANGER_DETOUR
 
@@ -31,7 +31,7 @@ def route(layout: Layout, start: Point, goal: Point, going: Going, dangers: tupl
     found = find_route(layout, goal, start, going, MAX_DETOUR)
     if found is None:
         return None
-    dangers = tuple(each for each in dangers if min(dist(each.centre, start), dist(each.centre, goal)) > each.radius)
+    dangers = short_of(dangers, start, goal)
     if any(each.is_entered_by(found.path) for each in dangers):
         detour = found.cost - dist(start, goal) + DANGER_DETOUR
         found = find_route(layout, goal, start, replace(going, circles=(*going.circles, *dangers)), detour) or found

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rules.board.geometry import Point, nearest, rounded
 from rules.board.paths import Path, inches_until_within, path_length, split, tidied, walks_along
-from rules.board.routes import Circle, Going
+from rules.board.routes import Circle, Going, short_of
 from rules.board.shapes import NOWHERE
 from rules.board.state import Feature
 from rules.engine.scene import AnyFigure
@@ -96,8 +96,8 @@ class Ways:
         if self.is_open:
             return True
         walker = self.walker
-        for danger in walker.dangers:
-            if dist(danger.centre, start) > danger.radius and danger.is_entered_by((start, end)):
+        for danger in short_of(walker.dangers, self.start):
+            if dist(danger.centre, end) < danger.radius or danger.is_entered_by((start, end)):
                 return False
         return terrain.keeps_clear(walker.layout, start, end, self.going.clearance) and not self.is_walled(start, end)
 
