@@ -93,6 +93,8 @@ class Member(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="memberships")
     name = models.CharField(max_length=40, blank=True)
     role = models.CharField(max_length=10, choices=Role)
+    # A referee who plays blind has a player's role, so no check of a role can forget it. This lets them change back.
+    blind = models.BooleanField(default=False)
     removed_at = models.DateTimeField(null=True)
     seen_until = models.BigIntegerField(default=0)  # the last entry that is no longer news to them
     shown_until = models.BigIntegerField(default=0)  # the last entry when they last opened the campaign's home

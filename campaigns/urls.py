@@ -14,6 +14,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("settings/", views.campaign_settings, name="settings"),
     path("delete/", views.delete, name="delete-campaign"),
     path("changes/stream/", redrawing.stream, name="changes-stream"),
+    path("look/", people.look, name="look"),
     path("leave/", people.leave, name="leave"),
     path("rules/", house.reference, name="reference"),
     path("rules/house/", house.house_rules, name="house-rules"),

@@ -19,11 +19,13 @@ class EncountersConfig(AppConfig):
         "encounters.board.moving",
         "encounters.foes.playing",
         "encounters.loot.services",
+        "encounters.play.done",
         "encounters.play.exits",
         "encounters.play.handouts",
         "encounters.play.outcomes",
         "encounters.play.real_dice",
         "encounters.play.starting",
+        "encounters.play.taking_back",
         "encounters.services",
         "encounters.state.arrangement",
     )
@@ -36,6 +38,7 @@ class EncountersConfig(AppConfig):
         from characters.access import register_respite
         from encounters.adventures import party, writing
         from encounters.adventures.errands import finish_request
+        from encounters.adventures.running import run_adventures
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.play.dealing import charge_for_dealing
@@ -70,4 +73,5 @@ class EncountersConfig(AppConfig):
         register_targets(writing.link_targets)
         register_linkers(writing.backlinks)
         register_respite(party.is_at_ease)
-        register_sequel(finish_request)  # last, since the others may set triggers off
+        register_sequel(finish_request)  # after the others, which may set triggers off
+        register_sequel(run_adventures)

@@ -1,6 +1,6 @@
 """The rows that hold what ends with a fight. A figure's card, status, kit and purse stay with its character."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import msgspec
 from django.db import models
@@ -34,6 +34,8 @@ class Adventure(models.Model):
     name = models.CharField(max_length=80)
     notes = models.TextField(blank=True)
     progress = models.JSONField(default=dict)  # what play has done to the whole of it, such as its flags
+    unrefereed = models.BooleanField(default=False)  # it runs itself: see `adventures/running.py`
+    group_may_undo = models.BooleanField(default=False)  # while it does. A lone player always may
     deleted = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -45,6 +47,14 @@ class Adventure(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("adventure", args=[self.campaign_id, self.pk])
+
+
+class Done(msgspec.Struct, frozen=True):
+    """The players who are done with a move, at a table that has no referee."""
+
+    move: int = 0
+    players: list[UUID] = []
+    away: list[UUID] = []  # those of them whom the others went on without
 
 
 class Encounter(models.Model):
@@ -61,6 +71,7 @@ class Encounter(models.Model):
     waits_for_dice = models.BooleanField(default=True)  # played foes wait for the players' real dice
     moves_counted = models.BooleanField(default=False)  # on a board of an adventure, even out of danger
     move = models.PositiveIntegerField(default=1)
+    done = models.JSONField(default=dict)  # a `Done`
     ground = models.JSONField()  # the rule set's state for the whole encounter
     board = models.JSONField(default=dict)  # its size and settings. What is drawn on it is in `Drawing` rows
     drawing_edits = models.JSONField(null=True)  # the latest versions of those rows: see `state/drawing_store.py`
@@ -82,6 +93,10 @@ class Encounter(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("prepare" if self.state == State.PREPARING else "table", args=[self.campaign_id, self.pk])
+
+    @property
+    def unrefereed(self) -> bool:
+        return self.adventure is not None and self.adventure.unrefereed
 
     @property
     def under_way(self) -> bool:

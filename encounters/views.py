@@ -43,7 +43,8 @@ def _encounter_tile(viewer: Member, encounter: Encounter) -> dict[str, Any]:
 def _adventure_tile(viewer: Member, adventure: Adventure, state: State) -> dict[str, Any]:
     route = "adventure" if viewer.is_referee and state != State.RUNNING else "adventure-table"
     url = reverse(route, args=[viewer.campaign_id, adventure.pk])
-    return {"name": adventure.name, "url": url, "state": state, "label": f"{state.label} · adventure"}
+    label = f"{state.label} · adventure{' · no referee' if adventure.unrefereed else ''}"
+    return {"name": adventure.name, "url": url, "state": state, "label": label, "adventure_id": adventure.pk}
 
 
 @campaign_view("member", "GET", "POST")

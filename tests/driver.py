@@ -125,9 +125,14 @@ class Page:
         found = [(to or self.url, fields) for to, fields in _Reader(self.html).forms if field in fields]
         return Form(self.person, *[each for each in found if url in (None, each[0])][-1])
 
+    @property
+    def buttons(self):
+        """The attributes of each that posts by itself."""
+        return _Reader(self.html).buttons
+
     def button(self, ending):
         """A button that posts by itself, to an address with this ending."""
-        has = next(each for each in _Reader(self.html).buttons if each["hx-post"].endswith(ending))
+        has = next(each for each in self.buttons if each["hx-post"].endswith(ending))
         fields = {name: [value] for name, value in json.loads(has.get("hx-vals", "{}")).items()}
         return Form(self.person, has["hx-post"], fields | ({has["name"]: [has["value"]]} if "name" in has else {}))
 

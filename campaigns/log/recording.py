@@ -38,6 +38,7 @@ class Outcome(Struct, frozen=True):
     chained: bool = False  # an action at that table, on which its later actions may depend
     data: dict[str, Any] = {}  # what its kind needs besides; never shown to players
     observed: dict[str, Any] = {}  # what was seen of it at its table, such as ground explored; stored with `data`
+    author: Member | None = None  # in place of whoever made the request
     followed: bool = False  # its service keeps up with it in memory, so saving it can wait for the next query
     added: list[Change] = []  # recording puts here what the hooks add to `changes`, for the service to follow too
 
@@ -173,7 +174,7 @@ def _entry_for(author: Member, key: UUID, outcome: Outcome) -> Entry:
     subjects = {*outcome.story.cast, *(change.subject for change in outcome.changes)}
     return Entry(
         campaign_id=author.campaign_id,
-        author=author,
+        author=outcome.author or author,
         key=key,
         kind=outcome.kind.key,
         place=outcome.place,

@@ -78,7 +78,7 @@ def join(user: Any, invitation: Invitation) -> Member:
             raise Refusal("This invitation is no longer open. Ask your referee for a new one.")
         if invitation.seat:
             return _take_seat(user, invitation.seat)
-        fresh = {"role": invitation.role, "removed_at": None}
+        fresh = {"role": invitation.role, "blind": False, "removed_at": None}
         member, _ = Member.objects.update_or_create(campaign=campaign, user=user, defaults=fresh)
         if invitation.role == Role.REFEREE:  # it opens every secret, so it is good for one person
             Invitation.objects.filter(pk=invitation.pk).update(revoked=True)
@@ -104,7 +104,7 @@ def leave(by: Member, key: UUID) -> list[Entry]:
     def decide(member: Member) -> Iterator[Outcome]:
         _require_another_referee(member)
         Member.objects.filter(pk=member.pk).update(removed_at=timezone.now())
-        if member.is_referee:
+        if member.is_referee or member.blind:
             member.campaign.invitations.filter(_PRIVILEGED_LINKS).update(revoked=True)
         yield Outcome(PEOPLE_ENTRY, plain_story("{who} leaves the campaign", who=member))
 
@@ -118,10 +118,29 @@ def hand_over(by: Member, key: UUID, member_id: UUID) -> list[Entry]:
         require_referee(member)
         others = current_members().filter(campaign=member.campaign).exclude(pk=member.pk).exclude(user=None)
         heir = get_or_not_found(others, pk=member_id)
-        Member.objects.filter(pk=heir.pk).update(role=Role.REFEREE)
+        Member.objects.filter(pk=heir.pk).update(role=Role.REFEREE, blind=False)
         Member.objects.filter(pk=member.pk).update(role=Role.PLAYER)
         member.campaign.invitations.filter(_PRIVILEGED_LINKS).update(revoked=True)
         yield Outcome(PEOPLE_ENTRY, plain_story("{who} hands the campaign over to {heir}", who=member, heir=heir))
+
+    return record(by, key, decide)
+
+
+def go_blind(member: Member) -> None:
+    """Make a referee a player until they choose to `look`. The caller holds the lock, and records it."""
+    require_referee(member)
+    Member.objects.filter(pk=member.pk).update(role=Role.PLAYER, blind=True)
+
+
+def look(by: Member, key: UUID) -> list[Entry]:
+    """Make one who has been playing blind a referee again."""
+
+    def decide(member: Member) -> Iterator[Outcome]:
+        if member.blind:
+            Member.objects.filter(pk=member.pk).update(role=Role.REFEREE, blind=False)
+            yield Outcome(PEOPLE_ENTRY, plain_story("{who} stops playing blind, and is a referee again", who=member))
+        else:
+            require_referee(member)
 
     return record(by, key, decide)
 
@@ -149,9 +168,9 @@ def set_role(by: Member, key: UUID, member_id: UUID, role: str) -> list[Entry]:
 
     def decide(member: Member) -> Iterator[Outcome]:
         other = _access_member_to_change(member, member_id)
-        if other.role != role:
-            Member.objects.filter(pk=other.pk).update(role=role)
-            has_seen_links = other.is_referee and other.user
+        if other.role != role or other.blind:
+            Member.objects.filter(pk=other.pk).update(role=role, blind=False)
+            has_seen_links = (other.is_referee or other.blind) and other.user
             stale = _PRIVILEGED_LINKS if has_seen_links else Q(role=Role.REFEREE) | Q(seat=other)
             member.campaign.invitations.filter(stale).update(revoked=True)
             yield Outcome(PEOPLE_ENTRY, plain_story("{who} is now a {role}", who=other, role=role))
@@ -168,6 +187,6 @@ def _access_member_to_change(member: Member, member_id: UUID) -> Member:
 
 
 def _require_another_referee(going: Member) -> None:
-    referees = current_members().filter(campaign=going.campaign_id, role=Role.REFEREE).exclude(user=None)
-    if not referees.exclude(pk=going.pk).exists():
+    referees = current_members().filter(Q(role=Role.REFEREE) | Q(blind=True), campaign=going.campaign_id)
+    if not referees.exclude(user=None).exclude(pk=going.pk).exists():
         raise Refusal("A campaign needs a referee. Make someone else one first.")

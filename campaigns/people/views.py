@@ -38,7 +38,13 @@ def _people_page(request: HttpRequest, member: Member, form: InvitationForm) -> 
     )
     context: dict[str, object] = {
         "members": [
-            {"id": person.pk, "name": str(person), "role": person.role, "awaited": not person.user}
+            {
+                "id": person.pk,
+                "name": str(person),
+                "role": person.role,
+                "blind": person.blind,
+                "awaited": not person.user,
+            }
             for person in members
         ]
     }
@@ -102,6 +108,13 @@ def change_member(request: HttpRequest, member: Member, member_id: UUID) -> Http
     else:
         raise NotFound
     return redirect("campaigns") if member_id == member.pk else redirect("people", member.campaign_id)
+
+
+@campaign_view("member", "POST")
+def look(request: HttpRequest, member: Member) -> HttpResponse:
+    """Stop playing blind."""
+    services.look(member, request_key(request))
+    return redirect(member.campaign)
 
 
 @campaign_view("member", "POST")

@@ -36,7 +36,7 @@ def finish_request(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
     while watch:
         if watch.with_errands:
             watch.cause = watch.with_errands.popleft()
-            if not _run_errands(member, key, watch.cause):
+            if not _run_errands(watch.cause.author or member, key, watch.cause):
                 watch.followers.clear()  # they may have followed what was rolled back
             watch.cause = None
         elif encounter_id := next((each for each, ids in watch.to_fire.items() if ids), None):

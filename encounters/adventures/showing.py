@@ -67,6 +67,7 @@ def show_adventure(member: Member, adventure: Adventure) -> dict[str, Any]:
         "adventure_id": adventure.pk,
         "name": adventure.name,
         "deleted": adventure.deleted,
+        "unrefereed": adventure.unrefereed,
         "state": state,
         "state_label": State(state).label,
         "boards": shown,

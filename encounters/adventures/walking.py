@@ -4,10 +4,9 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from math import dist, inf
 from uuid import UUID
 
-from campaigns.access import current_members
 from campaigns.log.batches import as_one_line
 from campaigns.log.recording import Outcome, record
-from campaigns.models import Member, Role
+from campaigns.models import Member
 from encounters.board.doors import cannot_work_doors, is_at_door
 from encounters.board.dragging import Drag
 from encounters.board.knowing import known_scene, own_figure, walker_for
@@ -20,6 +19,7 @@ from encounters.play.orders import Order, Stale
 from encounters.play.services import carry_out, table_in_play
 from encounters.play.triggers import fire_by_themselves
 from encounters.state.following import Follower
+from encounters.state.narrator import narrator_of, signed
 from encounters.state.places import party_figures
 from encounters.state.scripts import script_of
 from encounters.state.table import Table
@@ -224,10 +224,11 @@ class Walking:
         table, party = self.table, {each.id for each in party_figures(self.table)}
         others = tuple(each.id for each in table.scene.figures.values() if each.brief.duty and each.id not in party)
         if others:
-            referee = current_members().filter(campaign=table.campaign, role=Role.REFEREE).earliest("pk")
-            referee.campaign = table.campaign
-            yield from self._watch(Playing(referee, table, Lineup(others), self.batch, told=others).outcomes())
-        yield from self._record(carry_out(self.member, table, Order(table.ruleset.play.end_move())))
+            assert table.encounter.adventure
+            narrator = narrator_of(self.member.campaign, table.encounter.adventure)
+            playing = Playing(narrator, table, Lineup(others), self.batch, told=others)
+            yield from self._watch(signed(table, playing.outcomes()))
+        yield from self._record(signed(table, carry_out(self.member, table, Order(table.ruleset.play.end_move()))))
 
     def _settle_secret_throws(self) -> Steps:
         """Make the referee's throws for the party, as to spot a trap. One that players are not told of stops nobody."""

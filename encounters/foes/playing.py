@@ -43,7 +43,7 @@ class Playing:
         self._told = told  # the figures of which an earlier stretch has said that
         has_foes = any(not table.scene[each].played for each in lineup.figures)
         self.title = "The foes act" if has_foes else "Standing orders are carried out"
-        self._typed_by = self._players_with_real_dice()
+        self._typed_by = real_dice_of(table, but_for=lineup.figures) if member.is_referee else ()
 
     @property
     def is_waiting(self) -> bool:
@@ -103,13 +103,13 @@ class Playing:
             return not command.why_player_waits(table.scene, table.scene[command.actor])
         return any(choice.command == command for due in due_for(member, table) for choice in due.choices)
 
-    def _players_with_real_dice(self) -> tuple[str, ...]:
-        """Return the figures, and their sides, whose players are asked for their dice. Those being played are not."""
-        table = self.table
-        if not (self.member.is_referee and table.campaign.players_type_dice and table.encounter.waits_for_dice):
-            return ()
-        theirs = [each for each in table.scene.figures.values() if each.played and each.id not in self.lineup.figures]
-        return (*(each.id for each in theirs), *sorted({each.side for each in theirs}))
+
+def real_dice_of(table: Table, but_for: Collection[str]) -> tuple[str, ...]:
+    """Return the figures, and their sides, whose players are asked for their dice. Those being played are not."""
+    if not (table.campaign.players_type_dice and table.encounter.waits_for_dice):
+        return ()
+    theirs = [each for each in table.scene.figures.values() if each.played and each.id not in but_for]
+    return (*(each.id for each in theirs), *sorted({each.side for each in theirs}))
 
 
 def sentence_of(table: Table, decision: Decision) -> str:

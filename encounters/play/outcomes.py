@@ -36,10 +36,11 @@ def outcome_of(
     """Turn a finished play into the changes, story and data of an entry.
 
     `batch` is shared by the entries that one Undo takes back, and `draft` holds any changes that the caller has already
-    made. Unless it is `by_referee`, what the action gains from nowhere is held for approval.
+    made. Unless it is `by_referee`, what the action gains from nowhere is held for approval, if there is a
+    referee to give it.
     """
     draft = draft or Draft()
-    if not by_referee:
+    if not (by_referee or table.encounter.unrefereed):
         draft.add(*hold_gains(table, command, play))
     after, encounter = play.scene, table.encounter
     move, rows = encounter.move, table.figures

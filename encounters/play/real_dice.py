@@ -75,13 +75,16 @@ def _resolve_typed(
     """Resolve with these faces, or raise `NeedsDie`.
 
     To wait for a die that the author cannot know of would tell them of it. So the server throws it, and adds its face.
-    With `typed_by`, it also throws every die that is secret or is none of theirs.
+    With `typed_by`, it also throws every die that is secret or is none of theirs. With no referee, it throws all
+    that would be the referee's.
     """
     while True:
         try:
             return resolve(command, table.scene_for(type(command)), KeptDice(faces, TypedDice()))
         except NeedsDie as need:
-            is_for_server = typed_by and (need.die.secret or need.die.by not in typed_by)
+            is_for_server = bool(typed_by) and (need.die.secret or need.die.by not in typed_by)
+            if table.encounter.unrefereed and (command.secret or not _is_a_players(table, need.die)):
+                is_for_server = True
             if not (is_for_server or _is_unknown_to(author, table, command, faces, need.die)):
                 raise
             faces.append(server_dice.face(need.die))
@@ -281,10 +284,14 @@ def _is_known_to_players(table: Table, throw: UnfinishedThrow) -> bool:
     """Return whether players know of the throw. Any other must not hold a player up, or they would learn of it."""
     if throw.secret:
         return False
-    played = [each for each in table.scene.figures.values() if each.played]
-    theirs = {each.id for each in played} | {each.side for each in played}
     dice = [next_die(throw), *(face.die for face in fallen_faces(throw))]
-    return not throw.author.is_referee or any(die.by in theirs and not die.secret for die in dice)
+    return not throw.author.is_referee or any(_is_a_players(table, die) for die in dice)
+
+
+def _is_a_players(table: Table, die: Die) -> bool:
+    """Return whether a die is thrown openly by a player's figure, or for the side of one."""
+    played = (each for each in table.scene.figures.values() if each.played)
+    return not die.secret and any(die.by in (each.id, each.side) for each in played)
 
 
 def check_not_waiting(member: Member, table: Table, command: Action, batch: str = "") -> None:

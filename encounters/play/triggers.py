@@ -22,6 +22,7 @@ from encounters.play.orders import Order
 from encounters.play.outcomes import EVENTS_KEY
 from encounters.state.draft import Draft
 from encounters.state.following import Follower
+from encounters.state.narrator import signed
 from encounters.state.progress import set_progress
 from encounters.state.scripts import encounters_with_triggers, script_of
 from encounters.state.table import Table
@@ -89,7 +90,8 @@ class Watch:
         new = [each for each in progress.waiting if each not in table.scene.progress.waiting]
         if not new:
             return outcome
-        by_itself = [each for each in new if table.encounter.triggers_fire or script.triggers[each.trigger].by_itself]
+        all_fire = table.encounter.triggers_fire or table.encounter.unrefereed
+        by_itself = [each for each in new if all_fire or script.triggers[each.trigger].by_itself]
         self.to_fire.setdefault(table.encounter.pk, deque()).extend(each.id for each in by_itself if not each.loop)
         story, draft = replace(outcome.story, lines=(*outcome.story.lines, *_lines(table, new))), Draft()
         set_progress(draft, table.encounter, progress)
@@ -167,4 +169,4 @@ def fire_by_themselves(member: Member, follower: Follower) -> Iterator[Outcome]:
         if firing := next((each for each in table.scene.progress.waiting if each.id == firing_id), None):
             order = Order(script_of(table).command_for(firing, table.scene), batch=watch.batch)
             with suppress(Refusal):  # it then waits for the referee. A refusal would betray it
-                yield from follower.follow_each(services.carry_out(member, table, order))
+                yield from follower.follow_each(signed(table, services.carry_out(member, table, order)))

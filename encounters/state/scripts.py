@@ -15,11 +15,12 @@ from campaigns.database.compiled import Compiled, Slot
 from campaigns.journal.models import JournalPage
 from campaigns.models import Campaign
 from encounters.models import Encounter, Place, PreparedTable, PreparedTrigger, State
+from rules.adventure.effects import Handout
 from rules.adventure.names import Names
 from rules.adventure.script import Script
 from rules.adventure.sites import Site
 from rules.adventure.tables import ThrowTable
-from rules.adventure.triggers import Trigger
+from rules.adventure.triggers import Trigger, When
 from rules.board.geometry import Point
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
 @Compiled
 def _encounters_with_triggers(campaign_id: Slot) -> QuerySet[Encounter, Any]:
     has_triggers = Exists(PreparedTrigger.objects.filter(encounter=OuterRef("pk"), deleted=False))
-    return Encounter.objects.filter(has_triggers, campaign=campaign_id).values_list("id", "state", "adventure")
+    watched = Encounter.objects.filter(has_triggers | Q(adventure__unrefereed=True), campaign=campaign_id)
+    return watched.values_list("id", "state", "adventure")
 
 
 def encounters_with_triggers(campaign: Campaign) -> Sequence[tuple[UUID, str, UUID | None]]:
@@ -49,12 +51,32 @@ def script_of(table: "Table") -> Script:
         encounter = table.encounter
         table.script = Script(
             table.ruleset,
-            triggers=_lazy(lambda: definitions_of(encounter.triggers.filter(deleted=False), Trigger)),
+            triggers=_lazy(lambda: _triggers(encounter)),
             tables=_lazy(lambda: definitions_of(tables_for(encounter), ThrowTable)),
             sites=_lazy(lambda: _sites(encounter)),
             opening=table.campaign.calendar.opening,
         )
     return table.script
+
+
+def _triggers(encounter: Encounter) -> dict[str, Trigger]:
+    """Return an encounter's triggers. With no referee, each place that none hands out has one that reads it aloud."""
+    prepared = definitions_of(encounter.triggers.filter(deleted=False), Trigger)
+    if not encounter.unrefereed:
+        return prepared
+    handed_out = {it.source for each in prepared.values() for it in each.effects if isinstance(it, Handout)}
+    places = encounter.places.filter(deleted=False).exclude(read_aloud="").values_list("pk", flat=True)
+    arrivals = {
+        arrival_id(each): Trigger(When("enters", str(each)), (Handout(source=str(each)),), name="Read aloud")
+        for each in places
+        if str(each) not in handed_out
+    }
+    return arrivals | prepared
+
+
+def arrival_id(place_id: UUID) -> str:
+    """Return the id of the trigger that reads a place aloud."""
+    return f"arrival-{place_id}"
 
 
 def tables_for(encounter: Encounter, *, deleted: bool = False) -> QuerySet[PreparedTable]:

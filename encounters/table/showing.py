@@ -27,6 +27,7 @@ from encounters.play.roster import ShownFigure, show_sides, show_timeline
 from encounters.state.table import Table
 from encounters.table.adventure import adventure_regions, menu_context
 from encounters.table.turns import is_awaited
+from encounters.table.unrefereed import unrefereed_context
 from rules.engine.actions import Action, Due, FigureAction
 from rules.engine.explain import roll_call
 from rules.engine.secrecy import UNSEEN, label_for, name_for, sees
@@ -61,11 +62,11 @@ def regions(viewer: Member, encounter_id: UUID, cache: Cache, *, query: str = ""
         "query": query,
         "words": table.ruleset.words,
     }
-    head, due = _head_context(viewer, table), due_for(viewer, table)
+    head, due = _head_context(viewer, table) | unrefereed_context(viewer, table), due_for(viewer, table)
     contexts = {
         "head": head | {"your_turn": is_awaited(viewer, table, due), "at_ease": table.at_ease},
         "menu": head | menu_context(viewer, table),
-        "due": _due_context(viewer, table, due),
+        "due": _due_context(viewer, table, due) | {name: head.get(name) for name in ("waiting_for", "absent")},
         "roster": _roster_context(viewer, table),
     }
     drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}

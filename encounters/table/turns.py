@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from campaigns.models import Member
 from encounters.models import State
+from encounters.play.done import still_to_play
 from encounters.play.real_dice import owns_die
 from encounters.state.table import Table
 from rules.engine.actions import Due
@@ -15,6 +16,8 @@ def is_awaited(viewer: Member, table: Table, due: Sequence[Due]) -> bool:
     It is a player's while a die or something `due` is theirs, or a figure of theirs has yet to act. It is the referee's
     once no player's figure is waited for. Out of danger there are no turns.
     """
+    if table.encounter.unrefereed and table.in_play and not table.at_ease:
+        return viewer in still_to_play(table) or (not viewer.is_referee and _owns_a_die(viewer, table))
     if table.at_ease:
         return not viewer.is_referee and (any(each.choices for each in due) or _owns_a_die(viewer, table))
     if viewer.is_referee:

@@ -14,6 +14,7 @@ from campaigns.log.story import Story
 from characters.goods.holders import MAX_COINS
 from characters.market.baskets import Basket
 from encounters.board.limits import MAX_POINTS
+from encounters.models import Done
 from encounters.state.alerts import Alert
 from encounters.state.exploring import Look
 from morval_site.exchange.ids import Id
@@ -73,6 +74,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "encounter.ground": ruleset.stored.ground,
         "encounter.numbers": dict[str, Count],
         "encounter.board": Board,
+        "encounter.done": Done,
         "encounter.progress": Progress,
         "adventure.progress": Progress,
         "preparedtable.definition": ThrowTable,

@@ -134,7 +134,7 @@ def _restore_bookmarks(campaign: Campaign) -> None:
 
 def _seat_importer(user: Any, campaign: Campaign, member_id: UUID | str) -> Member:
     """Make the user a referee, invite everyone else back to their seats, and log the import."""
-    referee = {"user": user, "role": Role.REFEREE, "removed_at": None}
+    referee = {"user": user, "role": Role.REFEREE, "blind": False, "removed_at": None}
     member, _ = campaign.members.update_or_create(pk=member_id, defaults=referee)
     for seat in current_members().filter(campaign=campaign, user=None):
         invite_to_seat(seat)

@@ -97,7 +97,7 @@ class Script:
         skip = replace(command, setting=Setting(), trap="", line="", title=f"Trigger passed over: {title}")
         if firing.loop:
             choices = Choice("Dismiss", skip), Choice("Fire it anyway", command)
-            return Due(key, self.loop_words(firing, names), (), choices, routine=False, order=TRIGGERS_FIRST)
+            return Due(key, self.loop_words(firing, names), (), choices, routine=False, order=TRIGGERS_FIRST, default=0)
         who = roll_call([scene[each].name for each in firing.who if each in scene.figures])
         text = f"{title}{f' ({who})' if who else ''}: {consequence_words(trigger, names, brief=True)}"
         asks = any(bonus.kind == "ticked" for table in command.setting.tables.values() for bonus in table.bonuses)

@@ -204,3 +204,4 @@ class Due(Struct, frozen=True):
     may_finish: bool = False  # the referee is offered the end of the encounter too
     in_turn: bool = False  # it is listed only while nothing comes before it
     asks: bool = False  # its first choice is a throw on a table with modifiers for the referee to tick
+    default: int | None = None  # if it is not routine, the choice that is made when nobody is there to make it

@@ -49,7 +49,8 @@ def _personal_dues(scene: Scene, figure: Figure) -> Iterator[Due]:
             Choice("Dead", SetStatus(actor=who, fate="dead")),
             Choice("Lives", SetStatus(actor=who, fate="spared")),
         )
-        yield Due(f"fate-{who}", f"{figure.name} is dying", (who,), fates, routine=False, order=80)
+        usual = 1 if figure.played else 0  # only a referee puts an end to a player's persona
+        yield Due(f"fate-{who}", f"{figure.name} is dying", (who,), fates, routine=False, order=80, default=usual)
     if design := figure.status.proposal:
         verdicts = (Choice("Approve", Judge(actor=who, approve=True)), Choice("Decline", Judge(actor=who)))
         yield Due(

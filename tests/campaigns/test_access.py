@@ -43,7 +43,7 @@ ACCESS = {
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
         standing-orders play-own
-        adventure-table handout walk take-exit party-step
+        adventure-table handout walk take-exit party-step unrefereed-step look
         move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
@@ -52,7 +52,8 @@ ACCESS = {
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight watch-rehearsal rehearsal-heat
         playtest playtest-progress playtest-heat watch-playtest
         orders plan foes-switch
-        adventure adventure-step reset-adventure place place-notes edit-place place-step new-place hand-out
+        adventure adventure-step reset-adventure no-referee
+        place place-notes edit-place place-step new-place hand-out
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
@@ -173,7 +174,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     posted |= {"map", "token-portrait"}  # this board has neither
-    posted |= {"take-exit", "party-step"}
+    posted |= {"take-exit", "party-step", "unrefereed-step", "look"}
     posted |= {"reach", "deeds"}  # these must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"adventure-step", "place-step", "hand-out"}

@@ -1,5 +1,6 @@
 """A small adventure in either rule set, and its pages."""
 
+import json
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -8,6 +9,7 @@ from encounters.board.laying import lay
 from encounters.board.setting_out import set_out
 from encounters.models import Adventure, Encounter, Place
 from rules.board.state import Feature
+from tests.driver import Form
 from tests.encounters.boards import place_of, redraw
 from tests.state import fresh, last_entry
 
@@ -58,3 +60,10 @@ def walk(person, board, leader, to, together=True):
 def press_undo(referee, board):
     entry = last_entry(place=board.pk, chained=True, undone=False)
     return referee.post("undo", entry, through=entry.uuid, scope="lot")
+
+
+def press(player, board, step):
+    """One of the buttons that a player has with no referee."""
+    buttons = player.get("table", board).buttons
+    [has] = [each for each in buttons if each["hx-post"].endswith("/unrefereed/") and each["value"] == step]
+    return Form(player, has["hx-post"], {"step": step} | json.loads(has["hx-vals"]))

@@ -203,6 +203,7 @@ def morale_due(scene: Scene) -> Iterator[Due]:
                 (side.id, ally.id),
                 (waive, throw) if is_too_far else (throw, waive),
                 routine=gap is not None,
+                default=0,
                 order=DueOrder.MORALE,
             )
 

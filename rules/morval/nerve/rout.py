@@ -200,4 +200,5 @@ def surrenders_due(scene: Scene) -> Iterator[Due]:
                 ),
                 routine=False,
                 order=DueOrder.SURRENDER,
+                default=0,
             )

@@ -21,7 +21,16 @@ def fight_dues(scene: Scene) -> Iterator[Due]:
         if (held := victim.stance.held) and held.at_mercy:
             text = f"{scene[held.by].name}'s {held.name} can maim {victim.name}"
             choices = (Choice("Break", Break(actor=held.by)), Choice("Spare", Break(actor=held.by, spare=True)))
-            yield Due(f"break-{victim.id}", text, (held.by, victim.id), choices, (held.by,), routine=False, order=15)
+            yield Due(
+                f"break-{victim.id}",
+                text,
+                (held.by, victim.id),
+                choices,
+                (held.by,),
+                routine=False,
+                order=15,
+                default=1,
+            )
     waiting = awaiting_initiative(scene)
     yield from (_plan_due(scene, figure) for figure in waiting if figure.played)
     if own := waiting_on_referee(scene):
@@ -44,7 +53,16 @@ def _plan_due(scene: Scene, figure: Figure) -> Due:
         command = Plan.of(figure.id, target, [move.key for move in plan], habit=False)
         choices.insert(0, Choice(f"{describe_plan(plan)} against {scene[target].name}", command))
     text = f"{figure.name} plans CT {scene.move}"
-    return Due(f"plan-{figure.id}", text, (figure.id, target), tuple(choices), (figure.id,), routine=False, order=25)
+    return Due(
+        f"plan-{figure.id}",
+        text,
+        (figure.id, target),
+        tuple(choices),
+        (figure.id,),
+        routine=False,
+        order=25,
+        default=-1,
+    )
 
 
 def _action_due(scene: Scene, beat: Beat) -> Due:
@@ -77,7 +95,17 @@ def _action_due(scene: Scene, beat: Beat) -> Due:
         text, key = f"{text}, {far}", f"{key}-far-{figure.stance.moved}"
     if foe_id and (absent := left_off_the_board(figure, scene[foe_id])):
         text, routine = f"{text}, but {absent.name} is not on the board", False
-    return Due(f"act-{key}", text, tuple(about), (*choices, hold_back), (figure.id,), routine, order=50, in_turn=True)
+    return Due(
+        f"act-{key}",
+        text,
+        tuple(about),
+        (*choices, hold_back),
+        (figure.id,),
+        routine,
+        order=50,
+        in_turn=True,
+        default=-1,
+    )
 
 
 def _moves_to_offer(scene: Scene, figure: Figure, planned: Move | None, target_id: str) -> list[Move]:

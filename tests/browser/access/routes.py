@@ -19,7 +19,7 @@ NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
     r"playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
-    r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure"
+    r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee"
 )
 IN_PREPARATION = {
     "prepare",
