@@ -55,7 +55,8 @@ def export_copy(viewer: Member, file: IO[bytes]) -> None:
         rest = entries.iterator(ENTRIES_A_PAGE)
         for part in with_progress(parts, "Writing the log", len(parts)):
             shown = show_all(viewer, islice(rest, ENTRIES_A_PAGE))
-            log = {"part": part, "entries": [replace(each, rule="") for each in shown]}  # the reference is not here
+            # Links and portraits would lead to the site, which a copy does without.
+            log = {"part": part, "entries": [replace(each, rule="", portrait=(), pieces=()) for each in shown]}
             writer.archive.writestr(f"log-{part}.html", render_to_string("exchange/copy/log.html", common | log))
         writer.pictures(campaign, pictures)
         for name in (*STYLES, FONT):

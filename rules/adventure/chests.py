@@ -164,15 +164,18 @@ class Drop(OnGoods, frozen=True, kw_only=True):
         play.tell("{who} drops {what}", who=actor, what=listed(list(self.contents(goods, coins).values())))
 
     def _heap(self, play: AnyPlay) -> Feature:
-        """Return the heap at the figure's feet, or a new one. Its id follows from the scene, for a replay's sake."""
+        """Return the heap at the figure's feet, or a new one. Its id follows from the scene, for a replay's sake.
+
+        That of a hidden figure is hidden too.
+        """
         board, at = play.scene.board, play[self.actor].at
         assert board
         assert at
         heaps = board.of_kind(GOODS)
-        for heap in heaps:
+        for heap in () if play[self.actor].concealed else heaps:
             if (gap := board.gap_to(heap, at)) is not None and gap <= HEAP_INCHES:
                 return heap
         heap_id = uuid5(NAMESPACE_OID, f"goods {self.actor} {play.scene.move} {at}")
         while board.find(str(heap_id)):
             heap_id = uuid5(heap_id, "next")
-        return Feature(str(heap_id), GOODS, "spot", (at,), locked=False)
+        return Feature(str(heap_id), GOODS, "spot", (at,), hidden=play[self.actor].concealed, locked=False)

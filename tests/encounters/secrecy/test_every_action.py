@@ -26,7 +26,7 @@ from rules.registry import RULE_SETS
 from tests import factories
 from tests.encounters.boards import draw
 from tests.encounters.chance import answer
-from tests.encounters.secrecy.stages import STAGES
+from tests.encounters.secrecy.stages import STAGES, set_among_things
 from tests.encounters.secrecy.watching import Spy
 from tests.state import fresh, last_entry
 
@@ -82,6 +82,7 @@ class Game:
                 corners = [f"{index + 1} 1", f"{index + 1.5} 3"]
                 drawing = draw(referee, encounter, kind.key, ",".join(corners[: 1 if kind.shape == "spot" else 2]))
                 referee.get("feature", encounter, drawing).form("name").send(name="Zqdrawing")
+        set_among_things(referee, encounter, self.stage.company[-1])
         factories.start(by, encounter)
         self.sit_at(encounter)
 
