@@ -5,7 +5,9 @@ from contextlib import suppress
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
+from rules.board.state import Board, Feature
 from rules.dice.sources import RandomDice
 from rules.engine.actions import FigureAction
 from rules.engine.fields import Number, Pick, Picks, Toggle
@@ -58,14 +60,24 @@ def odd_tables(rng):
 def scenes():
     rng, ground = random.Random(1), Ground(obstacles=(Obstacle("door", "Door", 6),))
     houses = [None, *(odd_tables(rng) for _ in range(9))]
-    return [stage(*FIGURES, house=house, ground=ground, in_encounter=rng.random() < 0.5) for house in houses]
+    bare = [stage(*FIGURES, house=house, ground=ground, in_encounter=rng.random() < 0.5) for house in houses]
+    return [*bare, *map(among_things, bare[:3])]
+
+
+def among_things(scene):
+    """The scene with everyone at a locked chest, a heap and a trap, and with picks."""
+    at = ((5, 6),)
+    chest = Feature("chest", "chest", "spot", at, values={"strength": 6}, tried=True)
+    things = chest, Feature("heap", "goods", "spot", at, goods={"{odd}": 2}), Feature("trap", "trap", "spot", at)
+    figures = {key: replace(each, at=(5, 5), kit=each.kit | {"Lock picks": 1}) for key, each in scene.figures.items()}
+    return replace(scene, figures=figures, board=Board(laid=True, features=things))
 
 
 @pytest.mark.parametrize("action", [*HAZARDS.actions, *DEALINGS.actions], ids=lambda action: action.key)
 def test_forms_make_commands_that_resolve(action, scenes):
     rng, headlines = random.Random(2), []
     for scene in scenes * 6:
-        actor = rng.choice(FIGURES)
+        actor = scene[rng.choice(FIGURES).id]
         values = {"actor": actor.id}
         for field in (
             action.fields(scene, actor, values) if issubclass(action, FigureAction) else action.fields(scene, values)
