@@ -14,6 +14,6 @@ def check_room_for_board(adventure: Adventure, field: str | None = None, *, more
 
 
 def check_room_for_places(adventure: Adventure, more: int) -> None:
-    held = campaign_places(adventure.campaign).filter(encounter__adventure=adventure).count()
+    held = campaign_places(adventure.campaign).filter(encounter__adventure=adventure.pk).count()
     if held + more > MAX_PLACES:
         raise Refusal(f"An adventure holds no more than {MAX_PLACES} places, and {adventure} would have {held + more}.")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from encounters.adventures import party_views, place_views, unrefereed_views, views
+from encounters.adventures import party_views, paste_views, place_views, unrefereed_views, views
 
 urlpatterns = [
     path("adventures/<uuid:adventure_id>/", views.adventure, name="adventure"),
@@ -9,6 +9,9 @@ urlpatterns = [
     path("adventures/<uuid:adventure_id>/reset/", views.reset, name="reset-adventure"),
     path("adventures/<uuid:adventure_id>/no-referee/", unrefereed_views.no_referee, name="no-referee"),
     path("encounters/<uuid:encounter_id>/unrefereed/", unrefereed_views.take_step, name="unrefereed-step"),
+    path("adventures/<uuid:adventure_id>/check/", views.check, name="check-adventure"),
+    path("adventures/<uuid:adventure_id>/booklet/", views.booklet, name="booklet"),
+    path("encounters/<uuid:encounter_id>/places/paste/", paste_views.paste, name="paste-notes"),
     path("places/<uuid:place_id>/", place_views.place, name="place"),
     path("places/<uuid:place_id>/notes/", place_views.notes, name="place-notes"),
     path("places/<uuid:place_id>/edit/", place_views.edit, name="edit-place"),

@@ -11,6 +11,8 @@ from campaigns.web.access import campaign_view
 from campaigns.web.responses import attempt, form_page, post_data, request_key
 from encounters.access import access_adventure
 from encounters.adventures import boards, services
+from encounters.adventures.booklet import show_booklet
+from encounters.adventures.checking import show_check
 from encounters.adventures.forms import BoardForm, details_form
 from encounters.adventures.showing import show_adventure
 
@@ -71,3 +73,15 @@ def reset(request: HttpRequest, member: Member, adventure_id: UUID) -> HttpRespo
     found = access_adventure(member, adventure_id)
     context = {"name": found.name, "gone": services.what_has_left(member, found)}
     return render(request, "encounters/adventures/reset.html", context)
+
+
+@campaign_view("referee", "GET")
+def check(request: HttpRequest, member: Member, adventure_id: UUID) -> HttpResponse:
+    """Say what is wrong with an adventure. Its own page fetches this, so that a large one opens without waiting."""
+    return render(request, "encounters/adventures/check.html", show_check(access_adventure(member, adventure_id)))
+
+
+@campaign_view("referee", "GET")
+def booklet(request: HttpRequest, member: Member, adventure_id: UUID) -> HttpResponse:
+    context = show_booklet(member, access_adventure(member, adventure_id))
+    return render(request, "encounters/adventures/booklet.html", context)

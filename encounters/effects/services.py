@@ -11,7 +11,7 @@ from campaigns.database.json_values import as_json
 from campaigns.log.changes import Change, column_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import plain_story
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from campaigns.not_found import get_or_not_found, uuid_or_not_found
 from encounters.access import access_encounter
 from encounters.models import Encounter, PreparedTable, PreparedTrigger
@@ -128,8 +128,13 @@ def _unchanged(row: Prepared, shown: str) -> Prepared:
     return row
 
 
-def _check_room(encounter: Encounter, model: type[Prepared]) -> None:
-    if model is PreparedTable and encounter.campaign.throw_tables.filter(deleted=False).count() >= MAX_TABLES:
+def check_room_for_tables(campaign: Campaign, more: int) -> None:
+    if campaign.throw_tables.filter(deleted=False).count() + more > MAX_TABLES:
         raise Refusal(f"A campaign holds no more than {MAX_TABLES:,} tables.")
+
+
+def _check_room(encounter: Encounter, model: type[Prepared]) -> None:
+    if model is PreparedTable:
+        check_room_for_tables(encounter.campaign, 1)
     if model is PreparedTrigger and encounter.triggers.filter(deleted=False).count() >= MAX_TRIGGERS:
         raise Refusal(f"An encounter holds no more than {MAX_TRIGGERS:,} triggers.")

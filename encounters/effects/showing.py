@@ -64,7 +64,7 @@ def show_prepared(table: Table, place_id: UUID | None = None) -> Prepared:
         encounter_id=table.encounter.pk,
         place_id=place_id,
         in_play=table.in_play,
-        tables=[_show_table(row, script, names) for row in rows],
+        tables=[show_table(row, script, names) for row in rows],
         triggers=[
             _show_trigger(trigger_id, trigger, names, states.get(trigger_id, ""))
             for trigger_id, trigger in script.triggers.items()
@@ -79,7 +79,7 @@ def own_tables(table: Table, *, deleted: bool = False) -> list[PreparedTable]:
     return [*rows.filter(encounter=table.encounter), *rows.filter(encounter=None)]
 
 
-def _show_table(row: PreparedTable, script: Script, names: Names) -> ShownTable:
+def show_table(row: PreparedTable, script: Script, names: Names) -> ShownTable:
     table = script.tables[str(row.pk)]
     return ShownTable(
         id=row.pk,

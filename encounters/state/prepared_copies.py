@@ -53,10 +53,15 @@ def _rename_in_drawings(copy: Encounter, ids: Mapping[str, str]) -> None:
 def tables_named_in(campaign_id: UUID, values: Sequence[Any]) -> list[PreparedTable]:
     """Return the campaign's tables that some stored values name, with those that these name in turn."""
     found: list[PreparedTable] = []
-    while ids := set(_ID.findall(msgspec.json.encode(values).decode())) - {str(each.pk) for each in found}:
+    while ids := ids_in(values) - {str(each.pk) for each in found}:
         more = list(PreparedTable.objects.filter(campaign=campaign_id, pk__in=ids, deleted=False))
         found, values = [*found, *more], [each.definition for each in more]
     return found
+
+
+def ids_in(value: Any) -> set[str]:
+    """Return every id that a stored value holds."""
+    return set(_ID.findall(msgspec.json.encode(value).decode()))
 
 
 def renamed(value: Any, ids: Mapping[str, str]) -> Any:

@@ -30,7 +30,7 @@ MAX_TILES_BYTES = 400 * MB  # of one map
 MAX_SHRINKAGE = 200  # a log shrinks about tenfold; only large files are held to this
 MANIFEST = "manifest.json"
 
-Kind = Literal["campaign", "encounter", "types", "player"]
+Kind = Literal["campaign", "adventure", "encounter", "types", "player"]
 
 # What zipfile raises depends on which byte is wrong.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)

@@ -1,4 +1,4 @@
-"""An encounter or a set of types, packed for another referee. Nothing of the party, or of how play went, is in it."""
+"""An adventure, an encounter or types, packed for another referee. Nothing of the party or of play is in it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,15 +9,26 @@ from django.db import transaction
 from django.db.models import Model
 
 from campaigns.database.json_values import as_json
+from campaigns.journal.models import JournalPage
+from campaigns.journal.pictures import pictures_in
+from campaigns.log.recording import locked
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Artefact, Character, Item
 from encounters import services
-from encounters.models import Drawing, Encounter, Figure, PreparedTable, PreparedTrigger, Side
-from encounters.state.prepared_copies import tables_named_in
+from encounters.access import boards_of
+from encounters.adventures.belongings import handouts_of, tables_of
+from encounters.adventures.copying import copy_adventure
+from encounters.models import Adventure, Drawing, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side, State
+from encounters.state.history import table_as_prepared
+from encounters.state.table import Table
 from morval_site.exchange import archive
 from morval_site.exchange.tables import Row, columns, table_name
+from rules.adventure.effects import Goods
 from rules.interface.borrowing import Borrowing, Json, linked_keys
 from rules.interface.ruleset import RuleSet
+from rules.refusal import Refusal
+
+Tables = dict[type[Model], Sequence[Any]]
 
 CHARACTER_COLUMNS = ("id", "campaign_id", "role", "name", "card", "type_id", "coins", "portrait_id", "referee_notes")
 
@@ -31,31 +42,78 @@ def export_encounter(by: Member, encounter_id: UUID, file: IO[bytes]) -> None:
     with transaction.atomic():
         copy = services.copy(by, uuid4(), encounter_id)
         copy.name = Encounter.objects.get(pk=encounter_id).name
-        figures = copy.figures.select_related("character__party", "character__type")
-        kept = [figure for figure in figures if not figure.character.is_public]
-        characters: dict[UUID, Character] = {}
-        for figure in kept:
-            if its_type := figure.character.type:
-                characters[its_type.pk] = its_type
-            characters[figure.character.pk] = figure.character
-        sides = list(copy.sides.all())
-        for side in sides:
-            if side.leader_id not in characters:
-                side.leader_id = None
-        drawings = list(copy.drawings.order_by("layer"))
-        triggers, own = list(copy.triggers.all()), list(copy.throw_tables.all())
-        stored = [
-            *(each.definition for each in triggers),
-            *(each.feature for each in drawings),
-            [each.pk for each in own],
-        ]
-        throw_tables = tables_named_in(copy.campaign_id, stored)
+        characters, tables = _contents([copy], [Encounter.objects.get(pk=encounter_id)])
         transaction.set_rollback(True)
-    for throw_table in throw_tables:  # the campaign's own travel as the encounter's
-        throw_table.encounter_id, throw_table.place_id = copy.pk, None
-    tables: dict[type[Model], Sequence[Any]] = {Encounter: [copy], Drawing: drawings, Side: sides, Figure: kept}
-    tables[PreparedTable], tables[PreparedTrigger] = throw_tables, triggers
-    _write(file, "encounter", by.campaign, list(characters.values()), tables)
+    _write(file, "encounter", by.campaign, characters, tables)
+
+
+def export_adventure(by: Member, adventure: Adventure, file: IO[bytes]) -> None:
+    """Write the adventure as it was prepared, from a copy that is likewise rolled back."""
+    with transaction.atomic(), locked(by.campaign_id):
+        copy, _ = copy_adventure(by, adventure, adventure.name)
+        if not (boards := list(boards_of(copy))):
+            raise Refusal(f"{adventure} has no board, so there is nothing to share.")
+        characters, tables = _contents(boards, list(boards_of(adventure)))
+        transaction.set_rollback(True)
+    _write(file, "adventure", by.campaign, characters, {Adventure: [copy], **tables})
+
+
+def _contents(copies: Sequence[Encounter], originals: Sequence[Encounter]) -> tuple[list[Character], Tables]:
+    """Return the referee's characters in the copies of some encounters, and the rest of their rows."""
+    figures = Figure.objects.filter(encounter__in=copies).select_related("character__party", "character__type")
+    kept = [figure for figure in figures if not figure.character.is_public]
+    characters: dict[UUID, Character] = {}
+    for figure in kept:
+        if its_type := figure.character.type:
+            characters[its_type.pk] = its_type
+        characters[figure.character.pk] = figure.character
+    _give_back_goods(characters, originals)
+    sides = list(Side.objects.filter(encounter__in=copies))
+    for side in sides:
+        if side.leader_id not in characters:
+            side.leader_id = None
+    throw_tables = tables_of(copies)
+    pages = handouts_of(copies, throw_tables)
+    for page in pages:
+        page.copy_of, page.readers = None, []
+    for throw_table in throw_tables:
+        if throw_table.encounter_id not in [each.pk for each in copies]:  # the campaign's travel as the first board's
+            throw_table.encounter_id, throw_table.place_id = copies[0].pk, None
+    return list(characters.values()), {
+        Encounter: copies,
+        Drawing: list(Drawing.objects.filter(encounter__in=copies).order_by("layer")),
+        Side: sides,
+        Figure: kept,
+        Place: list(Place.objects.filter(encounter__in=copies)),
+        PreparedTable: throw_tables,
+        PreparedTrigger: list(PreparedTrigger.objects.filter(encounter__in=copies)),
+        JournalPage: pages,
+    }
+
+
+def _give_back_goods(characters: dict[UUID, Character], originals: Sequence[Encounter]) -> None:
+    """Give named foes, in memory, the kit and purse with which they began. The party may have looted a key."""
+    for original in originals:
+        if original.state != State.PREPARING:
+            for row in table_as_prepared(Table(original)).rows.values():
+                if (ours := characters.get(row.character_id)) and ours.role == Character.Role.CHARACTER:
+                    ours.coins, ours.loaded_kit = row.character.coins, row.character.read_kit()
+
+
+def loose_goods(tables: Tables) -> dict[str, int]:
+    """Return as a kit the items that lie in chests and heaps, or that an effect gives."""
+    effects = [
+        *(each for row in tables.get(PreparedTrigger, ()) for each in row.read().effects),
+        *(each for row in tables.get(PreparedTable, ()) for band in row.read().bands for each in band.effects),
+    ]
+    lying = [item for row in tables.get(Drawing, ()) for item in row.feature.get("goods", {})]
+    return dict.fromkeys([*lying, *(each.item for each in effects if isinstance(each, Goods))], 1)
+
+
+def pictures_written_in(tables: Tables) -> set[UUID]:
+    """Return the pictures in the texts of places and handouts."""
+    texts = [text for place in tables.get(Place, ()) for text in (place.read_aloud, place.notes)]
+    return pictures_in("\n".join([*texts, *(page.text for page in tables.get(JournalPage, ()))]))
 
 
 def _write(
@@ -63,10 +121,14 @@ def _write(
     kind: archive.Kind,
     campaign: Campaign,
     characters: Sequence[Character],
-    tables: dict[type[Model], Sequence[Any]],
+    tables: Tables,
 ) -> None:
     """Write the characters and the other tables, with the kits, pictures and house rules that they need."""
-    items = list(Item.objects.filter(owner__in=[each.pk for each in characters], stowed=False))
+    items = list(
+        Item.objects.filter(owner__in=[each.pk for each in characters if each.loaded_kit is None], stowed=False)
+    )
+    for each in characters:
+        items += [Item(owner_id=each.pk, name=name, count=count) for name, count in (each.loaded_kit or {}).items()]
     borrowing = Borrowing(campaign.ruleset.reference.house_links, campaign.house_rules, {})
     rows = [{name: getattr(each, name) for name in CHARACTER_COLUMNS} for each in characters]
     kits: defaultdict[object, dict[str, int]] = defaultdict(dict)
@@ -76,13 +138,16 @@ def _write(
         if row["card"]:
             row["card"] = borrowing.card(row["card"], kits[row["id"]])
         row["status"] = as_json(campaign.ruleset.stored.status())
+    loose = loose_goods(tables)
+    borrowing.card(as_json(campaign.ruleset.stored.card()), loose)
     cards = [(row["card"], kits[row["id"]]) for row in rows if row["card"]]
     for section, key in printed_in_use(campaign.ruleset, cards):
         if amended := campaign.house_rules.get(section, {}).get(key):
             borrowing.house_rules.setdefault(section, {})[key] = amended
     shown = [*(each.portrait_id for each in characters), *(each.map_id for each in tables.get(Encounter, ()))]
+    shown += pictures_written_in(tables)
     pictures = campaign.pictures.filter(pk__in=[each for each in shown if each]).defer("content")
-    artefacts = campaign.artefacts.filter(name__in={item.name for item in items})
+    artefacts = campaign.artefacts.filter(name__in={*loose, *(item.name for item in items)})
     own = {"id": campaign.pk, "name": "", "ruleset_key": campaign.ruleset_key, "house_rules": borrowing.house_rules}
     tables = tables | {Item: items}
     tables[Artefact], tables[Picture] = list(artefacts), list(pictures)

@@ -33,10 +33,11 @@ from rules.registry import RULE_SETS
 M = TypeVar("M", bound=Model)
 
 MAX_ROWS = 2_000_000
-MAX_SHARED_ROWS = 100_000  # of an encounter or types, which are all held in memory
+MAX_SHARED_ROWS = 100_000  # of an adventure, an encounter or types, which are all held in memory
 MAX_MEMBERS = 1000
 _WRONG_KIND = {
     "campaign": "That file holds a whole campaign. Import it from Your campaigns.",
+    "adventure": "That file holds one adventure. Import it inside a campaign, under Encounters.",
     "encounter": "That file holds one encounter. Import it inside a campaign, under Encounters.",
     "types": "That file holds a set of types. Import it inside a campaign, under Types.",
     "player": "That is a player's copy, which is for reading and cannot be imported: it lacks the referee's secrets. "

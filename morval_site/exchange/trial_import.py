@@ -23,7 +23,7 @@ def check_importable(file: IO[bytes], campaign: Campaign) -> None:
     Pictures were checked when the campaign took them.
     """
     try:
-        source = ImportFile(file, uuid4(), "campaign", "encounter", "types")
+        source = ImportFile(file, uuid4(), "campaign", "adventure", "encounter", "types")
         for model in EXPORTED:
             for _ in source.values(model):
                 pass

@@ -1,4 +1,4 @@
-"""Adding an encounter or a set of types from a file to a campaign."""
+"""Adding an adventure, an encounter or a set of types from a file to a campaign."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from django.utils import timezone
 from campaigns.access import require_referee
 from campaigns.database.json_values import as_json
 from campaigns.house.services import HOUSE_RULES_ENTRY
+from campaigns.journal.models import JournalPage, JournalPicture
 from campaigns.log.changes import column_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import plain_story
@@ -19,14 +20,28 @@ from campaigns.models import Campaign, Entry, Member
 from campaigns.pictures.services import check_room, save_picture
 from characters.cards.services import Newcomer, create_character
 from characters.models import Artefact, Character, Item
-from encounters.models import Drawing, Encounter, Figure, PreparedTable, PreparedTrigger, Presence, Side, State
+from encounters.effects.services import check_room_for_tables
+from encounters.limits import MAX_BOARDS, MAX_PLACES
+from encounters.models import (
+    Adventure,
+    Drawing,
+    Encounter,
+    Figure,
+    Place,
+    PreparedTable,
+    PreparedTrigger,
+    Presence,
+    Side,
+    State,
+)
 from encounters.play.figures import MAX_SIDES
 from encounters.state.arrangement import PREPARE_ENTRY
 from encounters.state.old_boards import adopt_drawings
 from encounters.state.prepared_copies import renamed
 from morval_site.exchange import playable
 from morval_site.exchange.archive import Damaged
-from morval_site.exchange.packing import printed_in_use
+from morval_site.exchange.handouts import add_handouts, unused_name
+from morval_site.exchange.packing import Tables, loose_goods, pictures_written_in, printed_in_use
 from morval_site.exchange.reading import ImportFile, all_or_nothing
 from rules.engine.explain import count, listed
 from rules.interface.borrowing import Borrowing
@@ -35,14 +50,15 @@ from rules.text.sorting import alphabetical
 
 
 def import_part(by: Member, key: UUID, file: IO[bytes]) -> Entry:
-    """Import the file, and return the last entry. Its data has a `summary`, and the `encounter` if there was one."""
-    source = ImportFile(file, key, "encounter", "types")
+    """Import the file, and return the last entry. Its data has a `summary`, and any `adventure` or `encounter`."""
+    source = ImportFile(file, key, "adventure", "encounter", "types")
     if source.ruleset.key != by.campaign.ruleset_key:
         raise Refusal(
             f"That file is for {source.ruleset.name}, and this campaign plays {by.campaign.ruleset.name}.", "file"
         )
     with all_or_nothing():
         unpacking = _Unpacking(source)
+        unpacking.check_size()
         unpacking.save_pictures(by.campaign)
         entry = record(by, source.key, unpacking.decide)[-1]
         unpacking.keep_only_used_pictures(by.campaign)
@@ -50,7 +66,7 @@ def import_part(by: Member, key: UUID, file: IO[bytes]) -> Entry:
 
 
 class _Unpacking:
-    """One import of an encounter or of types. "Theirs" is what the file has, and "ours" what the campaign has."""
+    """One import. "Theirs" is what the file has, and "ours" what the campaign has."""
 
     def __init__(self, source: ImportFile) -> None:
         self.source = source
@@ -65,6 +81,21 @@ class _Unpacking:
             self.kits[item.owner_id][item.name] = item.count
         self.imported: dict[object, Character] = {}  # by its id in the file
         self.reused = 0
+        models = (Adventure, Encounter, Drawing, Side, Figure, Place, PreparedTable, PreparedTrigger, JournalPage)
+        self.rows: Tables = {model: list(source.rows(model)) for model in models}
+
+    def check_size(self) -> None:
+        """Refuse an adventure that is too large, or a file with the wrong number of encounters for its kind."""
+        kind, boards = self.source.manifest.kind, len(self.rows[Encounter])
+        if kind == "encounter" and (boards != 1 or self.rows[Place]):
+            raise Damaged("tables/encounter.jsonl", "there must be one encounter, with no places.")
+        if kind == "adventure":
+            if len(self.rows[Adventure]) != 1 or not boards:
+                raise Damaged("tables/adventure.jsonl", "there must be one adventure, with at least one board.")
+            for noun, held, most in (("boards", boards, MAX_BOARDS), ("places", len(self.rows[Place]), MAX_PLACES)):
+                if held > most:
+                    name = self.rows[Adventure][0].name
+                    raise Refusal(f"An adventure holds no more than {most} {noun}, and {name} has {held}.", "file")
 
     def save_pictures(self, campaign: Campaign) -> None:
         """Save the file's pictures one at a time, before the campaign is locked, since a map takes seconds."""
@@ -91,6 +122,8 @@ class _Unpacking:
                 card = msgspec.convert(character.card, campaign.ruleset.stored.card)
                 playable.check_card(self.their_campaign, card)
             character.card = borrowing.card(as_json(card), self.kits[character.pk])
+        with playable.catching_rule_failures("the house rules"):
+            borrowing.card(as_json(campaign.ruleset.stored.card()), loose_goods(self.rows))
         differing = borrowing.differing | self._differently_amended(with_cards)
         if changes := column_changes(campaign, house_rules=borrowing.house_rules):
             yield Outcome(
@@ -100,13 +133,19 @@ class _Unpacking:
         self._add_artefacts()
         for character in with_cards:
             yield from self._add_character(member, character)
-        encounter = self._add_encounter() if self.source.manifest.kind == "encounter" else None
+        adventure = self._add_adventure() if self.source.manifest.kind == "adventure" else None
+        encounters = [] if self.source.manifest.kind == "types" else self._add_encounters(member, adventure)
         playable.check_characters(campaign, self.imported.values())
-        summary = self._summary(encounter or count(len(with_cards) - self.reused, "new type"), differing)
-        data = {"summary": summary, "encounter": encounter.pk if encounter else None}
+        if adventure:
+            playable.check_adventure(adventure)
+        what = adventure or next(iter(encounters), None) or count(len(with_cards) - self.reused, "new type")
+        summary = self._summary(str(what), differing)
+        data = {"summary": summary, "encounter": encounters[0].pk if encounters else None}
+        if adventure:
+            data["adventure"] = adventure.pk
         yield Outcome(PREPARE_ENTRY, plain_story("{summary}", summary=summary).secret(), data=data)
 
-    def _summary(self, what: Encounter | str, differing: set[str]) -> str:
+    def _summary(self, what: str, differing: set[str]) -> str:
         sentences = [f"Imported {what}."]
         if self.reused:
             sentences.append(f"{count(self.reused, 'type')} that you already had stayed as before.")
@@ -170,45 +209,69 @@ class _Unpacking:
             if not held.filter(name=artefact.name).exists():
                 self.campaign.artefacts.get_or_create(name=artefact.name, defaults={"nature": artefact.nature})
 
-    def _add_encounter(self) -> Encounter:
-        source, campaign, ruleset = self.source, self.campaign, self.campaign.ruleset
-        encounters, sides, figures = list(source.rows(Encounter)), list(source.rows(Side)), list(source.rows(Figure))
-        if len(encounters) != 1 or not 1 <= len(sides) <= MAX_SIDES:
-            raise Damaged("tables/encounter.jsonl", f"there must be one encounter, with 1 to {MAX_SIDES} sides.")
-        encounter = encounters[0]
-        encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
-        encounter.map_id = self._stored_picture_id(encounter.map_id)
-        encounter.adventure = None
-        encounter.looks, encounter.progress = 0, {}  # its log stays behind
-        encounter.save(force_insert=True)
-        Drawing.objects.bulk_create(source.rows(Drawing))
-        adopt_drawings(campaign.encounters.filter(pk=encounter.pk), Entry.objects.none(), Drawing)
+    def _add_adventure(self) -> Adventure:
+        """Add the adventure beside any that the file has made before, which is left as it is."""
+        theirs = self.rows[Adventure][0]
+        taken = self.campaign.adventures.filter(deleted=False).values_list("name", flat=True)
+        return self.campaign.adventures.create(name=unused_name(theirs.name, taken), notes=theirs.notes)
+
+    def _add_encounters(self, member: Member, adventure: Adventure | None) -> list[Encounter]:
+        """Add the boards of an adventure, or one encounter, naming our characters and pages in place of theirs."""
+        campaign, rows = self.campaign, self.rows
         for character in self.characters:
             if character.role == Character.Role.EXTRA:
-                fresh = {"role": character.role, "name": character.name, "status": as_json(ruleset.stored.status())}
+                status = as_json(campaign.ruleset.stored.status())
                 self.imported[character.pk] = campaign.characters.create(
-                    type=self._imported_character(character.type_id), **fresh
+                    type=self._imported_character(character.type_id),
+                    role=character.role,
+                    name=character.name,
+                    status=status,
                 )
-        for side in sides:
+        ids = self._add_pages_and_pictures(member) | {
+            str(theirs): str(ours.pk) for theirs, ours in self.imported.items()
+        }
+        for encounter in rows[Encounter]:
+            if not 1 <= sum(side.encounter_id == encounter.pk for side in rows[Side]) <= MAX_SIDES:
+                raise Damaged("tables/encounter.jsonl", f"an encounter must have 1 to {MAX_SIDES} sides.")
+            encounter.campaign, encounter.state, encounter.created_at = campaign, State.PREPARING, timezone.now()
+            encounter.map_id, encounter.adventure = self._stored_picture_id(encounter.map_id), adventure
+            encounter.looks, encounter.progress = 0, {}  # its log stays behind
+            encounter.save(force_insert=True)
+        added = campaign.encounters.filter(pk__in=[each.pk for each in rows[Encounter]])
+        Drawing.objects.bulk_create(rows[Drawing])
+        adopt_drawings(added, Entry.objects.none(), Drawing)
+        for side in rows[Side]:
             side.leader = self._imported_character(side.leader_id) if side.leader_id else None
-        for figure in figures:
+        for figure in rows[Figure]:
             figure.character, figure.presence = self._imported_character(figure.character_id), Presence.PRESENT
-        Side.objects.bulk_create(sides)
-        Figure.objects.bulk_create(figures)
-        self._add_prepared(encounter)
-        encounter = campaign.encounters.get(pk=encounter.pk)
-        playable.check_encounter(encounter)
-        return encounter
+            figure.brief = renamed(figure.brief, ids)
+        Side.objects.bulk_create(rows[Side])
+        Figure.objects.bulk_create(rows[Figure])
+        self._add_prepared(ids)
+        encounters = list(added.all())
+        for encounter in encounters:
+            playable.check_encounter(encounter)
+        return encounters
 
-    def _add_prepared(self, encounter: Encounter) -> None:
-        """Add the encounter's tables and triggers, naming our characters in place of theirs."""
-        ids = {str(theirs): str(ours.pk) for theirs, ours in self.imported.items()}
-        tables, triggers = list(self.source.rows(PreparedTable)), list(self.source.rows(PreparedTrigger))
+    def _add_pages_and_pictures(self, member: Member) -> dict[str, str]:
+        """Add the handouts, and the journal's pictures that they and the places show. Return the new ids."""
+        written = [each for each in map(str, pictures_written_in(self.rows)) if each in self.pictures]
+        ids = {each: str(self._stored_picture_id(each)) for each in written}
+        JournalPicture.objects.bulk_create(
+            JournalPicture(picture_id=each, uploader=member, used=True) for each in ids.values()
+        )
+        return ids | add_handouts(member, self.rows[JournalPage], ids)
+
+    def _add_prepared(self, ids: dict[str, str]) -> None:
+        places, tables, triggers = (self.rows[model] for model in (Place, PreparedTable, PreparedTrigger))
+        check_room_for_tables(self.campaign, len(tables))
+        for place in places:
+            place.read_aloud, place.notes, place.ties = renamed([place.read_aloud, place.notes, place.ties], ids)
         for table in tables:
-            table.campaign, table.encounter, table.place = self.campaign, encounter, None
-            table.definition = renamed(table.definition, ids)
-        for trigger in triggers:
-            trigger.encounter, trigger.definition = encounter, renamed(trigger.definition, ids)
+            table.campaign, table.encounter_id = self.campaign, table.encounter_id or self.rows[Encounter][0].pk
+        for row in (*tables, *triggers):
+            row.definition = renamed(row.definition, ids)
+        Place.objects.bulk_create(places)
         PreparedTable.objects.bulk_create(tables)
         PreparedTrigger.objects.bulk_create(triggers)
 

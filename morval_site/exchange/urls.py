@@ -9,6 +9,7 @@ in_a_campaign = [
     path("export/copy/", views.export_copy, name="export-copy"),
     path("export/types/", views.export_types, name="export-types"),
     path("export/encounters/<uuid:encounter_id>/", views.export_encounter, name="export-encounter"),
+    path("export/adventures/<uuid:adventure_id>/", views.export_adventure, name="export-adventure"),
     path("share/", views.share, name="share"),
 ]
 

@@ -15,7 +15,7 @@ from campaigns.jobs.views import takes_files
 from campaigns.models import Member
 from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.responses import attempt, catching_refusals, form_page, post_data, request_key
-from encounters.access import access_encounter, encounters_for
+from encounters.access import access_adventure, access_encounter, encounters_for
 from encounters.models import State
 from morval_site.exchange import archive, jobs, packing
 from morval_site.exchange.downloads import download
@@ -57,10 +57,24 @@ def export_copy(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
+@campaign_view("referee", "GET", "POST")
+def export_adventure(request: HttpRequest, member: Member, adventure_id: UUID) -> HttpResponse:
+    adventure = access_adventure(member, adventure_id)
+    if request.method != "POST":
+        return render(request, "exchange/export.html", {"heading": f"Share {adventure}", "adventure": adventure})
+    key, page = request_key(request), request.path
+    start(jobs.export_adventure, str(adventure_id), by=member, key=key, page=page, title="Making the file")
+    return redirect(request.path)
+
+
 @campaign_view("referee", "GET")
 def export_encounter(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponseBase:
-    name = access_encounter(member, encounter_id).name
-    return _download_or_warn(request, member, name, lambda file: packing.export_encounter(member, encounter_id, file))
+    encounter = access_encounter(member, encounter_id)
+    if encounter.adventure_id:  # a board's places and exits make sense only with the rest
+        return redirect("export-adventure", member.campaign_id, encounter.adventure_id)
+    return _download_or_warn(
+        request, member, encounter.name, lambda file: packing.export_encounter(member, encounter_id, file)
+    )
 
 
 @campaign_view("referee", "POST")
@@ -90,8 +104,10 @@ def share(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _share_page(request: HttpRequest, member: Member, form: FileForm, types: TypesForm) -> HttpResponse:
-    encounters = encounters_for(member).exclude(state=State.BETWEEN).values("id", "name")
-    return form_page(request, "exchange/share.html", {"form": form, "types": types, "encounters": encounters})
+    encounters = encounters_for(member).filter(adventure=None).exclude(state=State.BETWEEN).values("id", "name")
+    adventures = member.campaign.adventures.filter(deleted=False).values("id", "name")
+    context = {"form": form, "types": types, "encounters": encounters, "adventures": adventures}
+    return form_page(request, "exchange/share.html", context)
 
 
 @takes_files(archive.MAX_BYTES)

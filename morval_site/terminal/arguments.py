@@ -1,4 +1,4 @@
-"""The arguments of `morval cards`, `morval odds` and `morval map`."""
+"""The arguments of `morval cards`, `morval odds`, `morval map` and `morval notes`."""
 
 import argparse
 import math
@@ -18,6 +18,10 @@ def add_commands(subparsers: Any) -> None:
         "--range", type=_parse_inches, required=True, metavar="INCHES", help="the distance to the target"
     )
     _add_map_command(subparsers)
+    purpose = "show how a referee's numbered notes are read, as places and tables"
+    _add_command(subparsers, "notes", purpose, "notes as text or Markdown; - for standard input").set_defaults(
+        run=_run_notes
+    )
 
 
 def _add_map_command(subparsers: Any) -> None:
@@ -33,9 +37,9 @@ def _add_map_command(subparsers: Any) -> None:
     command.set_defaults(run=_run_map)
 
 
-def _add_command(subparsers: Any, name: str, purpose: str) -> argparse.ArgumentParser:
+def _add_command(subparsers: Any, name: str, purpose: str, file: str = _FILE) -> argparse.ArgumentParser:
     command: argparse.ArgumentParser = subparsers.add_parser(name, help=purpose, description=purpose)
-    command.add_argument("file", metavar="FILE", help=_FILE)
+    command.add_argument("file", metavar="FILE", help=file)
     command.add_argument("--rules", metavar="NAME", help="morval, which is the default, or mythus")
     command.add_argument("--json", action="store_true", help="print one JSON value and no table")
     command.set_defaults(run=_run, report=name)
@@ -70,3 +74,9 @@ def _run_map(args: argparse.Namespace) -> int:
     from morval_site.terminal import map_report  # not at the top, for the same reason
 
     return map_report.run(args)
+
+
+def _run_notes(args: argparse.Namespace) -> int:
+    from morval_site.terminal import notes_report  # not at the top, for the same reason
+
+    return notes_report.run(args)

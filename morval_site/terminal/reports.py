@@ -11,7 +11,7 @@ from typing import Any
 
 from rules.engine.explain import listed
 from rules.interface.cards import ReadCard, Reports
-from rules.interface.ruleset import Book
+from rules.interface.ruleset import Book, RuleSet
 from rules.refusal import Refusal
 from rules.registry import DEFAULT, RULE_SETS
 from rules.text.cleaning import text_of
@@ -22,15 +22,14 @@ REFUSED = 2
 
 def run(args: argparse.Namespace) -> int:
     """Read the file of cards, print the report that was asked for, and return the exit status."""
-    if (ruleset := RULE_SETS.get((args.rules or DEFAULT).casefold())) is None:
-        print(f"morval: there are no rules called {args.rules!r}, only {listed(list(RULE_SETS))}.", file=sys.stderr)
+    if (ruleset := ruleset_named(args.rules)) is None:
         return REFUSED
     rules, reports = ruleset.rulebook({}), ruleset.cards.reports
     if reports is None:
         print(f"morval: {ruleset.name} has no way of writing cards as text.", file=sys.stderr)
         return REFUSED
     try:
-        cards = ruleset.cards.read(text_of(_read_file(args.file, reports.max_characters)), rules)
+        cards = ruleset.cards.read(read_text(args.file, reports.max_characters), rules)
         for read in cards:
             for remark in read.remarks:
                 print(f"morval: {args.file}: Line {remark.line}: {remark.text}", file=sys.stderr)
@@ -40,6 +39,13 @@ def run(args: argparse.Namespace) -> int:
         return REFUSED
     print_answer(answer)
     return 0
+
+
+def ruleset_named(name: str | None) -> RuleSet | None:
+    """Return the rule set that `--rules` names. If there is none, say so."""
+    if (ruleset := RULE_SETS.get((name or DEFAULT).casefold())) is None:
+        print(f"morval: there are no rules called {name!r}, only {listed(list(RULE_SETS))}.", file=sys.stderr)
+    return ruleset
 
 
 def print_answer(answer: str) -> None:
@@ -59,13 +65,13 @@ def read_bytes(file: str, most: int) -> bytes:
         raise Refusal(f"{error.strerror}.") from None
 
 
-def _read_file(file: str, max_characters: int) -> bytes:
-    """Return the bytes of a file or of standard input, and refuse more than the cards could be."""
+def read_text(file: str, max_characters: int) -> str:
+    """Return the text of a file or of standard input, and refuse more bytes than so many characters could be."""
     max_bytes = 4 * max_characters + 3  # the longest characters of UTF-8, after a byte-order mark
     data = read_bytes(file, max_bytes + 1)
     if len(data) > max_bytes:
         raise Refusal(f"This text is longer than {max_characters:,} characters. Read it in smaller parts.")
-    return data
+    return text_of(data)
 
 
 def _cards_report(cards: Cards, reports: Reports, rules: Book, args: argparse.Namespace) -> str:

@@ -1,5 +1,6 @@
 """Cleaning text as it arrives, from a file or a paste."""
 
+import json
 import re
 
 from rules.refusal import Refusal
@@ -10,9 +11,9 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def text_of(data: bytes) -> str:
-    """Decode a file as UTF-8, or refuse with the line at fault."""
+    """Decode a file as UTF-8, or as the UTF-16 that Windows calls Unicode, or refuse with the line at fault."""
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Refusal(f"Line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.") from None

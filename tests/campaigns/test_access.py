@@ -54,6 +54,7 @@ ACCESS = {
         orders plan foes-switch
         adventure adventure-step reset-adventure no-referee
         place place-notes edit-place place-step new-place hand-out
+        paste-notes check-adventure booklet export-adventure
         delete-page next-session pass-time
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table

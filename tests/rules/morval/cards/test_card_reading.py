@@ -389,9 +389,8 @@ def test_no_long_text_takes_long(piece):
         assert time.process_time() - began < 3
 
 
-def test_bytes_are_utf8_or_refused():
+def test_bytes_are_unicode_or_refused():
     assert text_of("\ufeffZoë".encode()) == "Zoë"
     with pytest.raises(Refusal, match=r"Line 2: .*UTF-8"):
         text_of("Cards\nZoë".encode("cp1252"))
-    with pytest.raises(Refusal, match=r"Line 1: .*UTF-8"):
-        text_of("Cards".encode("utf-16"))
+    assert text_of("Zoë".encode("utf-16")) == text_of("Zoë".encode("utf-16-le")) == "Zoë"

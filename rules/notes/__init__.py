@@ -1,0 +1,1 @@
+"""Reading a referee's numbered notes as places and throw tables."""

@@ -1,0 +1,3 @@
+// The Print button of an adventure's booklet.
+
+document.getElementById("print").addEventListener("click", () => window.print());
