@@ -21,7 +21,7 @@ from rules.rehearsal.heat import Square
 from rules.rehearsal.statistics import Share
 
 SHADES = 5
-WORST_SPOTS = 6
+LETTERS = "ABCDEF"  # of the worst spots. Numbers would be taken for places
 APART = 2  # inches between two of the spots that are listed
 
 
@@ -84,12 +84,14 @@ def show_heat(
         }
         for each in heat
     ]
+    listed = [
+        {"letter": letter, "x": each.x, "y": each.y, "hurt": Share(each.hurt, runs), "lost": Share(each.lost, runs)}
+        for letter, each in zip(LETTERS, spots, strict=False)
+    ]
     if scene.board:
-        shown["regions"]["pins"] = Region("encounters/rehearsal/heat_marks.html", {"squares": squares, "spots": spots})
+        shown["regions"]["pins"] = Region("encounters/rehearsal/heat_marks.html", {"squares": squares, "spots": listed})
     return shown | {
-        "spots": [
-            {"x": each.x, "y": each.y, "hurt": Share(each.hurt, runs), "lost": Share(each.lost, runs)} for each in spots
-        ],
+        "spots": listed,
         "shades": range(1, SHADES + 1),
         "most": Share(most, runs),
         "runs": f"{runs:,}",
@@ -101,7 +103,7 @@ def _worst_spots(heat: Sequence[Square]) -> list[Square]:
     """Return the worst squares, less those that are beside a worse one."""
     spots: list[Square] = []
     for square in heat:
-        if len(spots) < WORST_SPOTS and all(
+        if len(spots) < len(LETTERS) and all(
             max(abs(square.x - each.x), abs(square.y - each.y)) >= APART for each in spots
         ):
             spots.append(square)
