@@ -97,8 +97,8 @@ def test_the_due_strip_offers_odds_for_an_attack_and_none_for_a_plan(referee, pl
     referee.act(fight, None, "initiative")
 
     assert "Ilse plans CT 1" in planning
-    assert ">Odds<" not in planning.html
-    assert ">Odds<" in referee.get("table", fight).html
+    assert ">Odds</button>" not in planning.html
+    assert ">Odds</button>" in referee.get("table", fight).html
 
 
 def test_between_fights_no_count_of_cts_is_shown(referee, ilse, between_fights):

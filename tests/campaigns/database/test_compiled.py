@@ -84,6 +84,8 @@ def test_every_compiled_query_gives_the_rows_that_the_orm_does(db):
     OpenPage.objects.create(campaign_id=campaign.pk, member_id=campaign.members.first().pk, request=1, asked=b"\0")
     campaign.pictures.first().tiles.create(level=0, column=0, row=0, content=b"tile", separable=b"copy")
     Session.objects.create(session_key="one", session_data="data", expire_date=timezone.now())
+    for encounter in campaign.encounters.all():
+        encounter.unfinished_moves.create(author=campaign.members.first(), move=1, lineup={})
     queries = queries_of_the_product()
 
     for query in queries:
