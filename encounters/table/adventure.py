@@ -29,10 +29,11 @@ def adventure_regions(viewer: Member, table: Table, common: dict[str, Any]) -> d
         "elsewhere": _elsewhere(viewer, table),
     }
     ways |= {"at_ease": table.at_ease, "walkers": _walkers(viewer, table)}
+    reads_aloud = table.encounter.unrefereed and table.in_play
     reading = _places(viewer, table) if viewer.is_referee else {"handouts": _handouts(viewer, table)}
     return {
         "ways": Region("encounters/table/ways.html", common | ways),
-        "reading": Region("encounters/table/reading.html", common | reading),
+        "reading": Region("encounters/table/reading.html", common | reading | {"reads_aloud": reads_aloud}),
     }
 
 

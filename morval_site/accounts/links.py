@@ -26,18 +26,20 @@ def can_create_first_account(token: str) -> bool:
     return not User.objects.exists()
 
 
-def demo_path(user: User) -> str:
-    return reverse("accounts:demo", args=[signing.dumps(user.pk, salt="demo")])
+def demo_path(user: User, leads_to: str = "/") -> str:
+    return reverse("accounts:demo", args=[signing.dumps([user.pk, leads_to], salt="demo", compress=True)])
 
 
-def demo_user(token: str) -> User | None:
-    """Return the user whom a demo link signs in, or None if it is bad or this is no demo."""
+def read_demo_link(token: str) -> tuple[User, str] | None:
+    """Return whom a demo link signs in and where it leads, or None if it is bad or this is no demo."""
     if not settings.DEMO:
         return None
     try:
-        return User.objects.filter(pk=signing.loads(token, salt="demo")).first()
+        user_id, leads_to = signing.loads(token, salt="demo")
     except signing.BadSignature:
         return None
+    user = User.objects.filter(pk=user_id).first()
+    return (user, leads_to) if user else None
 
 
 def reset_path(user: User) -> str:

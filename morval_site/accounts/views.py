@@ -72,8 +72,9 @@ def _spent_link(request: HttpRequest) -> HttpResponse:
 @require_GET
 def demo(request: HttpRequest, token: str) -> HttpResponse:
     """Sign in as one of the demo's people."""
-    user = links.demo_user(token)
-    if user is None:
+    link = links.read_demo_link(token)
+    if link is None:
         raise NotFound
+    user, leads_to = link
     login(request, user, BACKEND)
-    return redirect(settings.LOGIN_REDIRECT_URL)
+    return redirect(leads_to)

@@ -3,7 +3,7 @@
 from morval_site.sample.boards import Drawing
 
 
-def _pillar(x: float, y: float) -> Drawing:
+def pillar(x: float, y: float) -> Drawing:
     corners = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
     return "inner_wall", ",".join(f"{x + across / 5} {y + down / 5}" for across, down in corners), "", {}
 
@@ -20,7 +20,7 @@ BARROW: list[Drawing] = [
     ("inner_wall", "9 5,15 5", "", {}),
     ("inner_wall", "15 5,17 7,17 13,15 15", "", {}),
     ("inner_wall", "15 15,9 15,7 13", "", {}),
-    *(_pillar(x, y) for x in (10, 14) for y in (8, 12)),
+    *(pillar(x, y) for x in (10, 14) for y in (8, 12)),
     ("inner_wall", "9 5,9 1,15 1,15 5", "", {}),
     ("inner_wall", "9 15,8 15,8 18,16 18,16 15,15 15", "", {}),
     ("inner_wall", "17 9,20 9", "", {}),

@@ -16,7 +16,8 @@ from rules.board.geometry import Point, along, edges
 from rules.board.state import Board, Feature
 
 Drawing = tuple[str, str, str, dict[str, Any]]  # kind, points as "x y,x y", name and values
-DOOR_STATE = ("open", "locked")  # values that are not answers to a kind's questions
+# The values that are not answers to a kind's questions.
+STATE = ("open", "locked", "hidden", "key", "lock", "goods", "coins")
 
 # fmt: off
 FORD: list[Drawing] = [
@@ -81,7 +82,7 @@ def lay_out(
     natural: bool,
     dark: bool = False,
 ) -> None:
-    """Lay a board, draw on it and place the figures by name. `natural` rounds the outlines."""
+    """Lay a board, draw on it and place the figures by name. `natural` rounds the outlines of areas."""
     laying.lay(member, uuid4(), encounter.pk, *size)
 
     def draw_all(arrangement: Arrangement) -> Board:
@@ -97,10 +98,11 @@ def lay_out(
 def _feature(table: Table, drawing: Drawing, *, natural: bool) -> Feature:
     kind, text, name, values = drawing
     points = [(float(x), float(y)) for x, y in map(str.split, text.split(","))]
-    outline = _smoothed(_smoothed(points)) if natural and len(points) > 3 else points
-    state = {key: values[key] for key in DOOR_STATE if key in values}
-    answers = {key: value for key, value in values.items() if key not in DOOR_STATE}
-    feature = services.new_feature(table.board, services.kind_of(table, kind), outline, answers)
+    drawn = services.kind_of(table, kind)
+    outline = _smoothed(_smoothed(points)) if natural and drawn.shape == "area" else points
+    state = {key: values[key] for key in STATE if key in values}
+    answers = {key: value for key, value in values.items() if key not in STATE}
+    feature = services.new_feature(table.board, drawn, outline, answers)
     return replace(feature, name=name, name_shown=bool(name), **state)
 
 

@@ -1,4 +1,4 @@
-"""What both samples do for their members."""
+"""What the samples do for their members."""
 
 from typing import Any
 from uuid import UUID

@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from threading import Event
+from uuid import uuid4
 
 import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.urls import reverse
 
 from morval_site.hosting.backups.shelf import Shelf
 from morval_site.hosting.chores import repeating
@@ -103,15 +105,21 @@ def _open_real_site(url: str) -> list[str]:
 
 def _open_demo(url: str) -> list[str]:
     """Build the sample campaigns, and return the links that sign their two people in."""
+    from encounters.adventures.unrefereed import hand_over
     from morval_site.accounts.links import demo_path
     from morval_site.accounts.models import User
+    from morval_site.sample.bell.building import build_bell
     from morval_site.sample.ford import build_ford
     from morval_site.sample.tora import build_tora
 
     referee, player = User.objects.create_user("Referee"), User.objects.create_user("Player")
     build_ford(referee, player)
     build_tora(referee, player)
+    bell = build_bell(referee, player)
+    hand_over(bell.campaign.members.get(user=referee), uuid4(), bell.pk, blind=False, group_may_undo=False)
+    adventure = reverse("adventure-table", args=[bell.campaign_id, bell.pk])
     return [
         "This is a demo: nothing in it is kept. Open one link in a private window to be both people at once.",
-        *(f"{user}: {url}{demo_path(user)}" for user in (referee, player)),
+        f"{referee}: {url}{demo_path(referee)}",
+        f"{player}: {url}{demo_path(player, adventure)}",
     ]

@@ -12,6 +12,9 @@ def test_the_demo_signs_in_two_browsers_and_stops_while_they_listen(browsers):
         tables = []
         for who, page in (("Referee", browsers.new()), ("Player", browsers.new(PHONE))):
             page.goto(server.links[who])
+            if who == "Player":
+                expect(page.locator("#card-at-hand")).to_contain_text("The ferryman will not leave his oars")
+                page.goto(server.url)
             follow(page, "The Reeve's Silver")
             follow(page, "Ambush at the Ford")
             tables.append(Table(page))

@@ -22,6 +22,7 @@ function load(url) {
 }
 
 export function openCard(url) {
+  sessionStorage.setItem("card-opened", url);
   load(url);
   announce("card");
 }
@@ -43,6 +44,13 @@ function follow() {
   else if (isTakenBack) load("");
 }
 
+/** With no referee, what was read aloud as the party reached this board is opened, unless this tab has shown it. */
+function begin() {
+  const newest = document.querySelector("#live-reading [data-opens-once]")?.dataset.card;
+  if (newest && newest !== sessionStorage.getItem("card-opened")) openCard(newest);
+  else load(document.querySelector("#live-reading button")?.dataset.card ?? "");
+}
+
 if (card) {
   document.addEventListener("live:after", follow);
   document.addEventListener("place-changed", () => load(open));
@@ -52,5 +60,5 @@ if (card) {
     else if (button?.hasAttribute("data-put-away")) putAway();
   });
   document.addEventListener("change", ({ target }) => target.id === "unmarked-places" && load(target.value));
-  addEventListener("DOMContentLoaded", () => load(document.querySelector("#live-reading button")?.dataset.card ?? ""));
+  addEventListener("DOMContentLoaded", begin);
 }

@@ -1,0 +1,27 @@
+"""The sample adventure, played blind."""
+
+from playwright.sync_api import expect
+
+from tests.browser.bell import Bell
+from tests.browser.browsers import PHONE
+from tests.browser.pages import button
+
+
+def test_the_sample_is_won_alone_on_a_phone_by_its_shortest_way(sample):
+    page = sample.page(sample.player, PHONE)
+    page.goto(sample.server.url)
+    button(page, "Play it blind").click()
+    bell = Bell(page)
+
+    bell.get_into_the_undercroft()
+    bell.walk((30.8, 18.3), "The drain stops")
+    bell.walk((30.8, 18.3))
+    bell.act("Search")
+    bell.walk((30.8, 15.5), "Rotten vestments")
+    bell.use(page.locator("#drawings .chest"), "open")
+    bell.use(page.locator("#drawings .chest"), "ake all")
+    expect(page.locator("#log")).to_contain_text("without a sound")
+    assert "Corvin" not in page.content()
+    bell.walk((35.5, 14.5))
+
+    expect(page.locator("#finale")).to_contain_text("The adventure is won")
