@@ -17,13 +17,6 @@ HEROES = ("Sir Hardasbras", "Wide Will", "Spearman", "Madame Miste")
 FEW, MANY = 30, 296  # an encounter holds 300 figures
 
 
-def figures() -> Iterator[Figure]:
-    from tests.bench.web_server import database
-
-    with database():
-        yield from rows()
-
-
 def rows() -> Iterator[Figure]:
     """These need a database."""
     few_fight = siege(FEW)

@@ -22,9 +22,8 @@ from rules.board.shapes import NOWHERE
 from rules.board.state import Board
 from rules.interface.walker import Walker, layout_of
 from rules.morval.ruleset import MORVAL
-from tests.bench import mirror, playtest, rehearsal
+from tests.bench import foes, mirror, playtest, rehearsal
 from tests.bench.figures import Figure
-from tests.bench.foes import figures as played_moves
 from tests.dungeons import dungeon, room_centres
 from tests.rules.morval.cast import RULES, WILL, bandit, stage
 from tests.rules.tactics.random_dungeons import faults_in
@@ -57,9 +56,13 @@ def figures() -> Iterator[Figure]:
         yield Figure(f"5,000 segments: a first route {name}", f"{first:.0f} ms")
         yield Figure("  the next", f"{again:.1f} ms")
     yield from _in_a_crowd()
-    yield from played_moves()
+    from tests.bench.web_server import database
+
+    with database():
+        yield from foes.rows()
+        sample = playtest.sample()
     open_ground = yield from rehearsal.rows()
-    yield from playtest.rows(open_ground)
+    yield from playtest.rows(sample, open_ground)
     yield from mirror.figures()
     yield from random_dungeons()
 

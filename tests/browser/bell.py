@@ -18,6 +18,7 @@ class Bell:
     def walk(self, to, reading=None):
         """The party stops where there is something to read."""
         button(self.page, "Fit").click()
+        self.page.evaluate("new Promise(requestAnimationFrame)")
         with self.table.new_entry():
             self.board.pick(to)
         if reading:
@@ -41,9 +42,13 @@ class Bell:
         self.walk((15, 23.5), "A grain barge")
         self.use(self.page.locator("#drawings .goods"), "ake all")
         self.walk((26, 23), "Eel traps hang")
-        self.walk((26, 23))
         self.act("Talk")
         expect(self.page.locator("#log")).to_contain_text("That's my Wat's cap")
         self.walk((37, 22.5), "The monks drained")
         button(self.page, "Take the party").click()
         self.read("every drip is answered twice")
+
+    def get_into_the_vestry(self):
+        self.walk((30.8, 18.3), "The drain stops")
+        self.act("Search")
+        self.walk((30.8, 15.5), "Rotten vestments")

@@ -5,6 +5,7 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.bell import Bell
 from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP, PHONE, Browsers, chromium
 from tests.browser.pages import Table, button, follow, go_to
@@ -13,8 +14,23 @@ from tests.servers import CHECKOUT, Server
 IMAGES = CHECKOUT / "docs" / "images"
 
 
-def sit_down(page, link):
+def torchlit(page, link):
+    """By the back way, which needs no dice, as far as the wizard's door."""
     page.goto(link)
+    bell = Bell(page)
+    bell.get_into_the_undercroft()
+    bell.get_into_the_vestry()
+    bell.walk((27.8, 12.2))
+    bell.walk((28.4, 9))
+    expect(bell.board.token("Corvin")).to_be_visible()
+    button(page, "Fit").click()
+    page.wait_for_timeout(2000)  # for the figures to finish walking
+    save(page, "torchlit")
+
+
+def sit_down(page, link, url):
+    page.goto(link)
+    page.goto(url)
     follow(page, "The Reeve's Silver")
     follow(page, "Ambush at the Ford")
     return Table(page)
@@ -87,8 +103,9 @@ def save(page, name):
 def main():
     with Server("demo") as server, chromium() as browser:
         browsers = Browsers(browser)
-        referee = sit_down(browsers.new(LAPTOP), server.links["Referee"])
-        player = sit_down(browsers.new(PHONE, "dark"), server.links["Player"])
+        torchlit(browsers.new(LAPTOP, "dark"), server.links["Player"])
+        referee = sit_down(browsers.new(LAPTOP), server.links["Referee"], server.url)
+        player = sit_down(browsers.new(PHONE, "dark"), server.links["Player"], server.url)
         play(referee, player)
         save(referee.page, "table")
         save(player.page, "phone")

@@ -14,10 +14,7 @@ def test_the_sample_is_won_alone_on_a_phone_by_its_shortest_way(sample):
     bell = Bell(page)
 
     bell.get_into_the_undercroft()
-    bell.walk((30.8, 18.3), "The drain stops")
-    bell.walk((30.8, 18.3))
-    bell.act("Search")
-    bell.walk((30.8, 15.5), "Rotten vestments")
+    bell.get_into_the_vestry()
     bell.use(page.locator("#drawings .chest"), "open")
     bell.use(page.locator("#drawings .chest"), "ake all")
     expect(page.locator("#log")).to_contain_text("without a sound")

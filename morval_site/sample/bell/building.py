@@ -12,6 +12,7 @@ from campaigns.services import create_campaign
 from characters.cards.services import Newcomer, add_characters
 from characters.models import Party
 from characters.parties.services import save_party
+from characters.standing_orders import leave_orders
 from encounters.adventures import boards, places, services
 from encounters.effects.services import save_table, save_trigger
 from encounters.models import Adventure, Encounter, Place
@@ -67,7 +68,10 @@ def _add_company(member: Member, player_id: UUID | None) -> Party:
         Newcomer(name, ready[name].card, {**ready[name].kit, **more}, party_id=party.pk, controller_id=player_id)
         for name, more in SUPPLIES.items()
     ]
-    add_characters(member, uuid4(), newcomers)
+    knight, will, miste = add_characters(member, uuid4(), newcomers)
+    careful = {"duty": "follow", "whom": str(knight.pk), "withdraws_when_hurt": True}
+    leave_orders(member, uuid4(), will.pk, careful)
+    leave_orders(member, uuid4(), miste.pk, careful | {"prefers": "cast", "never_melee": True})
     return party
 
 

@@ -52,7 +52,6 @@ ROOMS = [
         "or stop it some other way. I'll wait.”\n\nA paved way climbs north into the alders. East, along the shore, "
         "something has been wrecked.",
         "Bringing the bell here wins.",
-        public=True,
     ),
     Room(
         "2",
@@ -94,7 +93,7 @@ ROOMS = [
         (6, 1.4, 15, 6),
         "The priory's apple trees have grown into a thicket, and the ground is brown with windfalls. Something has "
         "ploughed it up from end to end. It is a good place to hide, and you may not be the first to think so.",
-        "The boar lies up at the north end, and charges whoever comes close. Searching throws on Windfalls.",
+        "The boar lies up in the thick of it, and charges whoever comes close. Searching throws on Windfalls.",
     ),
     Room(
         "7",
@@ -124,9 +123,9 @@ ROOMS = [
 
 PEOPLE = [
     Person("Long Hob", "Bandit", "The watch", (30, 1.5), Brief(duty="patrol", places=ROUND, squad="Watch", leads=True)),
-    Person("Dunnock", "Peasant", "The watch", (28.8, 1.5), Brief(duty="patrol", places=ROUND, squad="Watch")),
+    Person("Dunnock", "Townsman", "The watch", (28.8, 1.5), Brief(duty="patrol", places=ROUND, squad="Watch")),
     Person("The cook", "Townsman", "The watch", (28.4, 11.6), Brief(duty="sleep")),
-    Person("Old Tusker", "Wild boar", "The orchard", (7, 1.6), Brief(duty="guard")),
+    Person("Old Tusker", "Wild boar", "The orchard", (12, 2.8), Brief(duty="guard")),
     Person("Nan Withy", "Townswoman", "Islanders", (27.8, 23), Brief()),
 ]
 

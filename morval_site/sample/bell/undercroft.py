@@ -84,7 +84,7 @@ ROOMS = [
         "Four pillars hold up a vault black with smoke. The wreckers have furnished it from a dozen boats: a captain's "
         "table, a bride's bed, a figurehead with a hat on. A sail hangs over the way south. To the east is a door on "
         "which someone has chalked KNOCK.",
-        "Mudge keeps the keys, and Tench is asleep. A fight here can be heard in [[15]].",
+        "Mudge keeps the keys, and Tench is asleep. Corvin hears any fight here, and stays where he is.",
     ),
     Room(
         "14",
@@ -143,7 +143,7 @@ PEOPLE = [
     Person("Mudge", "Gaoler", "Wreckers", (21.6, 7.2), Brief(duty="guard")),
     Person("Tench", "Bandit", "Wreckers", (23.6, 2.6), Brief(duty="sleep")),
     Person("Giant rat", "Giant rat", "Vermin", (17, 13.4), Brief(duty="guard")),
-    Person("Corvin", "Hedge wizard", MASTER, (31, 6), Brief(duty="guard")),
+    Person("Corvin", "Hedge wizard", MASTER, (31, 6), Brief(duty="hold")),
     Person("Wat Withy", "Townsman", "Captives", (3.4, 13.4), Brief()),
 ]
 

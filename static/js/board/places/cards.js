@@ -22,12 +22,12 @@ function load(url) {
 }
 
 export function openCard(url) {
-  sessionStorage.setItem("card-opened", url);
   load(url);
   announce("card");
 }
 
 function putAway() {
+  sessionStorage.setItem("card-read", open);
   load("");
   announce("card-away");
 }
@@ -44,10 +44,10 @@ function follow() {
   else if (isTakenBack) load("");
 }
 
-/** With no referee, what was read aloud as the party reached this board is opened, unless this tab has shown it. */
+/** With no referee, what was read aloud as the party reached this board is opened, unless it has been put away. */
 function begin() {
   const newest = document.querySelector("#live-reading [data-opens-once]")?.dataset.card;
-  if (newest && newest !== sessionStorage.getItem("card-opened")) openCard(newest);
+  if (newest && newest !== sessionStorage.getItem("card-read")) openCard(newest);
   else load(document.querySelector("#live-reading button")?.dataset.card ?? "");
 }
 
