@@ -63,10 +63,9 @@ def _board(member: Member, board: Encounter, tables: Sequence[PreparedTable], *,
     there: dict[Any, list[str]] = {}
     things = list(_things(prepared))
     for at, words in (*((prepared.scene[str(row.character_id)].at, _foe(prepared, row)) for row in foes), *things):
-        for place in places_at(prepared, at)[:1] or [None]:
-            there.setdefault(place and place.pk, []).append(words)
+        there.setdefault(next((each.pk for each in places_at(prepared, at)), None), []).append(words)
     places = []
-    for place in places_of(today):
+    for place in board.places.filter(deleted=False):
         read_aloud, notes = render_place(member, place, directory)
         beyond = str(place.leads_to_id)
         places.append(
@@ -141,7 +140,7 @@ def _map(member: Member, today: Table, prepared: Table, foes: Sequence[Figure]) 
         "areas": [
             (
                 path_of([each.points], closed=True),
-                svg_point(each.area.representative_point().coords[0]),
+                _middle(each),
                 kinds[each.kind].label,
             )
             for each in areas
@@ -153,6 +152,11 @@ def _map(member: Member, today: Table, prepared: Table, foes: Sequence[Figure]) 
         "outlines": path_of([each.site.outline for each in drawn], closed=True),
         "pins": [(svg_point(each.site.middle or (0, 0)), each.key) for each in drawn],
     }
+
+
+def _middle(area: Feature) -> str:
+    inside = area.area.representative_point()
+    return svg_point((inside.x, inside.y))
 
 
 def _look(line: Feature, *, is_wall: bool, opens: bool) -> str:

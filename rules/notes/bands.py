@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.adventure.tables import MAX_TOTAL
+
 _TOP_FACES = {"0": 10, "00": 100}  # as they are printed on dice
 _N = r"(?<!\d)\d{1,4}(?!\d)"
 _SIGNED = rf"[-−]?{_N}"
@@ -57,6 +59,8 @@ def read_row(line: str) -> Row | None:
     is_spaced = (found["join"] or "").strip() in tuple("-–—") and found["join"].startswith(" ") and not found["gap"]
     as_single = found.string[found.start("last") :] if is_spaced else ""
     low, high = ends
+    if max(abs(low or 0), abs(high or 0)) > MAX_TOTAL:
+        return None
     if low is not None and high is not None and high < low:
         return Row(low, low, as_single, gap="-") if as_single else None
     return Row(low, high, found["text"], bool(found["mark"]), bool(found["dash"]), found["gap"] or "", as_single)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import count
 from textwrap import shorten
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -63,7 +64,7 @@ def read_notes(text: str, ruleset: RuleSet) -> Notes:
         raise Refusal(f"These notes are longer than {limits}. Take one board's at a time.")
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise Refusal("This is not plain text. Copy the words and paste them, or save them as plain text.")
-    lines = [_SPACES.sub(" ", as_seen(line)).rstrip() for line in lines]
+    lines = [_SPACES.sub(" ", normalize("NFC", as_seen(line))).rstrip() for line in lines]
     if not any(lines):
         raise Refusal("There are no notes here to read.")
     return _Reader(lines, ruleset).read()

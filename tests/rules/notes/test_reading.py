@@ -174,6 +174,12 @@ def test_a_table_that_is_too_long_is_kept_as_text():
     assert "kept as text" in notes.remarks[0]
 
 
+def test_a_total_that_no_table_can_hold_is_text():
+    [well] = places("1. Well\nRoll d6\n1-3 a\n4-9999 b\nover 9999 c")
+
+    assert (len(well.tables[0].bands), well.text) == (2, "Roll d6\n\nover 9999 c")
+
+
 SHAPES = [
     *(f"{style.format('{n}', '{w}')} {{v}}" for style in KEYS),
     *("{n}- {w}", "{n} > 9 {w} {v}", "{n}+ {w}", "{n} or less {w}", "{n} {w}", "{n} - 7 {w}", "| {n} | {w} | {v} |"),
