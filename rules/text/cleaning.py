@@ -11,12 +11,15 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def text_of(data: bytes) -> str:
-    """Decode a file as UTF-8, or as the UTF-16 that Windows calls Unicode, or refuse with the line at fault."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"Line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.") from None
+    """Decode a file that was saved as UTF-8, or as what Windows calls Unicode or ANSI. Refuse one that is not text."""
+    from bs4 import UnicodeDammit  # slow to import, and seldom needed
+
+    if not data:
+        return ""
+    read = UnicodeDammit(data, [json.detect_encoding(data), "windows-1252"])
+    if read.unicode_markup is None or read.contains_replacement_characters or "\0" in read.unicode_markup:
+        raise Refusal("This file is damaged, or is not plain text. Save it again as plain text in UTF-8.")
+    return read.unicode_markup
 
 
 def as_seen(line: str) -> str:

@@ -109,7 +109,7 @@ def test_tables_of_odds_name_the_figures(morval):
         ("cards FILE", "", "Line 1: there is no card"),
         ("cards FILE --json", KNIGHT + WILL.replace("W-3", "W-9"), "Line 8: the margins"),
         ("cards FILE", WILL.encode("utf-16")[:-1], "UTF-8"),
-        ("cards FILE", WILL.replace('"', "”").encode("cp1252"), "Line 2: this is not UTF-8"),
+        ("cards FILE", WILL.encode() + b"\x81", "not plain text"),
         ("cards FILE", "é" * 300_000, "100,000 characters"),
         ("cards no-such-file.txt", "", "No such file"),
         ("cards .", "", "directory"),

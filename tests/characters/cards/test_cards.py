@@ -60,9 +60,9 @@ def test_what_is_not_understood_is_pointed_out_and_kept_and_the_text_can_be_mend
 @pytest.mark.parametrize(
     ("content", "field", "cause"),
     [
-        (b"Ned\n\xff", "file", "Line 2: this is not UTF-8"),
+        (b"Ned\n\x81", "file", "not plain text"),
         (b"Shopping list", "text", "card"),
-        (NED.encode() + b"\0", "text", "Null"),
+        (NED.encode() + b"\0", "file", "not plain text"),
     ],
 )
 def test_a_file_that_holds_no_cards_is_refused_with_the_cause(player, content, field, cause):

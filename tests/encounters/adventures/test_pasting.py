@@ -60,7 +60,7 @@ def test_a_file_is_read_and_bad_notes_are_refused_with_the_cause(referee, prepar
         url = referee.url("paste-notes", prepared)
         return Page(referee, url, referee.client.post(url, {"file": SimpleUploadedFile("notes.txt", content)}))
 
-    assert "Line 2: this is not UTF-8" in upload(b"1. Gate\n\xff")
+    assert "not plain text" in upload(b"1. Gate\n\x81")
     assert "no notes" in preview(referee, prepared, " ")
     assert "no more than 500 places" in preview(referee, prepared, "\n".join(f"{n}. Cell" for n in range(1, 502)))
     assert fresh(prepared).adventure is None

@@ -215,7 +215,7 @@ def test_what_cannot_be_read_is_refused(text, cause):
         read_notes(text, MORVAL)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_command_lists_the_places(tmp_path, capsys, encoding):
     (file := tmp_path / "notes.txt").write_bytes(TOWER.replace("\n", "\r\n").encode(encoding))
 

@@ -391,6 +391,7 @@ def test_no_long_text_takes_long(piece):
 
 def test_bytes_are_unicode_or_refused():
     assert text_of("\ufeffZoë".encode()) == "Zoë"
-    with pytest.raises(Refusal, match=r"Line 2: .*UTF-8"):
-        text_of("Cards\nZoë".encode("cp1252"))
+    assert text_of("Zoë’s “card”".encode("cp1252")) == "Zoë’s “card”"
+    with pytest.raises(Refusal, match="not plain text"):
+        text_of("Zoë".encode("utf-16")[:-1])
     assert text_of("Zoë".encode("utf-16")) == text_of("Zoë".encode("utf-16-le")) == "Zoë"
