@@ -1,6 +1,7 @@
 """A board's map: sending a file for it, setting its scale, and fetching its tiles."""
 
 import re
+from threading import Lock
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +22,7 @@ from campaigns.pictures.pyramid import Address
 from campaigns.pictures.responses import serve_tile
 from campaigns.web.access import campaign_view
 from campaigns.web.responses import attempt_for_result, form_page, no_content, post_data, request_key
+from encounters.access import check_open_to
 from encounters.board import laying, maps
 from encounters.board.forms import MapFileForm, ScaleForm, parse_points
 from encounters.board.jobs import lay_map
@@ -33,6 +35,7 @@ TILE_ADDRESS = re.compile(r"([0-9]{1,2})-([0-9]{1,2})-([0-9]{1,2})")
 
 # Whatever changes a viewer's map adds an entry to the log, so until the next one its tiles need no table loaded.
 _maps_since_entry = RecentCache(100)
+_tables_since_entry = RecentCache(4)  # each with a lock, since a group's pages all ask at once
 
 
 @campaign_view("member", "GET")
@@ -40,12 +43,17 @@ def tile(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespon
     """Serve a tile of the map. One that the viewer may not have, in that version, does not exist."""
 
     def load() -> maps.ShownMap | None:
+        if whose_view.keys() == {"map"}:
+            table, lock = _tables_since_entry(moment, lambda: (Table.of(member, encounter_id), Lock()))
+            check_open_to(member, table.encounter)
+            with lock:
+                return maps.map_for(member, table)
         viewer, table = viewer_and_table(request, member, encounter_id)
         return maps.map_for(viewer, table, Table.of(viewer, encounter_id) if "after" in request.GET else None)
 
-    whose_view = tuple((name, request.GET.get(name)) for name in sorted(request.GET) if name not in ("tile", "v"))
-    key = member.pk, member.role, encounter_id, whose_view, newest_entry_id(member.campaign_id)
-    shown = _maps_since_entry(key, load)
+    whose_view = {name: request.GET.get(name) for name in sorted(request.GET) if name not in ("tile", "v")}
+    moment = member.campaign_id, encounter_id, newest_entry_id(member.campaign_id)
+    shown = _maps_since_entry((moment, member.pk, member.role, *whose_view.items()), load)
     asked = TILE_ADDRESS.fullmatch(request.GET.get("tile", ""))
     if not (shown and asked and request.GET.get("map") == shown.key):
         raise NotFound

@@ -18,6 +18,7 @@ from rules.board.vectors import ranges
 
 CELLS_PER_INCH = 8
 MAX_CELLS = 2048  # along each side
+BLOCK = 16  # cells along the side of a square that counts as one, where a rough answer will do
 _HEADER = struct.Struct("<4H")  # left, top, columns, rows
 
 Bits = NDArray[np.bool_]
@@ -115,6 +116,16 @@ class Cells:
         found: Bits = (rows >= 0) & (rows < self.rows) & (columns >= 0) & (columns < self.columns)
         found[found] = self.bits[rows[found], columns[found]]
         return found
+
+    def are_near_each(self, lows: NDArray[np.float64], highs: NDArray[np.float64]) -> Bits:
+        """Return whether each box, given by two corners, may hold a cell. It errs by some inches towards True."""
+        rows, columns = -(-self.rows // BLOCK), -(-self.columns // BLOCK)
+        whole = self.window(self.left, self.top, columns * BLOCK, rows * BLOCK)
+        blocks = whole.reshape(rows, BLOCK, columns * BLOCK).any(axis=1).reshape(rows, columns, BLOCK).any(axis=2)
+        sums = np.pad(blocks, ((1, 0), (1, 0))).cumsum(0).cumsum(1)
+        first, last = ((each * CELLS_PER_INCH - (self.left, self.top)) // BLOCK for each in (lows, highs))
+        (x1, y1), (x2, y2) = (each.clip(0, blocks.shape[::-1]).astype(int).T for each in (first, last + 1))
+        return np.asarray(sums[y2, x2] - sums[y1, x2] - sums[y2, x1] + sums[y1, x1] > 0)
 
     @cached_property
     def area(self) -> Area:

@@ -16,17 +16,30 @@ SLIVER = 0.07  # half the width of what a cell takes in from behind a wall
 STRAIGHT = 0.004  # a corner that is no further than this out of line is no corner
 
 
+def left_to_right(ends: Ends) -> Ends:
+    """Return segments with their left or upper ends first, whichever way they were drawn."""
+    runs = ends[:, 1] - ends[:, 0]
+    backwards = (runs[:, 0] < 0) | ((runs[:, 0] == 0) & (runs[:, 1] < 0))
+    return np.where(backwards[:, None, None], ends[:, ::-1], ends)
+
+
+def pieces_beside(ends: Ends, ground: Cells, paint: Cells) -> tuple[NDArray[np.intp], Ends]:
+    """Return `Faces.beside`, dividing only the segments that are anywhere near the ground."""
+    margin = max(FACE, OVERLAP)
+    near = np.flatnonzero(ground.are_near_each(ends.min(axis=1) - margin, ends.max(axis=1) + margin))
+    segments, pieces = Faces(ends[near]).beside(ground, paint)
+    return near[segments], pieces
+
+
 class Faces:
     """Segments divided into steps of one cell, each with the points before its two faces.
 
     The steps are counted from the board's corner and not from a segment's end, so that where a known piece stops says
-    nothing of the rest.
+    nothing of the rest. The segments must be as `left_to_right` gives them.
     """
 
     def __init__(self, ends: Ends) -> None:
-        runs = ends[:, 1] - ends[:, 0]
-        backwards = (runs[:, 0] < 0) | ((runs[:, 0] == 0) & (runs[:, 1] < 0))
-        self.ends = np.where(backwards[:, None, None], ends[:, ::-1], ends)
+        self.ends = ends
         runs = self.ends[:, 1] - self.ends[:, 0]
         self.lengths = np.hypot(*runs.T)
         self.directions = runs / np.maximum(self.lengths, 1e-9)[:, None]

@@ -14,12 +14,13 @@ import shapely
 
 from rules.board.geometry import Point
 from rules.board.layout import Layout, cross, lines_of, rings_of
-from rules.board.vectors import Flags, Floats, Indexes
+from rules.board.shapes import holds_each
+from rules.board.vectors import Flags, Floats, Indexes, vectors
 
 NUDGE = 0.004  # inches by which a corner stands clear, so that a leg can run along a side
 ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
-NEAR_WALLS = 16  # so many walls around each corner rule out most legs, before Shapely is asked about the rest
-NEAREST_WALLS = 5  # of those, which are tried first
+# Of so many walls around each corner, those with the widest shadows rule out most legs before Shapely is asked.
+NEAR_WALLS, SHADOWS, WIDEST_SHADOWS = 64, 16, 8
 MAX_GROUND_POINTS = 240
 _COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(turns)])
 
@@ -50,7 +51,8 @@ class Graph:
     """The corners of a layout for one clearance, and each leg between them that a shortest route could take.
 
     `points` are the corners. `sides` are the two directions in which the obstacle runs from each, or zeros where a
-    route may turn any way. `links` holds batches of legs, each with the corners at its two ends.
+    route may turn any way. `links` holds batches of legs, each with the corners at its two ends. It starts with no
+    corners: `around` gives those of one space, so that no work is spent on the rock between a dungeon's rooms.
     """
 
     def __init__(self, layout: Layout, clearance: float) -> None:
@@ -64,9 +66,20 @@ class Graph:
         self.points, self.sides = np.zeros((0, 2)), np.zeros((0, 2, 2))
         self._shadows = self._shadows_from(self.points)
         self.links: list[tuple[Indexes, Indexes, Legs]] = []
-        self._add(*corners_of(rings_of(self.solid)))
-        loose = np.concatenate([_round_gates(layout), _round_grounds(layout)])
-        self._add(loose, np.zeros((len(loose), 2, 2)))
+        self._spaces = shapely.STRtree(shapely.get_parts(shapely.box(*layout.box).buffer(1).difference(self.solid)))
+        self._of_spaces: dict[int, Graph] = {}
+
+    def around(self, point: Point) -> "Graph":
+        """Return a copy with the corners that walls do not cut off from a free point."""
+        with self._lock:
+            number = int(self._spaces.nearest(shapely.Point(point)))
+        if number not in self._of_spaces:
+            points, sides = corners_of(rings_of(self.solid))
+            loose = np.concatenate([_round_gates(self.layout), _round_grounds(self.layout)])
+            points, sides = np.concatenate([points, loose]), np.concatenate([sides, np.zeros((len(loose), 2, 2))])
+            inside = holds_each(self._spaces.geometries[number], vectors(points))
+            self._of_spaces[number] = self.with_corners(points[inside], sides[inside])
+        return self._of_spaces[number]
 
     def with_corners(self, points: Floats, sides: Floats) -> "Graph":
         """Return a copy with more corners, such as those round figures that are in the way."""
@@ -113,32 +126,36 @@ class Graph:
             return
         self.points, self.sides = np.concatenate([self.points, points[free]]), np.concatenate([self.sides, sides[free]])
         self._shadows = np.concatenate([self._shadows, self._shadows_from(points[free])])
-        partners = [self._earlier_partners(each) for each in range(first, len(self.points))]
+        columns = np.vstack([self.points.T, np.ones(len(self.points))])
+        partners = [self._earlier_partners(each, columns) for each in range(first, len(self.points))]
         one = np.repeat(np.arange(first, len(self.points)), [len(each) for each in partners])
         other = np.concatenate(partners)
         clear = self.is_clear(self.points[one], self.points[other])
         one, other = one[clear], other[clear]
         self.links = [*self.links, (one, other, legs_between(self.layout, self.points[one], self.points[other]))]
 
-    def _earlier_partners(self, corner: int) -> Indexes:
-        """Return the earlier corners that may share a leg with this one: it grazes both, and meets no near wall."""
-        here = self.points[corner]
-        others, points, lines = np.arange(corner), self.points[:corner], self._shadows[corner]
-        # On a large board the few nearest walls rule out nearly all, so the dearer tests get little to do.
-        for walls in (lines[:, :NEAREST_WALLS], lines[:, NEAREST_WALLS:]):
-            is_open = ~(walls[..., :2] @ points.T > -walls[..., 2:]).all(axis=0).any(axis=0)
-            others = others[is_open]
-            points = self.points.take(others, axis=0)
-        ways = points - here
+    def _earlier_partners(self, corner: int, columns: Floats) -> Indexes:
+        """Return the earlier corners that may share a leg with this one: it grazes both, and meets no near wall.
+
+        `columns` holds every corner as x, y and 1.
+        """
+        here, lines = self.points[corner], self._shadows[corner]
+        # On a large board the few widest shadows rule out nearly all, so the dearer tests get little to do.
+        others = _out_of_shadows(lines[:, :WIDEST_SHADOWS], columns[:, :corner])
+        others = others[_out_of_shadows(lines[:, WIDEST_SHADOWS:], columns.take(others, axis=1))]
+        ways = self.points[others] - here
         others = others[_is_tangent(self.sides[corner], ways) & _is_tangent(self.sides[others], ways)]
         return np.asarray(others[~_is_shadowed(self._shadows[others], here)])
 
     def _shadows_from(self, points: Floats) -> Floats:
-        """Return the three lines (a, b, c) round the shadow of each wall near each point. Inside, ax + by + c > 0."""
+        """Return the three lines (a, b, c) round each of a point's widest shadows. Inside, ax + by + c > 0."""
         count = min(NEAR_WALLS, len(self.layout.walls))
         if not (count and len(points)):
-            return np.zeros((len(points), 3, count, 3))
+            return np.zeros((len(points), 3, min(count, SHADOWS), 3))
         walls = self.layout.walls[self._wall_middles.query(points, range(1, count + 1))[1]]
+        rays = (walls - points[:, None, None]) @ np.array([1, 1j])
+        widest_first = np.argsort(-abs(np.angle(rays[..., 0] * rays[..., 1].conj())))[:, :SHADOWS]
+        walls = np.take_along_axis(walls, widest_first[..., None, None], axis=1)
         eye, first, second = np.broadcast_to(points[:, None], walls[:, :, 0].shape), walls[:, :, 0], walls[:, :, 1]
         starts, ends = np.stack([eye, second, second], axis=1), np.stack([first, eye, first], axis=1)
         ways = ends - starts
@@ -171,6 +188,12 @@ def _is_tangent(sides: Floats, ways: Floats) -> Flags:
     """Return whether each line through a corner leaves both of its sides on one hand. No other is part of a route."""
     one, other = cross(sides[..., 0, :], ways), cross(sides[..., 1, :], ways)
     return np.asarray((one * other >= 0) | (np.minimum(np.abs(one), np.abs(other)) < ALIGNED))
+
+
+def _out_of_shadows(lines: Floats, columns: Floats) -> Indexes:
+    """Return the indexes of the points that are in none of one corner's shadows."""
+    inside = (lines.reshape(-1, 3) @ columns > 0).reshape(3, lines.shape[1], columns.shape[1])
+    return np.flatnonzero(~(inside[0] & inside[1] & inside[2]).any(axis=0))
 
 
 def _is_shadowed(shadows: Floats, point: Floats) -> Flags:

@@ -17,6 +17,7 @@ from rules.board.route_graph import Legs, corners_of, graph_of, legs_between
 from rules.board.vectors import Flags, Floats
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
+SMALL_EXPLORED = 100  # the same for one that is being explored, whose graph the next move makes useless
 WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one another share a graph
 CLEAR_OF = 0.94  # of the distance to a danger, so as to be outside the polygon by which a route goes round it
 LEAST_DANGER = 0.3  # inches. One who is nearer than this to its middle is in it already
@@ -70,10 +71,12 @@ class Distances:
     def __init__(self, layout: Layout, origin: Point, going: Going) -> None:
         self.layout, self.origin, self.going = layout, origin, going
         self.graph = graph_of(layout, going.clearance)
-        if going.circles:
-            self.graph = self.graph.with_corners(*_round_circles(going.circles))
         self._prices = Prices(layout, going)
         self.entry = self._way_in(origin)  # None if it is walled in
+        if self.entry is not None:
+            self.graph = self.graph.around(self.entry)
+            if going.circles:
+                self.graph = self.graph.with_corners(*_round_circles(going.circles))
         count = len(self.graph.points)
         self.costs = np.full(count, inf)  # of reaching each corner
         if self.entry is None:
@@ -211,7 +214,7 @@ def _search(layout: Layout, start: Point, goal: Point, going: Going, most: float
         return straight
     margin = float(WINDOW_GRID)
     while True:
-        part = window(layout, (start, goal), margin)
+        part = window(layout, (start, goal), margin, going)
         route = distances_from(part, start, going).route_to(goal)
         outside = _least_by_way_of_outside(part.box, layout.box, start, goal)
         if route and route.cost <= min(outside, most):
@@ -221,9 +224,9 @@ def _search(layout: Layout, start: Point, goal: Point, going: Going, most: float
         margin *= 2
 
 
-def window(layout: Layout, points: Path, margin: float) -> Layout:
+def window(layout: Layout, points: Path, margin: float, going: Going) -> Layout:
     """Return as much of a layout as lies within `margin` of the box round some points. A small one is kept whole."""
-    if layout.size <= SMALL_LAYOUT:
+    if layout.size <= (SMALL_LAYOUT if going.explored is None else SMALL_EXPLORED):
         return layout
     (xs, ys), (left, top, right, bottom) = zip(*points, strict=True), layout.box
     box = (

@@ -1,7 +1,7 @@
 """What somebody knows of a board: the ground that they have explored, and the drawings on it as they last saw them."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import compress
 from typing import Any
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from rules.board.cells import Cells
 from rules.board.identity import cached_by_identity
-from rules.board.known import Ends, Faces, part_in
+from rules.board.known import Ends, left_to_right, part_in, pieces_beside
 from rules.board.shapes import Area, polygons_of
 from rules.board.state import CHEST, PAINT, Board, Feature
 from rules.interface.board import BoardRules
@@ -71,7 +71,7 @@ class Appearance:
         door_owners, door_ends = _segments_of(doors)
         self.first_door = len(self.owners)
         self.owners += door_owners
-        self.faces = Faces(np.concatenate([self._ends, door_ends]))
+        self._ends = left_to_right(np.concatenate([self._ends, door_ends]))
 
     def _wall_up(self, door: Feature) -> None:
         """Make a secret door one with the walls in line with it, so that no end or id marks its place."""
@@ -106,9 +106,9 @@ class Appearance:
 
         They come in the order of their places, which says nothing of how they were drawn.
         """
-        indices, pieces = np.arange(len(self.owners)), self.faces.ends
+        indices, pieces = np.arange(len(self.owners)), self._ends
         if ground is not None:
-            indices, pieces = self.faces.beside(ground, paint)
+            indices, pieces = pieces_beside(self._ends, ground, paint)
         order = np.lexsort(pieces.reshape(-1, 4).T[::-1])
         doors = {}
         for index, (start, end) in zip(indices[order].tolist(), pieces[order].tolist(), strict=True):
@@ -141,7 +141,10 @@ def open_ground(board: Board) -> Area:
 @cached_by_identity(8)
 def open_cells(board: Board) -> Cells:
     """Return `open_ground` as cells."""
-    return Cells.of(open_ground(board))
+    return _cells_of(open_ground(board))
+
+
+_cells_of = lru_cache(8)(Cells.of)  # a wall that is changed or a door that is opened leaves the open ground as it was
 
 
 class Chart:

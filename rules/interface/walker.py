@@ -15,7 +15,7 @@ from rules.board.identity import cached_by_identity
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
 from rules.board.reach import Budget, reach_from
-from rules.board.routes import Circle, Distances, Going, Prices, Route, distances_from, find_route, window
+from rules.board.routes import Circle, Distances, Going, Prices, Route, distances_from, find_route, short_of, window
 from rules.board.screen import Screen
 from rules.board.shapes import NOWHERE, Area
 from rules.board.state import Board, Feature
@@ -87,9 +87,7 @@ class Walker:
     def _safer(self, route: Route, going: Going) -> Route:
         """Return a route to the same place that keeps out of the dangers, if there is one that is not much longer."""
         goal = route.path[-1]
-        dangers = [
-            each for each in self.dangers if min(dist(each.centre, end) for end in (self.start, goal)) > each.radius
-        ]
+        dangers = short_of(self.dangers, self.start, goal)
         if not any(each.is_entered_by(route.path) for each in dangers):
             return route
         detour = route.cost - dist(self.start, goal) + DANGER_DETOUR
@@ -127,7 +125,8 @@ class Walker:
     def distances(self, inches: float, going: Going) -> Distances:
         """Return the routes from the figure to everywhere that is within so many inches."""
         near = tuple(each for each in going.circles if dist(each.centre, self.start) < inches + each.radius)
-        return distances_from(window(self.layout, (self.start,), inches), self.start, replace(going, circles=near))
+        part = window(self.layout, (self.start,), inches, going)
+        return distances_from(part, self.start, replace(going, circles=near))
 
     def reach(self, gait: str = "") -> list[tuple[Budget, Area]]:
         """Return the ground that the figure can still get to, for each way of moving that it has any left of."""

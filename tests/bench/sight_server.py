@@ -26,21 +26,22 @@ from tests.bench.web_server import run
 from tests.dungeons import PLOT, dungeon, room_centres
 from tests.map_files import large_uvtt
 
-MOVES, ROOMS, LINES, EDITS = 40, 14, 60, 5
+MOVES, ROOMS, LINES, EDITS = 40, 14, 40, 5
 WARMING = 3  # of each, which are not counted
-STRIDE, LEAST_STRIDE = 5, 2  # inches. A shorter move, round a corner, is made but not counted
+STRIDE, LEAST_STRIDE = 5, 2  # inches. The referee takes the scout over a shorter leg, round a corner
 LEVEL = 1  # of the tiles, at which a room of 6″ is about 400 pixels wide
 PAUSE = 0.02
 
 
 def figures(server):
+    yield from run(rooms(server, on_a_map()))
+    yield at_most("  peak memory of the largest web process", server.peak_megabytes(), 300, "MB")
     for segments, limit in ((450, 12), (5000, 25)):
         group = in_a_dungeon(segments)
         yield from run(moves(server, group, segments, limit))
         yield from run(edits(server, group, segments))
-    yield from run(rooms(server, on_a_map()))
     yield from run(chat(server, in_a_dungeon(450), in_a_dungeon(450, bare=True)))
-    yield at_most("Peak memory of the largest web process", server.peak_megabytes(), 300, "MB")
+    yield at_most("The largest web process after all of that", server.peak_megabytes(), 300, "MB")
 
 
 def in_a_dungeon(segments, *, bare=False):
@@ -74,6 +75,12 @@ class Party:
         start, move = svg_point(table.scene[self.scout].at), table.encounter.move
         return {"figure": self.scout, "start": start, "to": svg_point(to), "move": move, **more}
 
+    async def place(self, point, then=None):
+        """Have the referee put the scout on a point, unless it is there."""
+        fields = self.drag(point, gait="place")
+        if fields["start"] != fields["to"]:
+            await self.post(self.referee, self.group.at_table("move-figure"), fields, then=then)
+
     async def post(self, page, url, fields, pages=None, then=None):
         """Return how long it is until the last of the players' pages has the entry, and has done what is to follow."""
         counts, began = {each: len(each.entries) for each in pages or self.players}, time.perf_counter()
@@ -101,29 +108,30 @@ async def seated(server, group):
         assert not page.errors, page.errors
 
 
-async def stops(party):
-    """Yield the ends of the scout's moves, on the referee's routes to three far rooms."""
-    board = party.table().board
-    right, low = board.width - PLOT / 2, board.height - PLOT * 1.5
-    for goal in ((right, low), (PLOT / 2, low), (right, PLOT / 2)):
+async def strides(party):
+    """Return more than enough straight moves, each once, from the referee's routes to a far row of rooms."""
+    board, found = party.table().board, {}
+    for goal in reversed([each for each in room_centres(board)[:-1] if each[1] > board.height - 2 * PLOT]):
         query = urlencode(party.drag(goal))
         way = json.loads((await party.referee.ask(f"{party.group.at_table('move-figure')}?{query}")).text)
         for start, end in pairwise([*way["path"], *way["rest"][1:]]):
-            count = ceil(dist(start, end) / STRIDE)
-            for number in range(1, count + 1):
-                yield rounded(along(start, end, number / count)), dist(start, end) / count
+            if dist(start, end) >= LEAST_STRIDE:
+                count = ceil(dist(start, end) / STRIDE)
+                found |= dict.fromkeys(pairwise(rounded(along(start, end, n / count)) for n in range(count + 1)))
+        if len(found) > 1.5 * MOVES:
+            break
+    return list(found)
 
 
 async def moves(server, group, segments, limit):
     baselines, taken, used = [], [], []
     async with seated(server, group) as party:
-        async for stop, inches in stops(party):
-            fields, explored, before = party.drag(stop), party.explored(), server.cpu_seconds()
-            if fields["start"] == fields["to"]:
-                continue
+        for start, end in await strides(party):
+            await party.place(start)
+            fields, explored, before = party.drag(end), party.explored(), server.cpu_seconds()
             seconds = await party.post(party.players[0], group.at_table("move-figure"), fields)
             cpu = server.cpu_seconds() - before
-            if inches >= LEAST_STRIDE and party.explored() > explored:
+            if party.explored() > explored:
                 baselines.append(await party.referee.baseline())
                 taken.append(seconds)
                 used.append(cpu)
@@ -171,8 +179,7 @@ async def rooms(server, group):
         doors = [each for each in party.table().board.of_kind("door") if each.points[0][0] == each.points[1][0]]
         for door in sorted(doors, key=lambda each: each.points[0][::-1])[: WARMING + ROOMS]:
             x, y = along(*door.points, 0.5)
-            fields = party.drag((x - 0.5, y), gait="place")
-            await party.post(party.referee, group.at_table("move-figure"), fields, then=fetch)
+            await party.place((x - 0.5, y), then=fetch)
             baselines.append(await party.referee.baseline())
             tiles.clear()
             url, before = group.url("door", group.encounter, door.id), server.cpu_seconds()

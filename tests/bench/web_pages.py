@@ -126,8 +126,10 @@ class OpenTable(Browser):
         return (await self.ask(self.group.url("baseline", self.group.members[0].pk), {})).seconds
 
     async def fetch_tiles(self, level):
-        """As in tiles.js: those of one level and of the coarsest that it has not had. Returns how many."""
-        wanted = {self.offered[-1], *(url for url in self.offered if f"&tile={level}-" in url)} - self.tiles
+        """As in tiles.js: those of one level that it has not had, and at first the coarsest. Returns how many."""
+        wanted = {url for url in self.offered if f"&tile={level}-" in url} - self.tiles
+        if not self.tiles:
+            wanted.add(self.offered[-1])
         connections = asyncio.Semaphore(CONNECTIONS)
 
         async def fetch(url):

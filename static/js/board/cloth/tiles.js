@@ -50,8 +50,9 @@ export function fetchTiles(frame) {
   if (frame.picture?.url !== url) tiles.clear();
   url = frame.picture?.url;
   if (!url || !frame.ground) return undefined;
-  // The coarsest level is one tile, which stands in for any that is still on its way.
-  const levels = new Set([frame.picture.levels.length - 1, levelFor(frame)]);
+  // The coarsest level is one tile, which stands in for any that is still on its way. For that, an old version will do.
+  const coarsest = frame.picture.levels.length - 1;
+  const levels = new Set(tiles.get(`${coarsest}-0-0`)?.image ? [levelFor(frame)] : [coarsest, levelFor(frame)]);
   const wanted = [...levels].flatMap((level) => [...tilesIn(frame, level)]);
   const loading = wanted.map(({ name, version }) => {
     const tile = tiles.get(name) ?? {};
