@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.board.cells import CELLS_PER_INCH, Bits, Cells
 from rules.board.identity import cached_by_identity
@@ -73,7 +74,7 @@ class Spaces:
         row = np.floor(points.imag * CELLS_PER_INCH).clip(0, self.size[1] - 1) - self.top
         return np.asarray(row.clip(0, rows - 1) * columns + column.clip(0, columns - 1), np.intp)
 
-    def _tally(self, numbers: Indexes) -> Indexes:
+    def _tally(self, numbers: NDArray[np.signedinteger[Any]]) -> Indexes:
         return np.bincount(numbers.ravel(), minlength=self.count)
 
     def rooms(self, *, is_dark: bool) -> Cells:
@@ -88,7 +89,7 @@ class Spaces:
         is_outdoors[0] = False
         faces_out = (is_outdoors[sides] | ~self.known.take(beside) | (beside == self.wall_cells))[::-1]
         before_doors = self.points[self.is_way_in] + np.outer([1, -1], self.across[self.is_way_in]) * BEFORE_A_DOOR
-        entered = self._tally(self.numbers.take(self._cells_at(before_doors))) + self._tally(sides[:, self.is_way_in])
+        entered = self._tally(np.append(self.numbers.take(self._cells_at(before_doors)), sides[:, self.is_way_in]))
         is_room = ~is_outdoors & (unwalled + entered + self._tally(sides[faces_out]) > 0)
         is_room[0] = False
         floors = is_room.take(self.numbers)
@@ -118,6 +119,6 @@ def _archways(walls: Vectors) -> Vectors:
     """Return a segment from each loose end to the nearest other, if that is near."""
     points, uses = np.unique(walls, return_counts=True)
     loose = points[uses == 1]
-    tips = shapely.points(coordinates(loose))
+    tips = np.asarray(shapely.points(coordinates(loose)))
     archways: Vectors = loose[shapely.STRtree(tips).query_nearest(tips, max_distance=ARCH, exclusive=True).T]
     return archways
