@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
@@ -76,20 +76,38 @@ def outline(colour: int) -> str:
 def tags(names: Mapping[str, str]) -> dict[str, str]:
     """Return a short tag for each of one side's names, and as far as a few letters allow a different one.
 
-    Bandit 3 is "3" and Wide Will is "WW". Beside Nomad 1, Nidderling 1 is "Ni1".
+    Bandit 3 is "3" and Wide Will is "WW". Beside Nomad 1, Nidderling 1 is "Ni1". All of a kind are shortened alike.
     """
     choices = {key: _possible_tags(name) for key, name in names.items()}
     uses = Counter(tag for each in choices.values() for tag in set(each))
-    return {key: next((tag for tag in each if uses[tag] == 1), each[-1]) for key, each in choices.items()}
+    kinds: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for key, name in names.items():
+        words = _words_of(name)
+        kinds[(*words[:-1], "#") if _is_numbered(words) else tuple(words)].append(key)
+    found = {}
+    for keys in kinds.values():
+        ways = list(zip(*(choices[key] for key in keys), strict=True))
+        way = next((each for each in ways if all(uses[tag] == 1 for tag in each)), ways[-1])
+        found.update(zip(keys, way, strict=True))
+    return {key: found[key] for key in names}
+
+
+def _words_of(name: str) -> list[str]:
+    return re.findall(r"\w+", name) or [name.strip()[:1] or "?"]
+
+
+def _is_numbered(words: list[str]) -> bool:
+    """Return whether a name ends in a number, or in the letter that a hidden figure has for one."""
+    return len(words) > 1 and (words[-1].isdigit() or len(words[-1]) == 1)
 
 
 def _possible_tags(name: str) -> list[str]:
     """Return the ways of shortening a name, shortest first."""
-    words = re.findall(r"\w+", name) or [name.strip()[:1] or "?"]
+    words = _words_of(name)
     first, last = words[0], words[-1]
     if len(words) == 1:
         return [first[:length].capitalize() for length in (2, 3, 4)]
-    if last.isdigit() or len(last) == 1:  # a hidden figure has a letter for its number
+    if _is_numbered(words):
         initials = "".join(word[0].upper() for word in words[:-1])[:3]
-        return [start + last[-3:] for start in ("", first[0].upper(), initials, first[:2], first[:3])]
+        return [start + last[-3:] for start in ("", initials, first[:2], first[:3])]
     return [first[:length].capitalize() + last[:end].capitalize() for length, end in ((1, 1), (2, 1), (1, 2), (2, 2))]

@@ -9,7 +9,7 @@ from encounters.state.table import Table
 from rules.board.geometry import Point
 from rules.engine.scene import AnyFigure
 
-SIGNS = {"asleep": "z", "alerted": "?", "hunting": "!"}
+SIGNS = {"alerted": "?", "hunting": "!"}
 
 
 class Mark(Struct, frozen=True):

@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from math import ceil, cos, dist, pi, sin, sqrt, tau
 from uuid import UUID
 
+import numpy as np
+
 from campaigns.models import Entry, Member
+from encounters.board.floors import floors_of
 from encounters.board.services import change_board, laid_board
 from encounters.models import Figure
 from encounters.state.arrangement import Arrangement
+from encounters.state.table import Table
+from rules.board.cells import CELLS_PER_INCH
 from rules.board.geometry import Point, rounded
 from rules.board.state import Board
+from rules.board.vectors import Flags, vectors
 from rules.refusal import Refusal
 
 ELBOW_ROOM = 0.5  # inches between bases
 SPREAD = 0.3  # of the board's size, from its middle to each side
+INDOORS = 0.2  # with this share of floor a board is a dungeon, and the rest of it may be solid rock
+MOST_GROWTH = 16  # times its number: how many places are tried for a block that is hemmed in
 
 
 def set_out(by: Member, key: UUID, encounter_id: UUID, who: str, centre: Point) -> list[Entry]:
@@ -35,7 +43,7 @@ def set_out(by: Member, key: UUID, encounter_id: UUID, who: str, centre: Point) 
 def set_sides_apart(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
     """Put all who have no place yet with their side.
 
-    Sides with nobody on the board are spaced round it, from the left.
+    Sides with nobody on the board are spaced round it, from the left. In a dungeon each gets the nearest room.
     """
 
     def change(arrangement: Arrangement) -> Board:
@@ -49,10 +57,26 @@ def set_sides_apart(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
             corner = board.width * (0.5 + SPREAD * cos(angle)), board.height * (0.5 + SPREAD * sin(angle))
             if unplaced := [row for row in rows if not row.at]:
                 fellows = ((row.at[0], row.at[1]) for row in rows if row.at)
-                _form_up(arrangement, unplaced, next(fellows, corner), clear_of_others=True)
+                _form_up(arrangement, unplaced, next(fellows, None) or _indoors(table, corner), clear_of_others=True)
         return board
 
     return change_board(by, key, encounter_id, "The referee sets figures out", change)
+
+
+def _indoors(table: Table, point: Point) -> Point:
+    """Return the nearest place that is an inch inside a room, or the point itself if the board is mostly outdoors."""
+    from scipy.ndimage import binary_erosion  # not at the top, since it is slow to load
+
+    board = table.board
+    floors = floors_of(board, table.ruleset.board, table.scene.rules)
+    if floors.bits.sum() < INDOORS * board.width * board.height * CELLS_PER_INCH**2:
+        return point
+    rows, columns = np.nonzero(binary_erosion(floors.bits, iterations=CELLS_PER_INCH))
+    places = (columns + floors.left + 0.5 + 1j * (rows + floors.top + 0.5)) / CELLS_PER_INCH
+    if not len(places):
+        return point
+    nearest = places[abs(places - complex(*point)).argmin()]
+    return float(nearest.real), float(nearest.imag)
 
 
 def _form_up(arrangement: Arrangement, rows: Sequence[Figure], centre: Point, *, clear_of_others: bool = False) -> None:
@@ -61,10 +85,11 @@ def _form_up(arrangement: Arrangement, rows: Sequence[Figure], centre: Point, *,
     if not rows:
         raise Refusal("There is nobody of those to set out.")
     widest = max(table.ruleset.board.radius(table.scene[str(row.character_id)]) for row in rows)
-    taken = []
     if clear_of_others or len(rows) > 1:
         taken = [row.at for row in table.figures.values() if row.at and row not in rows]
-    places = _free_places(table.board, centre, len(rows), 2 * widest + ELBOW_ROOM, taken)
+        places = _free_places(table, centre, len(rows), widest, taken)
+    else:
+        places = _places_in_ranks(table.board, centre, 1, 2 * widest + ELBOW_ROOM)
     for row, point in zip(rows, places, strict=True):
         arrangement.draft.set(row, at=point)
 
@@ -74,13 +99,27 @@ def _is_crowded(place: Point, spacing: float, taken: Sequence[Sequence[float]]) 
 
 
 def _free_places(
-    board: Board, centre: Point, number: int, spacing: float, taken: Sequence[Sequence[float]]
+    table: Table, centre: Point, number: int, radius: float, taken: Sequence[Sequence[float]]
 ) -> list[Point]:
-    """Return places in ranks around a point. The block grows round those who already stand there."""
-    places = _places_in_ranks(board, centre, number, spacing)
-    if blocked := sum(_is_crowded(each, spacing, taken) for each in places):
-        places = _places_in_ranks(board, centre, number + 4 * blocked, spacing)
-    return sorted(places, key=lambda each: _is_crowded(each, spacing, taken))[:number]
+    """Return places in ranks around a point. The block grows round whoever is there, and keeps within walls."""
+    spacing, tried = 2 * radius + ELBOW_ROOM, number
+    most = min(MOST_GROWTH * number, int(min(table.board.width, table.board.height) / (2 * radius)) ** 2)
+    while True:
+        places = _places_in_ranks(table.board, centre, tried, spacing)
+        crowded = [_is_crowded(each, spacing, taken) for each in places]
+        faults = list(zip(crowded, *_walled(table, centre, places, radius), strict=True))
+        lacking = number - sum(not any(each) for each in faults)
+        grown = min(tried + 4 * lacking, most)
+        if grown <= tried:
+            return [places[index] for index in sorted(range(len(places)), key=faults.__getitem__)[:number]]
+        tried = grown
+
+
+def _walled(table: Table, centre: Point, places: Sequence[Point], radius: float) -> tuple[Flags, Flags]:
+    """Return which places are cut off from the centre by a barrier, and on which a base would lie across one."""
+    screen, middles = table.ruleset.board.blocking(table.scene, "movement"), vectors(places)
+    across, down = (screen.crosses(middles - reach, middles + reach) for reach in (0.9 * radius, 0.9j * radius))
+    return screen.crosses(vectors([centre] * len(places)), middles), across | down
 
 
 def place_beside(arrangement: Arrangement, newcomers: Sequence[Figure], fellow: Figure) -> None:

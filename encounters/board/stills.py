@@ -15,6 +15,7 @@ from encounters.board.lighting import whole_lights
 from encounters.board.scenery import Cloud, write_scenery
 from encounters.board.shading import write_floors, write_sight
 from encounters.board.tokens import Face, Token, worst_state
+from rules.engine.display import ASLEEP
 from rules.engine.scene import AnyScene
 from rules.interface.ruleset import RuleSet
 from rules.interface.sight import sight_of
@@ -58,6 +59,7 @@ def _tokens(ruleset: RuleSet, scene: AnyScene, party: str) -> Iterator[Token]:
             if figure.at:
                 badges = ruleset.display.badges(figure, scene.rules)
                 (tone, state), emblem = worst_state(badges), EMBLEMS[ruleset.display.emblem(figure, scene.rules)]
+                asleep = state == ASLEEP.label
                 token = Token(
                     id=figure.id,
                     name=figure.name,
@@ -65,7 +67,7 @@ def _tokens(ruleset: RuleSet, scene: AnyScene, party: str) -> Iterator[Token]:
                     state=state,
                     at=svg_point(figure.at),
                     radius=svg_number(ruleset.board.radius(figure)),
-                    face=Face(colour, outline(colour), emblem, tag_of[figure.id], tone, figure.hidden, "", ""),
+                    face=Face(colour, outline(colour), emblem, tag_of[figure.id], tone, figure.hidden, "", "", asleep),
                     party=colour == PARTY,
                     movable=False,
                     mine=False,

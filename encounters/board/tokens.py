@@ -16,7 +16,7 @@ from encounters.board.drawing import svg_number, svg_point
 from encounters.board.emblems import EMBLEMS, PARTY, outline, side_colours, tags
 from encounters.play.roster import ShownFigure, show_figure
 from encounters.state.table import Table
-from rules.engine.display import Badge
+from rules.engine.display import ASLEEP, Badge
 from rules.engine.secrecy import sees
 
 TONES = ("out", "bad", "warn", "good")  # the first that a figure has is the one that its token shows
@@ -33,6 +33,7 @@ class Face(Struct, frozen=True):
     hidden: bool
     portrait: str
     likeness: str  # the first figure with that portrait, so that a crowd's is fetched once
+    asleep: bool  # out of the fight, but not to be taken for one of the fallen
 
 
 class Token(Struct, frozen=True):
@@ -63,9 +64,9 @@ def _faces(viewer: Member, table: Table) -> dict[str, Face]:
     first_with_portrait: dict[UUID | None, str] = {}
     faces = {}
     for figure_id in seen:
-        tone, _ = worst_state(show_figure(viewer, table, cast, figure_id).badges)
+        tone, state = worst_state(show_figure(viewer, table, cast, figure_id).badges)
         likeness = first_with_portrait.setdefault(table.portrait_of(figure_id), figure_id)
-        args = figure_id, tag_of[figure_id], tone, likeness
+        args = figure_id, tag_of[figure_id], tone, likeness, state == ASLEEP.label
         faces[figure_id] = table.cache(("face", *args), partial(_face, table, *args))
     return faces
 
@@ -82,7 +83,7 @@ def worst_state(badges: Sequence[Badge]) -> tuple[str, str]:
     return next(((tone, badge.label) for tone in TONES for badge in badges if badge.tone == tone), ("", ""))
 
 
-def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str) -> Face:
+def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str, asleep: bool) -> Face:
     figure, portrait = table.scene[figure_id], table.portrait_of(figure_id)
     side = table.cache("colours", lambda: side_colours(table))[figure.side]
     return Face(
@@ -94,6 +95,7 @@ def _face(table: Table, figure_id: str, tag: str, tone: str, likeness: str) -> F
         hidden=figure.hidden,
         portrait=maps.fingerprint(likeness, portrait) if portrait else "",
         likeness=likeness if portrait else "",
+        asleep=asleep,
     )
 
 

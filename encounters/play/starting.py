@@ -9,13 +9,17 @@ from campaigns.log.recording import Outcome
 from encounters.models import Presence, State
 from encounters.state.arrangement import Arrangement
 from encounters.state.table import Table
+from rules.board.vectors import vectors
 from rules.dice.sources import TypedDice
 from rules.engine.explain import Line
 from rules.engine.play import AnyPlay, Play
 from rules.interface.lights import TendLight, light_up
+from rules.interface.sight import Vision
 from rules.refusal import Refusal
 
 START_ENTRY = EntryKind("start", LogFilter.STAGING)
+
+NO_LIGHT = "The party is in the dark with no light. Add a torch or a lantern to a kit, and light it under More"
 
 
 def has_party(table: Table) -> bool:
@@ -50,6 +54,8 @@ def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
     arrangement.draft.set(encounter, state=State.RUNNING)
     arrangement.preparing = False
     arrangement.lines.append(Line("{name} begins", values={"name": encounter.name}, secret=reached, minor=reached))
+    if _is_party_blind(table):
+        arrangement.say(NO_LIGHT, secret=True)
     for row in busy:
         arrangement.say("{who} is in another encounter, and so is not here", row, secret=True)
     return replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
@@ -65,6 +71,16 @@ def _check_ready(table: Table) -> None:
         raise Refusal(f"{adventure} is deleted. Bring it back first.")
     elif not has_party(table):
         raise Refusal("None of the party is on this board. It starts by itself when they take an exit to it.")
+
+
+def _is_party_blind(table: Table) -> bool:
+    """Return whether all of the party stand in the dark, with no light and no dark sight among them."""
+    scene, rules = table.scene, table.ruleset.board
+    party = [scene[each] for each, row in table.figures.items() if row.character.is_public]
+    places = [each.at for each in party if each.at]
+    if not (places and table.board.has_darkness) or any(rules.dark_sight(scene, each) for each in party):
+        return False
+    return not Vision(rules, scene).are_lit(vectors(places)).any()
 
 
 def light_torches(arrangement: Arrangement, figure_ids: Collection[str]) -> None:

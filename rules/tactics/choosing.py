@@ -55,12 +55,19 @@ def choose(view: View, figure: AnyFigure) -> Decision:
     if duty in STAYING_PUT:
         if brief.places and (step := errands.take_place(view, figure, brief.places[0], "goes to its place")):
             return step
-        return _fight(view, figure, foes, may_move=False) or hold(figure, "it has no foe within reach")
+        return _fight(view, figure, foes, may_move=False) or hold(figure, _why_idle(view, figure, foes))
     if duty == "ambush":
         return _from_ambush(view, figure, foes)
     if foes and (decision := _against(view, figure, foes, duty)):
         return decision
     return errands.without_a_foe(view, figure, duty, is_watched=bool(foes))
+
+
+def _why_idle(view: View, figure: AnyFigure, foes: Sequence[AnyFigure]) -> str:
+    """Return why one who is to stay put attacks nobody."""
+    if figure.brief.duty == "shoot" and not any(view.sees(figure, each) for each in foes):
+        return "it sees no foe to shoot at"
+    return "it has no foe within reach"
 
 
 def _duty_now(figure: AnyFigure) -> Duty:

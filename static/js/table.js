@@ -37,7 +37,9 @@ function markBoard() {
 
 function showToken(id) {
   const token = byId(`token-${id}`);
-  if (token) bringIntoSight(placeOf(token));
+  if (!token) return;
+  const covered = byId("stage").getBoundingClientRect().bottom - act.getBoundingClientRect().top;
+  bringIntoSight(placeOf(token), isNarrow() && isOpen("act") ? Math.max(covered, 0) : 0);
 }
 
 function showTurn() {
@@ -75,8 +77,9 @@ table.addEventListener("htmx:afterSettle", ({ detail }) => detail.target?.id ===
 table.addEventListener("selecting", markFigures);
 table.addEventListener("layout", markBoard);
 
-// The form takes its room from the board, which must go on showing the figure.
-new ResizeObserver(() => isOpen("act") && showToken(selection()[0])).observe(byId("stage"));
+// The form takes its room from the board, or on a phone lies over it. The board must go on showing the figure.
+const resizes = new ResizeObserver(() => isOpen("act") && showToken(selection()[0]));
+for (const part of [byId("stage"), act]) resizes.observe(part);
 
 table.addEventListener("acted", () => {
   act.scrollTo(0, 0);

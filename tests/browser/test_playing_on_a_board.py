@@ -25,6 +25,10 @@ SHARE_OF_WINDOW = """() => {
     const [stage, bar] = ["stage", "act"].map((id) => document.getElementById(id).getBoundingClientRect());
     return (stage.width * (Math.min(stage.bottom, bar.top) - stage.top)) / (innerWidth * innerHeight);
 }"""
+SELECTED_IS_ABOVE_THE_SHEET = """() => {
+    const boxOf = (selector) => document.querySelector(selector).getBoundingClientRect();
+    return boxOf(".token.selected").bottom <= boxOf("#act").top;
+}"""
 NOTE_WHAT_IS_PLAYED = """() => {
     window.played = [];
     const note = (changes) => changes.forEach(({ addedNodes }) => played.push(...addedNodes));
@@ -68,6 +72,14 @@ def test_on_a_phone_a_torch_is_carried_to_a_door_and_a_guard_behind_it_is_charge
     expect(door).to_have_count(1)
     assert "Gaoler" not in page.content()
 
+    button(page, "Details").tap()
+    page.wait_for_function(SELECTED_IS_ABOVE_THE_SHEET)
+    button(page.locator("#act"), "Fold").tap()
+    screen = sample.page(sample.referee)
+    screen.goto(sample.url("shared-screen", cellar.pk))
+    screen.wait_for_function("() => document.getElementById('cloth').viewBox.baseVal.width < 20")  # of the board's 23
+    screen.close()
+
     referee.end_move(cellar)
     expect(player.clock).to_contain_text("Move 2")
     board.tap((14, 5.4))
@@ -80,6 +92,7 @@ def test_on_a_phone_a_torch_is_carried_to_a_door_and_a_guard_behind_it_is_charge
     expect(player.clock).to_contain_text("Move 3")
     expect(page.locator(".odds-pill").first).to_contain_text("%")
     board.tap(board.place_of("Gaoler 1"))
+    expect(button(board.proposal, "Cancel")).to_be_in_viewport(ratio=1)
     button(board.proposal, "Charge Gaoler 1").tap()  # his crossbow is offered first
     assert page.evaluate(SHARE_OF_WINDOW) >= 0.55
     button(board.proposal, "Throw").tap()

@@ -92,16 +92,18 @@ class FaceTerror(TableAction, frozen=True, kw_only=True):
                 play.set_stance(figure.id, marks=(*figure.stance.marks, _faced_mark(source)))
                 clear_owed_throw(play, figure.id, "terror", source.id)
         cause = source or self.what.strip() or "the horror"
+        unafraid = [each for each in figures if not play[each.id].stance.fear]
         if countable(figures):
-            shaken, on_shaken_mounts = countable(shaken), countable(on_shaken_mounts)
-        names, slots = name_slots(shaken or on_shaken_mounts or figures)
+            shaken, on_shaken_mounts, unafraid = countable(shaken), countable(on_shaken_mounts), countable(unafraid)
+        names, slots = name_slots(shaken or on_shaken_mounts or unafraid or figures)
         if shaken:
             play.tell(f"Fear of {{cause}} grips {names}", cause=cause, **slots)
         elif on_shaken_mounts:
             mounts = "mount" if len(slots) == 1 else "mounts"
             play.tell(f"Fear of {{cause}} grips the {mounts} of {names}", cause=cause, **slots)
         else:
-            play.tell(f"{names} {'faces' if len(slots) == 1 else 'face'} {{cause}} unafraid", cause=cause, **slots)
+            how = "unafraid" if unafraid else "with no new fear"
+            play.tell(f"{names} {'faces' if len(slots) == 1 else 'face'} {{cause}} {how}", cause=cause, **slots)
 
 
 def _faced_mark(source: Figure) -> str:

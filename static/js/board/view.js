@@ -7,11 +7,13 @@ const SMALLEST_TOKEN = 32; // pixels across, when a table opens
 const FURTHEST = 22; // pixels to the inch to which even a small board can be zoomed out
 const CLOSEST = 160;
 const MARGIN = 0.5;
+const AROUND = 4; // inches: the least that a shared screen shows beyond the figures, and the steps in which it follows
 const BARS = [1, 2, 5, 10, 20, 50];
 
 const view = { x: 0, y: 0, scale: 1 }; // the middle in inches, and pixels to the inch
 let room = { width: stage.clientWidth, height: stage.clientHeight }; // kept, since measuring it lays the page out
 let chosen = false; // by the person; until then the view follows the size of the stage
+let overhang = 0; // pixels by which the middle may pass the board's foot, to lift that above a sheet
 let framed = "";
 let barScale;
 
@@ -48,6 +50,22 @@ export function boxInSight(spare = 0) {
 function middleOf(values, seen) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return high - low + 2 <= seen ? (low + high) / 2 : undefined;
+}
+
+/** The box round the figures, on a shared screen whose board may be mostly unexplored. */
+function boxToFollow() {
+  const places = stage.matches(".shared .fogged") ? [...stage.querySelectorAll("#tokens .token")].map(placeOf) : [];
+  if (!places.length) return undefined;
+  const corner = (most, round, beyond) => {
+    const along = (axis) => (round(most(...places.map((each) => each[axis])) / AROUND) + beyond) * AROUND;
+    return onBoard({ x: along("x"), y: along("y") });
+  };
+  return [corner(Math.min, Math.floor, -1), corner(Math.max, Math.ceil, 1)];
+}
+
+function frameBox([low, high]) {
+  const scale = scaleFor(high.x - low.x + 2 * MARGIN, high.y - low.y + 2 * MARGIN);
+  Object.assign(view, { x: (low.x + high.x) / 2, y: (low.y + high.y) / 2, scale });
 }
 
 /** The whole board or, where that would be too small to play on, the part with the viewer's own figures. */
@@ -89,10 +107,14 @@ export function setViewBoxes(selector, { left, top, right, bottom }) {
 
 export function show() {
   if (!cloth() || !room.width || !room.height) return;
-  const occasion = JSON.stringify([size(), chosen || [room.width, Math.round(room.height / 150)]]);
-  if (occasion !== framed && !chosen) frame();
+  const followed = boxToFollow();
+  const occasion = JSON.stringify([size(), chosen || [room.width, Math.round(room.height / 150), followed]]);
+  if (occasion !== framed && !chosen) {
+    if (followed) frameBox(followed);
+    else frame();
+  }
   framed = occasion;
-  Object.assign(view, onBoard(view));
+  Object.assign(view, { x: onBoard(view).x, y: clamp(view.y, 0, size().height + inchesIn(overhang)) });
   setViewBoxes(".cloth, .overlay", boxInSight());
   showScale();
   stage.dispatchEvent(new Event("view"));
@@ -131,11 +153,16 @@ export function centreOn({ x, y }) {
   show();
 }
 
-export function bringIntoSight({ x, y }) {
-  const beyond = (inches, pixels) => inches * view.scale - clamp(inches * view.scale, 30 - pixels / 2, pixels / 2 - 30);
-  const [across, down] = [beyond(x - view.x, room.width), beyond(y - view.y, room.height)];
+/** `covered` is how many pixels at the foot of the stage lie under a sheet. */
+export function bringIntoSight({ x, y }, covered = 0) {
+  const beyond = (inches, pixels, lost) =>
+    inches * view.scale - clamp(inches * view.scale, 30 - pixels / 2, pixels / 2 - 30 - lost);
+  const [across, down] = [beyond(x - view.x, room.width, 0), beyond(y - view.y, room.height, covered)];
+  overhang = Math.max(overhang, covered / 2);
   if (across || down) pan(across, down);
 }
+
+stage.addEventListener("scenery", () => boxToFollow() && show()); // which says whether there is fog
 
 new ResizeObserver(() => {
   room = { width: stage.clientWidth, height: stage.clientHeight };

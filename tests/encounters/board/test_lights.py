@@ -42,3 +42,12 @@ def test_a_torch_that_a_player_picks_up_needs_no_approval(referee, player, dark,
     player.act(dark, will, "light")
     assert lights(dark)[0] == ((5, 5), True)
     assert (fresh(will).read_kit()["Torch"], Proposal.objects.count()) == (1, 0)
+
+
+@pytest.mark.parametrize("has_torch", [True, False])
+def test_the_referee_is_told_of_a_party_that_starts_with_no_light(referee, dark, has_torch):
+    if not has_torch:
+        Item.objects.filter(name="Torch").delete()
+    factories.start(referee.member, dark)
+
+    assert ("in the dark with no light" in referee.get("table", dark)) != has_torch

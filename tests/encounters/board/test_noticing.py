@@ -52,6 +52,7 @@ def test_being_noticed_is_secret_and_is_undone_without_later_moves(referee, play
     page = player.get("table", guarded)
     assert not any(word in page.html + stream.next() for word in (" notices ", "hunting", "alarm"))
     assert "asleep" in page
+    assert 'class="cross"' not in page.html
     known = known_scene(player.member, Table.of(player.member, guarded.pk))[str(bandits[0].pk)]
     assert (known.brief.duty, known.mind.awareness) == ("", "unaware")
 

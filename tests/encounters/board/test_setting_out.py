@@ -61,3 +61,23 @@ def test_every_side_is_set_out_apart_in_one_press(referee, prepared, bandits, ba
     assert referee.get("board", prepared).button("/set-out/").send().status == 204
     for one, other in combinations(prepared.figures.all(), 2):
         assert 1 <= dist(one.at, other.at) < 3 if one.side_id == other.side_id else dist(one.at, other.at) > 6
+
+
+def test_a_side_keeps_within_the_walls_of_a_passage(referee, laid, bandit_type):
+    side = laid.sides.last()
+    factories.add_figures(referee.member, laid, bandit_type, 5)
+    draw(referee, laid, "inner_wall", "0 12,30 12")
+    draw(referee, laid, "inner_wall", "0 15,30 15")
+    put(referee, laid, side, "15 13.5")
+    places = [row.at for row in side.figures.all()]
+
+    assert all(12.4 < y < 14.6 for _, y in places)
+    assert min(dist(*pair) for pair in combinations(places, 2)) >= 1
+
+
+def test_in_a_dungeon_every_side_is_set_out_in_a_room(referee, prepared, bandits):
+    referee.post("board", prepared, width=30, height=18)
+    draw(referee, prepared, "inner_wall", "1 1,29 1,29 7,1 7,1 1")
+
+    assert referee.get("board", prepared).button("/set-out/").send().status == 204
+    assert all(1.4 < row.at[1] < 6.6 for row in prepared.figures.all())

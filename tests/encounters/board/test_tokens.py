@@ -19,9 +19,9 @@ def colours(person, encounter):
     ("names", "expected"),
     [
         (["Bandit 3", "Wide Will", "Tiger"], ["3", "WW", "Ti"]),
-        (["Nidderling 1", "Nomad 1", "Nomad 2"], ["Ni1", "No1", "2"]),
+        (["Nidderling 1", "Nomad 1", "Nomad 2"], ["Ni1", "No1", "No2"]),
         (["Guard", "Guard (2)"], ["Gu", "2"]),
-        (["Bandit 1", "Bandit archer 1"], ["Ban1", "BA1"]),
+        (["Bandit 1", "Bandit 2", "Bandit 3", "Bandit archer 1", "Rat 2"], ["B1", "B2", "B3", "BA1", "R2"]),
         (["Mad Meg", "Madame Miste", "?!"], ["MMe", "MMi", "?"]),
     ],
 )

@@ -32,6 +32,12 @@ def test_those_told_to_stay_do_not_go_for_a_distant_foe(field, duty):
     assert field["foe"].at == (30, 5)
 
 
+def test_one_told_to_shoot_says_when_it_sees_nobody(morval):
+    morval.hero((12, 10)).add("foe", (24, 10), "shoot").begin(*two_rooms(morval))
+
+    assert morval.play()["foe"] == "holds: it sees no foe to shoot at"
+
+
 def test_several_who_guard_one_place_stand_round_it(field):
     for number in range(4):
         field.add(f"foe{number}", (5, 5 + 1.5 * number), "guard", places=((12, 10),))

@@ -7,6 +7,7 @@ import { board, radiusOf, svg, tokens } from "./parts.js";
 const LINE = 14; // pixels
 const PILL = 16;
 const CROWDED = 0.8; // the size of odds for which there is no room, and which lie on their token
+const ORDER_SIZE = 0.055; // of an order's word, for each pixel of its token's radius
 const AT_EDGE = 4; // targets out of view whose odds are shown at the edge
 const AT_HAND = 1.15; // and their size, which is for a finger
 const FOREMOST = ".selected, .targeted, :focus-visible";
@@ -108,6 +109,14 @@ function putAtEdge(sheet, targets, view) {
   }
 }
 
+/** The room that the referee's board takes to write each order over its token. */
+function roomsOfOrders() {
+  return [...stage.querySelectorAll('.order-marks [data-duty]:not([data-duty=""])')].map((mark) => {
+    const [{ x, y }, radius] = [placeOf(mark), mark.dataset.radius * inch];
+    return box(x * inch, y * inch - 1.65 * radius, widthOf(mark.dataset.duty) * ORDER_SIZE * radius, 0.65 * radius);
+  });
+}
+
 function putCaption(sheet, { token, x, y, radius }) {
   const { name, state } = token.dataset;
   const choices = state ? [[name, state], [state]] : [[name]];
@@ -143,6 +152,7 @@ function draw() {
     targets.filter((each) => !isInView(each)),
     view,
   );
+  sheet.taken.push(...roomsOfOrders());
   const foremost = new Set(stage.querySelectorAll(FOREMOST));
   places.sort((one, other) => foremost.has(other.token) - foremost.has(one.token));
   for (const place of places) putCaption(sheet, place);
@@ -168,5 +178,7 @@ stage.addEventListener("view", () => {
 });
 stage.addEventListener("focusin", ({ target }) => target.matches(".token") && drawLabels());
 board.addEventListener("board:selected", drawLabels);
-document.addEventListener("live:after", ({ detail }) => (detail.regions?.includes("board") ?? true) && draw());
+document.addEventListener("live:after", ({ detail: { regions } }) => {
+  if (!regions || regions.includes("board") || regions.includes("orders")) draw();
+});
 drawLabels();

@@ -111,6 +111,12 @@ def test_the_headline_does_not_count_hidden_figures():
     assert told(play)[0] == "Will faces Tiger unafraid"
 
 
+def test_one_who_is_still_terrified_is_not_called_unafraid():
+    play = throw(stage(afraid("terrified"), TIGER), face_tiger("will"), 9)
+
+    assert told(play) == ["Will faces Tiger with no new fear", "Will is still terrified"]
+
+
 def test_a_milder_fright_leaves_the_worse_one():
     assert throw(stage(afraid("terrified"), TIGER), face_tiger("will"), 4)["will"].stance.fear == "terrified"
 
