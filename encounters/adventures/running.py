@@ -63,7 +63,7 @@ class Run:
     def go_on(self, entries: Sequence[Entry]) -> None:
         """Take steps at each board where something has happened, until all wait for a player."""
         boards = boards_of(self.adventure).filter(state=State.RUNNING)
-        touched = {entry.place for entry in entries}
+        touched = {entry.place for entry in entries if entry.place}
         if any(change["field"] == "hour" or not entry.place for entry in entries for change in entry.changes):
             touched |= set(boards.values_list("pk", flat=True))
         for _ in range(MAX_STEPS):
@@ -77,7 +77,7 @@ class Run:
                 continue
             finish_request(self.narrator, self.key, made)
             later = Entry.objects.filter(author=self.narrator, key=self.key, id__gt=made[-1].pk)
-            touched |= set(later.values_list("place", flat=True))
+            touched |= {place for place in later.values_list("place", flat=True) if place}
 
     def _step(self, table: Table) -> Iterator[Outcome]:
         """Yield the first of the things that there are to do at a table, if there is any."""

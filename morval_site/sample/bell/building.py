@@ -27,6 +27,7 @@ from morval_site.sample.boards import lay_out
 from morval_site.sample.members import add_player, leave_a_little_news
 
 NAME = "The Ferryman's Bell"
+COMPANY = "The Company"
 NOTES = """\
 Wreckers have stolen the bell that guides boats over Crow Mere, and ring it from an island to draw them on to the reef.
 
@@ -62,7 +63,7 @@ def build_bell(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
 
 def _add_company(member: Member, player_id: UUID | None) -> Party:
     party = member.campaign.parties.get()
-    save_party(member, uuid4(), party.pk, "The Company", open_to_players=True)
+    save_party(member, uuid4(), party.pk, COMPANY, open_to_players=True)
     ready = {each.name: each for each in member.campaign.ruleset.cards.ready_made()}
     newcomers = [
         Newcomer(name, ready[name].card, {**ready[name].kit, **more}, party_id=party.pk, controller_id=player_id)
@@ -77,6 +78,7 @@ def _add_company(member: Member, player_id: UUID | None) -> Party:
 
 def _add_people(member: Member, board: Encounter, level: Level) -> None:
     """Add a board's sides and figures. The first takes the side that a new board has for its foes."""
+    figures.save_side(member, uuid4(), board.pk, board.sides.earliest("position").pk, {"name": COMPANY})
     sides: dict[str, UUID] = {}
     for name in dict.fromkeys(each.side for each in level.people):
         is_neutral = name == level.neutral
@@ -125,7 +127,7 @@ def _add_places(member: Member, levels: dict[Encounter, Level]) -> dict[str, str
 
 def _add_script(member: Member, board: Encounter, level: Level, rooms: dict[str, str]) -> None:
     table = Table.of(member, board.pk)
-    named = (*table.board.features, *table.scene.sides.values(), *table.scene.figures.values())
+    named: tuple[Any, ...] = (*table.board.features, *table.scene.sides.values(), *table.scene.figures.values())
     ids = rooms | {each.name: each.id for each in named}
     for room, throw_table in level.tables(ids).items():
         save_table(member, uuid4(), board.pk, None, throw_table, home=rooms[room])
