@@ -23,7 +23,13 @@ def torchlit(page, link):
     bell.walk((27.8, 12.2))
     bell.walk((28.4, 9))
     expect(bell.board.token("Corvin")).to_be_visible()
+    button(page.locator("#notice"), "Close").click()
     button(page, "Fit").click()
+    page.mouse.move(*bell.board.pixel((36, 2)))
+    for _ in range(20):
+        if bell.board.inches_in_sight() > 35:
+            page.mouse.wheel(0, -30)
+            page.wait_for_timeout(100)
     page.wait_for_timeout(2000)  # for the figures to finish walking
     save(page, "torchlit")
 
