@@ -70,7 +70,7 @@ def test_it_reads_places_aloud_fires_triggers_and_says_that_it_is_won(referee, p
 def test_a_lone_players_done_plays_the_foes_and_ends_the_move_once(referee, player, bandit_type, alone):
     yard, bandit = alone.yard, add_bandit(referee, alone, bandit_type, "11 9", duty="withdraw", places=((11, 1),))
     run(referee, alone)
-    assert 'id="undo"' not in player.get("table", yard).html
+    assert 'id="take-back"' not in player.get("table", yard).html
     done = press(player, yard, "done")
 
     assert [done.send().status, done.send().status] == [204, 204]
@@ -91,7 +91,7 @@ def test_a_group_waits_for_everyone_who_can_act_and_is_there(referee, player, ot
     first.send()
     page = player.get("table", yard)
     assert (fresh(yard).move, f"Still to play: {other_player.member}" in page) == (1, True)
-    assert 'id="undo"' not in page.html
+    assert 'id="take-back"' not in page.html
     assert "cannot undo" in player.post("unrefereed-step", yard, step="undo", last=last_entry().uuid)
     second.send()
     assert fresh(yard).move == 2
