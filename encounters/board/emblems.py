@@ -84,7 +84,7 @@ def tags(names: Mapping[str, str]) -> dict[str, str]:
     for key, name in names.items():
         words = _words_of(name)
         kinds[(*words[:-1], "#") if _is_numbered(words) else tuple(words)].append(key)
-    found = {}
+    found: dict[str, str] = {}
     for keys in kinds.values():
         ways = list(zip(*(choices[key] for key in keys), strict=True))
         way = next((each for each in ways if all(uses[tag] == 1 for tag in each)), ways[-1])
