@@ -68,7 +68,7 @@ class BoardForm(EditForm):
     height = NumberField(label="Inches deep", low=MIN_BOARD_INCHES, high=MAX_BOARD_INCHES, decimals=2, required=False)
 
     def __init__(self, *args: Any, has_map: bool, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, auto_id="size-%s", **kwargs)  # a drawing's dialog, on the same page, has a height too
         self.fields["width"].help_text = "This sets a picture's scale, and its depth follows."
         if not has_map:
             del self.fields["plain_ground"]

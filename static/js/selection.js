@@ -1,7 +1,7 @@
 // Selecting several figures. The panel says who is selected; this page only remembers what it has asked for since.
 
 import { showNotice } from "./notices.js";
-import { refreshPanel } from "./panel.js";
+import { refreshPanel, whenOffered } from "./panel.js";
 
 const table = document.getElementById("table");
 const roster = table.querySelector(".roster");
@@ -96,8 +96,7 @@ roster.addEventListener(
       chooseSide(button, event);
     } else if (id && addsTo(event)) {
       event.stopPropagation();
-      if (event.shiftKey) extendTo(id);
-      else toggle(id);
+      whenOffered(() => (event.shiftKey ? extendTo(id) : toggle(id))); // in turn with taps on the board
     } else if (id !== undefined) {
       anchor = id || undefined;
       asked = undefined;

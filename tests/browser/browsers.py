@@ -1,7 +1,7 @@
 """Chromium, with a separate set of cookies for each person, watched for anything that should never happen."""
 
 import re
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -28,28 +28,38 @@ def chromium():
     with sync_playwright() as playwright:
         # An imitation of a graphics card, which is all that a server has, is slower than none.
         args = ["--disable-background-networking", "--disable-gpu"]
+        args += ["--process-per-site"]  # so that a profile's tabs share what has been compiled
         yield playwright.chromium.launch(executable_path=find_chromium(), args=args)  # None is Playwright's own
 
 
+def new_context(browser, device, theme):
+    """With no animation, since each frame is drawn by the processor."""
+    context = browser.new_context(**device, color_scheme=theme, locale="en-GB", reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE)
+    context.add_init_script(UNHURRIED)
+    context.on("dialog", lambda dialog: dialog.accept())
+    return context
+
+
 class Browsers:
-    """`faults` collects console errors, which include breaches of the CSP, uncaught exceptions and 5xx answers."""
+    """`faults` collects uncaught exceptions and console errors, which include breaches of the CSP and 5xx answers."""
 
     def __init__(self, browser):
         self._browser = browser
-        self._contexts = []
+        self._cleanup = ExitStack()
         self._expected = [REFUSALS]
         self.faults = []
+        self.profiles = None  # to borrow from, where there are any
 
     def new(self, device=LAPTOP, theme="light"):
         """A page in a browser that shares nothing with the others. `page.context.new_page()` is a second tab."""
-        context = self._browser.new_context(**device, color_scheme=theme, locale="en-GB")
-        self._contexts.append(context)
-        context.set_default_timeout(PATIENCE)
-        context.add_init_script(UNHURRIED)
-        context.on("console", self._note_message)
-        context.on("weberror", lambda error: self.faults.append(str(error.error)))
-        context.on("response", self._note_response)
-        context.on("dialog", lambda dialog: dialog.accept())
+        if self.profiles:
+            context = self.profiles.lend(device, theme, self._cleanup)
+        else:
+            context = self._cleanup.enter_context(new_context(self._browser, device, theme))
+        for event, listener in (("console", self._note_message), ("weberror", self._note_error)):
+            context.on(event, listener)
+            self._cleanup.callback(context.remove_listener, event, listener)
         return context.new_page()
 
     def expect_errors(self, pattern):
@@ -57,13 +67,11 @@ class Browsers:
         self._expected.append(pattern)
 
     def close(self):
-        for context in self._contexts:
-            context.close()
+        self._cleanup.close()
 
     def _note_message(self, message):
         if message.type == "error" and not any(re.search(pattern, message.text) for pattern in self._expected):
             self.faults.append(f"{message.text} ({message.location['url']})")
 
-    def _note_response(self, response):
-        if response.status >= 500:
-            self.faults.append(f"{response.status} from {response.url}")
+    def _note_error(self, error):
+        self.faults.append(str(error.error))

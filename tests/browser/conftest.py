@@ -11,6 +11,7 @@ import pytest
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import connection
+from django.templatetags.static import static
 from django.test import Client
 from django.urls import reverse
 
@@ -20,6 +21,7 @@ from campaigns.models import Campaign
 from morval_site.sample.ford import build_ford
 from tests.browser.browsers import LAPTOP, Browsers, chromium
 from tests.browser.pages import Table
+from tests.browser.profiles import Profiles
 from tests.browser.snapshot import Snapshot
 from tests.processes import until
 from tests.servers import Server
@@ -48,10 +50,15 @@ def server(cluster_url, django_db_setup):
         yield running
 
 
+@pytest.fixture(scope="package")
+def profiles(browser, server):
+    return Profiles(browser, server.url + static("icon.svg"))
+
+
 @pytest.fixture
-def sample(transactional_db, server, browsers):
+def sample(transactional_db, server, profiles, browsers):
     """Named in this order so that the browsers close before the database is emptied."""
-    logged = len(server.log)
+    logged, browsers.profiles = len(server.log), profiles
     yield Sample(server, browsers)
     # The server's worker would otherwise find its task gone, and say so during the next test. An open page can still
     # ask for a map, and so queue another.
@@ -96,11 +103,15 @@ class Sample:
 
     def page(self, user, device=LAPTOP, theme="light"):
         """A browser of its own, signed in."""
-        page, client = self.browsers.new(device, theme), Client()
+        page = self.browsers.new(device, theme)
+        self.sign_in(page, user)
+        return page
+
+    def sign_in(self, page, user):
+        client = Client()
         client.force_login(user, "django.contrib.auth.backends.ModelBackend")
         cookie = {"name": f"morval-session-{self.server.port}", "value": client.session.session_key}
         page.context.add_cookies([cookie | {"url": self.server.url}])
-        return page
 
     def table(self, user, device=LAPTOP, theme="light"):
         return Table.open(self.page(user, device, theme), self.url("table", self.ford.pk))

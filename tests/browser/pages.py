@@ -1,4 +1,8 @@
-"""What people do on Morval's pages, in the words that the pages use."""
+"""What people do on Morval's pages, in the words that the pages use.
+
+The commonest waits use `wait_for`. Each time that `expect` finds its element missing or out of sight, it describes the
+whole page, in case it has to report a failure, and that takes longer than most of what is waited for.
+"""
 
 import re
 from contextlib import contextmanager
@@ -52,7 +56,7 @@ def found_with_real_dice(page, url, name, rules):
 
 
 def wait_until_live(page):
-    expect(page.locator("[data-stream][data-connected]")).to_be_attached()
+    page.locator("[data-stream][data-connected]").wait_for(state="attached")
 
 
 def scrolls_sideways(page):
@@ -116,7 +120,7 @@ class Table:
         self.show("Figures")
         with self.new_form():
             button(self.page.locator(".roster"), name).click()
-            expect(self.panel.get_by_role("heading", level=2)).to_have_text(name)
+        expect(self.panel.get_by_role("heading", level=2)).to_have_text(name)
         if action:
             self.choose(action)
 
@@ -131,7 +135,7 @@ class Table:
             actions.locator("summary").click()
         with self.new_form():
             button(actions, action).click()
-            expect(actions.locator("[aria-current]").first).to_have_text(action)
+        expect(actions.locator("[aria-current]").first).to_have_text(action)
 
     def tick(self, question, *answers):
         self.show("Act")
@@ -186,11 +190,10 @@ class Table:
     def new_entry(self):
         before = self.latest.get_attribute("id") if self.entries.count() else ""
         yield
-        expect(self.latest).not_to_have_id(before)
+        self.latest.locator(f":scope:not([id='{before}'])").wait_for(state="attached")
 
     @contextmanager
     def new_form(self):
-        form_id = self.order.locator("[name=form_id]")
-        before = form_id.input_value()
+        before = self.order.locator("[name=form_id]").input_value()
         yield
-        expect(form_id).not_to_have_value(before)
+        self.order.locator(f"[name=form_id]:not([value='{before}'])").wait_for(state="attached")

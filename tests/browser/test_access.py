@@ -3,14 +3,22 @@
 import re
 from collections import defaultdict
 from io import BytesIO
+from uuid import uuid4
 from zipfile import ZipFile
 
 import pytest
 from django.conf import settings
+from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from encounters import services as encounters
+from encounters.adventures import unrefereed
+from encounters.board.setting_out import set_out
+from encounters.play import figures
+from encounters.playtest import services as playtests
+from encounters.rehearsal.models import Rehearsal
 from morval_site.accounts import links
 from morval_site.accounts.forms import FirstAccountForm, ForgottenForm
 from tests import factories
@@ -19,9 +27,11 @@ from tests.browser.access.routes import morval_group, mythus_group
 from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP
 from tests.browser.pages import button, wait_until_live
-from tests.campaigns.jobs.running import finish_job
+from tests.campaigns.jobs.running import finish_job, run_tasks
 from tests.campaigns.test_access import routes
 from tests.driver import Person
+from tests.encounters.adventuring import build_mill
+from tests.encounters.effects.preparing import add_table
 from tests.morval_site.exchange.files import exported
 
 TITLE = re.compile("<title>(.*?)</title>")
@@ -43,6 +53,13 @@ def visit(page, url):
 def refused(page, submit):
     button(page, submit).click()
     expect(page.locator(".error").first).to_be_visible()
+
+
+def in_dialog(audit, opener, state):
+    opener.click()
+    expect(opener.page.get_by_role("dialog")).to_be_visible()
+    audit(opener.page, state)
+    opener.page.keyboard.press("Escape")
 
 
 def walk(audit, page, server, person, addresses):
@@ -161,12 +178,6 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
     referee = sample.table(sample.referee)
     page = referee.page
 
-    def in_dialog(opener, state):
-        opener.click()
-        expect(referee.dialog).to_be_visible()
-        audit(page, state)
-        page.keyboard.press("Escape")
-
     referee.select("Sir Hardasbras")
     referee.tick("Against", "Bandit 1", "Bandit 2")
     referee.panel.get_by_text("More", exact=True).click()
@@ -175,13 +186,13 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
     referee.select("Wide Will", "Close in or change aim")
     referee.tick("Against", "Bandit 3")
     referee.throw()
-    in_dialog(button(referee.due, "Odds").first, "odds")
+    in_dialog(audit, button(referee.due, "Odds").first, "odds")
     with referee.new_entry():  # only the round: a morale test could send Miste running
         button(referee.due, "Throw").first.click()
-    in_dialog(button(referee.log, "Overrule…").last, "overruling")
-    in_dialog(button(referee.log, "Undo…").last, "undoing")
-    in_dialog(page.locator(".jump-button"), "finding")
-    in_dialog(button(referee.menu(), "Keyboard shortcuts…"), "shortcuts")
+    in_dialog(audit, button(referee.log, "Overrule…").last, "overruling")
+    in_dialog(audit, button(referee.log, "Undo…").last, "undoing")
+    in_dialog(audit, page.locator(".jump-button"), "finding")
+    in_dialog(audit, button(referee.menu(), "Keyboard shortcuts…"), "shortcuts")
     referee.select("Madame Miste", "Cast")
     referee.use_my_dice()
     referee.throw_in_hand.locator("[name=face]").fill("77")
@@ -190,15 +201,74 @@ def test_the_table_with_its_dialogs_and_menus(sample, audit):
     expect(page.get_by_label("Whispers")).to_be_visible()
     audit(page, "waiting for a die")
 
+
+def test_a_deed_orders_a_plan_and_tables_beside_a_board(sample, audit):
     sample.lay_boards()
     player = sample.table(sample.player)
     Board(player.page).token("Bandit 2").click()
-    expect(button(player.page, "Throw")).to_be_visible()
+    expect(button(Board(player.page).proposal, "Throw")).to_be_enabled()
     audit(player.page, "with a deed proposed")
     button(player.page, "Cancel").click()
     player.choose("Shoot")
     button(player.page, "Figures").click()
     audit(player.page, "unfolded beside a board")
+
+    page = sample.table(sample.referee).page
+    button(page, "Orders").click()
+    expect(page.locator("#orders-who")).to_be_visible()
+    audit(page, "giving orders")
+    button(page, "Play the foes").click()
+    expect(button(page, "Accept")).to_be_visible()
+    audit(page, "with a plan")
+    add_table(sample.ford)
+    button(page, "Tables").click()
+    expect(button(page, "Odds…").first).to_be_visible()
+    audit(page, "with tables at hand")
+    button(page, "Odds…").first.click()
+    expect(page.locator("#dialog .odds")).to_be_visible()
+    audit(page, "throwing on a table")
+
+
+def test_an_adventure_from_its_notes_to_its_table(sample, audit, monkeypatch):
+    rhea, page = sample.campaign.members.get(user=sample.referee), sample.page(sample.referee)
+    encounters.finish(rhea, uuid4(), sample.ford.pk)
+    mill = build_mill(rhea, sample.character("Wide Will").party)
+    figures.add_figures(rhea, uuid4(), mill.cellar.pk, mill.cellar.sides.last().pk, "ready:Bandit", 5)
+    set_out(rhea, uuid4(), mill.cellar.pk, "rest", (5, 7))
+    monkeypatch.setattr(playtests, "RUNS", 3)
+    with transaction.atomic():  # so that the server's worker does not find the task
+        playtests.playtest(rhea, uuid4(), mill.adventure, [mill.gate, mill.stairs, mill.foot], 5)
+        run_tasks()
+    row = Rehearsal.objects.get(state="done")
+    for route, *ids in (["playtest"], ["playtest-heat", row.pk, mill.cellar.pk], ["watch-playtest", row.pk, "worst"]):
+        visit(page, sample.url(route, mill.adventure.pk, *ids))
+        audit(page)
+
+    visit(page, sample.url("paste-notes", mill.yard.pk))
+    page.get_by_label("Your numbered notes").fill("7. Well\n> It is dry.\nThrow D6: 1-5 nothing; 6 a rat")
+    button(page, "Preview").click()
+    expect(page.locator(".written-table")).to_be_visible()
+    audit(page, "previewed")
+
+    visit(page, sample.url("board", mill.yard.pk))
+    board = Board(page)
+    board.draw("Chest", (10.5, 2))
+    in_dialog(audit, button(page, "Fill it…"), "filling a chest")
+    board.choose("Pin")
+    board.pick((20, 5))
+    expect(page.get_by_label("To read aloud")).to_be_visible()
+    audit(page, "adding a place")
+
+    visit(page, sample.url("adventure", mill.adventure.pk))
+    in_dialog(audit, button(page, "With no referee…"), "handing over")
+    button(page, "Start").click()
+    expect(button(page, "Read aloud")).to_be_visible()
+    audit(page, "with a place's notes")
+
+    unrefereed.hand_over(rhea, uuid4(), mill.adventure.pk, blind=False, group_may_undo=True)
+    player = sample.page(sample.player)
+    visit(player, sample.url("table", mill.yard.pk))
+    audit(player, "with no referee")
 
 
 def test_the_checks_can_fail(browsers):
@@ -211,12 +281,15 @@ def test_the_checks_can_fail(browsers):
         <div style="position: fixed; inset: 14rem 0 0; background: white"></div></main>"""
     )
 
-    found = problems(page, stops=True)
+    found = problems(page, stops=True, passed=(passed := {}))
 
     assert {where[:5] for kind, where in found if kind == "color-contrast"} == {"dark:"}
     assert {re.search(r">(\w*)", where)[1] for kind, where in found if "focus" in kind} == {"Unseen", "Covered"}
     others = [kind for kind, _ in found if kind not in ("color-contrast", "focus out of sight")]
     assert sorted(others) == ["label", "not one h1", "residue", "residue", "residue", "scrolls sideways"]
+    assert "H1" in passed["light"]
+    page.locator("main").evaluate("main => { main.style.background = '#222'; }")
+    assert any(where.startswith("light: <h1>") for _, where in problems(page, passed=passed))
 
 
 def test_an_abbreviation_explains_itself_on_hover_focus_and_tap(sample):

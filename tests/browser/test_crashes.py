@@ -12,5 +12,3 @@ def test_killing_the_server_or_the_database_during_play_loses_and_repeats_nothin
         assert play.repeated
         assert len(play.melee_entries) >= 2 * len(KINDS) * 3
         assert any("PostgreSQL has stopped" in line for line in play.server.log)
-    # A database that is away is answered with 503, which the browsers count among their faults.
-    browsers.faults[:] = [fault for fault in browsers.faults if not fault.startswith("503 ")]

@@ -14,10 +14,6 @@ def stored_drafts(page):
     return page.evaluate("Object.entries(localStorage).filter(([key]) => key.startsWith('morval-draft')).join()")
 
 
-def sign_in_as(sample, page, user):
-    page.context.add_cookies(sample.page(user).context.cookies())
-
-
 def test_every_long_form_keeps_its_own_draft_through_a_link(sample):
     page, will = sample.page(sample.referee), sample.character("Wide Will").pk
     forms = {
@@ -83,13 +79,13 @@ def test_a_card_comes_back_after_an_expired_sign_in_for_its_typist_alone_and_can
     page.reload()
     expect(button(page, "Sign in")).to_be_visible()
 
-    sign_in_as(sample, page, sample.player)
+    sample.sign_in(page, sample.player)
     page.goto(url)
     page.get_by_label("Name", exact=True).fill("Wider Will")
     expect(page.locator("#preview")).to_contain_text("Wider Will")
     expect(description).to_have_value(saved)
 
-    sign_in_as(sample, page, sample.referee)
+    sample.sign_in(page, sample.referee)
     page.goto(url)
     expect(page.locator("#preview")).to_contain_text("Secretly the heir")
     button(page, "Discard it").click()

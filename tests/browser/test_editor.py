@@ -46,11 +46,11 @@ def test_a_room_with_a_door_and_a_light_is_drawn_undone_and_seen_from_within(sam
     with board.redrawn():
         page.get_by_role("switch", name="Dark").click()
     # The side's view is painted without a worker, as in Safari 16.
-    page.context.add_init_script("delete window.OffscreenCanvas")
-    with page.expect_popup() as opened:
-        page.locator(".see-as").get_by_role("link", name="The Company").click()
+    with page.context.add_init_script("delete window.OffscreenCanvas"):
+        with page.expect_popup() as opened:
+            page.locator(".see-as").get_by_role("link", name="The Company").click()
+        expect(opened.value.locator("canvas.fog")).to_be_visible()
     theirs = Board(opened.value)
-    expect(opened.value.locator("canvas.fog")).to_be_visible()
     (red, _, blue), unseen = theirs.colours_at((5.5, 10), (15, 9))
     assert red > 150
     assert red > blue + 40

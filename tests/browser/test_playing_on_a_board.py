@@ -104,6 +104,7 @@ def test_a_shot_takes_two_clicks_and_is_played_out_and_anyone_can_point(sample):
     sample.lay_boards()
     referee, player = sample.table(sample.referee), sample.table(sample.player)
     ours, theirs = Board(referee.page), Board(player.page)
+    referee.page.emulate_media(reduced_motion="no-preference")
     referee.page.evaluate(NOTE_WHAT_IS_PLAYED)
     expect(player.page.locator("#board-legend")).to_have_text("WalkRun")
     assert player.page.evaluate(SHARE_OF_WINDOW) >= 0.6

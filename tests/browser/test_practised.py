@@ -55,7 +55,7 @@ def test_a_turn_is_played_with_shortcuts_which_can_be_turned_off(sample):
     actor, listed = table.panel.get_by_role("heading", level=2).first, page.locator("#key-list")
 
     keys.type("jjk")
-    expect(page.locator(".htmx-request")).to_have_count(0)  # the first of the three shows the same figure
+    expect(page.locator("#act[aria-busy]")).to_have_count(0)  # the first of the three shows the same figure
     expect(actor).to_have_text(roster[0])
     expect(page.locator(".roster [aria-pressed=true]")).to_have_text(roster[0])
     keys.type("a ")

@@ -32,12 +32,14 @@ def residue(html):
     return [("residue", text[max(found.start() - 30, 0) : found.end() + 30]) for found in RESIDUE.finditer(text)]
 
 
-def problems(page, *, stops=False):
+def problems(page, *, stops=False, passed=None):
     """As (kind, where): on a laptop in the light theme, on a phone in the dark one, and at the narrowest width.
 
-    With `stops`, every control is focused in turn as well, which closes menus.
+    With `stops`, every control is focused in turn as well, which closes menus. `passed` is a dictionary in which
+    to remember, from page to page, the looks of text that have contrast enough in each theme.
     """
     page.wait_for_load_state()
+    passed = {} if passed is None else passed
     html, headings, has_axe = page.evaluate(READING)
     if not has_axe:
         page.evaluate(AXE_SCRIPT)
@@ -45,7 +47,8 @@ def problems(page, *, stops=False):
     for device, theme, rules in ((LAPTOP, "light", [*WCAG, "best-practice"]), (PHONE, "dark", BY_LOOKS)):
         page.set_viewport_size(device["viewport"])
         page.emulate_media(color_scheme=theme)
-        found += [(kind, f"{theme}: {where}") for kind, where in in_page(page, "violations", rules)]
+        faults, passed[theme] = in_page(page, "violations", {"rules": rules, "passed": passed.get(theme, "")})
+        found += [(kind, f"{theme}: {where}") for kind, where in faults]
     for viewport in (NARROWEST, size):
         page.set_viewport_size(viewport)
         found += [("scrolls sideways", f"{viewport['width']} px")] * scrolls_sideways(page)
@@ -58,7 +61,7 @@ class Audit:
     """Gathers what is wrong with many pages, so that one run names it all."""
 
     def __init__(self):
-        self.found, self._checked = [], set()
+        self.found, self._checked, self._passed = [], set(), {}
 
     def is_new(self, name, html, kind=""):
         """Whether a page is the first of its kind or has a new sort of element. If not, only its text is read."""
@@ -70,7 +73,7 @@ class Audit:
         return True
 
     def __call__(self, page, state=""):
-        self.note(f"{page.title()} {state}", problems(page, stops=True))
+        self.note(f"{page.title()} {state}", problems(page, stops=True, passed=self._passed))
 
     def note(self, name, found):
         self.found += [f"{name}: {kind}: {where}" for kind, where in found]

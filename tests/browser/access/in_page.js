@@ -3,28 +3,59 @@
 const TARGET = 24; // pixels
 const SEVERAL_SCREENS = 45; // of controls
 
+const sortOf = (each) => `${each.tagName}.${each.classList}`;
+
 /** Of a list's rows that are built alike, all but the first two. Most of axe's time would go on them. */
 function repeats() {
   const seen = new Map();
-  const sort = (each) => `${each.tagName}.${each.classList}`;
   return [...document.querySelectorAll("li, tr, .entry, .card-slot, .field, .chip")].filter((row) => {
     if (!row.checkVisibility()) return false;
-    const build = [sort(row.parentElement), ...new Set([row, ...row.querySelectorAll("*")].map(sort))].join();
+    const build = [sortOf(row.parentElement), ...new Set([row, ...row.querySelectorAll("*")].map(sortOf))].join();
     return seen.set(build, (seen.get(build) ?? 0) + 1).get(build) > 2;
   });
 }
 
-async function violations(runOnly) {
+/** Returns a function that tells all that decides how well an element's text stands out. */
+function looks() {
+  const grounds = new Map([[null, matchMedia("(prefers-color-scheme: dark)").matches]]);
+  const groundOf = (element) => {
+    if (!grounds.has(element)) {
+      const { backgroundColor, backgroundImage, opacity, position } = getComputedStyle(element);
+      const own = [backgroundColor, backgroundImage, opacity, position].join();
+      grounds.set(element, groundOf(element.parentElement) + (own === "rgba(0, 0, 0, 0),none,1,static" ? "" : own));
+    }
+    return grounds.get(element);
+  };
+  return (element) => {
+    const { color, fontSize, fontWeight, textShadow } = getComputedStyle(element);
+    return [sortOf(element), color, fontSize, fontWeight, textShadow, groundOf(element)].join();
+  };
+}
+
+/** Contrast takes longer than all the other rules, so a look that has `passed` (one to a line) is not measured again. */
+async function violations({ rules, passed }) {
   const exclude = document.querySelector("dialog[open]") ? [] : repeats();
-  const found = await axe.run({ exclude }, { runOnly, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false });
+  const [lookOf, known] = [looks(), new Set(passed.split("\n"))];
+  const fresh = [...document.body.querySelectorAll("*")].filter((each) => each.checkVisibility() && !known.has(lookOf(each)));
+  const lookAt = new Map(fresh.map((each) => [each, lookOf(each)]));
+  for (const each of fresh) each.toggleAttribute("data-new-look", true);
+  axe.configure({ rules: [{ id: "color-contrast", selector: "[data-new-look]" }] });
+  const reporter = (results, ...rest) => {
+    for (const { node } of results.find(({ id }) => id === "color-contrast").passes) known.add(lookAt.get(node.element));
+    axe.getReporter("v1")(results, ...rest);
+  };
+  const options = { runOnly: rules, reporter, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false };
+  const found = await axe.run({ exclude }, options);
+  for (const each of fresh) each.removeAttribute("data-new-look");
   // axe measures a target by what an open menu or a sticky bar leaves of it just now. Whole, it is large enough.
   const isOnlyCovered = ({ element, any }) => {
     const { width, height } = element.getBoundingClientRect();
     return Math.min(width, height) >= TARGET && any.some(({ data }) => data?.messageKey === "partiallyObscured");
   };
-  return found.violations.flatMap(({ id, nodes }) =>
-    nodes.filter((node) => !isOnlyCovered(node)).map((node) => [id, `${node.html} ${node.failureSummary}`]),
+  const faults = found.violations.flatMap(({ id, nodes }) =>
+    nodes.filter((node) => !isOnlyCovered(node)).map((node) => [id, `${node.html.replaceAll(' data-new-look=""', "")} ${node.failureSummary}`]),
   );
+  return [faults, [...known].join("\n")];
 }
 
 function inSight(element) {

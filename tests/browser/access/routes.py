@@ -9,15 +9,17 @@ from campaigns.models import Campaign
 from characters.models import Merchant
 from encounters import services
 from morval_site.sample.tora import build_tora
+from rules.adventure.effects import Harm
 from tests.campaigns.test_access import ROUTES
 from tests.driver import Person
-from tests.encounters.adventuring import add_place
+from tests.encounters.adventuring import build_mill
+from tests.encounters.effects.preparing import ASKED, add_table, add_trigger
 from tests.rehearsals import finished_rehearsal
 
-# Files, streams, and parts of the table that need something to have happened, which are checked there.
+# Files, streams, and what needs something to have happened, which is checked at the table or in an adventure.
 NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
-    r"playtest-progress|playtest-heat|watch-playtest|"
+    r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee"
 )
@@ -48,11 +50,10 @@ class Group:
         topics = campaign.ruleset.reference.articles(campaign.rules)
         topic, sheet = next((topic, sheet) for topic in topics for sheet in topic.sheets if sheet.key)
         self.table_of_rules = {"section": sheet.section, "key": sheet.key}
-        hall = services.create(members[0], uuid4(), "The Hall")
-        place = add_place(members[0], hall, "Porch", read_aloud="Rain drips.", notes="The key is under the mat.")
+        mill = build_mill(members[0], self.hero.party)
         self.ids = {
-            "place_id": place.pk,
-            "adventure_id": place.encounter.adventure_id,
+            "place_id": mill.gate.pk,
+            "adventure_id": mill.adventure.pk,
             "key": topic.key,
             "section": "options",
             "campaign_id": campaign.pk,
@@ -64,6 +65,8 @@ class Group:
             "side_id": prepared.sides.last().pk,
             "figure_id": prepared.figures.last().character_id,
             "rehearsal_id": finished_rehearsal(prepared).pk,
+            "table_id": add_table(fight).pk,
+            "trigger_id": add_trigger(fight, ASKED, Harm(hazard="fall")).pk,
             "which": "worst",
         }
 
