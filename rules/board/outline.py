@@ -73,7 +73,7 @@ def _unhidden(wedges: Wedges, segments: Vectors, gaps: Floats, waiting: Indexes)
     depths = abs(wedges.corners).max(axis=0)
     waiting = waiting[gaps[waiting] < depths.max()]
     if not len(waiting):
-        return waiting
+        return np.asarray(waiting)
     begins, ends = spans(segments.take(waiting, axis=1))
     firsts, count = wedges.angles.searchsorted(begins, "right") - 1, len(depths)
     which, wedge = ranges(firsts, (wedges.angles.searchsorted(ends, "right") - 1 - firsts) % count + 1)
