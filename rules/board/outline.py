@@ -79,7 +79,8 @@ def _unhidden(wedges: Wedges, segments: Vectors, gaps: Floats, waiting: Indexes)
     which, wedge = ranges(firsts, (wedges.angles.searchsorted(ends, "right") - 1 - firsts) % count + 1)
     may_show = np.zeros(len(waiting), bool)
     may_show[which[gaps[waiting][which] < depths[wedge % count]]] = True
-    return waiting.compress(may_show)
+    shown: Indexes = waiting[may_show]
+    return shown
 
 
 def _corners(wedges: Wedges) -> Vectors:
