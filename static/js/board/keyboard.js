@@ -50,7 +50,11 @@ stage.addEventListener("keydown", (event) => {
 stage.addEventListener("focusin", ({ target }) => {
   if (!target.matches(":focus-visible") || target.closest("#board-proposal")) return;
   if (hand.drag && !isPressed() && target !== grabbed) cancel();
-  if (target.matches(".token, .gap")) view.bringIntoSight(view.placeOf(target));
+  if (target.matches(".token, .gap, .pin")) view.bringIntoSight(view.placeOf(target));
+  if (target.matches("[data-door]")) {
+    const { x, y, width, height } = target.getBoundingClientRect();
+    view.bringIntoSight(view.pointAt({ clientX: x + width / 2, clientY: y + height / 2 }));
+  }
 });
 
 byId("board").addEventListener("board:tool", () => {
