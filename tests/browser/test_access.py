@@ -213,7 +213,8 @@ def test_a_deed_orders_a_plan_and_tables_beside_a_board(sample, audit):
     button(player.page, "Figures").click()
     audit(player.page, "unfolded beside a board")
 
-    page = sample.table(sample.referee).page
+    referee = sample.table(sample.referee)
+    page = referee.page
     button(page, "Orders").click()
     expect(page.locator("#orders-who")).to_be_visible()
     audit(page, "giving orders")
@@ -221,7 +222,7 @@ def test_a_deed_orders_a_plan_and_tables_beside_a_board(sample, audit):
     expect(button(page, "Accept")).to_be_visible()
     audit(page, "with a plan")
     add_table(sample.ford)
-    button(page, "Tables").click()
+    button(referee.menu(), "Tables, triggers and flags…").click()
     expect(button(page, "Odds…").first).to_be_visible()
     audit(page, "with tables at hand")
     button(page, "Odds…").first.click()
