@@ -5,18 +5,32 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from campaigns.database.compiled import Compiled, Slot
 from campaigns.models import Member
-from campaigns.not_found import NotFound, get_or_not_found
+from campaigns.not_found import NotFound
 from characters.models import Character, Party
+
+_SHOWN_WITH = ("party", "controller__user", "type")
 
 
 def characters_for(viewer: Member) -> QuerySet[Character]:
     """Return the characters that the viewer may know of. A referee's include types and extras."""
-    characters = Character.objects.filter(campaign=viewer.campaign).select_related("party", "controller__user", "type")
+    characters = Character.objects.filter(campaign=viewer.campaign).select_related(*_SHOWN_WITH)
     if viewer.is_referee:
         return characters
     public = Q(controller__isnull=False) | Q(party__open_to_players=True)
     return characters.filter(public, role=Character.Role.CHARACTER)
+
+
+@Compiled
+def _in_play(campaign_id: Slot) -> QuerySet[Character]:
+    characters = Character.objects.filter(campaign=campaign_id, role=Character.Role.CHARACTER, archived=False)
+    return characters.select_related(*_SHOWN_WITH)
+
+
+def in_play_for(viewer: Member) -> list[Character]:
+    """Return those of `characters_for` that are in play, which most forms of goods and trade ask for."""
+    return [each for each in _in_play(viewer.campaign_id) if may_read(viewer, each)]
 
 
 def parties_for(viewer: Member) -> QuerySet[Party]:
@@ -56,13 +70,19 @@ def is_in_fight(character: Character) -> bool:
     return character.engaged_in is not None and not any(is_at_ease(character) for is_at_ease in _respites)
 
 
+@Compiled
+def _character_with_card(campaign_id: Slot, character_id: Slot) -> QuerySet[Character]:
+    characters = Character.objects.filter(campaign=campaign_id, pk=character_id, card__isnull=False)
+    return characters.select_related(*_SHOWN_WITH)
+
+
 def access_character(member: Member, character_id: UUID, *, to_change: bool = False) -> Character:
     """Return a character that the member may read, or change, or raise `NotFound`.
 
     An extra that still follows its type has no page, and so is not found.
     """
-    character = get_or_not_found(characters_for(member), pk=character_id, card__isnull=False)
-    if to_change and not controls(member, character):
+    character = _character_with_card.first(member.campaign_id, character_id)
+    if character is None or not may_read(member, character) or (to_change and not controls(member, character)):
         raise NotFound
     return character
 

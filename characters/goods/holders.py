@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.urls import reverse
 
 from campaigns.log.changes import Add, Change
@@ -11,7 +12,7 @@ from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
 from campaigns.models import Campaign, Member
 from campaigns.not_found import NotFound
-from characters.access import access_character, characters_for, controls, parties_for
+from characters.access import access_character, controls, in_play_for, parties_for
 from characters.models import Character, Party
 from rules.engine.explain import Line, Throw
 from rules.engine.secrecy import Part
@@ -43,7 +44,9 @@ def access_holder(member: Member, holder_id: UUID, *, to_spend: bool = False) ->
 
 def characters_in_play(member: Member) -> list[Character]:
     """Return the characters in play whom the member knows of."""
-    return list(characters_for(member).filter(role=Character.Role.CHARACTER, archived=False).prefetch_related("items"))
+    characters = in_play_for(member)
+    prefetch_related_objects(characters, "items")
+    return characters
 
 
 def recipients(member: Member, giver: Holder) -> list[Holder]:

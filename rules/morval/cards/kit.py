@@ -4,7 +4,7 @@ from typing import Any
 
 from rules.engine.explain import capital
 from rules.morval.cards.formulas import is_person
-from rules.morval.cards.names import ARMOURS, SHIELD, Names, lookup_key
+from rules.morval.cards.names import ARMOURS, SHIELD, lookup_key, names_in
 from rules.morval.figure.arms import weapon_row
 from rules.morval.figure.carrying import kind_of, with_kind
 from rules.morval.figure.missiles import missile_on
@@ -31,7 +31,7 @@ def starting_kit(card: Card, rules: Rulebook) -> dict[str, int]:
 
 def item_name(typed: str, rules: Rulebook) -> str:
     """Return the rules' own name for an item, or else what was typed, tidied."""
-    return Names(rules).items.get(lookup_key(typed)) or tidy_name(typed)
+    return names_in(rules).items.get(lookup_key(typed)) or tidy_name(typed)
 
 
 def item_names(rules: Rulebook) -> dict[str, str]:
@@ -43,7 +43,7 @@ def item_names(rules: Rulebook) -> dict[str, str]:
 
 def own_name(name: str, item: str, rules: Rulebook) -> str:
     """Return the name for one of an item that is set apart, with its kind added so that a sword stays a sword."""
-    known = Names(rules).items
+    known = names_in(rules).items
     kind = known.get(lookup_key(item)) or known.get(lookup_key(kind_of(item)))
     says_what_it_is = lookup_key(name) in known or lookup_key(kind_of(name)) in known
     return with_kind(name, kind) if kind and not says_what_it_is else name

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from rules.morval.rulebook import Rulebook
 from rules.text.folding import alphanumeric, folded
@@ -45,7 +46,12 @@ _REVERSAL = re.compile(r"(?:and)?reversal$")
 
 def lookup_key(name: str) -> str:
     """Return the key under which `Names` files a name: no case, accents, spaces or punctuation, and "and" for "&"."""
-    return alphanumeric(folded(name[:_MAX_NAME_LENGTH].replace("&", "and")))
+    return _key_of(name[:_MAX_NAME_LENGTH])
+
+
+@lru_cache(maxsize=4096)  # a card's reader asks for each word several times
+def _key_of(name: str) -> str:
+    return alphanumeric(folded(name.replace("&", "and")))
 
 
 def plural(name: str) -> str:
@@ -80,6 +86,12 @@ class Names:
             for spelling in (short, short.removesuffix("s"), f"{short}andreversal"):
                 self.spells.setdefault(spelling, key)
         self.items = _index({name: name for name in _item_names(rules)})
+
+
+@lru_cache(maxsize=32)
+def names_in(rules: Rulebook) -> Names:
+    """Return the rulebook's `Names`, which take longer to gather than a card does to read."""
+    return Names(rules)
 
 
 def _item_names(rules: Rulebook) -> Iterable[str]:

@@ -1,7 +1,7 @@
 """Reading cards in the rulebook's own notation."""
 
 from rules.interface.cards import ReadCard
-from rules.morval.cards.names import Names
+from rules.morval.cards.names import names_in
 from rules.morval.cards.notation import terms
 from rules.morval.cards.notation.body import BodyReader, check_no_heading
 from rules.morval.cards.notation.completion import Completion
@@ -20,7 +20,7 @@ ME_LINE = "Me +2 -1 = +1 lance strike +1"
 
 def read_cards(text: str, rules: Rulebook) -> list[ReadCard[Card]]:
     """Read one or more cards, or raise a `Refusal` that names the line and the cause."""
-    source, names = Source(text), Names(rules)
+    source, names = Source(text), names_in(rules)
     if not source.text:
         raise Refusal(f"Line 1: there is no card here. A card is a name and then {STAT_LINE}.")
     phrases = Phrases(source, names)
@@ -44,7 +44,7 @@ def read_cards(text: str, rules: Rulebook) -> list[ReadCard[Card]]:
 
 def read_weapon(text: str, card: Card, rules: Rulebook) -> CardWeapon:
     """Read one Me line for this card, or just the name of a weapon in the tables. All of it must be understood."""
-    source, names = Source(text), Names(rules)
+    source, names = Source(text), names_in(rules)
     draft = Draft(source)
     if source.text:
         BodyReader(draft, Phrases(source, names), CardSpan(0, 0, end=len(source.text))).read()

@@ -52,6 +52,7 @@ def arguments_to_try(campaign, model):
         "author_id": member_ids,
         "encounter_id": encounter_ids,
         "place": encounter_ids,
+        "character_id": list(campaign.characters.values_list("pk", flat=True)),
         "owner_ids": [Several(campaign.characters.values_list("pk", flat=True))],
         "ids": [all_keys],
         "keys": [all_keys],

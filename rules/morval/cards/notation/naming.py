@@ -50,6 +50,7 @@ class NameFinder:
 
     def __init__(self, phrases: Phrases, end: int) -> None:
         self.phrases, self.source, self.text, self.end = phrases, phrases.source, phrases.text, end
+        self._without_me = range(0)  # the latest stretch that was found to have no Me
 
     def after_me(self, me_end: int, start: int) -> Name | None:
         """Return the name in `Me +2 -1 = +1 lance strike +1`."""
@@ -67,11 +68,19 @@ class NameFinder:
         """Return the name in `Lance: Me +2 -1 = +1 strike +1`."""
         if start != self.source.line_start(start) and self.text[start - 2] not in ".;":
             return None
-        name = self._name_at(start)
+        name = self._name_at(start) if self._is_me_near(start) else None
         if name is None or not (gap := _GAP.match(self.text, name.stop, self.end)):
             return None
         melee = terms.MELEE.match(self.text, gap.end(), self.end)
         return name if melee and not self.is_named_after_me(melee.end()) else None
+
+    def _is_me_near(self, start: int) -> bool:
+        """Return whether the next Me could follow a name that begins here. That is quicker to tell than the name."""
+        if start not in self._without_me:
+            melee = terms.MELEE.search(self.text, start, self.end)
+            self._without_me = range(start, melee.start() if melee else self.end)
+        stop = self._without_me.stop
+        return stop < self.end and stop - start <= 4 * limits.MAX_NAME_LENGTH
 
     def is_named_after_me(self, me_end: int) -> bool:
         """Return whether this Me is followed by the name of its weapon."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -42,15 +43,15 @@ class Phrases:
 
     def __init__(self, source: Source, names: Names) -> None:
         self.source, self.text, self.names = source, source.text, names
-        self._things = {*names.weapons, *names.missiles, *names.items, *_LOOSE}
-        self._beginnings = {name[:size] for name in (*self._things, *names.spells) for size in range(len(name) + 1)}
+        self._things, self._beginnings = _vocabulary(names)
+        self._first_candidates: dict[tuple[int, int], Found | Named | None] = {}
 
     def at(self, start: int, end: int) -> Found | Named | None:
         """Return the term or name here, unless it is only the beginning of a sentence such as "Light sleeper"."""
-        for found in self._candidates(start, end):
-            if self._stands_alone(found, end):
-                return found
-        return None
+        first = self._first_candidate(start, end)
+        if first is None or self._stands_alone(first, end):
+            return first
+        return next((found for found in self._candidates(start, end) if self._stands_alone(found, end)), None)
 
     def opens_with_notation(self, start: int, end: int) -> bool:
         return self.at(self.source.skip_punctuation(start, end), end) is not None
@@ -83,6 +84,12 @@ class Phrases:
             count, stop = read_count(terms.matched_values(times)["count"]), times.end()
         return Named("thing", name, start, stop, words, count) if name else None
 
+    def _first_candidate(self, start: int, end: int) -> Found | Named | None:
+        """Return the first of `_candidates`. It is kept, since the phrase before has usually looked ahead to it."""
+        if (start, end) not in self._first_candidates:
+            self._first_candidates[start, end] = next(self._candidates(start, end), None)
+        return self._first_candidates[start, end]
+
     def _candidates(self, start: int, end: int) -> Iterator[Found | Named]:
         text = self.text
         if found := terms.match_first(_ALWAYS, text, start, end):
@@ -108,7 +115,7 @@ class Phrases:
             return True
         if (following := self.source.skip_punctuation(stop, end)) > stop + 1 or following == end:
             return True
-        after = next(self._candidates(following, end), None)
+        after = self._first_candidate(following, end)
         if isinstance(after, re.Match) and after.re is terms.SKILL:
             return found.kind == "spell" if isinstance(found, Named) else any(map(str.isdigit, found[0]))
         return after is not None
@@ -125,6 +132,13 @@ class Phrases:
             if name in known:
                 best = name, start
         return best
+
+
+@lru_cache(maxsize=32)
+def _vocabulary(names: Names) -> tuple[set[str], set[str]]:
+    """Return the names of all things, and every way in which the name of a thing or a spell begins."""
+    things = {*names.weapons, *names.missiles, *names.items, *_LOOSE}
+    return things, {name[:size] for name in (*things, *names.spells) for size in range(len(name) + 1)}
 
 
 def _has_several_values(found: Found) -> bool:
