@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from threading import Event
 from uuid import uuid4
 
-import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -17,6 +16,7 @@ from morval_site.hosting.backups.shelf import Shelf
 from morval_site.hosting.chores import repeating
 from morval_site.hosting.folder import remember_address
 from morval_site.hosting.installation import demo_installation, real_installation
+from morval_site.hosting.loading import set_up_django
 from morval_site.hosting.signals import uninterrupted
 from morval_site.hosting.static import collect
 from morval_site.hosting.upgrading import prepare_database
@@ -52,7 +52,7 @@ def _run(
         url, *other_urls = address.urls
         os.environ.update(address.environment(os.environ.get("ALLOWED_HOSTS", "")), MORVAL_SERVED_AT=url)
         with uninterrupted():  # Python can swallow an interrupt that lands in its import machinery
-            django.setup()
+            set_up_django()
             collect(settings.STATIC_ROOT)  # before the application loads, which lists the files once
             from morval_site.server.background.dispatcher import running_the_queue
             from morval_site.server.web_server import Server

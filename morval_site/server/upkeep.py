@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-import django
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -17,6 +16,7 @@ from morval_site.hosting.backups.shelf import Shelf
 from morval_site.hosting.database import connect_to, has_accounts
 from morval_site.hosting.folder import remembered_address
 from morval_site.hosting.installation import real_installation
+from morval_site.hosting.loading import set_up_django
 from morval_site.hosting.schema import exclusive_connection, is_up_to_date
 from morval_site.hosting.signals import uninterrupted
 
@@ -76,7 +76,7 @@ def _django_set_up(*, may_create: bool = False) -> Iterator[str]:
     """Set Django up on the real installation, and yield its database's URL."""
     with real_installation(may_create=may_create):
         with uninterrupted():
-            django.setup()
+            set_up_django()
         try:
             yield os.environ["DATABASE_URL"]
         finally:

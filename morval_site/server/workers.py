@@ -9,10 +9,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import django
 from django.db import connection
 
 from morval_site.hosting.chores import repeating
+from morval_site.hosting.loading import set_up_django
 from morval_site.hosting.signals import interrupt_on_stop_signals, uninterrupted
 
 STOP_SECONDS = 10  # for a worker to finish its requests
@@ -65,7 +65,7 @@ def _die_with_the_first_process() -> None:
 
 def _serve_as_worker(descriptor: int) -> None:
     threading.Thread(target=_die_with_the_first_process, daemon=True).start()
-    django.setup()
+    set_up_django()
     from morval_site.server.web_server import Server
 
     with suppress(KeyboardInterrupt):

@@ -9,8 +9,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 
-import django
 from django.db import InterfaceError, OperationalError, connection
+
+from morval_site.hosting.loading import set_up_django
 
 NICENESS = 5  # live tables come first, but a busy machine must not starve the queue
 
@@ -23,7 +24,7 @@ def main() -> None:
     task_ids: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, task_ids), daemon=True).start()
     _give_way_to_the_web_server()
-    django.setup()
+    set_up_django()
     from django_tasks_db.models import DBTaskResult
 
     from campaigns.jobs import queue
