@@ -2,8 +2,8 @@
 
 import json
 import re
+import time
 from functools import cached_property
-from html.parser import HTMLParser
 from unittest.mock import patch
 from urllib.parse import urlencode
 from uuid import uuid4
@@ -11,7 +11,11 @@ from uuid import uuid4
 from django.core.handlers.wsgi import WSGIRequest
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
+from selectolax.lexbor import LexborHTMLParser
 
+from campaigns.live.models import OpenPage
+from campaigns.live.presence import FORGOTTEN_AFTER
 from campaigns.live.updates import Update
 from campaigns.live.views import WATCHER
 from encounters.table.panel.parsing import SPENT
@@ -19,52 +23,33 @@ from encounters.table.panel.parsing import SPENT
 ONLINE = re.compile(r'<div id="live-online".*?</details>\ndata: </div>', re.DOTALL)
 
 
-class _Reader(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.words, self.forms, self.buttons = [], [], []
-        self._form = self._select = self._area = None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        has = dict(attributes)
-        name, value = has.get("name"), has.get("value") or ""
-        if tag == "button" and "hx-post" in has:
-            self.buttons.append(has)
-        if tag == "form":
-            self._form = {}
-            self.forms.append((has.get("action") or has.get("hx-post"), self._form))
-        elif self._form is None:
-            return
-        elif tag == "input" and name and has.get("type") != "file":
-            values = self._form.setdefault(name, [])
-            if has.get("type") not in ("checkbox", "radio"):
-                values.append(value)
-            elif "checked" in has and "disabled" not in has:
+def _fields(form):
+    """What a browser would send of a form."""
+    fields = {}
+    for each in form.css("input[name], select[name], textarea[name]"):
+        has = each.attributes
+        if each.tag == "textarea":
+            fields[has["name"]] = [each.text().replace("\n", "\r\n")]
+        elif each.tag == "select":
+            values = fields.setdefault(has["name"], [])
+            if chosen := each.css("option[selected]") or (not values and each.css("option")[:1]):
+                values[:] = [chosen[-1].attributes.get("value") or ""]
+        elif has.get("type") in ("checkbox", "radio"):
+            values = fields.setdefault(has["name"], [])
+            if "checked" in has and "disabled" not in has:
                 values.append(has.get("value", "on") or "")
-        elif tag == "select":
-            self._select = self._form.setdefault(name, [])
-        elif tag == "option" and (not self._select or "selected" in has):
-            self._select[:] = [value]
-        elif tag == "textarea" and name:
-            self._area = self._form[name] = [""]
+        elif has.get("type") != "file":
+            fields.setdefault(has["name"], []).append(has.get("value") or "")
+    return fields
 
-    def handle_endtag(self, tag):
-        if tag == "form":
-            self._form = None
-        elif tag == "textarea" and self._area:
-            self._area[0] = self._area[0].removeprefix("\n").replace("\n", "\r\n")
-            self._area = None
 
-    def handle_data(self, data):
-        self.words.append(data)
-        if self._area:
-            self._area[0] += data
+def _words(tree):
+    return " ".join(tree.root.text(separator=" ").split())
 
 
 def words(html):
     """What a reader sees of some HTML."""
-    return " ".join(" ".join(_Reader(html).words).split())
+    return _words(LexborHTMLParser(html))
 
 
 def _as_typed(value):
@@ -102,8 +87,12 @@ class Page:
         return text in self.text or text in self.notice
 
     @cached_property
+    def tree(self):
+        return LexborHTMLParser(self.html)
+
+    @cached_property
     def text(self):
-        return words(self.html)
+        return _words(self.tree)
 
     @property
     def everything(self):
@@ -122,13 +111,16 @@ class Page:
 
     def form(self, field, url=None):
         """The last form that has this field, or the one with it that posts to `url`."""
-        found = [(to or self.url, fields) for to, fields in _Reader(self.html).forms if field in fields]
-        return Form(self.person, *[each for each in found if url in (None, each[0])][-1])
+        for form in reversed(self.tree.css("form")):
+            to = form.attributes.get("action") or form.attributes.get("hx-post") or self.url
+            if url in (None, to) and field in (fields := _fields(form)):
+                return Form(self.person, to, fields)
+        raise IndexError(f"No form has the field {field}: {self}")
 
     @property
     def buttons(self):
         """The attributes of each that posts by itself."""
-        return _Reader(self.html).buttons
+        return [each.attributes for each in self.tree.css("button[hx-post]")]
 
     def button(self, ending):
         """A button that posts by itself, to an address with this ending."""
@@ -145,9 +137,13 @@ class Stream:
         with patch.object(WSGIRequest, "scope", scope, create=True):  # which a request has under the real server
             self.first = person.client.get(url, headers=headers).content.decode()
         self.watcher, self.online, self.panel = scope[WATCHER], None, None
+        self._renewed = time.monotonic()
 
     def next(self):
         """Empty if there is nothing to send, and None if the stream is closed. Who is online is kept apart."""
+        if time.monotonic() - self._renewed > FORGOTTEN_AFTER.total_seconds() / 2:  # as a server keeps its pages open
+            OpenPage.objects.filter(pk=self.watcher.page_id).update(seen_at=timezone.now())
+            self._renewed = time.monotonic()
         update = Update(self.watcher.campaign_id, [self.watcher])
         [event] = update.events()
         if not event:

@@ -1,6 +1,8 @@
 """What the database holds, in a form that can be compared."""
 
+import msgspec
 from django.db import connection
+from django.db.models import JSONField
 
 from campaigns.database.json_values import as_json
 from campaigns.journal.models import JournalPage
@@ -12,30 +14,48 @@ GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact,
 GAME += (Adventure, Place)
 
 
-def _rows(model):
-    return {str(row["id"]): as_json(row) for row in model.objects.values()}
+def _read(models):
+    """Each model's rows, as JSON. Tests ask at every step, and the ORM would take several times as long."""
+    found = {}
+    with connection.cursor() as cursor:
+        cursor.execute("; ".join(f"SELECT * FROM {model._meta.db_table}" for model in models))
+        for model in models:
+            columns = [each.name for each in cursor.description]
+            rows = [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+            encoded = [each.column for each in model._meta.concrete_fields if isinstance(each, JSONField)]
+            for row in rows:
+                row.update({name: msgspec.Raw(row[name]) for name in encoded if row[name] is not None})
+            found[model] = as_json(rows)
+            cursor.nextset()
+    return found
+
+
+def _by_id(rows):
+    return {str(row["id"]): row for row in rows}
 
 
 def game_state():
     """All that the log can change: by store, subject and field."""
-    state = {model._meta.model_name: _rows(model) for model in GAME}
+    rows = _read((*GAME, Drawing, Item))
+    state = {model._meta.model_name: _by_id(rows[model]) for model in GAME}
     for encounter in state["encounter"].values():
         del encounter["drawing_edits"]
     state["drawing"] = {
-        (str(row.encounter_id), row.key): {"layer": row.layer, "feature": row.feature} for row in Drawing.objects.all()
+        (row["encounter_id"], row["key"]): {"layer": row["layer"], "feature": row["feature"]} for row in rows[Drawing]
     }
     for store in ("kit", "stowed"):
-        items = Item.objects.filter(stowed=store == "stowed")
-        state[store] = {(str(item.owner_id or item.party_id), item.name): item.count for item in items}
+        items = [row for row in rows[Item] if row["stowed"] == (store == "stowed")]
+        state[store] = {(row["owner_id"] or row["party_id"], row["name"]): row["count"] for row in items}
     return state
 
 
 def everything_stored():
+    rows = _read((JournalPage, Invitation, UnfinishedThrow))
     return game_state() | {
         "members": set(Member.objects.values_list("pk", "role", "removed_at")),
-        "pages": _rows(JournalPage),
-        "invitations": _rows(Invitation),
-        "throws": _rows(UnfinishedThrow),
+        "pages": _by_id(rows[JournalPage]),
+        "invitations": _by_id(rows[Invitation]),
+        "throws": _by_id(rows[UnfinishedThrow]),
         "entries": set(Entry.objects.values_list("pk", "undone")),
     }
 

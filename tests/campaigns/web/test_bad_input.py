@@ -5,6 +5,7 @@ from itertools import cycle
 import pytest
 from django.db import transaction
 
+from campaigns.models import Entry
 from campaigns.web.inputs import NumberField
 from characters.models import Proposal
 from tests.bad_input import BAD, MARKUP
@@ -26,15 +27,21 @@ def survives(form, *after, **good):
     tries = [{name: next(values)} for name in asked for _ in range(TRIES if len(asked) < 20 else 1)]
     tries += [dict.fromkeys(hidden, bad) for bad in BAD if hidden]
     tries += [dict.fromkeys(set(asked) - set(good) or asked, bad) for bad in BAD]
-    for spoilt in ({}, *tries):
+    newest, shown = Entry.objects.order_by("id").values_list("id", flat=True).last() or 0, []
+    for spoilt in [{}, *(each for index, each in enumerate(tries) if each not in tries[:index])]:
         with transaction.atomic():
             page = form.send(**spoilt)
             assert page.status < (500 if spoilt else 400), page
             assert MARKUP not in page.html or page.response["Content-Type"].startswith("text/plain")
             if page.status >= 400:
                 assert fingerprint() == before, spoilt
-            else:
-                assert all(MARKUP not in form.person.get(*route).html for route in after)
+            elif after:
+                # Many bad values are ignored or tidied, and so store what an earlier try has already shown.
+                entries = Entry.objects.filter(id__gt=newest).order_by("id").values_list("story", "changes", "data")
+                stored = fingerprint() | {"Entry": list(entries)}
+                if stored not in shown or MARKUP in spoilt.values():
+                    shown.append(stored)
+                    assert all(MARKUP not in form.person.get(*route).html for route in after)
             transaction.set_rollback(True)
 
 

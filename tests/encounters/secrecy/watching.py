@@ -26,7 +26,10 @@ class Spy:
         self.leaks = []
 
     def read(self, where, text):
-        text = TOKENS.sub("", html.unescape(text))
+        text = html.unescape(text)
+        if not (re.search(MARKER, text) or any(each in text for each in self.words)):
+            return  # as nearly always, and the search below is slow
+        text = TOKENS.sub("", text)
         for found in re.finditer("|".join([MARKER, *(rf"\b{re.escape(each)}\b" for each in self.words)]), text):
             around = " ".join(text[max(found.start() - 60, 0) : found.end() + 40].split())
             self.leaks.append(f"{where}: {found[0]} in “{around}”")

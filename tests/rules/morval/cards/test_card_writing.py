@@ -6,7 +6,7 @@ from functools import cache
 from typing import get_args
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -149,7 +149,11 @@ def test_the_ready_made_cards_read_back_from_one_text_with_no_quotes(between):
     assert not any(text.startswith('"') for text in texts)
 
 
+UNMANGLED = read_cards(SPECIMENS, RULES)
+
+
 @settings(max_examples=400)
+@example([])
 @given(st.lists(st.tuples(st.integers(0, len(SPECIMENS)), st.integers(0, 60), st.sampled_from(PIECES) | st.text())))
 def test_a_mangled_text_is_refused_by_line_or_gives_cards_that_can_be_written(edits):
     text = SPECIMENS
@@ -161,5 +165,7 @@ def test_a_mangled_text_is_refused_by_line_or_gives_cards_that_can_be_written(ed
         assert re.match(r"Line \d+: ", refusal.message)  # noqa: PT017
         return
     for read in found:
+        if read in UNMANGLED and edits:  # most cards are, and the example with no edits tries those
+            continue
         (again,) = read_cards(write_card(read.name, read.card, read.kit, RULES), RULES)
         assert (again.name, again.card, again.kit) == (read.name, read.card, read.kit)
