@@ -21,6 +21,7 @@ from campaigns.live.views import WATCHER
 from encounters.table.panel.parsing import SPENT
 
 ONLINE = re.compile(r'<div id="live-online".*?</details>\ndata: </div>', re.DOTALL)
+CSRF_TOKEN = re.compile(r'((?:csrfmiddlewaretoken" value=|X-CSRFToken": )")[A-Za-z0-9]{64}')
 
 
 def _fields(form):
@@ -96,8 +97,8 @@ class Page:
 
     @property
     def everything(self):
-        """All that reached the browser."""
-        return f"{self.response.headers}\n{self.html}"
+        """All that reached the browser, but for the random tokens, which could spell a secret by chance."""
+        return CSRF_TOKEN.sub(r"\1token", f"{self.response.headers}\n{self.html}")
 
     @property
     def errors(self):
