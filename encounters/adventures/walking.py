@@ -117,7 +117,7 @@ class Walking:
         try:
             yield from self._moves()
         except Stopped:
-            self.why_stopped = "" if self.table.at_ease else "Moves are counted from here."
+            self.why_stopped = "" if self.table.at_ease else "A foe is about. Moves are counted from here."
             return
         if not self.has_moved:
             raise Refusal(self.why_stopped or "There is no room to go any nearer.")

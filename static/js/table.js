@@ -3,7 +3,7 @@
 import { drawLabels } from "./board/play/labels.js";
 import { proposedTarget } from "./board/play/proposals.js";
 import { markSelected, markTargets } from "./board/play/selected.js";
-import { bringIntoSight, placeOf } from "./board/view.js";
+import { bringIntoSight, lower, placeOf } from "./board/view.js";
 import "./real-dice.js";
 import { markSelection, selection } from "./selection.js";
 import { isAiming } from "./table/aiming.js";
@@ -15,6 +15,7 @@ const byId = (id) => document.getElementById(id);
 const table = byId("table");
 const act = byId("act");
 const title = document.title;
+let isLooking = false; // the form was opened only to show the card of someone else's figure
 
 /** The roster and the panel are drawn apart, and each shows something that only the other knows. */
 function markFigures() {
@@ -52,7 +53,11 @@ function openFigure(button, isByHand) {
   if (isNarrow()) setOpen("figures", false);
   if (isByHand || button === document.activeElement) showToken(button.dataset.actor);
   if (isByHand && button.matches('[aria-pressed="true"]:not([data-actor=""])')) return setOpen("act", !isOpen("act"));
-  return isByHand && !button.hasAttribute("data-selectable") && setOpen("act", true);
+  if (button.hasAttribute("data-selectable")) return isLooking && setOpen("act", false);
+  if (!isByHand || isOpen("act")) return false;
+  setOpen("act", true);
+  isLooking = true;
+  return true;
 }
 
 table.addEventListener("click", ({ target, isTrusted }) => {
@@ -75,7 +80,12 @@ table.addEventListener("live:after", ({ detail }) => {
 
 table.addEventListener("htmx:afterSettle", ({ detail }) => detail.target?.id === "panel" && markFigures());
 table.addEventListener("selecting", markFigures);
-table.addEventListener("layout", markBoard);
+table.addEventListener("layout", () => {
+  markBoard();
+  if (isOpen("act")) return;
+  isLooking = false;
+  lower();
+});
 
 // The form takes its room from the board, or on a phone lies over it. The board must go on showing the figure.
 const resizes = new ResizeObserver(() => isOpen("act") && showToken(selection()[0]));

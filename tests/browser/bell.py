@@ -37,13 +37,16 @@ class Bell:
             self.table.order.locator("[name=do]").first.click()
         self.table.show("Board")
 
-    def get_into_the_undercroft(self):
+    def talk_to_nan(self):
         self.read("The ferryman will not leave his oars")
+        expect(self.page.get_by_label("Everyone walks where you tap")).to_be_visible()
         self.walk((15, 23.5), "A grain barge")
         self.use(self.page.locator("#drawings .goods"), "ake all")
         self.walk((26, 23), "Eel traps hang")
         self.act("Talk")
         expect(self.page.locator("#log")).to_contain_text("That's my Wat's cap")
+
+    def get_into_the_undercroft(self):
         self.walk((37, 22.5), "The monks drained")
         button(self.page, "Take the party").click()
         self.read("every drip is answered twice")

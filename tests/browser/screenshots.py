@@ -18,6 +18,7 @@ def torchlit(page, link):
     """By the back way, which needs no dice, as far as the wizard's door."""
     page.goto(link)
     bell = Bell(page)
+    bell.talk_to_nan()
     bell.get_into_the_undercroft()
     bell.get_into_the_vestry()
     bell.walk((27.8, 12.2))

@@ -13,6 +13,15 @@ def test_the_sample_is_won_alone_on_a_phone_by_its_shortest_way(sample):
     button(page, "Play it blind").click()
     bell = Bell(page)
 
+    bell.talk_to_nan()
+    said = page.locator("#latest .words")
+    expect(said).to_contain_text("stuff that bell with wool")
+    assert said.evaluate("words => words.scrollHeight <= words.clientHeight")
+    button(page.locator(".roster"), "Nan Withy").click()
+    expect(page.locator("#panel")).to_contain_text("This card is face down")
+    button(page.locator(".roster"), "Sir Hardasbras").click()
+    expect(page.locator("#table.open-act")).to_have_count(0)
+
     bell.get_into_the_undercroft()
     bell.get_into_the_vestry()
     bell.use(page.locator("#drawings .chest"), "open")

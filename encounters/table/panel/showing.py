@@ -18,6 +18,7 @@ from encounters.state.table import Table
 from encounters.table.outlook import Outlook
 from encounters.table.panel.asking import PanelState
 from encounters.table.panel.order_form import OrderForm
+from rules.adventure.searching import Search
 from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import percent
 from rules.engine.secrecy import reads_all
@@ -128,7 +129,7 @@ def show_panel(viewer: Member, table: Table, state: PanelState) -> Panel:
         several=several,
         tabs=ungrouped,
         groups=groups,
-        action=_show_action(state),
+        action=_show_action(table, state),
         form_id=state.request.form_id,
         form=state.form,
         preview=_show_preview(viewer, table, state),
@@ -178,15 +179,22 @@ def _group_tabs(table: Table, state: PanelState) -> dict[str, list[Tab]]:
         action = offer.action
         if action is not table.ruleset.play.end_move:  # which has a button of its own at the head of the page
             tab = Tab(action.key, action.label, offer.why_not, chosen=offer is state.chosen)
-            groups.setdefault(action.group, []).append(tab)
+            groups.setdefault(_group_of(table, action), []).append(tab)
     return groups
 
 
-def _show_action(state: PanelState) -> ShownAction | None:
+def _group_of(table: Table, action: type[Action]) -> str:
+    """Return an action's heading under More, or nothing for one on the bar, as Search is while out of danger."""
+    return "" if table.at_ease and issubclass(action, Search) else action.group
+
+
+def _show_action(table: Table, state: PanelState) -> ShownAction | None:
     if state.chosen is None:
         return None
     action = state.chosen.action
-    return ShownAction(action.key, action.label, action.verb, action.rule, action.group, state.chosen.why_not)
+    return ShownAction(
+        action.key, action.label, action.verb, action.rule, _group_of(table, action), state.chosen.why_not
+    )
 
 
 def _show_preview(viewer: Member, table: Table, state: PanelState) -> Preview | None:

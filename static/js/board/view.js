@@ -162,6 +162,15 @@ export function bringIntoSight({ x, y }, covered = 0) {
   if (across || down) pan(across, down);
 }
 
+/** Once a sheet is gone, a board that was lifted above it comes down again to fill the stage. */
+export function lower() {
+  if (!overhang || !cloth()) return;
+  overhang = 0;
+  const { height } = size();
+  view.y = Math.min(view.y, Math.max(height / 2, height + MARGIN - inchesIn(room.height / 2)));
+  show();
+}
+
 stage.addEventListener("scenery", () => boxToFollow() && show()); // which says whether there is fog
 
 new ResizeObserver(() => {

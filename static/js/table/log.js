@@ -3,6 +3,8 @@
 const table = document.getElementById("table");
 const log = document.getElementById("log");
 const byId = (id) => document.getElementById(id);
+const SPEECH = "[data-kind=happen], [data-kind=chat]";
+const THROWS_TOLD = 4;
 let following = true;
 let height = log.clientHeight;
 let newest;
@@ -21,11 +23,20 @@ function noteFollowing() {
   following = log.scrollHeight - log.scrollTop - height < 60;
 }
 
+/** The end of a move would hide the foes' turn that came just before it, so their last throws are told with it. */
+function throwsBefore(entries) {
+  const turn = entries.at(-1).dataset.kind === "end_move" && entries.at(-2)?.closest(".batch");
+  return turn ? [...turn.querySelectorAll(".entry:has(.die)")].slice(-THROWS_TOLD) : [];
+}
+
 function showLatest() {
-  const latest = [...log.querySelectorAll(".entry")].at(-1); // each batch from the stream has a wrapper of its own
+  const entries = [...log.querySelectorAll(".entry")]; // each batch from the stream has a wrapper of its own
+  const latest = entries.at(-1);
   if (latest && latest !== newest) {
-    const textContent = latest.firstElementChild.textContent;
+    const told = [...throwsBefore(entries), latest];
+    const textContent = told.map((entry) => entry.firstElementChild.textContent).join(" · ");
     const words = Object.assign(document.createElement("span"), { className: "words", textContent });
+    words.classList.toggle("at-length", told.length > 1 || latest.matches(SPEECH));
     const dice = [...latest.querySelectorAll(".die")].slice(0, 4).map((die) => die.cloneNode(true));
     byId("latest").replaceChildren(words, ...dice);
   }

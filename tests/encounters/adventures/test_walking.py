@@ -50,6 +50,17 @@ def test_poison_works_on_the_way_and_the_party_stops_for_it(player, will, starte
     assert (fresh(started.yard).move, place_of(started.yard, will)[0] < 20) == (2, True)
 
 
+def test_search_is_on_the_bar_only_out_of_danger(referee, player, will, bandit_type, mill):
+    def bar():
+        return player.get("panel", mill.yard, actor=will.pk).html.split('id="more-actions"')[0]
+
+    add_guard(referee, mill, bandit_type, "38 5")
+    assert 'id="action-search"' in bar()
+
+    walk(player, mill.yard, will, "30 5")
+    assert 'id="action-search"' not in bar()
+
+
 def test_a_foe_who_is_noticed_stops_the_walk_and_moves_are_counted(referee, player, will, bandit_type, mill):
     add_guard(referee, mill, bandit_type, "38 5")
 
