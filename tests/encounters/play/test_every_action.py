@@ -9,9 +9,11 @@ from rules.morval.ruleset import ACTIONS
 from rules.refusal import Refusal
 from tests.bad_input import BAD
 from tests.encounters.chance import choices, legal_order, order_form, read_order
+from tests.encounters.secrecy.stages import set_among_things
 from tests.state import game_state, last_entry
 
 NEED_SIDES = {"morale", "too_far_away"}
+NEED_A_BOARD = {"open_chest", "take", "drop", "pick_lock", "disarm_trap"}
 PAGES_OWN_FIELDS = {"actor", "action", "move", "stamp", "form_id", "do", "key", "csrfmiddlewaretoken"}
 
 
@@ -25,7 +27,20 @@ def one_of_each(member, table):
 
 def test_every_action_is_carried_out_logged_and_undone(stage, referee, player):
     found = one_of_each(referee.member, Table.of(referee.member, stage.pk))
-    assert set(found) == set(ACTIONS) - (NEED_SIDES if stage.state == State.BETWEEN else set())
+    assert set(found) == set(ACTIONS) - NEED_A_BOARD - (NEED_SIDES if stage.state == State.BETWEEN else set())
+
+    carry_out_and_undo(stage, referee, player, found)
+
+
+def test_so_is_every_action_that_needs_a_board(referee, player, fight, will):
+    referee.post("board", fight, width=30, height=20)
+    set_among_things(referee, fight, will)
+    found = one_of_each(referee.member, Table.of(referee.member, fight.pk))
+
+    carry_out_and_undo(fight, referee, player, {key: found[key] for key in NEED_A_BOARD})
+
+
+def carry_out_and_undo(stage, referee, player, found):
     before, streams = game_state(), [referee.watch(stage), player.watch(stage)]
 
     for key, (actor, answers, order, _) in found.items():
