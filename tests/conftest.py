@@ -22,6 +22,12 @@ hypothesis.settings.load_profile("morval")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Begin with the browser's long tests, or one core would be left with them while the other stood idle."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/browser/"))
+
+
 def pytest_collection_finish():
     """The collector would walk through every module and test again and again."""
     gc.freeze()

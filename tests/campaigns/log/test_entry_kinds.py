@@ -38,7 +38,9 @@ def test_every_stored_kind_is_under_its_filter(ruleset_key):
 
 
 def test_only_undoing_and_what_has_its_own_page_is_final():
-    assert set(filter(is_final, declared_kinds())) == {"undo", "redo", "prepare", "pause", "house_rules"}
+    final = set(filter(is_final, declared_kinds()))
+
+    assert final == {"undo", "redo", "prepare", "pause", "house_rules", "refereeing"}
 
 
 @pytest.mark.parametrize("key", ["no_such_action", "undo"])
