@@ -62,9 +62,10 @@ def play(referee, player):
         referee.type_die(whose, face)
     expect(referee.odds).to_contain_text("Bandit 2 is killed")
     expect(referee.odds).not_to_contain_text("Bandit 1")
-    referee.page.set_viewport_size({"width": 1440, "height": 960})
-    referee.show("Board")
     theirs = Board(player.page)
+    player.show("Board")
+    button(player.page, "Fit").click()
+    player.page.wait_for_timeout(1000)  # for the figures to finish walking
     theirs.pull(theirs.place_of("Madame Miste"), (13.2, 9.6))
     expect(theirs.reading).to_contain_text("ford")
 
@@ -114,9 +115,7 @@ def main():
         referee = sit_down(browsers.new(LAPTOP), server.links["Referee"], server.url)
         player = sit_down(browsers.new(PHONE, "dark"), server.links["Player"], server.url)
         play(referee, player)
-        save(referee.page, "table")
         save(player.page, "phone")
-        referee.page.set_viewport_size(LAPTOP["viewport"])
         away_from_the_table(referee.page, server.url)
         mythus(referee.page, server.url)
 
