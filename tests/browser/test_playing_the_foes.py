@@ -10,16 +10,6 @@ def test_a_move_is_three_clicks_and_a_patrol_is_picked_on_the_board(sample):
     sample.lay_boards()
     page = sample.table(sample.referee).page
     board = Board(page)
-    start = board.place_of("Bandit 1")
-
-    button(page, "Play the foes").click()
-    expect(page.locator("#plan-arrows .goes")).not_to_have_count(0)
-    button(page, "Accept").click()
-    expect(page.locator(".batch summary")).to_have_text("The foes act")
-    expect(page.locator("#plan")).to_have_count(0)
-    button(page, "End move").click()
-    expect(page.locator(".clock")).to_contain_text("Move 2")
-    assert board.place_of("Bandit 1") != start
 
     button(page, "Fit").click()
     button(page, "Orders").click()
@@ -30,3 +20,13 @@ def test_a_move_is_three_clicks_and_a_patrol_is_picked_on_the_board(sample):
     board.pick((12, 4))
     button(page, "That is the path").click()
     expect(page.locator(".order-marks .patrol")).to_have_count(1)
+
+    start = board.place_of("Old Reedstalker")  # which moves before any die is thrown
+    button(page, "Play the foes").click()
+    expect(page.locator("#plan-arrows .goes")).not_to_have_count(0)
+    button(page, "Accept").click()
+    expect(page.locator(".batch summary")).to_have_text("The foes act")
+    expect(page.locator("#plan")).to_have_count(0)
+    button(page, "End move").click()
+    expect(page.locator(".clock")).to_contain_text("Move 2")
+    assert board.place_of("Old Reedstalker") != start
