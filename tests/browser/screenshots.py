@@ -50,7 +50,6 @@ def play(referee, player):
     referee.use_my_dice()
     referee.type_die("to hit", 9)
     referee.type_die("strike", 6)
-    player.say("That one will not be drawing a bow for a while.")
     board = Board(referee.page)
     for name, to in (("Sir Hardasbras", (14.6, 8)), ("Bandit 1", (15.45, 8.6)), ("Bandit 2", (15.45, 7.4))):
         with referee.new_entry():
@@ -63,7 +62,6 @@ def play(referee, player):
     expect(referee.odds).to_contain_text("Bandit 2 is killed")
     expect(referee.odds).not_to_contain_text("Bandit 1")
     theirs = Board(player.page)
-    player.show("Board")
     button(player.page, "Fit").click()
     player.page.wait_for_timeout(1000)  # for the figures to finish walking
     theirs.pull(theirs.place_of("Madame Miste"), (13.2, 9.6))
