@@ -198,10 +198,6 @@ class Sight:
         key = "knowledge", self.log, frozenset((group, self.eyes(group)) for group in groups)
         return self.lookout.cache(key, lambda: self._shared_knowledge(groups))
 
-    def knowledge_of_side(self, side: str) -> Knowledge | None:
-        """Return what a side knows. One that no player looks through knows only what it sees now."""
-        return Sight(self.board_rules, self.scene, self.figures, self.log, side).knowledge_of(Reader(""))
-
     def memory_of(self, side: str) -> Memory:
         return memories_of(self.log.encounter_id, self.log.looks).get(side) or Memory()
 
