@@ -3,6 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.jobs import views as jobs
+from morval_site.camp.views import camp
 from morval_site.home import views as home
 from morval_site.logbook import logbook
 from morval_site.sample.views import add_sample
@@ -12,6 +13,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("stream/", home.stream, name="home-stream"),
     path("news/read/", home.news_read, name="news-read"),
+    path("camp/", camp, name="camp"),
     path("log/", logbook, name="log"),
     path("jump/", jump, name="jump"),
     path("search/", search, name="search"),

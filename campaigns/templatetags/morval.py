@@ -22,7 +22,7 @@ register = template.Library()
 FILED_UNDER = {
     "parties": "characters",
     "belongings": "characters",
-    "calendar": "journal",
+    "calendar": "camp",
     "share": "settings",
     "adventures": "encounters",
     "places": "encounters",

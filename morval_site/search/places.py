@@ -22,6 +22,7 @@ MAX_PLACES = 12
 
 PAGES = {
     "home": "Campaign home",
+    "camp": "Camp",
     "between-fights": "Between fights",
     "encounters": "Encounters",
     "characters": "Characters",

@@ -37,7 +37,7 @@ ACCESS = {
         home home-stream reference topic house-rules people characters new-card paste ready-made character edit-card kit
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
-        session-note search news-read
+        session-note search news-read camp
         log log-filters hearers jump
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages

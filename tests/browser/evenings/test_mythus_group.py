@@ -150,8 +150,8 @@ def craft(ben):
 
 
 def train(rhea, ana):
-    go_to(rhea, CAMPAIGN)
-    follow(rhea, "Between fights")
+    go_to(rhea, "Camp")
+    follow(rhea, "Talk and throw dice")
     referee = Table(rhea)
     referee.choose("Reward or heal")
     referee.fill("AP", "1")

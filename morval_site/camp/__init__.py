@@ -1,0 +1,1 @@
+"""Camp: the page that a group opens between sessions, which draws on every app."""

@@ -1,0 +1,23 @@
+"""The parts of the Camp page. Each feature has its own template, and a function that says what one viewer gets."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from campaigns.models import Member
+
+
+class Section(NamedTuple):
+    """One sheet of the page. It is left out for a viewer for whom `show` returns nothing."""
+
+    key: str  # its id in the page, so that `camp/#key` leads to it
+    template: str  # starts with its own <h2>. It also receives `campaign_id` and `is_referee`
+    show: Callable[[Member], Mapping[str, Any] | None]
+
+
+# In the order in which a phone shows them. A wider screen has two columns.
+SECTIONS: tuple[Section, ...] = (
+    # Where the party is
+    # Who is hurt
+    # What is planned
+    # What comes next
+)

@@ -1,0 +1,22 @@
+"""The Camp page."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from campaigns.calendar.views import clock_context
+from campaigns.live.redrawing import redrawn_on_change
+from campaigns.models import Member
+from campaigns.web.access import campaign_view
+from morval_site.camp.sections import SECTIONS
+
+
+@campaign_view("member", "GET")
+@redrawn_on_change
+def camp(request: HttpRequest, member: Member) -> HttpResponse:
+    common = {"campaign_id": member.campaign_id, "is_referee": member.is_referee}
+    sections = []
+    for section in SECTIONS:
+        if shown := section.show(member):
+            sections.append((section.key, render_to_string(section.template, {**common, **shown}, request)))
+    return render(request, "camp/camp.html", clock_context(member) | {"sections": sections})
