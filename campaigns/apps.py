@@ -28,10 +28,13 @@ class CampaignsConfig(AppConfig):
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.reading import register_linker
         from campaigns.models import Campaign
+        from campaigns.travel.models import Location
+        from rules.travel.position import Travel
 
         for module in self.entry_writers:
             import_module(module)
-        register_store("campaign", RowStore(Campaign))
+        register_store("campaign", RowStore(Campaign, travel=lambda ruleset: Travel))
+        register_store("location", RowStore(Location))
         register_store("journalpage", RowStore(JournalPage))
         register_linker(lambda viewer: Directory(viewer).pieces)
         task_enqueued.connect(wake_dispatcher)

@@ -19,6 +19,7 @@ from campaigns.jobs import models as jobs  # noqa: F401
 from campaigns.journal import models as journal  # noqa: F401
 from campaigns.live import models as live  # noqa: F401
 from campaigns.log import models as log  # noqa: F401
+from campaigns.travel import models as travel_models  # noqa: F401
 from rules.interface.calendar import Calendar
 from rules.interface.ruleset import RuleSet
 from rules.registry import DEFAULT, RULE_SETS
@@ -36,6 +37,9 @@ class Campaign(models.Model):
     hour = models.PositiveBigIntegerField(default=0)  # the game's clock, which the calendar turns into a date
     players_type_dice = models.BooleanField(default=False)
     own_calendar = models.JSONField(null=True)
+    party_at = models.ForeignKey("campaigns.Location", models.SET_NULL, null=True, related_name="+")
+    travel = models.JSONField(default=dict)  # a `Travel`: where the party is between places, and where it is going
+    region_picture = models.ForeignKey("campaigns.Picture", models.SET_NULL, null=True, related_name="+")
     next_session = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
 

@@ -179,6 +179,7 @@ class Merchant(models.Model):
     sections = models.JSONField(default=list)  # the price lists in which it trades
     percent = models.PositiveSmallIntegerField(default=100)  # of list prices
     ability = models.SmallIntegerField(null=True)  # at haggling; None if it will not
+    location = models.ForeignKey("campaigns.Location", models.SET_NULL, null=True, related_name="merchants")
     is_open = models.BooleanField(default=False)
     archived = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)

@@ -46,6 +46,7 @@ class EncountersConfig(AppConfig):
         from encounters.play.triggers import watch_for_triggers
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
+        from encounters.travel.models import TravelProposal, Way
 
         for module in self.entry_writers:
             import_module(module)
@@ -66,6 +67,8 @@ class EncountersConfig(AppConfig):
         register_store("preparedtable", RowStore(PreparedTable))
         register_store("preparedtrigger", RowStore(PreparedTrigger))
         register_store("place", RowStore(Place))
+        register_store("way", RowStore(Way))
+        register_store("travelproposal", RowStore(TravelProposal))
         register_hook(charge_for_dealing)
         register_sequel(play_on)
         register_hook(watch_for_triggers)

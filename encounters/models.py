@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Character
 from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
+from encounters.travel import models as travel_models  # noqa: F401
 from rules.adventure.sites import Site
 from rules.adventure.tables import ThrowTable
 from rules.adventure.triggers import Trigger
@@ -34,6 +35,7 @@ class Adventure(models.Model):
     name = models.CharField(max_length=80)
     notes = models.TextField(blank=True)
     progress = models.JSONField(default=dict)  # what play has done to the whole of it, such as its flags
+    location = models.ForeignKey("campaigns.Location", models.SET_NULL, null=True, related_name="adventures")
     unrefereed = models.BooleanField(default=False)  # it runs itself: see `adventures/running.py`
     group_may_undo = models.BooleanField(default=False)  # while it does. A lone player always may
     deleted = models.BooleanField(default=False)

@@ -51,6 +51,7 @@ def export_adventure(by: Member, adventure: Adventure, file: IO[bytes]) -> None:
     """Write the adventure as it was prepared, from a copy that is likewise rolled back."""
     with transaction.atomic(), locked(by.campaign_id):
         copy, _ = copy_adventure(by, adventure, adventure.name)
+        copy.location = None  # the region stays behind
         if not (boards := list(boards_of(copy))):
             raise Refusal(f"{adventure} has no board, so there is nothing to share.")
         characters, tables = _contents(boards, list(boards_of(adventure)))

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, defstruct
 
 from campaigns.log.changes import Change, Set
 from campaigns.log.story import Story
+from campaigns.travel.models import MAP_SIZE
 from characters.goods.holders import MAX_COINS
 from characters.market.baskets import Basket
 from encounters.board.limits import MAX_POINTS
@@ -29,6 +30,7 @@ from rules.engine.explain import Ruling
 from rules.engine.progress import Progress
 from rules.interface.calendar import Calendar
 from rules.registry import RULE_SETS
+from rules.travel.position import MAX_MILES, Choices, Travel
 
 MAX_STORED_NUMBER = 1000 * MAX_COINS
 Count = Annotated[int, Meta(ge=0, le=MAX_STORED_NUMBER)]
@@ -58,6 +60,11 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
     return {
         "campaign.house_rules": dict[str, Any],
         "campaign.own_calendar": Calendar,
+        "campaign.travel": Travel,
+        "location.x": Annotated[int, Meta(ge=0, le=MAP_SIZE)],
+        "location.y": Annotated[int, Meta(ge=0, le=MAP_SIZE)],
+        "way.miles": Annotated[int, Meta(ge=1, le=MAX_MILES)],
+        "travelproposal.choices": Choices,
         "entry.story": Story,
         "entry.changes": list[Change],
         "entry.data": EntryData,

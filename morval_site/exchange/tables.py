@@ -8,6 +8,7 @@ from django.db.models import AutoField, Field, Model, Q, QuerySet
 
 from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
+from campaigns.travel.models import Location
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
 from encounters.models import (
     Adventure,
@@ -21,6 +22,7 @@ from encounters.models import (
     Side,
     UnfinishedThrow,
 )
+from encounters.travel.models import TravelProposal, Way
 
 Row = dict[str, Any]
 Column: TypeAlias = "Field[Any, Any]"
@@ -33,6 +35,7 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     JournalPage: ("campaign",),
     JournalLink: ("page__campaign",),
     JournalPicture: ("picture__campaign",),
+    Location: ("campaign",),
     Party: ("campaign",),
     Character: ("campaign",),
     Item: ("owner__campaign", "party__campaign"),
@@ -46,6 +49,8 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Encounter: ("campaign",),
     Place: ("encounter__campaign",),
     PreparedTable: ("campaign",),
+    Way: ("campaign",),
+    TravelProposal: ("author__campaign",),
     PreparedTrigger: ("encounter__campaign",),
     Drawing: ("encounter__campaign",),
     DrawingBatch: ("encounter__campaign",),

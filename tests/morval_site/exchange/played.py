@@ -47,6 +47,7 @@ def played_sample(referee_user, player_user, steps=25):
             game.step()
     encounters.finish(referee, uuid4(), ford.pk)
     _in_town(referee, player, will)
+    _on_the_map(campaign, player)
     gaol = campaign.encounters.get(name="The Sunken Gaol")
     redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
     encounters.delete(referee, uuid4(), encounters.copy(referee, uuid4(), ford.pk).pk)
@@ -80,6 +81,12 @@ def _in_town(referee, player, will):
     change_kit(player, uuid4(), will.pk, "Rope", 1)
     hire(player, uuid4(), inn.pk, will.pk, kind="Soldier", name="Hob", purse="own", quoted=280)
     open_deal(player, uuid4(), odo.pk, will.pk, Basket({"Torch": 2}))
+
+
+def _on_the_map(campaign, player):
+    here, there = (campaign.locations.create(name=name, x=1, y=2, deleted=False) for name in ("Here", "There"))
+    campaign.ways.create(start=here, end=there, miles=5, deleted=False)
+    player.travel_proposals.create(destination=there)
 
 
 def _waiting_for_dice(rng, member, table):

@@ -1,0 +1,1 @@
+"""The region: its map and its ways, journeys along them, and what is met there."""
