@@ -36,9 +36,13 @@ EMAIL_TIMEOUT = 10
 if SENDS_MAIL:
     globals().update(mail_settings(os.environ["MORVAL_SMTP_URL"], os.environ.get("MORVAL_MAIL_FROM", "")))
 
+# For how long a notice or a post to Discord waits, so that an undo can withdraw it.
+UNDO_WAIT_SECONDS = env.float("MORVAL_UNDO_WAIT_SECONDS", default=15)
+
 INSTALLED_APPS = [
     "rules",
     "campaigns",
+    "campaigns.notices",
     "characters",
     "encounters",
     "morval_site.accounts",

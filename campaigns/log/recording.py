@@ -63,6 +63,16 @@ def register_sequel(sequel: Sequel) -> None:
     _sequels.append(sequel)
 
 
+# Is given entries as soon as they are stored, by whatever path, under the lock. It records nothing itself.
+Listener = Callable[[Campaign, Sequence[Entry]], None]
+_listeners: list[Listener] = []
+
+
+def register_listener(listener: Listener) -> None:
+    """Add something that hears of every new entry, to send notices. Call it from `AppConfig.ready`."""
+    _listeners.append(listener)
+
+
 @contextmanager
 def locked(campaign_id: UUID) -> Iterator[Campaign]:
     """Hold the campaign's lock in a transaction, and wake its open pages if that commits."""
@@ -144,7 +154,10 @@ def append_all(author: Member, key: UUID, outcomes: Iterable[Outcome]) -> list[E
         unsaved.clear()
         if run:
             apply((change for outcome in run for change in outcome.changes), author.campaign.ruleset)
-            entries.extend(Entry.objects.bulk_create(_entry_for(author, key, outcome) for outcome in run))
+            stored = Entry.objects.bulk_create(_entry_for(author, key, outcome) for outcome in run)
+            entries.extend(stored)
+            for listener in _listeners:
+                listener(author.campaign, stored)
 
     def save_first(execute: Callable[..., Any], *query: Any) -> Any:
         save()

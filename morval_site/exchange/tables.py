@@ -67,6 +67,7 @@ LEFT_OUT = {
     "axes": "Failed sign-ins belong to the server.",
     "contenttypes": "Django makes these itself.",
     "django_tasks_database": "The queue belongs to the server.",
+    "notices": "Whoever held a hook's or a device's address could write to it.",
     "sessions": "A file must sign nobody in.",
     "campaigns.invitation": "A link would let whoever holds the file into the original.",
     "campaigns.job": "It lasts a day, and is no part of the game.",

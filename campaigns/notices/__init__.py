@@ -1,0 +1,1 @@
+"""Notices by push and mail, and the outbox in which they wait."""
