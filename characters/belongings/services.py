@@ -117,11 +117,11 @@ def refit(by: Member, key: UUID, character_id: UUID, item: str, verb: str) -> li
             is_in_fight(character) or campaign.ruleset.cards.edits_need_approval(campaign.rules)
         )
         if offer.status and is_in_fight(character):
-            raise Refusal(f"{character} has changed weapon in this encounter. Change it again at the table.")
+            raise Refusal(f"{character} is in an encounter, so change weapon at the table.")
         if offer.card_values:
             yield amend(member, character, Amendment(refit_verb=verb, refit_item=item), waits=waits)
         elif offer.status:
-            headline = line("{who} goes back to the card's weapon", who=character)
+            headline = line("{who} stands ready with {item}", who=character, item=item.lower())
             yield holders.outcome(
                 KIT_ENTRY, [character], [headline], list(json_changes(character, "status", offer.status))
             )

@@ -99,7 +99,7 @@ def show_refits(viewer: Member, holder: Holder) -> list[ShownRefit]:
             offer.verb,
             describe(campaign, figure, None, Amendment(offer.card_values)),
             offer.overdue,
-            missing=offer.item not in held,
+            missing=offer.overdue and offer.item not in held,
         )
         for offer in campaign.ruleset.trade.refits(figure, campaign.rules)
     ]

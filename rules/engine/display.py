@@ -31,7 +31,7 @@ class CardTable(Struct, frozen=True):
 
     columns: tuple[Stat, ...]  # only their labels and help are shown
     rows: tuple[tuple[str, ...], ...]
-    only_on_paper: bool = False
+    needs_whole_page: bool = False  # it is left out wherever the card is one of several
 
 
 class CardFace(Struct, frozen=True):

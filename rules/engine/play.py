@@ -129,7 +129,9 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
             self._dice.settled()
         choices = tuple(among())
         imposed = self._overrules.get(len(self.rulings))
-        if imposed is not None and imposed != verdict and imposed in choices:
+        if imposed is not None and imposed not in choices:  # an earlier version may have worded it differently
+            imposed = next((each for each in choices if (each.key, each.who) == (imposed.key, imposed.who)), None)
+        if imposed is not None and imposed != verdict:
             self.details.append(self._overrule_line(imposed))
             verdict = imposed
         self.rulings.append(Ruling(verdict, choices))

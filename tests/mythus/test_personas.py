@@ -165,4 +165,16 @@ def test_known_ks_areas_have_fields_and_a_typed_line_outranks_its_field(campaign
 def test_a_sheet_has_the_numbers_of_a_weapon_that_is_only_in_the_kit(referee, route):
     smith = add_persona(referee, "Smith", "Smith", {"Long sword (Unsurpassed)": 1})
 
-    assert "Long sword (Unsurpassed) 23 4D6+10 C/P 4 8" in referee.get(route, smith)
+    assert "Long sword (Unsurpassed) 23 4D6+10 C/P 1 4 8" in referee.get(route, smith)
+
+
+def test_a_sheet_gives_each_techniques_attacks_and_changes_what_is_in_hand(player, ilse):
+    ilse.items.create(name="Dagger", count=1)
+
+    player.post("refit", ilse, item="Dagger", verb="Wield")
+
+    assert all(each in player.get("character", ilse) for each in ("In hand Dagger", "Atk/CT", "Jab 52 2D4+4 3"))
+
+
+def test_a_martial_artist_sees_their_own_fac_against_a_face_down_card(player, fight, ilse, watchmen):
+    assert "own FAC 52, which the foe's armour lowers" in player.look(fight, ilse, "act", using="jab")

@@ -11,6 +11,8 @@ from rules.interface.cards import Advice
 from rules.mythus.amount import read_amount
 from rules.mythus.cards import rows
 from rules.mythus.figure import armour, schooling
+from rules.mythus.figure.arms import weapon_attacks, weapon_steep
+from rules.mythus.figure.items import weapon_named
 from rules.mythus.figure.skills import martial_arts
 from rules.mythus.martial.own_techniques import write_design
 from rules.mythus.rulebook import Rulebook, total
@@ -18,10 +20,12 @@ from rules.mythus.state.card import ASPECTS, ATTRIBUTES, CATEGORIES, TRAITS, Car
 from rules.mythus.tables import AREAS, HARMS, LOCATIONS, Piece
 from rules.mythus.turn.moves import martial_move
 
+ATTACKS = Stat("Atk/CT", "", "Attacks in a Critical Turn. A half is one more in every other CT.")
 WEAPON_COLUMNS = (
     Stat("Weapon", ""),
     Stat("BAC", "", "Basic Attack Chance: STEEP, Weapon Points and any bonus for Perception."),
     Stat("Damage", "", "With every bonus, and its type: Pierce, Cut or Blunt."),
+    ATTACKS,
     Stat("SF", "", "Speed Factor: the segments that an attack takes."),
     Stat("WP", "", "Weapon Points, which are part of BAC."),
     Stat("Dur", "", "What it is made of, metal or wood, and its durability."),
@@ -100,29 +104,37 @@ def _weapon_table(card: Card, rules: Rulebook) -> CardTable:
         bonus, bac = rows.bonus_and_bac(card, row, rules)
         dice = read_amount(row.damage)
         damage = f"{replace(dice, plus=dice.plus + bonus)} {rows.harm_letters(row.harms)}"
-        return row.name, str(bac), damage, str(row.sf), f"{row.wp}{row.wp_note}", f"{row.con} {row.dur}".strip()
+        weapon = weapon_named(row.name, card, rules)
+        assert weapon
+        attacks = _write_attacks(weapon_attacks(weapon_steep(card, weapon, rules), rules))
+        wp, made_of = f"{row.wp}{row.wp_note}", f"{row.con} {row.dur}".strip()
+        return row.name, str(bac), damage, attacks, str(row.sf), wp, made_of
 
     return CardTable(WEAPON_COLUMNS, tuple(map(cells, card.weapons)))
 
 
+def _write_attacks(attacks: float) -> str:
+    return f"{attacks:g}".replace(".5", "½")
+
+
 def _technique_table(card: Card, rules: Rulebook) -> CardTable:
-    """Return each technique's numbers, for paper only. At the table, the panel gives them."""
+    """Return each technique's numbers, for the persona's own page and for paper. At the table, the panel gives them."""
     known = schooling.repertoire(card, rules).items()
     found = (martial_move(card, key, each, rules) for key, each in known if each.kind != "kata")
     return CardTable(
-        tuple(Stat(each, "") for each in ("Technique", "BAC", "Damage", "Stuns", "SF", "Reach")),
+        (Stat("Technique", ""), Stat("BAC", ""), Stat("Damage", ""), ATTACKS, Stat("SF", ""), Stat("Reach", "")),
         tuple(
             (
                 each.name,
                 str(total(each.bac)),
-                str(each.damage or ""),
-                "yes" if each.stun else "",
+                ", ".join(filter(None, [str(each.damage or ""), "stuns" if each.stun else ""])),
+                _write_attacks(min(each.step.pool, each.step.cap or each.step.pool)),
                 str(each.step.sf),
                 f'{each.reach:g}"',
             )
             for each in found
         ),
-        only_on_paper=True,
+        needs_whole_page=True,
     )
 
 

@@ -15,11 +15,12 @@ from rules.mythus.fight.distance import enforced_aim, inches_between, nearest_dr
 from rules.mythus.fight.questions import NUMBERS_HELP, checked_move, describe_move, move_options, target_field
 from rules.mythus.fight.suggesting import suggestions
 from rules.mythus.figure.condition import joss_left, victim_of
+from rules.mythus.rulebook import total
 from rules.mythus.state.status import Figure, Play, Scene
 from rules.mythus.tables import RANGES
 from rules.mythus.turn import grips, hands
 from rules.mythus.turn.allowed import NEEDS, aimed_at, step_for
-from rules.mythus.turn.chances import ATTACK_DIFFICULTY, fac, own_terms
+from rules.mythus.turn.chances import ATTACK_DIFFICULTY, fac, own_fac, own_terms
 from rules.mythus.turn.moves import Move, moves
 from rules.mythus.turn.timeline import record_step, why_not_its_turn
 from rules.refusal import Refusal
@@ -105,7 +106,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         if move.reach:
             terms.append(f'reach {move.reach:g}"')
         if move.martial:
-            terms.append("any armour lowers FAC")
+            own = total(own_fac(scene, actor, move, self.joss) + self.free)
+            terms.append(f"own FAC {own}, which the foe's armour lowers")
         if victim := self._victim_released(scene, move):
             terms.append(f"lets go of {victim.name}")
         terms.append(out_of_reach(scene, actor, move, self.target))
@@ -130,6 +132,8 @@ class Act(FigureAction, frozen=True, kw_only=True):
         if move.kind == "break_free":
             grips.contest(play, self.actor, own_terms(play.scene, actor, move) + extra, self.joss)
         else:
+            if move.martial and actor.played:  # the whole sum is withheld from them if the foe's card is face down
+                play.show("own FAC", self.actor, (), *own_fac(play.scene, actor, move, self.joss), *extra)
             chance = fac(play.scene, actor, play[step.target], move, self.joss) + extra
             Attack(play, self.actor, step.target, move, at, self.aim).make(chance)
 

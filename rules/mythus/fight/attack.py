@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.engine.explain import Modifier, Verdict, listed
 from rules.mythus.amount import read_amount
@@ -29,6 +30,9 @@ from rules.mythus.turn.stun import stun
 MISS = Verdict("miss", "It fails")
 FUMBLE = Verdict("fumble", "A Special Failure")
 LANDS = Verdict("lands", "It succeeds", success=True)
+STILL_HELD = Verdict(MISS.key, "The grip holds")
+FUMBLES_HELD = Verdict(FUMBLE.key, "The grip holds, with a Special Failure")
+GETS_FREE = Verdict(LANDS.key, "The grip is broken", success=True)
 
 
 @lru_cache(2048)
@@ -56,16 +60,17 @@ class Attack(Struct):
         parry = best_parry(play.scene, play[self.target], move) if result in SUCCESSES else None
         parrying = try_parry(play, self.target, parry) if parry else None
         parried, blow = Verdict("parried", "{who} parries", self.target), None
+        miss, fumbled = (STILL_HELD, FUMBLES_HELD) if move.kind in FREEING else (MISS, FUMBLE)
         if result not in SUCCESSES:
-            reached = FUMBLE if result == "fumble" else MISS
+            reached = fumbled if result == "fumble" else miss
         elif parrying in SUCCESSES:
             reached = parried
         elif move.dice:
             blow = self._roll_blow(special=result == "special")
             reached = self._success_verdicts()[band_of(play[self.target], blow.damage)]
         else:
-            reached = LANDS
-        failures = [MISS, FUMBLE, parried] if move.kind in PARRIABLE else [MISS, FUMBLE]
+            reached = self._success_verdicts()[LANDS.key]
+        failures = [miss, fumbled, parried] if move.kind in PARRIABLE else [miss, fumbled]
         verdict = play.settle(reached, lambda: [*failures, *self._success_verdicts().values()])
         if verdict == parried:
             torn = parry and parry.disarm and parrying == "special" and move.step.item
@@ -75,8 +80,8 @@ class Attack(Struct):
                 self._tell("{target} parries {who}'s {move}", minor=True)
         elif verdict in failures:
             missed = "{who}'s {move} misses {target}" if move.kind in PARRIABLE else "{who}'s {move} fails"
-            self._tell(missed, minor=verdict == MISS)
-            if verdict == FUMBLE:
+            self._tell(missed, minor=verdict == miss)
+            if verdict == fumbled:
                 fumble(play, self.actor)
         elif move.dice:
             self._land(clamp_to_band(blow or self._roll_blow(special=False), play[self.target], verdict.key))
@@ -89,9 +94,14 @@ class Attack(Struct):
         """Return the ways in which the move can land, by key."""
         move, target = self.move, self.play[self.target]
         if not move.dice:
-            return {LANDS.key: LANDS}
+            return {LANDS.key: GETS_FREE if move.kind in FREEING else LANDS}
         useful = move.stun or move.technique.entangles or move.kind in (*FREEING, "hold")
-        return _harm_verdicts(target.id, tuple(damage_bands(target)), useful)
+        verdicts = _harm_verdicts(target.id, tuple(damage_bands(target)), useful)
+        if move.kind in FREEING:
+            return {
+                key: replace(each, text=f"{GETS_FREE.text}, and {{who}} is {key}") for key, each in verdicts.items()
+            }
+        return verdicts
 
     def _roll_blow(self, *, special: bool) -> Blow:
         """Roll the location and damage, unless the target rolls with the fall."""

@@ -9,8 +9,7 @@ from rules.engine.needs import Needs
 from rules.mythus.action import DECIDING, FigureAction
 from rules.mythus.figure.armour import check_outfit, dress, pieces, worn
 from rules.mythus.state.status import BARE_HANDS, Figure, Guard, Play, Scene
-from rules.mythus.turn.hands import in_hand, is_kept_unarmed, take_in_hand
-from rules.mythus.turn.moves import carried
+from rules.mythus.turn.hands import in_hand, take_in_hand, wieldable
 from rules.refusal import Refusal
 from rules.text.sorting import alphabetical
 
@@ -19,14 +18,6 @@ GUARDS = {
     "always": "Whenever possible, giving up planned attacks",
     "never": "Never",
 }
-
-
-def _wieldable(scene: Scene, actor: Figure) -> dict[str, str]:
-    """Return what the figure could take in hand. A hand that grips a foe bars two-handed weapons."""
-    weapons = [] if is_kept_unarmed(actor, scene.rules) else carried(actor, scene.rules)
-    if actor.stance.other_hand == "grip":
-        weapons = [weapon for weapon in weapons if not weapon.two_handed]
-    return {BARE_HANDS: "Bare hands"} | {weapon.name: weapon.name for weapon in weapons if not weapon.shield}
 
 
 class Equip(FigureAction, frozen=True, kw_only=True):
@@ -54,7 +45,7 @@ class Equip(FigureAction, frozen=True, kw_only=True):
             "In hand",
             held,
             "It parries, and is the default attack.",
-            options=options(_wieldable(scene, actor)),
+            options=options(wieldable(actor, rules)),
         )
         items = [item for item in sorted(actor.kit, key=alphabetical) if actor.kit[item]]
         if owned := pieces(items, actor.card, rules):
@@ -77,7 +68,7 @@ class Equip(FigureAction, frozen=True, kw_only=True):
             dress(play, self.actor, self.wearing)
             play.say("{who} now wears {armour}", who=actor, armour=listed(list(self.wearing)) or "no armour")
         if self.wielding is not None:
-            if self.wielding not in _wieldable(play.scene, actor):
+            if self.wielding not in wieldable(actor, rules):
                 raise Refusal("That weapon is not to hand.", "wielding")
             if self.wielding != (in_hand(actor, rules) or BARE_HANDS):
                 play.set_stance(self.actor, usual=())

@@ -16,8 +16,9 @@ from rules.mythus.figure.items import is_stocked, own_name, piece_named, price, 
 from rules.mythus.figure.quality import scale_down
 from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.state.card import MAX_ROWS, Card, WeaponRow
-from rules.mythus.state.status import Figure, Scene, Stance
+from rules.mythus.state.status import BARE_HANDS, Figure, Scene, Stance
 from rules.mythus.tables import LOCATIONS, Piece, Weapon
+from rules.mythus.turn.hands import in_hand, is_two_handed, light_in_hand, wieldable
 from rules.refusal import Refusal
 
 SECTIONS = {"weapons": "Weapons", "armour": "Armour"}
@@ -98,7 +99,19 @@ def _refits(figure: Figure, rules: Rulebook) -> list[Refit]:
     for item, verb, card in _changed_cards(figure, rules):
         values = {name: value for name, value in arms_values(card, rules).items() if value != now[name]}
         found.append(Refit(item, verb, values, overdue=not figure.kit.get(item)))
-    return found
+    return [*_changes_of_hand(figure, rules), *found]
+
+
+def _changes_of_hand(figure: Figure, rules: Rulebook) -> Iterator[Refit]:
+    """Yield a refit for each other thing that the figure could fight with. None of them changes the card."""
+    held = in_hand(figure, rules) or BARE_HANDS
+    if GATE.forbidden(figure, rules, "hands"):
+        return
+    for item, name in wieldable(figure, rules).items():
+        if item != held and (item == BARE_HANDS or not light_in_hand(figure) or not is_two_handed(figure, item, rules)):
+            yield Refit(
+                name, "Fight with" if item == BARE_HANDS else "Wield", {}, replace(figure.status, wielding=item)
+            )
 
 
 def _lifetime(item: str, rules: Rulebook) -> int | None:

@@ -16,7 +16,11 @@ ATTACK_DIFFICULTY = "hard"
 def armour_penalty(one: Figure, other: Figure, rules: Rulebook) -> tuple[Modifier, ...]:
     """Return what both figures' averaged armour takes off a martial technique."""
     points = encumbrance(one, rules) + encumbrance(other, rules)
-    return modifiers(("armour on both", -(points // max(rules.number("martial", "armour"), 1))))
+    return modifiers(("armour on both", -_hindrance(points, rules)))
+
+
+def _hindrance(averaged_armour: int, rules: Rulebook) -> int:
+    return averaged_armour // max(rules.number("martial", "armour"), 1)
 
 
 def own_terms(scene: Scene, actor: Figure, move: Move) -> tuple[Modifier, ...]:
@@ -30,6 +34,13 @@ def own_terms(scene: Scene, actor: Figure, move: Move) -> tuple[Modifier, ...]:
     if held and move.kind in FREEING:
         terms += rules.modifier("CTs held", "martial", "held", max(0, scene.move - held.since))
     return terms
+
+
+def own_fac(scene: Scene, actor: Figure, move: Move, joss: int = 0) -> tuple[Modifier, ...]:
+    """Return the terms of a technique's FAC that rest on nothing of the foe's, and so give no other card away."""
+    rules = scene.rules
+    armour = modifiers(("own armour", -_hindrance(encumbrance(actor, rules), rules)))
+    return at_difficulty(move.bac, rules.step(ATTACK_DIFFICULTY) - joss, rules) + armour + own_terms(scene, actor, move)
 
 
 def is_outmatched(actor: Figure, target: Figure) -> bool:

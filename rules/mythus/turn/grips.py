@@ -129,7 +129,7 @@ def contest(play: Play, actor_id: str, terms: tuple[Modifier, ...], joss: int) -
     ours, theirs = _hardest_met(play, actor, terms, joss), _hardest_met(play, holder, hindrances(holder, play.rules))
     free = Verdict("free", "{who} breaks free", actor_id, True)
     still = Verdict("held", "{who} is still held", actor_id)
-    mercy = Verdict("at_mercy", "{who} risks a break", actor_id)
+    mercy = Verdict("at_mercy", "{who} is still held, and may be maimed", actor_id)
     if ours > theirs:
         reached = free
     elif held.breaks and ours < 0 <= theirs:

@@ -28,9 +28,17 @@ def in_hand(figure: Figure, rules: Rulebook) -> str:
         return ""
     if not figure.kit.get(item):
         item = _best_weapon(figure, rules)
-    if arms.at_hand(figure, item) < 1 or (stance.other_hand == "grip" and _is_two_handed(figure, item, rules)):
+    if arms.at_hand(figure, item) < 1 or (stance.other_hand == "grip" and is_two_handed(figure, item, rules)):
         return ""
     return item
+
+
+def wieldable(figure: Figure, rules: Rulebook) -> dict[str, str]:
+    """Return what the figure could take in hand, with its name. A hand that grips a foe bars two-handed weapons."""
+    weapons = [] if is_kept_unarmed(figure, rules) else carried(figure, rules)
+    if figure.stance.other_hand == "grip":
+        weapons = [weapon for weapon in weapons if not weapon.two_handed]
+    return {BARE_HANDS: "Bare hands"} | {weapon.name: weapon.name for weapon in weapons if not weapon.shield}
 
 
 def shield_in_hand(figure: Figure, rules: Rulebook) -> Weapon | None:
@@ -63,7 +71,7 @@ def take_in_hand(play: Play, figure_id: str, item: str, other_hand: OtherHand = 
     if other_hand == "free" and figure.stance.other_hand == "grip":
         other_hand = "grip"
     light = light_in_hand(figure)
-    if light and (other_hand in ("weapon", "pair") or _is_two_handed(figure, item, play.rules)):
+    if light and (other_hand in ("weapon", "pair") or is_two_handed(figure, item, play.rules)):
         free_the_hand(play, figure_id, light)
         play.set_status(figure_id, light="")
     if figure.status.wielding != item:
@@ -114,14 +122,14 @@ def _other_hand(figure: Figure, rules: Rulebook) -> OtherHand:
     item, use = in_hand(figure, rules), figure.stance.other_hand
     if use == "grip":
         return use
-    if item and _is_two_handed(figure, item, rules):
+    if item and is_two_handed(figure, item, rules):
         return "weapon"
     if not item or (use == "pair" and not _partner(figure, item, rules)):
         return "free"
     return use
 
 
-def _is_two_handed(figure: Figure, item: str, rules: Rulebook) -> bool:
+def is_two_handed(figure: Figure, item: str, rules: Rulebook) -> bool:
     return any(weapon.two_handed for weapon in carried(figure, rules) if weapon.name == item)
 
 

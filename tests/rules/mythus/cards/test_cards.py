@@ -59,7 +59,7 @@ def test_the_guardsmans_face_shows_the_printed_average_beside_the_true_one():
     rows = {row[0]: row[1:] for table in tables for row in table.rows}
 
     assert rows["Vital"] == ("26", "23", "25", "25", "23", "30", "25 (35)")
-    assert rows["Halberd"] == ("68", "5D6+8 C/P", "6", "8(x3)", "W 10/20")
+    assert rows["Halberd"] == ("68", "5D6+8 C/P", "2", "6", "8(x3)", "W 10/20")
     assert rows["Power"] == ("13", "13", "16", "16", "9", "9")
 
 

@@ -167,3 +167,14 @@ def test_set_status_changes_only_what_it_is_given():
     assert (conditions(play["foe"]), joss_left(play["foe"]), play["foe"].status.wear) == (["prone"], 1, {})
     assert "Foe is no longer dazed and held" in told(play)
     assert throw(scene, SetStatus(actor="foe"))["foe"] == scene["foe"]
+
+
+def test_the_odds_of_an_escape_say_whether_the_grip_holds():
+    scene = stage(held(artist(), "foe"), dummy())
+
+    found = odds(Act(actor="kai", target="foe", using="finger_peel"), scene).chances
+
+    assert {(verdict.text.partition(",")[0], verdict.success) for verdict in found} == {
+        ("The grip holds", False),
+        ("The grip is broken", True),
+    }
