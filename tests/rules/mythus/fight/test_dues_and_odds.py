@@ -170,7 +170,7 @@ def test_set_status_changes_only_what_it_is_given():
 
 
 def test_the_odds_of_an_escape_say_whether_the_grip_holds():
-    scene = stage(held(artist(), "foe"), dummy())
+    scene = stage(held(artist("finger_peel"), "foe"), dummy())
 
     found = odds(Act(actor="kai", target="foe", using="finger_peel"), scene).chances
 
