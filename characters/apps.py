@@ -40,7 +40,7 @@ class CharactersConfig(AppConfig):
         from characters.cards.follow_tables import follow_amended_tables
         from characters.goods.looted_arms import remove_looted_arms
         from characters.goods.store import KitStore
-        from characters.market.wages import pay_wages_due
+        from characters.market.wages import pay_wages_again
         from characters.models import Artefact, Character, Deal, Hire, Merchant, Party, Proposal, Ware
 
         for module in self.entry_writers:
@@ -62,7 +62,7 @@ class CharactersConfig(AppConfig):
         register_store("stowed", KitStore(stowed=True))
         for model in (Artefact, Merchant, Ware, Deal, Hire):
             register_store(model.__name__.lower(), RowStore(model))
-        register_hook(pay_wages_due)
+        register_hook(pay_wages_again)
         register_hook(follow_renamed_items)
         register_hook(follow_amended_tables)
         register_hook(remove_looted_arms)

@@ -41,8 +41,10 @@ class EncountersConfig(AppConfig):
         from encounters.adventures.running import run_adventures
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
+        from encounters.passing_time.payroll import Payroll
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
+        from encounters.play.timekeepers import register_timekeeper
         from encounters.play.triggers import watch_for_triggers
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
@@ -73,6 +75,7 @@ class EncountersConfig(AppConfig):
         register_sequel(play_on)
         register_hook(watch_for_triggers)
         register_dependents(dependents)
+        register_timekeeper(Payroll)
         register_targets(writing.link_targets)
         register_linkers(writing.backlinks)
         register_respite(party.is_at_ease)

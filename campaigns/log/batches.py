@@ -39,7 +39,7 @@ def fold_batches(entries: Sequence[ShownEntry]) -> list[Fold]:
     for _, run in groupby(entries, lambda entry: entry.batch and entry.batch.key):
         parts = list(run)
         names = list(dict.fromkeys(each.batch.who for each in parts if each.batch and each.batch.who))
-        batch = parts[0].batch
+        batch = parts[-1].batch  # whose title may tell what the whole came to
         title = batch.title if batch and len(parts) > 1 else ""
         if "{who}" in title:
             title = title.replace("{who}", _all_of(names)) if len(names) > 1 else ""

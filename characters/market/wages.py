@@ -1,6 +1,8 @@
 """Wages. What is owed follows from the campaign's hour, and is paid in the entry that moves the hour."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heapify, heappop, heappush
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -8,6 +10,7 @@ from msgspec.structs import replace
 
 from campaigns.log.changes import Add, Change, Set
 from campaigns.log.recording import Outcome
+from campaigns.log.undoing import OVERRULES
 from campaigns.models import Campaign
 from characters.goods import holders
 from characters.goods.holders import Holder, name_of
@@ -44,6 +47,11 @@ def days_owed(campaign: Campaign, hire: Hire, hour: int) -> int:
     """Return how many days are unpaid at this hour. Each day is owed as it begins, and the dead are owed nothing."""
     if is_dead(campaign, hire.character):
         return 0
+    return days_unpaid(hire, hour)
+
+
+def days_unpaid(hire: Hire, hour: int) -> int:
+    """Return how many days have begun since the last that was paid for."""
     return max((hour - hire.paid_until) // HOURS_A_DAY + 1, 0)
 
 
@@ -55,39 +63,50 @@ def changes_to_pay(hire: Hire, days: int) -> list[Change]:
     ]
 
 
-def pay_wages_due(campaign: Campaign, outcome: Outcome) -> Outcome:
-    """Add the wages to an outcome that moves the clock on, so that undoing the one undoes the other."""
-    hours = [
-        each.after
-        for each in outcome.changes
-        if isinstance(each, Set) and (each.store, each.field) == ("campaign", "hour")
-    ]
-    if not hours:
+def days_affordable(hires: Sequence[Hire], hour: int, coins: Mapping[UUID, int]) -> Counter[Hire]:
+    """Return how many of each hireling's unpaid days can be paid from purses that hold these coins.
+
+    Days are paid in the order in which they began, so a purse runs out at the same place however the time is passed.
+    """
+    paid, left = Counter[Hire](), dict(coins)
+    due = [(hire.paid_until, index, payer_of(hire).pk) for index, hire in enumerate(hires)]
+    heapify(due)
+    while due and due[0][0] <= hour:
+        begins, index, purse = heappop(due)
+        if left[purse] >= hires[index].wage:
+            left[purse] -= hires[index].wage
+            paid[hires[index]] += 1
+            heappush(due, (begins + HOURS_A_DAY, index, purse))
+    return paid
+
+
+def wage_lines(campaign: Campaign, hire: Hire, paid: int, unpaid: int) -> Iterator[Line]:
+    """Yield the lines that tell of the days which were paid for, and of those which were not."""
+    if paid:
+        yield _wage_line(campaign, hire, paid, "{payer} pays {name} {sum} for {time}")
+    if unpaid:
+        yield _wage_line(campaign, hire, unpaid, "{payer} cannot pay {name}, who is owed {sum} for {time}")
+
+
+def pay_wages_again(campaign: Campaign, outcome: Outcome) -> Outcome:
+    """Add the wages to time that is passed again because its dice were overruled. It is a hook on every outcome."""
+    if OVERRULES not in outcome.data:
         return outcome
-    hires = list(current_hires(campaign))
-    lines, changes = _pay_all(campaign, hires, hours[-1])
-    cast = {}
-    if lines:  # so that each purse's ledger shows the entry
-        cast = {f"{purse.pk}/wages": holders.cast_part(purse) for purse in map(payer_of, hires)}
-    story = replace(outcome.story, lines=(*outcome.story.lines, *lines), cast=outcome.story.cast | cast)
-    return replace(outcome, story=story, changes=[*outcome.changes, *changes])
-
-
-def _pay_all(campaign: Campaign, hires: Iterable[Hire], hour: int) -> tuple[list[Line], list[Change]]:
-    """Return the lines and changes that pay each hireling up to this hour, for as many days as its payer can."""
-    lines, changes = [], []
-    coins_left: dict[UUID, int] = {}  # several hirelings may be paid from one purse
+    sets = (each for each in outcome.changes if isinstance(each, Set))
+    hour = next((each.after for each in sets if (each.store, each.field) == ("campaign", "hour")), None)
+    if hour is None:
+        return outcome
+    hires = [each for each in current_hires(campaign) if days_owed(campaign, each, hour)]
+    purses = [payer_of(each) for each in hires]
+    paid = days_affordable(hires, hour, {purse.pk: purse.coins for purse in purses})
+    lines, changes = list(outcome.story.lines), list(outcome.changes)
     for hire in hires:
-        purse, owed = payer_of(hire), days_owed(campaign, hire, hour)
-        coins_left.setdefault(purse.pk, purse.coins)
-        paid = min(owed, coins_left[purse.pk] // hire.wage)
-        if paid:
-            coins_left[purse.pk] -= paid * hire.wage
-            changes += changes_to_pay(hire, paid)
-            lines.append(_wage_line(campaign, hire, paid, "{payer} pays {name} {sum} for {time}"))
-        if unpaid := owed - paid:
-            lines.append(_wage_line(campaign, hire, unpaid, "{payer} cannot pay {name}, who is owed {sum} for {time}"))
-    return lines, changes
+        lines += wage_lines(campaign, hire, paid[hire], days_unpaid(hire, hour) - paid[hire])
+        if paid[hire]:
+            changes += changes_to_pay(hire, paid[hire])
+    cast = {f"{purse.pk}/wages": holders.cast_part(purse) for purse in purses}  # so that their ledgers show the entry
+    story = replace(outcome.story, lines=tuple(lines), cast=outcome.story.cast | cast)
+    return replace(outcome, story=story, changes=changes)
 
 
 def _wage_line(campaign: Campaign, hire: Hire, days: int, text: str) -> Line:

@@ -189,7 +189,8 @@ class Run:
             self.tried.add(("recover",))
             command = clock.passing(0, HOURS_TO_RECOVER)
             if not other_fights_warning(table, command):
-                yield from self._carry_out(follower, command, with_real_dice=False)
+                with suppress(Refusal):
+                    yield from services.carry_out(self.narrator, table, Order(command, batch=self.key.hex))
         if not still_to_play(table) and self._is_first_try(table, "lose"):
             yield from follower.follow_each(ending(self.narrator, table, EndAdventure(won=False, text=LOST)))
 

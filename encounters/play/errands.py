@@ -1,6 +1,6 @@
 """Carrying out the effects that the rules cannot. Coins and private words are part of the entry that caused them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from uuid import uuid4
 
@@ -19,12 +19,13 @@ LATER = "errands"  # in an entry's data: those that make entries of their own, w
 class Errands:
     """What a play's errands add to its entry. Making it adds their lines to the play."""
 
-    def __init__(self, table: Table, play: AnyPlay) -> None:
+    def __init__(self, table: Table, play: AnyPlay, purses: Mapping[str, int] | None = None) -> None:
+        """`purses` gives, by figure, the coins of any whose rows are not up to date."""
         self.table, self.play = table, play
         self.changes: list[Change] = []
         self.cast: dict[str, Part] = {}
         self.data: dict[str, Any] = {}
-        self._purses: dict[str, int] = {}  # as the errands so far have left them
+        self._purses = dict(purses or {})  # as the errands so far have left them
         for errand in play.errands:
             match errand.effect:
                 case fx.Show():
@@ -40,7 +41,7 @@ class Errands:
 
     def _move_coins(self, amount: int, figure_id: str) -> Change:
         """Move coins between the board and a purse: all of them, or none."""
-        character, name = self.table.rows[figure_id].character, self.play[figure_id].name
+        character, name = self.table.character(figure_id), self.play[figure_id].name
         if character.coins + amount < 0:
             raise Refusal(f"{name} has only {self.table.ruleset.money(character.coins)}.", "amount")
         if character.coins + amount > MAX_COINS:
@@ -51,7 +52,7 @@ class Errands:
         """Give coins to the first of the figures, or take them from each in turn, unless it is so much each."""
         left = effect.amount
         for figure_id in who:
-            character = self.table.rows[figure_id].character
+            character = self.table.character(figure_id)
             purse, wanted = self._purses.get(figure_id, character.coins), effect.amount if effect.each else left
             amount = max(-purse, min(wanted, MAX_COINS - purse))
             self._purses[figure_id], left = purse + amount, left - amount
@@ -65,5 +66,5 @@ class Errands:
 
 def players_of(table: Table, figure_ids: Iterable[str]) -> tuple[str, ...]:
     """Return the ids of the members who play any of some figures."""
-    controllers = (table.rows[each].character.controller_id for each in figure_ids)
+    controllers = (table.character(each).controller_id for each in figure_ids)
     return tuple(sorted({str(each) for each in controllers if each}))

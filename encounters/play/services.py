@@ -16,11 +16,13 @@ from encounters.play.offers import reasons_in_brief
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.outcomes import outcome_of
 from encounters.play.overruling import NewFace, NewVerdict, overrule_outcomes
+from encounters.play.passage import Passage
 from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.dice.sources import Dice, Face, KeptDice, RandomDice
 from rules.engine.actions import Due, FigureAction
 from rules.engine.resolve import resolve
+from rules.interface.passing import PassesTime
 from rules.refusal import Refusal
 
 MAX_SETTLED = 400
@@ -171,9 +173,14 @@ def table_in_play(member: Member, encounter_id: UUID) -> Table:
 
 
 def carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
-    """Resolve the order with the server's dice, or begin a throw with real ones."""
+    """Resolve the order with the server's dice, or begin a throw with real ones.
+
+    An order to pass time keeps the table in step by itself, so its outcomes must not be followed again.
+    """
     real_dice.check_not_waiting(member, table, order.command, order.batch)
-    if order.typed:
+    if isinstance(order.command, PassesTime):
+        yield from Passage(member, table, order, server_dice()).outcomes()
+    elif order.typed:
         yield from real_dice.begin(member, table, order, server_dice())
     else:
         command = order.command

@@ -305,6 +305,10 @@ class Table:
             self.others = list(others.select_related("party", "type"))
             loading.load_kits(self.others)
 
+    def character(self, figure_id: str) -> Character:
+        """Return the character of a figure in `scene_for`, which may be a bystander."""
+        return self.rows[figure_id].character if figure_id in self.rows else self.bystanders[figure_id]
+
     @cached_property
     def _scene_with_everyone(self) -> AnyScene:
         """The scene with the bystanders, for what touches the whole campaign, such as passing hours."""

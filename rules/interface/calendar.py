@@ -1,12 +1,9 @@
 """Turning a campaign's count of hours into dates."""
 
-from collections.abc import Callable
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.actions import TableAction
-from rules.engine.scene import AnyScene
+from rules.engine.explain import count, listed
 from rules.refusal import Refusal
 
 HOURS_A_DAY = 24
@@ -48,17 +45,26 @@ class Calendar(Struct, frozen=True):
     def words(self, clock: int) -> str:
         """Write out the date and hour."""
         date = self.date(clock)
-        return f"Day {date.day} of {self.months[date.month - 1].name}, year {date.year}, {date.hour:02d}:00"
+        return f"{self.day_words(clock)}, year {date.year}, {date.hour:02d}:00"
 
-    def dated(self, clock: int, date: Date) -> "Calendar":
-        """Return the calendar by which this hour of the clock has this date."""
+    def day_words(self, clock: int) -> str:
+        """Write out the day and the month alone."""
+        date = self.date(clock)
+        return f"Day {date.day} of {self.months[date.month - 1].name}"
+
+    def clock_at(self, date: Date) -> int:
+        """Return the hour of the clock that has this date, or refuse if there is no such date."""
         if not 1 <= date.month <= len(self.months):
             raise Refusal("The calendar has no such month.", "month")
         month = self.months[date.month - 1]
         if not 1 <= date.day <= month.days:
             raise Refusal(f"The last day of {month.name} is day {month.days}.", "day")
         days = (date.year - 1) * self.days_a_year + sum(each.days for each in self.months[: date.month - 1])
-        return replace(self, opening=(days + date.day - 1) * HOURS_A_DAY + date.hour - clock)
+        return (days + date.day - 1) * HOURS_A_DAY + date.hour - self.opening
+
+    def dated(self, clock: int, date: Date) -> "Calendar":
+        """Return the calendar by which this hour of the clock has this date."""
+        return replace(self, opening=self.opening + self.clock_at(date) - clock)
 
     def with_months(self, clock: int, months: tuple[Month, ...]) -> "Calendar":
         """Return a calendar with other months, in which today keeps its date or takes the nearest that still exists."""
@@ -70,8 +76,7 @@ class Calendar(Struct, frozen=True):
 THIRTEEN_MOONS = Calendar(tuple(Month(f"moon {number}", 28) for number in range(1, 14)))
 
 
-class Downtime(Struct, frozen=True):
-    """How a rule set passes time between fights."""
-
-    passing: Callable[[int, int], TableAction]  # so many days and hours, whatever the warning
-    warning: Callable[[AnyScene], str] = lambda scene: ""  # what the referee must agree to first
+def length_words(hours: int) -> str:
+    """Write out a length of time, as in "2 days and 3 hours"."""
+    parts = zip(divmod(hours, HOURS_A_DAY), ("day", "hour"), strict=True)
+    return listed([count(number, unit) for number, unit in parts if number]) or "no time"

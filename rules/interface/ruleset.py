@@ -20,12 +20,13 @@ from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface import defaults
 from rules.interface.autopilot import Autopilot
 from rules.interface.board import BoardRules
-from rules.interface.calendar import THIRTEEN_MOONS, Calendar, Downtime
+from rules.interface.calendar import THIRTEEN_MOONS, Calendar
 from rules.interface.cards import Advice, FieldNote, Followed, Guide, ReadCard, ReadyMade, Reports
 from rules.interface.deeds import Deed
 from rules.interface.effects import EffectRules
 from rules.interface.market import Trade
 from rules.interface.money import write
+from rules.interface.passing import Downtime
 from rules.interface.reference import Article, HouseForm
 from rules.interface.tactics import Tactics
 from rules.interface.walker import Walker

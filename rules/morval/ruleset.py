@@ -2,8 +2,8 @@
 
 from rules.engine.actions import FigureAction
 from rules.engine.display import Words
-from rules.interface.calendar import Downtime
 from rules.interface.cards import Guide
+from rules.interface.passing import Downtime
 from rules.interface.ruleset import CardRules, DisplayRules, KitRules, PlayRules, ReferenceRules, RuleSet, Stored
 from rules.morval import display
 from rules.morval.action import after_every_figure_action

@@ -1,12 +1,14 @@
 """Advancing the campaign's clock."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from msgspec.structs import replace
 
 from rules.engine.durations import FOR_GOOD
-from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Toggle, Values
 from rules.interface.calendar import HOURS_A_DAY
+from rules.interface.passing import PassesTime
 from rules.morval.action import TableAction
 from rules.morval.clock.moves import poison_warning
 from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
@@ -24,16 +26,10 @@ MAX_DAYS = 364
 MAX_MOVES_PLAYED_OUT = 200  # moves; under house rules a drug might never end
 
 
-class PassHours(TableAction, frozen=True, kw_only=True):
+class PassHours(PassesTime, TableAction, frozen=True, kw_only=True):
     """Move the campaign's clock on. Whatever is timed in moves is played out first, and everyone is rested."""
 
-    key: ClassVar[str] = "pass_hours"
     label: ClassVar[str] = "Pass hours or days"
-    rule: ClassVar[str] = "time"
-    group: ClassVar[str] = "Time"
-    verb: ClassVar[str] = "Pass the time"
-    throws: ClassVar[bool] = False
-    everyone: ClassVar[bool] = True
 
     hours: int | None = None
     days: int | None = None
@@ -46,22 +42,26 @@ class PassHours(TableAction, frozen=True, kw_only=True):
         if warning := poison_warning(scene):
             yield Toggle("despite_poison", "Let the poison run its course", False, warning)
 
-    def occasion(self, scene: Scene) -> str:
-        return f"hour {scene.hour}"
-
     def summary(self, scene: Scene) -> str:
         what = "Whatever is timed in moves is played out, and then everyone regains all fatigue and MPU."
         return f"{poison_warning(scene)} {what}".strip()
 
-    def resolve(self, play: Play) -> None:
+    def length(self, scene: Scene) -> int:
         hours, days = self.hours or 0, self.days or 0
         if not 0 <= days <= MAX_DAYS:
             raise Refusal(f"Pass up to {MAX_DAYS} days at a time.", "days")
         if not 0 <= hours <= MAX_HOURS or not (hours or days):
             raise Refusal(f"Pass from 1 to {MAX_HOURS} hours, or some days.", "hours")
-        if (warning := poison_warning(play.scene)) and not self.despite_poison:
+        if (warning := poison_warning(scene)) and not self.despite_poison:
             raise Refusal(f"{warning} Treat it first, or let it run its course.", "despite_poison")
-        before, total = snapshot(play), days * HOURS_A_DAY + hours
+        return days * HOURS_A_DAY + hours
+
+    def lasting(self, hours: int) -> Self:
+        days = min(hours // HOURS_A_DAY, MAX_DAYS)
+        return replace(self, days=days, hours=hours - days * HOURS_A_DAY)
+
+    def settle(self, play: Play) -> None:
+        before = snapshot(play)
         if not before.in_encounter:
             _calm_down(play)
         _play_out_moves(play)
@@ -72,12 +72,14 @@ class PassHours(TableAction, frozen=True, kw_only=True):
                     tire_mount(play, figure.id, -figure.status.mount_fatigue)
                 if figure.status.mpu_spent or figure.status.bow_shots:
                     play.set_status(figure.id, mpu_spent=0, bow_shots=0)
-            CLOCK.run_down(play, figure.id, "hours", total)
-        run_down_areas(play, "hours", total)
-        play.advance(hours=total)
         say_numbers(play, before)
-        time = listed([count(number, unit) for number, unit in ((days, "day"), (hours, "hour")) if number])
-        play.tell("{time} passes" if days + hours == 1 else "{time} pass", time=time)
+
+    def elapse(self, play: Play, hours: int) -> None:
+        for figure in list(play.scene.figures.values()):
+            if figure.status.effects:
+                CLOCK.run_down(play, figure.id, "hours", hours)
+        run_down_areas(play, "hours", hours)
+        play.advance(hours=hours)
 
 
 def _calm_down(play: Play) -> None:

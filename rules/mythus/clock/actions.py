@@ -1,7 +1,7 @@
 """Ending a CT or an encounter, and passing longer times."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from msgspec.structs import asdict, replace
 
@@ -9,6 +9,7 @@ from rules.dice.sources import Die
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
 from rules.interface.calendar import HOURS_A_DAY
+from rules.interface.passing import PassesTime
 from rules.mythus.action import TableAction
 from rules.mythus.figure.effects import CLOCK
 from rules.mythus.figure.training import (
@@ -111,16 +112,10 @@ class PassCTs(TableAction, frozen=True, kw_only=True):
         play.tell("{time} passes" if self.cts == 1 else "{time} pass", time=count(self.cts, "CT"))
 
 
-class PassTime(TableAction, frozen=True, kw_only=True):
+class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
     """Move the campaign's clock by hours, days or weeks."""
 
-    key: ClassVar[str] = "pass_hours"
     label: ClassVar[str] = "Pass hours, days or weeks"
-    rule: ClassVar[str] = "time"
-    group: ClassVar[str] = "Time"
-    verb: ClassVar[str] = "Pass the time"
-    throws: ClassVar[bool] = False
-    everyone: ClassVar[bool] = True
 
     hours: int = 0
     days: int = 0
@@ -131,23 +126,30 @@ class PassTime(TableAction, frozen=True, kw_only=True):
         for unit in reversed(MAX_PASSED):
             yield Number(unit, unit.capitalize(), None, required=False, low=0, high=MAX_PASSED[unit])
 
-    def occasion(self, scene: Scene) -> str:
-        return f"hour {scene.hour}"
-
     def summary(self, scene: Scene) -> str:
         return "Holds and stuns end, timed conditions run down and training goes on. Heal wounds with Reward or heal."
 
-    def resolve(self, play: Play) -> None:
+    def length(self, scene: Scene) -> int:
         numbers = {unit: getattr(self, unit) for unit in MAX_PASSED}
         for unit, number in numbers.items():
             if not 0 <= number <= MAX_PASSED[unit]:
                 raise Refusal(f"Pass up to {MAX_PASSED[unit]} {unit} at a time.", unit)
         if not any(numbers.values()):
             raise Refusal("Say how long passes.", "hours")
+        return sum(number * HOURS[unit] for unit, number in numbers.items())
+
+    def lasting(self, hours: int) -> Self:
+        weeks = min(hours // HOURS["weeks"], MAX_PASSED["weeks"])
+        days = min(hours // HOURS_A_DAY - 7 * weeks, MAX_PASSED["days"])
+        return replace(self, weeks=weeks, days=days, hours=hours - (7 * weeks + days) * HOURS_A_DAY)
+
+    def settle(self, play: Play) -> None:
         interrupt_training(play)
         _reset_stances(play)
-        hours = sum(number * HOURS[unit] for unit, number in numbers.items())
-        play.advance(moves=1, hours=hours)
+        play.advance(moves=1)
+
+    def elapse(self, play: Play, hours: int) -> None:
+        play.advance(hours=hours)
         for figure in list(play.scene.figures.values()):
             CLOCK.pass_hours(play, figure.id, hours)
             end_if_untaught(play, figure.id)
@@ -155,8 +157,6 @@ class PassTime(TableAction, frozen=True, kw_only=True):
                 restart_week(play, figure.id)
             else:
                 credit_training(play, figure.id)
-        time = listed([count(number, unit[:-1]) for unit, number in numbers.items() if number])
-        play.tell("{time} passes" if sum(numbers.values()) == 1 else "{time} pass", time=time)
 
 
 class Finish(TableAction, frozen=True, kw_only=True):

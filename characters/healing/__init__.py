@@ -1,0 +1,1 @@
+"""What the hurt are doing, what care they have, and when they will be fit."""

@@ -1,0 +1,28 @@
+"""How characters spend the time to come. Healing reads it both as time passes and to say when they will be fit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from uuid import UUID
+
+from campaigns.models import Campaign
+from characters.models import Character
+from rules.interface.passing import Span
+
+# Is given characters who are hurt, and yields spans for any of them by id: all that is known, from now on.
+Source = Callable[[Campaign, Sequence[Character]], Iterable[tuple[UUID, Span]]]
+_sources: list[Source] = []
+
+
+def register_spans(source: Source) -> None:
+    """Add something that says how characters will spend their time. Call it from `AppConfig.ready`."""
+    _sources.append(source)
+
+
+def spans_of(campaign: Campaign, characters: Sequence[Character]) -> dict[str, tuple[Span, ...]]:
+    """Return by id the spans of those of the characters who have any."""
+    found: dict[str, tuple[Span, ...]] = {}
+    if characters:
+        for source in _sources:
+            for character_id, span in source(campaign, characters):
+                if span.end is None or span.end > campaign.hour:
+                    found[str(character_id)] = (*found.get(str(character_id), ()), span)
+    return found

@@ -1,0 +1,216 @@
+"""The one path by which time passes, from any page and at any table.
+
+The time is cut into stretches at the hours when a `Timekeeper` has something to do. Stretches and pauses all work on
+one `Play`, in memory, which becomes an entry only at the end, when it has grown long, or before an entry of another
+kind. So a pause costs no query, and players cannot tell from the entries at what hour something secret happened.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from typing import Any
+from uuid import uuid4
+
+from msgspec.structs import replace
+
+from campaigns.log.recording import Outcome
+from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
+from campaigns.models import Member
+from characters.healing.spans import spans_of
+from encounters.play.errands import Errands
+from encounters.play.orders import Order
+from encounters.play.outcomes import outcome_of
+from encounters.play.purses import Purses
+from encounters.play.timekeepers import Timekeeper, timekeepers_for
+from encounters.state.draft import Draft
+from encounters.state.following import Follower
+from encounters.state.scripts import script_of
+from encounters.state.table import Table
+from rules.adventure import effects as fx
+from rules.dice.sources import Dice
+from rules.engine.actions import Action
+from rules.engine.explain import Line, roll_call
+from rules.engine.play import AnyPlay, Play
+from rules.engine.resolve import needs_dice, resolve
+from rules.interface.passing import PassesTime, passing_words
+
+MAX_LINES = 80  # that players can read, after which the time so far becomes an entry
+MAX_ENTRIES = 400  # after which the time stops, so that one Undo can still take it all back
+
+
+class Passage:
+    """One order to pass time, as it is carried out. Timekeepers work on its `play`, `draft` and `purses`."""
+
+    def __init__(self, member: Member, table: Table, order: Order, dice: Dice, *, is_preview: bool = False) -> None:
+        assert isinstance(order.command, PassesTime)
+        self.member, self.table, self.campaign, self.dice = member, table, table.campaign, dice
+        self.is_preview = is_preview  # all of it will be rolled back, and nobody is to learn how dice fell
+        self._command, self._secret, self._batch = order.command, order.secret, order.batch or uuid4().hex
+        self.start = self.campaign.hour
+        self.until = self.start + self._command.length(table.scene_for(PassesTime))
+        self.stopped_for = ""
+        self.purses = Purses(table)
+        self._follower, self._entries, self._is_settled = Follower(table), 0, False
+        self._begin_entry()
+        self.read_spans()
+
+    # For timekeepers
+
+    @property
+    def hour(self) -> int:
+        """The clock as it now stands. The campaign's own row lags behind until an entry is made."""
+        return self.play.scene.hour
+
+    @property
+    def party(self) -> list[str]:
+        """The ids of the living figures whom players know as their own company, at whichever table they are."""
+        is_dead = self.table.ruleset.trade.is_dead
+        figures = self.play.scene.figures.values()
+        return [each.id for each in figures if self.table.character(each.id).is_public and not is_dead(each)]
+
+    def say(self, text: str, /, **facts_and_slots: Any) -> None:
+        """Add a line that begins with today's date. It takes what `Play.say` takes."""
+        self.play.say(f"{{today}}: {text}", today=self.campaign.calendar.day_words(self.hour), **facts_and_slots)
+
+    def stop(self, why: str) -> None:
+        """Stop the time at this hour, once all else that is due at it is done. Only the referee is told why."""
+        self.stopped_for = f"{self.stopped_for}; {why}" if self.stopped_for else why
+
+    def read_spans(self) -> None:
+        """Ask again how everyone will spend the time. Call it after an entry that changes what was foreseen."""
+        characters = [self.table.character(each) for each in self.play.scene.figures]
+        self._command = replace(self._command, spans=spans_of(self.campaign, characters))
+
+    def befall(self, effects: Sequence[fx.Effect], who: Sequence[str]) -> None:
+        """Make effects happen to some figures, as part of the time's own entry."""
+        play, earlier = self.play, self.play.errands
+        play.errands = []
+        script_of(self.table).happen(effects, who=who).befall(play)
+        others = [each for each in play.errands if not isinstance(each.effect, fx.Coins)]
+        play.errands = [each for each in play.errands if isinstance(each.effect, fx.Coins)]
+        self.purses.add(Errands(self.table, play, self.purses.coins).changes)
+        play.errands = earlier + others
+        self._is_settled = False
+
+    def carry_out(self, command: Action) -> Generator[Outcome, None, AnyPlay | None]:
+        """Yield a command's own entry, which can be overruled, and return its play.
+
+        A preview leaves out one that needs dice, and returns None.
+        """
+        if self.is_preview and needs_dice(command, self.play.scene):
+            self.say("{what}, as the dice decide", what=getattr(command, "title", "") or command.label)
+            return None
+        yield from self.catch_up()
+        play = resolve(command, self.table.scene_for(type(command)), self.dice)
+        yield outcome_of(self.table, command, play, secret=self._secret, by_referee=True)
+        self._is_settled = False
+        return play
+
+    def catch_up(self) -> Iterator[Outcome]:
+        """Yield the entry for the time so far, if there is anything to record. The table's rows are then up to date."""
+        for keeper in self._keepers:
+            keeper.before_entry()
+        play, hours = self.play, self.hour - self.play.start.hour
+        if not (hours or play.details or play.touched or self.draft.changes or self.purses.changes):
+            return
+        command = self._command.lasting(hours)
+        play.advance(moves=play.start.move + bool(hours) - play.scene.move)
+        if hours:
+            play.tell("{time}", time=passing_words(hours))
+        else:
+            play.tell("Meanwhile", unnoticed=all(each.secret for each in play.details), minor=True)
+        command.follow_up(play)
+        outcome = outcome_of(self.table, command, play, secret=self._secret, draft=self.draft, by_referee=True)
+        if self._has_paused:  # its command alone would not make it again, so it cannot be overruled
+            outcome.data.update(faces=[], rulings=[])
+        yield self.purses.added_to(outcome)
+
+    # Passing the time
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Pass the time, and yield its entries as one batch."""
+        for outcome in self._pass():
+            outcome = self._in_batch(outcome)
+            yield from self._follower.follow_each([outcome])
+            self.purses.follow([*outcome.changes, *outcome.added])
+            self._entries += 1
+            self._begin_entry()
+
+    def _in_batch(self, outcome: Outcome) -> Outcome:
+        data = {**outcome.data, BATCH_KEY: self._batch, BATCH_TITLE: passing_words(self.hour - self.start)}
+        if outcome.place is not None:
+            return replace(outcome, data=data)
+        encounter = self.table.encounter
+        return replace(outcome, data=data, place=encounter.pk, move=encounter.move, chained=True)
+
+    def _begin_entry(self) -> None:
+        self.play: AnyPlay = Play(self.table.scene_for(PassesTime), self.dice)
+        self.draft, self._has_paused = Draft(), False
+
+    def _pass(self) -> Iterator[Outcome]:
+        self._keepers = timekeepers_for(self)
+        while True:
+            yield from self._do_what_is_due()
+            if self.hour >= self.until or self.stopped_for or self._must_stop():
+                break
+            if sum(not each.secret for each in self.play.details) > MAX_LINES:
+                yield from self.catch_up()
+            yield from self._stretch()
+        yield from self.catch_up()
+        for keeper in self._keepers:
+            yield from keeper.finish()
+
+    def _must_stop(self) -> bool:
+        """Stop the time if a pause has brought about a danger that nobody agreed to, or Undo could reach no further."""
+        clock = self.table.ruleset.clock
+        if self._entries >= MAX_ENTRIES:
+            self.stop("So much has happened that one Undo could take back no more")
+        elif clock and self.hour > self.start and not self._is_settled and (warning := clock.warning(self.play.scene)):
+            self.stop(warning.removesuffix("."))
+        return bool(self.stopped_for)
+
+    def _stretch(self) -> Iterator[Outcome]:
+        """Pass the hours up to the next pause."""
+        pauses = (keeper.next_pause() for keeper in self._keepers)
+        start, end = self.hour, min([self.until, *(each for each in pauses if each is not None)])
+        if not self._is_settled:
+            mark = self._mark()
+            self._command.settle(self.play)
+            self._hide_dice_since(mark)
+            self._is_settled = True
+        self._command.elapse(self.play, end - start)
+        for keeper in self._keepers:
+            keeper.over(start, end)
+        if self.play.faces and not self._has_paused:  # while its dice can still be overruled
+            yield from self.catch_up()
+
+    def _do_what_is_due(self) -> Iterator[Outcome]:
+        while keeper := self._next_due():
+            mark, self._has_paused = self._mark(), True
+            yield from self._after_catching_up(keeper.pause())
+            self._has_paused = True
+            self._hide_dice_since(mark)
+
+    def _next_due(self) -> Timekeeper | None:
+        for keeper in self._keepers:
+            hour = keeper.next_pause()
+            if hour is not None and hour <= self.hour:
+                return keeper
+        return None
+
+    def _after_catching_up(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+        for outcome in outcomes:
+            if outcome.kind.key != PassesTime.key:
+                yield from self.catch_up()
+            yield outcome
+
+    def _mark(self) -> tuple[AnyPlay, int, int]:
+        return self.play, len(self.play.faces), len(self.play.details)
+
+    def _hide_dice_since(self, mark: tuple[AnyPlay, int, int]) -> None:
+        """In a preview, put one line in the place of all that has followed from dice."""
+        play, faces, details = mark if mark[0] is self.play else (self.play, 0, 0)
+        if self.is_preview and (thrown := play.faces[faces:]):
+            first = next(iter(play.details[details:]), None)
+            keeps_first = isinstance(first, Line) and "today" in first.values  # it says what is happening
+            del play.details[details + keeps_first :]
+            names = dict.fromkeys(play[each.die.by].name for each in thrown if each.die.by in play.scene.figures)
+            self.say("dice are thrown{who}", who=f" for {roll_call(list(names))}" if names else "")

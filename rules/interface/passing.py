@@ -1,0 +1,75 @@
+"""How a rule set passes hours and days, and how a character may spend them."""
+
+from collections.abc import Callable
+from typing import ClassVar, Literal, Self
+
+from msgspec import Struct
+
+from rules.engine.actions import TableAction
+from rules.engine.play import AnyPlay
+from rules.engine.scene import AnyScene
+from rules.interface.calendar import HOURS_A_DAY, length_words
+
+Doing = Literal["resting", "working", "travelling", "fighting"]  # of two at once, the later one here counts
+
+
+class Span(Struct, frozen=True, omit_defaults=True):
+    """How a character spends some hours of the campaign's clock, and what care is at hand then. Spans may overlap."""
+
+    start: int = 0
+    end: int | None = None  # None if no end is known
+    doing: Doing = "resting"
+    bed: bool = False
+    healer: bool = False
+
+
+class PassesTime(TableAction, frozen=True, kw_only=True):
+    """The base of a rule set's action that moves the campaign's clock.
+
+    A long time is cut into stretches: `settle` is called before the first, and `elapse` for each.
+    """
+
+    key: ClassVar[str] = "pass_hours"
+    rule: ClassVar[str] = "time"
+    group: ClassVar[str] = "Time"
+    verb: ClassVar[str] = "Pass the time"
+    throws: ClassVar[bool] = False
+    everyone: ClassVar[bool] = True
+
+    spans: dict[str, tuple[Span, ...]] = {}  # of those who are hurt, by figure. Outside them, a figure rests
+
+    def length(self, scene: AnyScene) -> int:
+        """Return how many hours are to pass, or refuse if they cannot."""
+        raise NotImplementedError
+
+    def lasting(self, hours: int) -> Self:
+        """Return the same command for another length of time."""
+        raise NotImplementedError
+
+    def settle(self, play: AnyPlay) -> None:
+        """Play out whatever is counted in less than hours. It is called again after anything befalls a figure."""
+
+    def elapse(self, play: AnyPlay, hours: int) -> None:
+        """Move the clock on. It throws no dice, and two calls must come to the same as one for their sum."""
+        raise NotImplementedError
+
+    def occasion(self, scene: AnyScene) -> str:
+        return f"hour {scene.hour}"
+
+    def resolve(self, play: AnyPlay) -> None:
+        hours = self.length(play.scene)
+        self.settle(play)
+        self.elapse(play, hours)
+        play.tell("{time}", time=passing_words(hours))
+
+
+def passing_words(hours: int) -> str:
+    """Say that a time passes."""
+    return f"{length_words(hours)} {'passes' if hours in (1, HOURS_A_DAY) else 'pass'}"
+
+
+class Downtime(Struct, frozen=True):
+    """How a rule set passes time between fights."""
+
+    passing: Callable[[int, int], PassesTime]  # so many days and hours, whatever the warning
+    warning: Callable[[AnyScene], str] = lambda scene: ""  # what the referee must agree to first
