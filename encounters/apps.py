@@ -35,6 +35,7 @@ class EncountersConfig(AppConfig):
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook, register_sequel
         from campaigns.log.undoing import register_dependents
+        from campaigns.notices.kinds import Kind, register_writer
         from characters.access import register_respite
         from encounters.adventures import party, writing
         from encounters.adventures.errands import finish_request
@@ -46,6 +47,8 @@ class EncountersConfig(AppConfig):
         from encounters.play.dependents import dependents
         from encounters.play.timekeepers import register_timekeeper
         from encounters.play.triggers import watch_for_triggers
+        from encounters.post.awaited import turn_message
+        from encounters.post.waiting import keep_tables_waiting
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
         from encounters.travel.models import TravelProposal, Way
@@ -81,3 +84,5 @@ class EncountersConfig(AppConfig):
         register_respite(party.is_at_ease)
         register_sequel(finish_request)  # after the others, which may set triggers off
         register_sequel(run_adventures)
+        register_sequel(keep_tables_waiting)
+        register_writer(Kind.TURN, turn_message)

@@ -27,7 +27,18 @@ class State(models.TextChoices):
     BETWEEN = "between", "Between fights"  # the campaign's standing table, for everyone who is in no encounter
 
 
-class Adventure(models.Model):
+class Pace(models.Model):
+    """Whether an encounter, or a whole adventure, is played live or by post."""
+
+    by_post = models.BooleanField(default=False)
+    wait_minutes = models.PositiveIntegerField(default=24 * 60)  # for which a move waits by post, or 0 for ever
+    goes_on = models.BooleanField(default=False)  # by post, a move that waits for no player is played out and ended
+
+    class Meta:
+        abstract = True
+
+
+class Adventure(Pace):
     """A set of encounters, one for each board, which are prepared and played as one."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -52,14 +63,16 @@ class Adventure(models.Model):
 
 
 class Done(msgspec.Struct, frozen=True):
-    """The players who are done with a move, at a table that has no referee."""
+    """The players who are done with a move, at a table that is played by post or has no referee."""
 
     move: int = 0
     players: list[UUID] = []
     away: list[UUID] = []  # those of them whom the others went on without
+    at_ease: bool = False  # they said so out of danger, so by post it lapses when a foe is noticed
+    since: int = 0  # the move in which they said so, if a walk has ended others meanwhile
 
 
-class Encounter(models.Model):
+class Encounter(Pace):
     """A fight, from its preparation to its finish, or the campaign's standing table."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -99,6 +112,11 @@ class Encounter(models.Model):
     @property
     def unrefereed(self) -> bool:
         return self.adventure is not None and self.adventure.unrefereed
+
+    @property
+    def pace(self) -> Pace:
+        """The row that says whether it is played by post: its adventure's, if it has one."""
+        return self.adventure or self
 
     @property
     def under_way(self) -> bool:
@@ -304,3 +322,75 @@ class UnfinishedMove(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.move}"
+
+
+class Wait(models.Model):
+    """The move that a table played by post is waiting on. See `post/waiting.py`, which keeps it up to date."""
+
+    encounter = models.OneToOneField(Encounter, models.CASCADE, primary_key=True, related_name="wait")
+    move = models.PositiveIntegerField()
+    at_ease = models.BooleanField(default=False)
+    until = models.DateTimeField(null=True)  # when the players' time is up, if the clock is running
+    had_foes = models.BooleanField(default=False)  # the players have seen a foe on its feet in this move
+    unattended = models.PositiveSmallIntegerField(default=0)  # times that it has run out since anyone played
+
+    def __str__(self) -> str:
+        return f"Move {self.move}"
+
+
+class Turn(models.Model):
+    """One member's turn in a move that is played by post. Its id makes its notice count once."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    wait = models.ForeignKey(Wait, models.CASCADE, related_name="turns")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    since = models.DateTimeField(default=timezone.now)
+    is_over = models.BooleanField(default=False)  # the row is kept in case they take back their Done
+
+    class Meta:
+        ordering = ["since"]
+        constraints = [models.UniqueConstraint(fields=["wait", "member"], name="one_turn_a_member")]
+
+    def __str__(self) -> str:
+        return f"{self.member}'s turn"
+
+    def get_absolute_url(self) -> str:
+        return reverse("your-turn", args=[self.wait.encounter.campaign_id, self.wait_id])
+
+
+class HeldOrder(models.Model):
+    """An order that waits for players to be done, since it would throw for their figures."""
+
+    ALL_DUE = "*"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="held_orders")
+    author = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    key = models.UUIDField()  # of the request that gave it
+    move = models.PositiveIntegerField()
+    action = models.CharField(max_length=40, blank=True)
+    command = models.JSONField(default=dict)
+    secret = models.BooleanField(default=False)
+    due = models.TextField(blank=True)  # the key of the item that it settles, if any, or `ALL_DUE` for Settle all
+    waits_for = models.JSONField(default=list)  # the ids of members
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.action or self.due
+
+
+class Visit(models.Model):
+    """How far the log had got when a member last opened a table that is played by post."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    seen_until = models.BigIntegerField()  # an entry's id
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encounter", "member"], name="one_visit_a_member")]
+
+    def __str__(self) -> str:
+        return f"{self.member} at {self.encounter}"

@@ -63,6 +63,7 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("screen/stream/", board.shared_stream, name="shared-stream"),
     path("replay/", replay.replay, name="replay"),
     path("prepare/", prepare.prepare, name="prepare"),
+    path("", include("encounters.post.urls")),
     path("effects/", include("encounters.effects.urls")),
     path("rehearsal/", include("encounters.rehearsal.urls")),
     path("sides/new/", prepare.side, name="new-side"),

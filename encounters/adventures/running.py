@@ -16,7 +16,7 @@ from encounters.foes.lineup import Lineup
 from encounters.foes.playing import Playing, real_dice_of
 from encounters.models import Adventure, State, UnfinishedThrow
 from encounters.play import real_dice, services
-from encounters.play.done import can_act, done_at, due_of, is_move_over, players_at, still_to_play
+from encounters.play.done import due_of, is_move_over
 from encounters.play.handouts import handout_outcome
 from encounters.play.orders import Order
 from encounters.play.other_fights import other_fights_warning
@@ -25,6 +25,7 @@ from encounters.state.draft import Draft
 from encounters.state.following import Follower
 from encounters.state.narrator import narrator_of
 from encounters.state.places import party_figures, places_with_party
+from encounters.state.players import can_act, done_at, players_at, still_to_play
 from encounters.state.progress import set_progress
 from encounters.state.scripts import arrival_id, encounters_with_triggers, script_of
 from encounters.state.table import Table

@@ -18,7 +18,7 @@ from encounters.adventures.boards import current_board
 from encounters.adventures.running import ending
 from encounters.adventures.services import starting
 from encounters.models import Adventure, Done, Encounter, State, UnfinishedMove
-from encounters.play.done import DONE_ENTRY, absent_players, can_act, done_at, players_at
+from encounters.play.done import DONE_ENTRY, absent_players
 from encounters.play.exits import party_side
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.other_fights import other_fights_warning
@@ -26,6 +26,7 @@ from encounters.play.services import carry_out, table_in_play
 from encounters.play.starting import has_party
 from encounters.play.taking_back import REFEREEING_ENTRY
 from encounters.state.narrator import narrator_of, signed
+from encounters.state.players import can_act, done_at, players_at
 from encounters.state.table import Table
 from rules.adventure.effects import EndAdventure
 from rules.board.state import UNREVEALED_AREA

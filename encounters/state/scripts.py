@@ -28,21 +28,35 @@ if TYPE_CHECKING:
 
 
 @Compiled
-def _encounters_with_triggers(campaign_id: Slot) -> QuerySet[Encounter, Any]:
+def _watched_encounters(campaign_id: Slot) -> QuerySet[Encounter, Any]:
     has_triggers = Exists(PreparedTrigger.objects.filter(encounter=OuterRef("pk"), deleted=False))
-    watched = Encounter.objects.filter(has_triggers | Q(adventure__unrefereed=True), campaign=campaign_id)
-    return watched.values_list("id", "state", "adventure")
+    by_post = (Q(by_post=True) | Q(adventure__by_post=True)) & ~Q(state=State.FINISHED)
+    watched = has_triggers | Q(adventure__unrefereed=True) | by_post | Q(wait__isnull=False)
+    columns = "id", "state", "adventure", "by_post", "adventure__by_post", "wait__move"
+    return Encounter.objects.filter(watched, campaign=campaign_id).values_list(*columns)
 
 
-def encounters_with_triggers(campaign: Campaign) -> Sequence[tuple[UUID, str, UUID | None]]:
-    """Return the id, state and adventure of each encounter that has triggers. Call it under the campaign's lock.
-
-    It is looked up once for a request, and is all that triggers cost an encounter that has none.
-    """
+def _watched(campaign: Campaign) -> Sequence[tuple[Any, ...]]:
+    """Look up the encounters that a request must keep an eye on, once. It is all that they cost any other."""
     kept = campaign.under_lock
-    if PreparedTrigger not in kept:
-        kept[PreparedTrigger] = _encounters_with_triggers.tuples(campaign.pk)
-    return cast(Sequence[tuple[UUID, str, UUID | None]], kept[PreparedTrigger])
+    if _watched not in kept:
+        kept[_watched] = _watched_encounters.tuples(campaign.pk)
+    return cast(Sequence[tuple[Any, ...]], kept[_watched])
+
+
+def forget_watched(campaign: Campaign) -> None:
+    """Have them looked up again, because this request has changed which they are."""
+    campaign.under_lock.pop(_watched, None)
+
+
+def encounters_with_triggers(campaign: Campaign) -> list[tuple[UUID, str, UUID | None]]:
+    """Return the id, state and adventure of each encounter that may have triggers. Call it under the lock."""
+    return [(pk, state, adventure) for pk, state, adventure, *_ in _watched(campaign)]
+
+
+def encounters_by_post(campaign: Campaign) -> list[UUID]:
+    """Return the id of each encounter that is played by post, or was until now. Call it under the campaign's lock."""
+    return [pk for pk, _, _, *signs_of_post in _watched(campaign) if any(signs_of_post)]
 
 
 def script_of(table: "Table") -> Script:

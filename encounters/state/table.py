@@ -59,7 +59,7 @@ class Table:
         self.others: list[Character] = []  # see `load_others`
         self.bystanders: dict[str, Character] = {}  # those in `scene_for` who are not at the table
         self.cache = Cache()  # for what its viewers have in common
-        self.members: list[Member] | None = None  # see `done.players_at`
+        self.members: list[Member] | None = None  # see `players.players_at`
         self.script: Script | None = None  # see `scripts.script_of`
         # By figure, until `read_again` is told that its rows have changed.
         self._figures_read: dict[str, AnyFigure] = {}

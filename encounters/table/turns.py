@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from campaigns.models import Member
 from encounters.models import State
-from encounters.play.done import still_to_play
 from encounters.play.real_dice import owns_die
+from encounters.state.players import still_to_play
 from encounters.state.table import Table
 from rules.engine.actions import Due
 

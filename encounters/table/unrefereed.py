@@ -3,8 +3,9 @@
 from typing import Any
 
 from campaigns.models import Member
-from encounters.play.done import absent_players, done_at, players_at, still_to_play
+from encounters.play.done import absent_players
 from encounters.play.taking_back import last_request, may_undo
+from encounters.state.players import done_at, players_at, still_to_play
 from encounters.state.table import Table
 from rules.engine.explain import listed
 

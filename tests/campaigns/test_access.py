@@ -42,7 +42,7 @@ ACCESS = {
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
-        standing-orders play-own
+        standing-orders play-own your-turn
         adventure-table handout walk take-exit party-step unrefereed-step look
         move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
