@@ -30,6 +30,7 @@ from rules.interface.passing import Downtime
 from rules.interface.reference import Article, HouseForm
 from rules.interface.tactics import Tactics
 from rules.interface.walker import Walker
+from rules.travel.fares import TravelRules
 
 Book = Any  # the rule set's own tables, as one campaign plays them
 Card = Any
@@ -172,6 +173,7 @@ class RuleSet:
     board: BoardRules = field(default_factory=BoardRules)
     effects: EffectRules = field(default_factory=EffectRules)
     trade: Trade = field(default_factory=Trade)
+    travel: TravelRules = field(default_factory=TravelRules)
     tactics: Tactics = defaults.NO_TACTICS
     autopilot: Autopilot | None = None  # without one, figures take no orders
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own

@@ -30,6 +30,7 @@ from rules.morval.figure.gate import GATE
 from rules.morval.hazards.things import ways_to_force
 from rules.morval.house import HOUSE
 from rules.morval.magic.actions import Cast
+from rules.morval.market.fares import fares, riding
 from rules.morval.market.trade import TRADE
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
@@ -46,6 +47,7 @@ from rules.morval.tactics.tactics import TACTICS
 from rules.morval.terms import Figure, Scene, numbered_die
 from rules.morval.unnoticed import mark_secret_effects, mark_unexplained_spells
 from rules.tactics.playing import Pilot
+from rules.travel.fares import TravelRules
 
 ACTIONS = {action.key: action for chapter in (*CHAPTERS, TIME) for action in chapter.actions}
 after_every_figure_action(take_time_for_work)
@@ -138,6 +140,7 @@ MORVAL = RuleSet(
     ),
     effects=EFFECTS,
     trade=TRADE,
+    travel=TravelRules(fares, riding),
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),
     clock=Downtime(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),

@@ -33,6 +33,7 @@ from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.items import COINS, item_name, starting_kit
 from rules.mythus.house import HOUSE
 from rules.mythus.market.crafting import Craft
+from rules.mythus.market.fares import fares
 from rules.mythus.market.trade import TRADE, as_armed
 from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.training import CompleteTraining, Learn, Train
@@ -48,6 +49,7 @@ from rules.mythus.tactics.fighting import FIGHTING
 from rules.mythus.tactics.tactics import TACTICS
 from rules.mythus.turn.aftermath import mend, withdrawn
 from rules.tactics.playing import Pilot
+from rules.travel.fares import TravelRules
 
 ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
@@ -138,6 +140,7 @@ MYTHUS = RuleSet(
     ),
     effects=EFFECTS,
     trade=TRADE,
+    travel=TravelRules(fares),
     board=BOARD,
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),
