@@ -178,6 +178,15 @@ def run_undo_checks(campaign: Campaign, entries: Sequence[Entry]) -> None:
         check(campaign, entries)
 
 
+def would_undo(member: Member, entry: Entry, scope: Scope) -> Sequence[Entry]:
+    """Return all that undoing an entry would take, or raise the refusal that it would meet."""
+    check_undoable(entry)
+    with catching_bad_import(member.campaign_id, entry.uuid):
+        entries = with_dependents(member.campaign, entries_in_scope(entry, scope))
+    run_undo_checks(member.campaign, entries)
+    return entries
+
+
 def undo(
     by: Member,
     key: UUID,

@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django_htmx.http import reswap, retarget
 
 from campaigns.log import undoing
-from campaigns.log.imported import catching_bad_import
 from campaigns.log.reading import show_all
 from campaigns.log.undoing import Scope
 from campaigns.models import Entry, Member
@@ -50,10 +49,7 @@ def preview(member: Member, entry_id: UUID, scope: Scope = Scope.ENTRY) -> dict[
     entry = undoing.access_entry(member, entry_id)
     through = undoing.latest_action_id(entry)
     try:
-        undoing.check_undoable(entry)
-        with catching_bad_import(member.campaign_id, entry_id):
-            entries = undoing.with_dependents(member.campaign, undoing.entries_in_scope(entry, scope))
-        undoing.run_undo_checks(member.campaign, entries)
+        entries = undoing.would_undo(member, entry, scope)
     except Refusal as refusal:
         return {"refusal": refusal.message}
     return listing_context(member, entries, through) | {"scope": scope}

@@ -40,6 +40,10 @@ class Drawing(Struct, frozen=True, omit_defaults=True):
     in_wall: bool = False
     rings: Rings | None = None  # of an area of which only a part is known
 
+    @property
+    def is_wall(self) -> bool:
+        return self.shape == "line" and not self.in_wall
+
 
 class Grip(Struct, frozen=True):
     """An invisible element over a drawing, which gives it a name and can be pressed."""
@@ -66,7 +70,11 @@ class Scenery(NamedTuple):
 
 class Cloud(Struct, frozen=True):
     label: str
-    path: str
+    outline: tuple[Point, ...]
+
+    @property
+    def path(self) -> str:
+        return path_of([self.outline], closed=True)
 
 
 NO_SCENERY = Scenery(dict.fromkeys(["ground", *(f"walls-{each}" for each in range(WALL_REGIONS))], ""), [])
@@ -85,6 +93,14 @@ def scenery_for(viewer: Member, table: Table) -> Scenery:
     return _sceneries(key, lambda: write_scenery(board, kinds, broken, {}, is_referee=True))
 
 
+def drawings_for(viewer: Member, table: Table) -> Iterator[tuple[Drawing, Grip | None]]:
+    """Yield what `scenery_for` writes: each drawing that the viewer knows of, with its grip if it has one."""
+    kinds, sight = table.ruleset.board.kinds_by_key(table.campaign.rules), table.shown_sight
+    if known := sight.knowledge_of(reader_of(viewer)):
+        return _drawings(known.board, kinds, known.broken, known.areas, is_referee=False)
+    return _drawings(sight.board, kinds, sight.lookout.broken, {}, is_referee=True)
+
+
 @cached_by_identity(64)
 def _token_of(value: object) -> object:
     """Return something hashable that stands for this very object."""
@@ -96,7 +112,31 @@ def write_scenery(
 ) -> Scenery:
     """Write a board's features. `parts` has the known part of each area, which may have holes."""
     walls: list[list[Drawing]] = [[] for _ in range(WALL_REGIONS)]
-    others, grips, written = [], [], set()
+    others, grips = [], []
+    for drawing, grip in _drawings(board, kinds, broken, parts, is_referee=is_referee):
+        if drawing.is_wall:
+            x, y = drawing.points[0]
+            walls[int(x // BLOCK_INCHES + 5 * (y // BLOCK_INCHES)) % WALL_REGIONS].append(drawing)
+        else:
+            others.append(drawing)
+        if grip:
+            grips.append(grip)
+    ground = {
+        "width": board.width,
+        "height": board.height,
+        "sight": board.sight,
+        "dark": board.sight and board.dark,
+        "referee": is_referee,
+    }
+    regions = {f"walls-{index}": json_element({"drawings": each}) if each else "" for index, each in enumerate(walls)}
+    return Scenery({"ground": json_element(ground | {"drawings": others}), **regions}, grips)
+
+
+def _drawings(
+    board: Board, kinds: Mapping[str, FeatureKind], broken: Set[str], parts: Mapping[str, Area], *, is_referee: bool
+) -> Iterator[tuple[Drawing, Grip | None]]:
+    """Yield a board's drawings from the bottom up, each with its grip if it needs one."""
+    written = set()
     for feature in sorted(board.features, key=lambda each: LAYERS[each.shape]):
         kind, rings = kinds[feature.kind], None
         if feature.id in parts:
@@ -107,23 +147,8 @@ def write_scenery(
         states = _states(feature, kind, is_broken=feature.id in broken, is_referee=is_referee)
         own = (feature.id, feature.name or kind.label) if is_referee else ("", "")
         drawing = Drawing(kind.look, feature.shape, feature.points, *own, states, kind.in_wall, rings)
-        is_wall = feature.shape == "line" and not kind.in_wall
-        if is_wall:
-            x, y = feature.points[0]
-            walls[int(x // BLOCK_INCHES + 5 * (y // BLOCK_INCHES)) % WALL_REGIONS].append(drawing)
-        else:
-            others.append(drawing)
-        if feature.name or states or not is_wall:
-            grips.append(_grip(feature, kind, drawing, is_referee=is_referee))
-    ground = {
-        "width": board.width,
-        "height": board.height,
-        "sight": board.sight,
-        "dark": board.sight and board.dark,
-        "referee": is_referee,
-    }
-    regions = {f"walls-{index}": json_element({"drawings": each}) if each else "" for index, each in enumerate(walls)}
-    return Scenery({"ground": json_element(ground | {"drawings": others}), **regions}, grips)
+        has_grip = feature.name or states or not drawing.is_wall
+        yield drawing, _grip(feature, kind, drawing, is_referee=is_referee) if has_grip else None
 
 
 def _states(feature: Feature, kind: FeatureKind, *, is_broken: bool, is_referee: bool) -> tuple[str, ...]:
@@ -175,4 +200,4 @@ def _grip(feature: Feature, kind: FeatureKind, drawing: Drawing, *, is_referee: 
 def clouds_for(viewer: Member, table: Table) -> Iterator[Cloud]:
     for cloud in table.ruleset.board.clouds(table.scene):
         if label := label_for(reader_of(viewer), table.shown_cast, table.shown_sight, cloud.label, cloud.sign):
-            yield Cloud(label, path_of([cloud.outline], closed=True))
+            yield Cloud(label, tuple(cloud.outline))

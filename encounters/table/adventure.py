@@ -25,7 +25,7 @@ def adventure_regions(viewer: Member, table: Table, common: dict[str, Any]) -> d
     if not table.encounter.adventure_id:
         return {"ways": "", "reading": ""}
     ways: dict[str, Any] = {
-        "exits": _exits(viewer, table) if table.in_play else [],
+        "exits": show_exits(viewer, table) if table.in_play else [],
         "elsewhere": _elsewhere(viewer, table),
     }
     ways |= {"at_ease": table.at_ease, "walkers": _walkers(viewer, table)}
@@ -54,7 +54,7 @@ def _free_characters(table: Table) -> list[Character]:
     return [each for each in free.prefetch_related("items") if not is_dead(table.campaign, each)]
 
 
-def _exits(viewer: Member, table: Table) -> list[dict[str, Any]]:
+def show_exits(viewer: Member, table: Table) -> list[dict[str, Any]]:
     """Return each exit at which the viewer has a figure, with who could take it."""
     shown, is_alone = [], len(party_figures(table)) == 1
     for way in exits_for(viewer, table):

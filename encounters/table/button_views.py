@@ -15,14 +15,12 @@ from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.inputs import NumberField, int_or_none
 from campaigns.web.responses import attempt, no_content, request_key
 from encounters.play import figures, services
-from encounters.play.due import due_for
 from encounters.play.offers import selected, split_ids
 from encounters.play.real_dice import Answer
 from encounters.state.arrangement import MAX_FIGURES
 from encounters.state.table import Table
-from encounters.table.outlook import outlook_for
+from encounters.table.outlook import due_outlook
 from encounters.table.panel.showing import STEPS, steps_for
-from rules.refusal import Refusal
 
 MAX_INDEX = 999_999
 
@@ -72,10 +70,8 @@ def due_odds(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRe
     """Show the odds of a due item's first choice in a dialog."""
     viewer = access_viewer(request, member)
     table = Table.of(viewer, encounter_id)
-    due = next((each for each in due_for(viewer, table) if each.key == request.GET.get("due") and each.choices), None)
-    if due is None:
-        raise Refusal("That is no longer due.")
-    context = {"text": due.text, "outlook": outlook_for(viewer, table, due.choices[0].command)}
+    due, outlook = due_outlook(viewer, table, request.GET.get("due", ""))
+    context = {"text": due.text, "outlook": outlook}
     return render(request, "encounters/table/due_odds.html", context)
 
 

@@ -12,10 +12,11 @@ from campaigns.caching import Cache
 from campaigns.log.reading import ShownThrow, reader_of, show_detail
 from campaigns.models import Campaign, Member
 from campaigns.web.fragments import digest
+from encounters.play.due import due_for
 from encounters.play.real_dice import wants_dice
 from encounters.state.table import Table
 from rules.board.identity import cached_by_identity
-from rules.engine.actions import Action
+from rules.engine.actions import Action, Due
 from rules.engine.explain import Line, Throw, Verdict, count, percent
 from rules.engine.resolve import Odds, odds
 from rules.engine.scene import AnyScene
@@ -64,6 +65,14 @@ def outlook_for(viewer: Member, table: Table, command: Action) -> Outlook:
         return Outlook(command.summary(scene), needs_dice=True, working=working, withheld=True)
     chances, hopeless = show_chances(known.chances, cast, reader), known.hopeless and not is_guess
     return Outlook(command.summary(scene), True, working, chances, hopeless, guess=is_guess)
+
+
+def due_outlook(viewer: Member, table: Table, key: str) -> tuple[Due, Outlook]:
+    """Return an item that the viewer may settle, with the outlook of its first choice."""
+    due = next((each for each in due_for(viewer, table) if each.key == key and each.choices), None)
+    if due is None:
+        raise Refusal("That is no longer due.")
+    return due, outlook_for(viewer, table, due.choices[0].command)
 
 
 def odds_known_to(

@@ -99,9 +99,9 @@ def _head_context(viewer: Member, table: Table) -> dict[str, Any]:
 
 def _due_context(viewer: Member, table: Table, due: Sequence[Due]) -> dict[str, Any]:
     can_settle_all = viewer.is_referee and any(item.routine and item.choices for item in due)
-    throws = (_show_throw(viewer, table, each) for each in table.unfinished_throws)
+    throws = (show_throw(viewer, table, each) for each in table.unfinished_throws)
     return {
-        "due": [_show_due(table, each) for each in due],
+        "due": [show_due(table, each) for each in due],
         "prompts": prompts_of(table) if viewer.is_referee else [],
         "finale": None if table.between_fights else table.scene.progress.finale,
         "all_due": digest(table, due) if can_settle_all else "",
@@ -121,7 +121,8 @@ def _playing_on(viewer: Member, table: Table) -> str:
     return f"Playing by orders: they act as their turns come in this {table.ruleset.words.turn}." if lots else ""
 
 
-def _show_due(table: Table, due: Due) -> dict[str, Any]:
+def show_due(table: Table, due: Due) -> dict[str, Any]:
+    """Show an item from `due_for`."""
     shown = {
         "key": due.key,
         "text": due.text,
@@ -140,7 +141,7 @@ def _has_odds(due: Due) -> bool:
     return command.throws and command.has_odds
 
 
-def _show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[str, Any] | None:
+def show_throw(viewer: Member, table: Table, throw: UnfinishedThrow) -> dict[str, Any] | None:
     """Show an unfinished throw to the referee, whoever began it, and whoever must give its next die."""
     owns_die, is_author = real_dice.owns_die(viewer, table, throw), throw.author_id == viewer.pk
     if not owns_die and not is_author:
@@ -187,10 +188,15 @@ def _throw_title(viewer: Member, table: Table, command: Action) -> str:
     return f"{title} · {whom}" if whom else title
 
 
-def _roster_context(viewer: Member, table: Table) -> dict[str, Any]:
+def show_ground(viewer: Member, table: Table) -> list[str]:
+    """Return what lies in the scene, such as smoke, as far as the viewer can tell."""
     cast, reader = table.shown_cast, reader_of(viewer)
     notes = table.ruleset.display.ground_notes(table.scene)
     labels = (label_for(reader, cast, table.shown_sight, each.text, each.sign) for each in notes)
+    return [label for label in labels if label]
+
+
+def _roster_context(viewer: Member, table: Table) -> dict[str, Any]:
     faces = faces_for(viewer, table) if table.scene.board else {}
     return {
         "may_select_several": len(table.controlled_by(viewer)) > 1,
@@ -199,7 +205,7 @@ def _roster_context(viewer: Member, table: Table) -> dict[str, Any]:
             (side, [_roster_row(each, faces.get(each.id)) for each in side.figures])
             for side in show_sides(viewer, table)
         ],
-        "ground": [label for label in labels if label],
+        "ground": show_ground(viewer, table),
         "notes": table.encounter.notes if viewer.is_referee else "",
     }
 

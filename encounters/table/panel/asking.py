@@ -35,21 +35,23 @@ def ask_rules(viewer: Member, table: Table, wanted: PanelRequest, refusal: Refus
     """Work out the panel that comes nearest to what is wanted. `refusal` is what submitting it has just met with."""
     actors = _select_actors(viewer, table, wanted.actors)
     offers = offers_for(viewer, table, actors) if table.in_play else []
-    chosen = _choose_offer(table, actors, offers, wanted.action)
+    chosen = choose_offer(table, actors, offers, wanted.action)
     request = _fit_request(wanted, actors, chosen.action.key if chosen else None)
     if chosen is None or chosen.why_not:
         return PanelState(request, offers, chosen)
 
     form = OrderForm(viewer, table, chosen, request.answers, submitted=refusal is not None)
     _mark_errors(form, refusal)
-
-    outlooks, obstacle = [], chosen.why_wait
-    try:
-        outlooks = [outlook_for(viewer, table, command) for command in form.answered.commands]
-    except Refusal as foreseen:
-        if not obstacle and not form.is_untouched_edit:
-            obstacle = foreseen.message
+    outlooks, obstacle = foresee(viewer, table, chosen, form)
     return PanelState(request, offers, chosen, form, outlooks, "" if refusal else obstacle)
+
+
+def foresee(viewer: Member, table: Table, offer: Offer, form: OrderForm) -> tuple[list[Outlook], str]:
+    """Return the outlook of each of a form's commands, and the refusal that submitting it would meet."""
+    try:
+        return [outlook_for(viewer, table, command) for command in form.answered.commands], offer.why_wait
+    except Refusal as foreseen:
+        return [], offer.why_wait or ("" if form.is_untouched_edit else foreseen.message)
 
 
 def _select_actors(viewer: Member, table: Table, actors: tuple[str, ...]) -> tuple[str, ...]:
@@ -73,7 +75,7 @@ def _own_figure(viewer: Member, table: Table) -> tuple[str, ...]:
     return (own[0].id,) if own else ()
 
 
-def _choose_offer(table: Table, actors: Sequence[str], offers: Sequence[Offer], key: str | None) -> Offer | None:
+def choose_offer(table: Table, actors: Sequence[str], offers: Sequence[Offer], key: str | None) -> Offer | None:
     """Return the offer with this key, or else the one that the rules would put first for most of the figures."""
     for offer in offers:
         if offer.action.key == key:

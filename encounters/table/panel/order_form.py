@@ -1,9 +1,13 @@
 """The form for an action, which both the panel and a submission fill in."""
 
+from collections.abc import Callable
+from uuid import UUID
+
 from django.utils.datastructures import MultiValueDict
 
 from campaigns.models import Member
 from campaigns.web.questions import Questions
+from encounters.play import services
 from encounters.play.offers import Offer, require_offer
 from encounters.play.orders import DESPITE_FIGHTS, Answered, Order, Questionnaire, check_not_repeated
 from encounters.play.shared_questions import SharedQuestionnaire
@@ -12,12 +16,32 @@ from encounters.table.panel.parsing import PanelRequest
 from rules.refusal import Refusal
 
 
-def read_orders(member: Member, table: Table, request: PanelRequest) -> list[Order]:
+def submit(
+    by: Member, key: UUID, encounter_id: UUID, request: PanelRequest, inspect: Callable[["OrderForm"], None]
+) -> list[str]:
+    """Carry out a submitted form. Return why any of several figures could not do its part.
+
+    `inspect` is given the form under the campaign's lock, before it is judged, and may refuse it.
+    """
+
+    def make_orders(member: Member, table: Table) -> list[Order]:
+        return read_orders(member, table, request, inspect)
+
+    if len(request.actors) > 1:
+        return services.act_together(by, key, encounter_id, make_orders)
+    services.act(by, key, encounter_id, lambda member, table: make_orders(member, table)[0])
+    return []
+
+
+def read_orders(
+    member: Member, table: Table, request: PanelRequest, inspect: Callable[["OrderForm"], None] = lambda form: None
+) -> list[Order]:
     """Return the orders that a submitted form makes, or refuse it. One figure, or none, makes exactly one."""
     submission = request.submission
     assert submission is not None
     offer = require_offer(member, table, request.actors, request.action or "", submission.move)
     form = OrderForm(member, table, offer, request.answers, submitted=True)
+    inspect(form)
     if not form.is_valid():
         raise Refusal("")  # the form says what is wrong
     if not form.answered.commands:

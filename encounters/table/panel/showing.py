@@ -109,7 +109,10 @@ def show_panel(viewer: Member, table: Table, state: PanelState) -> Panel:
     actors = state.request.actors
     figure = card = several = None
     if len(actors) == 1:
-        figure, card = show_figure(viewer, table, table.shown_cast, actors[0]), _show_card(viewer, table, actors[0])
+        figure, card = (
+            show_figure(viewer, table, table.shown_cast, actors[0]),
+            show_card_at_table(viewer, table, actors[0]),
+        )
     elif actors:
         several = _show_selection(viewer, table, actors)
     is_own = bool(actors) and table.controlled_by(viewer).issuperset(actors)
@@ -142,7 +145,8 @@ def _standing_orders(table: Table, figure_id: str) -> str:
     return in_words(brief, {brief.whom: str(whom.character)} if whom and whom.character.is_public else {})
 
 
-def _show_card(viewer: Member, table: Table, figure_id: str) -> ShownCard | None:
+def show_card_at_table(viewer: Member, table: Table, figure_id: str) -> ShownCard | None:
+    """Return a figure's card, or None if it lies face down to the viewer."""
     if not reads_all(reader_of(viewer), table.shown_cast, [figure_id]):
         return None
     return show_face_up(viewer, table.rows[figure_id].character, table.scene[figure_id].name)
@@ -232,7 +236,7 @@ def _show_prospects(table: Table, commands: Sequence[Action], outlooks: Sequence
         actors, _, _ = alike.setdefault(digest((targets, outlook.summary, outlook.chances)), ([], targets, outlook))
         actors.extend(command.actors)
     return [
-        Prospect(_prospect_title(names_of(table, actors), targets, outlook.summary), _success_chance(outlook), outlook)
+        Prospect(_prospect_title(names_of(table, actors), targets, outlook.summary), success_chance(outlook), outlook)
         for actors, targets, outlook in alike.values()
     ]
 
@@ -244,7 +248,7 @@ def _prospect_title(actors: str, targets: str, summary: str) -> str:
     return f"{title}: {summary}" if summary else title
 
 
-def _success_chance(outlook: Outlook) -> str:
+def success_chance(outlook: Outlook) -> str:
     """Return a percentage, or nothing where the outcomes are of several throws and so do not add up."""
     if sum(Fraction(chance.exact) for chance in outlook.chances) != 1:
         return ""

@@ -9,12 +9,11 @@ from django_htmx.http import reswap, retarget, trigger_client_event
 from campaigns.models import Member
 from campaigns.web.access import access_viewer, campaign_view, viewer_query
 from campaigns.web.responses import request_key
-from encounters.play import services
 from encounters.play.offers import not_by_all
-from encounters.play.orders import Order, Stale
+from encounters.play.orders import Stale
 from encounters.state.table import Table
 from encounters.table.panel.asking import ask_rules
-from encounters.table.panel.order_form import read_orders
+from encounters.table.panel.order_form import OrderForm, submit
 from encounters.table.panel.parsing import SPENT, PanelRequest, parse_panel_request
 from encounters.table.panel.showing import show_panel
 from encounters.table.panel_stream import digest_of, draw_panel, remember
@@ -50,16 +49,11 @@ def action_panel(request: HttpRequest, member: Member, encounter_id: UUID) -> Ht
 def _submit(request: HttpRequest, member: Member, encounter_id: UUID, wanted: PanelRequest) -> list[str]:
     """Carry out the submitted action. Return why any of several figures could not do its part."""
 
-    def make_orders(member: Member, table: Table) -> list[Order]:  # runs under the campaign's lock
+    def remember_blank(form: OrderForm) -> None:
         # Saved with the action, so that the stream follows its result with a blank form.
         remember(request, member, PanelRequest(wanted.actors, wanted.action))
-        return read_orders(member, table, wanted)
 
-    key = request_key(request)
-    if len(wanted.actors) > 1:
-        return services.act_together(member, key, encounter_id, make_orders)
-    services.act(member, key, encounter_id, lambda member, table: make_orders(member, table)[0])
-    return []
+    return submit(member, request_key(request), encounter_id, wanted, remember_blank)
 
 
 def _acted_response(failures: list[str]) -> HttpResponse:
