@@ -1,6 +1,6 @@
 """Characters as a template receives them. Call these only for characters that the viewer may read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from campaigns.models import Campaign, Member
 from characters.access import characters_for, may_read, parties_for
+from characters.healing.forecast import fit_words, is_healing
+from characters.healing.spans import spans_of
 from characters.models import Character
 from characters.natures import carried_natures
 from rules.engine.display import Badge, CardFace, Stat
@@ -29,6 +31,7 @@ class ShownCard(Struct, frozen=True):
     gauges: Sequence[Stat] = ()
     portrait: str = ""  # its address
     count: int = 1  # of the figures that share it
+    fit: str = ""  # when one who is hurt will be
 
 
 class ShownParty(Struct, frozen=True):
@@ -94,6 +97,21 @@ def show_character(campaign: Campaign, character: Character) -> ShownCard:
     )
 
 
+def show_with_recovery(campaign: Campaign, characters: Sequence[Character]) -> list[ShownCard]:
+    """Return `show_character` of each, and on the cards of the hurt when they will be fit."""
+    fit = recoveries(campaign, characters)
+    return [replace(show_character(campaign, each), fit=fit.get(each.pk, "")) for each in characters]
+
+
+def recoveries(campaign: Campaign, characters: Iterable[Character]) -> dict[UUID, str]:
+    """Say, by id, when each of the characters whom time is healing will be fit."""
+    in_play = (each for each in characters if each.role == Character.Role.CHARACTER and not each.archived)
+    figures = {each: as_figure(campaign, each, natures={}) for each in in_play}
+    hurt = {each: figure for each, figure in figures.items() if is_healing(campaign, figure)}
+    spans = spans_of(campaign, list(hurt))
+    return {each.pk: fit_words(campaign, figure, spans.get(figure.id, ())) for each, figure in hurt.items()}
+
+
 def show_parties(viewer: Member, *, only_public: bool = False) -> list[ShownParty]:
     """Return each party that the viewer may know of with its cards, and then everyone else."""
     characters = characters_for(viewer).filter(role=Character.Role.CHARACTER, archived=False).prefetch_related("items")
@@ -104,14 +122,13 @@ def show_parties(viewer: Member, *, only_public: bool = False) -> list[ShownPart
     }
     others = ShownParty(None, "Other characters", True, [])
     unseen = ShownParty(None, "The referee's characters", False, [])
-    for character in sorted(characters, key=alphabetical):
-        if only_public and not character.is_public:
-            continue
+    listed = sorted((each for each in characters if each.is_public or not only_public), key=alphabetical)
+    for character, card in zip(listed, show_with_recovery(viewer.campaign, listed), strict=True):
         if character.party_id in shown:
             group = shown[character.party_id]
         elif character.is_public:
             group = others
         else:
             group = unseen
-        group.cards.append(show_character(viewer.campaign, character))
+        group.cards.append(card)
     return [*shown.values(), *(group for group in (others, unseen) if group.cards)]

@@ -1,15 +1,24 @@
 """How characters spend the time to come. Healing reads it both as time passes and to say when they will be fit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from uuid import UUID
 
 from campaigns.models import Campaign
+from characters.access import is_in_fight
 from characters.models import Character
-from rules.interface.passing import Span
+from rules.interface.healing import Span
 
-# Is given characters who are hurt, and yields spans for any of them by id: all that is known, from now on.
+# Is given some characters, and yields spans for any of them by id: all that is known, from now on.
 Source = Callable[[Campaign, Sequence[Character]], Iterable[tuple[UUID, Span]]]
-_sources: list[Source] = []
+
+
+def _fights(campaign: Campaign, characters: Sequence[Character]) -> Iterator[tuple[UUID, Span]]:
+    one_at_each_table = {each.engaged_in: each for each in characters if each.engaged_in}
+    fights = {table for table, character in one_at_each_table.items() if is_in_fight(character)}
+    return ((each.pk, Span(doing="fighting")) for each in characters if each.engaged_in in fights)
+
+
+_sources: list[Source] = [_fights]
 
 
 def register_spans(source: Source) -> None:

@@ -28,7 +28,7 @@ from characters.cards import history
 from characters.cards.services import decide_applicant
 from characters.market.showing import show_hires_of
 from characters.models import Character
-from characters.showing import show_character, show_parties
+from characters.showing import show_character, show_parties, show_with_recovery
 from characters.standing_orders import as_sentence, leave_orders
 from rules.text.sorting import alphabetical
 
@@ -74,7 +74,7 @@ def character_page(request: HttpRequest, member: Member, character_id: UUID, **r
     proposals = show_proposals(member, waiting_proposals(member).filter(character=character))
     context = {
         "id": character.pk,
-        "card": show_character(campaign, character),
+        "card": show_with_recovery(campaign, [character])[0],
         "role": character.role,
         "archived": character.archived,
         "retired": character.retired,

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
 from campaigns.models import Member
+from characters.healing.forecast import is_healing
 from characters.healing.spans import spans_of
 from encounters.play.errands import Errands
 from encounters.play.orders import Order
@@ -83,7 +84,8 @@ class Passage:
         """Make effects happen to some figures, as part of the time's own entry."""
         play, earlier = self.play, self.play.errands
         play.errands = []
-        script_of(self.table).happen(effects, who=who).befall(play)
+        happen = script_of(self.table).happen(effects, who=who, party=self.party)
+        replace(happen, setting=replace(happen.setting, party_is_whole=True)).befall(play)
         others = [each for each in play.errands if not isinstance(each.effect, fx.Coins)]
         play.errands = [each for each in play.errands if isinstance(each.effect, fx.Coins)]
         self.purses.add(Errands(self.table, play, self.purses.coins).changes)
@@ -111,10 +113,11 @@ class Passage:
         play, hours = self.play, self.hour - self.play.start.hour
         if not (hours or play.details or play.touched or self.draft.changes or self.purses.changes):
             return
-        command = self._command.lasting(hours)
+        spans = {each: spans for each, spans in self._command.spans.items() if self._was_hurt(each)}
+        command = replace(self._command.lasting(hours), spans=spans)
         play.advance(moves=play.start.move + bool(hours) - play.scene.move)
         if hours:
-            play.tell("{time}", time=passing_words(hours))
+            command.sum_up(play)
         else:
             play.tell("Meanwhile", unnoticed=all(each.secret for each in play.details), minor=True)
         command.follow_up(play)
@@ -140,6 +143,10 @@ class Passage:
             return replace(outcome, data=data)
         encounter = self.table.encounter
         return replace(outcome, data=data, place=encounter.pk, move=encounter.move, chained=True)
+
+    def _was_hurt(self, figure_id: str) -> bool:
+        figure = self.play.start.figures.get(figure_id)
+        return figure is not None and is_healing(self.campaign, figure)
 
     def _begin_entry(self) -> None:
         self.play: AnyPlay = Play(self.table.scene_for(PassesTime), self.dice)
@@ -176,7 +183,7 @@ class Passage:
             self._command.settle(self.play)
             self._hide_dice_since(mark)
             self._is_settled = True
-        self._command.elapse(self.play, end - start)
+        self._command.pass_stretch(self.play, end - start)
         for keeper in self._keepers:
             keeper.over(start, end)
         if self.play.faces and not self._has_paused:  # while its dice can still be overruled

@@ -1,7 +1,7 @@
-"""How a rule set passes hours and days, and how a character may spend them."""
+"""How a rule set passes hours and days."""
 
 from collections.abc import Callable
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 from msgspec import Struct
 
@@ -9,24 +9,13 @@ from rules.engine.actions import TableAction
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyScene
 from rules.interface.calendar import HOURS_A_DAY, length_words
-
-Doing = Literal["resting", "working", "travelling", "fighting"]  # of two at once, the later one here counts
-
-
-class Span(Struct, frozen=True, omit_defaults=True):
-    """How a character spends some hours of the campaign's clock, and what care is at hand then. Spans may overlap."""
-
-    start: int = 0
-    end: int | None = None  # None if no end is known
-    doing: Doing = "resting"
-    bed: bool = False
-    healer: bool = False
+from rules.interface.healing import Healing, Span
 
 
 class PassesTime(TableAction, frozen=True, kw_only=True):
     """The base of a rule set's action that moves the campaign's clock.
 
-    A long time is cut into stretches: `settle` is called before the first, and `elapse` for each.
+    A long time is cut into stretches: `settle` is called before the first, and `pass_stretch` for each.
     """
 
     key: ClassVar[str] = "pass_hours"
@@ -35,6 +24,7 @@ class PassesTime(TableAction, frozen=True, kw_only=True):
     verb: ClassVar[str] = "Pass the time"
     throws: ClassVar[bool] = False
     everyone: ClassVar[bool] = True
+    healing: ClassVar[Healing | None] = None
 
     spans: dict[str, tuple[Span, ...]] = {}  # of those who are hurt, by figure. Outside them, a figure rests
 
@@ -53,14 +43,27 @@ class PassesTime(TableAction, frozen=True, kw_only=True):
         """Move the clock on. It throws no dice, and two calls must come to the same as one for their sum."""
         raise NotImplementedError
 
+    def pass_stretch(self, play: AnyPlay, hours: int) -> None:
+        """Heal the hurt for some hours, and let those hours elapse."""
+        if self.healing:
+            for figure_id in list(play.scene.figures):
+                self.healing.heal(play, figure_id, hours, self.spans.get(figure_id, ()))
+        self.elapse(play, hours)
+
+    def sum_up(self, play: AnyPlay) -> None:
+        """Tell how much time has passed since the play began, and who has healed in it."""
+        play.tell("{time}", time=passing_words(play.scene.hour - play.start.hour))
+        if self.healing:
+            self.healing.report(play)
+
     def occasion(self, scene: AnyScene) -> str:
         return f"hour {scene.hour}"
 
     def resolve(self, play: AnyPlay) -> None:
         hours = self.length(play.scene)
         self.settle(play)
-        self.elapse(play, hours)
-        play.tell("{time}", time=passing_words(hours))
+        self.pass_stretch(play, hours)
+        self.sum_up(play)
 
 
 def passing_words(hours: int) -> str:
@@ -73,3 +76,7 @@ class Downtime(Struct, frozen=True):
 
     passing: Callable[[int, int], PassesTime]  # so many days and hours, whatever the warning
     warning: Callable[[AnyScene], str] = lambda scene: ""  # what the referee must agree to first
+
+    @property
+    def healing(self) -> Healing | None:
+        return self.passing(0, 0).healing

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from rules.engine.durations import FOR_GOOD
 from rules.engine.fields import Field, Number, Toggle, Values
 from rules.interface.calendar import HOURS_A_DAY
+from rules.interface.healing import Healing
 from rules.interface.passing import PassesTime
 from rules.morval.action import TableAction
+from rules.morval.clock.healing import HEALING
 from rules.morval.clock.moves import poison_warning
 from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
 from rules.morval.figure.condition import conditions
@@ -30,6 +32,7 @@ class PassHours(PassesTime, TableAction, frozen=True, kw_only=True):
     """Move the campaign's clock on. Whatever is timed in moves is played out first, and everyone is rested."""
 
     label: ClassVar[str] = "Pass hours or days"
+    healing: ClassVar[Healing] = HEALING
 
     hours: int | None = None
     days: int | None = None
@@ -43,7 +46,7 @@ class PassHours(PassesTime, TableAction, frozen=True, kw_only=True):
             yield Toggle("despite_poison", "Let the poison run its course", False, warning)
 
     def summary(self, scene: Scene) -> str:
-        what = "Whatever is timed in moves is played out, and then everyone regains all fatigue and MPU."
+        what = "Whatever is timed in moves is played out, everyone regains all fatigue and MPU, and wounds heal."
         return f"{poison_warning(scene)} {what}".strip()
 
     def length(self, scene: Scene) -> int:

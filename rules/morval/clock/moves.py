@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules.engine.durations import FOR_GOOD
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
+from rules.interface.healing import set_back_by_fight
 from rules.morval.action import TableAction
 from rules.morval.chapters import dues
 from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
@@ -105,5 +106,6 @@ class Finish(TableAction, frozen=True, kw_only=True):
                 tire_mount(play, figure.id, exertion_cost(play.rules))
             CLOCK.end_fight(play, figure.id)
         run_down_areas(play, "rounds", FOR_GOOD)
+        set_back_by_fight(play)
         say_numbers(play, before)
         play.tell("The encounter ends")

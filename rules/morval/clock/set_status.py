@@ -144,6 +144,8 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             return
         wounds, bandaged = max(least, min(wounds, most)), bandaged and is_hurt
         play.set_status(figure.id, harm=harm, wounds=wounds, bandaged=bandaged)
+        if (harm, wounds) != (status.harm, status.wounds):
+            play.set_status(figure.id, mending=status.mending.reopened())
         if wounds != status.wounds:
             _say(play, figure, count(wounds, "wound"), private=True)
         if bandaged != status.bandaged:

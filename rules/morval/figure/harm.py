@@ -62,7 +62,7 @@ def inflict(play: Play, figure_id: str, harm: str) -> None:
     status = play[figure_id].status
     worst = max(status.harm, cast(Harm, harm), key=HARMS.index)
     wounds = status.wounds if harm == "dead" else status.wounds + 1
-    play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False)
+    play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False, mending=status.mending.reopened())
 
 
 def suffer_strike(play: Play, figure: Figure, *strike: Modifier, wanted: bool = False) -> None:

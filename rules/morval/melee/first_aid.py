@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.engine.fields import Field, Pick, Values
 from rules.engine.needs import Needs
+from rules.interface.healing import freshly_dressed
 from rules.morval.action import FigureAction
 from rules.morval.figure.aiming import off_board_field, reach_options
 from rules.morval.figure.carrying import carries, use_up
@@ -45,7 +46,7 @@ class FirstAid(FigureAction, frozen=True, kw_only=True):
             raise Refusal(f"{patient.name} has no wound that binding would help.", "patient")
         item = next(item for item in self.ITEMS if carries(actor, item))
         use_up(play, actor.id, item)
-        play.set_status(patient.id, bandaged=True)
+        play.set_status(patient.id, bandaged=True, mending=freshly_dressed(patient.status.mending, play.rules))
         play.tell("{who} binds {patient}'s wound with a {item}", who=actor, patient=patient, item=item.lower())
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rules.board.geometry import Point
+from rules.engine.mending import UNTENDED, Mending
 from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.state.nerve import Fear, Morale
 from rules.morval.state.perils import Dose, Obstacle
@@ -29,6 +30,7 @@ class Status(Struct, frozen=True, kw_only=True):
     mount_fatigue: int = 0  # of a mount that has no card
     effects: tuple[Effect, ...] = ()
     doses: tuple[Dose, ...] = ()
+    mending: Mending = UNTENDED
 
 
 class Mount(Struct, frozen=True, omit_defaults=True):

@@ -9,8 +9,10 @@ from rules.dice.sources import Die
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
 from rules.interface.calendar import HOURS_A_DAY
+from rules.interface.healing import Healing, set_back_by_fight
 from rules.interface.passing import PassesTime
 from rules.mythus.action import TableAction
+from rules.mythus.clock.healing import HEALING
 from rules.mythus.figure.effects import CLOCK
 from rules.mythus.figure.training import (
     HOURS_A_WEEK,
@@ -116,6 +118,7 @@ class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
     """Move the campaign's clock by hours, days or weeks."""
 
     label: ClassVar[str] = "Pass hours, days or weeks"
+    healing: ClassVar[Healing] = HEALING
 
     hours: int = 0
     days: int = 0
@@ -127,7 +130,7 @@ class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
             yield Number(unit, unit.capitalize(), None, required=False, low=0, high=MAX_PASSED[unit])
 
     def summary(self, scene: Scene) -> str:
-        return "Holds and stuns end, timed conditions run down and training goes on. Heal wounds with Reward or heal."
+        return "Holds and stuns end, timed conditions run down, and wounds heal."
 
     def length(self, scene: Scene) -> int:
         numbers = {unit: getattr(self, unit) for unit in MAX_PASSED}
@@ -179,4 +182,5 @@ class Finish(TableAction, frozen=True, kw_only=True):
             lasting = tuple(key for key in figure.status.conditions if not play.rules.conditions[key].ends.with_fight)
             if lasting != figure.status.conditions:
                 play.set_status(figure.id, conditions=lasting)
+        set_back_by_fight(play)
         play.tell("The encounter ends")

@@ -142,9 +142,8 @@ def suffer(play: Play, target_id: str, blow: Blow) -> None:
         wear_down(play, target_id, blow.location, blow.harm, blow.force)
     if blow.damage:
         status = play[target_id].status
-        play.set_status(
-            target_id, damage=status.damage + blow.damage, fate="dead" if status.fate == "dead" else "alive"
-        )
+        fate = "dead" if status.fate == "dead" else "alive"
+        play.set_status(target_id, damage=status.damage + blow.damage, fate=fate, mending=status.mending.reopened())
 
 
 def calls_for_stun(blow: Blow, rules: Rulebook) -> bool:

@@ -14,7 +14,7 @@ from rules.refusal import Refusal
 GIFTS = {
     "ap": ("AP", "Accomplishment Points, which training turns into STEEP."),
     "joss": ("Joss", "Luck, spent to ease a roll."),
-    "healed": ("Damage healed", "The article has no rule for healing."),
+    "healed": ("Damage healed", "At once. Damage also heals as days pass."),
 }
 
 

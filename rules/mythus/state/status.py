@@ -7,6 +7,7 @@ from msgspec import Struct
 from rules.board.geometry import Point
 from rules.engine import play, scene
 from rules.engine.durations import Effect
+from rules.engine.mending import UNTENDED, Mending
 from rules.interface.defaults import Nothing
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.card import Card
@@ -45,6 +46,7 @@ class Status(Struct, frozen=True):
     proposal: Technique | None = None
     effects: tuple[Effect, ...] = ()  # conditions that were given for a time
     light: str = ""  # the item that burns in its other hand
+    mending: Mending = UNTENDED
 
 
 class Step(Struct, frozen=True, omit_defaults=True):

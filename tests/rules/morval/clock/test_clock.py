@@ -2,7 +2,9 @@ import pytest
 
 from rules.dice.sources import RandomDice
 from rules.engine.explain import Line
+from rules.engine.mending import Mending
 from rules.engine.resolve import resolve
+from rules.interface.healing import HOUR_OF_REST
 from rules.morval.clock.hours import PassHours
 from rules.morval.clock.moves import EndMove, Finish, PassMoves
 from rules.morval.state.effect import Area, Casting, Effect
@@ -147,7 +149,7 @@ def test_time_passes_only_forwards_and_within_limits(command, field):
     assert refusal.value.field == field
 
 
-def test_hours_restore_fatigue_and_mpu_but_heal_nothing():
+def test_hours_restore_fatigue_and_mpu_and_begin_to_heal():
     effects = (Effect("stunned", "moves", 900), Effect("blinded", "hours", 26), Effect("nauseous", "hours", 27))
     status = {"fatigue": 10, "mpu_spent": 8, "harm": "wounded", "wounds": 1, "effects": effects}
     ground = Ground(areas=(Area("a", "crop", "hours", 30),))
@@ -155,7 +157,7 @@ def test_hours_restore_fatigue_and_mpu_but_heal_nothing():
     play = throw(stage(changed(MISTE, status=status), hour=5, ground=ground), PassHours(hours=2, days=1))
 
     left = {"harm": "wounded", "wounds": 1, "effects": (Effect("nauseous", "hours", 1),)}
-    assert play["miste"] == changed(MISTE, status=left)
+    assert play["miste"] == changed(MISTE, status=left | {"mending": Mending(26 * HOUR_OF_REST)})
     assert (play.scene.hour, play.scene.move, play.scene.ground.areas[0].left) == (31, 2, 4)
     assert told(play)[0] == "1 day and 2 hours pass"
 
