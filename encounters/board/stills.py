@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from campaigns.models import Campaign
 from campaigns.web.fragments import Region, shape_of
-from encounters.board.drawing import path_of, svg_number, svg_point
+from encounters.board.drawing import svg_number, svg_point
 from encounters.board.emblems import EMBLEMS, PARTY, colours_for, outline, tags
 from encounters.board.floors import floors_of
 from encounters.board.lighting import whole_lights
@@ -40,7 +40,7 @@ def still_regions(
         "width": svg_number(board.width),
         "height": svg_number(board.height),
         "move": scene.move,
-        "clouds": [Cloud(each.label, path_of([each.outline], closed=True)) for each in rules.clouds(scene)],
+        "clouds": [Cloud(each.label, tuple(each.outline)) for each in rules.clouds(scene)],
         "tokens": sorted(_tokens(ruleset, scene, party), key=lambda each: each.face.tone != "out"),
     }
     return {
