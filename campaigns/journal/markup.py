@@ -21,7 +21,7 @@ from campaigns.journal.links import LINK, Directory, possible_names
 from campaigns.journal.passages import split_at_passages
 from campaigns.journal.pasted import pasted_notes_plugin
 from campaigns.journal.pictures import PICTURE_ADDRESS
-from rules.text.direction import NEEDS_CARE
+from rules.text.direction import needs_care
 from rules.text.folding import name_key
 
 _CLEANER = nh3.Cleaner(
@@ -116,7 +116,7 @@ def render_text(text: str, directory: Directory, ties: Mapping[str, UUID | None]
     except TooIntricate:
         why = "This page has too many links, table cells or levels for its length, so it is shown as it was typed."
         return format_html('<p class="remark">{}</p><pre dir="auto">{}</pre>', why, text)
-    if NEEDS_CARE.search(text):  # its paragraphs are the writer's own, so nothing in them is isolated
+    if needs_care(text):  # its paragraphs are the writer's own, so nothing in them is isolated
         html = ['<section dir="auto">', *html, "</section>"]
     return mark_safe("".join(html))
 

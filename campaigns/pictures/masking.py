@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from campaigns.caching import RecentCache
 from campaigns.pictures.pyramid import TILE_PIXELS, Address, Pyramid
 from campaigns.pictures.tiles import stored_tile, stored_with_copy
 from rules.board.cells import CELLS_PER_INCH, Bits, Cells
+from rules.recent import RecentCache
 
 WHOLE, NONE = "1", ""  # the versions of a tile that is wholly explored, and not at all
 JPEG_BLOCK = 8  # pixels

@@ -3,22 +3,21 @@
 A key holds everything that its HTML was made from, so nothing is ever invalidated and nothing stale can be served.
 """
 
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
-from threading import Lock
 from typing import Any
 
 import msgspec
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
-MAX_CHARACTERS = 24_000_000
+from rules.recent import RecentCache
 
-_html_by_digest: OrderedDict[bytes, SafeString] = OrderedDict()
-_cached_characters = 0
-_lock = Lock()
+MAX_CHARACTERS = 12_000_000
+
+_html_by_digest = RecentCache(MAX_CHARACTERS, weigh=len)
 
 
 def fragment(template: str, context: Mapping[str, Any]) -> SafeString:
@@ -40,6 +39,22 @@ class Region:
         return render_to_string(self.template, self.context)
 
 
+class CostlyRegion(Region):
+    """A region whose very context is costly to make. Its digest is of something cheaper, which decides all of that."""
+
+    def __init__(self, name: str, decided_by: bytes, draw: Callable[[], Mapping[str, str | Region]]) -> None:
+        """`draw` returns this region by its name, with any others that are made along with it."""
+        self.name, self.decided_by, self.draw = name, decided_by, draw
+
+    @property
+    def digest(self) -> bytes:
+        return self.decided_by + self.name.encode()
+
+    def __str__(self) -> SafeString:
+        region = self.draw()[self.name]
+        return region.__str__() if isinstance(region, Region) else conditional_escape(region)
+
+
 def digest(made_from: object) -> bytes:
     """Return a hash of plain data and structs."""
     return blake2b(_encode(made_from), digest_size=20).digest()
@@ -52,22 +67,9 @@ def shape_of(made_from: object) -> str:
 
 def cached_html(made_from: object, render: Callable[[], SafeString]) -> SafeString:
     """Return the HTML that was made from these values, rendering it if need be. The least recently used is dropped."""
-    global _cached_characters
     if settings.DEBUG:  # templates are being edited
         return render()
-    key = digest(made_from)
-    with _lock:
-        if key in _html_by_digest:
-            _html_by_digest.move_to_end(key)
-            return _html_by_digest[key]
-    html = render()
-    with _lock:
-        if key not in _html_by_digest:  # another thread may have rendered it meanwhile
-            _cached_characters += len(html)
-        _html_by_digest[key] = html
-        while _cached_characters > MAX_CHARACTERS:
-            _cached_characters -= len(_html_by_digest.popitem(last=False)[1])
-    return html
+    return _html_by_digest(digest(made_from), render)
 
 
 def _encode_markup(value: object) -> object:

@@ -10,14 +10,14 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from campaigns.answers import as_text, in_words, is_same_answer
-from campaigns.caching import Cache
 from campaigns.database.json_values import as_json
 from campaigns.web.inputs import form_field
 from rules.engine import fields
+from rules.recent import RecentCache
 
 SHOWN = "shown."  # prefixes the hidden inputs that hold what each field showed when it was drawn
 _NOT_SHOWN = object()
-_shared_fields = Cache(max_size=1000)
+_shared_fields = RecentCache(1000)
 
 
 class Questions(forms.Form):

@@ -6,7 +6,7 @@ from typing import Any
 from django.template.backends import django
 from django.utils.safestring import SafeString
 
-from rules.text.direction import NEEDS_CARE, with_runs_isolated
+from rules.text.direction import needs_care, with_runs_isolated
 
 # Left alone: what is sent back or run, tags, and elements that begin `<tag dir="auto"` and hold one person's own words.
 _HTML = re.compile(
@@ -16,7 +16,7 @@ _HTML = re.compile(
 
 def with_text_isolated(html: SafeString) -> SafeString:
     """Return the HTML with its right-to-left runs isolated, so that they cannot reorder the text around them."""
-    if not NEEDS_CARE.search(html):
+    if not needs_care(html):
         return html
     return SafeString(_HTML.sub(lambda found: with_runs_isolated(found[0]) if found["text"] else found[0], html))
 

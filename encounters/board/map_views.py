@@ -10,7 +10,6 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 
-from campaigns.caching import RecentCache
 from campaigns.jobs.models import Job
 from campaigns.jobs.services import start
 from campaigns.jobs.showing import show_job
@@ -29,6 +28,7 @@ from encounters.board.jobs import lay_map
 from encounters.board.views import viewer_and_table
 from encounters.state.table import Table
 from rules.board.uvtt import MAX_BYTES
+from rules.recent import RecentCache
 from rules.refusal import Refusal
 
 TILE_ADDRESS = re.compile(r"([0-9]{1,2})-([0-9]{1,2})-([0-9]{1,2})")

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
-from campaigns.caching import RecentCache
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from campaigns.pictures.masking import NONE, WHOLE, Mask, masked_tile
@@ -18,6 +17,7 @@ from encounters.state.exploring import Memory
 from encounters.state.table import Table
 from rules.board.cells import Cells
 from rules.engine.secrecy import sees_map
+from rules.recent import RecentCache
 
 _pyramids = RecentCache(500)
 _shown_maps = RecentCache(50)

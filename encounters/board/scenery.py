@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from campaigns.caching import RecentCache
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from campaigns.web.fragments import digest
@@ -20,6 +19,7 @@ from rules.board.shapes import Area
 from rules.board.state import CHEST, LIGHT, LIGHT_COLOURS, TRAP, Board, Feature
 from rules.engine.secrecy import label_for
 from rules.interface.feature_kinds import FeatureKind
+from rules.recent import RecentCache
 
 WALL_REGIONS = 16  # a change to one wall sends only the walls that share its region
 BLOCK_INCHES = 12  # walls that begin in one square of this size share a region

@@ -8,7 +8,6 @@ from typing import Any
 
 from PIL import Image
 
-from campaigns.caching import RecentCache
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
 from encounters.board.drawing import json_element, rings_of
@@ -21,6 +20,7 @@ from rules.board.identity import cached_by_identity
 from rules.board.shapes import Area
 from rules.board.state import LIGHT_COLOURS
 from rules.interface.sight import Vision
+from rules.recent import RecentCache
 
 _written = RecentCache(64)
 _rings_of_lit = cached_by_identity(512)(rings_of)  # a door that opens changes what few of the lights reach

@@ -1,10 +1,11 @@
 """The board as one viewer may see it. What they may not is left out here, and never reaches the page."""
 
+from functools import cache, partial
 from math import dist
 from typing import Any
 
 from campaigns.models import Member
-from campaigns.web.fragments import Region
+from campaigns.web.fragments import CostlyRegion, Region, digest
 from encounters.board.drawing import svg_number
 from encounters.board.maps import pyramid_for
 from encounters.board.order_marks import order_marks
@@ -18,6 +19,10 @@ from encounters.models import State
 from encounters.state.table import Table
 
 MAX_GAPS_SHOWN = 100
+SCENERY_REGIONS = (
+    "drawings",
+    *(f"scenery-{name}" for name in (*NO_SCENERY.regions, "sight", "sight-fixed", "floors", "picture")),
+)
 
 
 def board_regions(
@@ -28,17 +33,36 @@ def board_regions(
     With `still`, nothing on it can be moved or changed. A replay also gives the table as it is `today`.
     """
     live = not (still or query) and table.encounter.state != State.FINISHED
-    regions: dict[str, str | Region] = {"board": _cloth(viewer, table, query=query, live=live), "drawings": ""}
-    painted = NO_SCENERY.regions | {"sight": "", "sight-fixed": "", "floors": "", "picture": ""}
+    regions: dict[str, str | Region] = {"board": _cloth(viewer, table, query=query, live=live)}
     if table.shown_sight.board.laid:
-        scenery = scenery_for(viewer, table)
-        painted = scenery.regions | shading_for(viewer, table) | {"picture": pyramid_for(viewer, table, query, today)}
-        regions["drawings"] = _grips(viewer, table, scenery.grips, live=live)
+        basis = _basis_of_scenery(viewer, table, query=query, live=live)
+        draw = cache(partial(_scenery, viewer, table, query=query, live=live, today=today))
+        regions |= {name: CostlyRegion(name, basis, draw) for name in SCENERY_REGIONS}
+    else:
+        regions |= dict.fromkeys(SCENERY_REGIONS, "")
     if viewer.is_referee:
         regions["orders"] = order_marks(table) if live and table.board.laid else ""
         regions["switches"] = switches_for(table) if live and table.board.laid else ""
-    regions |= pin_regions(viewer, table, live=live)
-    return regions | {f"scenery-{name}": html for name, html in painted.items()}
+    return regions | pin_regions(viewer, table, live=live)
+
+
+def _basis_of_scenery(viewer: Member, table: Table, *, query: str, live: bool) -> bytes:
+    """Return a digest of all that `_scenery` rests on. Viewers who know the same get the same."""
+    sight = table.shown_sight
+    shared = table.cache(
+        "basis of scenery",
+        lambda: digest((sight.basis_of_knowledge, table.campaign.house_rules, table.encounter.map_id, table.in_play)),
+    )
+    group = sight.groups.get(str(viewer.pk))
+    return digest((shared, viewer.is_referee, group and sorted(group), query, live))
+
+
+def _scenery(viewer: Member, table: Table, *, query: str, live: bool, today: Table | None) -> dict[str, str | Region]:
+    """Return the regions that show the ground: its drawings, light, fog and picture."""
+    scenery = scenery_for(viewer, table)
+    painted = scenery.regions | shading_for(viewer, table) | {"picture": pyramid_for(viewer, table, query, today)}
+    regions: dict[str, str | Region] = {f"scenery-{name}": html for name, html in painted.items()}
+    return regions | {"drawings": _grips(viewer, table, scenery.grips, live=live)}
 
 
 def _grips(viewer: Member, table: Table, grips: list[Grip], *, live: bool) -> Region:

@@ -5,7 +5,7 @@ transaction cached before it was rolled back is never asked for. A process that 
 drawings that have changed since.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID, uuid4
@@ -15,22 +15,27 @@ from django.db import connection
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from campaigns.caching import Cache
 from campaigns.log.changes import DELETED, Change, Set
 from encounters.models import Drawing, DrawingBatch, Encounter
 from encounters.state.drawings import BATCH, NO_DRAWINGS, STORE, Drawings, Layered, drawing_id
 from rules.board.state import Feature
 from rules.interface.ruleset import RuleSet
+from rules.recent import RecentCache
 from rules.refusal import Refusal
 
 MAX_SINGLE_CHANGES = 20  # more are logged as a batch, and fetched with all the rest
 EDITS_LISTED = 8
-BOARDS_CACHED, VERSIONS_CACHED = 32, 3
+VERSIONS_CACHED = 3  # of each board
+DRAWINGS_CACHED = 70_000  # of all boards. Each takes about 1 kB, with what is derived from it
+BARE_BOARD = 100  # what a board weighs besides, in drawings
 
 # Newest first. Each has its `version`, and the `ids` of the drawings that it changed, or None if there were many.
 Edits = Sequence[Mapping[str, Any]]
 
-_cache = Cache(max_size=BOARDS_CACHED)
+# By encounter, its latest `Drawings` by version. They share the drawings that are alike.
+_cache = RecentCache(
+    DRAWINGS_CACHED, weigh=lambda versions: BARE_BOARD + max(len(each.by_id) for each in versions.values())
+)
 _decode_feature = msgspec.json.Decoder(Feature).decode
 
 
@@ -39,19 +44,25 @@ def drawings_of(encounter: Encounter) -> Drawings:
     return _load(encounter.pk, encounter.drawing_edits)
 
 
-def _cached_versions(encounter_id: UUID | str) -> deque[tuple[str, Drawings]]:
-    return _cache(str(encounter_id), lambda: deque(maxlen=VERSIONS_CACHED))
+def _cached_versions(encounter_id: UUID | str) -> Mapping[str, Drawings]:
+    versions: Mapping[str, Drawings] = _cache.get(str(encounter_id), {})
+    return versions
+
+
+def _keep(encounter_id: UUID | str, version: str, drawings: Drawings) -> None:
+    versions = [*_cached_versions(encounter_id).items(), (version, drawings)]
+    _cache.put(str(encounter_id), dict(versions[-VERSIONS_CACHED:]))
 
 
 def _load(encounter_id: UUID | str, edits: Edits | None) -> Drawings:
     while edits:
-        version, cached = edits[0]["version"], dict(_cached_versions(encounter_id).copy())
+        version, cached = edits[0]["version"], _cached_versions(encounter_id)
         if version in cached:
             return cached[version]
         drawings = _fetch(encounter_id, edits, cached)
         edits = _stored_edits(encounter_id)
         if edits and edits[0]["version"] == version:  # or else another edit was saved while they were being read
-            _cached_versions(encounter_id).append((version, drawings))
+            _keep(encounter_id, version, drawings)
             return drawings
     return NO_DRAWINGS
 
@@ -135,4 +146,4 @@ def _save(encounter_id: UUID | str, drawings: Drawings, ids: Collection[str], ed
                 "ON CONFLICT (encounter_id, key) DO UPDATE SET layer = excluded.layer, feature = excluded.feature",
                 [encounter_id, msgspec.json.encode(written).decode()],
             )
-    _cached_versions(encounter_id).append((str(edit["version"]), drawings))
+    _keep(encounter_id, str(edit["version"]), drawings)

@@ -13,10 +13,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from campaigns.caching import Cache
 from campaigns.database.json_values import as_json
 from campaigns.log.changes import Set
 from rules.board.state import Board, Feature
+from rules.recent import RecentCache
 from rules.refusal import Refusal
 
 STORE = "drawing"
@@ -38,7 +38,7 @@ class Drawings:
         """`by_id` must be in the order of the layers."""
         self.by_id = by_id
         self.features = tuple([each.feature for each in by_id.values()])
-        self._boards = Cache(max_size=8)
+        self._boards = RecentCache(8)
         self._latest_result: tuple[Sequence[Set], Drawings] | None = None
 
     @classmethod

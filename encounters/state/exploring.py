@@ -17,13 +17,13 @@ from django.db.models import QuerySet
 from msgspec import Struct
 from shapely.affinity import scale
 
-from campaigns.caching import Cache
 from campaigns.log.changes import Add
 from campaigns.models import Entry
 from encounters.models import Encounter
 from encounters.state.draft import Draft
 from rules.board.cells import CELLS_PER_INCH, Cells
 from rules.interface.knowledge import LastSeen
+from rules.recent import RecentCache
 
 LOOK_KEY = "look"  # in an entry's data
 MAX_NUMBER = 2**40
@@ -77,7 +77,11 @@ class Memory(Struct, frozen=True):
 
 Memories = Mapping[str, Memory]  # by side
 
-_memories = Cache(max_size=64)
+MAX_CELLS_KEPT = 80_000_000  # eight to the byte
+
+_memories = RecentCache(
+    MAX_CELLS_KEPT, weigh=lambda sides: 20_000 + sum(each.cells.rows * each.cells.columns for each in sides.values())
+)
 
 
 def stretch_exploration(draft: Draft, factor: float) -> None:

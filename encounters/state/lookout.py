@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 import shapely
 
-from campaigns.caching import RecentCache
 from rules.board.cells import Cells
 from rules.board.geometry import Point
 from rules.board.identity import cached_by_identity
@@ -19,6 +18,7 @@ from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
 from rules.interface.knowledge import Appearance, Chart, LastSeen, open_ground
 from rules.interface.sight import Vision, sight_of
+from rules.recent import RecentCache
 
 Eyes = frozenset[str]  # the ids of figures that share their sight
 
@@ -30,7 +30,7 @@ _lookouts = RecentCache(32)
 _appearances = RecentCache(16)
 _charts = RecentCache(32)
 # By viewpoint, whether each base is seen. While the players stand still, only a figure that moves is looked for again.
-_bases_seen = RecentCache(16)
+_bases_seen = RecentCache(1024)
 
 
 class Lookout:
@@ -67,13 +67,20 @@ class Lookout:
             targets = [each for each in targets if each.at and not self.board.is_unrevealed(each.at)]
         if not (eyes and targets):
             return eyes
-        viewers, radius = [self.scene[each] for each in sorted(eyes)], self.board_rules.radius
-        is_seen: dict[tuple[Point | None, float], bool] = _bases_seen(self.vision.viewpoint(viewers), dict)
+        viewers, radius = self._figures(eyes), self.board_rules.radius
+        is_seen: dict[tuple[Point | None, float], bool] = _bases_seen(self.viewpoint(eyes), dict)
         bases = [(each.at, radius(each)) for each in targets]
         if new := {base: each for base, each in zip(bases, targets, strict=True) if base not in is_seen}:
             seen = np.asarray(self.vision.who_sees(viewers, list(new.values())).any(axis=0))
             is_seen.update(zip(new, seen.tolist(), strict=True))
         return eyes.union(each.id for each, base in zip(targets, bases, strict=True) if is_seen[base])
+
+    def viewpoint(self, eyes: Eyes) -> bytes:
+        """Return a digest of all that decides what the eyes see, but for the paint."""
+        return self.cache(("viewpoint", eyes), lambda: self.vision.viewpoint(self._figures(eyes)))
+
+    def _figures(self, eyes: Eyes) -> list[AnyFigure]:
+        return [self.scene[each] for each in sorted(eyes)]
 
     def view(self, eyes: Eyes) -> Area:
         """Return the ground that any of the eyes sees."""
@@ -82,7 +89,7 @@ class Lookout:
         return self.cache(("view", eyes), lambda: self._view(eyes))
 
     def _view(self, eyes: Eyes) -> Area:
-        return _plain_view(self.vision.view_from(*(self.scene[each] for each in sorted(eyes))), self.board.unrevealed)
+        return _plain_view(self.vision.view_from(*self._figures(eyes)), self.board.unrevealed)
 
     def sees_place(self, eyes: Eyes, point: Point, radius: float) -> bool:
         """Return whether any of the eyes sees a point, or the edge of something around it, such as smoke."""

@@ -17,7 +17,7 @@ from encounters.state.exploring import Memory, memories_of
 from encounters.state.lookout import Eyes, Lookout, shows
 from rules.board.cells import Cells
 from rules.board.geometry import Point
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_on_first
 from rules.board.known import plain_outline
 from rules.board.shapes import Area, polygons_of
 from rules.board.state import PAINT, Board
@@ -176,6 +176,12 @@ class Sight:
         """Return the ground that a side sees."""
         return self.lookout.view(self.eyes([side]))
 
+    def has_same_view(self, side: str, other: "Sight") -> bool:
+        """Return whether a side surely sees the same ground at another moment, without working out what it sees."""
+        if self.board is not other.board:
+            return False
+        return self.lookout.viewpoint(self.eyes([side])) == other.lookout.viewpoint(other.eyes([side]))
+
     def cells_in_view(self, side: str) -> Cells:
         return self.lookout.cells(self.eyes([side]))
 
@@ -197,6 +203,21 @@ class Sight:
         groups = frozenset([self.groups[reader.id]] if reader.id in self.groups else self.groups.values())
         key = "knowledge", self.log, frozenset((group, self.eyes(group)) for group in groups)
         return self.lookout.cache(key, lambda: self._shared_knowledge(groups))
+
+    @cached_property
+    def basis_of_knowledge(self) -> object:
+        """Plain data that decides, with the rulebook, what each group knows of the board and how that is lit.
+
+        It is far cheaper than that knowledge, and most actions leave it as it was.
+        """
+        lookout, seen = self.lookout, None
+        if self.board.sight:
+            groups = sorted(sorted(group) for group in set(self.groups.values()))
+            views = [(group, sorted(eyes := self.eyes(group)), lookout.viewpoint(eyes)) for group in groups]
+            lights = lookout.vision.lights if self.board.has_darkness else ()
+            figures = sorted({*self.eyes(self.sides), *(each.bearer for each in lights if each.bearer)})
+            seen = views, lights, [(each, self.of_figure(each)) for each in figures]
+        return self.board.digest, self.log, sorted(lookout.broken), seen
 
     def memory_of(self, side: str) -> Memory:
         return memories_of(self.log.encounter_id, self.log.looks).get(side) or Memory()
@@ -235,11 +256,11 @@ def _groups_of(figures: Collection[Standing]) -> dict[str, Group]:
     return groups or {"": frozenset(each.side for each in figures if each.public and each.side)}
 
 
-@cached_by_identity(8)
+@cached_on_first()
 def _revealed_cells(board: Board) -> Cells:
     return Cells.of(board.revealed)
 
 
-@cached_by_identity(4)
+@cached_on_first()
 def _unpainted(board: Board) -> Board:
     return replace(board, features=tuple(each for each in board.features if each.kind not in PAINT))

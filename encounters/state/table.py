@@ -33,6 +33,7 @@ from rules.engine.actions import Action, Due
 from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief, Mind
 from rules.engine.scene import AnyFigure, AnyScene, Scene, Side
 from rules.engine.secrecy import Onlookers, Part, Seat, cast_of
+from rules.recent import RecentCache
 
 
 class Table:
@@ -66,7 +67,7 @@ class Table:
         self._standings_read: dict[str, Standing] = {}
         self._figures_shown: dict[str, AnyFigure] = {}
         self._read_under: object = None  # all else that those rest on
-        self._names = Cache(max_size=4)
+        self._names = RecentCache(4)
 
     @classmethod
     def of(cls, viewer: Member, encounter_id: UUID) -> "Table":

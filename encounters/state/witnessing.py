@@ -168,6 +168,8 @@ class Witness:
         if self.after.board.sight:
             changed = dict(self._changed_drawings())
             for side in sorted(self.after.sides):
+                if not changed and self._sees_nothing_new(side):
+                    continue
                 seen = Seen(self._ground_seen(side).to_bytes(), self._missed_by(side, changed))
                 if seen.cells or seen.missed:
                     sides[side] = seen
@@ -175,6 +177,10 @@ class Witness:
         if alerts := list(alerts_of(self.table, self.before, self.after, self.trails)):
             observed[ALERTS_KEY] = alerts
         return observed
+
+    def _sees_nothing_new(self, side: str) -> bool:
+        """Return whether a side's view stayed as it was throughout, as it does for most actions."""
+        return not self.trails and self._was_watching(side) and self.after.has_same_view(side, self.before)
 
     def _was_watching(self, side: str) -> bool:
         """Return whether a side had a view before the entry, on the same ground as now."""

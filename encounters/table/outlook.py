@@ -8,25 +8,23 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from campaigns.caching import Cache
 from campaigns.log.reading import ShownThrow, reader_of, show_detail
 from campaigns.models import Campaign, Member
 from campaigns.web.fragments import digest
 from encounters.play.due import due_for
 from encounters.play.real_dice import wants_dice
 from encounters.state.table import Table
-from rules.board.identity import cached_by_identity
 from rules.engine.actions import Action, Due
 from rules.engine.explain import Line, Throw, Verdict, count, percent
 from rules.engine.resolve import Odds, odds
 from rules.engine.scene import AnyScene
 from rules.engine.secrecy import Cast, Part, Reader, reads_all, sees, sentence
+from rules.recent import RecentCache
 from rules.refusal import Refusal
 
 Chances = dict[Verdict, Fraction]
 
-_odds_cache = Cache(max_size=2000)  # an action leaves most of the other melees at its table as they were
-_board_digest = cached_by_identity(32)(digest)  # a board may have thousands of drawings, and seldom changes
+_odds_cache = RecentCache(2000)  # an action leaves most of the other melees at its table as they were
 
 
 class Chance(Struct, frozen=True):
@@ -110,7 +108,8 @@ def odds_for(campaign: Campaign, command: Action, scene: AnyScene) -> Odds:
         return odds(command, scene)
     scene = replace(scene, figures={key: each for key, each in scene.figures.items() if key in involved})
     rest = replace(scene, rules=None, board=None)
-    key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, rest, _board_digest(scene.board)))
+    board = scene.board and scene.board.digest
+    key = digest((campaign.ruleset_key, campaign.house_rules, command.key, command, rest, board))
     return _odds_cache(key, lambda: odds(command, scene))
 
 

@@ -125,7 +125,8 @@ def _check_table(table: Table) -> None:
         table.ruleset.play.dues(table.scene)
         referee = Member(campaign=table.encounter.campaign, role=Role.REFEREE)
         list(show_sides(referee, table))
-        board_regions(referee, table)
+        for region in board_regions(referee, table).values():
+            str(region)
 
 
 def check_campaign(campaign: Campaign) -> None:

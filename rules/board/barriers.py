@@ -16,10 +16,13 @@ from rules.board.screen import Screen, Terraces
 from rules.board.shapes import NOWHERE, area_within, union_of
 from rules.board.state import RAISED_GROUND, Board
 from rules.board.vectors import Flags, coordinates, vectors
+from rules.recent import RecentCache
 
 # A blow is stopped by what stops movement, but can be struck over a top.
 Purpose = Literal["movement", "blows", "sight", "missiles"]
 Role = Literal["wall", "door", "hidden door", "raised ground"]
+
+SCREENS_KEPT = 32  # a rehearsal opens and shuts the same few doors over and over
 
 
 class Kind(Protocol):
@@ -48,8 +51,9 @@ class Barriers:
     segments only where there is no wall, so that it changes nothing in the wall that it is in.
     """
 
-    def __init__(self, drawings: Sequence[Drawn], digest: str) -> None:
-        self.digest, self._drawings = digest, drawings
+    def __init__(self, drawings: Sequence[Drawn]) -> None:
+        self.digest, self._drawings = blake2b(msgspec.msgpack.encode(drawings), digest_size=12).hexdigest(), drawings
+        self._screens = RecentCache(SCREENS_KEPT)
         self._ids = [each.id for each in drawings]
         doors, walls = self._drawn("door"), self._drawn("wall")
         walls = walls.plus(with_doorways(self._drawn("hidden door"), walls))
@@ -93,7 +97,13 @@ class Barriers:
 
     def screen(self, purpose: Purpose, passable: frozenset[str] = frozenset()) -> Screen:
         """Return the segments that stop something, less those of the drawings that are open or broken."""
-        return _screen(self, purpose, passable)
+        return self._screens((purpose, passable), lambda: self._screen(purpose, passable))
+
+    def _screen(self, purpose: Purpose, passable: frozenset[str]) -> Screen:
+        drawings, lines = self._drawings, self._lines
+        mask = self._whose([purpose in each.stops and each.id not in passable for each in drawings])
+        tops = np.array([each.height or inf for each in drawings])[lines.owners]
+        return Screen(lines, mask, tops, self._ids, () if purpose == "movement" else self.terraces)
 
 
 def barriers_of(board: Board, kinds: Mapping[str, Kind]) -> Barriers:
@@ -105,23 +115,13 @@ def barriers_of(board: Board, kinds: Mapping[str, Kind]) -> Barriers:
             role: Role = "wall"
             if kinds[line.kind].in_wall:
                 role = "hidden door" if line.hidden and not line.open else "door"
-            drawings.append((line.id, role, stops, line.height, line.points))
+            drawings.append(Drawn(line.id, role, stops, line.height, line.points))
     for area in board.of_kind(RAISED_GROUND):
-        drawings.append((area.id, "raised ground", ("sight", "missiles"), area.height, area.points))
-    return _barriers(msgspec.msgpack.encode(drawings))
+        drawings.append(Drawn(area.id, "raised ground", ("sight", "missiles"), area.height, area.points))
+    return _barriers(tuple(drawings))
 
 
-@lru_cache(32)
-def _barriers(drawings: bytes) -> Barriers:
-    return Barriers(msgspec.msgpack.decode(drawings, type=list[Drawn]), blake2b(drawings, digest_size=12).hexdigest())
-
-
-@lru_cache(64)
-def _screen(barriers: Barriers, purpose: Purpose, passable: frozenset[str]) -> Screen:
-    drawings, lines = barriers._drawings, barriers._lines
-    mask = barriers._whose([purpose in each.stops and each.id not in passable for each in drawings])
-    tops = np.array([each.height or inf for each in drawings])[lines.owners]
-    return Screen(lines, mask, tops, barriers._ids, () if purpose == "movement" else barriers.terraces)
+_barriers = lru_cache(8)(Barriers)
 
 
 def _as_segments(lines: Lines) -> list[Segment]:

@@ -1,6 +1,7 @@
 """What sight goes some way into, or not at all, though anything else passes: woods and smoke."""
 
 from functools import lru_cache
+from hashlib import blake2b
 from math import pi, tau
 
 import numpy as np
@@ -27,6 +28,7 @@ class Haze:
         self._centres = vectors([centre for centre, _ in smoke])
         self._radii = np.array([radius for _, radius in smoke])
         self.is_empty = not (self._sides.size or smoke)
+        self.digest = blake2b(self._sides.tobytes() + repr((depth, smoke)).encode(), digest_size=16).digest()
 
     def smoke_hides(self, eye: Point, points: Vectors) -> Flags:
         rays = points - complex(*eye)
@@ -71,7 +73,7 @@ class Haze:
         return _field(self, point, least)
 
 
-@lru_cache(32)
+@lru_cache(256)
 def haze_of(woods: Area, depth: float, smoke: Smoke) -> Haze:
     """Return the same `Haze` for the same woods and smoke, so that what was worked out for it is kept."""
     return Haze(woods, depth, smoke)

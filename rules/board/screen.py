@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from hashlib import blake2b
 from math import inf
 
 import numpy as np
@@ -35,6 +36,12 @@ class Screen:
         self._segments = np.array([self._lines.starts, self._lines.ends])
         self._starts, self._steps = self._lines.starts - NUDGE, self._lines.ends - self._lines.starts
         self._lengths = abs(self._steps)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for screens that let the same past."""
+        terraces = repr([(height, ground.wkb) for height, ground in self._terraces]).encode()
+        return blake2b(self._segments.tobytes() + self._tops.tobytes() + terraces, digest_size=16).digest()
 
     def heights(self, points: Vectors) -> Floats:
         """Return the height of the ground at each point."""

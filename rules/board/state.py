@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from hashlib import blake2b
 from itertools import pairwise
 from math import dist
 from typing import Annotated, Any, Literal
 
+import msgspec
 import shapely
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -95,6 +97,11 @@ class Board(Struct, frozen=True, dict=True):
     map_withheld: bool = False  # its map came during play, and the referee has yet to show it
     sight: bool = False  # a side knows only what its figures have seen
     dark: bool = False  # but for its lights and its areas of daylight; it counts only with `sight`
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal boards."""
+        return blake2b(msgspec.msgpack.encode(self), digest_size=16).digest()
 
     @cached_property
     def lines(self) -> tuple[Feature, ...]:

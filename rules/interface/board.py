@@ -17,7 +17,7 @@ from rules.board.geometry import (
     rounded,
 )
 from rules.board.haze import Haze, Smoke, haze_of
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_identity, cached_on_first
 from rules.board.layout import MAN_CLEARANCE
 from rules.board.paths import Path, path_length
 from rules.board.reach import Budget
@@ -273,12 +273,12 @@ class BoardRules:
 WorkDoor.terrain = BoardRules()
 
 
-@cached_by_identity(32)
+@cached_by_identity(256)
 def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKind]:
     return {kind.key: kind for kind in board_rules.kinds(rules)}
 
 
-@cached_by_identity(16)
+@cached_on_first()
 def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers, frozenset[str]]:
     """Return a board's barriers, and the ids of those that stand open."""
     return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open])

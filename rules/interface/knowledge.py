@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.board.cells import Cells
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_on_first
 from rules.board.known import Ends, left_to_right, part_in, pieces_beside
 from rules.board.shapes import Area, polygons_of
 from rules.board.state import CHEST, PAINT, Board, Feature
@@ -126,19 +126,19 @@ def _segments_of(lines: list[Feature]) -> tuple[list[Feature], Ends]:
     return owners, np.array([each for line in lines for each in line.segments], float).reshape(-1, 2, 2)
 
 
-@cached_by_identity(8)
+@cached_on_first()
 def paint_cells(board: Board) -> Cells:
     """Return the cells under unrevealed paint."""
     return Cells.of(board.unrevealed)
 
 
-@cached_by_identity(8)
+@cached_on_first()
 def open_ground(board: Board) -> Area:
     """Return the board less its unrevealed paint."""
     return polygons_of(board.surface.difference(board.unrevealed))
 
 
-@cached_by_identity(8)
+@cached_on_first()
 def open_cells(board: Board) -> Cells:
     """Return `open_ground` as cells."""
     return _cells_of(open_ground(board))

@@ -3,11 +3,13 @@
 This is geometry alone. Unrevealed paint, and the referee's hiding of a figure, are for whoever asks to add.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from hashlib import blake2b
 from itertools import compress
 from math import inf
 
+import msgspec
 import numpy as np
 import shapely
 from msgspec.structs import replace
@@ -20,6 +22,9 @@ from rules.board.shapes import NOWHERE, Area, disc, holds_each, polygons_of, uni
 from rules.board.vectors import Flags, Floats, Vectors, coordinates, vectors
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import ARMS_LENGTH, BoardRules, Light
+from rules.recent import RecentCache
+
+_views = RecentCache(500_000, weigh=lambda view: 200 + int(shapely.get_num_coordinates(view)))  # by viewpoint
 
 
 class Vision:
@@ -81,12 +86,15 @@ class Vision:
                     row[beyond] = ~(self.haze.smoke_hides(figure.at, far) | self.haze.woods_hide(figure.at, far))
         return found
 
-    def viewpoint(self, viewers: Sequence[AnyFigure]) -> Hashable:
-        """Return all that decides which places some viewers see. It is the same until they, a light or a door move."""
-        light = (
-            (self.board.darkness, tuple((each.at, each.across) for each in self.lights)) if self.has_darkness else None
-        )
-        return self.screen, self.haze, light, tuple((each.at, self._ranges(each)) for each in viewers)
+    def viewpoint(self, viewers: Sequence[AnyFigure]) -> bytes:
+        """Return a digest of all that decides what some viewers see. It holds until they, a light or a door move."""
+        return _digest((self._surroundings, [(each.at, self._ranges(each)) for each in viewers]))
+
+    @cached_property
+    def _surroundings(self) -> bytes:
+        board = self.board
+        light = (board.darkness.wkb, [(each.at, each.across) for each in self.lights]) if self.has_darkness else None
+        return _digest((board.width, board.height, self.screen.digest, self.haze.digest, light))
 
     def reach_in_dark(self, figure: AnyFigure) -> float:
         """Return how far from its middle a figure sees where there is no light."""
@@ -130,7 +138,11 @@ class Vision:
 
     def view_from(self, *figures: AnyFigure) -> Area:
         """Return the ground that any of these figures sees."""
-        return _union(tuple(self._view(each.at, *self._ranges(each)) for each in figures if each.at))
+
+        def unite() -> Area:
+            return union_of([self._view(each.at, *self._ranges(each)) for each in figures if each.at])
+
+        return _views(self.viewpoint(figures), unite)
 
     def _view(self, at: Point, touch: float, in_dark: float, in_light: float) -> Area:
         if touch < 0:
@@ -200,6 +212,10 @@ def sight_of(rules: BoardRules, scene: AnyScene) -> Vision:
 def _vision(rules: BoardRules, scene: AnyScene, *figures: AnyFigure) -> Vision:
     """The figures are part of the key, and are copied, because a `Play` replaces them within its scene."""
     return Vision(rules, replace(scene, figures={each.id: each for each in figures}))
+
+
+def _digest(value: object) -> bytes:
+    return blake2b(msgspec.msgpack.encode(value), digest_size=16).digest()
 
 
 # These are kept from scene to scene, so that a move costs only the views that it changes.

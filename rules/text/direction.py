@@ -11,7 +11,8 @@ _RTL = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001
 # Spaces, punctuation and HTML's entities join the words of a run. So does a number that stands between two of them.
 _JOINT = rf"&#?\w++;|[^\w\n·→={_RTL}{_CONTROLS}]|[0-9]++(?= [{_RTL}])"
 
-NEEDS_CARE = re.compile(f"[{_RTL}{_CONTROLS}]")
+_NEEDS_CARE = re.compile(f"[{_RTL}{_CONTROLS}]")
+_ASCII = bytes(range(128))
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _RTL_LETTER = re.compile(f"[{_RTL}]")
 _OTHER_LETTER = re.compile(rf"[^\W\d_{_RTL}]")
@@ -20,9 +21,18 @@ _PIECE = re.compile(
 )
 
 
+def needs_care(text: str) -> bool:
+    """Return whether a text has anything that runs right to left, or that changes direction."""
+    if text.isascii():
+        return False
+    # Every page is searched, and dropping its ASCII first is ten times as quick.
+    rest = text.encode(errors="ignore").translate(None, _ASCII).decode()
+    return _NEEDS_CARE.search(rest) is not None
+
+
 def isolated(text: str) -> str:
     """Return a name or a remark ready to be set in a sentence, with its direction kept to itself."""
-    if text.isascii() or not NEEDS_CARE.search(text):
+    if not needs_care(text):
         return text
     text = _CONTROL.sub("", text)
     if len(_RTL_LETTER.findall(text)) > len(_OTHER_LETTER.findall(text)):

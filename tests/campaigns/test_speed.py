@@ -11,7 +11,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.safestring import mark_safe
 
-from campaigns.caching import Cache
 from campaigns.live.asgi import _compressing
 from campaigns.live.updates import Update
 from campaigns.live.views import WATCHER
@@ -64,25 +63,6 @@ def test_text_is_never_served_the_fragment_of_markup_that_is_spelt_the_same():
 def test_a_fragment_refuses_what_its_key_could_not_hold(will):
     with pytest.raises(TypeError):
         fragments.fragment("characters/card.html", {"card": will})
-
-
-def test_the_fragments_used_longest_ago_make_room(monkeypatch):
-    monkeypatch.setattr(fragments, "MAX_CHARACTERS", 20)
-    rendered = []
-
-    for name in "abacab":
-        fragments.cached_html(name, lambda name=name: rendered.append(name) or name * 10)
-
-    assert rendered == ["a", "b", "c", "b"]
-
-
-def test_what_is_loaded_once_starts_afresh_when_it_is_full():
-    cache, loaded = Cache(max_size=2), []
-
-    for name in "abacca":
-        cache(name, lambda name=name: loaded.append(name))
-
-    assert loaded == ["a", "b", "c", "a"]
 
 
 def test_each_compressed_event_can_be_read_as_soon_as_it_is_sent():

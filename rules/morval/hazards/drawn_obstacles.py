@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from shapely.ops import substring
 
 from rules.board.geometry import Point, nearest
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_identity, cached_on_first
 from rules.board.shapes import Area
 from rules.board.state import CHEST, STUB, Board, Feature
 from rules.board.vectors import Indexes
@@ -25,28 +25,35 @@ VIEW_SLACK = 0.05  # inches. A wall that is seen lies on the very edge of the vi
 
 
 class _Segments:
-    """The segments of a board's doors and walls that are not hidden, in an index."""
+    """The segments of a board's doors and walls that are not hidden."""
 
     def __init__(self, board: Board) -> None:
         lines = [each for kind in DOORS + WALLS for each in board.of_kind(kind) if not each.hidden]
         self.features = [each for each in lines for _ in each.points[1:]]
-        ends = [segment for each in lines for segment in each.segments]
-        points = np.array(ends, dtype=float).reshape(-1, 2, 2)
-        self.tree = shapely.STRtree(np.asarray(shapely.linestrings(points)))
+        self.ends = np.array([segment for each in lines for segment in each.segments], dtype=float).reshape(-1, 2, 2)
+        self._top_lefts, self._bottom_rights = self.ends.min(axis=1), self.ends.max(axis=1)
+
+    def around(self, shape: Area, inches: float) -> Indexes:
+        """Return the indexes of the segments whose boxes come so near to the box of any part of a shape."""
+        boxes = shapely.bounds(shapely.get_parts(shape))[:, None]
+        overlaps = (self._top_lefts <= boxes[..., 2:] + inches) & (self._bottom_rights >= boxes[..., :2] - inches)
+        return np.flatnonzero(overlaps.all(axis=2).any(axis=0))
+
+    @cached_on_first(4)
+    def seen_in(self, view: Area) -> Indexes:
+        """Return the indexes of the segments that are in a view."""
+        near = self.around(view, VIEW_SLACK)
+        ends = self.ends[near]
         # Without its very ends, a wall that joins a seen one from behind does not touch the view.
-        inwards = points[:, ::-1] - points
+        inwards = ends[:, ::-1] - ends
         share = np.minimum(STUB / np.maximum(np.hypot(*inwards.T).T, STUB), 0.4)
-        self.faces = np.asarray(shapely.linestrings(points + inwards * share[:, :, None]))
+        faces = shapely.linestrings(ends + inwards * share[:, :, None])
+        return np.asarray(near[shapely.dwithin(faces, view, VIEW_SLACK)])
 
 
-_segments_of = cached_by_identity(8)(_Segments)
-
-
-@cached_by_identity(16)
-def _seen_in(segments: _Segments, view: Area) -> Indexes:
-    """Return the indexes of the segments that are in a view."""
-    near = np.unique(segments.tree.query(shapely.envelope(shapely.get_parts(view)), "dwithin", VIEW_SLACK)[1])
-    return np.asarray(near[shapely.dwithin(segments.faces[near], view, VIEW_SLACK)])
+@cached_on_first()
+def _segments_of(board: Board) -> _Segments:
+    return _Segments(board)
 
 
 @cached_by_identity(64)
@@ -59,10 +66,10 @@ def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
     if board is None:
         return []
     segments, here = _segments_of(board), shapely.Point(_place_of(board, figure))
-    found = segments.tree.query(here.buffer(NEAR_INCHES, quad_segs=1).envelope)
+    found = segments.around(here, NEAR_INCHES)
     if board.sight and len(found):
-        found = np.intersect1d(found, _seen_in(segments, sight_of(TERRAIN, scene).view_of(figure.side)))
-    lines = segments.tree.geometries[found]
+        found = np.intersect1d(found, segments.seen_in(sight_of(TERRAIN, scene).view_of(figure.side)))
+    lines = np.asarray(shapely.linestrings(segments.ends[found]))
     gaps = shapely.distance(here, lines)
     known = ~shapely.contains(board.unrevealed, lines)
     doors: dict[str, tuple[Feature, Point]] = {}
@@ -71,7 +78,7 @@ def known_near(scene: Scene, figure: Figure) -> list[tuple[Feature, Point]]:
         feature = segments.features[index]
         chosen, limit = (doors, MAX_DOORS) if feature.kind in DOORS else (walls, MAX_WALLS)
         if len(chosen) < limit and feature.id not in chosen:
-            ends = tuple(segments.tree.geometries[index].coords)
+            ends = tuple(map(tuple, segments.ends[index].tolist()))
             if pieces := board.known(replace(feature, points=ends)):
                 places = (nearest(piece, (here.x, here.y)) for piece in pieces)
                 chosen[feature.id] = feature, min(places, key=lambda place: dist(place, (here.x, here.y)))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rules.board.geometry import HAIR, Point, along, contains, stretches
 from rules.board.haze import Smoke
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_on_first
 from rules.board.paths import Path
 from rules.board.shapes import NOWHERE, Area, polygons_of
 from rules.board.state import CHEST, SIGHT_AREAS, Board, Feature
@@ -143,7 +143,7 @@ def _patches(board: Board) -> Patches:
     return tuple([(each.kind, each.points) for each in areas if each.kind not in SIGHT_AREAS]) if areas else ()
 
 
-@cached_by_identity(16)
+@cached_on_first()
 def grounds_of(board: Board) -> Mapping[str, Area]:
     """Return where each kind of ground counts, as `ground_at` finds it, and where the slopes are."""
     found: dict[str, Area] = {}

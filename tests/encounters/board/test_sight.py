@@ -18,6 +18,7 @@ from encounters.state.table import Table
 from morval_site.exchange import whole
 from rules.board.cells import Cells
 from rules.engine.secrecy import Reader
+from rules.recent import RecentCache
 from tests import factories
 from tests.encounters.boards import drag, draw, put, tokens
 from tests.state import fresh, game_state, last_entry
@@ -144,7 +145,7 @@ def test_what_is_explored_outlasts_a_restart_and_is_replayed(referee, player, du
     place(referee, dungeon, will, "8.5 12")
     place(referee, dungeon, will, "5 5")
     explored = knowledge(dungeon, player).explored
-    monkeypatch.setattr(exploring, "_memories", type(exploring._memories)(max_size=8))
+    monkeypatch.setattr(exploring, "_memories", RecentCache(8))
 
     assert exploring.memories_of(dungeon.pk, fresh(dungeon).looks)[str(dungeon.sides.first().pk)].cells == explored
     assert explored.contains(CORNER)

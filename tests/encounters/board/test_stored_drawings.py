@@ -96,18 +96,16 @@ def test_the_board_that_a_draft_made_is_the_one_that_later_requests_get(referee,
 def test_another_process_fetches_only_what_has_changed(referee, field):
     first, second, third = walls(3)
     redraw(referee.member, field, (first, second, third))
-    cached = drawing_store._cached_versions(field.pk)
-    [(version, held)] = cached
+    [(version, held)] = drawing_store._cached_versions(field.pk).items()
     referee.post("feature", field, first.id, rub_out="yes")
     referee.post("feature", field, second.id, points="1 1,2 2")
-    cached.clear()
-    cached.append((version, held))
+    drawing_store._cache.put(str(field.pk), {version: held})
 
     moved, untouched = board_of(field).features
 
     assert moved == replace(second, points=((1, 1), (2, 2)))
     assert untouched is held.features[2]
-    cached.clear()
+    drawing_store._cache.put(str(field.pk), {"forgotten": NO_DRAWINGS})
     assert board_of(field).features == (moved, third)
 
 
