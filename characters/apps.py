@@ -15,6 +15,7 @@ class CharactersConfig(AppConfig):
 
     # The modules that declare an `EntryKind`.
     entry_writers = (
+        "characters.advancement.services",
         "characters.amendments.services",
         "characters.belongings.artefacts",
         "characters.cards.services",
@@ -26,12 +27,15 @@ class CharactersConfig(AppConfig):
         "characters.market.merchants",
         "characters.parties.services",
         "characters.personal",
+        "characters.quests.services",
         "characters.services",
         "characters.standing_orders",
     )
 
     def ready(self) -> None:
         from campaigns.journal.links import register_targets
+        from campaigns.journal.models import Kind
+        from campaigns.journal.panels import register_panel
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook
         from campaigns.log.undoing import register_dependents, register_undo_check
@@ -42,6 +46,8 @@ class CharactersConfig(AppConfig):
         from characters.goods.store import KitStore
         from characters.market.wages import pay_wages_again
         from characters.models import Artefact, Character, Deal, Hire, Merchant, Party, Proposal, Ware
+        from characters.quests.models import Quest
+        from characters.quests.showing import show_quest
 
         for module in self.entry_writers:
             import_module(module)
@@ -57,10 +63,11 @@ class CharactersConfig(AppConfig):
         )
         register_store("proposal", RowStore(Proposal))
         register_targets(journal_links.link_targets)
+        register_panel(Kind.QUEST, show_quest)
         pre_save.connect(journal_links.keep_links_on_rename, sender=Character)
         register_store("kit", KitStore(stowed=False))
         register_store("stowed", KitStore(stowed=True))
-        for model in (Artefact, Merchant, Ware, Deal, Hire):
+        for model in (Artefact, Merchant, Ware, Deal, Hire, Quest):
             register_store(model.__name__.lower(), RowStore(model))
         register_hook(pay_wages_again)
         register_hook(follow_renamed_items)

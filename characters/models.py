@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign, Member, Picture
+from characters.quests.models import Quest  # noqa: F401  # Django looks for an app's models here
 
 
 class Party(models.Model):
@@ -157,6 +158,9 @@ class Proposal(models.Model):
     card_before = models.JSONField(default=dict)
     refit_verb = models.CharField(max_length=40, blank=True)
     refit_item = models.CharField(max_length=200, blank=True)
+    advance = models.CharField(max_length=80, blank=True)
+    advance_steps = models.PositiveSmallIntegerField(default=1)
+    advance_is_free = models.BooleanField(default=False)
     items = models.JSONField(default=dict)
     coins = models.BigIntegerField(default=0)
     reason = models.CharField(max_length=120, blank=True)

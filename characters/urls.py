@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from characters.advancement import views as advancement
 from characters.cards import editor_views, import_views
 from characters.pages import character_views
 
@@ -23,6 +24,9 @@ urlpatterns = [
     path("characters/<uuid:character_id>/portrait/", character_views.portrait, name="portrait"),
     path("characters/<uuid:character_id>/history/<uuid:entry_id>/revert/", character_views.revert, name="revert"),
     path("", include("characters.printing.urls")),
+    path("characters/<uuid:character_id>/advance/", advancement.advance, name="advance"),
+    path("award/", advancement.award, name="award"),
+    path("quests/<uuid:page_id>/", include("characters.quests.urls")),
     path("requests/<uuid:proposal_id>/", character_views.proposal, name="proposal"),
     path("types/", character_views.types, name="types"),
     path("parties/", include("characters.parties.urls")),

@@ -19,6 +19,7 @@ class EncountersConfig(AppConfig):
         "encounters.board.moving",
         "encounters.foes.playing",
         "encounters.loot.services",
+        "encounters.persons.services",
         "encounters.play.done",
         "encounters.play.exits",
         "encounters.play.handouts",
@@ -34,7 +35,7 @@ class EncountersConfig(AppConfig):
         from campaigns.journal.links import register_linkers, register_targets
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook, register_sequel
-        from campaigns.log.undoing import register_dependents
+        from campaigns.log.undoing import register_dependents, register_undo_check
         from campaigns.notices.kinds import Kind, register_writer
         from characters.access import register_respite
         from encounters.adventures import party, writing
@@ -43,6 +44,9 @@ class EncountersConfig(AppConfig):
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.passing_time.payroll import Payroll
+        from encounters.persons.access import link_targets
+        from encounters.persons.models import Meeting, Person
+        from encounters.persons.naming import check_namings
         from encounters.play.dealing import charge_for_dealing
         from encounters.play.dependents import dependents
         from encounters.play.timekeepers import register_timekeeper
@@ -71,6 +75,8 @@ class EncountersConfig(AppConfig):
         register_store("adventure", RowStore(Adventure, **progress))
         register_store("preparedtable", RowStore(PreparedTable))
         register_store("preparedtrigger", RowStore(PreparedTrigger))
+        register_store("person", RowStore(Person))
+        register_store("meeting", RowStore(Meeting))
         register_store("place", RowStore(Place))
         register_store("way", RowStore(Way))
         register_store("travelproposal", RowStore(TravelProposal))
@@ -80,6 +86,8 @@ class EncountersConfig(AppConfig):
         register_dependents(dependents)
         register_timekeeper(Payroll)
         register_targets(writing.link_targets)
+        register_targets(link_targets)
+        register_undo_check(check_namings)
         register_linkers(writing.backlinks)
         register_respite(party.is_at_ease)
         register_sequel(finish_request)  # after the others, which may set triggers off

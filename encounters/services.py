@@ -223,6 +223,7 @@ def finishing(member: Member, encounters: Sequence[Encounter], key: UUID) -> Ite
             draft.set(row.character, engaged_in=None)
         draft.set(table.encounter, state=State.FINISHED)
         outcome = outcome_of(table, command, play, draft=draft)
+        outcome.data["hour"] = member.campaign.hour
         yield linked(outcome, key.hex) if len(encounters) > 1 else outcome
 
 

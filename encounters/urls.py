@@ -78,6 +78,7 @@ urlpatterns = [
     path("", include("encounters.adventures.urls")),
     path("adventures/<uuid:adventure_id>/playtest/", include("encounters.playtest.urls")),
     path("calendar/pass/", advance, name="pass-time"),
+    path("", include("encounters.persons.urls")),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("hearers/", log_views.hearers, name="hearers"),
     path("log/<uuid:entry_id>/overrule/", overrule_views.overrule, name="overrule"),

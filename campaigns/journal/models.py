@@ -15,6 +15,7 @@ from campaigns.search.stemming import searchable
 class Kind(models.TextChoices):
     PLACE = "place"
     PERSON = "person"
+    QUEST = "quest"
     HANDOUT = "handout"
     SESSION = "session", "Session note"
     OTHER = "other"

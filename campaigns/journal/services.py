@@ -93,8 +93,10 @@ def edit_page(by: Member, key: UUID, page_id: UUID, base: Version, mine: Version
     record(by, key, decide)
 
 
-def decide_edit(member: Member, page: JournalPage, version: Version) -> Iterator[Outcome]:
-    return _decide_save(member, page, version, "{by} edits the page {title}")
+def decide_edit(
+    member: Member, page: JournalPage, version: Version, headline: str = "{by} edits the page {title}"
+) -> Iterator[Outcome]:
+    return _decide_save(member, page, version, headline)
 
 
 def delete_page(by: Member, key: UUID, page_id: UUID, *, deleted: bool) -> None:

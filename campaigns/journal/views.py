@@ -20,6 +20,7 @@ from campaigns.journal.hiding import marker_warnings
 from campaigns.journal.links import Directory, backlinks, ties_of
 from campaigns.journal.markup import render_text
 from campaigns.journal.models import JournalPage, Kind
+from campaigns.journal.panels import panel_of
 from campaigns.journal.services import Clash, Version
 from campaigns.models import Member
 from campaigns.not_found import NotFound, uuid_or_not_found
@@ -32,6 +33,7 @@ from rules.refusal import Refusal
 from rules.text.sorting import alphabetical
 
 SHELVES = {
+    Kind.QUEST: "Quests",
     Kind.SESSION: "Session notes",
     Kind.PLACE: "Places",
     Kind.PERSON: "People",
@@ -76,10 +78,12 @@ def page(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
         "deleted": found.deleted,
         "as_players": as_players,
         "readers": list(current_members().filter(pk__in=found.readers)) if member.is_referee else [],
-        "body": render_text(text_for(viewer, found.text), directory, ties_of(found)),
         "doubts": marker_warnings(found.text) if viewer.is_referee else [],
         "backlinks": backlinks(directory, found.pk),
     }
+    context |= panel_of(directory, found)
+    if "body" not in context:
+        context["body"] = render_text(text_for(viewer, found.text), directory, ties_of(found))
     return render(request, "journal/page.html", context)
 
 
@@ -91,7 +95,10 @@ def new_page_editor(request: HttpRequest, member: Member, form: PageForm, headin
 
 @campaign_view("member", "GET", "POST")
 def new_page(request: HttpRequest, member: Member) -> HttpResponse:
-    form = PageForm(member, post_data(request), Version(request.GET.get("title", "")[:80], secret=True))
+    blank = Version(request.GET.get("title", "")[:80], secret=True)
+    if request.GET.get("kind") == Kind.QUEST:
+        blank = Version(blank.title, Kind.QUEST.value, secret=True)
+    form = PageForm(member, post_data(request), blank)
     if written := attempt_for_result(form, lambda: services.write_page(member, request_key(request), form.version)):
         return redirect(written)
     return new_page_editor(request, member, form)

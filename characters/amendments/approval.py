@@ -44,6 +44,8 @@ def figure_if_approved(campaign: Campaign, figure: AnyFigure, proposal: Proposal
     """Return the figure as approval would leave it: with the request made before any later ones already approved."""
     if amendment.subject != "card":
         return figure
+    if amendment.advance:  # it adds to whatever the card now has, and is paid from what is now held
+        return amended_figure(campaign, figure, amendment)
     later = proposal.character.proposals.filter(state=Proposal.State.APPROVED, created_at__gt=proposal.created_at)
     if intents := [intent_of(campaign, figure, each) for each in later]:
         approvals = past.entries_since(campaign, proposal).filter(

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from campaigns.answers import in_words
 from campaigns.models import Campaign
 from characters.card_fields import amended_card, changed_fields, fields_of, has_value, merge_edit
-from rules.engine.fields import Field
+from rules.engine.explain import count
+from rules.engine.fields import Field, Number
 from rules.engine.scene import AnyFigure
 from rules.interface.market import Refit
+from rules.refusal import Refusal
 
 MAX_QUOTE_LENGTH = 200
 
@@ -26,11 +28,15 @@ class Amendment(Struct, frozen=True):
     # One of the kit's offers, such as to wear mail. Its numbers are worked out when it is applied.
     refit_verb: str = ""
     refit_item: str = ""
+    # The key of one of the rule set's advances. Its numbers and its price are worked out when it is applied.
+    advance: str = ""
+    advance_steps: int = 1
+    advance_is_free: bool = False  # it was earned in some other way than with experience
 
     @property
     def subject(self) -> str:
         """What it mainly changes: "card", "kit" or "purse". This is also the kind of its entry."""
-        if self.card_values or self.refit_verb:
+        if self.card_values or self.refit_verb or self.advance:
             return "card"
         return "kit" if self.items else "purse"
 
@@ -43,6 +49,8 @@ def find_refit(campaign: Campaign, figure: AnyFigure, verb: str, item: str) -> R
 
 def amended_figure(campaign: Campaign, figure: AnyFigure, amendment: Amendment) -> AnyFigure:
     """Return the figure with its card amended, or refuse a card that would make no sense."""
+    if amendment.advance:
+        return _advanced_figure(campaign, figure, amendment)
     values = dict(amendment.card_values)
     if amendment.refit_verb:
         if offer := find_refit(campaign, figure, amendment.refit_verb, amendment.refit_item):
@@ -54,6 +62,31 @@ def amended_figure(campaign: Campaign, figure: AnyFigure, amendment: Amendment) 
     if not values:
         return figure
     return replace(figure, name=values.get("name", figure.name), card=amended_card(campaign, figure.card, values))
+
+
+def _advanced_figure(campaign: Campaign, figure: AnyFigure, amendment: Amendment) -> AnyFigure:
+    """Return the figure with its advance made and paid for. Every advance passes here, so none can overspend."""
+    advancement, ruleset = campaign.ruleset.advancement, campaign.ruleset
+    if advancement is None:
+        raise Refusal(f"{ruleset.name} has no advancement.")
+    if ruleset.trade.is_dead(figure):
+        raise Refusal(f"{figure.name} is dead.")
+    after = advancement.advanced(
+        figure, amendment.advance, campaign.rules, steps=amendment.advance_steps, free=amendment.advance_is_free
+    )
+    for _, field in changed_fields(campaign, figure, after):
+        if isinstance(field, Number) and field.default is not None and field.default > field.high:
+            raise Refusal(f"A card cannot have more than {field.high:g} for “{field.label}”.")
+    return replace(after, card=amended_card(campaign, after.card, {}))
+
+
+def _describe_advance(campaign: Campaign, figure: AnyFigure, amendment: Amendment) -> str:
+    advancement, steps = campaign.ruleset.advancement, amendment.advance_steps
+    advance = advancement and advancement.find(figure.card, amendment.advance, campaign.rules)
+    if not (advancement and advance):
+        return "an advance that is no longer offered"
+    price = "earned by training" if amendment.advance_is_free else f"for {advancement.in_words(advance.cost * steps)}"
+    return f"{count(steps, 'step')} in {advance.label}, {price}"
 
 
 def differences(
@@ -88,14 +121,16 @@ def describe_parts(campaign: Campaign, figure: AnyFigure, amendment: Amendment, 
     With `asking` they follow "Pip asks, for Will:", so each gain has a verb and a count.
     """
     parts = []
+    if amendment.advance:
+        parts.append(_describe_advance(campaign, figure, amendment))
     if amendment.refit_verb:
         parts.append(f"{amendment.refit_verb} {amendment.refit_item.lower()}")
         if not find_refit(campaign, figure, amendment.refit_verb, amendment.refit_item):
             parts.append("nothing changes, as that is done already or the item has gone")
     trade = campaign.ruleset.trade
-    for name, count in amendment.items.items():
-        what = trade.some(name, abs(count))
-        if count < 0:
+    for name, number in amendment.items.items():
+        what = trade.some(name, abs(number))
+        if number < 0:
             parts.append(f"{what} taken away")
         elif asking:
             parts.append(f"to add 1 × {name}" if what == name else f"to add {what}")

@@ -26,6 +26,7 @@ from rules.refusal import Refusal
 
 CARD_ENTRY = EntryKind("card", LogFilter.CARDS)
 REQUEST_ENTRY = EntryKind("request", LogFilter.CARDS)
+ADVANCE_ENTRY = EntryKind("advance", LogFilter.CARDS)  # unlike an edit it cannot be reverted, only undone
 ENTRY_FOR_SUBJECT = {"card": CARD_ENTRY, "kit": KIT_ENTRY, "purse": PURSE_ENTRY}
 
 State = Proposal.State
@@ -40,10 +41,15 @@ def amend(member: Member, character: Character, amendment: Amendment, *, waits: 
     changes = _changes_to_apply(campaign, character, after, amendment)
     details = describe(campaign, before, after, amendment)
     if member.is_referee or not waits:
-        kind = ENTRY_FOR_SUBJECT[amendment.subject]
-        return _outcome(kind, "{by} changes {who}'s {what}", member, character, amendment, details, changes)
+        headline = "{who} advances" if amendment.advance else "{by} changes {who}'s {what}"
+        return _outcome(_kind_of(amendment), headline, member, character, amendment, details, changes)
     changes = propose(member, character, amendment)
-    return _outcome(REQUEST_ENTRY, "{by} asks to change {who}'s {what}", member, character, amendment, details, changes)
+    headline = "{by} asks for an advance for {who}" if amendment.advance else "{by} asks to change {who}'s {what}"
+    return _outcome(REQUEST_ENTRY, headline, member, character, amendment, details, changes)
+
+
+def _kind_of(amendment: Amendment) -> EntryKind:
+    return ADVANCE_ENTRY if amendment.advance else ENTRY_FOR_SUBJECT[amendment.subject]
 
 
 def propose(author: Member, character: Character, amendment: Amendment) -> list[Change]:
@@ -88,9 +94,10 @@ def decide_proposal(by: Member, key: UUID, proposal_id: UUID, *, approve: bool) 
             after, changes = None, []
             state, verb = (State.DECLINED, "declines") if member.is_referee else (State.WITHDRAWN, "withdraws")
         changes += column_changes(proposal, state=state)
-        headline = f"{{by}} {verb} a change to {{who}}'s {{what}}"
+        what = "an advance for {who}" if amendment.advance else "a change to {who}'s {what}"
+        headline = f"{{by}} {verb} {what}"
         details = describe(campaign, before, after, amendment)
-        yield _outcome(ENTRY_FOR_SUBJECT[amendment.subject], headline, member, character, amendment, details, changes)
+        yield _outcome(_kind_of(amendment), headline, member, character, amendment, details, changes)
 
     return record(by, key, decide)
 

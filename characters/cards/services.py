@@ -65,8 +65,7 @@ def create_character(member: Member, newcomer: Newcomer) -> tuple[Character, Out
     campaign = member.campaign
     if newcomer.is_type and not member.is_referee:
         raise NotFound
-    if campaign.characters.exclude(role=Character.Role.EXTRA).count() >= MAX_CHARACTERS:
-        raise Refusal(f"A campaign holds no more than {MAX_CHARACTERS:,} characters and types.")
+    check_room_for_character(campaign)
     character = Character(
         campaign=campaign,
         role=Character.Role.TYPE if newcomer.is_type else Character.Role.CHARACTER,
@@ -93,6 +92,11 @@ def create_character(member: Member, newcomer: Newcomer) -> tuple[Character, Out
         text = "{who}'s kit and purse wait" if newcomer.coins else "{who}'s kit waits"
         lines.append(line_about(character, f"{text} for the referee's approval"))
     return character, outcome_about(NEWCOMER_ENTRY, character, lines, changes)
+
+
+def check_room_for_character(campaign: Campaign) -> None:
+    if campaign.characters.exclude(role=Character.Role.EXTRA).count() >= MAX_CHARACTERS:
+        raise Refusal(f"A campaign holds no more than {MAX_CHARACTERS:,} characters and types.")
 
 
 def _must_apply(campaign: Campaign, character: Character, newcomer: Newcomer) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from campaigns.log.reading import reader_of
 from campaigns.models import Member
+from characters.models import Character
 from encounters.models import State
 from encounters.state.table import Table
 from rules.engine.briefs import NEW_MIND, NO_BRIEF
@@ -42,6 +43,7 @@ class ShownFigure(Struct, frozen=True):
     hidden: bool  # from every player
     concealed: bool  # by the referee, and not just out of sight
     can_hide: bool
+    can_be_named: bool  # by the viewer, which makes an extra a character
     card_step: str  # the step that would turn its card over, if the viewer may
     orders: ShownOrders
 
@@ -88,6 +90,7 @@ def _show_figure(
         concealed=figure.concealed,
         card_step=turn_over if is_referee and not character.is_public else "",
         can_hide=is_referee and not (table.between_fights and character.is_public),
+        can_be_named=is_referee and character.role == Character.Role.EXTRA and not ruleset.trade.is_dead(figure),
         orders=show_orders(table, figure_id) if is_referee else ShownOrders(),
     )
 

@@ -13,6 +13,7 @@ from rules.board.vectors import vectors
 from rules.dice.sources import TypedDice
 from rules.engine.explain import Line
 from rules.engine.play import AnyPlay, Play
+from rules.engine.secrecy import Audience
 from rules.interface.lights import TendLight, light_up
 from rules.interface.sight import Vision
 from rules.refusal import Refusal
@@ -58,7 +59,15 @@ def begin(arrangement: Arrangement, *, reached: bool = False) -> Outcome:
         arrangement.say(NO_LIGHT, secret=True)
     for row in busy:
         arrangement.say("{who} is in another encounter, and so is not here", row, secret=True)
-    return replace(arrangement.outcome(START_ENTRY), data={"snapshot": snapshot})
+    outcome = arrangement.outcome(START_ENTRY)
+    return replace(outcome, data={"snapshot": snapshot, "hour": table.campaign.hour, "seen": _strangers_seen(table)})
+
+
+def _strangers_seen(table: Table) -> dict[str, Audience]:
+    """Return who can see each figure that is not of the company. A person's page takes this as a meeting."""
+    sight = table.sight()
+    seen = {each: sight.of_figure(each) for each, row in table.figures.items() if not row.character.is_public}
+    return {each: audience for each, audience in seen.items() if audience != ()}
 
 
 def _check_ready(table: Table) -> None:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from campaigns.models import Member
+from characters.advancement.showing import show_experience
+from characters.quests.showing import show_camp_quests
+from encounters.persons.showing import show_camp_people
 
 
 class Section(NamedTuple):
@@ -20,4 +23,7 @@ SECTIONS: tuple[Section, ...] = (
     # Who is hurt
     # What is planned
     # What comes next
+    Section("quests", "quests/open.html", show_camp_quests),
+    Section("experience", "advancement/camp.html", show_experience),
+    Section("people", "persons/camp.html", show_camp_people),
 )

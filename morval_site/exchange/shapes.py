@@ -50,6 +50,7 @@ class EntryData(Struct, frozen=True):
     secret: bool | None = None
     look: Look | None = None
     alerts: list[Alert] = []
+    hour: Count | None = None
     own_but_alike: dict[str, list[Id]] = {}
 
 
@@ -74,6 +75,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "proposal.card_values": dict[str, Any],
         "proposal.card_before": dict[str, Any],
         "proposal.items": dict[ItemName, Difference],
+        "quest.items": dict[ItemName, Count],
         "merchant.sections": list[str],
         "deal.basket": Basket,
         "hire.own_kit": dict[ItemName, Count],

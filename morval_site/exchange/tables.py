@@ -10,6 +10,7 @@ from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
 from campaigns.travel.models import Location
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
+from characters.quests.models import Quest
 from encounters.models import (
     Adventure,
     Drawing,
@@ -22,6 +23,7 @@ from encounters.models import (
     Side,
     UnfinishedThrow,
 )
+from encounters.persons.models import Meeting, Person
 from encounters.travel.models import TravelProposal, Way
 
 Row = dict[str, Any]
@@ -45,6 +47,9 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Ware: ("merchant__campaign",),
     Deal: ("merchant__campaign",),
     Hire: ("character__campaign",),
+    Quest: ("page__campaign",),
+    Person: ("character__campaign",),
+    Meeting: ("character__campaign",),
     Adventure: ("campaign",),
     Encounter: ("campaign",),
     Place: ("encounter__campaign",),

@@ -18,6 +18,7 @@ from rules.engine.gate import Gate
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface import defaults
+from rules.interface.advancement import Advancement
 from rules.interface.autopilot import Autopilot
 from rules.interface.board import BoardRules
 from rules.interface.calendar import THIRTEEN_MOONS, Calendar
@@ -175,6 +176,7 @@ class RuleSet:
     trade: Trade = field(default_factory=Trade)
     travel: TravelRules = field(default_factory=TravelRules)
     tactics: Tactics = defaults.NO_TACTICS
+    advancement: Advancement | None = None
     autopilot: Autopilot | None = None  # without one, figures take no orders
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Downtime | None = None

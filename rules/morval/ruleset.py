@@ -9,6 +9,7 @@ from rules.morval import display
 from rules.morval.action import after_every_figure_action
 from rules.morval.board.board_rules import MorvalBoard
 from rules.morval.cards import editing, guide
+from rules.morval.cards.advances import ADVANCEMENT
 from rules.morval.cards.advice import advice
 from rules.morval.cards.face import card_face, card_numbers
 from rules.morval.cards.following import follow_tables
@@ -141,6 +142,7 @@ MORVAL = RuleSet(
     effects=EFFECTS,
     trade=TRADE,
     travel=TravelRules(fares, riding),
+    advancement=ADVANCEMENT,
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),
     clock=Downtime(lambda days, hours: PassHours(days=days, hours=hours, despite_poison=True), poison_warning),

@@ -7,6 +7,7 @@ from rules.interface.passing import Downtime
 from rules.interface.ruleset import CardRules, DisplayRules, KitRules, PlayRules, ReferenceRules, RuleSet, Stored
 from rules.mythus import display
 from rules.mythus.cards import editing, guide
+from rules.mythus.cards.advances import ADVANCEMENT
 from rules.mythus.cards.approval import needs_approval
 from rules.mythus.cards.budget_notes import field_notes
 from rules.mythus.cards.face import advice, card_face, card_numbers
@@ -142,6 +143,7 @@ MYTHUS = RuleSet(
     trade=TRADE,
     travel=TravelRules(fares),
     board=BOARD,
+    advancement=ADVANCEMENT,
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),
     clock=Downtime(lambda days, hours: PassTime(days=days, hours=hours)),

@@ -38,6 +38,7 @@ ACCESS = {
         purse archive proposal encounters between-fights table table-stream earlier chat panel settle due-odds give-die
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read camp
+        advance quest-steps persons person
         log log-filters hearers jump
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
@@ -56,6 +57,7 @@ ACCESS = {
         place place-notes edit-place place-step new-place hand-out
         paste-notes check-adventure booklet export-adventure
         delete-page next-session pass-time
+        award quest-state quest-reward give-reward edit-person meetings cast-person survivors
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
         new-trigger edit-trigger delete-trigger fire-trigger arm-trigger
@@ -175,10 +177,12 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     posted |= {"map", "token-portrait"}  # this board has neither
+    posted |= {"quest-steps", "person"}  # this page is no quest, and this character is a player's
     posted |= {"take-exit", "party-step", "unrefereed-step", "look"}
     posted |= {"reach", "deeds"}  # these must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"adventure-step", "place-step", "hand-out"}
+    referees |= {"quest-state", "quest-reward", "give-reward", "edit-person", "meetings", "cast-person"}
     referees |= {"rehearse", "balance", "use-number"}
     referees |= {"playtest-heat", "watch-playtest"}  # the row that is named is no playtest's
     posted |= {"preview-page", "add-page-picture", "news-read"}

@@ -30,6 +30,7 @@ class Status(Struct, frozen=True, kw_only=True):
     mount_fatigue: int = 0  # of a mount that has no card
     effects: tuple[Effect, ...] = ()
     doses: tuple[Dose, ...] = ()
+    experience: int = 0  # still to be spent
     mending: Mending = UNTENDED
 
 

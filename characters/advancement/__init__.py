@@ -1,0 +1,1 @@
+"""Experience: awarding it, and spending it on a card."""

@@ -1,0 +1,1 @@
+"""Quests: journal pages with steps to tick and a reward."""
