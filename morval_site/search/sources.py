@@ -1,5 +1,6 @@
 """What is searched, besides whatever other apps register."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from uuid import UUID
@@ -22,6 +23,8 @@ from characters.market.stock import Stall, merchants_for
 from characters.models import Character, Item
 from characters.natures import known_artefacts
 from encounters.access import encounters_for, places_for
+from encounters.persons.access import noted_meetings, people_for
+from encounters.persons.showing import show_people
 
 MAX_HITS = 20  # from each source
 MAX_ROWS = 2000  # characters or encounters, newest first
@@ -63,6 +66,17 @@ def characters(viewer: Member, query: Query) -> Iterator[Hit]:
             text = " · ".join(filter(None, parts))
             if query.matches(character.name, text):
                 yield Hit(character.name, character.get_absolute_url(), text)
+
+
+def people(viewer: Member, query: Query) -> Iterator[Hit]:
+    """Yield the people that match by name, by what the viewer knows of them, or by a meeting."""
+    meetings = defaultdict(list)
+    for character_id, text in noted_meetings(viewer).values_list("character", "text")[:MAX_ITEMS]:
+        meetings[character_id].append(text)
+    for person in show_people(viewer, list(people_for(viewer).exclude(person=None).reverse()[:MAX_ROWS])):
+        text = " · ".join(filter(None, [person.about, person.attitude, person.where, *meetings[person.id]]))
+        if query.matches(person.name, text):
+            yield Hit(person.name, person.url, text)
 
 
 def kits(viewer: Member, query: Query) -> Iterator[Hit]:
@@ -152,6 +166,7 @@ def rules(viewer: Member, query: Query) -> Iterator[Hit]:
 register_source("Journal", journal, order=10)
 register_source("Adventures and places", adventures, order=15)
 register_source("Characters", characters, order=20)
+register_source("People", people, order=25)
 register_source("Kit", kits, order=30)
 register_source("Market", merchants, order=35)
 register_source("Encounters", encounters, order=40)
