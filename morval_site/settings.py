@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "characters",
     "encounters",
     "morval_site.accounts",
+    "morval_site.api",
     "morval_site.exchange",
     "django.forms",
     "django.contrib.auth",
@@ -113,6 +114,8 @@ QUEUES = {
 # The processor's time after which a rehearsal makes do with the fights that it has. A playtest has eight times as long.
 REHEARSAL_SECONDS = min(env.float("MORVAL_REHEARSAL_SECONDS", default=30), 60)
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": list(QUEUES)}}
+
+API_REQUESTS_PER_MINUTE = env.int("MORVAL_API_REQUESTS_PER_MINUTE", default=300)  # for each token
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"

@@ -3,11 +3,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.jobs import views as jobs
+from morval_site.api.views import tokens
 from morval_site.camp.views import camp
 from morval_site.home import views as home
 from morval_site.logbook import logbook
 from morval_site.sample.views import add_sample
 from morval_site.search.views import jump, search
+from morval_site.web import api_errors
 
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
@@ -17,6 +19,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("log/", logbook, name="log"),
     path("jump/", jump, name="jump"),
     path("search/", search, name="search"),
+    path("tokens/", tokens, name="tokens"),
     path("", include("characters.urls")),
     path("", include("encounters.urls")),
 ]
@@ -27,6 +30,9 @@ urlpatterns = [
     path("", include("morval_site.exchange.urls")),
     path("jobs/<uuid:job_id>/", jobs.job, name="job"),
     path("jobs/<uuid:job_id>/file/", jobs.download, name="job-download"),
+    path("api/", include("morval_site.api.urls")),
     path("sample/", add_sample, name="add-sample"),
     path("c/<uuid:campaign_id>/", include(in_a_campaign)),
 ]
+
+handler400, handler500 = api_errors.bad_request, api_errors.server_error

@@ -14,6 +14,7 @@ SECRET_KEY = new_secret()
 DATABASES = {"default": database_settings("postgresql:///morval?host=/nonexistent")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STATIC_ROOT = None
+API_REQUESTS_PER_MINUTE = 1_000_000
 # It would list the files for every client and start an event loop for every request. Real servers are tested with it.
 MIDDLEWARE = [each for each in MIDDLEWARE if not each.startswith("servestatic.")]  # noqa: F405
 INSTALLED_APPS = [each for each in INSTALLED_APPS if each != "servestatic"]  # noqa: F405

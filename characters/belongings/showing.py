@@ -23,6 +23,7 @@ from rules.text.sorting import alphabetical
 class ShownItem(Struct, frozen=True):
     name: str
     label: str
+    count: int
     quantity: str
     url: str
     state: str  # "wielded", "worn", "stowed", or nothing
@@ -62,6 +63,7 @@ def show_items(viewer: Member, holder: Holder) -> list[ShownItem]:
         ShownItem(
             item.name,
             trade.label(item.name),
+            item.count,
             trade.quantity(item.name, item.count),
             f"{url}?{urlencode({'item': item.name})}",
             "stowed" if item.stowed else used.get(item.name, ""),

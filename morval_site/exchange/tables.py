@@ -68,6 +68,7 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
 # Apps, models and columns, each with the reason.
 LEFT_OUT = {
     "accounts": "Accounts belong to the server, and a file must give away no password or address.",
+    "api": "A file must give nobody a way into the original.",
     "auth": "Morval does not use Django's groups and permissions.",
     "axes": "Failed sign-ins belong to the server.",
     "contenttypes": "Django makes these itself.",

@@ -14,6 +14,7 @@ from django.urls import is_valid_path
 
 from campaigns.database.sessions import SessionStore
 from morval_site.web.answers import Message, Receive, Send, send_answer, send_outage, wants_whole_page
+from morval_site.web.api_errors import error_json, is_api
 from morval_site.web.outages import outage_behind
 
 logger = logging.getLogger(__name__)
@@ -69,7 +70,9 @@ class BodyLimit:
             await self.application(scope, receive_within_limit, send)
         if max(stated_size, size) > limit:
             text = f"That is too much to send at once: the limit is {limit // 2**20} MB{advice}. Nothing was changed."
-            if wants_whole_page(scope):
+            if is_api(scope["path"]):
+                text = error_json("too_large", text)
+            elif wants_whole_page(scope):
                 text = await sync_to_async(render_to_string)("413.html", {"explanation": text})
             await send_answer(scope, send, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, text)
 

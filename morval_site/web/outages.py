@@ -14,6 +14,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
 
 from morval_site.hosting.cluster import MIN_FREE_BYTES
+from morval_site.web.api_errors import JSON, error_json, is_api
 
 ALLOWED_ON_A_FULL_DISK = ("accounts:sign-in", "accounts:sign-out")
 
@@ -29,6 +30,9 @@ class Outage(NamedTuple):
         if whole_page:
             return render_to_string("503.html", {"explanation": self.explanation})
         return f"{self.explanation} What you typed is still here, and trying again will not do it twice."
+
+    def as_json(self) -> str:
+        return error_json("unavailable", self.explanation)
 
 
 NO_DATABASE = Outage("no database", "The database is not answering.")
@@ -74,12 +78,11 @@ def answer_outage(request: HttpRequest, error: Exception) -> HttpResponse | None
 
 def _answer(request: HttpRequest, outage: Outage, cause: str) -> HttpResponse:
     whole_page = "HX-Request" not in request.headers
-    response = HttpResponse(
-        outage.body(whole_page=whole_page),
-        content_type=None if whole_page else "text/plain",
-        status=outage.status,
-        headers={"Retry-After": "5"},
-    )
+    if is_api(request.path):
+        response = HttpResponse(outage.as_json(), content_type=JSON)
+    else:
+        response = HttpResponse(outage.body(whole_page=whole_page), content_type=None if whole_page else "text/plain")
+    response.status_code, response["Retry-After"] = outage.status, "5"
     log_response("%s (%s)", outage.explanation, cause, response=response, request=request)
     return response
 

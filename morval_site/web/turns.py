@@ -10,7 +10,7 @@ from morval_site.web.outages import BUSY
 
 MAX_AT_ONCE = 3  # for a campaign's reading, and again for its writing
 MAX_WAIT_SECONDS = 15  # with the wait for the campaign's lock, still less than a page waits for its answer
-CAMPAIGN = re.compile(r"/c/[^/]+")
+CAMPAIGN = re.compile(r"/c/[^/]+|/api/campaigns/[^/]+")
 
 QueueKey = tuple[str, bool]  # a campaign or another address, and whether the requests only read
 
@@ -63,7 +63,8 @@ class TakeTurns:
 def _queue_key(scope: Message) -> QueueKey:
     """Return the queue that a request waits in.
 
-    A campaign has two, so that it can be read while its writers wait. Any other address has its own two.
+    A campaign has two, so that it can be read while its writers wait. Its API has two more, so that
+    bots never keep people waiting here. Any other address has its own two.
     """
     campaign = CAMPAIGN.match(scope["path"])
     address = campaign[0] if campaign else scope["path"]

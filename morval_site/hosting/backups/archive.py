@@ -26,6 +26,7 @@ MB = 1024 * 1024
 KEEP_FREE = 500 * MB  # a database on a full disk stops
 LEFT_OUT = (
     "django_session",  # a lost file must sign nobody in, and a restore must not undo a signing out
+    "api_token",  # nor a revoking
     # The queue and its files. A restore must not do again what was done after the backup.
     "django_tasks_database_dbtaskresult",
     "campaigns_job",
