@@ -1,4 +1,4 @@
-"""The People page, and the page that an invitation leads to."""
+"""The Members page, and the page that an invitation leads to."""
 
 from http import HTTPStatus
 from uuid import UUID
@@ -163,9 +163,9 @@ def _already_in_message(member: Member, invitation: Invitation) -> str:
     said = f"You are already in this campaign as a {member.role}."
     if invitation.is_open and invitation.seat:
         return (
-            f"{said} That link is for {invitation.seat}. If that is you, leave the campaign under People and open the "
+            f"{said} That link is for {invitation.seat}. If that is you, leave the campaign under Members and open the "
             "link again, or ask a referee to give you their characters."
         )
     if invitation.is_open and invitation.role != member.role:
-        return f"{said} A referee can change your role under People."
+        return f"{said} A referee can change your role under Members."
     return said

@@ -96,7 +96,9 @@ def ready_made(request: HttpRequest, member: Member) -> HttpResponse:
     chosen = [each for each in ready if each.name == request.POST.get("card")]
 
     def add() -> None:
-        newcomers = [read_newcomer(form.cleaned_data, "", each.name, each.card, each.kit) for each in chosen]
+        newcomers = [
+            read_newcomer(form.cleaned_data, "", each.name, each.card, each.kit, each.coins) for each in chosen
+        ]
         newcomers = [replace(each, typed=False) for each in newcomers]
         for character in add_characters(member, request_key(request), newcomers):
             messages.info(request, f"Added {character}.")

@@ -10,12 +10,15 @@ from rules.engine.display import Stat
 
 
 def show_printed(viewer: Member, character: Character) -> ShownCard:
-    """Return the card for paper. One with tables is a full sheet, and also lists the kit and purse."""
+    """Return the card for paper, with its kit and ammunition. One with tables is a full sheet, with the purse too."""
     card = replace(show_face_up(viewer, character, str(character)), url="")
-    if card.face.tables and may_read(viewer, character):
-        face = show_character(viewer.campaign, character).face
-        return replace(card, face=replace(face, rows=(*face.rows, *_kit_and_purse(viewer, character))))
-    return card
+    if not may_read(viewer, character):
+        return card
+    kit, purse = _kit_and_purse(viewer, character)
+    if not card.face.tables:
+        return replace(card, face=replace(card.face, rows=(*card.face.rows, kit)))
+    face = show_character(viewer.campaign, character).face
+    return replace(card, face=replace(face, rows=(*face.rows, kit, purse)))
 
 
 def _kit_and_purse(viewer: Member, character: Character) -> tuple[Stat, Stat]:

@@ -53,7 +53,9 @@ def add_figures(
             own_copy = characters.filter(role=Character.Role.TYPE, name=which)
             if not own_copy.exists():
                 ready = next(each for each in member.campaign.ruleset.cards.ready_made() if each.name == which)
-                yield create_character(member, Newcomer(ready.name, ready.card, ready.kit, is_type=True))[1]
+                yield create_character(
+                    member, Newcomer(ready.name, ready.card, ready.kit, is_type=True, coins=ready.coins)
+                )[1]
             chosen = list(own_copy[:1])
         if chosen and chosen[0].role == Character.Role.TYPE:
             arrangement.add_extras(chosen[0], count, side, hidden=hidden, revealed=revealed)

@@ -50,9 +50,14 @@ def who_choices(member: Member, *, keep: str = "") -> Choices:
     """
     cards = sorted(characters_for(member).filter(archived=False).exclude(role=Character.Role.EXTRA), key=alphabetical)
     types = {each.name for each in cards if each.role == Character.Role.TYPE}
-    groups: dict[str, list[tuple[str, str]]] = {"Your types": [], "Parties": [], "Characters": []}
+    groups: dict[str, list[tuple[str, str]]] = {"Your types": [], "Parties": [], "People": [], "Characters": []}
     for card in cards:
-        group = "Your types" if card.role == Character.Role.TYPE else "Characters"
+        if card.role == Character.Role.TYPE:
+            group = "Your types"
+        elif card.is_public:
+            group = "Characters"
+        else:
+            group = "People"
         groups[group].append((f"character:{card.pk}", card.name))
     groups["Parties"] = [(f"party:{party.pk}", party.name) for party in sorted(parties_for(member), key=alphabetical)]
     for ready in member.campaign.ruleset.cards.ready_made():

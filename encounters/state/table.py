@@ -51,7 +51,7 @@ class Table:
             self._seat_newcomers()
         rows = loading.figures(encounter.pk)
         if self.between_fights:
-            rows = [row for row in rows if not row.character.archived and not row.character.engaged_in]
+            rows = [row for row in rows if _is_free(row.character)]
         loading.load_kits(row.character for row in rows)
         for row in rows:
             row.encounter = encounter
@@ -445,3 +445,8 @@ class Table:
                 for index, each in enumerate(newcomers)
             ]
             Figure.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _is_free(character: Character) -> bool:
+    """Return whether a character belongs at the standing table. One whose naming was undone is an extra again."""
+    return character.role == Character.Role.CHARACTER and not character.archived and not character.engaged_in

@@ -7,6 +7,7 @@ from campaigns.models import Member
 from characters.advancement.showing import show_experience
 from characters.quests.showing import show_camp_quests
 from encounters.persons.showing import show_camp_people
+from morval_site.camp.showing import show_latest
 
 
 class Section(NamedTuple):
@@ -26,4 +27,5 @@ SECTIONS: tuple[Section, ...] = (
     Section("quests", "quests/open.html", show_camp_quests),
     Section("experience", "advancement/camp.html", show_experience),
     Section("people", "persons/camp.html", show_camp_people),
+    Section("latest", "camp/latest.html", show_latest),
 )

@@ -8,6 +8,9 @@ from campaigns.calendar.views import clock_context
 from campaigns.live.redrawing import redrawn_on_change
 from campaigns.models import Member
 from campaigns.web.access import campaign_view
+from characters.access import in_play_for
+from encounters.models import State
+from encounters.views import show_encounters
 from morval_site.camp.sections import SECTIONS
 
 
@@ -19,4 +22,9 @@ def camp(request: HttpRequest, member: Member) -> HttpResponse:
     for section in SECTIONS:
         if shown := section.show(member):
             sections.append((section.key, render_to_string(section.template, {**common, **shown}, request)))
-    return render(request, "camp/camp.html", clock_context(member) | {"sections": sections})
+    context = clock_context(member) | {
+        "sections": sections,
+        "under_way": show_encounters(member, State.RUNNING, State.PAUSED),
+        "has_company": any(each.is_public for each in in_play_for(member)),
+    }
+    return render(request, "camp/camp.html", context)

@@ -72,8 +72,10 @@ def check_characters(campaign: Campaign, characters: Iterable[Character]) -> Non
         with catching_rule_failures(f"the card of “{character.name}”"):
             if character.role == Character.Role.EXTRA and (character.type is None or character.type.card is None):
                 raise Refusal("an extra has no type.")
-            if character.role != Character.Role.EXTRA and (character.card is None or character.type_id):
+            if character.role != Character.Role.EXTRA and character.card is None:
                 raise Refusal("only an extra can follow a type.")
+            if character.role == Character.Role.TYPE and character.type_id:
+                raise Refusal("a type cannot be made from a type.")
             card = character.read_card(campaign)
             if (digest := sha256(msgspec.json.encode(card)).digest()) not in passed:
                 check_card(campaign, card)

@@ -22,7 +22,11 @@ from campaigns.log.reading import entries_for, show_all
 from campaigns.models import Member
 from characters.access import characters_for, owns, parties_for
 from characters.belongings.showing import show_items
+from characters.quests.services import quest_of
+from characters.quests.showing import known_reward
 from characters.showing import show_character
+from encounters.persons.meetings import meetings_with
+from encounters.persons.showing import listed_people, show_person
 from morval_site.exchange import archive
 from morval_site.exchange.whole import database_snapshot
 
@@ -32,7 +36,7 @@ FONT = "fonts/alegreya-bold.woff2"
 
 
 def export_copy(viewer: Member, file: IO[bytes]) -> None:
-    """Write a zip of static pages: the cards, pools, journal and log as this player sees them."""
+    """Write a zip of static pages: the cards, pools, people, journal and log as this player sees them."""
     assert not viewer.is_referee
     campaign = viewer.campaign
     with database_snapshot(), archive.open_writer(file, "player", campaign) as writer:
@@ -49,6 +53,7 @@ def export_copy(viewer: Member, file: IO[bytes]) -> None:
                 {"name": each.name, "kit": show_items(viewer, each), "purse": campaign.ruleset.money(each.coins)}
                 for each in parties_for(viewer)
             ],
+            "people": [(show_person(viewer, each), meetings_with(viewer, each)) for each in listed_people(viewer)],
             "pages": list(_pages(viewer, pictures)),
         }
         writer.archive.writestr("index.html", render_to_string("exchange/copy/index.html", common | context))
@@ -83,13 +88,14 @@ def _pages(viewer: Member, pictures: set[object]) -> Iterator[dict[str, Any]]:
     """Yield each journal page as the copy shows it, and add its pictures to `pictures`."""
     directory = Directory(viewer)
     anchors = {target.url: f"#{target.id}" for target in directory.by_id.values()}
-    for page in pages_for(viewer):
+    for page in pages_for(viewer).select_related("quest"):
         text = text_for(viewer, page.text)
         shown = [each for each in pictures_in(text) if may_see_picture(viewer, each)]
         pictures.update(shown)
         files = {reverse("page-picture", args=[viewer.campaign_id, each]): archive.picture_path(each) for each in shown}
         body = _with_local_links(render_text(text, directory, ties_of(page)), anchors | files)
-        yield {"id": page.pk, "title": page.title, "kind": page.get_kind_display(), "body": body}
+        reward = known_reward(viewer, quest_of(page))
+        yield {"id": page.pk, "title": page.title, "kind": page.get_kind_display(), "body": body, "reward": reward}
 
 
 def _with_local_links(html: str, addresses: dict[str, str]) -> str:

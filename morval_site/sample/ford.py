@@ -20,6 +20,7 @@ from morval_site.sample.boards import lay_ford, lay_gaol, lay_out
 from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.story import add_quest, add_stranger, introduce
 
 FORD_NOTES = """\
 The company is carrying the reeve's silver to Marlwick when a whistle sounds and men rise from the willows on the far \
@@ -46,6 +47,17 @@ Neither has cared to lift the portcullis, and neither has found the secret way r
 It is dark here, so players get only what their lights show. Have someone pick up the torch on the floor, and open \
 the Shared screen to watch the barrow come into view. The skeletons need no light."""
 
+QUEST = """\
+[[Reeve Aldith]] wants her chest at her door by the new moon, with its seal whole.
+
+- [x] Take charge of the chest
+- [ ] Cross the river at [[Willow Ford]]
+- [ ] Bring the chest to [[Marlwick]]
+
+:::secret
+- [ ] Find out what the chest really holds
+:::"""
+
 OPENING = 'A whistle from the willows. "Leave the chest and walk on," calls a man on the far bank. They are 9" off.'
 
 
@@ -61,6 +73,7 @@ def build_ford(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
         knight = _add_company(member, party, player_id)
         write_journal(member)
         open_market(member)
+        _tell_story(member)
         _prepare_gaol(member, party, knight)
         _prepare_barrow(member, party, knight)
         _start_ford(member, party, knight)
@@ -82,6 +95,18 @@ def _add_company(member: Member, party: Party, player_id: UUID | None) -> Charac
     change_kit(member, uuid4(), company[0].pk, "Dagger", 1)
     change_kit(member, uuid4(), company[2].pk, "Bandage", 3)
     return company[0]
+
+
+def _tell_story(member: Member) -> None:
+    add_quest(member, "Carry the silver to Marlwick", QUEST, experience=3, coins=1500)
+    introduce(
+        member,
+        add_stranger(member, "Tam Drover", "Peasant"),
+        "Shared a fire with the company, and would not say why he goes the long way round the ford.",
+        about="Drives cattle to Marlwick twice a year, and knows every crossing.",
+        attitude="friendly",
+        whereabouts="a day behind, with his herd",
+    )
 
 
 def _start_ford(member: Member, party: Party, knight: Character) -> None:

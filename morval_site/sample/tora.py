@@ -19,6 +19,7 @@ from encounters import services
 from encounters.play import figures
 from morval_site.sample.boards import Drawing, lay_out
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.story import add_quest, introduce
 from morval_site.sample.tora_journal import PAGES
 from rules.interface.calendar import Date
 from rules.mythus.ruleset import MYTHUS
@@ -40,6 +41,12 @@ Start the encounter, and follow the Due strip: initiative, then each action as t
 jab, grab and lock a joint. To bring in their sergeant, add an Armar under Arrivals.
 
 Before that, under Between fights, Brannoc can craft a better weapon."""
+QUEST = """\
+The watch has come to [[Anvil Lane]] with [[A warrant]] for [[Brannoc]] and his ingot.
+
+- [ ] Keep Brannoc out of the cells
+- [ ] Find out who asked for the warrant
+- [ ] Put the ingot somewhere safe"""
 
 
 @transaction.atomic
@@ -57,6 +64,7 @@ def build_tora(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
         _prepare_brawl(member, party)
         for page in PAGES:
             write_page(member, uuid4(), page)
+        _tell_story(member)
         leave_a_little_news(campaign)
     return campaign
 
@@ -78,6 +86,18 @@ def _add_people(member: Member, party: Party, player_id: UUID | None) -> None:
     ilse, brannoc, _ = add_characters(member, uuid4(), newcomers)
     for character, coins in ((ilse, 420), (brannoc, 1850)):
         change_purse(member, uuid4(), character.pk, coins, "savings")
+
+
+def _tell_story(member: Member) -> None:
+    add_quest(member, "Clear Brannoc's name", QUEST, experience=4, favour="the smithy's debts forgiven")
+    introduce(
+        member,
+        member.campaign.characters.get(name="Master Oru"),
+        "Told Ilse that a locked wrist ends more quarrels than a broken one.",
+        about="Teaches four pupils, and turns away forty.",
+        attitude="friendly",
+        whereabouts="at his school, behind Anvil Lane",
+    )
 
 
 def _open_stall(member: Member) -> None:

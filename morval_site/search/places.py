@@ -15,6 +15,7 @@ from characters.models import Character
 from encounters import access
 from encounters.access import encounters_for
 from encounters.models import State
+from encounters.persons.access import people_for
 from morval_site.search.sources import MAX_ROWS
 from rules.text.folding import folded
 
@@ -32,7 +33,8 @@ PAGES = {
     "calendar": "Calendar",
     "reference": "Rules",
     "house-rules": "House rules",
-    "people": "People",
+    "persons": "People",
+    "people": "Members",
     "new-card": "New character",
     "new-page": "New journal page",
 }
@@ -91,6 +93,7 @@ def _all_places(viewer: Member, *, has_typed: bool) -> Iterator[Place]:
         yield from _places_from(viewer.campaign.adventures.filter(deleted=False), "Adventure", "adventure")
         keyed = access.places_for(viewer).values_list("key", "title", "pk")[:MAX_ROWS]
         yield from (Place(f"{key} {title}", "Place", "place", pk) for key, title, pk in keyed)
+    yield from _places_from(people_for(viewer).filter(person__known=True), "Person", "person")
     yield from _places_from(pages_for(viewer), "Journal page", "page", column="title")
     yield from _places_from(merchants_for(viewer), "Merchant", "merchant")
     yield from _places_from(parties_for(viewer), "Party pool", "pool")

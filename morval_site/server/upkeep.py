@@ -55,7 +55,7 @@ def reset_password(name: str) -> None:
                 raise CannotStart("The database is not up to date. Start Morval first.")
         user = User.objects.filter(folded_name=account_key(name)).first()
         if user is None:
-            raise CannotStart(f"No account is named {name!r}. A campaign's People page lists its members' names.")
+            raise CannotStart(f"No account is named {name!r}. A campaign's Members page lists its members' names.")
         address = settings.PUBLIC_URL or remembered_address(settings.DATA_DIR) or "http://127.0.0.1:8000"
         say(f"Give this link to {user} and nobody else. It works once, within a day.")
         say(address + links.reset_path(user))

@@ -35,6 +35,7 @@ class ReadyMade(Struct, Generic[CardT], frozen=True):
     name: str
     card: CardT
     kit: dict[str, int]
+    coins: int = 0
 
 
 class Advice(Struct, frozen=True):

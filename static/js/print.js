@@ -86,9 +86,16 @@ function deal(slot) {
   for (const card of dealt.slice(0, -1)) card.classList.add("runs-on");
 }
 
+function fitToWindow() {
+  const width = papers.querySelector(".paper")?.offsetWidth;
+  if (width) papers.style.setProperty("--fit", Math.min(1, papers.clientWidth / width));
+}
+
 document.getElementById("print").addEventListener("click", () => print());
 // WebKit runs a module without waiting for the stylesheets above it.
 if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
 await Promise.allSettled([...document.fonts].map((font) => font.load()));
 for (const slot of papers.querySelectorAll(".card-slot")) deal(slot);
 papers.removeAttribute("aria-busy");
+fitToWindow();
+addEventListener("resize", fitToWindow);

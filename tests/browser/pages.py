@@ -50,7 +50,7 @@ def found_with_real_dice(page, url, name, rules):
     page.get_by_label("Players may throw real dice").check()
     button(page, "Save").click()
     expect(page.get_by_role("status")).to_contain_text("saved", ignore_case=True)
-    go_to(page, "People")
+    go_to(page, "Members")
     button(page, "Make a link").click()
     return page.get_by_label("For a player").input_value()
 

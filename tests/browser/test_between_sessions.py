@@ -75,7 +75,7 @@ def test_a_player_spends_the_loot_and_the_referee_looks_it_over(sample):
     follow(page, "Sell")
     button(page, "One Dagger more").click()
     button(page, "Sell for 9 pezzi").click()
-    expect(page.locator("#purse")).to_have_text("37 pezzi, 8 florins and 5 pfenni")
+    expect(page.locator("#purse")).to_have_text("41 pezzi, 8 florins and 5 pfenni")
 
     visit(page, "The Drowned Rat", "Orla")
     follow(page, "Hire: Soldier")

@@ -214,7 +214,7 @@ def test_a_removed_members_open_page_stops(sample, browsers):
     browsers.expect_errors("status of 404")
     referee, player = sample.table(sample.referee), sample.table(sample.player)
 
-    go_to(referee.page, "People")
+    go_to(referee.page, "Members")
     button(referee.page, "Remove Pat").click()
     expect(button(referee.page, "Remove Pat")).to_have_count(0)
     sample.say("Now that Pat has gone")

@@ -202,7 +202,7 @@ def pupil(referee, player, party, between_fights):
     card = {"skills": skills, "techniques": (), "katas": ()}
     pupil = add_persona(referee, "Kai", "Martial artist", card=card, party_id=party.pk, controller_id=player.member.pk)
     oru = add_persona(referee, "Oru", "Master")
-    referee.act(between_fights, None, "reward", who=[pupil], ap=2)
+    referee.post("award", who=pupil, points=2, reason="practice")
     referee.act(between_fights, pupil, "train", points=2, other_teacher=oru)
     return pupil
 

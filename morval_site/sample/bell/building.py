@@ -25,6 +25,7 @@ from morval_site.sample.bell.parts import Level
 from morval_site.sample.bell.undercroft import UNDERCROFT
 from morval_site.sample.boards import lay_out
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.story import add_quest, add_stranger, introduce
 
 NAME = "The Ferryman's Bell"
 COMPANY = "The Company"
@@ -34,6 +35,12 @@ Wreckers have stolen the bell that guides boats over Crow Mere, and ring it from
 The party wins by bringing the bell to the landing or the water gate, by lighting the beacon, or by beating Corvin, \
 frightening him or showing him his own tally book. The front way is past the watch and through the hall. The back way \
 needs Nan Withy's key, and no fighting at all."""
+QUEST = """\
+[[Old Gannet]] wants his bell back, or at least an end to its ringing from the island.
+
+- [x] Cross Crow Mere
+- [ ] Find out who rings the bell
+- [ ] Bring it back, or stop it some other way"""
 SUPPLIES = {"Sir Hardasbras": {"Dagger": 1}, "Wide Will": {"Torch": 2}, "Madame Miste": {"Torch": 2, "Bandage": 3}}
 
 
@@ -57,6 +64,7 @@ def build_bell(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
     rooms = _add_places(member, levels)
     for board, level in levels.items():
         _add_script(member, board, level, rooms)
+    _tell_story(member)
     leave_a_little_news(campaign)
     return adventure
 
@@ -74,6 +82,18 @@ def _add_company(member: Member, player_id: UUID | None) -> Party:
     leave_orders(member, uuid4(), will.pk, careful)
     leave_orders(member, uuid4(), miste.pk, careful | {"prefers": "cast", "never_melee": True})
     return party
+
+
+def _tell_story(member: Member) -> None:
+    add_quest(member, "Silence the false bell", QUEST, experience=4, favour="free passage over Crow Mere for life")
+    introduce(
+        member,
+        add_stranger(member, "Old Gannet", "Peasant"),
+        "Rowed the company out through the fog, and asked for no fare.",
+        about="The ferryman of Crow Mere, whose bell was stolen.",
+        attitude="friendly",
+        whereabouts="at his oars, off the landing",
+    )
 
 
 def _add_people(member: Member, board: Encounter, level: Level) -> None:

@@ -14,7 +14,7 @@ SHELVES = ("Specimens", "Friends", "Foes", "Neutrals", "Beasts")
 @cache
 def ready_made() -> tuple[ReadyMade[Card], ...]:
     return tuple(
-        ReadyMade(shelf, read.name, read.card, read.kit)
+        ReadyMade(shelf, read.name, read.card, read.kit, read.coins)
         for shelf in SHELVES
         for read in read_cards(shelf_text(shelf), as_printed())
     )

@@ -12,14 +12,13 @@ from rules.mythus.state.status import Play, Scene
 from rules.refusal import Refusal
 
 GIFTS = {
-    "ap": ("AP", "Accomplishment Points, which training turns into STEEP."),
     "joss": ("Joss", "Luck, spent to ease a roll."),
     "healed": ("Damage healed", "At once. Damage also heals as days pass."),
 }
 
 
 class Reward(TableAction, frozen=True, kw_only=True):
-    """Give AP, Joss or healing to several personas."""
+    """Give Joss or healing to several personas."""
 
     key: ClassVar[str] = "reward"
     label: ClassVar[str] = "Reward or heal"
@@ -29,7 +28,7 @@ class Reward(TableAction, frozen=True, kw_only=True):
     throws: ClassVar[bool] = False
 
     who: tuple[str, ...]
-    ap: int = 0
+    ap: int = 0  # no longer asked for, since AP are awarded with a reason. Old entries are resolved again with it
     joss: int = 0
     healed: int = 0
 
@@ -44,7 +43,7 @@ class Reward(TableAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         if min(self.ap, self.joss, self.healed) < 0 or not (self.ap or self.joss or self.healed):
-            raise Refusal("Enter some AP, Joss or healing.", "ap")
+            raise Refusal("Enter some Joss or healing. AP are awarded in Camp.", "joss")
         play.tell("The referee gives rewards" if self.ap or self.joss else "Wounds heal", minor=True)
         for figure in (play[each] for each in dict.fromkeys(self.who)):
             status, healed = figure.status, min(self.healed, figure.status.damage)

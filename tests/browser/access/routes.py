@@ -21,7 +21,8 @@ NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
     r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
-    r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee"
+    r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee|"
+    r"award|quest-reward|give-reward|survivors"
 )
 IN_PREPARATION = {
     "prepare",
@@ -51,6 +52,7 @@ class Group:
         topic, sheet = next((topic, sheet) for topic in topics for sheet in topic.sheets if sheet.key)
         self.table_of_rules = {"section": sheet.section, "key": sheet.key}
         mill = build_mill(members[0], self.hero.party)
+        self.person = campaign.characters.get(person__known=True)
         self.ids = {
             "place_id": mill.gate.pk,
             "adventure_id": mill.adventure.pk,
@@ -60,7 +62,7 @@ class Group:
             "character_id": self.hero.pk,
             "holder_id": self.hero.pk,
             "party_id": self.hero.party_id,
-            "page_id": campaign.pages.filter(secret=False).first().pk,
+            "page_id": campaign.pages.get(kind="quest").pk,
             "merchant_id": Merchant.objects.filter(campaign=campaign).last().pk,
             "side_id": prepared.sides.last().pk,
             "figure_id": prepared.figures.last().character_id,
@@ -82,6 +84,8 @@ class Group:
         for route, names in ROUTES:
             if "GET" in route.callback.methods and not NOT_PAGES.fullmatch(route.name):
                 ids = self.ids | {"encounter_id": (self.prepared if route.name in IN_PREPARATION else self.fight).pk}
+                if route.name == "person":
+                    ids["character_id"] = self.person.pk
                 if "section" in names and "key" in names:
                     ids |= self.table_of_rules
                 path = reverse(route.name, kwargs={name: ids[name] for name in names})

@@ -151,11 +151,11 @@ def craft(ben):
 
 def train(rhea, ana):
     go_to(rhea, "Camp")
-    follow(rhea, "Talk and throw dice")
-    referee = Table(rhea)
-    referee.choose("Reward or heal")
-    referee.fill("AP", "1")
-    referee.throw()
+    button(rhea, "Award AP…").click()
+    rhea.get_by_label("AP", exact=True).fill("1")
+    rhea.get_by_label("What for").fill("the brawl")
+    button(rhea, "Award it").click()
+    expect(rhea.locator("#experience")).to_contain_text("has 1")
     follow(ana, "Act between fights")
     kai = Table(ana)
     kai.choose("Train")

@@ -58,7 +58,7 @@ def found_a_campaign(rhea, link):
 
 
 def invite(rhea, **players):
-    go_to(rhea, "People")
+    go_to(rhea, "Members")
     expect(rhea.locator("main")).to_contain_text("You are the only referee")
     expect(rhea.get_by_role("button", name="Remove")).to_have_count(0)
     button(rhea, "Make a link").click()
