@@ -92,10 +92,11 @@ def test_the_measures_are_the_printed_ones(larger, smaller):
 
 
 def test_the_prices_are_the_printed_ones_in_the_printed_order():
+    ours = [120, 160, 80]  # for the drugs, which are printed with no price
     printed = {
         "arms": [60, 80, 120, 100, 180, 300, 400, 60, 60, 20, 48, 16, 80, 16],
         "armour": [120, 400, 800, 1200],
-        "gear": [100, 100, 60, 80, 4, 8, 100, 4, 8, 16, 60, 100, 4, 8, 12, 4, 12, 80, 120],
+        "gear": [100, 100, 60, 80, 4, 8, 100, 4, 8, 16, 60, 100, 4, 8, 12, 4, 12, 80, 120, *ours],
         "drink": [4, 6, 6, 8, 6, 4],
         "meals": [2, 4, 4, 8],
         "lodging": [4, 10, 15, 5],
