@@ -45,6 +45,8 @@ def amend_rules(by: Member, request_key: UUID, section: str, key: str, answers: 
             if old != new:
                 lines.append(Line("{label}, {old} → {new}", values={"label": field.label, "old": old, "new": new}))
         if len(lines) > 1:
-            yield Outcome(HOUSE_RULES_ENTRY, Story(tuple(lines)), column_changes(campaign, house_rules=house_rules))
+            story = Story(tuple(lines))
+            changes = column_changes(campaign, house_rules=house_rules)
+            yield Outcome(HOUSE_RULES_ENTRY, story.secret() if form.is_secret(values) else story, changes)
 
     return record(by, request_key, decide)

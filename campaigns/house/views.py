@@ -1,14 +1,12 @@
 """The pages of the rules reference and of the house rules."""
 
-from collections.abc import Sequence
-
 import msgspec
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.answers import in_words
-from campaigns.house.looking_up import look_up
+from campaigns.house.looking_up import articles_for, look_up
 from campaigns.house.services import access_house_form, amend_rules
 from campaigns.log.story import Story
 from campaigns.models import Member
@@ -20,26 +18,23 @@ from campaigns.web.responses import attempt, form_page, post_data, request_key
 from rules.engine.explain import Line
 from rules.engine.fields import Values
 from rules.interface.amending import faults
-from rules.interface.reference import Article
 
 MAX_PASSAGES = 4
-
-
-def _articles(member: Member) -> Sequence[Article]:
-    return member.campaign.ruleset.reference.articles(member.campaign.rules)
 
 
 @campaign_view("member", "GET")
 def reference(request: HttpRequest, member: Member) -> HttpResponse:
     """List the articles, with any that match a search."""
     typed = request.GET.get("q", "")[:MAX_SEARCH_LENGTH].strip()
-    results = [(article, passages[:MAX_PASSAGES]) for article, passages in look_up(member.campaign, Query.of(typed))]
-    return render(request, "rules/reference.html", {"articles": _articles(member), "query": typed, "results": results})
+    results = [(article, passages[:MAX_PASSAGES]) for article, passages in look_up(member, Query.of(typed))]
+    return render(
+        request, "rules/reference.html", {"articles": articles_for(member), "query": typed, "results": results}
+    )
 
 
 @campaign_view("member", "GET")
 def topic(request: HttpRequest, member: Member, key: str) -> HttpResponse:
-    articles = _articles(member)
+    articles = articles_for(member)
     article = next((article for article in articles if article.key == key), None)
     if article is None:
         raise NotFound
@@ -49,7 +44,7 @@ def topic(request: HttpRequest, member: Member, key: str) -> HttpResponse:
 @campaign_view("member", "GET")
 def house_rules(request: HttpRequest, member: Member) -> HttpResponse:
     """Show everything that this campaign plays differently, and the ways to change more."""
-    articles = _articles(member)
+    articles = articles_for(member)
     sheets = [(article, sheet) for article in articles for sheet in article.sheets]
     options = access_house_form(member.campaign, "options", "")
     context = {
@@ -88,7 +83,7 @@ def amend(request: HttpRequest, member: Member, section: str, key: str = "") -> 
         # What an amendment did to cards is in the lines that only the referee reads.
         for entry in entries:
             for line in msgspec.convert(entry.story, Story).lines:
-                if isinstance(line, Line) and line.secret:
+                if isinstance(line, Line) and line.secret and not house.is_secret(form.values):
                     messages.info(request, f"{line.text.format(**line.values)}.")
 
     if resetting:

@@ -10,13 +10,14 @@ from campaigns.database.json_values import as_json
 from campaigns.log.changes import Add, Change, column_changes
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
-from campaigns.models import Entry, Member
+from campaigns.models import Campaign, Entry, Member
 from campaigns.not_found import get_or_not_found
 from characters.access import access_character, characters_for
 from characters.market import baskets
 from characters.market.baskets import Basket, access_customer
 from characters.market.stock import Stall, access_stall
 from characters.models import Character, Deal, Merchant
+from characters.showing import as_figure
 from rules.dice.sources import Dice, RandomDice, TypedDice
 from rules.interface.calendar import HOURS_A_DAY
 from rules.interface.market import Haggler, Haggling
@@ -116,9 +117,11 @@ def open_deal(by: Member, key: UUID, merchant_id: UUID, customer_id: UUID, baske
     return record(by, key, decide)
 
 
-def hagglers(deal: Deal) -> tuple[Haggler, Haggler]:
+def hagglers(campaign: Campaign, haggling: Haggling, deal: Deal) -> tuple[Haggler, Haggler]:
     """Return the customer and the merchant, as the rules of haggling see them."""
-    return Haggler(str(deal.customer_id), deal.ability), Haggler(str(deal.merchant_id), deal.merchant.ability or 0)
+    modifiers = tuple(haggling.modifiers(as_figure(campaign, deal.customer), campaign.rules))
+    customer = Haggler(str(deal.customer_id), deal.ability, modifiers)
+    return customer, Haggler(str(deal.merchant_id), deal.merchant.ability or 0)
 
 
 def haggle(
@@ -144,7 +147,10 @@ def haggle(
             raise Refusal("The referee has not allowed real dice for this.")
         _require_price(member, baskets.bill(stall, basket, deal.steps).total, quoted)
         baskets.goods_changes(member, stall, customer, basket)  # only for its refusals
-        result = _haggling(stall).exchange(*hagglers(deal), deal.steps, _dice(face), _dice(reply), campaign.rules)
+        haggling = _haggling(stall)
+        result = haggling.exchange(
+            *hagglers(campaign, haggling, deal), deal.steps, _dice(face), _dice(reply), campaign.rules
+        )
         total = baskets.bill(stall, basket, result.steps).total
         changes: list[Change] = [Add("deal", str(deal.pk), "throws", 1), *column_changes(deal, steps=result.steps)]
         if result.steps == deal.steps:

@@ -98,7 +98,7 @@ def show_deal(member: Member, stall: Stall, deal: Deal) -> dict[str, Any]:
     """Return the context of market/deal.html: the price, the odds of the next throw, and the haggling so far."""
     campaign, basket, haggling = member.campaign, deals.basket_of(deal), stall.trade.haggling
     assert haggling
-    customer, merchant = deals.hagglers(deal)
+    customer, merchant = deals.hagglers(campaign, haggling, deal)
     now, start = show_bill(member, stall, basket, deal.steps), show_bill(member, stall, basket, 0)
     better = show_bill(member, stall, basket, min(deal.steps + 1, haggling.max_steps(campaign.rules)))
     odds = [_show_odds(campaign, haggling, str(deal.customer), customer, merchant, is_customer=True)]

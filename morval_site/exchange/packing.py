@@ -111,6 +111,12 @@ def loose_goods(tables: Tables) -> dict[str, int]:
     return dict.fromkeys([*lying, *(each.item for each in effects if isinstance(each, Goods))], 1)
 
 
+def borrow_conditions(borrowing: Borrowing, tables: Tables) -> None:
+    """Rewrite, in memory, the tables and triggers that name conditions of their campaign's own, and copy those."""
+    for row in (*tables.get(PreparedTable, ()), *tables.get(PreparedTrigger, ())):
+        row.definition = borrowing.prepared(row.definition)
+
+
 def pictures_written_in(tables: Tables) -> set[UUID]:
     """Return the pictures in the texts of places and handouts."""
     texts = [text for place in tables.get(Place, ()) for text in (place.read_aloud, place.notes)]
@@ -144,7 +150,8 @@ def _write(
     cards = [(row["card"], kits[row["id"]]) for row in rows if row["card"]]
     for section, key in printed_in_use(campaign.ruleset, cards):
         if amended := campaign.house_rules.get(section, {}).get(key):
-            borrowing.house_rules.setdefault(section, {})[key] = amended
+            borrowing.house_rules.setdefault(section, {})[key] = borrowing.row(amended)
+    borrow_conditions(borrowing, tables)
     shown = [*(each.portrait_id for each in characters), *(each.map_id for each in tables.get(Encounter, ()))]
     shown += pictures_written_in(tables)
     pictures = campaign.pictures.filter(pk__in=[each for each in shown if each]).defer("content")

@@ -41,7 +41,7 @@ from encounters.state.prepared_copies import renamed
 from morval_site.exchange import playable
 from morval_site.exchange.archive import Damaged
 from morval_site.exchange.handouts import add_handouts, unused_name
-from morval_site.exchange.packing import Tables, loose_goods, pictures_written_in, printed_in_use
+from morval_site.exchange.packing import Tables, borrow_conditions, loose_goods, pictures_written_in, printed_in_use
 from morval_site.exchange.reading import ImportFile, all_or_nothing
 from rules.engine.explain import count, listed
 from rules.interface.borrowing import Borrowing
@@ -124,6 +124,7 @@ class _Unpacking:
             character.card = borrowing.card(as_json(card), self.kits[character.pk])
         with playable.catching_rule_failures("the house rules"):
             borrowing.card(as_json(campaign.ruleset.stored.card()), loose_goods(self.rows))
+            borrow_conditions(borrowing, self.rows)
         differing = borrowing.differing | self._differently_amended(with_cards)
         if changes := column_changes(campaign, house_rules=borrowing.house_rules):
             yield Outcome(

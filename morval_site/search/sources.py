@@ -159,7 +159,7 @@ def log(viewer: Member, query: Query) -> Iterator[Hit | MoreResults]:
 
 
 def rules(viewer: Member, query: Query) -> Iterator[Hit]:
-    for article, passages in look_up(viewer.campaign, query):
+    for article, passages in look_up(viewer, query):
         yield Hit(article.topic.title, reverse("topic", args=[viewer.campaign_id, article.key]), passages[0])
 
 

@@ -16,6 +16,7 @@ from rules.adventure.squads import NEED_A_FIGURE, NEED_A_PLACE, ORDERS
 from rules.adventure.tables import Band, Bonus, ThrowTable, read_dice, read_totals
 from rules.adventure.triggers import MAX_MOVE, SPOKEN, Trigger, When
 from rules.adventure.words import DOOR_VERBS, SOMEONE, hazard_answers
+from rules.engine.conditions import choices
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Number, Pick, Text, Toggle, Values, options
 from rules.interface import money
@@ -181,10 +182,8 @@ def _ask_harm(names: Names, kind: fx.HazardKind, was: Values, values: Values) ->
 
 def _ask_condition(names: Names, kind: str, was: Values, values: Values) -> Asking[fx.Effect]:
     rules = names.ruleset.effects
-    labels = rules.condition_labels(names.rules)
-    yield _pick(
-        "condition", "Condition", {key: labels[key] for key in rules.givable(names.rules)}, was.get("condition")
-    )
+    offered = choices(rules.givable(names.rules), rules.conditions(names.rules), [was.get("condition", "")])
+    yield _pick("condition", "Condition", offered, was.get("condition"))
     whom = yield from _ask_whom(names, "Whom", was.get("whom", fx.ACTOR), values)
     if kind == "end_condition":
         return fx.EndCondition(condition=values["condition"], whom=whom)

@@ -92,6 +92,8 @@ class TableThrow(Struct, frozen=True, kw_only=True):
             times, label = self._count(scene, index, bonus)
             if times:
                 yield Modifier(bonus.label or label, times * bonus.value)
+        if len(self.throwers) == 1:
+            yield from self.ruleset.effects.table_modifiers(self.throwers[0], scene.rules)
 
     def _count(self, scene: AnyScene, index: int, bonus: Bonus) -> tuple[int, str]:
         """Return how many times a modifier counts, and what to call it if it has no label."""
@@ -110,8 +112,10 @@ class TableThrow(Struct, frozen=True, kw_only=True):
                 numbers = [card_number(self.ruleset, scene, each, bonus.number) for each in self._cards(scene, bonus)]
                 return (min if bonus.whose == "worst" else max)(numbers, default=0), bonus.number
             case "if" if bonus.check and passes(bonus.check, self.ruleset, scene, thrower_ids, self.party):
-                is_flag = bonus.check.kind == "flag"  # whose name is the referee's alone
-                return 1, "circumstances" if is_flag else check_words(bonus.check, self.ruleset, scene.rules)
+                check = bonus.check
+                condition = self.ruleset.effects.conditions(scene.rules).get(check.name)
+                is_secret = check.kind == "flag" or (check.kind == "condition" and condition and condition.secret)
+                return 1, "circumstances" if is_secret else check_words(check, self.ruleset, scene.rules)
         return 0, ""
 
     def _helpers(self, scene: AnyScene, present: Sequence[AnyFigure]) -> int:

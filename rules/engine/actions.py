@@ -9,6 +9,7 @@ from msgspec import Struct
 from rules.engine.explain import Modifier
 from rules.engine.fields import Field, Values
 from rules.engine.gate import Gate
+from rules.engine.kept import Keeping
 from rules.engine.needs import Aim, Needs
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
@@ -40,6 +41,9 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def resolve(self, play: AnyPlay) -> None:
         """Throw, change and explain, or raise a `Refusal`. A refusal must come before the first die."""
         raise NotImplementedError
+
+    def prepare(self, play: AnyPlay) -> None:
+        """Make any change that the throw and its odds must already count."""
 
     def follow_up(self, play: AnyPlay) -> None:
         """Do whatever the rule set does after every one of its actions."""
@@ -81,9 +85,27 @@ class FigureAction(Action, frozen=True, kw_only=True):
     # What the board shows going from the actor to its target: "blow", "missile" or "spell".
     shown_as: ClassVar[str] = ""
     loud: ClassVar[bool] = False  # it is heard as far as an attack is
+    keeping: ClassVar[Keeping] = Keeping({}, {})  # its rule set's kept modifiers
 
     actor: str
     off_board: bool = False  # the referee says that what is aimed at is in reach
+    keep_for: str = ""  # how long the free modifier is kept
+    keep_time: int = 1
+    drop_kept: tuple[str, ...] = ()
+
+    @property
+    def free(self) -> tuple[Modifier, ...]:
+        """The free modifier, unless it is kept: then it reaches the throw as the figure's conditions do."""
+        return () if self.keep_for else super().free
+
+    def prepare(self, play: AnyPlay) -> None:
+        """Drop the kept modifiers that were ticked, and keep the free one if that was asked."""
+        if self.drop_kept:
+            self.keeping.drop(play, self.actor, lambda each: each.key in self.drop_kept)
+        if self.keep_for:
+            if not self.bonus:
+                raise Refusal("Type the modifier that is to be kept.", "bonus")
+            self.keeping.keep(play, self.actor, self.key, super().free[0], self.keep_for, self.keep_time)
 
     @property
     def actors(self) -> Sequence[str]:

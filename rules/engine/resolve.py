@@ -22,6 +22,7 @@ def resolve(command: Action, scene: AnyScene, dice: Dice, overrules: Mapping[int
     if isinstance(command, FigureAction):
         for actor_id in command.actors:
             command.gate.spend(play, actor_id, command.requirements(scene, scene[actor_id]))
+    command.prepare(play)
     command.resolve(play)
     command.follow_up(play)
     return play
@@ -61,6 +62,7 @@ def _odds_of(command: Action, scene: AnyScene) -> Odds:
 
     def run(dice: Dice) -> None:
         runs.append(Play(scene, dice))
+        command.prepare(runs[-1])
         command.resolve(runs[-1])
 
     chances: defaultdict[Verdict, Fraction] = defaultdict(Fraction)

@@ -30,6 +30,9 @@ def check_answers(fields: Iterable[Field], answers: Values | None = None) -> Non
             chosen = set(answer) if isinstance(field, Picks) else {answer}
             if unknown := sorted(chosen - {option.value for option in field.options}):
                 raise Refusal(f"“{field.label}” cannot be “{unknown[0]}”.", field.name)
+            for option in field.options:
+                if option.why_not and option.value in chosen:
+                    raise Refusal(f"{option.label}: {option.why_not}", field.name)
 
 
 def amend_house_rules(

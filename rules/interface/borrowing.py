@@ -1,4 +1,4 @@
-"""Carrying cards to another campaign, with the rows of the house rules that they need."""
+"""Carrying cards and prepared effects to another campaign, with the rows of the house rules that they need."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,9 +8,13 @@ from typing import Any
 
 import msgspec
 
+from rules.interface.condition_form import SECTION as CONDITIONS
 from rules.interface.house import OWN, new_key
 
 Json = Mapping[str, Any]
+
+# The fields that hold conditions' keys in any row of the house rules.
+CONDITION_LINKS = ("condition", "variant_condition", "backfire", "ends.becomes", "wards_off")
 
 
 def _relinked(value: Any, path: str, new_key_for: Callable[[str], str]) -> Any:
@@ -51,6 +55,7 @@ class Borrowing:
             if key.startswith(OWN)
         }
         self.differing: set[str] = set()  # names that both have, for different things; ours stand
+        self._our_keys: dict[tuple[str, str], str] = {}  # by section and their key
 
     def card(self, card: Json, kit: Mapping[str, int]) -> dict[str, Any]:
         """Return the card as it must be written under our house rules, copying the rows that it and its kit name."""
@@ -59,22 +64,46 @@ class Borrowing:
             carried = _relinked(carried, path, partial(self._key, section))
         written = msgspec.json.encode([card, list(kit)]).decode()
         for (section, key), row in self.theirs.items():
+            if section == CONDITIONS:
+                continue
             name = re.escape(msgspec.json.encode(row["name"]).decode()[1:-1])
             # An item may add a name of its own, a grade or wear to it.
             if re.search(rf'[" (]{name}(\)?"| \(|, wear )', written, re.IGNORECASE):
                 self._key(section, key)
         return carried
 
+    def row(self, row: Json) -> dict[str, Any]:
+        """Return a row of their house rules as it must be written in ours, copying the conditions that it names."""
+        carried = deepcopy(dict(row))
+        for path in CONDITION_LINKS:
+            carried = _relinked(carried, path, partial(self._key, CONDITIONS))
+        return carried
+
+    def prepared(self, value: Any) -> Any:
+        """Return a stored table or trigger likewise, copying the conditions that its effects and checks name."""
+        if isinstance(value, list):
+            return [self.prepared(each) for each in value]
+        if not isinstance(value, dict):
+            return value
+        carried = {field: self.prepared(each) for field, each in value.items()}
+        field = "name" if value.get("kind") == "condition" else "condition"
+        if isinstance(value.get(field), str):
+            carried[field] = self._key(CONDITIONS, value[field])
+        return carried
+
     def _key(self, section: str, key: str) -> str:
         """Return our key for one of their rows, copying the row unless we have one of that name."""
         if (row := self.theirs.get((section, key))) is None:
             return key
-        own = self.house_rules.setdefault(section, {})
-        for our_key, our_row in own.items():
-            if our_key.startswith(OWN) and our_row["name"].casefold() == row["name"].casefold():
-                if our_row != row:
-                    self.differing.add(our_row["name"])
-                return str(our_key)
-        free = new_key(own, section)
-        own[free] = deepcopy(row)
-        return free
+        if (section, key) in self._our_keys:
+            return self._our_keys[section, key]
+        own, name = self.house_rules.setdefault(section, {}), row["name"].casefold()
+        namesake = next((each for each in own if each.startswith(OWN) and own[each]["name"].casefold() == name), None)
+        # The key is settled first, since rows can name one another.
+        our_key = self._our_keys[section, key] = namesake or new_key(own, section)
+        if namesake is None:
+            own[our_key] = row
+            own[our_key] = self.row(row)
+        elif own[our_key] != self.row(row):
+            self.differing.add(own[our_key]["name"])
+        return our_key

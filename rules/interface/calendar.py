@@ -3,10 +3,10 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.explain import count, listed
+from rules.engine import conditions
 from rules.refusal import Refusal
 
-HOURS_A_DAY = 24
+HOURS_A_DAY = conditions.HOURS_A_DAY
 
 
 class Month(Struct, frozen=True):
@@ -78,5 +78,4 @@ THIRTEEN_MOONS = Calendar(tuple(Month(f"moon {number}", 28) for number in range(
 
 def length_words(hours: int) -> str:
     """Write out a length of time, as in "2 days and 3 hours"."""
-    parts = zip(divmod(hours, HOURS_A_DAY), ("day", "hour"), strict=True)
-    return listed([count(number, unit) for number, unit in parts if number]) or "no time"
+    return conditions.time_words(hours, "hours") if hours else "no time"

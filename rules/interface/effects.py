@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules.engine.conditions import Condition
 from rules.engine.durations import Unit
+from rules.engine.explain import Modifier
 from rules.engine.fields import Field, Values
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure, AnyScene
@@ -36,6 +38,8 @@ class EffectRules:
     traits: Mapping[str, Trait] = field(default_factory=dict)
 
     # Conditions, by their keys.
+    conditions: Callable[[Any], Mapping[str, Condition]] = lambda rules: {}
+    table_modifiers: Callable[[AnyFigure, Any], Sequence[Modifier]] = lambda figure, rules: ()  # that its own give
     condition_labels: Callable[[Any], Mapping[str, str]] = lambda rules: {}
     givable: Callable[[Any], Sequence[str]] = lambda rules: ()  # the others follow from something, such as wounds
     conditions_of: Callable[[AnyFigure], Collection[str]] = lambda figure: ()

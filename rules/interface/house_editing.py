@@ -6,8 +6,10 @@ from copy import deepcopy
 from typing import Any, ClassVar, Generic, TypeVar, final
 
 import msgspec
+from msgspec.structs import replace
 
 from rules.engine.fields import Field, Values
+from rules.interface.condition_form import ConditionForm, secret_answers
 from rules.interface.house import WithOptions, new_key
 from rules.interface.reference import HouseForm
 
@@ -24,6 +26,7 @@ class HouseEditor(ABC, Generic[BookT]):
     """
 
     catalogues: ClassVar[Collection[str]]  # the sections that hold rows
+    own_conditions: ClassVar[ConditionForm]
     once_unlimited: ClassVar[bool] = False  # as `HouseForm.once_unlimited`
 
     @abstractmethod
@@ -57,6 +60,9 @@ class HouseEditor(ABC, Generic[BookT]):
     @final
     def form(self, rules: BookT, section: str, key: str) -> HouseForm | None:
         """Return the form for one part, or None if there is no such part."""
+        if self.own_conditions.handles(section, key):
+            form = self.own_conditions.form(rules, key)
+            return form and replace(form, secret_answers=secret_answers(rules))
         title = "Options" if (section, key) == (OPTIONS, "") else self.title(rules, section, key)
         if title is None:
             return None
@@ -64,7 +70,9 @@ class HouseEditor(ABC, Generic[BookT]):
         if section not in self.catalogues or key in getattr(printed, section):
             printed_answers = {field.name: field.default for field in self._fields(printed, section, key)}
         fields = tuple(self._fields(rules, section, key))
-        return HouseForm(title, self.help_text(rules, section, key), fields, printed_answers, self.once_unlimited)
+        secrets = frozenset() if section == OPTIONS else secret_answers(rules)
+        help_text = self.help_text(rules, section, key)
+        return HouseForm(title, help_text, fields, printed_answers, self.once_unlimited, secrets)
 
     @final
     def amend(self, house_rules: Mapping[str, Any], section: str, key: str, answers: Values) -> dict[str, Any]:
@@ -72,6 +80,8 @@ class HouseEditor(ABC, Generic[BookT]):
         house = deepcopy(dict(house_rules))
         if section == OPTIONS:
             house["chosen"] = self.printed().chosen_in(answers)
+        elif self.own_conditions.handles(section, key):
+            self.own_conditions.amend(house, key, answers)
         elif section in self.catalogues:
             self.amend_row(house, section, key, dict(answers))
         else:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from rules.dice.sources import Dice
-from rules.engine.explain import Line, Throw, Verdict
+from rules.engine.explain import Line, Modifier, Throw, Verdict
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface import money
 from rules.interface.money import Units
@@ -53,6 +53,7 @@ class Haggler(Struct, frozen=True):
 
     id: str
     ability: int
+    modifiers: tuple[Modifier, ...] = ()  # to its own throws, from its conditions
 
 
 class Round(Struct, frozen=True):
@@ -75,6 +76,7 @@ class Haggling:
     odds: Callable[[Haggler, Haggler, Book], Mapping[Verdict, Fraction]]  # of the first one's throw
     merchant_replies: Callable[[Book], bool]
     exchange: Callable[[Haggler, Haggler, int, Dice, Dice, Book], Round]
+    modifiers: Callable[[AnyFigure, Book], Sequence[Modifier]] = lambda figure, rules: ()
 
 
 @dataclass(frozen=True)

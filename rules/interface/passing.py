@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from msgspec import Struct
 
 from rules.engine.actions import TableAction
+from rules.engine.durations import FOR_GOOD
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyScene
 from rules.interface.calendar import HOURS_A_DAY, length_words
@@ -39,6 +40,10 @@ class PassesTime(TableAction, frozen=True, kw_only=True):
     def settle(self, play: AnyPlay) -> None:
         """Play out whatever is counted in less than hours. It is called again after anything befalls a figure."""
 
+    def stays_settled(self, play: AnyPlay) -> int:
+        """Return the hours after which `settle` is needed again, as when a fever turns into something else."""
+        return FOR_GOOD
+
     def elapse(self, play: AnyPlay, hours: int) -> None:
         """Move the clock on. It throws no dice, and two calls must come to the same as one for their sum."""
         raise NotImplementedError
@@ -60,9 +65,13 @@ class PassesTime(TableAction, frozen=True, kw_only=True):
         return f"hour {scene.hour}"
 
     def resolve(self, play: AnyPlay) -> None:
-        hours = self.length(play.scene)
-        self.settle(play)
-        self.pass_stretch(play, hours)
+        left, move = self.length(play.scene), play.scene.move
+        while left:
+            self.settle(play)
+            hours = min(left, self.stays_settled(play))
+            self.pass_stretch(play, hours)
+            left -= hours
+        play.advance(moves=move + 1 - play.scene.move)
         self.sum_up(play)
 
 

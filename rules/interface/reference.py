@@ -3,8 +3,9 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rules.engine.fields import Field
+from rules.engine.fields import Field, Pick, Picks, Values
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,6 +34,7 @@ class SheetRow(Struct, frozen=True):
     cells: tuple[str, ...]
     mark: str = ""
     key: str = ""  # by which the row is edited, unless its sheet is edited whole
+    secret: bool = False  # only the referee may read it
 
 
 def mark(row: object, printed: object, *, ours: bool) -> str:
@@ -75,6 +77,11 @@ class Article(Struct, frozen=True):
     sheets: tuple[Sheet, ...]
     settings: tuple[Setting, ...]
 
+    def for_players(self) -> "Article":
+        """Return it without the rows that only the referee may read."""
+        sheets = (replace(each, rows=tuple(row for row in each.rows if not row.secret)) for each in self.sheets)
+        return replace(self, sheets=tuple(sheets))
+
     @property
     def passages(self) -> list[str]:
         """All that it says, for searching."""
@@ -96,3 +103,14 @@ class HouseForm(Struct, frozen=True):
     fields: tuple[Field, ...]
     printed: dict[str, Any] | None  # the answers that give the printed rules, if it has any
     once_unlimited: bool = False  # version 0.2.0 saved numbers here that are now out of range, and they can be played
+    secret_answers: frozenset[str] = frozenset()  # picks that only the referee may know of
+
+    def is_secret(self, answers: Values) -> bool:
+        """Return whether a change to these answers is for the referee alone to read."""
+        picked = set()
+        for field in self.fields:
+            if isinstance(field, Picks):
+                picked |= {*field.default, *answers[field.name]}
+            elif isinstance(field, Pick):
+                picked |= {field.default, answers[field.name]}
+        return not picked.isdisjoint(self.secret_answers)

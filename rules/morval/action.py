@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from rules.engine import actions
 from rules.engine.gate import Gate
+from rules.engine.kept import Keeping
+from rules.morval.figure.effects import KEEPING, drop_melee_modifiers
 from rules.morval.figure.engagement import disengage_the_fallen
 from rules.morval.figure.gate import GATE
 from rules.morval.senses import SENSES
@@ -27,9 +29,11 @@ class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
     """A Morval Earth action that is done by, or to, one figure."""
 
     gate: ClassVar[Gate] = GATE
+    keeping: ClassVar[Keeping] = KEEPING
 
     def follow_up(self, play: Play) -> None:
         disengage_the_fallen(play)
+        drop_melee_modifiers(play)
         for step in _steps_after_acting:
             step(play)
         notice(SENSES, play, self)
@@ -40,4 +44,5 @@ class TableAction(actions.TableAction, frozen=True, kw_only=True):
 
     def follow_up(self, play: Play) -> None:
         disengage_the_fallen(play)
+        drop_melee_modifiers(play)
         notice(SENSES, play, self)

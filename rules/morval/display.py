@@ -1,14 +1,17 @@
 """A figure's state and the ground, in words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
+from rules.engine.conditions import badge_help
 from rules.engine.display import ASLEEP, Badge, GroundNote, Sign, Stat
+from rules.engine.durations import by_its_own_rule
 from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, roll_call
 from rules.morval.figure.arms import in_hand
 from rules.morval.figure.carrying import has_lost, how_many
 from rules.morval.figure.condition import conditions_in_force, is_helpless
-from rules.morval.figure.effects import CLOCK
+from rules.morval.figure.effects import CLOCK, KEEPING, is_secret
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.hands import WEAPON, has_shield, thing_made_ready, things_held
 from rules.morval.figure.missiles import missile_on
@@ -34,38 +37,49 @@ RESULT_WORDS = {
 
 def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
     """Return the labels shown on a figure: its conditions, less the secret ones, its mount and what it holds."""
-    status, details = figure.status, _condition_details(figure)
+    status, details = figure.status, _condition_details(figure, rules)
     keys = conditions_in_force(figure, rules)
     if status.bandaged and status.harm == "wounded":
         keys.append("bandaged")
-    secrets = {effect.condition for effect in status.effects if effect.secret}
+    secrets = {effect.condition for effect in status.effects if is_secret(effect, rules)}
     found = [_badge(key, rules, details.get(key, "")) for key in keys if key not in secrets]
     if status.harm != "dead":
         if figure.asleep:
             found.append(ASLEEP)
         found += _mount_badges(figure, rules)
         found += _hand_badges(figure, rules)
+        found += KEEPING.badges(figure)
     return found
 
 
 def _badge(key: str, rules: Rulebook, detail: str) -> Badge:
     condition = rules.conditions[key]
-    return Badge(condition.label, condition.help, condition.tone, detail, condition.unseen)
+    return Badge(
+        condition.label, badge_help(condition, rules, is_timed=bool(detail)), condition.tone, detail, condition.unseen
+    )
 
 
-def _condition_details(figure: Figure) -> dict[str, str]:
+def _condition_details(figure: Figure, rules: Rulebook) -> dict[str, str]:
     """Return what goes after each condition's name: mostly, when it will end."""
-    status, stance = figure.status, figure.stance
-    details = {
-        effect.condition: _with_hold(CLOCK.time_left(figure, effect.condition, effect.clock, effect.left), effect)
-        for effect in status.effects
-    }
+    status, stance, morale = figure.status, figure.stance, figure.stance.morale
+    causes: defaultdict[str, list[Effect]] = defaultdict(list)
+    for effect in status.effects:
+        causes[effect.condition].append(effect)
+    if stance.fear and stance.fear != "stampeding":
+        causes[stance.fear].append(by_its_own_rule(Effect(stance.fear), rules))
+    if morale.moves and morale.state in ("standing", "retreating"):
+        for key in morale.conditions:
+            causes[key].append(Effect(morale.state, "moves", morale.moves))
+    details = {key: _with_hold(CLOCK.when_it_ends(figure, rules, each), each[-1]) for key, each in causes.items()}
+    for dose in status.doses:
+        for key in details.keys() & dose.conditions:
+            details[key] += ", or longer"
     if status.wounds > 1:
         details["wounded"] = count(status.wounds, "wound")
-    if stance.morale.moves:
-        details[stance.morale.state] = CLOCK.time_left(figure, stance.morale.state, "moves", stance.morale.moves)
-    if stance.fear in ("paralysed", "prostrate"):
-        details[stance.fear] = CLOCK.time_left(figure, stance.fear, "moves", 1)
+    if morale.state == "routed":
+        rally = f"until it rallies on {morale.rally_on}+" if morale.rally_on is not None else "until it rallies"
+        time = CLOCK.time_left(figure, morale.state, "moves", morale.moves)
+        details["routed"] = f"{time}, then {rally}" if morale.moves else rally
     return details
 
 

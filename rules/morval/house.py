@@ -8,15 +8,18 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from rules.engine.conditions import choices
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Number, Pick, Text, Toggle, Values, options
+from rules.interface.condition_form import ConditionForm
 from rules.interface.house_editing import HouseEditor
 from rules.morval.cards.editing import read_bands
 from rules.morval.clock.set_status import addable_conditions
 from rules.morval.rulebook import Rulebook, as_printed, rulebook
 from rules.morval.spell import Spell
 from rules.morval.state.card import write_bands
-from rules.morval.tables import Condition, Missile, Price, Weapon
+from rules.morval.tables import HAZARDS, Condition, Missile, Price, Weapon
+from rules.morval.terms import numbered_die
 from rules.refusal import Refusal
 
 KINDS: dict[str, type[Any]] = {
@@ -35,7 +38,45 @@ _HELP = {
 }
 
 
+# These are a part of some other rule, which an immunity would not stop. `HAZARDS` covers most of them.
+_UNWARDABLE = {"dropped_weapon", "reloading", "floundering", "captured", "blown_over", "indulging", "dazed"}
+_UNWARDABLE |= {key for hazard in HAZARDS.values() for key in hazard.conditions}
+
+
+def _cost_fields(row: Condition, section: str) -> list[Field]:
+    gain = "Negative for a gain."
+    strike = "Added to a D10, and read against W, C and D. Blank for none."
+    return [
+        Number("fatigue_cost", "Fatigue points", row.fatigue_cost or None, gain, section, required=False),
+        Number("mpu_cost", "MPU", row.mpu_cost or None, gain, section, required=False),
+        Number("strike_cost", "A strike", row.strike_cost, strike, section, required=False, low=-20, high=20),
+    ]
+
+
 class MorvalHouse(HouseEditor[Rulebook]):
+    own_conditions = ConditionForm(
+        kind=Condition,
+        turn="move",
+        has_rounds=True,
+        abilities=(
+            "move",
+            "advance",
+            "attack",
+            "shoot",
+            "cast",
+            "parry",
+            "hands",
+            "work",
+            "speak",
+            "parley",
+            "hear",
+            "see",
+        ),
+        die=numbered_die,
+        givable=addable_conditions,
+        wardable=lambda rules: [key for key in addable_conditions(rules) if key not in _UNWARDABLE],
+        cost_fields=_cost_fields,
+    )
     catalogues = KINDS
     once_unlimited = True
 
@@ -145,7 +186,7 @@ def _question(name: str, about: inspect.Metadata, value: Any, rules: Rulebook) -
                 options=options(extra.get("labels") or {each: each for each in kind.values}),
             )
         case inspect.StrType() if "one_of" in extra:
-            labels = {each: rules.conditions[each].label for each in addable_conditions(rules)}
+            labels = choices(addable_conditions(rules), rules.conditions, [value])
             return Pick(name, label, value, help_text, required=False, options=options(labels))
         case inspect.StrType():
             return Text(

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from rules.engine.durations import Unit, by_its_own_rule
-from rules.engine.explain import Modifier, count, signed
+from rules.engine.conditions import time_words
+from rules.engine.durations import COUNTED, Unit, by_its_own_rule
+from rules.engine.explain import Modifier, signed
 from rules.engine.fields import Field, Number, Pick, Toggle, Values, options
 from rules.interface.effects import EffectRules, Hazard, Trait
 from rules.morval.action import TableAction
 from rules.morval.clock.set_status import addable_conditions
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, penalties
 from rules.morval.figure.effects import CLOCK, lift_condition, state_of
 from rules.morval.figure.engagement import disengage
 from rules.morval.figure.harm import parry, suffer_strike
@@ -87,13 +88,13 @@ def _terror(play: Play, figure_id: str, values: Values) -> None:
 
 
 def _give_condition(play: Play, figure_id: str, key: str, clock: Unit, time: int) -> None:
-    effect, what = Effect(key, clock, time), play.rules.conditions[key].label
+    effect, what = Effect(key, clock, time), play.rules.conditions[key].referee_label
     if clock == "lasting":
         effect = by_its_own_rule(effect, play.rules)
-    else:
-        what += f" for {count(time, clock.removesuffix('s'))}"
-    CLOCK.give(play, figure_id, effect)
-    play.say("{who} is {what}", who=play[figure_id], what=what, about=state_of(play, figure_id, effect))
+    if effect.clock in COUNTED:
+        what += f" for {time_words(effect.left, effect.clock)}"
+    if CLOCK.give(play, figure_id, effect):
+        play.say("{who} is {what}", who=play[figure_id], what=what, about=state_of(play, figure_id, effect))
 
 
 def _end_condition(play: Play, figure_id: str, key: str) -> None:
@@ -118,8 +119,10 @@ EFFECTS = EffectRules(
         "magician": Trait("a magician", lambda scene, figure: figure.card.magic_level > 0),
     },
     condition_labels=lambda rules: {
-        key: each.label for key, each in rules.conditions.items() if not key.startswith("sunk_")
+        key: each.referee_label for key, each in rules.conditions.items() if not key.startswith("sunk_")
     },
+    conditions=lambda rules: rules.conditions,
+    table_modifiers=lambda figure, rules: penalties(figure, rules, "tables"),
     givable=addable_conditions,
     conditions_of=conditions,
     give_condition=_give_condition,

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from rules.engine.gate import Gate
+from rules.morval.figure.condition import penalties
 from rules.morval.figure.gate import GATE
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.rulebook import Rulebook
@@ -30,6 +31,7 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
             [rules.modifier("trap_factors", row) for row in rows],
             rules.number("trap_factors", "needed"),
         )
+        modifiers += penalties(watcher, rules, "notice")
         return play.throw(d6("noticing", watcher.id), *modifiers, *self.free, needs=needed, unnoticed=True) >= needed
 
 

@@ -59,7 +59,7 @@ DURATIONS: dict[Duration, str] = {
     "margin": "the length times the casting result",
     "wind": "as many moves as the wind allows",
     "days": "D6 plus the length, in days",
-    "lasting": "until it lapses or is ended",
+    "lasting": "until it lapses or is ended, or as a condition of your own says",
 }
 
 _CAST_ON: dict[Kind, tuple[Target, ...]] = {

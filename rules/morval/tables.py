@@ -1,13 +1,16 @@
 """The game's tables: read from data files, checked on load, and amended by a campaign's house rules."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
 from rules.engine import conditions
+from rules.engine.conditions import Hazard, Term
+from rules.engine.explain import count, signed
 from rules.morval.state.card import Band
 
 Small = Annotated[int, Meta(ge=-99, le=99)]
@@ -91,8 +94,49 @@ class Price(Struct, frozen=True, forbid_unknown_fields=True):
     house: bool = False
 
 
+BLOWS, MOVEMENT = "Blows and spells", "Movement"
+TERMS = {
+    "every": Term(
+        "Every throw", " to every throw", "Luck. It counts in all of this group but the last two.", is_luck=False
+    ),
+    "melee": Term("Melee", " in melee"),
+    "missile": Term("Missiles", " to hit"),
+    "spell": Term("Spells", " to cast"),
+    "parry": Term("Parries", " to parry"),
+    "morale": Term("Morale and rallying", " to morale"),
+    "terror": Term("Tests of terror", " against terror"),
+    "drugs": Term("Against drugs", " against drugs"),
+    "influence": Term("Charm and coercion", " to charm or coerce", "A plus helps, though these throws are won low."),
+    "haggling": Term("Haggling", " to haggle"),
+    "skill": Term("Skills", " to skills", "Weaknesses and the referee's own tests too. A plus always helps."),
+    "agility": Term("Jumping and footing", " to jump, wade or swim"),
+    "work": Term("Breaching, locks and traps", " at doors, locks and traps"),
+    "notice": Term("Spotting and noticing", " to spot or notice"),
+    "recovery": Term("To end a condition", " to shake off a condition", is_luck=False),
+    "tables": Term("On your tables", " on the referee's tables", is_luck=False),
+    "strike": Term("Its strikes", " to its strikes", "In melee and with missiles.", is_luck=False, section=BLOWS),
+    "toughness": Term(
+        "Its W, C and D", " to W, C and D", "Against blows, shots, falls and stuns.", is_luck=False, section=BLOWS
+    ),
+    "resistance": Term("Its SR", " to SR", is_luck=False, section=BLOWS),
+    "move": Term("Inches of move", '" of move', limit=99, is_luck=False, section=MOVEMENT),
+    "pace": Term("Per cent of move", "% of move", "+100 doubles it, and −50 halves it.", 400, False, MOVEMENT),
+}
+HAZARDS = {
+    "morale": Hazard("tests of morale"),
+    "terror": Hazard("terror", ("demoralised", "terrified", "paralysed", "prostrate", "fainted")),
+    "drugs": Hazard("drugs", ("nauseous", "delirious", "asleep", "comatose")),
+    "influence": Hazard("charm and coercion", ("distracted", "persuaded", "cowed", "coerced", "charmed")),
+    "wounds": Hazard("the pain of wounds"),
+    "fatigue": Hazard("fatigue"),
+}
+
+
 class Condition(conditions.Condition, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A condition, with the numbers that it can modify in this game."""
+
+    terms: ClassVar[Mapping[str, Term]] = TERMS
+    hazards: ClassVar[Mapping[str, Hazard]] = HAZARDS
 
     melee: Annotated[Small, Meta(title="Melee")] = 0
     missile: Annotated[Small, Meta(title="Missiles")] = 0
@@ -104,6 +148,35 @@ class Condition(conditions.Condition, frozen=True, forbid_unknown_fields=True, k
     lost: bool = False  # to its side, for morale
     must_dodge: bool = False
     house: bool = False
+    parry: Small = 0
+    morale: Small = 0
+    terror: Small = 0
+    drugs: Small = 0
+    influence: Small = 0
+    haggling: Small = 0
+    skill: Small = 0
+    agility: Small = 0
+    work: Small = 0
+    notice: Small = 0
+    strike: Small = 0
+    toughness: Small = 0
+    resistance: Small = 0
+    pace: int = 0
+
+    # What it costs at the end of each move. A negative cost is a gain.
+    fatigue_cost: Small = 0
+    mpu_cost: Small = 0
+    strike_cost: Small | None = None  # added to a D10, and read against W, C and D
+
+    def cost_words(self) -> list[str]:
+        found = []
+        if points := self.fatigue_cost:
+            found.append(f"{'spends' if points > 0 else 'regains'} {count(abs(points), 'fatigue point')}")
+        if self.mpu_cost:
+            found.append(f"{'loses' if self.mpu_cost > 0 else 'regains'} {abs(self.mpu_cost)} MPU")
+        if self.strike_cost is not None:
+            found.append(f"suffers a strike of {signed(self.strike_cost)}")
+        return found
 
 
 @cache

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.engine.actions import Due
 from rules.morval.chapter import Chapter, DueOrder
+from rules.morval.figure.effects import CLOCK, is_secret
 from rules.morval.magic.active_spells import EffectOrArea, castings
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.status import Status
@@ -50,7 +51,9 @@ def reminders_due(scene: Scene) -> Iterator[Due]:
     for figure in scene.figures.values():
         status = figure.status
         if (status.effects or status.doses) and status.harm != "dead":
-            states = [scene.rules.conditions[each.condition].label for each in status.effects if each.secret]
+            states = [
+                CLOCK.reminder(figure, scene.rules, each) for each in status.effects if is_secret(each, scene.rules)
+            ]
             states += [f"drugged with a {each.kind}" for each in status.doses if not each.conditions]
             if states:
                 text = f"{figure.name} is {' and '.join(dict.fromkeys(states))}, and shows no sign of it"

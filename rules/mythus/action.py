@@ -4,7 +4,9 @@ from typing import ClassVar
 
 from rules.engine import actions
 from rules.engine.gate import Gate
+from rules.engine.kept import Keeping
 from rules.engine.needs import Needs
+from rules.mythus.figure.effects import KEEPING
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.training import interrupt_training
 from rules.mythus.senses import SENSES
@@ -26,6 +28,7 @@ class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
     """An action of one figure. It passes Mythus's gate, and holds, plans and training are updated after it."""
 
     gate: ClassVar[Gate] = GATE
+    keeping: ClassVar[Keeping] = KEEPING
 
     def follow_up(self, play: Play) -> None:
         _follow_up(play, self)

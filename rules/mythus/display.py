@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from rules.engine.conditions import badge_help
 from rules.engine.display import ASLEEP, Badge, Moment, Stat, Tick
+from rules.engine.durations import Effect
 from rules.engine.emblems import Emblem, emblem_of_arms
 from rules.engine.explain import count, listed
 from rules.mythus.figure.armour import damage_rating, wear_on
 from rules.mythus.figure.condition import conditions, joss_left, out_of_fight, victim_of, wound_state
-from rules.mythus.figure.effects import CLOCK, UNCONSCIOUS
+from rules.mythus.figure.effects import CLOCK, KEEPING, UNCONSCIOUS
 from rules.mythus.figure.items import piece_named
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Scene
@@ -34,7 +36,10 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
     found = []
     for key in conditions(figure):
         condition = rules.conditions[key]
-        found.append(Badge(condition.label, condition.help, condition.tone, _detail(figure, key)))
+        if not condition.secret:
+            detail = _detail(figure, rules, key)
+            help_text = badge_help(condition, rules, "CT", is_timed=bool(detail))
+            found.append(Badge(condition.label, help_text, condition.tone, detail, condition.unseen))
     if status.fate == "dead":
         return found
     if figure.asleep:
@@ -51,17 +56,17 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
         found.append(
             Badge("training", "Turning AP into STEEP, week by week.", "good", f"{status.training.points} AP", True)
         )
-    return found
+    return found + KEEPING.badges(figure)
 
 
-def _detail(figure: Figure, key: str) -> str:
+def _detail(figure: Figure, rules: Rulebook, key: str) -> str:
     """Return what follows a condition's name: mostly, when it will end. Of several causes, the longest counts."""
     status, stance = figure.status, figure.stance
-    times = [(effect.clock, effect.left) for effect in status.effects if effect.condition == key]
+    effects = [effect for effect in status.effects if effect.condition == key]
     if key == UNCONSCIOUS and status.asleep:
-        times.append(("moves", status.asleep))
-    longest = dict(sorted(times))
-    parts = [CLOCK.time_left(figure, key, unit, left) for unit, left in longest.items()]
+        effects.append(Effect(key, "moves", status.asleep))
+    longest = {each.clock: each for each in sorted(effects, key=lambda each: (each.clock, each.left))}
+    parts = [CLOCK.when_it_ends(figure, rules, list(longest.values()))] if effects else []
     if key == "stunned" and stance.delay:
         return "; ".join([count(stance.delay, "segment"), *parts])
     if key == "fumbled" and stance.fumbled and not parts:

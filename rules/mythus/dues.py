@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from rules.engine.actions import Choice, Due
-from rules.engine.explain import count
+from rules.engine.explain import count, listed
 from rules.mythus.checks.joss import RollJoss, without_joss
 from rules.mythus.clock.actions import EndCT
 from rules.mythus.fight.dues import fight_dues
 from rules.mythus.fight.planning import Forgo
 from rules.mythus.figure.condition import out_of_fight, wound_state
+from rules.mythus.figure.effects import CLOCK
 from rules.mythus.figure.training import points_earned
 from rules.mythus.martial.designs import Judge
 from rules.mythus.martial.own_techniques import write_design
@@ -51,6 +52,11 @@ def _personal_dues(scene: Scene, figure: Figure) -> Iterator[Due]:
         )
         usual = 1 if figure.played else 0  # only a referee puts an end to a player's persona
         yield Due(f"fate-{who}", f"{figure.name} is dying", (who,), fates, routine=False, order=80, default=usual)
+    if figure.status.effects and figure.status.fate != "dead":
+        secrets = (each for each in figure.status.effects if scene.rules.conditions[each.condition].secret)
+        if states := [CLOCK.reminder(figure, scene.rules, each) for each in secrets]:
+            text = f"{figure.name} is {listed(states)}, and shows no sign of it"
+            yield Due(f"unnoticed:{who}", text, (who,), routine=False, order=95)
     if design := figure.status.proposal:
         verdicts = (Choice("Approve", Judge(actor=who, approve=True)), Choice("Decline", Judge(actor=who)))
         yield Due(

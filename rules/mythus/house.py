@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rules.dice.sources import Die
 from rules.engine.explain import capital
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Toggle, Values, options
+from rules.interface.condition_form import ConditionForm
 from rules.interface.house_editing import HouseEditor
 from rules.mythus.amount import read_amount
 from rules.mythus.cards.editing import PROTECTION_HELP
@@ -12,7 +14,7 @@ from rules.mythus.cards.rows import read_numbers, read_protection, tidy, write_n
 from rules.mythus.figure.items import key_of, split_grade
 from rules.mythus.rulebook import CATALOGUES, Rulebook, as_printed, rulebook
 from rules.mythus.state.card import MAX_NAME_LENGTH
-from rules.mythus.tables import HARMS, LOCATIONS, RANGES, Piece, Technique, Weapon
+from rules.mythus.tables import HARMS, LOCATIONS, RANGES, Condition, Piece, Technique, Weapon
 from rules.refusal import Refusal
 from rules.text.folding import alphanumeric
 
@@ -25,7 +27,42 @@ HELP = {
 MAX_BUCS = 99_999_999
 
 
+def _cost_fields(row: Condition, section: str) -> list[Field]:
+    return [
+        Number(
+            "damage_cost", "Points of damage", row.damage_cost or None, "Negative to heal.", section, required=False
+        ),
+        Text(
+            "dice_cost",
+            "Dice of damage",
+            row.dice_cost,
+            "As in 1D6. Armour does not count.",
+            section,
+            required=False,
+            limit=12,
+        ),
+    ]
+
+
+def _finish_condition(row: dict[str, Any]) -> None:
+    if "dice_cost" in row:
+        row["dice_cost"] = str(read_amount(row["dice_cost"], "dice_cost"))
+    if row.get("helpless"):
+        row["fights_as"] = ["prone"]
+
+
 class MythusHouse(HouseEditor[Rulebook]):
+    own_conditions = ConditionForm(
+        kind=Condition,
+        turn="CT",
+        has_rounds=False,
+        abilities=("move", "attack", "shoot", "parry", "hands", "work", "speak", "parley", "hear", "see"),
+        die=lambda sides: Die(sides, 1),
+        givable=lambda rules: [key for key, each in rules.conditions.items() if each.timed],
+        wardable=lambda rules: [key for key, each in rules.conditions.items() if each.name or key == "unconscious"],
+        cost_fields=_cost_fields,
+        finish=_finish_condition,
+    )
     catalogues = CATALOGUES
 
     def printed(self) -> Rulebook:

@@ -78,7 +78,7 @@ def total(terms: tuple[Modifier, ...]) -> int:
 def rulebook(house_rules: Mapping[str, Any] | None = None) -> Rulebook:
     """Build the rulebook from the printed tables and a campaign's amendments, which hold only what differs."""
     house = dict(house_rules or {})
-    for section in CATALOGUES:
+    for section in (*CATALOGUES, "conditions"):
         rows, changes = printed()[section], house.get(section, {})
         house[section] = rows | {key: rows.get(key, {}) | changes[key] for key in sorted(changes)}
     return msgspec.convert(printed() | house, Rulebook)

@@ -6,7 +6,7 @@ from rules.dice.sources import Die
 from rules.engine.explain import Modifier
 from rules.engine.gate import Gate
 from rules.engine.needs import Needs
-from rules.mythus.figure.condition import conditions
+from rules.mythus.figure.condition import conditions, terms_for
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.rulebook import Rulebook
@@ -30,6 +30,7 @@ class Notice(NoticeThrow, frozen=True, kw_only=True):
             terms.append(Modifier("Perception", watcher.card.perception))
         if watcher.mind.awareness != "unaware":
             terms.append(Modifier("alerted", rules.number("noticing", "alerted")))
+        terms += terms_for(watcher, rules, "notice")
         chance = play.show("chance to notice", watcher.id, (), *terms, unnoticed=True)
         face = play.roll(Die(100, 1, "noticing", watcher.id, secret=True), lambda value: value <= chance)
         return play.show("noticing", watcher.id, (face,), note=f"needs {chance} or less", unnoticed=True) <= chance

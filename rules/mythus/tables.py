@@ -1,13 +1,16 @@
 """The shapes of the game's tables, which are read from data files and checked on load."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
 from rules.engine import conditions
+from rules.engine.conditions import Hazard, Term
+from rules.engine.explain import count
 
 LOCATIONS = {"ultra": "Ultra-Vital", "super": "Super-Vital", "vital": "Vital", "non": "Non-Vital"}
 HARMS = {
@@ -173,11 +176,48 @@ class Piece(TableEntry, frozen=True):
 Number = int | tuple[str, str]  # as it stands, or the table and row that hold it
 
 
+CHANCES, IN_A_FIGHT = "Added to its chances", "In a fight"
+
+
+def _chance(label: str, words: str, help_text: str = "", *, is_luck: bool = False) -> Term:
+    return Term(label, words, help_text, 99, is_luck, CHANCES)
+
+
+TERMS = {
+    "every": _chance("Every D% roll", " to every roll", "Luck. It counts in all of this group but the last two."),
+    "attack": _chance("Attacks and parries", " to attacks and parries", "Holds and escapes too.", is_luck=True),
+    "melee": _chance("Melee attacks only", " in melee"),
+    "missile": _chance("Thrown weapons only", " with thrown weapons"),
+    "parry": _chance("Parries only", " to parry"),
+    "skill": _chance("K/S rolls", " to K/S rolls", "Katas and crafting too.", is_luck=True),
+    "influence": _chance("Swaying people", " to sway people", is_luck=True),
+    "work": _chance("Forcing, locks and traps", " at doors, locks and traps", is_luck=True),
+    "notice": _chance("Searching and noticing", " to search or notice", is_luck=True),
+    "recovery": _chance("To end a condition", " to shake off a condition"),
+    "tables": _chance("On your tables", " on the referee's tables"),
+    "initiative": Term(
+        "Initiative", " to initiative", "The lowest goes first, so a minus helps.", 99, False, IN_A_FIGHT
+    ),
+    "damage": Term("Damage that it deals", " to its damage", "", 99, False, IN_A_FIGHT),
+    "exposed": Term("Melee attacks on it", " to melee attacks on it", "A minus protects it.", 99, False, IN_A_FIGHT),
+    "move": Term("Per cent of Move", "% of Move", "+100 doubles it, and −50 halves it.", 400, False, IN_A_FIGHT),
+}
+ATTACKS = "attacks"  # a modifier that is kept for attacks of any kind, and not for parries
+HAZARDS = {
+    "nerve": Hazard("losing its nerve", ("yielded", "fleeing")),
+    "stun": Hazard("stun", ("stunned",)),
+    "wounds": Hazard("being dazed", ("dazed",)),
+}
+
+
 class Condition(conditions.Condition, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A condition, with the numbers that it can modify in this game."""
 
+    terms: ClassVar[Mapping[str, Term]] = TERMS
+    hazards: ClassVar[Mapping[str, Hazard]] = HAZARDS
+
     attack: Number = 0  # added to its own FAC, in attacks and parries
-    exposed: Number = 0  # added to the FAC of those who attack it in melee. Only the greatest counts
+    exposed: Number = 0  # added to the FAC of those who attack it in melee. Only the greatest opening counts
     initiative: Number = 0
     move: Number = 0  # a percentage of its Move
     fights_as: tuple[str, ...] = ()  # conditions whose `attack` and `exposed` it has too, each counted once
@@ -185,6 +225,24 @@ class Condition(conditions.Condition, frozen=True, forbid_unknown_fields=True, k
     keeps_unarmed: bool = False  # while the referee's gift of it lasts, no weapon can be taken in hand
     by_hand: bool = False  # the referee ticks it, and it stays until unticked
     timed: bool = True  # the referee can give it for a time. Not so death, or one side of a grip
+    melee: int = 0
+    missile: int = 0
+    parry: int = 0
+    skill: int = 0
+    influence: int = 0
+    work: int = 0
+    notice: int = 0
+    damage: int = 0
+
+    # What it costs at the end of each CT.
+    damage_cost: int = 0  # a negative one heals
+    dice_cost: str = ""  # more damage, as in 1D6
+
+    def cost_words(self) -> list[str]:
+        found = [f"takes {self.dice_cost} damage"] if self.dice_cost else []
+        if points := self.damage_cost:
+            found.append(f"{'takes' if points > 0 else 'heals'} {count(abs(points), 'point')} of damage")
+        return found
 
 
 def data_file(name: str) -> str:

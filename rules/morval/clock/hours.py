@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
-from rules.engine.durations import FOR_GOOD
+from rules.engine.durations import FOR_GOOD, is_brief
 from rules.engine.fields import Field, Number, Toggle, Values
 from rules.interface.calendar import HOURS_A_DAY
 from rules.interface.healing import Healing
@@ -15,7 +15,7 @@ from rules.morval.clock.healing import HEALING
 from rules.morval.clock.moves import poison_warning
 from rules.morval.clock.upkeep import end_move, run_down_areas, say_numbers, snapshot
 from rules.morval.figure.condition import conditions
-from rules.morval.figure.effects import CLOCK
+from rules.morval.figure.effects import CLOCK, KEEPING
 from rules.morval.figure.fatigue import tire, tire_mount
 from rules.morval.state.effect import Area, Effect
 from rules.morval.state.nerve import Morale
@@ -77,10 +77,12 @@ class PassHours(PassesTime, TableAction, frozen=True, kw_only=True):
                     play.set_status(figure.id, mpu_spent=0, bow_shots=0)
         say_numbers(play, before)
 
+    def stays_settled(self, play: Play) -> int:
+        return CLOCK.hours_to_a_change(play)
+
     def elapse(self, play: Play, hours: int) -> None:
         for figure in list(play.scene.figures.values()):
-            if figure.status.effects:
-                CLOCK.run_down(play, figure.id, "hours", hours)
+            CLOCK.pass_hours(play, figure.id, hours)
         run_down_areas(play, "hours", hours)
         play.advance(hours=hours)
 
@@ -105,12 +107,14 @@ def _play_out_moves(play: Play) -> None:
     """End moves until nothing that is counted in them is left."""
     first = play.scene.move
     for _ in range(MAX_MOVES_PLAYED_OUT):
-        end_move(play)
+        end_move(play, hours_pass=True)
         if not _is_anything_counted_in_moves(play.scene):
             break
+    for figure_id in play.scene.figures:
+        if play[figure_id].status.effects:
+            CLOCK.end_all(play, figure_id, lambda each: is_brief(each, play.rules))
+        KEEPING.run_down(play, figure_id, "moves", FOR_GOOD)
     for clock in ("rounds", "moves"):
-        for figure_id in play.scene.figures:
-            CLOCK.run_down(play, figure_id, clock, FOR_GOOD)
         run_down_areas(play, clock, FOR_GOOD)
     # The counter goes up by one: how many moves it took would betray a secret drug or a hidden figure.
     play.advance(moves=first + 1 - play.scene.move)
@@ -132,4 +136,6 @@ def _will_end(scene: Scene, effect: Effect | Area) -> bool:
         return True
     if isinstance(effect, Area) and effect.obstacle:
         return True
-    return effect.clock in ("rounds", "moves", "own") or (spell is not None and spell.lapses_on is not None)
+    if isinstance(effect, Effect) and is_brief(effect, scene.rules):
+        return True
+    return effect.clock in ("rounds", "moves") or (spell is not None and spell.lapses_on is not None)

@@ -5,7 +5,7 @@ from typing import ClassVar, cast
 
 from msgspec.structs import replace
 
-from rules.engine.conditions import describe_ending
+from rules.engine.conditions import choices, describe_ending, time_words
 from rules.engine.durations import COUNTED, Unit, by_its_own_rule
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
@@ -13,8 +13,8 @@ from rules.engine.needs import NOTHING, Needs
 from rules.morval.action import FigureAction
 from rules.morval.clock.upkeep import mpu_words
 from rules.morval.figure.arms import in_hand, known_weapons, set_mounted, wield
-from rules.morval.figure.condition import conditions_in_force
-from rules.morval.figure.effects import CLOCK, state_of
+from rules.morval.figure.condition import conditions_in_force, is_immune
+from rules.morval.figure.effects import CLOCK, KEEPING, is_secret, state_of
 from rules.morval.figure.fatigue import fatigue_words
 from rules.morval.figure.harm import HARMS
 from rules.morval.magic.repertoire import mpu_left
@@ -86,9 +86,8 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             yield Pick("morale", "Morale", stance.morale.state, options=_condition_options(rules, list(STATES)))
         if ending := _endable_labels(actor, rules):
             yield Picks("end", "End", (), required=False, options=options(ending))
-        yield Pick(
-            "add", "Add a condition", "", required=False, options=_condition_options(rules, addable_conditions(rules))
-        )
+        addable = options(choices(addable_conditions(rules), rules.conditions))
+        yield Pick("add", "Add a condition", "", required=False, options=addable)
         if values["add"]:
             yield from _duration_fields(rules, values)
         wielded = in_hand(actor, rules)
@@ -122,7 +121,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         if shed and after.status.harm != "dead":
             parts.append("no longer {shed}")
         text = "The referee rules that {who} is " + ", and ".join(parts) if parts else "The referee sets {who}'s status"
-        unnoticed = _as_noticed(before) == _as_noticed(after)
+        unnoticed = _as_noticed(before, play.rules) == _as_noticed(after, play.rules)
         play.tell(text, who=after, gained=listed(gained), shed=" or ".join(shed), unnoticed=unnoticed, minor=not parts)
 
     def _set_harm(self, play: Play, figure: Figure) -> None:
@@ -178,19 +177,24 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         if not set(self.end) <= _endable_labels(figure, rules).keys():
             raise Refusal("One of those has already ended.", "end")
         # The new length replaces the old, even if it is shorter.
-        ended = {*self.end, _effect_key(Effect(self.add, self.clock))}
+        ended = {*self.end, _effect_key(self._new_effect(rules))}
         effects = tuple(each for each in status.effects if _effect_key(each) not in ended)
         doses = tuple(each for each in status.doses if _dose_key(each) not in ended)
         play.set_status(figure.id, effects=effects, doses=doses)
         for effect in status.effects:
             if _effect_key(effect) in self.end:
-                what = f"an end to being {rules.conditions[effect.condition].label}"
+                what = f"an end to being {rules.conditions[effect.condition].referee_label}"
                 play.say("{who}: {what}", who=figure, what=what, about=state_of(play, figure.id, effect))
         for dose in status.doses:
             if dose not in doses:
                 play.say("{who}: an end to the {drug}", who=figure, drug=dose.kind, unnoticed=True)
+        KEEPING.drop(play, figure.id, lambda each: each.key in self.end)
         if self.add:
             self._add(play, figure)
+
+    def _new_effect(self, rules: Rulebook) -> Effect:
+        effect = Effect(self.add, self.clock, (self.time or 0) if self.clock in COUNTED else 0)
+        return by_its_own_rule(effect, rules) if self.clock == "own" and self.add in rules.conditions else effect
 
     def _add(self, play: Play, figure: Figure) -> None:
         """Give the new condition. If it replaces an effect, it keeps that one's spell and secrecy."""
@@ -198,12 +202,11 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             raise Refusal("Choose a condition from the list.", "add")
         if figure.status.harm == "dead":
             raise Refusal(f"{figure.name} is dead.", "add")
-        left = (self.time or 0) if self.clock in COUNTED else 0
-        if self.clock in COUNTED and not 1 <= left <= MAX_DURATION:
+        if is_immune(play[figure.id], play.rules, self.add):
+            raise Refusal(f"{figure.name} is immune to that. End the condition that wards it off first.", "add")
+        effect = self._new_effect(play.rules)
+        if self.clock in COUNTED and not 1 <= effect.left <= MAX_DURATION:
             raise Refusal(f"A condition lasts from 1 to {MAX_DURATION} {self.clock}.", "time")
-        effect = Effect(self.add, self.clock, left)
-        if self.clock == "own":
-            effect = by_its_own_rule(effect, play.rules)
         old = next((each for each in figure.status.effects if _effect_key(each) == _effect_key(effect)), effect)
         effect = replace(effect, casting=old.casting, secret=old.secret, unexplained=old.unexplained)
         CLOCK.give(play, figure.id, effect)
@@ -250,9 +253,10 @@ def _duration_fields(rules: Rulebook, values: Values) -> Iterator[Field]:
     """Ask how long the added condition lasts."""
     condition = rules.conditions.get(values["add"])
     clocks = dict(CLOCKS)
-    if condition and (condition.ends.moves or condition.ends.die or condition.ends.next_round):
+    is_own = bool(condition and condition.ends.always)
+    if condition and (is_own or condition.ends.moves or condition.ends.die or condition.ends.next_round):
         clocks["own"] = f"Ends {describe_ending(condition, rules)}"
-    yield Pick("clock", "Counted in", "moves", options=options(clocks))
+    yield Pick("clock", "Counted in", "own" if is_own else "moves", options=options(clocks))
     if values["clock"] in COUNTED:
         help = "Moves are counted from this one, or from the next if the figure has moved or acted."
         yield Number("time", "How many", 1, help, low=1, high=MAX_DURATION)
@@ -286,7 +290,7 @@ def addable_conditions(rules: Rulebook) -> list[str]:
     The "sunk_" conditions only remember the circumstances of someone who is floundering.
     """
     keys = [key for key in rules.conditions if key not in DERIVED and not key.startswith("sunk_")]
-    return sorted(keys, key=lambda key: alphabetical(rules.conditions[key].label))
+    return sorted(keys, key=lambda key: alphabetical(rules.conditions[key].title))
 
 
 def _condition_options(rules: Rulebook, keys: list[str]) -> tuple[Option, ...]:
@@ -301,16 +305,18 @@ def _visible_labels(figure: Figure, rules: Rulebook) -> list[str]:
     return [each.label for each in found if not each.unseen]
 
 
-def _as_noticed(figure: Figure) -> Figure:
+def _as_noticed(figure: Figure, rules: Rulebook) -> Figure:
     """Return the figure without whatever is at work in it unawares."""
-    effects = tuple(each for each in figure.status.effects if not each.secret)
+    effects = tuple(each for each in figure.status.effects if not is_secret(each, rules))
     doses = tuple(each for each in figure.status.doses if each.conditions)
-    return replace(figure, status=replace(figure.status, effects=effects, doses=doses))
+    status = replace(figure.status, effects=effects, doses=doses)
+    return replace(figure, status=status, stance=replace(figure.stance, late=()))
 
 
 def _endable_labels(figure: Figure, rules: Rulebook) -> dict[str, str]:
     """Return the label of each effect and dose that may be ended, by its key in the form."""
     effects = {_effect_key(each): _effect_words(each, rules) for each in figure.status.effects}
+    effects |= {each.key: KEEPING.words(each) for each in figure.status.kept}
     return effects | {_dose_key(dose): f"{dose.kind} of strength {dose.strength}" for dose in figure.status.doses}
 
 
@@ -323,5 +329,5 @@ def _dose_key(dose: Dose) -> str:
 
 
 def _effect_words(effect: Effect, rules: Rulebook) -> str:
-    label = rules.conditions[effect.condition].label
-    return f"{label} for {count(effect.left, effect.clock.removesuffix('s'))}" if effect.clock in COUNTED else label
+    label = rules.conditions[effect.condition].referee_label
+    return f"{label} for {time_words(effect.left, effect.clock)}" if effect.clock in COUNTED else label

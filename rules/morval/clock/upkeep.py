@@ -1,31 +1,38 @@
 """The bookkeeping at the end of a move."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.engine.explain import Modifier
 from rules.morval.chapters import CHAPTERS
+from rules.morval.figure.condition import condition_as_felt
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.engagement import disengage_the_fallen
 from rules.morval.figure.fatigue import exertion_cost, fatigue_words, tire, tire_mount
+from rules.morval.figure.harm import suffer_strike
 from rules.morval.figure.mount import set_mount
 from rules.morval.magic.active_spells import say_of_area
 from rules.morval.magic.repertoire import mpu_left
 from rules.morval.measuring.distances import in_contact
-from rules.morval.state.effect import Area
+from rules.morval.state.effect import Area, Effect
 from rules.morval.terms import ROUNDS_A_MOVE, Figure, Play, Scene
 
 
-def end_move(play: Play) -> None:
-    """Run every chapter's upkeep, settle fatigue and MPU, run effects down, and begin the next move."""
+def end_move(play: Play, *, hours_pass: bool = False) -> None:
+    """Run every chapter's upkeep, settle fatigue, MPU and costs, run effects down, and begin the next move."""
     for chapter in CHAPTERS:
         for upkeep in chapter.upkeep:
             upkeep(play)
     disengage_the_fallen(play)
     for figure in list(play.scene.figures.values()):
         if figure.status.harm != "dead":
-            _tire_or_rest(play, figure)
+            charged = CLOCK.charged(figure, play.rules, hours_pass=hours_pass) if figure.status.effects else ()
+            _tire_or_rest(play, figure, charged)
             _regain_mpu(play, figure)
+            for effect in charged:
+                _pay(play, figure.id, effect)
         CLOCK.end_move(play, figure.id)
         if figure.stance.recent_foes:
             _forget_old_foes(play, figure)
@@ -36,12 +43,31 @@ def end_move(play: Play) -> None:
     play.advance(moves=1)
 
 
-def _tire_or_rest(play: Play, figure: Figure) -> None:
-    """Charge a strenuous move, or give a point back for an idle one, to the figure and to its mount."""
+def _pay(play: Play, figure_id: str, effect: Effect) -> None:
+    """Take what a condition costs in one move."""
+    condition, figure = play.rules.conditions[effect.condition], play[figure_id]
+    if figure.status.harm == "dead":
+        return
+    if condition.fatigue_cost:
+        tire(play, figure_id, condition.fatigue_cost)
+    if condition.mpu_cost:
+        spent = figure.status.mpu_spent + condition.mpu_cost
+        play.set_status(figure_id, mpu_spent=min(max(spent, 0), figure.card.mpu_max))
+    if condition.strike_cost is not None:
+        label = condition_as_felt(figure, play.rules, effect.condition).label
+        suffer_strike(play, play[figure_id], Modifier(label, condition.strike_cost))
+
+
+def _tire_or_rest(play: Play, figure: Figure, charged: Sequence[Effect]) -> None:
+    """Charge a strenuous move, or give a point back for an idle one, to the figure and to its mount.
+
+    There is no rest while a condition drains fatigue, or the two would cancel out.
+    """
     stance = figure.stance
+    is_drained = bool(charged) and any(play.rules.conditions[each.condition].fatigue_cost > 0 for each in charged)
     if stance.exerted:
         tire(play, figure.id, exertion_cost(play.rules))
-    elif figure.status.fatigue and not (stance.acted or stance.moved or stance.rounds or stance.foes):
+    elif figure.status.fatigue and not (is_drained or stance.acted or stance.moved or stance.rounds or stance.foes):
         tire(play, figure.id, -play.rules.number("time", "rest"))
     if stance.mount.ran:
         tire_mount(play, figure.id, exertion_cost(play.rules))

@@ -11,7 +11,7 @@ from rules.morval.action import FigureAction
 from rules.morval.dealings.audience import checked_listener, listener_field
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.aiming import off_board_field, why_out_of_reach
-from rules.morval.figure.condition import conditions, is_helpless
+from rules.morval.figure.condition import conditions, is_helpless, is_immune, penalties
 from rules.morval.figure.effects import CLOCK, remove_effect
 from rules.morval.state.effect import Effect
 from rules.morval.terms import Figure, Play, Scene, d6, d10
@@ -56,13 +56,16 @@ class Influence(FigureAction, frozen=True, kw_only=True):
         """Throw for the victim's resistance, then settle and tell the result."""
         actor = play[self.actor]
         victim = checked_listener(play.scene, actor, self.victim)
-        modifiers = self.modifiers(play.scene, actor, victim)
+        modifiers = self.modifiers(play.scene, actor, victim) + penalties(actor, play.rules, "influence", low_wins=True)
         total = play.throw(d10(self.results, actor.id), *modifiers, *self.free, note="low wins", against=[victim.id])
         verdicts = {
             key: Verdict(key, "{who} " + text, victim.id, success=key not in ("refuses", "resists", "dithers"))
             for key, (text, _) in self.outcomes.items()
         }
-        verdict = play.settle(verdicts[play.rules.result(self.results, total)], verdicts.values)
+        result = play.rules.result(self.results, total)
+        if is_immune(victim, play.rules, "influence"):
+            result = list(self.outcomes)[-1]  # the firmest refusal, since to refuse the attempt could betray a secret
+        verdict = play.settle(verdicts[result], verdicts.values)
         play.tell(self.outcomes[verdict.key][1], who=actor, victim=victim)
         return verdict
 

@@ -10,6 +10,7 @@ from rules.engine.fields import Field, Number, Option, Pick, Text, Values, optio
 from rules.engine.needs import NOTHING, Needs
 from rules.morval.action import FigureAction
 from rules.morval.dealings.traits import Trait, read_traits
+from rules.morval.figure.condition import penalties
 from rules.morval.figure.effects import CLOCK
 from rules.morval.state.effect import Effect
 from rules.morval.terms import Figure, Play, Scene, numbered_die
@@ -49,6 +50,7 @@ class Trial(FigureAction, frozen=True, kw_only=True):
         """Throw the trait's dice, show the sum and return it."""
         die = numbered_die(trait.sides or 10, self.purpose, self.actor)
         own = [Modifier(trait.name, trait.modifier)] if trait.modifier else []
+        own += penalties(play[self.actor], play.rules, "skill", low_wins=bool(trait.or_less or trait.clock))
         note = trait.clock or trait.needs_words
         return play.show(self.purpose, self.actor, play.roll_all([die] * trait.dice), *own, *self.free, note=note)
 

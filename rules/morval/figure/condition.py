@@ -1,16 +1,14 @@
 """Which conditions a figure is in, and what they add to its throws."""
 
-from typing import Literal
-
 from msgspec.structs import replace
 
-from rules.engine.conditions import in_force, modifiers_to
+from rules.engine.conditions import UNNAMED, in_force, modifiers_to
+from rules.engine.durations import has_immunity
 from rules.engine.explain import Modifier
+from rules.engine.kept import kept_modifiers
 from rules.morval.rulebook import Rulebook
 from rules.morval.tables import Condition
 from rules.morval.terms import Figure
-
-UNNAMED = "under some influence"
 
 
 def conditions(figure: Figure) -> list[str]:
@@ -90,14 +88,40 @@ def must_dodge(figure: Figure, rules: Rulebook) -> bool:
     return bool(keys) and any(rules.conditions[key].must_dodge for key in keys)
 
 
-def penalties(figure: Figure, rules: Rulebook, to: Literal["melee", "missile", "spell", "move"]) -> list[Modifier]:
-    """Return what the figure's conditions add to one kind of throw, or to its move."""
-    keys = conditions_in_force(figure, rules)
-    if not keys:
-        return []
-    if to != "melee":
-        return modifiers_to(to, (condition_as_felt(figure, rules, key) for key in keys))
-    wound = _wound_penalty(figure, rules, keys) if "wounded" in keys else []
+def is_immune(figure: Figure, rules: Rulebook, key: str) -> bool:
+    """Whether one of the figure's conditions makes it immune to a hazard, or to another condition."""
+    return has_immunity(figure.status.effects, rules.conditions, key)
+
+
+def penalties(figure: Figure, rules: Rulebook, to: str, *, low_wins: bool = False) -> list[Modifier]:
+    """Return what the figure's conditions and kept modifiers add to one of `TERMS`.
+
+    With `low_wins`, a condition that helps takes off. A kept modifier counts as it was typed.
+    """
+    found = []
+    if keys := conditions_in_force(figure, rules):
+        if to == "melee":
+            found = _melee_penalties(figure, rules, keys)
+        else:
+            found = modifiers_to(to, (condition_as_felt(figure, rules, key) for key in keys))
+    if low_wins:
+        found = [Modifier(each.label, -each.value) for each in found]
+    return [*found, *kept_modifiers(figure, to)] if figure.status.kept else found
+
+
+def net_penalty(figure: Figure, rules: Rulebook, to: str) -> int:
+    """Return the sum of `penalties`."""
+    return sum(each.value for each in penalties(figure, rules, to))
+
+
+def protection(figure: Figure, rules: Rulebook) -> list[Modifier]:
+    """Return what the figure's conditions add to a strike against it."""
+    return penalties(figure, rules, "toughness", low_wins=True) if figure.status.effects else []
+
+
+def _melee_penalties(figure: Figure, rules: Rulebook, keys: list[str]) -> list[Modifier]:
+    feels_wounds = "wounded" in keys and not is_immune(figure, rules, "wounds")
+    wound = _wound_penalty(figure, rules, keys) if feels_wounds else []
     others = [condition_as_felt(figure, rules, key) for key in keys if key != "wounded"]
     pain = sum(each.value for each in wound) + sum(each.melee for each in others if each.bodily)
     found = wound + modifiers_to("melee", others)

@@ -119,6 +119,9 @@ def mend_engagements(scene: Scene) -> Scene:
         foes = tuple(foe for foe in stance.foes if foe in figures and figure.id in scene[foe].stance.foes)
         if foes != stance.foes:
             figures[figure.id] = replace(figure, stance=replace(stance, foes=foes) if foes else without_melee(stance))
+        if figure.status.kept and not foes:
+            kept = tuple(each for each in figure.status.kept if each.span != "melee")
+            figures[figure.id] = replace(figures[figure.id], status=replace(figure.status, kept=kept))
     return replace(scene, figures=figures)
 
 

@@ -1,6 +1,6 @@
 """Spending and regaining fatigue points."""
 
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, is_immune
 from rules.morval.figure.mount import OF_MOUNT, plain_mount
 from rules.morval.rulebook import Rulebook
 from rules.morval.terms import Figure, Play
@@ -14,6 +14,8 @@ def exertion_cost(rules: Rulebook) -> int:
 def tire(play: Play, figure_id: str, points: int) -> None:
     """Spend fatigue points, or regain them if negative, and say so if the figure tires, collapses or recovers."""
     figure = play[figure_id]
+    if points > 0 and is_immune(figure, play.rules, "fatigue"):
+        return
     if (fatigue := _fatigue_after(figure, points)) != figure.status.fatigue:
         play.set_status(figure_id, fatigue=fatigue)
         _say_weariness(play, "{who}", figure, play[figure_id])

@@ -3,7 +3,13 @@
 from rules.engine.gate import Gate
 from rules.engine.needs import Ability, Aim, Needs
 from rules.interface import reach
-from rules.morval.figure.condition import condition_for_refusal, conditions, conditions_in_force, inflicts_terror
+from rules.morval.figure.condition import (
+    condition_for_refusal,
+    conditions,
+    conditions_in_force,
+    inflicts_terror,
+    is_immune,
+)
 from rules.morval.figure.effort import exert
 from rules.morval.measuring.terrain import TERRAIN
 from rules.morval.rulebook import Rulebook
@@ -33,6 +39,8 @@ class MorvalGate(Gate):
             if throw.kind != "terror" or source is None or self.forbidden(figure, scene.rules, "see"):
                 continue
             is_frightening = inflicts_terror(source, scene.rules) and not source.hidden
+            if is_immune(figure, scene.rules, "terror"):
+                return []
             if is_frightening and not scene.are_friendly(source.side, figure.side):
                 return [UNTESTED]
         return []

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import cast, get_args
 
 from rules.engine.explain import Modifier, Verdict, count
+from rules.morval.figure.condition import is_immune, penalties, protection
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.hands import SHIELD, things_held
@@ -63,10 +64,12 @@ def inflict(play: Play, figure_id: str, harm: str) -> None:
     worst = max(status.harm, cast(Harm, harm), key=HARMS.index)
     wounds = status.wounds if harm == "dead" else status.wounds + 1
     play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False, mending=status.mending.reopened())
+    CLOCK.note_hurt(play, figure_id)
 
 
 def suffer_strike(play: Play, figure: Figure, *strike: Modifier, wanted: bool = False) -> None:
     """Throw a strike that comes from no foe's weapon; settle, apply and say the harm."""
+    strike += tuple(protection(figure, play.rules))
     total = play.throw(d10("strike", figure.id), *strike, note=margins_note(figure.card), outward=True)
     verdicts = {key: harm_verdict(key, figure.id, wanted=wanted) for key in HARMS}
     verdict = play.settle(verdicts[harm_done(figure, play.rules, total)], verdicts.values)
@@ -78,6 +81,7 @@ def parry(play: Play, figure: Figure, needs: int | None, *modifiers: Modifier) -
     """Throw for the figure's shield, if it has one in hand. Returns what comes off the strike."""
     if needs is None or SHIELD not in things_held(figure, play.rules) or GATE.forbidden(figure, play.rules, "parry"):
         return ()
+    modifiers += tuple(penalties(figure, play.rules, "parry"))
     if play.throw(d10("parry", figure.id), *modifiers, needs=needs, outward=True) < needs:
         return ()
     return (Modifier("parried", -figure.card.shield_strength),)
@@ -92,6 +96,9 @@ def stun_result(dice: int, kills_at: int) -> str:
 
 def stun(play: Play, figure_id: str, dice: int, *, by: str | None, casting: Casting | None = None) -> int:
     """Stun a figure for the sum of so many D10s, in moves. The sum can be 0."""
+    if is_immune(play[figure_id], play.rules, "stunned"):
+        play.say("{who} shakes it off at once", who=play[figure_id], outward=True)
+        return 0
     faces = play.roll_all([d10("moves stunned", by)] * dice)
     moves = play.show("moves stunned", by, faces, outward=True)
     CLOCK.give(play, figure_id, Effect("stunned", "moves", moves, casting))

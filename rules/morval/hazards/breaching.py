@@ -10,6 +10,7 @@ from rules.morval.action import FigureAction
 from rules.morval.figure.aiming import off_board_field
 from rules.morval.figure.arms import in_hand, known_weapons, weapon_for, weapons_to_hand
 from rules.morval.figure.carrying import cached_by_equipment, carries
+from rules.morval.figure.condition import penalties
 from rules.morval.hazards.gear import item_name, require_item, waiver_field
 from rules.morval.hazards.obstacles import (
     SENTENCES,
@@ -102,7 +103,12 @@ class Breach(WorkOnObstacle, frozen=True, kw_only=True):
         tool, has = tools[self.tool]
         if not has and not self.waive:
             raise Refusal(f"{actor.name} has no {tool.label}.", "tool")
-        return Modifier("basic melee rating", actor.card.basic_melee), tool, *self.free
+        return (
+            Modifier("basic melee rating", actor.card.basic_melee),
+            tool,
+            *penalties(actor, scene.rules, "work"),
+            *self.free,
+        )
 
     def summary(self, scene: Scene) -> str:
         lead = sum(each.value for each in self._modifiers(scene)) - find_obstacle(scene, self.obstacle).strength
@@ -148,7 +154,9 @@ class SawBolt(WorkOnObstacle, frozen=True, kw_only=True):
         work = [Modifier("this move", step)]
         if door.sawn:
             work.append(Modifier("sawn so far", door.sawn))
-        total = play.throw(d6("sawing", actor.id), *work, *self.free, needs=needed)
+        total = play.throw(
+            d6("sawing", actor.id), *work, *penalties(actor, play.rules, "work"), *self.free, needs=needed
+        )
         cut = play.settle(CUT if total >= needed else UNCUT, lambda: (CUT, UNCUT)) == CUT
         running_total = play.rules.option("bolt_saw") == "total"
         alter_obstacle(play, door.id, breached=cut, sawn=total if running_total else door.sawn + step)

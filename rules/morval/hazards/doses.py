@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.engine.actions import Due
 from rules.engine.explain import Modifier, Verdict, count
 from rules.morval.chapter import DueOrder
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, is_immune, net_penalty, penalties
 from rules.morval.figure.harm import inflict
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.perils import PHASES, Dose
@@ -20,6 +20,9 @@ _COURSE = {"better": "{who} improves", "same": "{who} is no better or worse", "w
 
 
 def give_dose(play: Play, figure_id: str, dose: Dose) -> None:
+    if is_immune(play[figure_id], play.rules, "drugs"):
+        play.say("{who} is immune to drugs", who=play[figure_id], unnoticed=True)
+        return
     play.set_status(figure_id, doses=(*play[figure_id].status.doses, dose))
 
 
@@ -36,17 +39,19 @@ def _modifiers(dose: Dose, rules: Rulebook) -> list[Modifier]:
     return found
 
 
-def always_kills(dose: Dose, rules: Rulebook) -> bool:
+def always_kills(dose: Dose, rules: Rulebook, bonus: int = 0) -> bool:
     """Whether this is a poison against which, as things stand, no throw brings an improvement."""
     if dose.kind != "poison" or dose.wearing_off:
         return False
-    lead = sum(each.value for each in _modifiers(dose, rules))
+    lead = bonus + sum(each.value for each in _modifiers(dose, rules))
     return rules.result("drug_course", lead + 9) != "better" and rules.result("drug_course", lead) == "worse"
 
 
 def is_doomed(figure: Figure, rules: Rulebook) -> bool:
     """Whether the figure will die of poison unless it is treated."""
-    return figure.status.harm != "dead" and any(always_kills(dose, rules) for dose in figure.status.doses)
+    if figure.status.harm == "dead":
+        return False
+    return any(always_kills(dose, rules, net_penalty(figure, rules, "drugs")) for dose in figure.status.doses)
 
 
 def poison_warnings(scene: Scene) -> Iterator[Due]:
@@ -88,7 +93,8 @@ def _after_a_move(play: Play, figure: Figure, dose: Dose) -> Dose | None:
         if dose.coma > 1:
             return replace(dose, coma=dose.coma - 1)
         return _improve(play, figure, replace(dose, wearing_off=True, coma=0))
-    total = play.throw(d10("against a drug", figure.id), *_modifiers(dose, play.rules), unnoticed=True)
+    modifiers = _modifiers(dose, play.rules) + penalties(figure, play.rules, "drugs")
+    total = play.throw(d10("against a drug", figure.id), *modifiers, unnoticed=True)
     verdicts = {key: Verdict(key, text, figure.id, success=key == "better") for key, text in _COURSE.items()}
     course = play.settle(verdicts[play.rules.result("drug_course", total)], verdicts.values).key
     dose = replace(dose, moves=dose.moves + 1)

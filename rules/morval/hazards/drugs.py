@@ -15,6 +15,7 @@ from rules.morval.dealings.influence import is_influenced
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.aiming import off_board_field, reach_options
 from rules.morval.figure.carrying import use_up
+from rules.morval.figure.condition import penalties
 from rules.morval.hazards.doses import always_kills, give_dose
 from rules.morval.hazards.gear import item_name, require_item, waiver_field, why_lacking
 from rules.morval.state.perils import PHASES, Dose, Drug
@@ -80,6 +81,7 @@ class OfferDrug(Dosing, frozen=True, kw_only=True):
         victim = checked_listener(play.scene, actor, self.victim)
         require_item(actor, item_name(self.kind), self.waive, "kind")
         factors = chosen_rows(rules, "drugging_factors", self.factors, "factors", not_both=("strange", "usual"))
+        factors += penalties(actor, rules, "every")
         shared = players_know(play.scene, [actor.id], kept_from=[victim.id])
         total = play.throw(
             d6("drugging", actor.id), Modifier("DS", -dose.strength), *factors, *self.free, unnoticed=not shared

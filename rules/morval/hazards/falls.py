@@ -9,7 +9,7 @@ from rules.engine.needs import NOTHING, Needs
 from rules.morval.action import FigureAction
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.arms import set_mounted
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, protection
 from rules.morval.figure.harm import HARMS, harm_done, inflict, margins_note
 from rules.morval.rulebook import Rulebook
 from rules.morval.terms import Figure, Play, Scene, d10
@@ -44,7 +44,7 @@ def fall(play: Play, figure_id: str, *strike: Modifier) -> Verdict:
     """Throw for a fall, which no shield parries; settle and apply it. A rider is unseated."""
     figure = play[figure_id]
     verdicts = {key: Verdict(key, _SENTENCES[key], figure.id, success=key == "unhurt") for key in HARMS}
-    total = play.throw(d10("fall", figure.id), *strike, note=margins_note(figure.card))
+    total = play.throw(d10("fall", figure.id), *strike, *protection(figure, play.rules), note=margins_note(figure.card))
     verdict = play.settle(verdicts[harm_done(figure, play.rules, total)], verdicts.values)
     inflict(play, figure.id, verdict.key)
     set_mounted(play, figure.id, False)

@@ -12,7 +12,7 @@ from rules.engine.needs import Needs
 from rules.morval.action import FigureAction
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.carrying import carries
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, penalties
 from rules.morval.figure.effort import mark_move
 from rules.morval.figure.mount import why_mount_cannot_move
 from rules.morval.figure.owed_throws import clear_owed_throw, owed_throw
@@ -92,6 +92,7 @@ class Jump(FigureAction, frozen=True, kw_only=True):
         if mounted:
             keys.append("rider")
         factors = chosen_rows(rules, "jump_circumstances", keys, "circumstances", not_both=("laden", "heavy_laden"))
+        factors += penalties(actor, rules, "agility")
         return [Modifier("steed's Ob" if mounted else "Ob", points), *factors, *self.other_factors(scene), *self.free]
 
     def other_factors(self, scene: Scene) -> list[Modifier]:

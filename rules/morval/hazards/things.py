@@ -14,6 +14,7 @@ from rules.morval.action import FigureAction
 from rules.morval.coins import COINS
 from rules.morval.dealings.traits import read_traits
 from rules.morval.figure.carrying import carries
+from rules.morval.figure.condition import penalties
 from rules.morval.hazards.breaching import Breach, SawBolt, best_tool
 from rules.morval.hazards.obstacles import obstacle_with_id
 from rules.morval.hazards.traps import SpotTrap, personal_bonus, spotting
@@ -67,6 +68,7 @@ class PickLock(locks.PickLock, FigureAction, frozen=True, kw_only=True):
             terms.append(rules.modifier("things", thing.lock))
         if locks.has_picks(actor):
             terms.append(rules.modifier("things", "picks"))
+        terms += penalties(actor, rules, "work")
         return play.throw(d10("picking", actor.id), *terms, *self.free, needs=needs) >= needs
 
 
@@ -80,6 +82,7 @@ class DisarmTrap(locks.DisarmTrap, FigureAction, frozen=True, kw_only=True):
         needs, springs = (play.rules.number("things", row) for row in ("disarm", "springs"))
         skill, note = personal_bonus(play[self.actor]), f"needs {needs}+, and springs on {springs} or less"
         terms = [Modifier("skill", skill)] if skill else []
+        terms += penalties(play[self.actor], play.rules, "work")
         total = play.throw(d10("disarming", self.actor), *terms, *self.free, note=note)
         if total >= needs:
             return locks.DISARMED

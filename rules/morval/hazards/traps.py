@@ -11,6 +11,7 @@ from rules.engine.needs import Needs
 from rules.morval.action import FigureAction
 from rules.morval.dealings.traits import read_traits
 from rules.morval.factors import chosen_rows, row_options
+from rules.morval.figure.condition import penalties
 from rules.morval.figure.owed_throws import clear_owed_throw, owed_throw
 from rules.morval.hazards.gear import armour_weight
 from rules.morval.movement.actions import gait_taken
@@ -77,7 +78,7 @@ class SpotTrap(FigureAction, frozen=True, kw_only=True):
             found.append(rules.modifier("trap_factors", "mounted"))
         if self.personal:
             found.append(Modifier("personal bonus", self.personal))
-        return [*found, *self.free]
+        return [*found, *penalties(actor, rules, "notice"), *self.free]
 
     def spots(self, play: Play) -> bool:
         """Make the throw, and note that the figure has had its chance at a thing on the board."""

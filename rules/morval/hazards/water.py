@@ -11,7 +11,7 @@ from rules.morval.action import FigureAction
 from rules.morval.chapter import DueOrder
 from rules.morval.factors import chosen_rows, row_options
 from rules.morval.figure.carrying import carries
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, penalties
 from rules.morval.figure.effects import CLOCK, remove_effect
 from rules.morval.figure.effort import mark_move
 from rules.morval.figure.hands import has_shield, lose_what_is_held
@@ -69,6 +69,7 @@ def _submerge(play: Play, figure: Figure, circumstances: Sequence[str], *free: M
     if "floundering" in state:
         keys.append("floundering")
     modifiers = [play.rules.modifier("submerged_factors", key) for key in keys]
+    modifiers += penalties(figure, play.rules, "agility")
     return play.rules.result("submerged", play.throw(d6("submerged", figure.id), *modifiers, *free))
 
 
@@ -168,7 +169,8 @@ class Wade(InWater, frozen=True, kw_only=True):
         actor, circumstances = play[self.actor], self.checked_circumstances(play.scene)
         rope = [play.rules.modifier("deep_water", "roped")] if "roped" in circumstances else []
         needed = play.rules.number("deep_water", "needed")
-        upright = play.throw(d6("footing", actor.id), *rope, *self.free, needs=needed) >= needed
+        own = penalties(actor, play.rules, "agility")
+        upright = play.throw(d6("footing", actor.id), *rope, *own, *self.free, needs=needed) >= needed
         key = "wades" if upright else _submerge(play, actor, circumstances)
         if self.finish(play, key, circumstances).key == "wades":
             play.say("{who} may go up to {inches}", who=actor, inches=self.allowance(play.scene), gives_away=[actor.id])

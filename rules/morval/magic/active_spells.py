@@ -7,11 +7,10 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.engine.conditions import time_words
 from rules.engine.display import Sign
-from rules.engine.explain import count
 from rules.engine.fields import Option
 from rules.engine.secrecy import UNKNOWN_CAUSE
-from rules.interface.calendar import HOURS_A_DAY
 from rules.morval.figure.effects import CLOCK
 from rules.morval.spell import Spell
 from rules.morval.state.effect import Area, Casting, Effect
@@ -93,12 +92,6 @@ def sign_of(scene: Scene, area: Area) -> Sign:
     else:
         outward = "A cloud" if area.at else ""
     return Sign(UNKNOWN_CAUSE if area.unexplained else _caster(scene, area.casting), outward, area.at, area.across)
-
-
-def time_words(left: int, clock: str) -> str:
-    if clock == "hours" and left % HOURS_A_DAY == 0:
-        return count(left // HOURS_A_DAY, "day")
-    return count(left, clock.removesuffix("s"))
 
 
 def active_spells(scene: Scene) -> list[ActiveSpell]:

@@ -111,7 +111,7 @@ class Attempt:
         if command.super_cast:
             found.append(rules.modifier("casting", "super"))
         if self.spell.resisted and self.target:
-            found.append(self._resistance(self.target))
+            found += self._resistance(self.target)
         steps = (command.myles or 0) // MYLES_A_STEP
         if self.spell.far and steps > 0:
             found.append(Modifier(f"{command.myles} myles", steps * rules.number("casting", "myles")))
@@ -147,14 +147,14 @@ class Attempt:
         nameless = text.replace("{spell}", "a spell") if outward else ""
         self.play.tell(text, outward=nameless, **used)
 
-    def _resistance(self, target: Figure) -> Modifier:
-        """Return the modifier for the target's SR, which a willing target may waive."""
+    def _resistance(self, target: Figure) -> list[Modifier]:
+        """Return the modifiers for the target's SR, which a willing target may waive."""
         willing = self.command.willing
         if willing is None:
             willing = is_taken_as_willing(self.play.scene, self.caster, target, self.spell, self.command.reverse)
         if willing and target.card.sr > 0 and may_waive_sr(self.rules, self.spell):
-            return Modifier("SR waived", 0)
-        return Modifier("SR", -target.card.sr)
+            return [Modifier("SR waived", 0)]
+        return [Modifier("SR", -target.card.sr), *penalties(target, self.rules, "resistance", low_wins=True)]
 
     def _check_manner(self) -> None:
         """Refuse a way of casting that this spell, caster or artefact does not allow."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rules.board.geometry import inches
 from rules.engine.explain import Modifier, Verdict, count
 from rules.morval.figure.arms import in_hand
+from rules.morval.figure.condition import penalties, protection
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.hands import drop, things_held
 from rules.morval.figure.harm import (
@@ -69,6 +70,7 @@ def stunning_blow(play: Play, target: Figure, by: str, power: int, casting: Cast
         d10("stunning blow", by),
         *modifiers,
         Modifier("W", -target.card.wounded),
+        *protection(target, play.rules),
         note=note,
         against=[target.id],
         outward=True,
@@ -177,7 +179,9 @@ def _gives_way(play: Play, figure: Figure, row: str, purpose: str, yes: str, no:
     """Throw and settle one of a blast's two tests, and return whether the figure fails it."""
     needs = play.rules.number("spell_effects", row) + 1
     gives, holds = Verdict(row, f"{{who}} {yes}", figure.id, True), Verdict("holds", f"{{who}} {no}", figure.id)
-    total = play.throw(d10(purpose, figure.id), *modifiers, needs=needs, outward=True)
+    total = play.throw(
+        d10(purpose, figure.id), *modifiers, *penalties(figure, play.rules, "agility"), needs=needs, outward=True
+    )
     return play.settle(gives if total < needs else holds, lambda: (gives, holds)) == gives
 
 

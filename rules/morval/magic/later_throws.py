@@ -9,6 +9,7 @@ from rules.engine.fields import Field, Pick, Values
 from rules.engine.needs import NOTHING, Needs
 from rules.morval.action import FigureAction
 from rules.morval.chapter import DueOrder
+from rules.morval.figure.condition import penalties
 from rules.morval.figure.effort import mark_move
 from rules.morval.figure.harm import VERBS
 from rules.morval.figure.owed_throws import clear_owed_throw
@@ -54,7 +55,8 @@ class SpellMove(FigureAction, frozen=True, kw_only=True):
     def resolve(self, play: Play) -> None:
         actor = play[self.actor]
         key = _moving_spell(play.scene, actor)
-        inches = play.throw(d10("inches moved", actor.id), play.rules.modifier("spell_moves", key), *self.free, needs=1)
+        modifiers = play.rules.modifier("spell_moves", key), *penalties(actor, play.rules, "every")
+        inches = play.throw(d10("inches moved", actor.id), *modifiers, *self.free, needs=1)
         goes = play.settle(GOES if inches > 0 else STAYS, lambda: (GOES, STAYS)) == GOES
         play.set_stance(actor.id, moved=actor.stance.moved or goes)
         mark_move(play, actor.id, THROWN_MARK)

@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from rules.board.geometry import rounded, towards
-from rules.engine.durations import Unit
+from rules.engine.conditions import time_words
+from rules.engine.durations import Unit, by_its_own_rule
 from rules.engine.explain import Modifier
 from rules.interface.calendar import HOURS_A_DAY
-from rules.morval.figure.condition import conditions
+from rules.morval.figure.condition import conditions, is_immune
 from rules.morval.figure.effects import CLOCK, lift_condition, state_of
 from rules.morval.figure.effort import mark_move
 from rules.morval.magic import effects
-from rules.morval.magic.active_spells import add_area, say_of_area, time_words
+from rules.morval.magic.active_spells import add_area, say_of_area
 from rules.morval.magic.attempt import Attempt
 from rules.morval.measuring.areas import origin
 from rules.morval.nerve.terror import face_terror
@@ -65,7 +66,7 @@ def tell_success(attempt: Attempt, key: str) -> None:
     """Set the headline of a spell that works, naming the condition `key` if it can be seen."""
     target, condition = attempt.target, attempt.rules.conditions.get(key)
     on_self = target and target.id == attempt.caster.id
-    if target and condition and not condition.unseen:
+    if target and condition and not condition.unseen and not is_immune(target, attempt.rules, key):
         ending = " and is {what}" if on_self else ", and {target} is {what}"
         attempt.tell("{who} casts {spell}" + ending, what=condition.label, outward=True)
     elif on_self or not (target or (attempt.thing and attempt.spell.target != "figures")):
@@ -79,7 +80,10 @@ def afflict(attempt: Attempt, target: Figure, effect: Effect) -> None:
     play, condition = attempt.play, attempt.rules.conditions[effect.condition]
     if play[target.id].status.harm == "dead" or (effect.clock != "lasting" and effect.left < 1):
         return
-    CLOCK.give(play, target.id, effect)
+    if effect.clock == "lasting" and condition.ends.always:
+        effect = by_its_own_rule(effect, play.rules)
+    if not CLOCK.give(play, target.id, effect):
+        return
     shows_sr = attempt.spell.resisted and attempt.spell.duration == "margin"
     time = "" if effect.clock == "lasting" else f" for {time_words(effect.left, effect.clock)}"
     state, cards = state_of(play, target.id, effect), [target.id] if shows_sr else []

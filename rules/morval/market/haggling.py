@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from rules.dice.sources import Dice, Die, TypedDice
 from rules.engine.explain import Line, Modifier, Throw, Verdict
 from rules.interface.market import Haggler, Haggling, Round
 from rules.morval.dealings.traits import read_traits
+from rules.morval.figure.condition import penalties
 from rules.morval.rulebook import Rulebook
 from rules.morval.state.card import Card
 
@@ -55,7 +57,7 @@ def price(start: int, steps: int, rules: Rulebook) -> int:
 
 def _throw(who: Haggler, other: Haggler, dice: Dice, rules: Rulebook) -> tuple[Throw, Verdict]:
     face = dice.roll(replace(D6, by=who.id))
-    modifiers = Modifier("own ability", who.ability), Modifier("the other's", -other.ability)
+    modifiers = Modifier("own ability", who.ability), Modifier("the other's", -other.ability), *who.modifiers
     total = face.value + sum(each.value for each in modifiers)
     result = rules.result("haggling", total)
     note = rules.tables["haggling"].rows[result].label
@@ -92,4 +94,14 @@ def haggle_once(customer: Haggler, merchant: Haggler, steps: int, dice: Dice, re
     return Round(steps, "", tuple(details))
 
 
-HAGGLING = Haggling("haggling", abilities, ability, price, max_steps, odds, merchant_replies, haggle_once)
+HAGGLING = Haggling(
+    "haggling",
+    abilities,
+    ability,
+    price,
+    max_steps,
+    odds,
+    merchant_replies,
+    haggle_once,
+    partial(penalties, to="haggling"),
+)

@@ -11,7 +11,7 @@ from rules.board.state import RAISED_GROUND
 from rules.dice.sources import Die, Tally
 from rules.engine.explain import Modifier, Verdict
 from rules.morval.figure.arms import CHARGES, in_hand, lose_weapon
-from rules.morval.figure.condition import is_helpless, must_dodge, penalties
+from rules.morval.figure.condition import is_helpless, must_dodge, penalties, protection
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.engagement import LineUp
 from rules.morval.figure.hands import draw_for_melee, drop
@@ -200,6 +200,7 @@ class Round:
         sums = [Modifier("score" if self.defenceless else "difference", difference), Modifier(name, wielded.strike)]
         if self.defenceless:
             sums.append(self.rules.modifier("melee", "helpless_foe"))
+        sums += [*penalties(winner, self.rules, "strike"), *protection(loser, self.rules)]
         against_parry = [Modifier(name, wielded.weapon.foe_parry)] if wielded.weapon.foe_parry else []
         sums += parry(self.play, loser, loser.card.parry_melee, *against_parry)
         stunning = winner.stance.aim == "stun"
@@ -265,7 +266,8 @@ class Round:
         weapon = in_hand(figure, self.rules).weapon
         if weapon.natural:
             return
-        result = self.rules.result("tie", self.play.throw(d10("weapon, after a tie", figure.id)))
+        luck = penalties(figure, self.rules, "every")
+        result = self.rules.result("tie", self.play.throw(d10("weapon, after a tie", figure.id), *luck))
         if result == "broken":
             spare = lose_weapon(self.play, figure.id)
             text = "{who}'s {weapon} breaks, leaving {spare}"

@@ -8,7 +8,7 @@ from rules.engine.fields import Field, Number, Option, Pick, Toggle, Values
 from rules.engine.needs import IN_SIGHT, NOTHING, Aim, Needs, Reach
 from rules.morval.action import FigureAction
 from rules.morval.figure.aiming import is_measured, off_board_field, reach_options
-from rules.morval.figure.condition import penalties
+from rules.morval.figure.condition import penalties, protection
 from rules.morval.figure.hands import take_in_hand
 from rules.morval.figure.harm import HARMS, VERBS, harm_done, harm_verdict, inflict, margins_note, parry
 from rules.morval.figure.missiles import (
@@ -91,7 +91,8 @@ class Shot(FigureAction, frozen=True, kw_only=True):
         if play.throw(d10("to hit", actor.id), *modifiers, needs=needs, note=f"{what}: needs {needs}+") >= needs:
             parried = parry(play, target, target.card.parry_missile)
             die = d10("strike", actor.id)
-            total = play.throw(die, *strike, *parried, note=margins_note(target.card), against=[target.id])
+            sums = (*strike, *penalties(actor, play.rules, "strike"), *protection(target, play.rules), *parried)
+            total = play.throw(die, *sums, note=margins_note(target.card), against=[target.id])
             verdict = harm_verdict(harm_done(target, play.rules, total), target.id, wanted=True)
         verdict = play.settle(verdict, lambda: (miss, *(harm_verdict(key, target.id, wanted=True) for key in HARMS)))
         verb = "misses" if verdict == miss else VERBS.get(verdict.key, "hits")

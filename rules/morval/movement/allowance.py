@@ -48,6 +48,7 @@ class _Legs(Struct, frozen=True):
     flees: bool = False
     terrified_steed: bool = False
     penalties: tuple[Modifier, ...] = ()
+    paces: tuple[Modifier, ...] = ()  # per cent more or less
     spells: tuple[Modifier, ...] = ()
 
 
@@ -76,6 +77,7 @@ def allowance(figure: Figure, rules: Rulebook, going: Going, *, steed: Figure | 
         flees=is_fleeing(figure) or is_fleeing(mover),
         terrified_steed=mover.card.nature == "steed" and "terrified" in conditions(mover),
         penalties=tuple(penalties(mover, rules, "move")),
+        paces=tuple(penalties(mover, rules, "pace")),
         spells=tuple(moving_spells(steed or figure, rules)),
     )
     return _allowance(legs, going, rules)
@@ -90,6 +92,8 @@ def _allowance(legs: _Legs, going: Going, rules: Rulebook) -> Allowance:
     inches = _at_gait(Fraction(max(legs.move + surface.value, 0)), "run" if legs.flees else going.gait, rules, working)
     if legs.terrified_steed and not legs.flees:
         inches = _take_per_cent(inches, rules.number("movement", "terrified_steed"), "terrified", working)
+    for pace in legs.paces:
+        inches = _take_per_cent(inches, max(100 + pace.value, 0), pace.label, working)
     for penalty in legs.penalties:
         inches += penalty.value
         working.append(f"{penalty.label} {signed(penalty.value)}")

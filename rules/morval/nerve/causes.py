@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rules.engine.explain import Modifier
-from rules.morval.figure.condition import conditions_in_force, is_helpless, is_lost
+from rules.morval.figure.condition import conditions_in_force, is_helpless, is_immune, is_lost, penalties
 from rules.morval.nerve.results import BROKEN
 from rules.morval.rulebook import Rulebook
 from rules.morval.terms import Figure, Scene, Side
@@ -23,6 +23,7 @@ def testers(scene: Scene, side: Side) -> list[Figure]:
         figure
         for figure in strength(scene, side)
         if not (is_helpless(figure, scene.rules) or figure.stance.morale.state == "fled" or (exempt and figure.played))
+        and not is_immune(figure, scene.rules, "morale")
     ]
 
 
@@ -99,7 +100,7 @@ def own_modifiers(figure: Figure, rules: Rulebook) -> list[Modifier]:
     rows = [key for key in conditions_in_force(figure, rules) if key in ("tired", "demoralised", "terrified")]
     if figure.stance.morale.routed_before:
         rows.append("routed_before")
-    return [Modifier("TR", figure.card.tr), *morale_factors(rules, rows)]
+    return [Modifier("TR", figure.card.tr), *morale_factors(rules, rows), *penalties(figure, rules, "morale")]
 
 
 def morale_factors(rules: Rulebook, rows: Iterable[str]) -> list[Modifier]:

@@ -11,7 +11,7 @@ from rules.engine.fields import Field, Number, Option, Pick, Picks, Text, Toggle
 from rules.engine.secrecy import countable
 from rules.morval.action import TableAction
 from rules.morval.chapter import DueOrder
-from rules.morval.figure.condition import inflicts_terror, why_helpless
+from rules.morval.figure.condition import inflicts_terror, is_immune, why_helpless
 from rules.morval.figure.engagement import is_out_of_the_fight
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.owed_throws import clear_owed_throw, owed_throw
@@ -121,6 +121,8 @@ def _why_excused(scene: Scene, figure: Figure, source: Figure | None) -> str:
         return f"{figure.name} is the source of the terror."
     if source and _faced_mark(source) in figure.stance.marks:
         return f"{figure.name} has already faced {source.name}."
+    if is_immune(figure, scene.rules, "terror"):
+        return f"{figure.name} is immune to terror."
     state = why_helpless(figure, scene.rules)
     return f"{figure.name} is {state}." if state else ""
 

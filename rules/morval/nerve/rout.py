@@ -11,7 +11,7 @@ from rules.engine.explain import Modifier, Verdict, listed
 from rules.engine.fields import Field, Picks, Toggle, Values, figure_options
 from rules.morval.action import FigureAction, TableAction
 from rules.morval.chapter import DueOrder
-from rules.morval.figure.condition import conditions, is_helpless
+from rules.morval.figure.condition import conditions, is_helpless, penalties
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.mount import rides_plain_mount, set_mount
 from rules.morval.nerve.results import morale_from, set_morale
@@ -67,7 +67,7 @@ def _rally(play: Play, figure: Figure, extra: Sequence[Modifier] = (), *, more: 
     nerve = [Modifier("TR", figure.card.tr)] if rules.option("rally") == "tr" else []
     rallies = Verdict("rallies", "{who} rallies", figure.id, success=True)
     runs_on = Verdict("runs_on", "{who} fails to rally and runs on", figure.id)
-    total = play.throw(d10("to rally", figure.id), *nerve, *extra, needs=needs)
+    total = play.throw(d10("to rally", figure.id), *nerve, *penalties(figure, rules, "morale"), *extra, needs=needs)
     verdict = play.settle(rallies if total >= needs else runs_on, lambda: (rallies, runs_on), more=more)
     play.set_stance(figure.id, move_marks=(*figure.stance.move_marks, TRIED_MARK))
     if verdict == rallies:

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast, get_args
 
 from rules.engine.explain import Modifier, Verdict
 from rules.morval.figure.arms import set_mounted
-from rules.morval.figure.condition import is_helpless
+from rules.morval.figure.condition import is_helpless, is_immune, penalties
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.fatigue import exertion_cost
 from rules.morval.figure.mount import OF_MOUNT, plain_mount, rides_plain_mount, set_mount
@@ -71,10 +71,15 @@ class Terror(NamedTuple):
     def take(self, figure: Figure, of: str = "", *, more: bool = False) -> Fear:
         """Throw and settle one figure's test, and return the fear that it gives."""
         play = self.play
+        if is_immune(figure, play.rules, "terror"):
+            play.settle(unafraid := _verdict(figure, "unaffected", of), lambda: (unafraid,), more=more)
+            return ""
         total = play.throw(
             d10("terror (mount)" if of else "terror", figure.id),
             Modifier("SR", figure.card.sr) if self.magic else Modifier("TR", figure.card.tr),
             Modifier("Terror Infliction", -self.infliction),
+            *penalties(figure, play.rules, "terror"),
+            *(penalties(figure, play.rules, "resistance") if self.magic else ()),
             *self.extra,
             against=self.gives_away,
             outward=True,

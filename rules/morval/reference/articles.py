@@ -11,6 +11,7 @@ import msgspec
 
 from rules.engine.conditions import describe_ending, describe_limits
 from rules.engine.explain import capital, count, signed
+from rules.interface.condition_form import own_conditions_sheet
 from rules.interface.reference import Article, Sheet, SheetRow, Topic, mark
 from rules.morval.rulebook import Rulebook, as_printed
 from rules.morval.spell import Spell
@@ -33,10 +34,16 @@ def articles(rules: Rulebook) -> list[Article]:
 
 
 def _article(key: str, topic: Topic, rules: Rulebook) -> Article:
-    sheets = [_catalogue(rules, name) if name in _CATALOGUES else _table(rules, name) for name in topic.tables]
+    sheets = [_sheet(rules, name) for name in topic.tables]
     if topic.conditions:
         sheets.append(_catalogue(rules, "conditions", topic.conditions))
     return Article(key, topic, tuple(sheets), tuple(map(rules.setting, topic.options)))
+
+
+def _sheet(rules: Rulebook, name: str) -> Sheet:
+    if name == "own_conditions":
+        return own_conditions_sheet(rules, "move")
+    return _catalogue(rules, name) if name in _CATALOGUES else _table(rules, name)
 
 
 def _table(rules: Rulebook, key: str) -> Sheet:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rules.board.geometry import Point
+from rules.engine.kept import Kept
 from rules.engine.mending import UNTENDED, Mending
 from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.state.nerve import Fear, Morale
@@ -30,6 +31,7 @@ class Status(Struct, frozen=True, kw_only=True):
     mount_fatigue: int = 0  # of a mount that has no card
     effects: tuple[Effect, ...] = ()
     doses: tuple[Dose, ...] = ()
+    kept: tuple[Kept, ...] = ()  # free modifiers
     experience: int = 0  # still to be spent
     mending: Mending = UNTENDED
 

@@ -10,7 +10,7 @@ from rules.board.geometry import rounded, towards
 from rules.engine.resolve import check
 from rules.interface.step import Step
 from rules.morval.figure.arms import in_hand
-from rules.morval.figure.condition import conditions, penalties
+from rules.morval.figure.condition import conditions, is_immune, net_penalty
 from rules.morval.figure.gate import GATE
 from rules.morval.magic.actions import Cast
 from rules.morval.magic.active_spells import active_spells
@@ -54,7 +54,7 @@ class Caster:
     def __init__(self, here: Situation) -> None:
         self.here, self.figure, self.rules, self.scene = here, here.figure, here.rules, here.scene
         self.lent, self.mpu = artefacts(self.figure, self.rules), mpu_left(self.figure)
-        handicap = sum(each.value for each in penalties(self.figure, self.rules, "spell"))
+        handicap = net_penalty(self.figure, self.rules, "spell")
         self.needs = 1 - self.rules.number("casting", "casting") - handicap
 
     def options(self) -> Iterator[Option]:
@@ -131,10 +131,12 @@ class Caster:
         if why_immune(foe, rules, spell) or here.view.footing(foe) == "down":
             return 0
         use, numbers = use_of(spell, rules), fighter(foe, rules)
-        worth = fright(spell, card, rules) * here.prize(foe)
+        worth = fright(spell, foe, rules) * here.prize(foe)
         if use == "harm":
             worth += harm_odds(spell, card.heavily_armoured, numbers, rules).worth * here.prize(foe)
         if use == "harm" or here.view.footing(foe) != "able" or spell.condition in conditions(foe):
+            return worth
+        if is_immune(foe, rules, spell.condition):
             return worth
         if use == "silence":
             return SILENCING if card.spells and card.mpu_max else 0
@@ -155,10 +157,11 @@ class Caster:
     def _worth_to_friend(self, spell: Spell, friend: Figure) -> float:
         condition = self.rules.conditions[spell.condition]
         eases = condition.eases_wounds > 0 and friend.status.harm == "wounded"
-        aims = condition.missile > 0 and bool(friend.card.missile)
-        if spell.condition in conditions(friend) or not (eases or aims or condition.melee > 0):
+        melee, missile = condition.adds_to("melee"), condition.adds_to("missile")
+        aims = missile > 0 and bool(friend.card.missile)
+        if spell.condition in conditions(friend) or not (eases or aims or melee > 0):
             return 0
-        points = condition.melee + (condition.eases_wounds if eases else 0) + (condition.missile / 3 if aims else 0)
+        points = melee + (condition.eases_wounds if eases else 0) + (missile / 3 if aims else 0)
         return points * (0.18 if friend.stance.foes else 0.1)
 
     def _screens(self, key: str) -> Iterator[Casting]:
@@ -217,7 +220,8 @@ class Caster:
         except Refusal:
             return None
         cost = 0 if casting.key in self.lent else cost
-        needs = self.needs + (target.card.sr if spell.resisted else 0)
+        resistance = target.card.sr + net_penalty(target, self.rules, "resistance")
+        needs = self.needs + (resistance if spell.resisted else 0)
         return self._paid_for(cast, worth, cost, needs, target, step)
 
     def _paid_for(

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from rules.morval.figure.arms import in_hand
-from rules.morval.figure.condition import is_helpless, must_dodge, penalties
+from rules.morval.figure.condition import is_helpless, must_dodge, net_penalty
 from rules.morval.figure.gate import GATE
 from rules.morval.figure.hands import SHIELD, things_held
 from rules.morval.figure.harm import harm_of_a_wound
@@ -41,6 +41,7 @@ class Fighter(NamedTuple):
     dodges: bool
     helpless: bool
     aim: int  # to hit with a missile
+    force: int = 0  # added to a missile's strike
 
 
 class Hurt(NamedTuple):
@@ -81,19 +82,26 @@ def _fighter(
     bonus, first = (sum(each.value for each in score_modifiers(state, rules)) for state in (figure, at_first))
     wielded = in_hand(figure, rules)
     has_shield = SHIELD in things_held(figure, rules) and not GATE.forbidden(figure, rules, "parry")
+    force, parries, tough = (net_penalty(figure, rules, to) for to in ("strike", "parry", "toughness"))
+    in_melee, of_missiles = (
+        needs - parries if has_shield and needs is not None else None
+        for needs in (card.parry_melee, card.parry_missile)
+    )
+    felled_by = min(card.wounded if harm_of_a_wound(figure, rules) == "crippled" else card.crippled, card.dead)
     return Fighter(
         bonus=bonus,
         opening=first - bonus,
-        strike=wielded.strike,
+        strike=wielded.strike + force,
         foe_parry=wielded.weapon.foe_parry,
-        parry=card.parry_melee if has_shield else None,
-        missile_parry=card.parry_missile if has_shield else None,
+        parry=in_melee,
+        missile_parry=of_missiles,
         shield=card.shield_strength,
-        wounded_by=card.wounded,
-        felled_by=min(card.wounded if harm_of_a_wound(figure, rules) == "crippled" else card.crippled, card.dead),
+        wounded_by=card.wounded + tough,
+        felled_by=felled_by + tough,
         dodges=must_dodge(figure, rules),
         helpless=is_helpless(figure, rules),
-        aim=sum(each.value for each in penalties(figure, rules, "missile")),
+        aim=net_penalty(figure, rules, "missile"),
+        force=force,
     )
 
 

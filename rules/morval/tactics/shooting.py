@@ -60,13 +60,13 @@ def _can_spare(here: Situation, missile: Missile) -> bool:
 
 def _shots(here: Situation, missiles: dict[str, Missile]) -> Iterator[Shot]:
     """Yield each shot that is in range, and could do harm. With no board, the range is half the weapon's."""
-    aim = fighter(here.figure, here.rules).aim
+    own = fighter(here.figure, here.rules)
     for foe in here.foes[: 2 * WEIGHED]:
         for key, missile in missiles.items():
             inches = round(here.inches_to(foe), 1) if here.at else missile.bands[-1].inches / 2
             if (needs := hits_on(missile, inches)) is None:
                 continue
-            odds = shot_odds(needs - aim, missile.strike, fighter(foe, here.rules))
+            odds = shot_odds(needs - own.aim, missile.strike + own.force, fighter(foe, here.rules))
             if worth := odds.worth:
                 yield Shot(worth * here.prize(foe) * (INTO_MELEE if foe.stance.foes else 1), odds, foe, key, inches)
 
@@ -83,9 +83,9 @@ def _to_better_range(here: Situation, shot: Shot) -> Option | None:
     missile, foe = here.means.missiles[shot.key], shot.foe
     if here.scene.move - here.figure.mind.since < 2 or here.inches_to(here.foes[0]) < shot.inches - 1:
         return None
-    aim, numbers = fighter(here.figure, here.rules).aim, fighter(foe, here.rules)
+    own, numbers = fighter(here.figure, here.rules), fighter(foe, here.rules)
     for band in reversed(missile.bands[1:]):
-        worth = shot_odds(band.hits_on - aim, missile.strike, numbers).worth
+        worth = shot_odds(band.hits_on - own.aim, missile.strike + own.force, numbers).worth
         if worth >= shot.odds.worth * WORTH_A_WALK:
             return _walk_to(here, foe, band.inches, shot.score + WAITING)
     return None

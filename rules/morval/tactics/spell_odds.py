@@ -3,12 +3,13 @@
 from functools import lru_cache
 from typing import Literal
 
+from rules.morval.figure.condition import is_immune, net_penalty
 from rules.morval.figure.hands import DROPPED
 from rules.morval.figure.harm import stun_result
 from rules.morval.rulebook import Rulebook
 from rules.morval.spell import Spell
-from rules.morval.state.card import Card
 from rules.morval.tactics.chances import FACES, Fighter, Hurt, chance_of, hurt_by
+from rules.morval.terms import Figure
 
 Use = Literal["", "harm", "hinder", "silence", "help", "screen", "counter", "breach"]
 
@@ -31,7 +32,7 @@ def use_of(spell: Spell, rules: Rulebook) -> Use:
     if spell.target in ("thing", "obstacle"):
         return ""
     if spell.helpful or spell.target == "caster":
-        helps = condition and (condition.melee > 0 or condition.missile > 0 or condition.eases_wounds > 0)
+        helps = condition and max(condition.adds_to("melee"), condition.adds_to("missile"), condition.eases_wounds) > 0
         return "help" if helps else ""
     if spell.effect in ("stun", "fire", "quake"):
         return "harm"
@@ -39,7 +40,8 @@ def use_of(spell: Spell, rules: Rulebook) -> Use:
         return "hinder"
     if condition is None:
         return ""
-    if condition.prevents("attack") or condition.prevents("shoot") or min(condition.melee, condition.missile) < 0:
+    worst = min(condition.adds_to("melee"), condition.adds_to("missile"), condition.strike, condition.toughness)
+    if condition.prevents("attack") or condition.prevents("shoot") or worst < 0:
         return "hinder"
     return "silence" if condition.prevents("speak") or condition.prevents("cast") else ""
 
@@ -60,11 +62,13 @@ def harm_odds(spell: Spell, heavily_armoured: bool, target: Fighter, rules: Rule
     return Hurt(sum(stun_result(face + power - target.wounded_by, limit) != "unhurt" for face in FACES) / 10)
 
 
-def fright(spell: Spell, card: Card, rules: Rulebook) -> float:
+def fright(spell: Spell, figure: Figure, rules: Rulebook) -> float:
     """Return what a spell's terror is likely to cost a figure's side."""
-    if not spell.terror or (spell.undead_only and card.nature != "undead"):
+    card = figure.card
+    if not spell.terror or (spell.undead_only and card.nature != "undead") or is_immune(figure, rules, "terror"):
         return 0
-    return sum(FRIGHTS.get(rules.result("terror", face + card.sr - spell.terror), 0) for face in FACES) / 10
+    nerve = card.sr + net_penalty(figure, rules, "terror") + net_penalty(figure, rules, "resistance")
+    return sum(FRIGHTS.get(rules.result("terror", face + nerve - spell.terror), 0) for face in FACES) / 10
 
 
 @lru_cache(4096)
@@ -80,8 +84,13 @@ def under_spell(spell: Spell, size: int, is_armed: bool, target: Fighter, rules:
     target = target._replace(opening=target.opening + round(opening))
     if condition := conditions.get(spell.condition):
         return target._replace(
-            bonus=target.bonus + condition.melee + condition.eases_wounds,
-            aim=-9 if condition.prevents("shoot") or condition.prevents("see") else target.aim + condition.missile,
+            bonus=target.bonus + condition.adds_to("melee") + condition.eases_wounds,
+            aim=-9
+            if condition.prevents("shoot") or condition.prevents("see")
+            else target.aim + condition.adds_to("missile"),
+            strike=target.strike + condition.strike,
+            wounded_by=target.wounded_by + condition.toughness,
+            felled_by=target.felled_by + condition.toughness,
             dodges=target.dodges or condition.must_dodge,
             helpless=target.helpless or condition.helpless,
         )

@@ -9,6 +9,7 @@ from rules.engine.needs import Needs
 from rules.mythus.action import FigureAction
 from rules.mythus.checks.joss import check_joss, joss_field, spend_joss
 from rules.mythus.figure.arms import perception
+from rules.mythus.figure.condition import terms_for
 from rules.mythus.figure.items import kind_of
 from rules.mythus.figure.rolls import RESULTS, SUCCESSES, Result, at_difficulty, percentile
 from rules.mythus.figure.schooling import KATA, area_steep
@@ -43,9 +44,19 @@ def number_options(numbers: dict[str, int]) -> tuple[Option, ...]:
 
 
 def settled_roll(
-    play: Play, by: str, purpose: str, terms: tuple[Modifier, ...], verdicts: dict[Result, Verdict] = VERDICTS
+    play: Play,
+    by: str,
+    purpose: str,
+    terms: tuple[Modifier, ...],
+    verdicts: dict[Result, Verdict] = VERDICTS,
+    *,
+    kind: str = "skill",
 ) -> Result:
-    """Make the percentile roll that decides an action, and return its result, or the referee's overrule."""
+    """Make the percentile roll that decides an action, and return its result, or the referee's overrule.
+
+    Whatever the figure's conditions add to this `kind` of roll is added here.
+    """
+    terms += terms_for(play[by], play.rules, kind)
     verdict = play.settle(verdicts[percentile(play, by, purpose, terms)], verdicts.values)
     return next(result for result, candidate in verdicts.items() if candidate == verdict)
 

@@ -13,7 +13,9 @@ from rules.interface.healing import Healing, set_back_by_fight
 from rules.interface.passing import PassesTime
 from rules.mythus.action import TableAction
 from rules.mythus.clock.healing import HEALING
-from rules.mythus.figure.effects import CLOCK
+from rules.mythus.clock.lasting import count_a_ct, play_out_cts
+from rules.mythus.figure.condition import is_immune
+from rules.mythus.figure.effects import CLOCK, UNCONSCIOUS
 from rules.mythus.figure.training import (
     HOURS_A_WEEK,
     credit_training,
@@ -34,6 +36,8 @@ HOURS = {"weeks": HOURS_A_WEEK, "days": HOURS_A_DAY, "hours": 1}
 
 def knock_out(play: Play, figure_id: str) -> None:
     """Make a figure unconscious, and roll for how long."""
+    if is_immune(play[figure_id], play.rules, UNCONSCIOUS):
+        return
     purpose, rules = "BTs until waking", play.rules
     faces = play.roll_all([Die(6, 1, purpose, figure_id)] * rules.number("states", "waking"))
     CLOCK.put_to_sleep(play, figure_id, play.show(purpose, figure_id, faces) * rules.number("time", "cts"))
@@ -44,7 +48,7 @@ def _end_ct(play: Play) -> None:
     """Count down stuns, conditions and sleeper holds, clear the CT's plans, and begin the next CT."""
     for figure_id in play.scene.figures:
         serve_stun(play, figure_id)
-        CLOCK.end_move(play, figure_id)
+        count_a_ct(play, figure_id)
         stance = play[figure_id].stance
         held = stance.held and replace(stance.held, at_mercy=False)
         kept = Stance(
@@ -149,7 +153,11 @@ class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
     def settle(self, play: Play) -> None:
         interrupt_training(play)
         _reset_stances(play)
+        play_out_cts(play)
         play.advance(moves=1)
+
+    def stays_settled(self, play: Play) -> int:
+        return CLOCK.hours_to_a_change(play)
 
     def elapse(self, play: Play, hours: int) -> None:
         play.advance(hours=hours)
@@ -182,5 +190,6 @@ class Finish(TableAction, frozen=True, kw_only=True):
             lasting = tuple(key for key in figure.status.conditions if not play.rules.conditions[key].ends.with_fight)
             if lasting != figure.status.conditions:
                 play.set_status(figure.id, conditions=lasting)
+            CLOCK.end_fight(play, figure.id)
         set_back_by_fight(play)
         play.tell("The encounter ends")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rules.mythus.fight.blow import location_of, through_armour
 from rules.mythus.figure.armour import protection, worn
-from rules.mythus.figure.condition import hindrances
+from rules.mythus.figure.condition import hindrances, terms_for
 from rules.mythus.figure.rolls import result_of
 from rules.mythus.rulebook import Rulebook, total
 from rules.mythus.state.status import Figure, Scene
@@ -64,7 +64,7 @@ def mean_damage(scene: Scene, figure: Figure, move: Move, foe: Figure) -> float:
     """Return the damage that an attempt does on average, through the foe's armour and with its misses."""
     if not move.dice:
         return 0
-    rules, dice, plus = scene.rules, move.dice, total(move.plus)
+    rules, dice, plus = scene.rules, move.dice, total(move.plus + terms_for(figure, scene.rules, "damage"))
     hits, specials = _shares(_fac(scene, figure, move, foe), rules)
     harm, mean = "" if move.technique.sacrifice else move.harm, 0.0
     for location, share in _locations(rules).items():

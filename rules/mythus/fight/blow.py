@@ -10,7 +10,8 @@ from rules.dice.sources import Die, Tally
 from rules.engine.explain import Modifier, Verdict
 from rules.mythus.checks.joss import spend_joss
 from rules.mythus.figure.armour import protection, wear_down, worn
-from rules.mythus.figure.condition import joss_left, out_of_fight, thresholds
+from rules.mythus.figure.condition import joss_left, out_of_fight, terms_for, thresholds
+from rules.mythus.figure.effects import CLOCK
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Play
@@ -106,7 +107,8 @@ def strike(play: Play, actor_id: str, target_id: str, move: Move, *, special: bo
     """Roll a hit's location and damage. A Special Success does the most that its dice can."""
     assert move.dice
     location = roll_location(play, actor_id, target_id, aim=aim)
-    target, plus, last = play[target_id], total(move.plus), move.dice.count - 1
+    added = (*move.plus, *terms_for(play[actor_id], play.rules, "damage"))
+    target, plus, last = play[target_id], total(added), move.dice.count - 1
     harm = "" if move.technique.sacrifice else move.harm
     armour = protection(worn(target, play.rules), location, harm)
 
@@ -123,10 +125,10 @@ def strike(play: Play, actor_id: str, target_id: str, move: Move, *, special: bo
 
     if special:
         most = Modifier(f"the most on {move.dice}", move.dice.count * move.dice.sides)
-        rolled = play.show("damage", actor_id, (), most, *move.plus)
+        rolled = play.show("damage", actor_id, (), most, *added)
     else:
         faces = play.roll_all(move.dice.dice("damage", actor_id), Tally(0, fold))
-        rolled = play.show("damage", actor_id, faces, *move.plus)
+        rolled = play.show("damage", actor_id, faces, *added)
     return absorb(play, target_id, rolled, location, harm)
 
 
@@ -144,6 +146,7 @@ def suffer(play: Play, target_id: str, blow: Blow) -> None:
         status = play[target_id].status
         fate = "dead" if status.fate == "dead" else "alive"
         play.set_status(target_id, damage=status.damage + blow.damage, fate=fate, mending=status.mending.reopened())
+        CLOCK.note_hurt(play, target_id)
 
 
 def calls_for_stun(blow: Blow, rules: Rulebook) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.engine.explain import Modifier
 from rules.engine.needs import Needs
 from rules.mythus.figure import arms
-from rules.mythus.figure.condition import hindrances
+from rules.mythus.figure.condition import hindrances, terms_for
 from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.memo import cached_by_arms
 from rules.mythus.figure.rolls import SUCCESSES, Result, at_difficulty, percentile
@@ -113,6 +113,7 @@ def best_parry(scene: Scene, defender: Figure, attack: Move) -> Parry | None:
     if _has_no_attack_to_spare(scene, defender):
         return None
     extra = hindrances(defender, scene.rules) + hurry_penalty(defender, scene.rules)
+    extra += terms_for(defender, scene.rules, "parry")
     ways = (replace(parry, chance=parry.chance + extra) for parry in _ways_to_parry(defender, attack, scene.rules))
     possible = (parry for parry in ways if total(parry.chance) > 0 and _can_afford(scene, defender, parry.step))
     return max(possible, key=lambda each: (total(each.chance), bool(each.disarm)), default=None)
@@ -139,7 +140,7 @@ def disarm(play: Play, attacker_id: str, item: str, difficulty: str) -> bool:
     """Roll for the attacker to keep its weapon, and return whether it was lost."""
     attacker, rules = play[attacker_id], play.rules
     grip = tuple(Modifier(name, attacker.card[name]) for name in ("PMPow", "PNSpd"))
-    chance = at_difficulty(grip, rules.step(difficulty), rules)
+    chance = at_difficulty(grip, rules.step(difficulty), rules) + terms_for(attacker, rules, "every")
     if percentile(play, attacker_id, "keeping the weapon", chance) in SUCCESSES:
         return False
     lose_weapon(play, attacker_id, item)

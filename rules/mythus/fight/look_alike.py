@@ -26,11 +26,12 @@ def look_alike(figure: Figure, rules: Rulebook) -> Figure:
     card = _typical_card(figure, rules)
     held = [_plain(item, rules) for item in things_in_hand(figure, rules)]
     wound = wound_state(figure.card, status.damage)
+    shown = (each.condition for each in status.effects if not rules.conditions[each.condition].unseen)
     state = Status(
         damage=thresholds(card)[wound] if wound else card.wl // 2 * bool(status.damage),
         fate=status.fate,
         asleep=min(status.asleep, 1),
-        conditions=(*status.conditions, *(effect.condition for effect in status.effects)),
+        conditions=(*status.conditions, *shown),
         wielding=held[0] if in_hand(figure, rules) else BARE_HANDS,
     )
     outward = Stance(

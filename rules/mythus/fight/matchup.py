@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine import scene as engine
+from rules.engine.kept import Kept
 from rules.interface.defaults import Nothing
 from rules.mythus.amount import read_amount
 from rules.mythus.fight.averages import chance_to_land, mean_damage, mean_stun
@@ -42,15 +43,21 @@ class Fighter(Struct, frozen=True, eq=False):
 
 
 def fighter(figure: Figure, rules: Rulebook) -> Fighter:
-    return _fighter(figure.card, tuple(figure.kit.items()), figure.stance.dropped, tuple(conditions(figure)), rules)
+    kit, states = tuple(figure.kit.items()), tuple(conditions(figure))
+    return _fighter(figure.card, kit, figure.stance.dropped, states, figure.status.kept, rules)
 
 
 @lru_cache(1024)
 def _fighter(
-    card: Card, kit: tuple[tuple[str, int], ...], dropped: tuple[str, ...], states: tuple[str, ...], rules: Rulebook
+    card: Card,
+    kit: tuple[tuple[str, int], ...],
+    dropped: tuple[str, ...],
+    states: tuple[str, ...],
+    kept: tuple[Kept, ...],
+    rules: Rulebook,
 ) -> Fighter:
     return Fighter(
-        engine.Figure("", "", "", card, Status(conditions=states), Stance(dropped=dropped), dict(kit)), rules
+        engine.Figure("", "", "", card, Status(conditions=states, kept=kept), Stance(dropped=dropped), dict(kit)), rules
     )
 
 
@@ -73,7 +80,7 @@ class Matchup:
         self._own, self._foe, self.rules = own, foe, own.rules
         # Its actions fall when any stun is over.
         states = tuple(each for each in own.figure.status.conditions if each != "stunned")
-        self.figure, self.foe = replace(own.figure, status=Status(conditions=states)), foe.figure
+        self.figure, self.foe = replace(own.figure, status=replace(own.figure.status, conditions=states)), foe.figure
         self.scene: Scene = engine.Scene(self.rules, {}, {}, Nothing())
         self.moves = moves(self.figure, self.rules)
         self._plans: dict[object, Blows] = {}
@@ -129,7 +136,8 @@ class Matchup:
             ]
             given_up = self.damage_in_a_ct - self._damage_with(leaves_a_hand)
             return LATER * (self._cts_held * (self.threat - given_up) + self._keeps_grip * max(holds, default=0))
-        cts = mean_stun(self.foe, self.rules) / max(self.foe.card["PNSpd"], 1) if move.stun else 0
+        stuns = move.stun and not any("stun" in self.rules.conditions[key].immune_to for key in conditions(self.foe))
+        cts = mean_stun(self.foe, self.rules) / max(self.foe.card["PNSpd"], 1) if stuns else 0
         if move.technique.entangles and not self.foe.status.conditions:
             cts += LATER * self._cts_held
         return cts * (self.threat + OPENING * self.damage_in_a_ct)

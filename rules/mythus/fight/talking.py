@@ -47,6 +47,6 @@ class Sway(Work, talking.Talk, frozen=True, kw_only=True):
         skills, attribute, swayed = MANNERS[self.manner]
         rating = "hard" if play.scene.are_foes(actor.side, other.side) else "moderate"
         terms = at_difficulty((steep_or(play.scene, actor, skills, attribute),), play.rules.step(rating), play.rules)
-        succeeds = settled_roll(play, actor.id, "swaying", terms + self.free) in SUCCESSES
+        succeeds = settled_roll(play, actor.id, "swaying", terms + self.free, kind="influence") in SUCCESSES
         play.tell(f"{{other}} is {swayed if succeeds else 'unmoved'} by {{who}}", who=actor, other=other)
         play.events.append(Event(swayed if succeeds else "refuses", actor.id, other.id))

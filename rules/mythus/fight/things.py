@@ -16,7 +16,7 @@ from rules.interface.board import BoardRules
 from rules.mythus.action import FigureAction
 from rules.mythus.checks.actions import steeps
 from rules.mythus.figure.arms import perception
-from rules.mythus.figure.condition import pace
+from rules.mythus.figure.condition import pace, terms_for
 from rules.mythus.figure.items import COINS
 from rules.mythus.figure.rolls import SUCCESSES, Result, at_difficulty, percentile
 from rules.mythus.figure.terrain import TERRAIN
@@ -55,7 +55,9 @@ class Work(FigureAction, frozen=True, kw_only=True):
 
     def roll(self, play: Play, purpose: str, base: Modifier, rating: str, easier: int = 0) -> Result:
         terms = at_difficulty((base,), max(play.rules.step(rating) - easier, 0), play.rules)
-        return percentile(play, self.actor, purpose, terms + self.free)
+        return percentile(
+            play, self.actor, purpose, terms + terms_for(play[self.actor], play.rules, "work") + self.free
+        )
 
 
 class Search(Work, searching.Search, frozen=True, kw_only=True):
@@ -71,7 +73,8 @@ class Search(Work, searching.Search, frozen=True, kw_only=True):
 
     def _notices(self, play: Play, row: str, purpose: str) -> bool:
         terms = Modifier(purpose, play.rules.number("things", row)), *perception(play[self.actor].card)
-        chance = play.show(f"chance of {purpose}", self.actor, (), *terms, unnoticed=True)
+        own = terms_for(play[self.actor], play.rules, "notice")
+        chance = play.show(f"chance of {purpose}", self.actor, (), *terms, *own, unnoticed=True)
         face = play.roll(Die(100, 1, purpose, self.actor, secret=True), lambda value: value <= chance)
         return play.show(purpose, self.actor, (face,), note=f"needs {chance} or less", unnoticed=True) <= chance
 

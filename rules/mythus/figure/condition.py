@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from rules.engine.conditions import UNNAMED
+from rules.engine.durations import has_immunity
 from rules.engine.explain import Modifier
+from rules.engine.kept import kept_modifiers
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene
+from rules.mythus.tables import TERMS
 
 
 @lru_cache(maxsize=512)
@@ -85,7 +89,27 @@ def _terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifier, ...]:
     if not keys:
         return ()
     rows = (rules.conditions[key] for key in keys)
-    return modifiers(*((each.label, rules.value_of(getattr(each, what))) for each in rows))
+    luck = TERMS[what].is_luck
+    return modifiers(
+        *((each.label, rules.value_of(getattr(each, what)) + (each.every if luck else 0)) for each in rows)
+    )
+
+
+def is_immune(figure: Figure, rules: Rulebook, key: str) -> bool:
+    """Return whether one of the figure's conditions makes it immune to a hazard, or to another condition."""
+    return has_immunity(figure.status.effects, rules.conditions, key)
+
+
+def terms_for(figure: Figure, rules: Rulebook, what: str) -> tuple[Modifier, ...]:
+    """Return what the figure's conditions and kept modifiers add to one of `TERMS`."""
+    return _terms(_felt(conditions(figure), rules), what, rules) + kept_modifiers(figure, what)
+
+
+def _felt(keys: list[str], rules: Rulebook) -> list[str]:
+    """Return the keys, less being dazed if another of them is immune to that."""
+    if "dazed" in keys and len(keys) > 1 and any("wounds" in rules.conditions[key].immune_to for key in keys):
+        return [key for key in keys if key != "dazed"]
+    return keys
 
 
 def fighting_terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifier, ...]:
@@ -93,7 +117,7 @@ def fighting_terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifie
     if not keys:
         return ()
     counted = dict.fromkeys(each for key in keys for each in (key, *rules.conditions[key].fights_as))
-    return _terms(list(counted), what, rules)
+    return _terms(_felt(list(counted), rules), what, rules)
 
 
 def hindrances(figure: Figure, rules: Rulebook) -> tuple[Modifier, ...]:
@@ -106,17 +130,14 @@ def exposure(target: Figure, rules: Rulebook) -> tuple[Modifier, ...]:
     if not (terms := fighting_terms(conditions(target), "exposed", rules)):
         return ()
     greatest = max(terms, key=lambda each: each.value)
-    return (Modifier(f"foe {greatest.label}", greatest.value),)
-
-
-def slowness(figure: Figure, rules: Rulebook) -> tuple[Modifier, ...]:
-    """Return what is added to the figure's initiative."""
-    return _terms(conditions(figure), "initiative", rules)
+    counted = [each for each in terms if each.value < 0 or each is greatest]
+    unseen = {rules.conditions[key].label for key in conditions(target) if rules.conditions[key].unseen}
+    return tuple([Modifier(f"foe {UNNAMED if each.label in unseen else each.label}", each.value) for each in counted])
 
 
 def pace(figure: Figure, rules: Rulebook) -> float:
     """Return the yards that the figure can go in a CT."""
-    percent = max(0, 100 + total(_terms(conditions(figure), "move", rules)))
+    percent = max(0, 100 + total(terms_for(figure, rules, "move")))
     return round(figure.card.yards / rules.number("time", "cts") * (percent / 100), 1)
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.board.geometry import inches
+from rules.engine.conditions import UNNAMED
 from rules.engine.gate import Gate
 from rules.engine.needs import Aim
 from rules.interface import reach
@@ -18,7 +19,7 @@ BASES = 1  # inches between the middles of two figures that touch
 class MythusGate(Gate):
     def conditions(self, figure: Figure, rules: Rulebook) -> list[Condition]:
         keys = conditions(figure)
-        return [rules.conditions[key] for key in keys] if keys else []
+        return [_as_refusals_name_it(rules.conditions[key], figure) for key in keys] if keys else []
 
     def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
         keys = grip_conditions(scene, figure)
@@ -40,6 +41,11 @@ class MythusGate(Gate):
                 return reason
         gap = round(inches(figure.at, place) - BASES, 1)
         return f"{gap:g}″ away, out of reach" if gap > aim.reach.inches else ""
+
+
+def _as_refusals_name_it(condition: Condition, figure: Figure) -> Condition:
+    """Any player may meet a refusal, so it names no unseen state of the referee's figures."""
+    return replace(condition, label=UNNAMED) if condition.unseen and not figure.played else condition
 
 
 def _grapples(one: Figure, other: Figure) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.engine.durations import Effect, Unit
+from rules.engine.durations import Effect, Unit, by_its_own_rule
 from rules.engine.explain import Modifier
 from rules.engine.fields import Field, Pick, Text, Values, options
 from rules.interface.effects import EffectRules, Hazard, Trait
@@ -19,7 +19,7 @@ from rules.mythus.fight.blow import (
     suffer,
 )
 from rules.mythus.figure.armour import worn
-from rules.mythus.figure.condition import conditions, out_of_fight, victim_of
+from rules.mythus.figure.condition import conditions, is_immune, out_of_fight, terms_for, victim_of
 from rules.mythus.figure.effects import CLOCK, UNCONSCIOUS
 from rules.mythus.referee.set_status import say_changes
 from rules.mythus.rulebook import Rulebook
@@ -60,10 +60,11 @@ def _damage(play: Play, figure_id: str, values: Values) -> None:
 
 def _give_condition(play: Play, figure_id: str, key: str, clock: Unit, time: int) -> None:
     before = play[figure_id]
-    if clock == "lasting" and play.rules.conditions[key].by_hand:
+    if clock == "lasting" and play.rules.conditions[key].by_hand and not is_immune(before, play.rules, key):
         play.set_status(figure_id, conditions=tuple(dict.fromkeys((*before.status.conditions, key))))
     else:
-        CLOCK.give(play, figure_id, Effect(key, clock, time))
+        effect = Effect(key, clock, time)
+        CLOCK.give(play, figure_id, by_its_own_rule(effect, play.rules) if clock == "lasting" else effect)
     say_changes(play, before)
 
 
@@ -106,7 +107,9 @@ EFFECTS = EffectRules(
         "armoured": Trait("in armour", lambda scene, figure: bool(worn(figure, scene.rules))),
         "hurt": Trait("hurt", lambda scene, figure: figure.status.damage > 0),
     },
-    condition_labels=lambda rules: {key: each.label for key, each in rules.conditions.items()},
+    condition_labels=lambda rules: {key: each.referee_label for key, each in rules.conditions.items()},
+    conditions=lambda rules: rules.conditions,
+    table_modifiers=lambda figure, rules: terms_for(figure, rules, "tables"),
     givable=lambda rules: [key for key, each in rules.conditions.items() if each.timed],
     conditions_of=conditions,
     give_condition=_give_condition,

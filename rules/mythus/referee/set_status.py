@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
-from rules.engine.durations import Effect
-from rules.engine.explain import count, listed
+from msgspec.structs import replace
+
+from rules.engine.conditions import choices, describe_ending, time_words
+from rules.engine.durations import COUNTED, Effect, by_its_own_rule
+from rules.engine.explain import listed
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Values, options
 from rules.engine.needs import NOTHING, Needs
 from rules.mythus.action import FigureAction
 from rules.mythus.fight.blow import absorb, calls_for_stun, roll_location, suffer
 from rules.mythus.figure.armour import set_wear, wear_on
-from rules.mythus.figure.condition import conditions, joss_left
-from rules.mythus.figure.effects import CLOCK
+from rules.mythus.figure.condition import conditions, is_immune, joss_left
+from rules.mythus.figure.effects import CLOCK, KEEPING
 from rules.mythus.figure.items import piece_named, weapon_named
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Fate, Figure, Play, Scene, Stance
@@ -55,20 +58,29 @@ def _endings(figure: Figure, rules: Rulebook) -> dict[str, str]:
     """Return what the referee can end, by key."""
     found = {name: label for name, label in ENDINGS.items() if getattr(figure.stance, name)}
     for effect in figure.status.effects:
-        left = CLOCK.time_left(figure, effect.condition, effect.clock, effect.left)
-        found[_effect_key(effect)] = f"Being {rules.conditions[effect.condition].label} ({left})"
-    return found
+        left = CLOCK.when_it_ends(figure, rules, [effect])
+        found[_effect_key(effect)] = f"Being {rules.conditions[effect.condition].referee_label} ({left})"
+    return found | {each.key: KEEPING.words(each) for each in figure.status.kept}
 
 
 def say_changes(play: Play, before: Figure) -> None:
     """Say which conditions a figure has gained and lost since it was as `before`."""
-    was, now = conditions(before), conditions(play[before.id])
+    was, now, table = conditions(before), conditions(play[before.id]), play.rules.conditions
     for text, keys in (
         ("{who} is {states}", [key for key in now if key not in was]),
         ("{who} is no longer {states}", [key for key in was if key not in now and "dead" not in now]),
     ):
-        if keys:
-            play.say(text, who=before, states=listed([play.rules.conditions[key].label for key in keys]))
+        if plain := [table[key].label for key in keys if not table[key].unseen]:
+            play.say(text, who=before, states=listed(plain))
+        for key in (key for key in keys if table[key].unseen):
+            state = CLOCK.state_of(play.rules, before.id, Effect(key))
+            play.say(text, who=before, states=table[key].referee_label, about=state)
+
+
+def _as_noticed(figure: Figure, rules: Rulebook) -> Figure:
+    """Return the figure without the conditions that only the referee knows of."""
+    effects = tuple(each for each in figure.status.effects if not rules.conditions[each.condition].secret)
+    return replace(figure, status=replace(figure.status, effects=effects), stance=replace(figure.stance, late=()))
 
 
 class SetStatus(FigureAction, frozen=True, kw_only=True):
@@ -96,7 +108,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
     wear: int | None = None
     add: str = ""
     time: int | None = None
-    clock: Literal["moves", "hours"] = "moves"
+    clock: Literal["moves", "hours", "own"] = "moves"
 
     @classmethod
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
@@ -107,12 +119,14 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         yield Pick("fate", "Fate", status.fate, options=options(FATES))
         marks = {key: condition.label.capitalize() for key, condition in rules.conditions.items() if condition.by_hand}
         yield Picks("marks", "Conditions", status.conditions, required=False, options=options(marks))
-        timed = {key: condition.label.capitalize() for key, condition in rules.conditions.items() if condition.timed}
+        timed = choices([key for key, each in rules.conditions.items() if each.timed], rules.conditions)
         yield Pick("add", "A condition for a time", "", required=False, options=options({"": "None", **timed}))
-        if values["add"]:
-            help_text = "If the figure has moved, acted or held back in this CT, the count starts with the next."
-            yield Number("time", "For how long", 1, help_text, low=1, high=MAX_COUNT)
-            yield Pick("clock", "Counted in", "moves", options=options(CLOCKS))
+        if condition := rules.conditions.get(values["add"] or ""):
+            own = {"own": f"Ends {describe_ending(condition, rules, 'CT')}"} if condition.ends.always else {}
+            yield Pick("clock", "Counted in", "own" if own else "moves", options=options(CLOCKS | own))
+            if values["clock"] != "own":
+                help_text = "If the figure has moved, acted or held back in this CT, the count starts with the next."
+                yield Number("time", "For how long", 1, help_text, low=1, high=MAX_COUNT)
         if endings := _endings(actor, rules):
             yield Picks("end", "End", (), required=False, options=options(endings))
         items = [
@@ -161,7 +175,9 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         if "asleep" in changed:
             CLOCK.put_to_sleep(play, self.actor, changed["asleep"])
         self._set_effects(play)
-        play.tell("The referee sets {who}'s status", minor=True, who=before)
+        after = play[self.actor]
+        unnoticed = after != before and _as_noticed(after, rules) == _as_noticed(before, rules)
+        play.tell("The referee sets {who}'s status", minor=True, who=before, unnoticed=unnoticed)
         for name, number in changed.items():
             slots = {"what": COUNTS[name], "old": _counts(before)[name], "new": number}
             play.say("{who}: {what}, {old} → {new}", who=before, gives_away=[self.actor], **slots)
@@ -170,6 +186,9 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
     def _set_effects(self, play: Play) -> None:
         """End the timed conditions that were ticked, and give the new one."""
         figure, effect = play[self.actor], Effect(self.add, self.clock, self.time or 0)
+        if self.clock == "own" and self.add in play.rules.conditions:
+            effect = by_its_own_rule(effect, play.rules)
+        KEEPING.drop(play, self.actor, lambda each: each.key in self.end)
         ended = {*self.end, _effect_key(effect)}  # a new length replaces the old, even if it is shorter
         play.set_status(
             self.actor, effects=tuple(effect for effect in figure.status.effects if _effect_key(effect) not in ended)
@@ -181,11 +200,14 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
             raise Refusal("Choose a condition from the list.", "add")
         if figure.status.fate == "dead":
             raise Refusal(f"{figure.name} is dead.", "add")
-        if not 1 <= effect.left <= MAX_COUNT:
+        if is_immune(play[self.actor], play.rules, self.add):
+            raise Refusal(f"{figure.name} is immune to that. End the condition that wards it off first.", "add")
+        if self.clock != "own" and not 1 <= effect.left <= MAX_COUNT:
             raise Refusal(f"A condition lasts from 1 to {MAX_COUNT} CTs or hours.", "time")
         CLOCK.give(play, self.actor, effect)
-        time = count(effect.left, "CT" if self.clock == "moves" else "hour")
-        play.say("{who}: {what} for {time}", who=figure, what=condition.label, time=time, gives_away=[self.actor])
+        if effect.clock in COUNTED:
+            what = f"{condition.referee_label} for {time_words(effect.left, effect.clock, 'CT')}"
+            play.say("{who}: {what}", who=figure, what=what, gives_away=[self.actor], unnoticed=condition.secret)
 
 
 class Harm(FigureAction, frozen=True, kw_only=True):

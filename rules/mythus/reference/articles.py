@@ -10,6 +10,7 @@ import msgspec
 
 from rules.engine.conditions import describe_ending, describe_limits
 from rules.engine.explain import capital, count, signed
+from rules.interface.condition_form import own_conditions_sheet
 from rules.interface.reference import Article, Sheet, SheetRow, Topic, mark
 from rules.mythus.cards.rows import harm_letters, write_numbers
 from rules.mythus.figure.condition import fighting_terms
@@ -226,6 +227,7 @@ _SHEETS: dict[str, Callable[[Rulebook], Sheet]] = {
         ("Grade", "Rating"),
         [(each.name, rules.difficulties[each.difficulty].name) for each in rules.grades.values()],
     ),
+    "own_conditions": lambda rules: own_conditions_sheet(rules, "CT"),
     "weapon_grades": _weapon_grades,
     "armour_grades": _armour_grades,
     "bands": _bands,

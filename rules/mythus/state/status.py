@@ -7,6 +7,7 @@ from msgspec import Struct
 from rules.board.geometry import Point
 from rules.engine import play, scene
 from rules.engine.durations import Effect
+from rules.engine.kept import Kept
 from rules.engine.mending import UNTENDED, Mending
 from rules.interface.defaults import Nothing
 from rules.mythus.rulebook import Rulebook
@@ -46,6 +47,7 @@ class Status(Struct, frozen=True):
     proposal: Technique | None = None
     effects: tuple[Effect, ...] = ()  # conditions that were given for a time
     light: str = ""  # the item that burns in its other hand
+    kept: tuple[Kept, ...] = ()  # free modifiers
     mending: Mending = UNTENDED
 
 

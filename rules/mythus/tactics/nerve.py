@@ -7,6 +7,7 @@ from rules.engine.briefs import Temper
 from rules.mythus.fight.distance import is_at_arms_length
 from rules.mythus.fight.giving_up import GiveUp
 from rules.mythus.fight.suggesting import can_hope_to_escape, sized_up
+from rules.mythus.figure.condition import is_immune
 from rules.mythus.state.status import Figure
 from rules.tactics.fighting import Option
 from rules.tactics.view import View
@@ -32,7 +33,7 @@ def strength_left(figure: Figure) -> int:
 
 def loss_of_nerve(view: View, figure: Figure, foes: Sequence[Figure], temper: Temper) -> Option | None:
     """Return giving up, if the figure's temper calls for it. That is never done for a player."""
-    if figure.played or temper not in BREAKING_ODDS:
+    if figure.played or temper not in BREAKING_ODDS or is_immune(figure, view.rules, "nerve"):
         return None
     is_held = figure.stance.held is not None
     if is_held and temper == "beast":

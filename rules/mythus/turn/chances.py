@@ -1,12 +1,14 @@
 """From BAC to FAC."""
 
 from rules.engine.explain import Modifier
+from rules.engine.kept import kept_modifiers
 from rules.mythus.figure.armour import encumbrance
-from rules.mythus.figure.condition import exposure, hindrances
+from rules.mythus.figure.condition import exposure, hindrances, terms_for
 from rules.mythus.figure.rolls import at_difficulty
 from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.status import Figure, Scene
+from rules.mythus.tables import ATTACKS
 from rules.mythus.turn.moves import FREEING, Move
 from rules.mythus.turn.sequence import hurry_penalty
 
@@ -31,6 +33,9 @@ def own_terms(scene: Scene, actor: Figure, move: Move) -> tuple[Modifier, ...]:
         + hurry_penalty(actor, rules)
         + modifiers(("circumstances", actor.stance.circumstances))
     )
+    if actor.status.effects or actor.status.conditions or actor.status.kept:
+        terms += terms_for(actor, rules, "missile" if move.kind == "thrown" else "melee")
+        terms += kept_modifiers(actor, ATTACKS)
     if held and move.kind in FREEING:
         terms += rules.modifier("CTs held", "martial", "held", max(0, scene.move - held.since))
     return terms

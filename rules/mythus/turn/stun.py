@@ -2,7 +2,7 @@
 
 from rules.dice.sources import Die
 from rules.engine.explain import Modifier
-from rules.mythus.figure.condition import out_of_fight
+from rules.mythus.figure.condition import is_immune, out_of_fight
 from rules.mythus.state.status import Play
 from rules.mythus.turn.sequence import segments_left
 from rules.mythus.turn.timeline import present_segment
@@ -11,7 +11,7 @@ from rules.mythus.turn.timeline import present_segment
 def stun(play: Play, figure_id: str, at: int | None) -> bool:
     """Roll for a stun, and return whether there was one. `at` is the blow's segment, or None for the present one."""
     figure, rules = play[figure_id], play.rules
-    if out_of_fight(figure, rules):
+    if out_of_fight(figure, rules) or is_immune(figure, rules, "stun"):
         return False
     delay = figure.stance.delay
     purpose = "stun while stunned" if delay else "stun"

@@ -10,7 +10,7 @@ from rules.dice.sources import Die
 from rules.engine.explain import Modifier
 from rules.engine.secrecy import players_know
 from rules.mythus.figure.armour import sf_penalty, worn
-from rules.mythus.figure.condition import out_of_fight, slowness
+from rules.mythus.figure.condition import out_of_fight, terms_for
 from rules.mythus.figure.gate import sits_out
 from rules.mythus.rulebook import Rulebook, modifiers
 from rules.mythus.state.status import Figure, Play, Scene, Step
@@ -36,7 +36,7 @@ def roll_initiative(play: Play, figure_id: str, *free: Modifier) -> None:
     first = next(iter(actions(figure.stance.done + figure.stance.plan)), None)
     sf = first.sf if first else 0
     terms = modifiers(("PMSpd", -figure.card["PMSpd"]), ("SF", sf), ("armour", sf_penalty(worn(figure, rules))))
-    terms += slowness(figure, rules)
+    terms += terms_for(figure, rules, "initiative")
     die = Die(10, 1, "initiative", figure_id)
     shared = players_know(play.scene, [figure_id])
     segment = play.throw(die, *terms, *free, note="the lowest goes first", unnoticed=not shared)

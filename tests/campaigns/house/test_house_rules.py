@@ -26,7 +26,7 @@ def test_every_action_has_a_topic_and_every_table_condition_and_option_is_shown(
     assert {page.status for page in pages.values()} == {200}
     assert "moving cautiously −2 Per cent of the rate, moving furtively 50 " in pages["movement"].text
     assert {action.rule for action in (*ACTIONS.values(), MORVAL.play.finish)} <= set(pages)
-    assert named["tables"] == {*PRINTED.tables, "weapons", "missiles", "spells", "prices"}
+    assert named["tables"] == {*PRINTED.tables, "weapons", "missiles", "spells", "prices", "own_conditions"}
     assert named["conditions"] == set(PRINTED.conditions)
     labels = [row.label for table in PRINTED.tables.values() for row in table.rows.values()]
     labels += [each.label for each in (*PRINTED.conditions.values(), *PRINTED.options.values())]
