@@ -208,3 +208,16 @@ def test_a_number_that_will_not_do_is_kept_beside_its_cause(referee, will, typed
 
     assert cause in page.errors["count"]
     assert page.form("item").fields["count"] == [typed]
+
+
+def test_experience_quests_and_people(referee, player, will, fight, bandits):
+    survives(referee.get("award").form("points"), points=9, reason="valour")
+    referee.post("award", who=will, points=9, reason="valour")
+    survives(player.get("advance", will).form("steps"))
+    quest = referee.post("new-page", title="Errand", kind="quest").location.split("/")[-2]
+    survives(player.form("quest-steps", quest), words="Knock")
+    survives(referee.get("quest-reward", quest).form("coins"), experience=1)
+    referee.post("survivors", fight, figure=bandits[0])
+    page = referee.get("person", bandits[0])
+    survives(page.form("attitude"))
+    survives(page.form("secret"), text="A word")

@@ -61,3 +61,15 @@ def test_an_encounter_from_first_to_last(referee, player, will):
     twice(referee.form("end-move", ford), move=1)
     twice(referee.form("figure", ford, bandit), step="remove")
     twice(referee.form("encounter-step", ford), step="finish")
+
+
+def test_experience_quests_and_people(referee, player, will, fight, bandits):
+    twice(referee.get("award").form("points"), points=9, reason="valour")
+    twice(player.form("advance", will), advance="tr")
+    quest = referee.post("new-page", title="Errand", kind="quest").location.split("/")[-2]
+    twice(player.form("quest-steps", quest), words="Knock")
+    twice(referee.form("quest-reward", quest), experience=1)
+    twice(referee.form("give-reward", quest), company="yes")
+    twice(referee.form("survivors", fight), figure=bandits[0])
+    twice(referee.form("meetings", bandits[0]), text="A word")
+    twice(referee.form("cast-person", bandits[0]))

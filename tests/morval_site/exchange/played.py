@@ -9,6 +9,7 @@ from campaigns.calendar.services import set_date
 from campaigns.house.services import amend_rules
 from campaigns.log import talk
 from campaigns.pictures.services import encode_picture
+from characters.advancement.services import award, spend
 from characters.belongings.artefacts import set_nature
 from characters.belongings.services import change_kit, change_purse
 from characters.goods.transfers import give_item
@@ -18,6 +19,7 @@ from characters.market.hiring import hire
 from characters.personal import set_portrait, write_notes
 from encounters import services as encounters
 from encounters.adventures import services as adventures
+from encounters.persons.naming import name_survivor, survivors
 from encounters.play import exits, handouts
 from encounters.play import services as play
 from encounters.state.table import Table
@@ -46,6 +48,7 @@ def played_sample(referee_user, player_user, steps=25):
         for _ in range(steps):
             game.step()
     encounters.finish(referee, uuid4(), ford.pk)
+    name_survivor(referee, uuid4(), ford.pk, survivors(Table.of(referee, ford.pk))[-1].character_id)
     _in_town(referee, player, will)
     _on_the_map(campaign, player)
     gaol = campaign.encounters.get(name="The Sunken Gaol")
@@ -72,6 +75,8 @@ def _in_town(referee, player, will):
     set_date(referee, uuid4(), Date(1201, 3, 9, 8))
     amend_rules(referee, uuid4(), "weapons", "", {"name": "War flail", "melee": 1, "strike": 2})
     illustrated_page(referee)
+    award(referee, uuid4(), [will.pk], 5, "the ford")
+    spend(player, uuid4(), will.pk, "ci")
     set_portrait(player, uuid4(), will.pk, encode_picture(png(), 100))
     write_notes(player, uuid4(), will.pk, "", "Owes the reeve a favour.")
     change_purse(referee, uuid4(), will.pk, 2000, "the reeve's thanks")
