@@ -23,10 +23,12 @@ class EncountersConfig(AppConfig):
         "encounters.play.done",
         "encounters.play.exits",
         "encounters.play.handouts",
+        "encounters.play.holding",
         "encounters.play.outcomes",
         "encounters.play.real_dice",
         "encounters.play.starting",
         "encounters.play.taking_back",
+        "encounters.post.services",
         "encounters.services",
         "encounters.state.arrangement",
     )

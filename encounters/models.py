@@ -115,7 +115,7 @@ class Encounter(Pace):
         return self.adventure is not None and self.adventure.unrefereed
 
     @property
-    def pace(self) -> Pace:
+    def pace(self) -> "Adventure | Encounter":
         """The row that says whether it is played by post: its adventure's, if it has one."""
         return self.adventure or self
 
@@ -328,6 +328,8 @@ class UnfinishedMove(models.Model):
 class Wait(models.Model):
     """The move that a table played by post is waiting on. See `post/waiting.py`, which keeps it up to date."""
 
+    MAX_UNATTENDED = 2
+
     encounter = models.OneToOneField(Encounter, models.CASCADE, primary_key=True, related_name="wait")
     move = models.PositiveIntegerField()
     at_ease = models.BooleanField(default=False)
@@ -337,6 +339,11 @@ class Wait(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.move}"
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether a whole move has gone by with nobody there. The clock then stops until someone plays."""
+        return self.unattended >= self.MAX_UNATTENDED
 
 
 class Turn(models.Model):
@@ -362,17 +369,16 @@ class Turn(models.Model):
 class HeldOrder(models.Model):
     """An order that waits for players to be done, since it would throw for their figures."""
 
-    ALL_DUE = "*"
+    ALL_DUE, END_MOVE = "*", "."  # in `due`, for Settle all and End move, which take in whatever falls due meanwhile
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="held_orders")
     author = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    key = models.UUIDField()  # of the request that gave it
     move = models.PositiveIntegerField()
     action = models.CharField(max_length=40, blank=True)
     command = models.JSONField(default=dict)
     secret = models.BooleanField(default=False)
-    due = models.TextField(blank=True)  # the key of the item that it settles, if any, or `ALL_DUE` for Settle all
+    due = models.TextField(blank=True)  # the key of the item that it settles, if any
     waits_for = models.JSONField(default=list)  # the ids of members
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -133,10 +133,15 @@ def record(by: Member, key: UUID, decide: Callable[[Member], Iterable[Outcome]])
         member.campaign, member.user = campaign, by.user
         if earlier := _entries_with_key(member.pk, key):
             return earlier
-        if entries := append_all(member, key, decide(member)):
-            for sequel in _sequels:
-                sequel(member, key, entries)
-        return entries
+        return append_with_sequels(member, key, decide(member))
+
+
+def append_with_sequels(author: Member, key: UUID, outcomes: Iterable[Outcome]) -> list[Entry]:
+    """Append the outcomes of one request, and then whatever was waiting for them. The caller holds the lock."""
+    if entries := append_all(author, key, outcomes):
+        for sequel in _sequels:
+            sequel(author, key, entries)
+    return entries
 
 
 def append(author: Member, key: UUID, outcome: Outcome) -> Entry:

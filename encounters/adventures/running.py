@@ -1,9 +1,10 @@
 """An adventure that runs itself. After every request, it does all that a referee would then have to do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from campaigns.log.recording import Outcome, append_all
@@ -14,7 +15,7 @@ from encounters.access import boards_of
 from encounters.adventures.errands import finish_request
 from encounters.foes.lineup import Lineup
 from encounters.foes.playing import Playing, real_dice_of
-from encounters.models import Adventure, State, UnfinishedThrow
+from encounters.models import Encounter, State, UnfinishedThrow
 from encounters.play import real_dice, services
 from encounters.play.done import due_of, is_move_over
 from encounters.play.handouts import handout_outcome
@@ -39,9 +40,11 @@ MAX_IDLE_MOVES = 10  # that pass by themselves while no player can act
 HOURS_TO_RECOVER = 12  # that then pass, if no foe is about
 LOST = "None of the party can go on."
 
+Stage = Callable[[Follower], Iterator[Outcome]]
+
 
 def run_adventures(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
-    """Go on with any adventure that has no referee and was touched by a request. It is the last sequel to the log."""
+    """Go on with any adventure that is played live with no referee, and was touched by a request. It is a sequel."""
     campaign = member.campaign
     if any(entry.kind in UNDO_AND_REDO_KEYS for entry in entries):  # it would do at once what was taken back
         return
@@ -49,21 +52,21 @@ def run_adventures(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
         return
     if not any(adventure_id for _, _, adventure_id in encounters_with_triggers(campaign)):
         return
-    for adventure in campaign.adventures.filter(unrefereed=True, boards__state=State.RUNNING).distinct():
-        Run(narrator_of(campaign, adventure), key, adventure).go_on(entries)
+    for adventure in campaign.adventures.filter(unrefereed=True, by_post=False, boards__state=State.RUNNING).distinct():
+        Run(narrator_of(campaign, adventure), key, boards_of(adventure)).go_on(entries)
 
 
 class Run:
-    """All that one adventure does in reply to one request."""
+    """All that one adventure does in reply to one request. Play by post builds on it."""
 
-    def __init__(self, narrator: Member, key: UUID, adventure: Adventure) -> None:
-        self.narrator, self.key, self.adventure = narrator, key, adventure
+    def __init__(self, narrator: Member, key: UUID, boards: QuerySet[Encounter]) -> None:
+        self.narrator, self.key, self.boards = narrator, key, boards
         self.tried: set[tuple[object, ...]] = set()  # so that nothing which fails is tried for ever
         self.idle_moves = 0
 
     def go_on(self, entries: Sequence[Entry]) -> None:
         """Take steps at each board where something has happened, until all wait for a player."""
-        boards = boards_of(self.adventure).filter(state=State.RUNNING)
+        boards = self.boards.filter(state=State.RUNNING)
         touched = {entry.place for entry in entries if entry.place}
         if any(change["field"] == "hour" or not entry.place for entry in entries for change in entry.changes):
             touched |= set(boards.values_list("pk", flat=True))
@@ -76,16 +79,28 @@ class Run:
             if not made:
                 touched.remove(board.pk)
                 continue
-            finish_request(self.narrator, self.key, made)
+            self.follow_up(board, made)
             later = Entry.objects.filter(author=self.narrator, key=self.key, id__gt=made[-1].pk)
             touched |= {place for place in later.values_list("place", flat=True) if place}
+
+    def follow_up(self, board: Encounter, made: Sequence[Entry]) -> None:
+        """Record what follows from one step's entries."""
+        finish_request(self.narrator, self.key, made)
+
+    def stages(self, table: Table) -> list[Stage]:
+        """Return the things that there may be to do at a table, the most pressing first."""
+        return [self._finish, self._read_aloud, self._mend_throws, self._play_foes, self._settle, self._end_move]
+
+    def to_settle(self, table: Table) -> Iterator[tuple[str, Action]]:
+        """Yield the commands that would settle what is due, each under a key by which it is tried only once."""
+        return ((due.key, usual_command(due)) for due in left_to_nobody(table))
 
     def _step(self, table: Table) -> Iterator[Outcome]:
         """Yield the first of the things that there are to do at a table, if there is any."""
         follower = Follower(table)
-        for part in (self._finish, self._read_aloud, self._mend_throws, self._play_foes, self._settle, self._end_move):
+        for stage in self.stages(table):
             is_done = False
-            for outcome in part(follower):
+            for outcome in stage(follower):
                 is_done = True
                 yield replace(outcome, data={BATCH_KEY: self.key.hex} | outcome.data)
             if is_done:
@@ -108,10 +123,8 @@ class Run:
     def _finish(self, follower: Follower) -> Iterator[Outcome]:
         """Finish an adventure that has been won or lost while dice were in the air."""
         if follower.table.scene.progress.finale:
-            UnfinishedThrow.objects.filter(encounter__adventure=self.adventure).delete()
-            yield from finishing(
-                self.narrator, [each for each in boards_of(self.adventure) if each.under_way], self.key
-            )
+            UnfinishedThrow.objects.filter(encounter__in=self.boards).delete()
+            yield from finishing(self.narrator, [each for each in self.boards.all() if each.under_way], self.key)
 
     def _read_aloud(self, follower: Follower) -> Iterator[Outcome]:
         """Show the text of a place that the party is at without having entered it, as across a room from its pin."""
@@ -127,8 +140,9 @@ class Run:
     def _mend_throws(self, follower: Follower) -> Iterator[Outcome]:
         """Reapply or cancel each throw that things have changed under, and finish those of players who have gone."""
         table = follower.table
-        here = [each for each in players_at(table) if each.pk not in done_at(table).away]
-        for throw in list(table.unfinished_throws):
+        gone = done_at(table).players if table.encounter.pace.by_post else done_at(table).away
+        here = [each for each in players_at(table) if each.pk not in gone]
+        for throw in [each for each in table.unfinished_throws if table.encounter.unrefereed or not _is_referees(each)]:
             answers: list[real_dice.Answer] = []
             if real_dice.is_outdated(table, throw):
                 answers = ["reapply", "cancel"]
@@ -155,10 +169,9 @@ class Run:
     def _settle(self, follower: Follower) -> Iterator[Outcome]:
         """Settle what is due and is left to no player. On a timeline, the foes choose again after each."""
         table = follower.table
-        while due := next((each for each in _left_to_nobody(table) if self._is_first_try(table, each.key)), None):
-            choice = due.choices[0 if due.routine else due.default or 0]
+        while command := next((each for key, each in self.to_settle(table) if self._is_first_try(table, key)), None):
             outcomes = 0
-            for outcome in self._carry_out(follower, choice.command):
+            for outcome in self._carry_out(follower, command):
                 outcomes += 1
                 yield outcome
             if outcomes and table.ruleset.play.by_timeline:
@@ -179,7 +192,7 @@ class Run:
 
     def _is_everyone_out(self, table: Table) -> bool:
         """Return whether there is a party on any board, and no player on any who can go on."""
-        others = boards_of(self.adventure).filter(state=State.RUNNING).exclude(pk=table.encounter.pk)
+        others = self.boards.filter(state=State.RUNNING).exclude(pk=table.encounter.pk)
         tables = [table, *map(Table, others)]
         figures = [(each, figure) for each in tables for own in players_at(each).values() for figure in own]
         return bool(figures) and not any(can_act(each, figure) for each, figure in figures)
@@ -226,7 +239,12 @@ def _lineup(table: Table) -> tuple[str, ...]:
     return tuple(dict.fromkeys(figures))
 
 
-def _left_to_nobody(table: Table) -> Iterator[Due]:
+def usual_command(due: Due) -> Action:
+    """Return how an item is settled when nobody is there to choose."""
+    return due.choices[0 if due.routine else due.default or 0].command
+
+
+def left_to_nobody(table: Table) -> Iterator[Due]:
     """Yield what is due that has a usual answer, and that no player is still to settle.
 
     Where figures do not act in turn, a player who is done keeps their throws until the foes have moved.

@@ -3,13 +3,9 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from msgspec.structs import replace
-
-from campaigns.database.json_values import as_json
 from campaigns.log.changes import Change, column_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Story, plain_story
-from campaigns.log.undoing import BATCH_KEY
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
 from campaigns.people.services import go_blind
@@ -17,12 +13,12 @@ from encounters.access import access_adventure, boards_of, state_of
 from encounters.adventures.boards import current_board
 from encounters.adventures.running import ending
 from encounters.adventures.services import starting
-from encounters.models import Adventure, Done, Encounter, State, UnfinishedMove
-from encounters.play.done import DONE_ENTRY, absent_players
+from encounters.models import Adventure, Encounter, State, UnfinishedMove
+from encounters.play.done import NO_FIGURE, done_outcome
 from encounters.play.exits import party_side
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.other_fights import other_fights_warning
-from encounters.play.services import carry_out, table_in_play
+from encounters.play.services import carry_out_or_hold, table_in_play
 from encounters.play.starting import has_party
 from encounters.play.taking_back import REFEREEING_ENTRY
 from encounters.state.narrator import narrator_of, signed
@@ -116,45 +112,9 @@ def _own_table(member: Member, encounter_id: UUID, move: int | None) -> Table:
     if not table.encounter.unrefereed:
         raise Stale("The referee runs this table, so nothing was done.")
     if member not in players_at(table):
-        raise Refusal("You have no figure at this table.")
+        raise Refusal(NO_FIGURE)
     check_move(table, move)
     return table
-
-
-def set_done(by: Member, key: UUID, encounter_id: UUID, move: int | None, *, is_done: bool = True) -> list[Entry]:
-    """Say that a player is done with this move, or take that back. The adventure ends the move once all are."""
-
-    def decide(member: Member) -> Iterator[Outcome]:
-        table = _own_table(member, encounter_id, move)
-        done = done_at(table)
-        others, away = ([each for each in ids if each != member.pk] for ids in (done.players, done.away))
-        after = replace(done, players=[*others, member.pk] if is_done else others, away=away)
-        text = "{who} is done" if is_done else "{who} is not done after all"
-        yield _done_outcome(table, key, after, Line(text, values={"who": str(member)}, minor=True))
-
-    return record(by, key, decide)
-
-
-def go_on_without(by: Member, key: UUID, encounter_id: UUID, move: int | None) -> list[Entry]:
-    """Count as done, for this move, the players who have no page open. Their figures follow any standing orders."""
-
-    def decide(member: Member) -> Iterator[Outcome]:
-        table = _own_table(member, encounter_id, move)
-        absent, done = absent_players(member, table), done_at(table)
-        if not absent:
-            raise Stale("Everyone who is waited for is here, so nothing was done.")
-        ids = [each.pk for each in absent]
-        after = replace(done, players=list(dict.fromkeys([*done.players, *ids])), away=[*done.away, *ids])
-        values = {"who": str(member), "whom": listed([str(each) for each in absent])}
-        yield _done_outcome(table, key, after, Line("{who} goes on without {whom}", values=values))
-
-    return record(by, key, decide)
-
-
-def _done_outcome(table: Table, key: UUID, done: Done, line: Line) -> Outcome:
-    encounter, data = table.encounter, {BATCH_KEY: key.hex}
-    changes = column_changes(encounter, done=as_json(done))
-    return Outcome(DONE_ENTRY, Story((line,)), changes, encounter.pk, encounter.move, chained=True, data=data)
 
 
 def rest(by: Member, key: UUID, encounter_id: UUID, move: int | None, hour: int | None) -> list[Entry]:
@@ -169,7 +129,7 @@ def rest(by: Member, key: UUID, encounter_id: UUID, move: int | None, hour: int 
         command = table.ruleset.clock.passing(0, 1)
         if other_fights_warning(table, command):
             raise Refusal("Hours cannot pass while there is a fight elsewhere.")
-        yield from carry_out(member, table, Order(command))
+        yield from carry_out_or_hold(member, table, Order(command))
 
     return record(by, key, decide)
 
@@ -182,7 +142,7 @@ def end(by: Member, key: UUID, encounter_id: UUID, move: int | None) -> list[Ent
         assert table.encounter.adventure
         won = all(_is_cleared(Table(each)) for each in boards_of(table.encounter.adventure))
         effect = EndAdventure(won=won, text="No foe is left standing." if won else "The party turns back.")
-        yield _done_outcome(table, key, done_at(table), Line("{who} calls an end", values={"who": str(member)}))
+        yield done_outcome(table, key, done_at(table), [Line("{who} calls an end", values={"who": str(member)})])
         narrator = narrator_of(member.campaign, table.encounter.adventure)
         yield from signed(table, ending(narrator, table, effect))
 

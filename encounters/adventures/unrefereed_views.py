@@ -44,10 +44,6 @@ def take_step(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpR
     key, data = request_key(request), request.POST
     move = int_or_none(data.get("move"))
     match data.get("step"):
-        case "done" | "not-done" as step:
-            unrefereed.set_done(member, key, encounter_id, move, is_done=step == "done")
-        case "go-on":
-            unrefereed.go_on_without(member, key, encounter_id, move)
         case "rest":
             unrefereed.rest(member, key, encounter_id, move, int_or_none(data.get("hour")))
         case "end":

@@ -4,7 +4,11 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from math import dist, inf
 from uuid import UUID
 
+from msgspec.structs import replace
+
+from campaigns.database.json_values import as_json
 from campaigns.log.batches import as_one_line
+from campaigns.log.changes import Set, column_changes
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Member
 from encounters.board.doors import cannot_work_doors, is_at_door
@@ -13,6 +17,7 @@ from encounters.board.knowing import known_scene, own_figure, walker_for
 from encounters.board.moving import check_unmoved, walk_outcome
 from encounters.foes.lineup import Lineup
 from encounters.foes.playing import Playing
+from encounters.play.consent import Held, others_to_play
 from encounters.play.errands import LATER
 from encounters.play.offers import selected
 from encounters.play.orders import Order, Stale
@@ -21,6 +26,7 @@ from encounters.play.triggers import fire_by_themselves
 from encounters.state.following import Follower
 from encounters.state.narrator import narrator_of, signed
 from encounters.state.places import party_figures
+from encounters.state.players import done_at, known_to, players_at, turn_move
 from encounters.state.scripts import script_of
 from encounters.state.table import Table
 from rules.adventure.stopping import would_notice
@@ -59,22 +65,33 @@ def walk(by: Member, key: UUID, encounter_id: UUID, drag: Drag, *, together: boo
         walking = Walking(member, table, walkers, drag, key.hex)
         yield from as_one_line(walking.outcomes(), key.hex, "The party walks on")
         notices.append(walking.notice)
+        if together and (staying := known_to(member, table, others_to_play(table, member))):
+            notices.append(f"The figures of {listed([str(each) for each in staying])} follow only after their Done.")
 
     record(by, key, decide)
-    return "".join(notices)
+    return " ".join(filter(None, notices))
 
 
 def walkers_of(member: Member, table: Table, drag: Drag, *, together: bool) -> list[str]:
-    """Return the leader, and then those who follow in the order of their distance from it. Steeds go with riders."""
+    """Return the leader, and then those who follow in the order of their distance from it. Steeds go with riders.
+
+    By post, another player's figures follow only once that player is done.
+    """
     leader = own_figure(member, table, drag.figure)
     party = {each.id: each.at for each in party_figures(table) if each.at}
     if not table.at_ease or leader.id not in party:
         raise Stale("Moves are being counted now, so nothing was done.")
     chosen = party.keys() if together else party.keys() & selected(member, table, drag.group)
+    chosen = chosen - _staying(member, table)
     companions = table.ruleset.board.step.companions
     carried = {each for rider in (leader.id, *chosen) for each in companions(table.scene, table.scene[rider])}
     followers = [each for each in party if each in chosen and each not in (leader.id, *carried)]
     return [leader.id, *sorted(followers, key=lambda each: dist(party[each], party[leader.id]))]
+
+
+def _staying(member: Member, table: Table) -> set[str]:
+    """Return the figures of the other players who, by post, are not yet done."""
+    return {each.id for player in others_to_play(table, member) for each in players_at(table)[player]}
 
 
 def whole_way(member: Member, table: Table, drag: Drag) -> tuple[Path, str]:
@@ -119,6 +136,8 @@ class Walking:
         except Stopped:
             self.why_stopped = "" if self.table.at_ease else "A foe is about. Moves are counted from here."
             return
+        except Held as held:
+            self.why_stopped = f"The walk can go no further until Done is pressed by {held.whom}."
         if not self.has_moved:
             raise Refusal(self.why_stopped or "There is no room to go any nearer.")
 
@@ -228,11 +247,21 @@ class Walking:
             narrator = narrator_of(self.member.campaign, table.encounter.adventure)
             playing = Playing(narrator, table, Lineup(others), self.batch, told=others)
             yield from self._watch(signed(table, playing.outcomes()))
-        yield from self._record(signed(table, carry_out(self.member, table, Order(table.ruleset.play.end_move()))))
+        order, same_turn = Order(table.ruleset.play.end_move(), within_turn=True), self._keeping_the_turn()
+        outcomes = signed(table, carry_out(self.member, table, order))
+        yield from self._record(replace(each, changes=[*each.changes, *same_turn]) for each in outcomes)
+
+    def _keeping_the_turn(self) -> list[Set]:
+        """Return the changes by which, by post, everyone's turn and Done last into the next move."""
+        table, encounter = self.table, self.table.encounter
+        if not encounter.pace.by_post:
+            return []
+        done = replace(done_at(table), move=encounter.move + 1, at_ease=True, since=turn_move(table))
+        return column_changes(encounter, done=as_json(done))
 
     def _settle_secret_throws(self) -> Steps:
         """Make the referee's throws for the party, as to spot a trap. One that players are not told of stops nobody."""
-        party = {each.id for each in party_figures(self.table)}
+        party = {each.id for each in party_figures(self.table)} - _staying(self.member, self.table)
         for key in [due.key for due in self.table.due if due.routine and not due.owners and party & set(due.about)]:
             if due := next((each for each in self.table.due if each.key == key and each.choices), None):
                 outcomes = list(carry_out(self.member, self.table, Order(due.choices[0].command)))

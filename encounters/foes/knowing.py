@@ -10,7 +10,7 @@ from encounters.board.knowing import known_ground, known_scene
 from encounters.foes.lineup import Lineup
 from encounters.state.table import Table
 from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief
-from rules.engine.secrecy import reads_all
+from rules.engine.secrecy import reads_all, sees
 from rules.interface.autopilot import Known
 
 ASLEEP = Brief(duty="sleep")  # the one order that shows
@@ -29,7 +29,7 @@ def _known_to(player: Member, table: Table, lineup: Lineup) -> Known:
     """A figure whose card is face down is replaced by a typical one of the same looks. Nobody's orders show."""
     scene, cast, reader = known_scene(player, table), table.shown_cast, reader_of(player)
     figures = {}
-    for figure in scene.figures.values():
+    for figure in (each for each in scene.figures.values() if sees(reader, cast, each.id)):
         if figure.id in table.controlled_by(player):
             figures[figure.id] = figure
         elif shown := figure if reads_all(reader, cast, [figure.id]) else table.look_alike(figure):
@@ -37,4 +37,5 @@ def _known_to(player: Member, table: Table, lineup: Lineup) -> Known:
     own = replace(
         lineup, instead={each: lineup.instead[each] for each in lineup.instead.keys() & table.controlled_by(player)}
     )
-    return known_ground(player, table, own.briefed(replace(scene, figures=figures)))
+    scene = own.briefed(replace(scene, figures=figures))
+    return known_ground(player, table, scene) if table.scene.board else Known(replace(scene, board=None))

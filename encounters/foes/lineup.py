@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from campaigns.live.presence import live_pages
 from campaigns.models import Member
 from characters.standing_orders import standing_orders
+from encounters.state.players import done_at
 from encounters.state.table import Table
 from rules.board.geometry import Point, rounded
 from rules.engine.briefs import Brief
@@ -59,6 +60,9 @@ def usual_parts(table: Table, only: Collection[str] = ()) -> dict[str, Part]:
 
 
 def _has_player_here(table: Table, member_id: object) -> bool:
+    """By post, a player counts as here until their time is up."""
+    if member_id and table.encounter.pace.by_post:
+        return member_id not in done_at(table).away
     pages = table.cache("pages", lambda: live_pages(table.campaign.pk)) if member_id else ()
     return any(page.member_id == member_id for page in pages)
 

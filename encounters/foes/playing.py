@@ -13,6 +13,7 @@ from campaigns.models import Member
 from encounters.board.moving import walk_outcome
 from encounters.foes.knowing import known_to_player_of
 from encounters.foes.lineup import Lineup
+from encounters.play.consent import Held
 from encounters.play.due import due_for
 from encounters.play.orders import Order
 from encounters.play.services import carry_out
@@ -34,12 +35,14 @@ class Playing:
     """One stretch of a move that is played for some figures, under the campaign's lock.
 
     It needs no page, so any service can yield its `outcomes`. `member` is whose authority it has: a player's reaches
-    only what they could do themselves. It stops at the first throw that waits for a player's real dice.
+    only what they could do themselves. It stops at the first throw that waits for a player's real dice or, by
+    post, for their Done.
     """
 
     def __init__(self, member: Member, table: Table, lineup: Lineup, batch: str, told: Collection[str] = ()) -> None:
         self.member, self.table, self.lineup, self.batch = member, table, lineup, batch
         self.stuck: dict[str, str] = {}  # by figure, a sentence that says why it could not obey
+        self.held: Held | None = None
         self._told = told  # the figures of which an earlier stretch has said that
         has_foes = any(not table.scene[each].played for each in lineup.figures)
         self.title = "The foes act" if has_foes else "Standing orders are carried out"
@@ -47,8 +50,8 @@ class Playing:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether one of its throws waits for real dice."""
-        return any(throw.lot == self.batch for throw in self.table.unfinished_throws)
+        """Whether one of its throws waits for real dice, or for a player's Done."""
+        return bool(self.held) or any(throw.lot == self.batch for throw in self.table.unfinished_throws)
 
     def outcomes(self) -> Iterator[Outcome]:
         """Yield all that the figures can do now, as one line of the log. The table is kept up with them."""
@@ -80,6 +83,8 @@ class Playing:
                 why = Line("Why: {why}", values={"why": sentence_of(table, decision)}, secret=True, minor=True)
                 try:
                     yield from follower.follow_each(_with_line(each, why) for each in self._carry_out(decision.command))
+                except Held as held:
+                    self.held = held
                 except Refusal as refusal:
                     self.stuck[decision.figure] = refusal.message
                 else:
@@ -105,8 +110,11 @@ class Playing:
 
 
 def real_dice_of(table: Table, but_for: Collection[str]) -> tuple[str, ...]:
-    """Return the figures, and their sides, whose players are asked for their dice. Those being played are not."""
-    if not (table.campaign.players_type_dice and table.encounter.waits_for_dice):
+    """Return the figures, and their sides, whose players are asked for their dice. Those being played are not.
+
+    By post nobody is, since Done leaves the rest of the move's dice to the server.
+    """
+    if table.encounter.pace.by_post or not (table.campaign.players_type_dice and table.encounter.waits_for_dice):
         return ()
     theirs = [each for each in table.scene.figures.values() if each.played and each.id not in but_for]
     return (*(each.id for each in theirs), *sorted({each.side for each in theirs}))

@@ -1,6 +1,6 @@
 """Play the foes: starting a move, going on with it after a wait, and running it at End move."""
 
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from uuid import UUID, uuid4
 
@@ -20,11 +20,14 @@ from encounters.foes.lineup import Lineup, Part, lineup_of, usual_parts
 from encounters.foes.playing import Playing
 from encounters.models import UnfinishedMove
 from encounters.play import services as play_services
+from encounters.play.consent import others_to_play
+from encounters.play.holding import holding
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.real_dice import CANCEL_ENTRY
 from encounters.play.services import carry_out, table_in_play
 from encounters.state import loading
 from encounters.state.arrangement import PREPARE_ENTRY
+from encounters.state.players import players_at
 from encounters.state.table import Table
 from rules.refusal import Refusal
 
@@ -78,16 +81,15 @@ def play(
     return stuck
 
 
-def end_move(
-    by: Member, key: UUID, encounter_id: UUID, move: int | None, *, typed: bool = False, playing: Collection[str] = ()
-) -> list[str]:
+def end_move(by: Member, key: UUID, encounter_id: UUID, move: int | None, *, typed: bool = False) -> list[str]:
     """End the move, after the foes have been played if the encounter's switch is on. Return why any could not obey.
 
-    `move` is the one that the referee was shown, and `typed` asks for real dice. `playing` names more figures to play
-    first, such as those whose players' time is up.
+    `move` is the one that the referee was shown, and `typed` asks for real dice. By post it waits for every player,
+    and on a timeline their plans are carried out first.
     """
     stuck: list[str] = []
-    if not (playing or access_encounter(by, encounter_id).plays_at_end_move):
+    encounter = access_encounter(by, encounter_id)
+    if not (encounter.plays_at_end_move or encounter.pace.by_post):
         play_services.end_move(by, key, encounter_id, move, typed=typed)
         return stuck
 
@@ -97,10 +99,12 @@ def end_move(
         if _has_begun(table, key):
             return
         check_move(table, move)
-        parts = usual_parts(table) if table.encounter.plays_at_end_move else {}
-        if playing:
-            parts |= usual_parts(table, playing)
-        lineup = Lineup(()) if why_not_playable(table) else lineup_of(member, table, parts)
+        players = others_to_play(table, None)
+        if players or (table.encounter.pace.by_post and table.ruleset.play.by_timeline and players_at(table)):
+            yield holding(member, table, Order(table.ruleset.play.end_move()), players)
+            return
+        plays_foes = table.encounter.plays_at_end_move and not why_not_playable(table)
+        lineup = lineup_of(member, table, usual_parts(table)) if plays_foes else Lineup(())
         stuck.extend((yield from _begin(member, table, lineup, key.hex, ends_move=True, typed=typed)))
 
     record(by, key, decide)
@@ -150,7 +154,8 @@ def _go_on(table: Table, waiting: UnfinishedMove, *, typed: bool = False) -> Gen
     if playing.is_waiting or (table.ruleset.play.by_timeline and not waiting.ends_move):
         waiting.told = [*waiting.told, *playing.stuck]
         waiting.save()
-        return list(playing.stuck.values())
+        rest = [f"The rest waits for {playing.held.whom} to be done."] if playing.held else []
+        return [*rest, *playing.stuck.values()]
     if not is_new:
         waiting.delete()
     if waiting.ends_move:
@@ -166,13 +171,18 @@ def play_on(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
         if moves and entry.kind in (UNDO_ENTRY.key, CANCEL_ENTRY.key):
             UnfinishedMove.objects.filter(encounter=place).delete()
             continue
-        pending = [each for each in moves if each.lot != key.hex]
-        while pending:
-            waiting = pending.pop(0)
-            if _resume(member, key, waiting):  # which may have brought on another's turn
-                pending = [each for each in loading.unfinished_moves(place) if each.lot != waiting.lot]
+        resume_moves(member, key, place, [each for each in moves if each.lot != key.hex])
         if member.is_referee and any(_starts_timeline(member, each) for each in entries if each.place == place):
             _begin_next_turn(member, key, place)
+
+
+def resume_moves(member: Member, key: UUID, place: UUID, pending: list[UnfinishedMove] | None = None) -> None:
+    """Go on with some of the moves that wait at a table, or with all, until none can do more."""
+    pending = loading.unfinished_moves(place) if pending is None else pending
+    while pending:
+        waiting = pending.pop(0)
+        if _resume(member, key, waiting):  # which may have brought on another's turn
+            pending = [each for each in loading.unfinished_moves(place) if each.lot != waiting.lot]
 
 
 def _resume(member: Member, key: UUID, waiting: UnfinishedMove) -> list[Entry]:

@@ -33,6 +33,7 @@ class Order(Struct, frozen=True):
     batch: str = ""  # shared by the orders that one Undo takes back
     title: str = ""  # of that batch, for a throw that has to wait for its dice
     typed_by: tuple[str, ...] = ()  # if any, only these figures' and sides' dice are real
+    within_turn: bool = False  # it ends a move of a walk out of danger, which by post ends nobody's turn
 
 
 class Stale(Refusal):

@@ -6,7 +6,9 @@ from campaigns.log.kinds import EntryKind, LogFilter, kind_named
 from campaigns.log.recording import Outcome
 from campaigns.log.story import Voice, story_from
 from campaigns.log.undoing import BATCH_KEY
+from campaigns.models import Member
 from characters.goods.store import kit_changes
+from encounters.play.consent import RELIED_ON, check_consent
 from encounters.play.cues import cues_of
 from encounters.play.errands import Errands
 from encounters.play.gains import hold_gains
@@ -32,13 +34,15 @@ def outcome_of(
     batch: str = "",
     draft: Draft | None = None,
     by_referee: bool = False,
+    by: Member | None = None,
 ) -> Outcome:
     """Turn a finished play into the changes, story and data of an entry.
 
     `batch` is shared by the entries that one Undo takes back, and `draft` holds any changes that the caller has already
     made. Unless it is `by_referee`, what the action gains from nowhere is held for approval, if there is a
-    referee to give it.
+    referee to give it. By post, it raises `Held` if it threw for any player other than `by` who is not done.
     """
+    relied_on = check_consent(table, command, play, by)
     draft = draft or Draft()
     if not (by_referee or table.encounter.unrefereed):
         draft.add(*hold_gains(table, command, play))
@@ -97,6 +101,8 @@ def outcome_of(
         story = replace(story, voice=Voice(figure=command.speaker))
     data = {"command": command, "faces": play.faces, "rulings": play.rulings, "secret": secret}
     data |= errands.data
+    if relied_on:
+        data[RELIED_ON] = relied_on
     if play.events:
         data[EVENTS_KEY] = play.events
     observed = witness.observed()

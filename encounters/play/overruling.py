@@ -77,7 +77,9 @@ def overrule_outcomes(
     play = resolve(command, then.table.scene_for(action), KeptDice(faces, dice), verdicts)
     if isinstance(correction, NewFace):
         _tell_of_new_face(play, faces_of(entry)[correction.die], faces[correction.die])
-    outcome = outcome_of(then.table, command, play, secret=entry.data["secret"], by_referee=entry.author.is_referee)
+    outcome = outcome_of(
+        then.table, command, play, secret=entry.data["secret"], by_referee=entry.author.is_referee, by=entry.author
+    )
     outcome.data[OVERRULES] = first_throw.uuid
     taken = _entries_to_take_back(member.campaign, entry, outcome, first_throw)
     if shown is not None and any(each.uuid not in shown for each in taken if each != entry):

@@ -102,7 +102,7 @@ class Passage:
             return None
         yield from self.catch_up()
         play = resolve(command, self.table.scene_for(type(command)), self.dice)
-        yield outcome_of(self.table, command, play, secret=self._secret, by_referee=True)
+        yield outcome_of(self.table, command, play, secret=self._secret, by_referee=True, by=self.member)
         self._is_settled = False
         return play
 
@@ -121,7 +121,9 @@ class Passage:
         else:
             play.tell("Meanwhile", unnoticed=all(each.secret for each in play.details), minor=True)
         command.follow_up(play)
-        outcome = outcome_of(self.table, command, play, secret=self._secret, draft=self.draft, by_referee=True)
+        outcome = outcome_of(
+            self.table, command, play, secret=self._secret, draft=self.draft, by_referee=True, by=self.member
+        )
         if self._has_paused:  # its command alone would not make it again, so it cannot be overruled
             outcome.data.update(faces=[], rulings=[])
         yield self.purses.added_to(outcome)

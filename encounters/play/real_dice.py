@@ -76,7 +76,7 @@ def _resolve_typed(
 
     To wait for a die that the author cannot know of would tell them of it. So the server throws it, and adds its face.
     With `typed_by`, it also throws every die that is secret or is none of theirs. With no referee, it throws all
-    that would be the referee's.
+    that would be the referee's, and by post all that the author does not have in hand.
     """
     while True:
         try:
@@ -84,6 +84,8 @@ def _resolve_typed(
         except NeedsDie as need:
             is_for_server = bool(typed_by) and (need.die.secret or need.die.by not in typed_by)
             if table.encounter.unrefereed and (command.secret or not _is_a_players(table, need.die)):
+                is_for_server = True
+            if table.encounter.pace.by_post and not _is_own(author, table, need.die, is_secret=command.secret):
                 is_for_server = True
             if not (is_for_server or _is_unknown_to(author, table, command, faces, need.die)):
                 raise
@@ -182,7 +184,9 @@ def _finish_in_batch(
 
 def _finish(table: Table, throw: UnfinishedThrow, command: Action, play: AnyPlay) -> Iterator[Outcome]:
     """Yield the throw's outcome, and delete its row."""
-    outcome = outcome_of(table, command, play, secret=throw.secret, batch=throw.lot, by_referee=throw.author.is_referee)
+    outcome = outcome_of(
+        table, command, play, secret=throw.secret, batch=throw.lot, by_referee=throw.author.is_referee, by=throw.author
+    )
     if throw.title:
         outcome.data[BATCH_TITLE] = throw.title
     if throw.answered:
@@ -228,7 +232,11 @@ def dice_wanted_from(member: Member, table: Table, throw: UnfinishedThrow) -> li
         wanted = dice_wanted(command, table.scene_for(type(command)), fallen_faces(throw))
     except Refusal:
         return [first]
-    return [die for die in wanted if _owns(member, table, throw, die)] if wanted[:1] == [first] else [first]
+    return (
+        [die for die in wanted if _is_own(member, table, die, is_secret=throw.secret)]
+        if wanted[:1] == [first]
+        else [first]
+    )
 
 
 def fallen_faces(throw: UnfinishedThrow) -> list[Face]:
@@ -238,16 +246,16 @@ def fallen_faces(throw: UnfinishedThrow) -> list[Face]:
 
 def owns_die(member: Member, table: Table, throw: UnfinishedThrow) -> bool:
     """Return whether the throw's next die is the member's to give."""
-    return _owns(member, table, throw, next_die(throw))
+    return _is_own(member, table, next_die(throw), is_secret=throw.secret)
 
 
-def _owns(member: Member, table: Table, throw: UnfinishedThrow, die: Die) -> bool:
+def _is_own(member: Member, table: Table, die: Die, *, is_secret: bool) -> bool:
     """Return whether the die is the member's to give. A side's die belongs to any of its players."""
     if member.is_referee:
         return True
     own = table.controlled_by(member)
     owners = own | {table.scene[each].side for each in own}
-    return die.by in owners and not die.secret and not throw.secret
+    return die.by in owners and not die.secret and not is_secret
 
 
 def _can_answer(member: Member, table: Table, throw: UnfinishedThrow, answer: Answer) -> bool:

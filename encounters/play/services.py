@@ -9,9 +9,11 @@ from campaigns.access import require_referee
 from campaigns.log.imported import catching_bad_import
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
-from encounters.models import State
+from encounters.models import HeldOrder, State
 from encounters.play import real_dice
+from encounters.play.consent import Held, check_before_throwing, others_to_play
 from encounters.play.due import digest, due_for, is_waiting_for_dice
+from encounters.play.holding import holding
 from encounters.play.offers import reasons_in_brief
 from encounters.play.orders import Order, Stale, check_move
 from encounters.play.outcomes import outcome_of
@@ -33,8 +35,10 @@ def server_dice() -> Dice:
     return RandomDice()
 
 
-def act(by: Member, key: UUID, encounter_id: UUID, make_order: Callable[[Member, Table], Order]) -> list[Entry]:
-    """Carry out one order and log it.
+def act(
+    by: Member, key: UUID, encounter_id: UUID, make_order: Callable[[Member, Table], Order], due_key: str = ""
+) -> list[Entry]:
+    """Carry out one order and log it. `due_key` names the item that it settles, if any.
 
     `make_order` is given the table as it stands under the lock. It must check that the order is the member's to give,
     as `offers.require_offer` does.
@@ -42,7 +46,7 @@ def act(by: Member, key: UUID, encounter_id: UUID, make_order: Callable[[Member,
 
     def decide(member: Member) -> Iterator[Outcome]:
         table = table_in_play(member, encounter_id)
-        yield from carry_out(member, table, make_order(member, table))
+        yield from carry_out_or_hold(member, table, make_order(member, table), due_key)
 
     return record(by, key, decide)
 
@@ -63,7 +67,7 @@ def act_together(
         for order in orders:
             assert isinstance(order.command, FigureAction)
             try:
-                yield from follower.follow_each(carry_out(member, table, replace(order, batch=key.hex)))
+                yield from follower.follow_each(carry_out_or_hold(member, table, replace(order, batch=key.hex)))
             except Refusal as refusal:
                 reasons[order.command.actor] = refusal.message
             else:
@@ -99,11 +103,14 @@ def settle(
             raise Stale("That is no longer due, so nothing was done.")
         return Order(due.choices[choice].command, typed=typed)
 
-    return act(by, key, encounter_id, make_order)
+    return act(by, key, encounter_id, make_order, due_key)
 
 
 def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: bool = False) -> list[Entry]:
-    """Settle every routine item in order, with those that fall due on the way. `shown` is the list's digest."""
+    """Settle every routine item in order, with those that fall due on the way. `shown` is the list's digest.
+
+    By post it goes on later, if an item must wait for a player or the timeline does.
+    """
 
     def decide(member: Member) -> Iterator[Outcome]:
         require_referee(member)
@@ -113,14 +120,16 @@ def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: 
         # One mistyped die should not cost the whole table theirs, so with real dice each is undone alone.
         batch = "" if typed else key.hex
         settled: set[str] = set()
-        follower = Follower(table)
-        while len(settled) < MAX_SETTLED:
-            due = _next_routine(member, table, settled)
-            if due is None:
-                return
+        follower, must_wait = Follower(table), table.ruleset.play.by_timeline
+        while len(settled) < MAX_SETTLED and (due := _next_routine(member, table, settled)):
             settled.add(due.key)
             order = Order(due.choices[0].command, typed=typed, batch=batch)
-            yield from follower.follow_each(carry_out(member, table, order))
+            try:
+                yield from follower.follow_each(carry_out(member, table, order))
+            except Held:
+                must_wait = True
+        if must_wait and (players := others_to_play(table, member)):
+            yield holding(member, table, None, players, HeldOrder.ALL_DUE)
 
     return record(by, key, decide)
 
@@ -172,12 +181,23 @@ def table_in_play(member: Member, encounter_id: UUID) -> Table:
     return table
 
 
+def carry_out_or_hold(member: Member, table: Table, order: Order, due_key: str = "") -> Iterator[Outcome]:
+    """Carry out an order or, if it must wait for players at this table to be done, keep it until they are."""
+    try:
+        yield from carry_out(member, table, order)
+    except Held as held:
+        if held.elsewhere:
+            raise
+        yield holding(member, table, order, held.players, due_key)
+
+
 def carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
     """Resolve the order with the server's dice, or begin a throw with real ones.
 
     An order to pass time keeps the table in step by itself, so its outcomes must not be followed again.
     """
     real_dice.check_not_waiting(member, table, order.command, order.batch)
+    check_before_throwing(table, order.command, member, within_turn=order.within_turn)
     if isinstance(order.command, PassesTime):
         yield from Passage(member, table, order, server_dice()).outcomes()
     elif order.typed:
@@ -185,4 +205,6 @@ def carry_out(member: Member, table: Table, order: Order) -> Iterator[Outcome]:
     else:
         command = order.command
         play = resolve(command, table.scene_for(type(command)), server_dice())
-        yield outcome_of(table, command, play, secret=order.secret, batch=order.batch, by_referee=member.is_referee)
+        yield outcome_of(
+            table, command, play, secret=order.secret, batch=order.batch, by_referee=member.is_referee, by=member
+        )

@@ -17,16 +17,19 @@ from campaigns.log.undoing import BATCH_KEY
 from campaigns.models import Campaign, Member
 from encounters.models import Encounter, State
 from encounters.play import services
+from encounters.play.consent import Held
 from encounters.play.errands import LATER
+from encounters.play.holding import hold
 from encounters.play.orders import Order
 from encounters.play.outcomes import EVENTS_KEY
 from encounters.state.draft import Draft
 from encounters.state.following import Follower
-from encounters.state.narrator import signed
+from encounters.state.narrator import narrator_at, signed
 from encounters.state.progress import set_progress
 from encounters.state.scripts import encounters_with_triggers, script_of
 from encounters.state.table import Table
 from rules.adventure.happening import Happen
+from rules.adventure.script import firing_key
 from rules.adventure.watching import set_off
 from rules.adventure.words import trigger_title
 from rules.dice.sources import TypedDice
@@ -169,4 +172,7 @@ def fire_by_themselves(member: Member, follower: Follower) -> Iterator[Outcome]:
         if firing := next((each for each in table.scene.progress.waiting if each.id == firing_id), None):
             order = Order(script_of(table).command_for(firing, table.scene), batch=watch.batch)
             with suppress(Refusal):  # it then waits for the referee. A refusal would betray it
-                yield from follower.follow_each(signed(table, services.carry_out(member, table, order)))
+                try:
+                    yield from follower.follow_each(signed(table, services.carry_out(member, table, order)))
+                except Held as held:
+                    hold(narrator_at(table.encounter), table, order, held.players, firing_key(firing))

@@ -14,14 +14,14 @@ from encounters.models import Turn
 
 def turns_of(*members: Member) -> QuerySet[Turn]:
     """Return the turns that wait for these members, oldest first. Each has its `wait`, and that its encounter."""
-    return Turn.objects.filter(member__in=members, is_over=False).select_related("wait__encounter__campaign")
+    return Turn.objects.filter(member__in=members, is_over=False).select_related("member", "wait__encounter__campaign")
 
 
 def what_waits(turn: Turn, member: Member) -> str:
     """Return a sentence that says what waits for the member, and for how long."""
     wait = turn.wait
     what = "The party" if wait.at_ease else f"{_move_word(turn)} {wait.move}"
-    if member.is_referee and not wait.turns.exclude(member=member).filter(is_over=False).exists():
+    if member.is_referee:
         return f"{what} waits for you as referee."
     if wait.until is None:
         return f"{what} waits for you."

@@ -1,46 +1,67 @@
-"""Keeping each table's `Wait` and `Turn` rows in step with it, after every request."""
+"""After every request, each table that is played by post goes on as far as it can, and notes whom it waits for."""
 
 from collections.abc import Sequence
 from uuid import UUID
 
 from campaigns.log.talk import TALK_KEYS
+from campaigns.log.undoing import UNDO_AND_REDO_KEYS, UNDO_ENTRY
 from campaigns.models import Entry, Member
 from campaigns.notices.kinds import Kind
 from campaigns.notices.outbox import notify
-from encounters.models import Encounter, State, Turn, Wait
-from encounters.state.players import done_at, players_at, still_to_play
+from encounters.access import boards_of
+from encounters.models import Encounter, HeldOrder, State, Turn, Wait
+from encounters.post.clock import start_clock
+from encounters.post.going_on import PostRun
+from encounters.state.narrator import narrator_at
+from encounters.state.players import has_foes_in_view, players_at, still_to_play, turn_move
 from encounters.state.scripts import encounters_by_post
 from encounters.state.table import Table
 
 
 def keep_tables_waiting(member: Member, key: UUID, entries: Sequence[Entry]) -> None:
-    """Note who is now awaited at each table that is played by post. It is the last sequel to the log."""
+    """Go on with the tables that are played by post, and note who is then awaited. It is the last sequel to the log."""
     campaign = member.campaign
     if all(entry.kind in TALK_KEYS for entry in entries) or not (ids := encounters_by_post(campaign)):
         return
-    for encounter in campaign.encounters.filter(pk__in=ids).select_related("adventure"):
-        _note_wait(encounter, member)
+    encounters = campaign.encounters.filter(pk__in=ids).select_related("adventure")
+    if not any(entry.kind in UNDO_AND_REDO_KEYS for entry in entries):  # it would do at once what was taken back
+        running = {each.pace: each for each in encounters.filter(state=State.RUNNING) if each.pace.by_post}
+        for one in running.values():
+            boards = boards_of(one.adventure) if one.adventure else campaign.encounters.filter(pk=one.pk)
+            PostRun(narrator_at(one), key, boards, entries).go_on(entries)
+    for encounter in encounters.exclude(state=State.PREPARING, wait=None):
+        # What players cannot read must not show by the clock.
+        known = [each for each in entries if each.place == encounter.pk and (each.for_everyone or each.for_members)]
+        _note_wait(encounter, member, known)
 
 
-def _note_wait(encounter: Encounter, by: Member) -> None:
+def _note_wait(encounter: Encounter, by: Member, entries: Sequence[Entry]) -> None:
     table = Table(encounter) if encounter.pace.by_post and encounter.state == State.RUNNING else None
     if table is None or not players_at(table):
         Wait.objects.filter(encounter=encounter).delete()
+        if encounter.state != State.PAUSED:
+            encounter.held_orders.all().delete()
         return
-    move = done_at(table).since or encounter.move
+    move, players = turn_move(table), still_to_play(table)
     wait, _ = Wait.objects.get_or_create(encounter=encounter, defaults={"move": move})
-    if wait.move != move:
+    is_new, is_undone = wait.move != move, any(each.kind == UNDO_ENTRY.key for each in entries)
+    if is_new:
         wait.turns.all().delete()
-    wait.move, wait.at_ease = move, table.at_ease
+        encounter.held_orders.exclude(move=move).delete()
+    if not players:
+        encounter.held_orders.filter(due=HeldOrder.ALL_DUE).delete()
+    if is_new or is_undone or (wait.at_ease and not table.at_ease):
+        wait.until = None
+    if entries and not by.removed_at:  # a person's request, and not the clock's
+        wait.unattended = 0
+    wait.encounter, wait.move, wait.at_ease = encounter, move, table.at_ease
+    wait.had_foes = (wait.had_foes and not is_new) or has_foes_in_view(table)
+    if players and wait.until is None and encounter.pace.wait_minutes and not wait.is_deserted:
+        start_clock(wait, encounter.pace.wait_minutes)
     wait.save()
-    _note_turns(wait, _awaited(table), by)
-
-
-def _awaited(table: Table) -> list[Member]:
-    """Return the players who are still to play or, once there are none, the referees."""
-    if (players := still_to_play(table)) or table.encounter.unrefereed:
-        return players
-    return [each for each in table.members or () if each.is_referee]
+    needs_referee = not encounter.unrefereed and (wait.is_deserted or not players)
+    referees = [each for each in table.members or () if each.is_referee and needs_referee]
+    _note_turns(wait, list(dict.fromkeys([*players, *referees])), by)
 
 
 def _note_turns(wait: Wait, awaited: Sequence[Member], by: Member) -> None:

@@ -20,9 +20,9 @@ def start_entry(encounter: Encounter) -> Entry | None:
 
 
 def replay_steps(viewer: Member, encounter: Encounter) -> QuerySet[Entry]:
-    """Return the entries of a finished encounter that the viewer can step through, oldest first."""
+    """Return the entries that the viewer can step through, oldest first. It must be finished, or played by post."""
     start = start_entry(encounter)
-    if encounter.state != State.FINISHED or start is None:
+    if start is None or not (encounter.state == State.FINISHED or encounter.pace.by_post):
         raise NotFound
     entries = entries_for(viewer).filter(place=encounter.pk, id__gte=start.pk, undone=False)
     return entries.exclude(kind__in=(*UNDO_AND_REDO_KEYS, "pause")).order_by("id")

@@ -1,4 +1,4 @@
-"""The member in whose name an adventure does what a referee would."""
+"""The member in whose name an adventure, or an encounter played by post, does what a referee would."""
 
 from collections.abc import Iterable, Iterator
 from uuid import uuid5
@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from campaigns.log.recording import Outcome
 from campaigns.models import Campaign, Member, Role
-from encounters.models import Adventure
+from encounters.models import Adventure, Encounter
 from encounters.state.table import Table
 
 
-def narrator_of(campaign: Campaign, adventure: Adventure) -> Member:
+def narrator_of(campaign: Campaign, adventure: Adventure | Encounter) -> Member:
     """Return the adventure as a member, with a referee's authority. The caller holds the lock.
 
     It has no account and counts as removed, so it is in no list of people, and nobody can take its seat.
@@ -22,6 +22,11 @@ def narrator_of(campaign: Campaign, adventure: Adventure) -> Member:
         kept[key], _ = campaign.members.update_or_create(pk=key, defaults=values)
     narrator: Member = kept[key]
     return narrator
+
+
+def narrator_at(encounter: Encounter) -> Member:
+    """Return the narrator of an encounter's adventure or, if it has none, its own."""
+    return narrator_of(encounter.campaign, encounter.adventure or encounter)
 
 
 def signed(table: Table, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:

@@ -22,6 +22,11 @@ def done_at(table: Table) -> Done:
     return done if done.move == encounter.move and not has_lapsed else Done(encounter.move)
 
 
+def turn_move(table: Table) -> int:
+    """Return the move in which the players' present turn began. By post, a walk out of danger may have ended more."""
+    return done_at(table).since or table.encounter.move
+
+
 def players_at(table: Table) -> dict[Member, list[AnyFigure]]:
     """Return each current member who plays any figure at the table, with those figures."""
     return table.cache("players at", lambda: _figures_by_player(table))

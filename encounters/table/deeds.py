@@ -19,7 +19,7 @@ from encounters.board.moving import check_unmoved, stopped_on_the_way, walk_outc
 from encounters.play import real_dice
 from encounters.play.offers import require_offer
 from encounters.play.orders import Order, Stale
-from encounters.play.services import carry_out, table_in_play
+from encounters.play.services import carry_out_or_hold, table_in_play
 from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.adventure.chests import Take
@@ -153,4 +153,4 @@ def _finish(member: Member, table: Table, deed: Deed, asked: DeedRequest, batch:
         if isinstance(deed.command, OnThing) and not deed.command.is_offered(table.scene, table.scene[asked.figure]):
             raise Refusal("There is nothing there to take." if deed.key == Take.key else CHANGED)
         require_offer(member, table, [asked.figure], deed.command.key, asked.move)
-        yield from carry_out(member, table, Order(deed.command, typed=asked.typed, batch=batch))
+        yield from carry_out_or_hold(member, table, Order(deed.command, typed=asked.typed, batch=batch))

@@ -21,11 +21,14 @@ from encounters.board.tokens import Face, faces_for
 from encounters.foes.services import why_not_playable
 from encounters.models import UnfinishedThrow
 from encounters.play import real_dice
+from encounters.play.consent import names_for, others_to_play
+from encounters.play.done import may_set_pace
 from encounters.play.due import digest, due_for
 from encounters.play.offers import MAX_SELECTED
 from encounters.play.roster import ShownFigure, show_sides, show_timeline
 from encounters.state.table import Table
 from encounters.table.adventure import adventure_regions, menu_context
+from encounters.table.awaiting import show_awaited
 from encounters.table.turns import is_awaited
 from encounters.table.unrefereed import unrefereed_context
 from rules.engine.actions import Action, Due, FigureAction
@@ -63,10 +66,12 @@ def regions(viewer: Member, encounter_id: UUID, cache: Cache, *, query: str = ""
         "words": table.ruleset.words,
     }
     head, due = _head_context(viewer, table) | unrefereed_context(viewer, table), due_for(viewer, table)
+    awaited = {"awaited": show_awaited(viewer, table)}
+    head |= awaited | {"may_set_pace": table.encounter.under_way and may_set_pace(viewer, table.encounter)}
     contexts = {
         "head": head | {"your_turn": is_awaited(viewer, table, due), "at_ease": table.at_ease},
         "menu": head | menu_context(viewer, table),
-        "due": _due_context(viewer, table, due) | {name: head.get(name) for name in ("waiting_for", "absent")},
+        "due": _due_context(viewer, table, due) | awaited,
         "roster": _roster_context(viewer, table),
     }
     drawn = {name: Region(f"encounters/table/{name}.html", common | each) for name, each in contexts.items()}
@@ -118,6 +123,8 @@ def _playing_on(viewer: Member, table: Table) -> str:
     lots = {each.lot for each in own if each.move == table.encounter.move}
     if any(throw.lot in lots for throw in table.unfinished_throws):
         return "The move goes on by itself once the dice are in."
+    if lots and not table.ruleset.play.by_timeline and (players := others_to_play(table, viewer)):
+        return f"Playing by orders: the rest waits for {names_for(viewer, table, players)}."
     return f"Playing by orders: they act as their turns come in this {table.ruleset.words.turn}." if lots else ""
 
 

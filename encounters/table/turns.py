@@ -14,8 +14,11 @@ def is_awaited(viewer: Member, table: Table, due: Sequence[Due]) -> bool:
     """Return whether it is the viewer's turn.
 
     It is a player's while a die or something `due` is theirs, or a figure of theirs has yet to act. It is the referee's
-    once no player's figure is waited for. Out of danger there are no turns.
+    once no player's figure is waited for. Out of danger there are no turns. By post, only Done counts.
     """
+    if table.encounter.pace.by_post and table.in_play:
+        players = still_to_play(table)
+        return viewer in players or (viewer.is_referee and not (players or table.encounter.unrefereed))
     if table.encounter.unrefereed and table.in_play and not table.at_ease:
         return viewer in still_to_play(table) or (not viewer.is_referee and _owns_a_die(viewer, table))
     if table.at_ease:

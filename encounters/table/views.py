@@ -18,6 +18,7 @@ from encounters.access import access_encounter, standing_table
 from encounters.board.showing import tools_for
 from encounters.models import Encounter, State
 from encounters.state.table import Table
+from encounters.state.visits import missed_by, note_visit
 from encounters.table.panel.asking import ask_rules
 from encounters.table.panel.parsing import PanelRequest
 from encounters.table.panel.showing import show_panel
@@ -39,6 +40,10 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     encounter = access_encounter(viewer, encounter_id)
     if encounter.state == State.PREPARING:
         return redirect(encounter)
+    missed = None
+    if encounter.pace.by_post and viewer == member:
+        missed = missed_by(member, encounter)
+        note_visit(member, encounter)
     # The log is read first: whatever happens after it is sent again by the stream.
     log = page_of(viewer, entries_for(viewer).filter(place=encounter_id))
     cache = Cache()
@@ -48,6 +53,7 @@ def table(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
         "title": encounter.name,
         "when_closed": _instead_of_table(member, encounter),
         "page": log,
+        "missed": missed and missed.query,
         "place": encounter_id,
         "cursor": log.entries[-1].id if log.entries else "",
         "regions": regions(viewer, encounter_id, cache, query=viewer_query(member.pk, viewer.pk)),

@@ -47,6 +47,7 @@ def _regions(viewer: Member, cache: Cache) -> dict[str, str]:
     parties = cache("parties", lambda: show_parties(viewer, only_public=True))
     playing = viewer.campaign.characters.filter(controller=viewer, archived=False)
     context = clock_context(viewer) | {
+        "as_members": [viewer],
         "news": news_for(viewer),
         "last_fought": encounters_for(viewer).filter(state=State.FINISHED).values("id", "name").last(),
         "under_way": show_encounters(viewer, State.RUNNING, State.PAUSED),

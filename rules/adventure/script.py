@@ -93,7 +93,7 @@ class Script:
 
     def _due(self, firing: Firing, scene: AnyScene, names: Names) -> Due:
         trigger, command = self.triggers[firing.trigger], self.command_for(firing, scene, names)
-        title, key = trigger_title(trigger, names), f"trigger:{firing.id}"
+        title, key = trigger_title(trigger, names), firing_key(firing)
         skip = replace(command, setting=Setting(), trap="", line="", title=f"Trigger passed over: {title}")
         if firing.loop:
             choices = Choice("Dismiss", skip), Choice("Fire it anyway", command)
@@ -112,3 +112,8 @@ def _places_named(effects: Iterable[Effect]) -> list[str]:
         whom = getattr(effect, "whom", Whom())
         found += [getattr(effect, "place", ""), whom.id if whom.kind == "place" else ""]
     return found
+
+
+def firing_key(firing: Firing) -> str:
+    """Return the key under which a trigger that has been set off is due."""
+    return f"trigger:{firing.id}"

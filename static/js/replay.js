@@ -6,6 +6,7 @@ const PAUSE = 1400;
 const page = document.getElementById("replay");
 const scrub = document.getElementById("scrub");
 const play = document.getElementById("replay-play");
+const then = document.getElementById("then"); // a playback begins by itself, and leads here when it has run its course
 let shown = scrub.value;
 let loading = false;
 let timer;
@@ -36,13 +37,19 @@ async function catchUp() {
 
 function stepBy(steps) {
   scrub.valueAsNumber += steps;
-  if (scrub.value === scrub.max) setPlaying(false);
+  if (scrub.value === scrub.max && !then) setPlaying(false);
   catchUp();
+}
+
+function playOn() {
+  if (document.hidden || (then && loading)) return;
+  if (then && shown === scrub.max) location.replace(then.href);
+  else stepBy(1);
 }
 
 function setPlaying(playing) {
   clearInterval(timer);
-  timer = playing ? setInterval(() => stepBy(1), PAUSE) : undefined;
+  timer = playing ? setInterval(playOn, PAUSE) : undefined;
   play.textContent = playing ? "Pause" : "Play";
 }
 
@@ -59,3 +66,4 @@ page.addEventListener("click", ({ target }) => {
     if (timer) stepBy(scrub.value === scrub.max ? 1 - scrub.max : 1);
   }
 });
+if (then && scrub.value === "1") setPlaying(true);

@@ -43,7 +43,7 @@ ACCESS = {
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
-        standing-orders play-own your-turn
+        standing-orders play-own your-turn done pace
         adventure-table handout walk take-exit party-step unrefereed-step look
         move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
@@ -53,7 +53,7 @@ ACCESS = {
         rehearsal rehearse balance rehearsal-progress use-number rehearsed-fight watch-rehearsal rehearsal-heat
         playtest playtest-progress playtest-heat watch-playtest
         orders plan foes-switch
-        adventure adventure-step reset-adventure no-referee
+        adventure adventure-step reset-adventure no-referee adventure-pace
         place place-notes edit-place place-step new-place hand-out
         paste-notes check-adventure booklet export-adventure
         delete-page next-session pass-time
@@ -178,7 +178,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
     posted |= {"map", "token-portrait"}  # this board has neither
     posted |= {"quest-steps", "person"}  # this page is no quest, and this character is a player's
-    posted |= {"take-exit", "party-step", "unrefereed-step", "look"}
+    posted |= {"take-exit", "party-step", "unrefereed-step", "look", "done"}
     posted |= {"reach", "deeds"}  # these must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"adventure-step", "place-step", "hand-out"}
@@ -201,7 +201,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"flag", "arm-trigger", "delete-trigger", "delete-throw-table"}
     posted |= {"play-own", "leave", "point", "door"}
     referees |= {"export-types", "delete-campaign"}
-    assert only_posted == posted | (referees if role == "referee" else set())
+    assert only_posted == posted | (referees if role == "referee" else {"pace"})  # unless playing blind
 
 
 def test_an_id_from_another_campaign_is_not_found(referee, outsider):

@@ -63,7 +63,7 @@ def press_undo(referee, board):
 
 
 def press(player, board, step):
-    """One of the buttons that a player has with no referee."""
+    """One of the buttons that a player has by post or with no referee."""
     buttons = player.get("table", board).buttons
-    [has] = [each for each in buttons if each["hx-post"].endswith("/unrefereed/") and each["value"] == step]
+    [has] = [each for each in buttons if each["hx-post"].endswith(("/unrefereed/", "/done/")) and each["value"] == step]
     return Form(player, has["hx-post"], {"step": step} | json.loads(has["hx-vals"]))

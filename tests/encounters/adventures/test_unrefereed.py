@@ -76,7 +76,7 @@ def test_a_lone_players_done_plays_the_foes_and_ends_the_move_once(referee, play
     assert [done.send().status, done.send().status] == [204, 204]
     assert fresh(yard).move == 2
     assert place_of(yard, bandit) != [11, 9]
-    assert "meant for another move" in player.post("unrefereed-step", yard, step="done", move=1)
+    assert "meant for another move" in player.post("done", yard, step="done", move=1)
 
     press(player, yard, "undo").send()
     assert (fresh(yard).move, place_of(yard, bandit)) == (1, [11, 9])
@@ -168,7 +168,7 @@ def test_an_owner_who_plays_blind_is_a_player_until_they_look_and_take_over(refe
     referee.post("look")
     referee.post("no-referee", mill.adventure, take_over=True)
     assert "Zzgate" in referee.get("adventure", mill.adventure)
-    assert "The referee runs this table" in referee.post("unrefereed-step", mill.yard, step="done")
+    assert "The referee runs this table" in referee.post("done", mill.yard, step="done")
 
 
 def test_what_would_need_a_referee_is_named(referee, mill):
