@@ -109,6 +109,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 QUEUES = {
     "pictures": {"at_once": 1, "minutes": 5},
     "exchange": {"at_once": 1, "minutes": 60},
+    "moves": {"at_once": 1, "minutes": 5},
     "rehearsals": {"at_once": 2, "minutes": 10},
 }
 # The processor's time after which a rehearsal makes do with the fights that it has. A playtest has eight times as long.

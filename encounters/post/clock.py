@@ -29,7 +29,7 @@ def _queue_for(campaign_id: UUID, encounter_id: UUID, moment: datetime) -> None:
     time_is_up.using(run_after=moment).enqueue(str(campaign_id), str(encounter_id))
 
 
-@task(queue_name="pictures")
+@task(queue_name="moves")
 def time_is_up(campaign_id: str, encounter_id: str) -> None:
     """Go on without the players whom a table still waits for, if their time is up.
 
