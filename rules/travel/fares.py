@@ -42,6 +42,10 @@ class Board(Struct, frozen=True):
     meals: int
     bed: int = 0  # paid only where there are inns
 
+    def has_bed(self, kind: str) -> bool:
+        """Return whether a night on this kind of way is spent at an inn."""
+        return self.bed > 0 and kind in WAYS_WITH_INNS
+
 
 class Fares(Struct, frozen=True, kw_only=True):
     """One campaign's numbers for travel. The defaults suit a game that has none: everyone walks, and pays nothing."""

@@ -8,7 +8,7 @@ from math import ceil
 from msgspec import Struct
 
 from rules.refusal import Refusal
-from rules.travel.fares import WAYS_WITH_INNS, Fares
+from rules.travel.fares import Fares
 from rules.travel.position import ON_FOOT, OWN_MOUNTS, WATERS, Choices
 
 # An item is a mount if its name, or what its brackets say that it is, ends in one of these.
@@ -83,14 +83,10 @@ class Outfit:
     def _charges(self, kinds: Collection[str], night: str) -> Iterator[Charge]:
         if self.board:
             yield Charge("Meals", self.travellers, self.board.meals)
-            if self.has_beds(night):
+            if self.board.has_bed(night):
                 yield Charge("Beds", self.travellers, self.board.bed)
                 yield Charge("Stabling", self.own + self.hired, self.fares.stabling)
         if self.animal and any(kind not in WATERS for kind in kinds):
             yield Charge(self.animal.name, self.hired, self.animal.hire)
         if self.boat and any(kind in WATERS for kind in kinds):
             yield Charge(self.boat.name, self.boats, self.boat.hire)
-
-    def has_beds(self, kind: str) -> bool:
-        """Return whether a night on this kind of way is spent at an inn."""
-        return bool(self.board and self.board.bed) and kind in WAYS_WITH_INNS

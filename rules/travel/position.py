@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 MAX_MILES = 5000  # of one way
 MAX_LEGS = 300
-MAX_DAYS = 365  # of one journey
+MAX_DAYS = 360  # of one journey
 WHOLE_WAY = 10_000  # a point on a way is so many parts along it, and so stays put if the way's length is corrected
 ON_FOOT, OWN_MOUNTS = "foot", "own"
 
