@@ -3,22 +3,33 @@
 from uuid import UUID
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, Member
 from campaigns.not_found import get_or_not_found
 from campaigns.travel.models import Location
+from rules.text.sorting import alphabetical
 from rules.travel.position import Travel
 
 
 def locations_for(viewer: Member) -> QuerySet[Location]:
     """Return the places that the viewer knows of."""
     locations = Location.objects.filter(campaign=viewer.campaign_id, deleted=False)
-    return locations if viewer.is_referee else locations.filter(found=True)
+    return locations if viewer.is_referee else locations.filter(Q(found=True) | Q(pk=viewer.campaign.party_at_id))
 
 
 def access_location(viewer: Member, location_id: UUID | str) -> Location:
     return get_or_not_found(locations_for(viewer), pk=location_id)
+
+
+def location_choices(referee: Member, present: UUID | None) -> dict[str, str]:
+    """Return by id the names of the places that a row can be given, with its present one even if that is removed."""
+    places = Location.objects.filter(Q(deleted=False) | Q(pk=present), campaign=referee.campaign_id)
+    names = (
+        (pk, f"{name} (removed)" if deleted else name)
+        for pk, name, deleted in places.values_list("pk", "name", "deleted")
+    )
+    return {str(pk): name for pk, name in sorted(names, key=lambda each: alphabetical(each[1]))}
 
 
 def known_location(viewer: Member, location: Location | None) -> Location | None:
@@ -30,7 +41,8 @@ def known_location(viewer: Member, location: Location | None) -> Location | None
 
 def party_location(campaign: Campaign) -> Location | None:
     """Return the place that the party is in, which everyone may know. On the road, or with no region, it is None."""
-    return campaign.party_at
+    place = campaign.party_at
+    return None if place is None or place.deleted else place
 
 
 def is_on_the_road(campaign: Campaign) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from uuid import UUID
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.database.json_values import as_json
 from campaigns.log.changes import Add, Change, column_changes
@@ -15,7 +15,7 @@ from campaigns.not_found import get_or_not_found
 from characters.access import access_character, characters_for
 from characters.market import baskets
 from characters.market.baskets import Basket, access_customer
-from characters.market.stock import Stall, access_stall
+from characters.market.stock import Stall, access_stall_to_deal
 from characters.models import Character, Deal, Merchant
 from characters.showing import as_figure
 from rules.dice.sources import Dice, RandomDice, TypedDice
@@ -29,10 +29,11 @@ HAGGLE_ENTRY = EntryKind("haggle", LogFilter.GOODS)
 def unsettled_deals(viewer: Member) -> QuerySet[Deal]:
     """Return the deals that are still being haggled over or wait to be paid.
 
-    One with a merchant who has closed is left out until the merchant opens again, and so for a customer out of play.
+    One with a merchant who has closed or is elsewhere is left out for as long, and so for a customer out of play.
     """
     customers = characters_for(viewer).filter(archived=False)
     deals = Deal.objects.filter(state__in=Deal.UNSETTLED, customer__in=customers, merchant__archived=False)
+    deals = deals.filter(Q(merchant__location=None) | Q(merchant__location=viewer.campaign.party_at_id))
     deals = deals.select_related("merchant", "customer__party")
     return deals if viewer.is_referee else deals.filter(merchant__is_open=True)
 
@@ -81,7 +82,7 @@ def trade(
     """Buy or sell a basket without haggling. `quoted` is the total that the page showed."""
 
     def decide(member: Member) -> Iterator[Outcome]:
-        stall, customer = access_stall(member, merchant_id), access_customer(member, customer_id)
+        stall, customer = access_stall_to_deal(member, merchant_id), access_customer(member, customer_id)
         require_no_deal_in_the_way(member, stall.merchant, customer, selling=basket.selling)
         steps = opening_steps(member, stall.merchant, customer)
         _require_price(member, baskets.bill(stall, basket, steps).total, quoted)
@@ -95,7 +96,7 @@ def open_deal(by: Member, key: UUID, merchant_id: UUID, customer_id: UUID, baske
 
     def decide(member: Member) -> Iterator[Outcome]:
         campaign = member.campaign
-        stall, customer = access_stall(member, merchant_id), access_customer(member, customer_id)
+        stall, customer = access_stall_to_deal(member, merchant_id), access_customer(member, customer_id)
         if reason := why_no_haggling(member, stall.merchant, customer):
             raise Refusal(reason)
         haggling = _haggling(stall)
@@ -214,7 +215,7 @@ def leave(by: Member, key: UUID, deal_id: UUID) -> list[Entry]:
 def _access_deal(member: Member, deal_id: UUID) -> tuple[Deal, Stall, Character]:
     """Return an unsettled deal whose customer the member controls, with its stall and customer."""
     deal = get_or_not_found(Deal.objects, pk=deal_id, merchant__campaign=member.campaign)
-    stall = access_stall(member, deal.merchant_id)
+    stall = access_stall_to_deal(member, deal.merchant_id)
     customer = access_character(member, deal.customer_id, to_change=True)
     if deal.state not in Deal.UNSETTLED:
         raise Refusal("That deal is over.")

@@ -2,11 +2,13 @@
 
 from hashlib import sha256
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Member
+from campaigns.travel.access import location_choices
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import Chips, NumberField, PicksField
 from characters.belongings.forms import money_field
@@ -130,6 +132,15 @@ class MerchantForm(EditForm):
             help_text = f"{known}. Blank for fixed prices."
             self.fields["ability"] = NumberField(
                 label="Haggling Ability", low=-99, high=99, required=False, help_text=help_text
+            )
+        if places := location_choices(member, initial.get("location_id")):
+            self.fields["location_id"] = forms.TypedChoiceField(
+                label="Where",
+                choices=[("", "Wherever the party is"), *places.items()],
+                coerce=UUID,
+                empty_value=None,
+                required=False,
+                help_text="A merchant with a place can be dealt with only there.",
             )
         self.fields["is_open"] = forms.BooleanField(label="Open: players see it, and trade without you", required=False)
 

@@ -16,7 +16,7 @@ from characters.goods.store import kit_changes
 from characters.market import baskets, wages
 from characters.market.baskets import Purse, access_customer
 from characters.market.deals import require_no_deal_in_the_way
-from characters.market.stock import access_stall
+from characters.market.stock import access_stall_to_deal
 from characters.models import Character, Hire, Party
 from rules.interface.calendar import HOURS_A_DAY
 from rules.refusal import Refusal
@@ -42,7 +42,7 @@ def hire(
 
     def decide(member: Member) -> Iterator[Outcome]:
         campaign = member.campaign
-        stall, employer = access_stall(member, merchant_id), access_customer(member, customer_id)
+        stall, employer = access_stall_to_deal(member, merchant_id), access_customer(member, customer_id)
         require_no_deal_in_the_way(member, stall.merchant, employer)
         wage, recruit = stall.price(kind, selling=False), stall.trade.hireling(kind, campaign.rules)
         if wage is None or recruit is None:

@@ -10,6 +10,7 @@ from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import Story
 from campaigns.models import Entry, Member
+from campaigns.travel.access import access_location
 from characters.goods.kits import item_name
 from characters.market.stock import access_merchant, access_stall, cast_part, merchants_for
 from characters.models import Merchant, Ware
@@ -30,6 +31,7 @@ class MerchantSettings(TypedDict, total=False):
     sections: Sequence[str]
     percent: int
     ability: int | None
+    location_id: UUID | None
     is_open: bool
     archived: bool
 
@@ -45,6 +47,8 @@ def save_merchant(by: Member, key: UUID, merchant_id: UUID | None, values: Merch
             raise Refusal(f"A campaign has no more than {MAX_MERCHANTS} merchants. Remove one first.")
         else:
             merchant = Merchant.objects.create(campaign=member.campaign, name=values["name"])
+        if place_id := values.get("location_id"):
+            access_location(member, place_id)
         changes, was_open = column_changes(merchant, **{"archived": False, **values}), merchant.is_open
         is_open = values.get("is_open", was_open) and not values.get("archived")
         text = "{by} changes {who}" if merchant_id else "{by} sets up {who}"
@@ -54,6 +58,7 @@ def save_merchant(by: Member, key: UUID, merchant_id: UUID | None, values: Merch
             text = "{by} removes {who}"
         if is_open or not was_open:  # one that closes goes by the name that players knew
             merchant.name, merchant.is_open = values.get("name", merchant.name), is_open
+            merchant.location_id = values.get("location_id", merchant.location_id)
         if changes:
             yield _outcome(member, merchant, text, changes)
 

@@ -27,7 +27,11 @@ def edit_merchant(request: HttpRequest, member: Member, merchant_id: UUID | None
     if row and "open" in request.POST:
         merchants.save_merchant(member, key, merchant_id, {"is_open": request.POST["open"] == "yes"})
         return no_content()
-    initial = model_to_dict(row) if row else _initial_for_new(member, request.GET.get("shop", ""))
+    initial = (
+        model_to_dict(row) | {"location_id": row.location_id}
+        if row
+        else _initial_for_new(member, request.GET.get("shop", ""))
+    )
     form = MerchantForm(member, post_data(request), initial)
 
     def save() -> Merchant:

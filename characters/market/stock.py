@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -38,7 +38,22 @@ class Offer(Struct, frozen=True):
 
 def merchants_for(viewer: Member) -> QuerySet[Merchant]:
     merchants = Merchant.objects.filter(campaign=viewer.campaign, archived=False).prefetch_related("wares")
-    return merchants if viewer.is_referee else merchants.filter(is_open=True)
+    merchants = merchants.select_related("location")
+    if viewer.is_referee:
+        return merchants
+    return merchants.filter(Q(location=None) | Q(location__found=True, location__deleted=False), is_open=True)
+
+
+def is_at_hand(campaign: Campaign, merchant: Merchant) -> bool:
+    """Return whether a merchant is where the party is. One with no place is everywhere."""
+    return merchant.location_id in (None, campaign.party_at_id)
+
+
+def why_out_of_reach(campaign: Campaign, merchant: Merchant) -> str:
+    """Return why the party cannot deal with a merchant from where it is, or an empty string."""
+    if is_at_hand(campaign, merchant):
+        return ""
+    return f"{merchant} is at {merchant.location}, and the party must be there to deal."
 
 
 def access_merchant(viewer: Member, merchant_id: UUID) -> Merchant:
@@ -47,7 +62,11 @@ def access_merchant(viewer: Member, merchant_id: UUID) -> Merchant:
 
 def cast_part(merchant: Merchant) -> Part:
     """Return the merchant's part in a story: its name, and who may see it."""
-    return Part.all_or_none(merchant.name, public=merchant.is_open)
+    return Part.all_or_none(merchant.name, public=merchant.is_open and _is_place_known(merchant))
+
+
+def _is_place_known(merchant: Merchant) -> bool:
+    return merchant.location is None or (merchant.location.found and not merchant.location.deleted)
 
 
 class Stall:
@@ -99,8 +118,10 @@ class Stall:
 
     @cached_property
     def _cheapest(self) -> dict[str, int]:
-        """The least for which one of each thing can be had, here or at any open stall."""
+        """The least for which one of each thing can be had, here or at any open stall within reach of here."""
         others = self.campaign.merchants.filter(is_open=True, archived=False).exclude(pk=self.merchant.pk)
+        place = self.merchant.location_id or self.campaign.party_at_id
+        others = others.filter(Q(location=None) | Q(location=place))
         cheapest: dict[str, int] = {}
         for stall in (self, *(Stall(self.campaign, each) for each in others.prefetch_related("wares"))):
             for name, offer in stall.offers.items():
@@ -139,3 +160,11 @@ class Stall:
 
 def access_stall(viewer: Member, merchant_id: UUID) -> Stall:
     return Stall(viewer.campaign, access_merchant(viewer, merchant_id))
+
+
+def access_stall_to_deal(member: Member, merchant_id: UUID) -> Stall:
+    """Return a stall at which the party can deal now, or refuse."""
+    stall = access_stall(member, merchant_id)
+    if reason := why_out_of_reach(member.campaign, stall.merchant):
+        raise Refusal(reason)
+    return stall

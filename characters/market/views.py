@@ -21,7 +21,7 @@ from characters.market import deals, hiring, showing
 from characters.market.baskets import TRADE_ENTRY, access_customer
 from characters.market.forms import BasketForm, DealForm, HireForm
 from characters.market.hiring import HIRE_ENTRY, WAGES_ENTRY
-from characters.market.stock import Stall, access_stall, merchants_for
+from characters.market.stock import Stall, access_stall, is_at_hand, merchants_for, why_out_of_reach
 from characters.models import Character, Deal
 from characters.showing import show_card
 from rules.interface.money import rates
@@ -42,9 +42,11 @@ def market(request: HttpRequest, member: Member) -> HttpResponse:
             "about": each.description
             or ", ".join(label for key, label in ruleset.trade.sections.items() if key in each.sections),
             "is_open": each.is_open,
+            "elsewhere": "" if is_at_hand(member.campaign, each) else str(each.location),
         }
         for each in sorted(merchants_for(member), key=alphabetical)
     ]
+    merchants.sort(key=lambda each: bool(each["elsewhere"]))
     purses: list[Holder] = [*parties_for(member), *(each for each in characters_in_play(member) if each.is_public)]
     has_coins = any(holder.coins for holder in purses)
     trades = entries_for(member).filter(
@@ -84,6 +86,8 @@ def _stall_page(
     """Render a stall: its shelves and basket, or the deal that the customer is haggling over."""
     merchant, money = stall.merchant, member.campaign.ruleset.money
     deal = shown_customer = None
+    if out_of_reach := why_out_of_reach(member.campaign, merchant):  # so its shelves are only shown
+        customer = form = None
     if customer:
         deal = deals.unsettled_deals(member).filter(customer=customer, merchant=merchant).first()
         purse = money(customer.coins)
@@ -97,6 +101,7 @@ def _stall_page(
             "is_open": merchant.is_open,
         },
         "url": merchant.get_absolute_url(),
+        "out_of_reach": out_of_reach,
         "customer": shown_customer,
         "customers": [(each.pk, each.name) for each in _customers(member)],
         "selling": bool(form and form.selling),

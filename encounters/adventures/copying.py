@@ -13,7 +13,7 @@ def copy_adventure(member: Member, old: Adventure, name: str) -> tuple[Adventure
 
     Places, tables and triggers are copied as they are now written. The caller holds the lock.
     """
-    new = member.campaign.adventures.create(name=name, notes=old.notes)
+    new = member.campaign.adventures.create(name=name, notes=old.notes, location_id=old.location_id)
     boards, ids = list(boards_of(old)), {str(old.pk): str(new.pk)}
     for board in boards:
         ids |= copy_encounter(member, Table(board), board.name, new)[1]

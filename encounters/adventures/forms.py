@@ -7,22 +7,29 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.journal.forms import clean_title
+from campaigns.models import Member
+from campaigns.travel.access import location_choices
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import LongTextField
 from campaigns.web.questions import Questions
 from characters.forms import MAX_NOTES_LENGTH
 from encounters.adventures.places import other_places
 from encounters.models import Adventure, Place
-from rules.engine.fields import Text
+from rules.engine.fields import Field, Pick, Text, options
 
 
-def details_form(adventure: Adventure, data: QueryDict | None = None) -> Questions:
-    fields = [
+def details_form(referee: Member, adventure: Adventure, data: QueryDict | None = None) -> Questions:
+    fields: list[Field] = [
         Text("name", "Name", adventure.name, limit=80),
         Text(
             "notes", "Notes that players never see", adventure.notes, required=False, limit=MAX_NOTES_LENGTH, long=True
         ),
     ]
+    if places := location_choices(referee, adventure.location_id):
+        choices = options({"": "Wherever the party is", **places})
+        fields.insert(
+            1, Pick("location_id", "Where", str(adventure.location_id or ""), required=False, options=choices)
+        )
     return Questions(lambda values: fields, data)
 
 

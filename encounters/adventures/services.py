@@ -13,6 +13,7 @@ from campaigns.log.story import plain_story
 from campaigns.log.undoing import changes_of
 from campaigns.models import Entry, Member
 from campaigns.not_found import get_or_not_found
+from campaigns.travel.access import access_location
 from characters.access import characters_for, parties_for
 from characters.models import Character
 from encounters import services as encounters
@@ -38,11 +39,16 @@ def create(by: Member, key: UUID, name: str, party_id: UUID | None = None) -> Ad
 
 
 def edit(by: Member, key: UUID, adventure_id: UUID, values: Mapping[str, Any]) -> list[Entry]:
-    """Set either of `name` and `notes`."""
+    """Set any of `name`, `notes` and `location_id`."""
 
     def decide(member: Member) -> Iterator[Outcome]:
         adventure = access_adventure(member, adventure_id)
-        yield _private_outcome(adventure, "{name} is edited", column_changes(adventure, **values))
+        columns = dict(values)
+        if "location_id" in values:
+            columns["location_id"] = (
+                access_location(member, values["location_id"]).pk if values["location_id"] else None
+            )
+        yield _private_outcome(adventure, "{name} is edited", column_changes(adventure, **columns))
 
     return record(by, key, decide)
 

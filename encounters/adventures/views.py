@@ -22,7 +22,7 @@ def adventure(request: HttpRequest, member: Member, adventure_id: UUID) -> HttpR
     """Show the page. A POST saves the name and notes, or with `add_board` adds a board."""
     found, key = access_adventure(member, adventure_id), request_key(request)
     is_adding = "add_board" in request.POST
-    details = details_form(found, None if is_adding else post_data(request))
+    details = details_form(member, found, None if is_adding else post_data(request))
     new_board = BoardForm(request.POST if is_adding else None)
     details.point_out_clashes()
     if attempt(details, lambda: services.edit(member, key, adventure_id, details.changed_values())):

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from uuid import uuid4
 
-from campaigns.log.changes import Change
+from msgspec.structs import replace
+
+from campaigns.log.changes import Change, json_changes
 from campaigns.log.undoing import LINKED
+from campaigns.travel.access import travel_of
 from characters.goods.holders import MAX_COINS, coin_change
 from encounters.state.table import Table
 from rules.adventure import effects as fx
@@ -26,6 +29,7 @@ class Errands:
         self.cast: dict[str, Part] = {}
         self.data: dict[str, Any] = {}
         self._purses = dict(purses or {})  # as the errands so far have left them
+        meeting = None
         for errand in play.errands:
             match errand.effect:
                 case fx.Show():
@@ -35,9 +39,14 @@ class Errands:
                     self.changes.append(self._move_coins(coins.amount, errand.who[0]))
                 case fx.Coins() as coins:
                     self.changes += self._pay(coins, errand.who)
+                case fx.Meet() as meet:
+                    meeting = meet.encounter
                 case _:
                     self.data.setdefault(LINKED, uuid4().hex)
                     self.data.setdefault(LATER, []).append(errand)
+        if meeting is not None:
+            campaign = table.campaign
+            self.changes += json_changes(campaign, "travel", replace(travel_of(campaign), meeting=meeting))
 
     def _move_coins(self, amount: int, figure_id: str) -> Change:
         """Move coins between the board and a purse: all of them, or none."""

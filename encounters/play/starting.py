@@ -78,6 +78,10 @@ def _check_ready(table: Table) -> None:
             raise Refusal("An encounter needs figures on at least two sides.")
     elif adventure.deleted:
         raise Refusal(f"{adventure} is deleted. Bring it back first.")
+    elif adventure.location and not adventure.location.deleted and adventure.location_id != table.campaign.party_at_id:
+        raise Refusal(
+            f"{adventure} is at {adventure.location}. Travel there first, or put the party there from its page."
+        )
     elif not has_party(table):
         raise Refusal("None of the party is on this board. It starts by itself when they take an exit to it.")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from uuid import UUID
 
 import msgspec
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.functional import SimpleLazyObject
 
@@ -109,7 +109,15 @@ def names_at(table: "Table") -> Names:
     handouts = _lazy(
         lambda: {**names.places, **far_places, **{str(pk): title for pk, title in pages.values_list("pk", "title")}}
     )
-    return replace(names, far_places=far_places, handouts=handouts)
+    to_meet = _lazy(lambda: {str(each.pk): each.name for each in encounters_to_meet(encounter.campaign_id)})
+    return replace(names, far_places=far_places, handouts=handouts, encounters=to_meet)
+
+
+def encounters_to_meet(campaign_id: UUID) -> QuerySet[Encounter]:
+    """Return the encounters of which the party can meet a copy, those in preparation first."""
+    encounters = Encounter.objects.filter(campaign=campaign_id).exclude(state__in=(State.DELETED, State.BETWEEN))
+    encounters = encounters.exclude(adventure__deleted=True).only("name", "state", "campaign")
+    return encounters.order_by(ExpressionWrapper(~Q(state=State.PREPARING), BooleanField()), "created_at")
 
 
 def _lazy(load: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:

@@ -52,7 +52,7 @@ class Setting(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Errand(Struct, frozen=True, omit_defaults=True):
     """An effect that a `Play` cannot carry out, left for whoever records it, with the figures that it befalls."""
 
-    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.EndAdventure
+    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.Meet | fx.EndAdventure
     who: tuple[str, ...]
     exact: bool = False  # coins that come from the board or go to it: all of them, or the command is refused
 
@@ -79,6 +79,9 @@ class Befalling:
                 self._set_flag(effect)
             elif isinstance(effect, fx.EndAdventure):
                 self._end(effect)
+            elif isinstance(effect, fx.Meet):
+                self.play.errands.append(Errand(effect, ()))
+                self._note("The party meets an encounter, which waits in Camp")
             elif isinstance(effect, fx.Show) and effect.whom.kind in ("party", "referee"):
                 self.play.say("{text}", text=effect.text, unnoticed=effect.whom.kind == "referee")
             elif figures := self._figures(effect.whom, actors):

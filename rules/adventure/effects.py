@@ -145,6 +145,12 @@ class GoToBoard(BaseEffect, frozen=True, kw_only=True, tag="board"):
     whom: Whom = ACTOR
 
 
+class Meet(BaseEffect, frozen=True, kw_only=True, tag="meet"):
+    """Stop the time, and any journey, at an encounter. The referee can then start a copy of it with the party in it."""
+
+    encounter: Name = ""  # with none, the referee makes of it what they will
+
+
 class EndAdventure(BaseEffect, frozen=True, kw_only=True, tag="end"):
     """End the adventure as won or lost."""
 
@@ -168,6 +174,7 @@ Effect = (
     | Coins
     | SetFlag
     | GoToBoard
+    | Meet
     | EndAdventure
 )
 Effects = Annotated[tuple[Effect, ...], Meta(max_length=MAX_EFFECTS)]

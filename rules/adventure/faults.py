@@ -93,6 +93,8 @@ def _references(effect: fx.Effect, names: Names) -> Iterator[tuple[Mapping[str, 
             yield names.handouts, effect.source, "page"
         case fx.ThrowOn():
             yield names.tables, effect.table, "table"
+        case fx.Meet() if effect.encounter:
+            yield names.encounters, effect.encounter, "prepared encounter"
         case fx.WorkDoor():
             yield names.doors, effect.door, "door"
         case fx.GoToBoard():

@@ -23,6 +23,7 @@ class Names:
     places: Mapping[str, str] = field(default_factory=dict)
     far_places: Mapping[str, str] = field(default_factory=dict)  # on the adventure's other boards
     handouts: Mapping[str, str] = field(default_factory=dict)
+    encounters: Mapping[str, str] = field(default_factory=dict)  # that the party can meet
     doors: Mapping[str, str] = field(default_factory=dict)
     traps: Mapping[str, str] = field(default_factory=dict)
     figures: Mapping[str, str] = field(default_factory=dict)

@@ -104,6 +104,7 @@ def effect_kinds(names: Names) -> dict[str, str]:
         "coins": "Give or take coins",
         "flag": "Set or clear a flag",
         "board": "Go to another board",
+        "meet": "Meet an encounter",
         "end": "End the adventure",
     }
 
@@ -149,6 +150,9 @@ def ask_effect(names: Names, old: fx.Effect | None, values: Values) -> Asking[fx
                 "on", "Do what", {"set": "set it", "clear": "clear it"}, "set" if was.get("on", True) else "clear"
             )
             return fx.SetFlag(flag=values["flag"], on=values["on"] == "set")
+        case "meet":
+            yield _pick("encounter", "Encounter", names.encounters, was.get("encounter"), "None: only stop for me")
+            return fx.Meet(encounter=values["encounter"] or "")
         case "end":
             yield _pick("as", "As", {"won": "won", "lost": "lost"}, "won" if was.get("won", True) else "lost")
             yield _long_text("With these words", was.get("text"))

@@ -69,7 +69,7 @@ def _is_noticed(script: Script, scene: AnyScene, figure_id: str, effect: fx.Effe
     match effect:
         case fx.EndAdventure():
             return True
-        case fx.SetFlag() | fx.Alert() | fx.GiveOrder() | fx.EndCondition() | fx.Harm(hazard="drug"):
+        case fx.SetFlag() | fx.Meet() | fx.Alert() | fx.GiveOrder() | fx.EndCondition() | fx.Harm(hazard="drug"):
             return False
         case fx.ThrowOn() if effect.table not in script.tables or script.tables[effect.table].secret:
             return False

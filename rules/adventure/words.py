@@ -105,6 +105,10 @@ def effect_words(effect: fx.Effect, names: Names, *, brief: bool = False) -> str
             return f"{'set' if effect.on else 'clear'} the flag “{effect.flag}”"
         case fx.GoToBoard():
             return f"take {whom} to {name_of(names.far_places, effect.place, 'place')}"
+        case fx.Meet() if effect.encounter:
+            return f"the party meets {name_of(names.encounters, effect.encounter, 'prepared encounter')}"
+        case fx.Meet():
+            return "stop for the referee"
         case fx.EndAdventure():
             text = f": {_quoted(effect.text, brief)}" if effect.text else ""
             return f"the adventure is {'won' if effect.won else 'lost'}{text}"
