@@ -94,7 +94,7 @@ class ConditionForm:
         units = {"moves": f"{capital(self.turn)}s", "rounds": "Rounds of melee", "hours": "Hours", "days": "Days"}
         if not self.has_rounds:
             del units["rounds"]
-        help_text = "Blank for no set time. Whatever gives it may set another."
+        help_text = "Blank for no set time."
         yield Number("time", "It lasts", time, help_text, ENDING, required=False, low=1, high=MAX_TIME)
         yield Pick("unit", "Counted in", unit, section=ENDING, options=options(units))
         dice = options({str(sides): f"D{sides}" for sides in DICE})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from rules.engine.durations import FOR_GOOD
+from rules.engine.durations import FOR_GOOD, is_brief
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
 from rules.interface.healing import set_back_by_fight
@@ -19,13 +19,16 @@ MAX_MOVES = 100
 
 
 def poison_warning(scene: Scene) -> str:
-    """Name those in whom poison is at work, as a warning before time passes."""
-    names = [
-        figure.name
-        for figure in scene.figures.values()
-        if figure.status.harm != "dead" and any(dose.kind == "poison" for dose in figure.status.doses)
-    ]
-    return f"Poison is at work in {listed(names)}, and may kill in this time." if names else ""
+    """Name those in whom poison is at work, or a condition that strikes each move, as a warning before time passes."""
+    living, rules = [figure for figure in scene.figures.values() if figure.status.harm != "dead"], scene.rules
+    poisoned = [figure.name for figure in living if any(dose.kind == "poison" for dose in figure.status.doses)]
+    warnings = [f"Poison is at work in {listed(poisoned)}, and may kill in this time."] if poisoned else []
+    for figure in living:
+        for effect in figure.status.effects:
+            condition = rules.conditions[effect.condition]
+            if condition.strike_cost is not None and is_brief(effect, rules):
+                warnings.append(f"{figure.name} is {condition.referee_label}, which may kill in this time.")
+    return " ".join(warnings)
 
 
 def _unsettled_warning(scene: Scene) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.interface.tactics import Ignored, Tactics
 from rules.mythus.fight.matchup import is_useful_hold
-from rules.mythus.figure.condition import out_of_fight
+from rules.mythus.figure.condition import conditions
 from rules.mythus.rulebook import as_printed
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.tactics.fighting import FIGHTING
@@ -26,12 +26,15 @@ HABITS = (
 )
 
 
+def _put_out_by(figure: Figure) -> str:
+    """Return the printed condition that leaves the figure helpless, if any. A campaign's own is not counted as harm."""
+    printed = as_printed().conditions
+    return next((key for key in conditions(figure) if key in printed and printed[key].helpless), "")
+
+
 def _harm_level(before: Figure, after: Figure) -> int:
     """Return the worst that befell a figure: 0 for nothing, 1 hurt, 2 helpless, 3 dying."""
-    was, now = (
-        out_of_fight(before, as_printed()),
-        out_of_fight(after, as_printed()),
-    )  # no house rule changes who is helpless
+    was, now = _put_out_by(before), _put_out_by(after)
     if now in ("dying", "dead") and was not in ("dying", "dead"):
         return 3
     if now and not was:

@@ -83,6 +83,17 @@ def test_haggling_moves_the_price_a_tenth_at_a_time_as_far_as_four_fifths(player
     assert (coins(will), will.read_kit()["Shield"]) == ([240], 1)
 
 
+def test_a_condition_counts_in_haggling(referee, player, odo, will, between_fights):
+    referee.get("amend", "conditions").form("haggling").send(name="Jinxed", every=-1, haggling=2)
+    referee.get("table", between_fights)
+    referee.act(between_fights, will, "set_status", add="own_001")
+    fund(will, 1200)
+
+    basket(player, odo, will, {"Shield": 1}).send(do="haggle")
+
+    assert "50% Wide Will wins a better price" in player.get("merchant", odo)
+
+
 def test_a_forced_deal_is_struck_with_the_throw_and_no_other_tab_escapes_it(referee, player, odo, will):
     fund(will, 2000)
     other_basket = basket(player, odo, will, {"Torch": 1})

@@ -89,6 +89,10 @@ def test_a_strike_each_move_can_wound():
     assert throw(under({"name": "Burning", "strike_cost": 0}), EndMove(), 9).scene["bandit"].status.harm == "dead"
 
 
+def test_passing_hours_warns_of_a_strike_each_move():
+    assert "burning, which may kill" in refusal(under({"name": "Burning", "strike_cost": 0, "time": 5}), PassHours(days=1))
+
+
 def test_haste_multiplies_a_move():
     scene = under({"name": "Hasted", "pace": 100, "move": 1})
 
