@@ -96,6 +96,8 @@ def questions(member: Member, table: Table, action: type[Action], actor_id: str 
     if action.throws:
         yield Number("bonus", "Free modifier", section=MORE, required=False, low=-20, high=20)
         yield Text("reason", "Reason for it", "", section=MORE, required=False, limit=60)
+        if issubclass(action, FigureAction):
+            yield from action.keeping.fields(action.key, scene, scene[actor_id or ""], values)
     if member.is_referee and not action.secret:
         yield Toggle("in_secret", "Keep it from the players", False, SECRECY_HELP, section=MORE)
 

@@ -185,6 +185,8 @@ class Passage:
             self._command.settle(self.play)
             self._hide_dice_since(mark)
             self._is_settled = True
+        if (change := start + self._command.stays_settled(self.play)) <= end:
+            end, self._is_settled = change, False
         self._command.pass_stretch(self.play, end - start)
         for keeper in self._keepers:
             keeper.over(start, end)

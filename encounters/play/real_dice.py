@@ -100,8 +100,10 @@ def _is_unknown_to(author: Member, table: Table, command: Action, faces: list[Fa
         return True
     if not die.secret:
         return False
+    play = Play(table.scene_for(type(command)), KeptDice(faces, TypedDice()))
     try:
-        command.resolve(Play(table.scene_for(type(command)), KeptDice(faces, TypedDice())))
+        command.prepare(play)
+        command.resolve(play)
     except NeedsDie:
         return False
     return True

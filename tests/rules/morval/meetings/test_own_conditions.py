@@ -90,7 +90,9 @@ def test_a_strike_each_move_can_wound():
 
 
 def test_passing_hours_warns_of_a_strike_each_move():
-    assert "burning, which may kill" in refusal(under({"name": "Burning", "strike_cost": 0, "time": 5}), PassHours(days=1))
+    assert "burning, which may kill" in refusal(
+        under({"name": "Burning", "strike_cost": 0, "time": 5}), PassHours(days=1)
+    )
 
 
 def test_haste_multiplies_a_move():
