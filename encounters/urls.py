@@ -50,7 +50,6 @@ in_an_encounter: list[URLPattern | URLResolver] = [
     path("board/gaps/", editor_views.close_gaps, name="close-gaps"),
     path("board/set-out/", editor_views.set_out, name="set-out"),
     path("board/move/", moving_views.move, name="move-figure"),
-    path("board/reach/", moving_views.reach, name="reach"),
     path("board/deeds/", deeds, name="deeds"),
     path("board/doors/<uuid:feature_id>/", moving_views.door, name="door"),
     path("board/map/", map_views.tile, name="map"),

@@ -137,7 +137,7 @@ class Stream:
         scope = {}
         with patch.object(WSGIRequest, "scope", scope, create=True):  # which a request has under the real server
             self.first = person.client.get(url, headers=headers).content.decode()
-        self.watcher, self.online, self.panel = scope[WATCHER], None, None
+        self.watcher, self.online, self.panel, self.options = scope[WATCHER], None, None, None
         self._renewed = time.monotonic()
 
     def next(self):
@@ -153,7 +153,9 @@ class Stream:
             self.online = [words(name) for name in re.findall('<li class="here">(.*?)</li>', online[0])]
         [panel] = update.panels()
         self.panel = json.loads(panel.partition("data: ")[2]) if panel else None
-        return "" if ONLINE.sub("", event) == "data: \n\n" else event + panel
+        options = update.options(self.watcher) if update.option_viewers else ""
+        self.options = json.loads(options.partition("data: ")[2]) if options else None
+        return "" if ONLINE.sub("", event) == "data: \n\n" else event + panel + options
 
 
 class Person:

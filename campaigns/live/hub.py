@@ -47,6 +47,7 @@ _closed_pages: set[UUID] = set()  # pages that have yet to be forgotten
 _background_tasks: list[asyncio.Task[None]] = []
 _closing = False
 _readers = ThreadPoolExecutor(2, "live")
+_option_readers = ThreadPoolExecutor(1, "options")  # apart, so that no result waits behind another table's options
 
 
 @contextmanager
@@ -129,6 +130,10 @@ async def _update_streams(campaign_id: UUID) -> None:
             await asyncio.sleep(0)  # the streams write these out before another thread competes with them
             if update.panel_viewers:
                 _send(streams, await _in_thread(update.panels))
+            for stream in streams:
+                # They are left for the next round if there is one, so a burst of actions costs them only once.
+                if stream.watcher.page_id in update.option_viewers and campaign_id not in _stale_campaigns:
+                    _send([stream], [await _in_thread(partial(update.options, stream.watcher), _option_readers)])
         except Exception as error:
             logger.error(
                 "Open pages could not be brought up to date and will reconnect: %s",
@@ -165,7 +170,7 @@ async def _sweep_open_pages() -> None:
                 _closed_pages.difference_update(closed)
 
 
-async def _in_thread(read: Callable[[], T]) -> T:
+async def _in_thread(read: Callable[[], T], threads: ThreadPoolExecutor = _readers) -> T:
     """Run database work off the event loop, and give its connection back to the pool."""
 
     def run() -> T:
@@ -174,4 +179,4 @@ async def _in_thread(read: Callable[[], T]) -> T:
         finally:
             connection.close()
 
-    return await asyncio.get_running_loop().run_in_executor(_readers, run)
+    return await asyncio.get_running_loop().run_in_executor(threads, run)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaigns.caching import Cache
 from campaigns.database.sessions import unexpired_sessions
 from campaigns.live.open_pages import members_of, pages_of
-from campaigns.live.watching import Watcher, catch_up, panel_event
+from campaigns.live.watching import Watcher, catch_up, options_event, panel_event
 from campaigns.models import Member
 from campaigns.not_found import NotFound
 
@@ -17,12 +17,14 @@ from campaigns.not_found import NotFound
 class Update:
     """Makes the next events of a campaign's watchers, loading only once what they share.
 
-    Panels are a second step, so that nobody waits for the odds of their next throw to learn of the last.
+    Panels are a second step, so that nobody waits for the odds of their next throw to learn of the last. Options on
+    the board, which cost the most, are a third.
     """
 
     def __init__(self, campaign_id: UUID, watchers: Sequence[Watcher]) -> None:
         self.campaign_id, self.watchers, self.cache = campaign_id, watchers, Cache()
         self.panel_viewers: dict[UUID, Member] = {}  # the viewer of each page whose panel may have changed
+        self.option_viewers: dict[UUID, Member] = {}  # and of each that awaits its options
 
     def events(self) -> list[str | None]:
         """Return each watcher's next event: empty if it has nothing new, and None if it may no longer watch."""
@@ -47,6 +49,11 @@ class Update:
             events.append(panel_event(watcher, viewer, self.cache, pages[watcher.page_id]) if viewer else "")
         return events
 
+    def options(self, watcher: Watcher) -> str:
+        """Return the options event of a watcher that is among the `option_viewers`."""
+        page = pages_of(self.campaign_id, self.cache)[watcher.page_id]
+        return options_event(watcher, self.option_viewers[watcher.page_id], self.cache, page)
+
     def _event(self, watcher: Watcher, signature: str | None) -> str | None:
         """Check again that the watcher is signed in and may see the page, and then catch it up."""
         members = members_of(self.campaign_id, self.cache)
@@ -61,6 +68,8 @@ class Update:
             return None
         if watcher.saw_change:
             self.panel_viewers[watcher.page_id] = viewer
+        if watcher.awaits_options:
+            self.option_viewers[watcher.page_id] = viewer
         while watcher.signals:
             event += watcher.signals.popleft()
         return event

@@ -25,6 +25,7 @@ def open_stream(
     panel: Panel | None = None,
     *,
     signals_of: UUID | None = None,
+    options: Panel | None = None,
 ) -> HttpResponse:
     """Answer with the stream's first event. `Streams` keeps the response open once Django has let go of it."""
     if request.method == "HEAD":  # a page asking why its stream ended
@@ -42,12 +43,14 @@ def open_stream(
         regions=regions,
         place=place,
         panel=panel,
+        options=options,
         signals_of=signals_of or place,
         after=after,
         lost_cursor=bool(cursor) and not after,
     )
     cache = Cache()
     first = catch_up(watcher, viewer, cache) + panel_event(watcher, viewer, cache)
+    watcher.awaits_options = False  # the page has yet to say what is selected, and asks for its first by itself
     getattr(request, "scope", {})[WATCHER] = watcher
     return HttpResponse(first, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 

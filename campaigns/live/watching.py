@@ -21,8 +21,8 @@ from campaigns.web.fragments import Region
 
 # Gives a page's live regions as HTML by element id, or raises NotFound if the viewer may no longer see the page.
 Regions = Callable[[Member, Cache], Mapping[str, str | Region]]
-# Draws a page's panel again from what it last asked for.
-Panel = Callable[[Member, Cache, bytes], Mapping[str, str]]
+# Draws a page's panel, or its selected figure's options on the board, from what it last asked the panel to show.
+Panel = Callable[[Member, Cache, bytes], Mapping[str, Any]]
 
 
 @dataclass
@@ -38,6 +38,7 @@ class Watcher:
     regions: Regions
     place: UUID | None = None  # whose log the page shows, if any
     panel: Panel | None = None
+    options: Panel | None = None
     signals_of: UUID | None = None  # the place whose signals the page gets
     signals: deque[str] = field(default_factory=deque)  # their events, until they are sent
     after: int = 0  # the cursor: the id of the last entry that has been dealt with
@@ -45,6 +46,7 @@ class Watcher:
     sent_hashes: dict[str, int] = field(default_factory=dict)  # of each region's last HTML
     drawn_from: dict[str, bytes] = field(default_factory=dict)  # the digest of each `Region` when last drawn
     saw_change: bool = False  # whether its last event told of more than who is online
+    awaits_options: bool = False  # a region has changed since it last got them
 
 
 def catch_up(watcher: Watcher, viewer: Member, cache: Cache) -> str:
@@ -62,7 +64,10 @@ def catch_up(watcher: Watcher, viewer: Member, cache: Cache) -> str:
         if watcher.sent_hashes.get(name) != hash(html):
             watcher.sent_hashes[name] = hash(html)
             changed[name] = format_html('<div id="live-{}" hx-swap-oob="morph">{}</div>', name, html)
-    watcher.saw_change = bool(log or changed.keys() - {"online"})
+    table_changed = bool(changed.keys() - {"online"})
+    watcher.saw_change = bool(log) or table_changed
+    if table_changed and watcher.options:
+        watcher.awaits_options = True
     if not log and not changed:
         return ""
     # A lone carriage return would end the line too, and let a user's text pose as a field of the event.
@@ -81,6 +86,13 @@ def panel_event(watcher: Watcher, viewer: Member, cache: Cache, page: OpenPage |
     if page and page.asked:
         panel |= {"request": page.request, **watcher.panel(viewer, cache, bytes(page.asked))}
     return f"event: panel\ndata: {json.dumps(panel)}\n\n"
+
+
+def options_event(watcher: Watcher, viewer: Member, cache: Cache, page: OpenPage) -> str:
+    """Return the event with the selected figure's options. An empty one tells the page not to wait for any."""
+    watcher.awaits_options = False
+    options = watcher.options(viewer, cache, bytes(page.asked)) if watcher.options and page.asked else {}
+    return f"event: options\ndata: {json.dumps(options)}\n\n"
 
 
 def _new_log_html(watcher: Watcher, viewer: Member, cache: Cache) -> tuple[str, UUID | None]:

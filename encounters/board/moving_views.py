@@ -1,9 +1,8 @@
-"""Moving on the board: a drag's measurement, the move itself, a figure's reach, and doors."""
+"""Moving on the board: a drag's measurement, the move itself, and doors."""
 
 from http import HTTPStatus
 from uuid import UUID
 
-import shapely
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,11 +14,9 @@ from campaigns.web.responses import no_content, request_key
 from encounters.access import access_encounter
 from encounters.board import doors, dragging, moving
 from encounters.board.dragging import Drag, Plan
-from encounters.board.drawing import path_of, svg_point
+from encounters.board.drawing import svg_point
 from encounters.board.forms import parse_drag
-from encounters.board.knowing import known_scene, own_figure, walker_for
 from encounters.play.offers import not_by_all
-from encounters.state.places import party_figures
 from encounters.state.table import Table
 
 
@@ -83,24 +80,6 @@ def _measurement(viewer: Member, table: Table, drag: Drag) -> JsonResponse:
             "others": [{"id": each.figure, "to": each.path[-1], "path": each.path} for each in others],
         }
     )
-
-
-@campaign_view("member", "GET")
-def reach(request: HttpRequest, member: Member, encounter_id: UUID) -> JsonResponse:
-    """Outline the ground that a figure can still get to in this move, at the gait asked for and at a run."""
-    viewer = access_viewer(request, member)
-    table = Table.of(viewer, encounter_id)
-    figure = own_figure(viewer, table, request.GET.get("figure", ""))
-    if not table.in_play:
-        return JsonResponse({"outlines": [], "why_not": f"This encounter is {table.encounter.state}."})
-    if table.at_ease and figure in party_figures(table):
-        return JsonResponse({"outlines": [], "why_not": table.ruleset.board.step.why_not(table.scene, figure)})
-    walker = walker_for(viewer, table, known_scene(viewer, table), figure.id)
-    outlines = []
-    for budget, area in walker.reach(request.GET.get("gait", "")):
-        rings = (ring.coords[:-1] for ring in shapely.get_rings(shapely.get_parts(area)))
-        outlines.append({"key": budget.key, "label": budget.label, "d": path_of(rings, closed=True)})
-    return JsonResponse({"outlines": outlines, "why_not": table.ruleset.board.step.why_not(walker.scene, figure)})
 
 
 @campaign_view("member", "POST")

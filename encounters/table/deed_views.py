@@ -1,4 +1,4 @@
-"""The deeds of the selected figure as JSON, with their odds, and the request that does one."""
+"""The selected figure's reach and deeds as JSON, and the request that does a deed."""
 
 from uuid import UUID
 
@@ -10,34 +10,23 @@ from campaigns.web.access import access_viewer, campaign_view
 from campaigns.web.inputs import int_or_none
 from campaigns.web.responses import no_content, request_key
 from encounters.access import access_encounter
-from encounters.board.drawing import svg_point
 from encounters.board.forms import parse_points
-from encounters.board.knowing import own_figure
 from encounters.state.table import Table
-from encounters.table.deed_showing import show_deeds
 from encounters.table.deeds import DeedRequest, do_deed
+from encounters.table.options import show_options
 
 
 @campaign_view("member", "GET", "POST")
 def deeds(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    """List a figure's deeds on a GET, and do one on a POST."""
+    """Give a figure's reach and deeds on a GET, and do a deed on a POST."""
     if request.method == "POST":
         access_encounter(member, encounter_id)
         notice = do_deed(member, request_key(request), encounter_id, _parse_request(request.POST))
         return trigger_client_event(no_content(), "notice", {"text": notice}) if notice else no_content()
     viewer = access_viewer(request, member)
-    table = Table.of(viewer, encounter_id)
-    figure = own_figure(viewer, table, request.GET.get("figure", ""))
-    assert figure.at
-    return JsonResponse(
-        {
-            "figure": figure.id,
-            "start": svg_point(figure.at),
-            "move": table.encounter.move,
-            "may_type": viewer.may_type_dice,
-            "deeds": show_deeds(viewer, table, figure.id, request.GET.get("door", "")),
-        }
-    )
+    table, asked = Table.of(viewer, encounter_id), request.GET
+    figure_id, gait, door = (asked.get(name, "") for name in ("figure", "gait", "door"))
+    return JsonResponse(show_options(viewer, table, figure_id, gait=gait, door=door))
 
 
 def _parse_request(data: QueryDict) -> DeedRequest:

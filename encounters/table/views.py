@@ -1,5 +1,6 @@
 """The table's page, and the stream that keeps it fresh."""
 
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +20,7 @@ from encounters.board.showing import tools_for
 from encounters.models import Encounter, State
 from encounters.state.table import Table
 from encounters.state.visits import missed_by, note_visit
+from encounters.table.options import streamed_options
 from encounters.table.panel.asking import ask_rules
 from encounters.table.panel.parsing import PanelRequest
 from encounters.table.panel.showing import show_panel
@@ -92,4 +94,5 @@ def stream(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResp
             raise NotFound
         return regions(who, encounter_id, cache, query=query)
 
-    return open_stream(request, member, viewer, regions_once_started, encounter_id, streamed)
+    options = partial(streamed_options, encounter_id)
+    return open_stream(request, member, viewer, regions_once_started, encounter_id, streamed, options=options)

@@ -1,7 +1,7 @@
 """The ground that a walker can get to with what is left of its allowance."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 from math import inf
@@ -32,6 +32,7 @@ class Budget(NamedTuple):
     label: str
     inches: float  # on the best of ground
     # Where the ground matters: whether it covers each of many paths, given their lengths and those on each ground.
+    # It must compare by value, since outlines are cached by their budgets.
     covers: Callable[[Floats, Mapping[str, Floats]], Flags] | None = None
 
 
@@ -98,12 +99,6 @@ class Reach:
             )
             found[kind] = np.bincount(whose, inches).repeat(RAYS).astype(float), self._grounds.crossings(kind, *rays)
         return found
-
-
-@lru_cache(32)
-def reach_from(distances: Distances, grounds: tuple[tuple[str, Area], ...], inches: float) -> Reach:
-    """Return a `Reach`, which is kept: pages ask again after every update, and most updates move nobody near."""
-    return Reach(distances, dict(grounds), inches)
 
 
 def _corners_that_matter(distances: Distances, inches: float) -> list[int]:

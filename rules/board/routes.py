@@ -13,7 +13,7 @@ from rules.board.cells import Cells
 from rules.board.geometry import Box, Point, circle, rounded
 from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import Path, inches_until_within, tidied
-from rules.board.route_graph import Legs, corners_of, graph_of, legs_between
+from rules.board.route_graph import Graph, Legs, corners_of, graph_of, legs_between
 from rules.board.vectors import Flags, Floats
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
@@ -74,9 +74,7 @@ class Distances:
         self._prices = Prices(layout, going)
         self.entry = self._way_in(origin)  # None if it is walled in
         if self.entry is not None:
-            self.graph = self.graph.around(self.entry)
-            if going.circles:
-                self.graph = self.graph.with_corners(*_round_circles(going.circles))
+            self.graph = _graph_from(self.graph, self.entry, going.circles)
         count = len(self.graph.points)
         self.costs = np.full(count, inf)  # of reaching each corner
         if self.entry is None:
@@ -174,6 +172,13 @@ class Prices:
             return None
         cost = self.of_leg(start, end)
         return Route(tidied((start, end)), cost) if cost < inf else None
+
+
+@lru_cache(maxsize=4)  # a figure's reach and its deeds pay other tolls on the same graph
+def _graph_from(graph: Graph, entry: Point, circles: tuple[Circle, ...]) -> Graph:
+    """Return a graph with the corners that a walker needs to set out from a place, and to go round some circles."""
+    graph = graph.around(entry)
+    return graph.with_corners(*_round_circles(circles)) if circles else graph
 
 
 @lru_cache(maxsize=128)

@@ -1,8 +1,8 @@
 """A figure's routes over a scene's board: round walls, foes and dangers, and over the ground at its own cost."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import atan2, cos, dist, inf, sin, tau
 from typing import Any
 
@@ -14,7 +14,7 @@ from rules.board.geometry import Point, along, nearest, rounded
 from rules.board.identity import cached_by_identity
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
-from rules.board.reach import Budget, reach_from
+from rules.board.reach import Budget, Reach
 from rules.board.routes import Circle, Distances, Going, Prices, Route, distances_from, find_route, short_of, window
 from rules.board.screen import Screen
 from rules.board.shapes import NOWHERE, Area
@@ -23,12 +23,17 @@ from rules.board.vectors import vectors
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import BoardRules
 from rules.interface.crowd import Crowd
+from rules.recent import RecentCache
 
 DOOR_TOLL = 6.0  # inches that a figure would sooner walk than open a door
 MAX_DETOUR = 60.0  # inches beyond the straight distance. No longer way is looked for
 DANGER_DETOUR = 20.0  # and it goes no further out of its way than this to avoid a danger
 PLACES_ROUND_A_BASE = 12
 PAVING = "paved"  # which slows nobody, and so bends no route
+
+# Every page's figure is worked out again after every update, and most updates move nobody near it.
+_reaches = RecentCache(1024)
+_routes_found = RecentCache(1024)  # the routes, by their goals, that walkers in the same circumstances share and add to
 
 
 class Walker:
@@ -104,7 +109,8 @@ class Walker:
     def survey(self) -> None:
         """Prepare for many routes, of which only those that it could make now matter. One search serves them all."""
         self.horizon = max((each.inches for each in self.budgets), default=0)
-        self._surveyed = _routes_found((self.layout, self.start, self._going, tuple(self.dangers), self.horizon))
+        going = self._going if self.dangers else self._within(self.horizon, self._going)
+        self._surveyed = _routes_found((self.layout.digest, self.start, going, tuple(self.dangers), self.horizon), dict)
 
     def _surveyed_route(self, goal: Point) -> Route | None:
         if dist(self.start, goal) > self.horizon:
@@ -124,9 +130,13 @@ class Walker:
 
     def distances(self, inches: float, going: Going) -> Distances:
         """Return the routes from the figure to everywhere that is within so many inches."""
-        near = tuple(each for each in going.circles if dist(each.centre, self.start) < inches + each.radius)
         part = window(self.layout, (self.start,), inches, going)
-        return distances_from(part, self.start, replace(going, circles=near))
+        return distances_from(part, self.start, self._within(inches, going))
+
+    def _within(self, inches: float, going: Going) -> Going:
+        """Return a going without the circles that no route of so many inches could meet."""
+        near = tuple(each for each in going.circles if dist(each.centre, self.start) < inches + each.radius)
+        return replace(going, circles=near)
 
     def reach(self, gait: str = "") -> list[tuple[Budget, Area]]:
         """Return the ground that the figure can still get to, for each way of moving that it has any left of."""
@@ -136,8 +146,13 @@ class Walker:
         inches = max(each.inches for each in budgets)
         # A jump takes nothing off the allowance until it is thrown for.
         going = replace(self._going, tolls=tuple(each for each in self._going.tolls if each[1] == inf))
-        found = reach_from(self.distances(inches, going), tuple(self.rules.grounds(self.board).items()), inches)
-        return [(each, found.within(each)) for each in budgets]
+
+        def outline() -> list[tuple[Budget, Area]]:
+            found = Reach(self.distances(inches, going), self.rules.grounds(self.board), inches)
+            return [(each, found.within(each)) for each in budgets]
+
+        key = self.layout.digest, self.board.digest, self.start, self._within(inches, going), tuple(budgets)
+        return _reaches(key, outline)
 
     def without_limits(self) -> "Walker":
         """Return the same walker with nothing off limits."""
@@ -184,12 +199,6 @@ class Walker:
                 spots.append(nearest((spots[1], spots[2]), self.start))
             places += [rounded((x + side * across[0], y + side * across[1])) for x, y in spots for side in (1, -1)]
         return places
-
-
-@lru_cache(64)
-def _routes_found(circumstances: Hashable) -> dict[Point, Route | None]:
-    """Return the routes, by their goals, that every walker in the same circumstances shares and adds to."""
-    return {}
 
 
 @cached_by_identity(16)

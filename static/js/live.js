@@ -66,6 +66,7 @@ function connect() {
     page.setAttribute("data-connected", "");
   };
   source.addEventListener("panel", (event) => passOnPanel(JSON.parse(event.data)));
+  source.addEventListener("options", (event) => htmx.trigger(page, "live:options", JSON.parse(event.data)));
   source.addEventListener("signal", (event) => htmx.trigger(page, "live:signal", JSON.parse(event.data)));
   source.addEventListener("heartbeat", heard);
   source.onerror = lost;

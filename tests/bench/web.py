@@ -2,25 +2,16 @@
 
 import asyncio
 import os
-import random
 import resource
 import statistics
 import time
-from typing import NamedTuple
 
-from tests.bench.figures import Figure, at_most, ms, p95, times
+from tests.bench.figures import Figure, ms, p95, times
 from tests.bench.web_server import WORKERS, BenchServer, database, first_load, run
 
-TABLES, IDLE_TABLES = 200, 12
-ACTIONS_A_SECOND, SECONDS = 10, 30
-THINKING = 1  # seconds from selecting a figure to pressing Throw
+IDLE_TABLES = 12
 PAGE_RUNS = 15
 SHORT_LOG, LONG_LOG = 1_000, 100_000
-
-
-class Timing(NamedTuple):
-    answer: float
-    delivery: float  # to the last of the other five pages
 
 
 def figures():
@@ -36,12 +27,14 @@ def figures():
 
 class Bench:
     def __init__(self):
-        from tests.bench import web_seed as seed  # which needs Django to be set up
+        from tests.bench import web_load as load  # these need Django to be set up
+        from tests.bench import web_seed as seed
 
-        self.seed = seed
+        self.seed, self.load = seed, load
         seed.leave_room_for_the_past()
         self.small, self.big = seed.fight(20), seed.fight(200)
-        self.short, self.long, *self.groups = seed.copies(self.small, 2 + IDLE_TABLES + 1 + TABLES)
+        self.short, self.long, *self.groups = seed.copies(self.small, 2 + IDLE_TABLES + 1)
+        self.mixed = load.groups(self.small, IDLE_TABLES + load.TABLES)
         self.finished = {
             self.short.campaign: seed.with_a_past(self.short, SHORT_LOG, 0),
             self.long.campaign: seed.with_a_past(self.long, LONG_LOG, SHORT_LOG),
@@ -63,26 +56,18 @@ class Bench:
 
         return await seat(self.server.port, group)
 
-    async def melee(self, pages, pair, thinking=0):
-        """Each player fights once for their character, and the referee for the rest."""
-        actor = pages[pair + 1] if pair < len(pages) - 1 else pages[0]
-        await actor.select(actor.group.pairs[pair][0])
-        await asyncio.sleep(thinking)
-        others = {page: len(page.entries) for page in pages if page is not actor}
-        clicked, answer = await actor.throw()
-        return Timing(answer, max([await page.arrival(index) for page, index in others.items()]) - clicked)
-
     async def idle(self):
         """One table at a time. The baseline and the action take turns, and each finds the server at rest."""
-        baselines, timings, panels = [], [], []
-        for group in self.groups[TABLES:]:
+        baselines, timings, panels, used = [], [], [], []
+        for group in self.groups:
             pages = await self.seat(group)
             for pair in range(len(group.pairs)):
                 baselines.append(await pages[0].baseline())
-                timings.append(await self.melee(pages, pair, 0.02))
+                before = self.server.cpu_seconds()
+                timings.append(await self.load.act(pages, pair, 0.02))
                 heard = time.perf_counter()
-                for page in pages:
-                    await page.at_rest()
+                await self.load.at_rest(pages)
+                used.append(self.server.cpu_seconds() - before)
                 panels.append(max(page.fresh_at for page in pages) - heard + timings[-1].delivery)
                 await asyncio.sleep(0.02)
             for page in pages:
@@ -90,14 +75,16 @@ class Bench:
                 assert not page.errors, page.errors
         warm = slice(len(group.pairs), None)  # the first table warms the server up
         base, answer = statistics.median(baselines[warm]), statistics.median(each.answer for each in timings[warm])
-        self.idle_delivery = p95([each.delivery for each in timings[warm]])
+        delivery = p95([each.delivery for each in timings[warm]])
         return [
             ms("Baseline, median", base),
             ms("A melee action with 20 figures, median", answer),
             times("  against the baseline", answer, base, 2.5),
-            ms("Click until five other pages have the result, p95", self.idle_delivery),
-            times("  against the baseline's median", self.idle_delivery, base, 8),
+            ms("Click until five other pages have the result, p95", delivery),
+            times("  against the baseline's median", delivery, base, 8),
             ms("Click until all six panels are fresh, median", statistics.median(panels[warm])),
+            ms("The server's CPU time for an action and all that it sets off", statistics.mean(used[warm])),
+            times("  against the baseline", statistics.mean(used[warm]), base, 8),
         ]
 
     async def compare(self, *pages):
@@ -133,40 +120,5 @@ class Bench:
         return [heading, *(times(f"  {name}", ratio, 1, 1.2) for ratio, name in worst)]
 
     async def under_load(self):
-        """Actions begin at random moments, whether or not earlier ones have been answered."""
-        tables = [await self.seat(group) for group in self.groups[:TABLES]]
-        pages = [page for table in tables for page in table]
-        known = [len(self.seed.entries_of(table[0].group)) for table in tables]
-        chance = random.Random(1)
-        moments = sorted(chance.uniform(0, SECONDS) for _ in range(ACTIONS_A_SECOND * SECONDS))
-
-        async def play(number, moment):
-            await asyncio.sleep(moment)
-            return await self.melee(tables[number % TABLES], number % 5 * 2 + number // TABLES, THINKING)
-
-        before = self.server.cpu_seconds()
-        results = await asyncio.gather(*(play(*each) for each in enumerate(moments)), return_exceptions=True)
-        for page in pages:
-            await page.at_rest()
-        used = self.server.cpu_seconds() - before
-        timings = [each for each in results if isinstance(each, Timing)]
-        errors = [*(each for each in results if not isinstance(each, Timing)), *self.server.log]
-        errors += [error for page in pages for error in page.errors]
-        astray = 0
-        for table, start in zip(tables, known, strict=True):
-            logged = self.seed.entries_of(table[0].group)[start:]
-            astray += sum([entry for entry, _ in page.entries] != logged for page in table)
-        memory = self.server.peak_megabytes()
-        for page in pages:
-            page.close()
-        deliveries = [each.delivery for each in timings]
-        return [
-            Figure(f"{TABLES} tables, {len(pages):,} pages: actions in {SECONDS} s", str(len(timings))),
-            Figure(f"  errors {errors[0]!r:.300}" if errors else "  errors", str(len(errors)), "none", not errors),
-            Figure("  pages with a gap or a duplicate", str(astray), "none", not astray),
-            ms("  the server's CPU time for each action", used / len(moments)),
-            ms("  delivery, median", statistics.median(deliveries)),
-            ms("  delivery, p95", p95(deliveries)),
-            times("  against the idle server's", p95(deliveries), self.idle_delivery, 3),
-            at_most("  peak memory of the largest process", memory, 300, "MB"),
-        ]
+        idle = await self.load.idle_delivery(self.server, self.mixed[:IDLE_TABLES])
+        return await self.load.under_load(self.server, self.mixed[IDLE_TABLES:], idle)

@@ -24,6 +24,7 @@ TOKEN = "b" * 32
 INPUT = re.compile(r"<(?:input|select|option) [^>]*>")
 ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
 NEW_ENTRY = re.compile(rb' id="entry-([\w-]+)"(?![^>]*hx-swap-oob)')
+CHANGED_REGION = re.compile(rb'<div id="live-(?!online")[\w-]+" hx-swap-oob')
 CONNECTIONS = 6  # that a browser opens to one server
 
 
@@ -101,24 +102,27 @@ class OpenTable(Browser):
         self.html, self.entries, self.errors = "", [], []
         self.page_id, self.request, self.held, self.stale, self.fresh_at = "", 0, None, False, 0
         self.turn, self.heard, self.tasks = asyncio.Lock(), asyncio.Event(), set()
-        self.offered, self.tiles = [], set()
+        self.offered, self.tiles, self.awaits_options = [], set(), False
 
     async def open(self, cursor):
-        """Returns once the stream's first event has come, and the panel has been drawn after it."""
+        """Returns once the stream's first event has come, and the panel and any options have been drawn after it."""
         self.html = (await self.ask(self.panel)).text
         _, reader, self.stream = await self.connect(f"{self.group.at_table('table-stream')}?after={cursor}", htmx=False)
         self.listening = asyncio.create_task(self._noting_errors(self._listen(reader)))
         await asyncio.wait_for(self.heard.wait(), PATIENCE)
+        self.awaits_options = False
         await self.at_rest()
+        if figure := fields_of(self.html)["actor"][0]:
+            await self.ask_for_options(figure)
 
     def close(self):
         self.listening.cancel()
         self.stream.close()
 
     async def at_rest(self):
-        """Until its panel is as new as the last entry that it was sent."""
+        """Until its panel and its options are as new as the last entry that it was sent."""
         async with asyncio.timeout(PATIENCE):
-            while self.stale or self.tasks:
+            while self.stale or self.tasks or self.awaits_options:
                 await asyncio.sleep(0.005)
 
     async def baseline(self):
@@ -142,18 +146,31 @@ class OpenTable(Browser):
 
     async def select(self, actor):
         """The one foe in contact is then ticked already."""
+        is_new = fields_of(self.html)["actor"] != [actor]
         async with self._request() as header:
             self.html = (await self.ask(f"{self.panel}?actor={actor}&action=fight", headers=header)).text
+        if is_new:
+            await self.ask_for_options(actor)
+
+    async def ask_for_options(self, figure):
+        await self.ask(f"{self.group.at_table('deeds')}?figure={figure}", htmx=False)
+
+    async def measure(self, drag):
+        await self.ask(f"{self.group.at_table('move-figure')}?{urlencode(drag)}", htmx=False)
+
+    async def move(self, drag):
+        """How long the answer took."""
+        return (await self.ask(self.group.at_table("move-figure"), drag)).seconds
 
     async def throw(self):
-        """When the button was pressed, and how long the answer took."""
-        fields, clicked = fields_of(self.html), time.perf_counter()
+        """How long the answer took."""
+        fields = fields_of(self.html)
         async with self._request() as header:
             answer = await self.ask(self.panel, fields | {"do": "throw"}, headers=header)
             assert fields["action"] == ["fight"]
             assert SPENT in answer.text
             self.html += answer.text
-        return clicked, answer.seconds
+        return answer.seconds
 
     async def arrival(self, index):
         """When its entry with this index came."""
@@ -179,7 +196,10 @@ class OpenTable(Browser):
             for event in events:
                 if b'id="live-scenery-picture"' in event:
                     self.offered = tile_urls(SimpleNamespace(html=event.decode()))
-                if event.startswith(b"event: panel"):
+                self.awaits_options |= bool(CHANGED_REGION.search(event))
+                if event.startswith(b"event: options"):
+                    self.awaits_options = False
+                elif event.startswith(b"event: panel"):
                     self._take(json.loads(event.partition(b"data: ")[2]))
                 elif new := NEW_ENTRY.findall(event):
                     self.entries += [(each.decode(), time.perf_counter()) for each in new]

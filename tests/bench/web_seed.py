@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from io import BytesIO
+from itertools import count
 from threading import Event
 from typing import NamedTuple
 from uuid import UUID, uuid4
@@ -36,9 +37,12 @@ from encounters.state.table import Table
 from morval_site.sample.boards import FORD
 from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
+from rules.board.paths import path_length, walks_along
+from rules.interface.walker import way_of_a_man
 from rules.morval.melee.actions import Fight
 from tests import factories
 from tests.driver import Person
+from tests.dungeons import dungeon, room_centres
 
 HEROES = ("Sir Hardasbras", "Wide Will", "Spearman", "Bandit chief", "Gaoler")
 FILES = 10  # pairs in a rank
@@ -57,6 +61,8 @@ ROWS = {
 AN_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 ROOM_FOR_THE_PAST = 1_000_000
 
+_copies_made = count(1)
+
 
 class Group(NamedTuple):
     """A referee and five players in a running fight."""
@@ -65,6 +71,7 @@ class Group(NamedTuple):
     encounter: UUID
     members: list[Member]  # the referee first
     pairs: list[tuple[str, str]]  # who faces whom, the players' characters first
+    strides: dict[int, tuple] = {}  # by pair, from where and to where its first moves, if it does not fight
 
     def url(self, route, *more):
         return reverse(route, args=[self.campaign, *more])
@@ -95,12 +102,12 @@ def _two_sides(figures):
     encounter = factories.EncounterFactory(by=referee, party=party)
     ours, theirs = encounter.sides.all()
     half = figures // 2
-    for side, like, count, revealed in (
+    for side, like, number, revealed in (
         (ours, "Spearman", half - len(HEROES), False),
         (theirs, "Bandit", half // 2, True),
         (theirs, "Bandit", half - half // 2, False),
     ):
-        add_figures(referee, uuid4(), encounter.pk, side.pk, f"ready:{like}", count, revealed=revealed)
+        add_figures(referee, uuid4(), encounter.pk, side.pk, f"ready:{like}", number, revealed=revealed)
     return [referee, *players], encounter, [list(side.figures.all()) for side in (ours, theirs)]
 
 
@@ -126,8 +133,11 @@ def fight(figures):
 
 
 @transaction.atomic
-def delve(drawn, start, lair, picture=None):
-    """Twenty figures on a board: the party around one point, its characters with torches, and the foes at another."""
+def delve(drawn, start, lair, picture=None, melee=None):
+    """Twenty figures on a board: the party around one point, its characters with torches, and the foes at another.
+
+    With a point for a `melee`, the party's hirelings are there instead, each in contact with a foe.
+    """
     members, encounter, rows = _two_sides(20)
     picture_id = picture and store_picture(members[0].campaign, cut_map(BytesIO(picture)), uuid4()).pk
     lay_from_file(members[0], uuid4(), encounter.pk, drawn, picture_id, may_replace=False)
@@ -136,26 +146,46 @@ def delve(drawn, start, lair, picture=None):
     for (x, y), side in zip((start, lair), rows, strict=True):
         for index, row in enumerate(side):
             row.at = [round(x + 0.4 - index % 3 * 0.8, 2), round(y + 0.9 - index // 3 * 0.8, 2)]
+    for across, side in enumerate(rows if melee else ()):
+        for index, row in enumerate(side[len(HEROES) :]):
+            row.at = [round(melee[0] - 0.4 + across * 0.8, 2), round(melee[1] - 1.8 + index * 0.9, 2)]
     return _started(members, encounter, rows)
 
 
+def skirmish():
+    """A dark dungeon of 450 segments. The hirelings fight in one room, and the characters set out from another."""
+    drawn = dungeon(segments=450, dark=True, open_doors=1, lights=1 / 3)
+    start, melee, *_, lair = room_centres(drawn)
+    group = delve(drawn, start, lair, melee=melee)
+    table = Table.of(group.members[0], group.encounter)
+    way = way_of_a_man(table.ruleset.board, table.board, table.campaign.rules, start, lair)
+    strides = {}
+    for pair, (hero, _) in enumerate(group.pairs[: len(HEROES)]):
+        part = next(each for each in walks_along(way, 0.1) if path_length(each) >= 6 - 0.9 * pair)
+        strides[pair] = table.scene[hero].at, part[-1]
+    return group._replace(strides=strides)
+
+
 @transaction.atomic
-def copies(group, count):
-    """Each with its own accounts, and a new id in place of every id."""
+def copies(group, how_many):
+    """Each with its own accounts, a new id in place of every id, and its drawings a hair from any other's."""
     columns = {model: model.objects.filter(**{path: group.campaign}).order_by("pk") for model, path in ROWS.items()}
     text = json.dumps([list(rows.values()) for rows in columns.values()], cls=DjangoJSONEncoder)
     made = []
-    for _ in range(count):
+    for _ in range(how_many):
+        shift = next(_copies_made) / 2000
         ids = defaultdict(lambda: str(uuid4()))
         members = {}
         for model, rows in zip(ROWS, json.loads(AN_ID.sub(lambda old, ids=ids: ids[old[0]], text)), strict=True):
             rows = [model(**row | ({"id": None} if isinstance(row["id"], int) else {})) for row in rows]
             for row in rows if model is Member else ():
                 row.user, members[row.pk] = factories.UserFactory(), row
+            for row in rows if model is Drawing else ():
+                row.feature["points"] = [(round(x + shift, 4), y) for x, y in row.feature["points"]]
             model.objects.bulk_create(rows)
         pairs = [(ids[one], ids[other]) for one, other in group.pairs]
         people = [members[ids[str(each.pk)]] for each in group.members]
-        made.append(Group(ids[str(group.campaign)], ids[str(group.encounter)], people, pairs))
+        made.append(Group(ids[str(group.campaign)], ids[str(group.encounter)], people, pairs, group.strides))
     return made
 
 
@@ -230,9 +260,9 @@ def queries_of_table(group):
         referee.open(group.at_table("table"))
         with CaptureQueriesContext(connection) as made:
             assert referee.open(group.at_table("table")).status == 200
-    count = len(made)
+    queries = len(made)
     connection.close()
-    return count
+    return queries
 
 
 def pages_of(group, finished):

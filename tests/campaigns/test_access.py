@@ -179,7 +179,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     posted |= {"map", "token-portrait"}  # this board has neither
     posted |= {"quest-steps", "person"}  # this page is no quest, and this character is a player's
     posted |= {"take-exit", "party-step", "unrefereed-step", "look", "done"}
-    posted |= {"reach", "deeds"}  # these must name a figure
+    posted |= {"deeds"}  # which must name a figure
     referees = {"change-member", "invite", "revoke", "redo", "assign", "end-move", "encounter-step", "add-figures"}
     referees |= {"adventure-step", "place-step", "hand-out"}
     referees |= {"quest-state", "quest-reward", "give-reward", "edit-person", "meetings", "cast-person"}

@@ -1,7 +1,5 @@
 """Reach and deeds by Mythus's timeline."""
 
-import json
-
 from tests.encounters.boards import place_of, put
 from tests.encounters.deeds import deeds_of, do_deed
 from tests.state import last_entry
@@ -14,7 +12,7 @@ def test_a_deed_closes_in_and_plans_and_then_attacks_in_its_turn(referee, player
     offered = deeds_of(player, fight, ilse)
     plan, far = offered["deeds"][0], offered["deeds"][-1]
 
-    assert len(json.loads(player.get("reach", fight, figure=ilse).html)["outlines"]) == 1
+    assert len(offered["outlines"]) == 1
     assert (plan["words"].startswith("Close in and plan"), plan["guess"], plan["verb"]) == (True, True, "Declare")
     assert plan["brief"].startswith("hurts")
     assert "too far" in far["why_not"]

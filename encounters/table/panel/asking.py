@@ -33,7 +33,7 @@ class PanelState(Struct, frozen=True):
 
 def ask_rules(viewer: Member, table: Table, wanted: PanelRequest, refusal: Refusal | None = None) -> PanelState:
     """Work out the panel that comes nearest to what is wanted. `refusal` is what submitting it has just met with."""
-    actors = _select_actors(viewer, table, wanted.actors)
+    actors = select_actors(viewer, table, wanted.actors)
     offers = offers_for(viewer, table, actors) if table.in_play else []
     chosen = choose_offer(table, actors, offers, wanted.action)
     request = _fit_request(wanted, actors, chosen.action.key if chosen else None)
@@ -54,7 +54,7 @@ def foresee(viewer: Member, table: Table, offer: Offer, form: OrderForm) -> tupl
         return [], offer.why_wait or ("" if form.is_untouched_edit else foreseen.message)
 
 
-def _select_actors(viewer: Member, table: Table, actors: tuple[str, ...]) -> tuple[str, ...]:
+def select_actors(viewer: Member, table: Table, actors: tuple[str, ...]) -> tuple[str, ...]:
     """Keep several figures that the viewer controls, or one that they see. Failing that, a player gets their own."""
     if len(actors) > 1:
         actors = tuple(selected(viewer, table, actors))

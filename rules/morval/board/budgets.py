@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
+from msgspec import Struct
 
 from rules.board.reach import Budget
 from rules.board.vectors import Flags, Floats
@@ -36,23 +37,33 @@ def ground_costs(scene: Scene, figure: Figure) -> dict[str, float]:
     return {kind: max(best / max(inches, 0.5) - 1, 0) for kind, inches in slowed.items()} | _tolls(scene, figure)
 
 
+class Covers(Struct, frozen=True):
+    """Judges many paths at once as `allowance_over` judges one."""
+
+    before: tuple[tuple[str, int], ...]  # hundredths of an inch already gone, by kind of ground
+    level: tuple[float, ...]  # the allowance on each of `SURFACES`
+    sloping: tuple[float, ...]
+    tolls: tuple[tuple[str, float], ...]
+
+    def __call__(self, lengths: Floats, on_ground: Mapping[str, Floats]) -> Flags:
+        before, tolls = Counter(dict(self.before)), dict(self.tolls)
+        good = lengths - sum(inches for kind, inches in on_ground.items() if kind != "slope")
+        here = {**on_ground, "good": good}
+        whole = {kind: here.get(kind, 0 * lengths) + before[kind] / 100 for kind in (*SURFACES, "slope", *tolls)}
+        surface = np.argmax([whole[each].round(2) for each in SURFACES], axis=0)
+        allowed = np.where(whole["slope"] >= 0.01, np.take(self.sloping, surface), np.take(self.level, surface))
+        waded = sum(whole[kind] * toll for kind, toll in tolls.items())
+        return np.asarray(length_of(before) + lengths <= allowed - waded)
+
+
 def budget_at(scene: Scene, figure: Figure, gait: Gait) -> Budget:
-    """Return what is left at a gait. It judges many paths at once as `allowance_over` judges one."""
+    """Return what is left at a gait."""
     assert scene.board
     before, label = Counter(dict(figure.stance.covered)), GAITS[gait][0]
     gone = length_of(before)
     if not grounds_of(scene.board):
         return Budget(gait, label, max(allowance_over(scene, figure, gait, before).inches - gone, 0))
-    level = np.array([_inches_over(scene, figure, gait, each) for each in SURFACES])
-    sloping = np.array([_inches_over(scene, figure, gait, each, "slope") for each in SURFACES])
-    tolls = _tolls(scene, figure)
-
-    def covers(lengths: Floats, on_ground: Mapping[str, Floats]) -> Flags:
-        good = lengths - sum(inches for kind, inches in on_ground.items() if kind != "slope")
-        here = {**on_ground, "good": good}
-        whole = {kind: here.get(kind, 0 * lengths) + before[kind] / 100 for kind in (*SURFACES, "slope", *tolls)}
-        surface = np.argmax([whole[each].round(2) for each in SURFACES], axis=0)
-        allowed = np.where(whole["slope"] >= 0.01, sloping[surface], level[surface])
-        return np.asarray(gone + lengths <= allowed - sum(whole[kind] * toll for kind, toll in tolls.items()))
-
+    level = tuple(_inches_over(scene, figure, gait, each) for each in SURFACES)
+    sloping = tuple(_inches_over(scene, figure, gait, each, "slope") for each in SURFACES)
+    covers = Covers(tuple(before.items()), level, sloping, tuple(_tolls(scene, figure).items()))
     return Budget(gait, label, max(float(max(*level, *sloping)) - gone, 0), covers)

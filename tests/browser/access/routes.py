@@ -18,7 +18,7 @@ from tests.rehearsals import finished_rehearsal
 
 # Files, streams, and what needs something to have happened, which is checked at the table or in an adventure.
 NOT_PAGES = re.compile(
-    r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|reach|deeds|in-sight|"
+    r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|deeds|in-sight|"
     r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee|"

@@ -91,7 +91,7 @@ def dark_rooms(referee, laid):
 def test_nothing_that_is_asked_depends_on_what_is_unknown(referee, player, laid, dark_rooms, will, bandits):
     def answers():
         asked = [player.get("move-figure", laid, figure=will, to=to) for to in ("14 5", "5 17", "2 13", "25 15")]
-        asked += [player.get(route, laid, figure=will) for route in ("reach", "deeds")]
+        asked.append(player.get("deeds", laid, figure=will))
         return [(each.status, each.html) for each in (*asked, player.get("deeds", laid, figure=will, door=dark_rooms))]
 
     before = answers()

@@ -102,8 +102,7 @@ class Dungeon(Field):
         player, encounter = self.player, self.encounter
         for route in ("table", "shared-screen"):
             self.note(route, player.get(route, encounter))
-        for route in ("reach", "deeds"):
-            self.note(route, player.get(route, encounter, figure=self.hero))
+        self.note("deeds", player.get("deeds", encounter, figure=self.hero))
         self.try_drags("6.5 12", "7 10.6", "19 4.5", "25 15", "12 5")
 
     def note(self, step, page=None):

@@ -1,15 +1,16 @@
-// What the selected figure could do: how far it can go, and its deeds on each target. The server works out both.
+// What the selected figure could do: how far it can go, and its deeds on each target. The server works out both. The
+// page asks when the selection changes, and after an update the stream brings them.
 
 import { byId } from "../marks.js";
 import { showOdds } from "./labels.js";
 import { announce, ask, board, html, svg } from "./parts.js";
 import { actor } from "./selected.js";
 
-const SETTLING = 120; // milliseconds after an update, since others often follow it
+const PATIENCE = 5000; // milliseconds for the stream to bring them
 const reach = byId("board-reach");
 
 let latest = Promise.resolve();
-let underWay; // the requests that the server is still working on
+let takeStreamed = () => {};
 let asked = 0;
 let shownFor = "";
 
@@ -37,7 +38,16 @@ function oddsOf(deeds = []) {
   return odds;
 }
 
-async function load(number, delay) {
+/** What the stream brings next. It is undefined if the stream has nothing to go by, or is slow. */
+function nextStreamed() {
+  takeStreamed();
+  return new Promise((resolve) => {
+    takeStreamed = resolve;
+    setTimeout(resolve, PATIENCE);
+  });
+}
+
+async function load(number, streamed) {
   const token = actor();
   const subject = token ? `${token.id} ${token.dataset.at}` : "";
   if (subject !== shownFor) {
@@ -46,29 +56,29 @@ async function load(number, delay) {
   }
   shownFor = subject;
   if (!token) return undefined;
-  if (delay) await Promise.all([underWay, new Promise((resolve) => setTimeout(resolve, delay))]);
-  if (number !== asked) return latest;
   const figure = token.dataset.id;
-  const reaching = ask(board.dataset.reachUrl, { figure, gait: byId("board-gait")?.value ?? "" }).then((answer) => {
-    if (number === asked) drawReach(answer?.outlines);
-  });
-  const offering = ask(board.dataset.deedsUrl, { figure });
-  underWay = Promise.all([reaching, offering]);
-  const offered = await offering;
+  const gaits = byId("board-gait");
+  let offered = gaits?.selectedIndex > 0 ? undefined : await streamed;
   if (number !== asked) return latest;
+  if (offered?.figure !== figure) offered = await ask(board.dataset.deedsUrl, { figure, gait: gaits?.value ?? "" });
+  if (number !== asked) return latest;
+  drawReach(offered?.outlines);
   showOdds(oddsOf(offered?.deeds));
   announce("offered", offered);
   return offered;
 }
 
-export function askAgain(delay = 0) {
-  latest = load(++asked, delay);
+export function askAgain(streamed) {
+  latest = load(++asked, streamed);
+  if (!streamed) takeStreamed();
 }
 
 if (board.dataset.deedsUrl) {
   board.addEventListener("board:selected", () => askAgain());
   byId("board-gait")?.addEventListener("change", () => askAgain());
   document.addEventListener("live:after", ({ detail }) => {
-    if (detail.regions.some((name) => name !== "online")) askAgain(SETTLING);
+    if (detail.regions.some((name) => name !== "online")) askAgain(nextStreamed());
   });
+  document.addEventListener("live:options", ({ detail }) => takeStreamed(detail));
+  document.addEventListener("live:panel", ({ detail }) => detail.request === undefined && takeStreamed());
 }
