@@ -105,7 +105,7 @@ def _hand_badges(figure: Figure, rules: Rulebook) -> Iterator[Badge]:
 
 
 def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
-    """Return the numbers that run down in play: fatigue, MPU and shots."""
+    """Return the numbers that run down in play: fatigue, MPU, shots and experience."""
     card, status = figure.card, figure.status
     if status.harm == "dead":
         return []
@@ -117,6 +117,8 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
     if missile := missile_on(card, rules):
         ammunition = missile.ammunition
         found.append(Stat("Shots", str(how_many(figure, ammunition)), f"{ammunition}: how many are in the kit."))
+    if status.experience:
+        found.append(Stat("Exp", str(status.experience), "Experience that has yet to be spent."))
     return found
 
 

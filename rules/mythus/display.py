@@ -93,7 +93,7 @@ def gauges(figure: Figure, rules: Rulebook) -> list[Stat]:
         found.append(Stat("In hand", ", ".join(things), "What it parries with. The first is its default attack."))
     found += [_wear_gauge(figure, item, rules) for item in sorted(status.wear) if figure.kit.get(item)]
     if status.ap:
-        found.append(Stat("AP", str(status.ap), "Accomplishment Points, spent in training."))
+        found.append(Stat("AP", str(status.ap), "Accomplishment Points, spent on advances and in training."))
     return found
 
 
