@@ -35,6 +35,8 @@ class Campaign(models.Model):
     ruleset_key = models.CharField(max_length=20, default=DEFAULT)
     house_rules = models.JSONField(default=dict)
     hour = models.PositiveBigIntegerField(default=0)  # the game's clock, which the calendar turns into a date
+    stopped_for = models.TextField(blank=True)  # why the last passing of time stopped, which only referees may know
+    hours_left = models.PositiveIntegerField(default=0)  # of those that it was to pass
     players_type_dice = models.BooleanField(default=False)
     own_calendar = models.JSONField(null=True)
     party_at = models.ForeignKey("campaigns.Location", models.SET_NULL, null=True, related_name="+")

@@ -21,7 +21,6 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("rules/house/<slug:section>/", house.amend, name="amend"),
     path("rules/house/<slug:section>/<slug:key>/", house.amend, name="amend"),
     path("rules/<slug:key>/", house.topic, name="topic"),
-    path("calendar/", calendar.calendar, name="calendar"),
     path("next-session/", calendar.next_session, name="next-session"),
     path("journal/", include("campaigns.journal.urls")),
     path("people/", people.people, name="people"),

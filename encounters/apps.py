@@ -20,10 +20,13 @@ class EncountersConfig(AppConfig):
         "encounters.foes.playing",
         "encounters.loot.services",
         "encounters.persons.services",
+        "encounters.passing_time.care",
+        "encounters.passing_time.events",
         "encounters.play.done",
         "encounters.play.exits",
         "encounters.play.handouts",
         "encounters.play.holding",
+        "encounters.play.other_fights",
         "encounters.play.outcomes",
         "encounters.play.real_dice",
         "encounters.play.starting",
@@ -45,6 +48,8 @@ class EncountersConfig(AppConfig):
         from encounters.adventures.running import run_adventures
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
+        from encounters.passing_time.events import Almanac
+        from encounters.passing_time.models import DatedEvent
         from encounters.passing_time.payroll import Payroll
         from encounters.persons.access import link_targets
         from encounters.persons.models import Meeting, Person
@@ -79,6 +84,7 @@ class EncountersConfig(AppConfig):
         register_store("preparedtrigger", RowStore(PreparedTrigger))
         register_store("person", RowStore(Person))
         register_store("meeting", RowStore(Meeting))
+        register_store("datedevent", RowStore(DatedEvent))
         register_store("place", RowStore(Place))
         register_store("way", RowStore(Way))
         register_store("travelproposal", RowStore(TravelProposal))
@@ -87,6 +93,7 @@ class EncountersConfig(AppConfig):
         register_hook(watch_for_triggers)
         register_dependents(dependents)
         register_timekeeper(Payroll)
+        register_timekeeper(Almanac)
         register_targets(writing.link_targets)
         register_targets(link_targets)
         register_undo_check(check_namings)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Member, Picture
 from characters.models import Character
+from encounters.passing_time.models import DatedEvent as DatedEvent
 from encounters.persons.models import Person  # noqa: F401
 from encounters.rehearsal.models import Rehearsal  # noqa: F401  # Django looks for an app's models here
 from encounters.travel import models as travel_models  # noqa: F401

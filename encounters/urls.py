@@ -8,7 +8,6 @@ from encounters.board.pointing_views import point
 from encounters.foes import views as foes
 from encounters.foes.briefing_views import orders
 from encounters.loot.views import loot_page
-from encounters.passing_time.views import advance
 from encounters.prepare import printing_views
 from encounters.prepare import views as prepare
 from encounters.recap import views as recap
@@ -76,7 +75,7 @@ urlpatterns = [
     path("", include("encounters.adventures.urls")),
     path("", include("encounters.post.urls")),
     path("adventures/<uuid:adventure_id>/playtest/", include("encounters.playtest.urls")),
-    path("calendar/pass/", advance, name="pass-time"),
+    path("", include("encounters.passing_time.urls")),
     path("", include("encounters.persons.urls")),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("hearers/", log_views.hearers, name="hearers"),

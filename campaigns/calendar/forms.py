@@ -10,7 +10,7 @@ from django import forms
 
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import LongTextField, NumberField
-from rules.interface.calendar import HOURS_A_DAY, Calendar, Date, Month
+from rules.interface.calendar import HOURS_A_DAY, MAX_YEAR, Calendar, Date, Month
 
 MAX_MONTHS = 40
 MAX_DAYS = 400
@@ -20,14 +20,38 @@ SESSION_YEARS = range(2000, 2200)
 
 
 class PassTimeForm(forms.Form):
+    weeks = NumberField(low=0, high=MAX_TIME_PASSED, required=False)
     days = NumberField(low=0, high=MAX_TIME_PASSED, required=False)
     hours = NumberField(low=0, high=MAX_TIME_PASSED, required=False)
+
+    @property
+    def time(self) -> tuple[int, int]:
+        """The days and the hours."""
+        weeks, days, hours = (self.cleaned_data[name] or 0 for name in ("weeks", "days", "hours"))
+        return 7 * weeks + days, hours
+
+
+class DayForm(forms.Form):
+    """The day of the calendar that an address names."""
+
+    year = NumberField(low=-MAX_YEAR, high=MAX_YEAR)
+    month = NumberField(low=1, high=MAX_MONTHS)
+    day = NumberField(low=1, high=MAX_DAYS, required=False)
+
+    def date_in(self, calendar: Calendar, clock: int) -> Date:
+        """Return that day, or the nearest that its month has. With no such month, it is today."""
+        today = calendar.date(clock)
+        if not self.is_valid() or self.cleaned_data["month"] > len(calendar.months):
+            return today
+        year, month, day = (self.cleaned_data[name] for name in ("year", "month", "day"))
+        usual = today.day if (year, month) == (today.year, today.month) else 1
+        return Date(year, month, min(day or usual, calendar.months[month - 1].days), today.hour)
 
 
 class DateForm(EditForm):
     day = NumberField(low=1, high=MAX_DAYS)
     month = forms.TypedChoiceField(coerce=int)
-    year = NumberField(low=-99_999, high=99_999)
+    year = NumberField(low=-MAX_YEAR, high=MAX_YEAR)
     hour = NumberField(low=0, high=HOURS_A_DAY - 1)
 
     def __init__(self, calendar: Calendar, clock: int, data: Any) -> None:

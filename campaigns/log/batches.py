@@ -10,10 +10,12 @@ from campaigns.log.reading import ShownEntry
 from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
 from rules.engine.explain import count, roll_call
+from rules.interface.passing import PassesTime
 from rules.text.direction import isolated
 from rules.text.sorting import alphabetical
 
 MAX_NAMED = 60  # characters; a longer list of names is cut to the first, and a count
+MAX_UNFOLDED = 6  # lines beneath a passing of time
 
 
 class Fold(Struct, frozen=True):
@@ -34,17 +36,21 @@ def as_one_line(outcomes: Iterable[Outcome], batch: str, title: str) -> Iterator
 
 
 def fold_batches(entries: Sequence[ShownEntry]) -> list[Fold]:
-    """Group entries by batch. One that has a single entry for this viewer, or would list one name, is left unfolded."""
+    """Group entries by batch. One that has a single short entry for this viewer, or would list one name, stays open."""
     folds = []
     for _, run in groupby(entries, lambda entry: entry.batch and entry.batch.key):
         parts = list(run)
         names = list(dict.fromkeys(each.batch.who for each in parts if each.batch and each.batch.who))
         batch = parts[-1].batch  # whose title may tell what the whole came to
-        title = batch.title if batch and len(parts) > 1 else ""
+        title = batch.title if batch and (len(parts) > 1 or _is_long_time(parts[0])) else ""
         if "{who}" in title:
             title = title.replace("{who}", _all_of(names)) if len(names) > 1 else ""
         folds.append(Fold(title, parts))
     return folds
+
+
+def _is_long_time(entry: ShownEntry) -> bool:
+    return entry.kind == PassesTime.key and len(entry.details) > MAX_UNFOLDED
 
 
 def _all_of(names: list[str]) -> str:

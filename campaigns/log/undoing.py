@@ -74,7 +74,9 @@ class UnlistedDependents(Refusal):
 
 
 def can_undo(entry: Entry) -> bool:
-    return not entry.undone and not is_final(entry.kind) and (entry.chained or bool(entry.changes))
+    return (
+        not entry.undone and not is_final(entry.kind) and (entry.chained or bool(entry.changes) or LINKED in entry.data)
+    )
 
 
 def last_action(place: UUID) -> Entry | None:

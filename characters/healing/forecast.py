@@ -21,6 +21,6 @@ def fit_words(campaign: Campaign, figure: AnyFigure, spans: Sequence[Span]) -> s
         return ""
     if (hour := clock.healing.fit_at(figure, campaign.rules, now, spans)) is not None:
         return f"Fit on {campaign.calendar.words(hour)}, in {length_words(hour - now)}"
-    if regimen_at(now, figure.status.mending, spans).doing == "fighting":
+    if regimen_at(now, figure.status.mending, figure.status.care, spans).doing == "fighting":
         return "Will not heal until the fight is over"
     return "Will not heal without rest"

@@ -25,6 +25,7 @@ from encounters.state.following import Follower
 from encounters.state.table import Table
 from rules.adventure import effects as fx
 from rules.adventure.befalling import Errand
+from rules.interface.passing import PassesTime
 from rules.refusal import Refusal
 
 GONE = "What it names has been deleted."
@@ -70,6 +71,8 @@ def _outcomes(member: Member, key: UUID, cause: Outcome, errand: Errand) -> Iter
     assert cause.place
     table, effect = Table.of(member, cause.place), errand.effect
     if isinstance(effect, fx.Handout):
+        if not table.rows.keys() >= set(errand.who):  # an event on the calendar reaches those at any table
+            table.scene_for(PassesTime)
         to = None if effect.whom == fx.PARTY else players_of(table, errand.who)
         yield handout_outcome(table, uuid_or_not_found(effect.source), to)
     elif isinstance(effect, fx.GoToBoard):

@@ -14,7 +14,7 @@ from campaigns.log.story import plain_story
 from campaigns.models import Campaign, Member
 from campaigns.not_found import get_or_not_found, uuid_or_not_found
 from encounters.access import access_encounter
-from encounters.models import Encounter, PreparedTable, PreparedTrigger
+from encounters.models import DatedEvent, Encounter, PreparedTable, PreparedTrigger
 from encounters.state.arrangement import PREPARE_ENTRY
 from encounters.state.scripts import tables_for
 from rules.adventure.tables import ThrowTable
@@ -33,8 +33,8 @@ class ChangedMeanwhile(Refusal):
     """Someone else has saved a table or a trigger since its form was drawn."""
 
 
-def version_of(row: Prepared | None) -> str:
-    """Return a checksum of a table or trigger, by which a form that is out of date is recognised."""
+def version_of(row: Prepared | DatedEvent | None) -> str:
+    """Return a checksum of a table, trigger or event, by which a form that is out of date is recognised."""
     return f"{zlib.crc32(msgspec.json.encode(row.read())):08x}" if row else ""
 
 

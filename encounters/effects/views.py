@@ -14,9 +14,9 @@ from campaigns.not_found import NotFound
 from campaigns.web.access import campaign_view
 from campaigns.web.responses import form_page, no_content, post_data, request_key
 from encounters.effects import services
-from encounters.effects.editors import TableEditor, TriggerEditor
+from encounters.effects.editors import Editor, TableEditor, TriggerEditor
 from encounters.effects.showing import own_tables, show_flags, show_prepared
-from encounters.models import PreparedTable, PreparedTrigger, State
+from encounters.models import DatedEvent, PreparedTable, PreparedTrigger, State
 from encounters.state.scripts import names_at
 from encounters.state.table import Table
 from rules.adventure.effects import Harm
@@ -62,7 +62,7 @@ def edit_table(request: HttpRequest, member: Member, encounter_id: UUID, table_i
         assert editor.made
         services.save_table(member, key, encounter_id, table_id, editor.made, home=str(editor.home.made), shown=shown)
 
-    return _editor_page(request, table, "table", editor, row, save)
+    return editor_page(request, "table", editor, row, save, within=table.encounter.name, back=_way_back(request, table))
 
 
 def _homes(table: Table, names: Names) -> dict[str, str]:
@@ -93,7 +93,9 @@ def edit_trigger(
         assert editor.made
         services.save_trigger(member, key, encounter_id, trigger_id, editor.made, shown=shown)
 
-    return _editor_page(request, table, "trigger", editor, row, save)
+    return editor_page(
+        request, "trigger", editor, row, save, within=table.encounter.name, back=_way_back(request, table)
+    )
 
 
 def _blank_trigger(request: HttpRequest, names: Names) -> Trigger:
@@ -108,16 +110,17 @@ def _blank_trigger(request: HttpRequest, names: Names) -> Trigger:
     return Trigger(When("enters", place if place in names.places else "") if names.places else When("move"))
 
 
-def _editor_page(
+def editor_page(
     request: HttpRequest,
-    table: Table,
     noun: str,
-    editor: TableEditor | TriggerEditor,
-    row: services.Prepared | None,
+    editor: Editor,
+    row: services.Prepared | DatedEvent | None,
     save: Callable[[UUID, str], None],
+    *,
+    within: str,
+    back: str,
 ) -> HttpResponse:
     """Save what an editor holds, or draw it: as a page, or after a change only the part that follows the answers."""
-    back = _way_back(request, table)
     version, problem = request.POST.get("version", services.version_of(row)), ""
     if "save" not in request.POST:
         editor.forgive_blanks()
@@ -135,7 +138,7 @@ def _editor_page(
     context: dict[str, Any] = {"editor": editor, "fields": f"encounters/effects/{noun}_fields.html"}
     if request.method == "POST" and "save" not in request.POST:
         return render(request, "encounters/effects/editing.html", context)
-    context |= {"noun": noun, "row": row, "encounter": table.encounter, "version": version}
+    context |= {"noun": noun, "row": row, "within": within, "version": version}
     return form_page(request, "encounters/effects/editor.html", context | {"back": back, "problem": problem})
 
 

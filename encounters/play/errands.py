@@ -6,12 +6,15 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from campaigns.log.changes import Change, json_changes
+from campaigns.database.json_values import as_json
+from campaigns.log.changes import Change, Set, column_changes, json_changes
 from campaigns.log.undoing import LINKED
 from campaigns.travel.access import travel_of
 from characters.goods.holders import MAX_COINS, coin_change
 from encounters.state.table import Table
 from rules.adventure import effects as fx
+from rules.adventure.befalling import Appointment
+from rules.adventure.dated import CalendarEvent, Schedule
 from rules.engine.play import AnyPlay
 from rules.engine.secrecy import Part
 from rules.refusal import Refusal
@@ -22,8 +25,10 @@ LATER = "errands"  # in an entry's data: those that make entries of their own, w
 class Errands:
     """What a play's errands add to its entry. Making it adds their lines to the play."""
 
-    def __init__(self, table: Table, play: AnyPlay, purses: Mapping[str, int] | None = None) -> None:
-        """`purses` gives, by figure, the coins of any whose rows are not up to date."""
+    def __init__(
+        self, table: Table, play: AnyPlay, purses: Mapping[str, int] | None = None, *, secret: bool = False
+    ) -> None:
+        """`purses` gives the coins of any figures whose rows are behind. `secret` is of the action."""
         self.table, self.play = table, play
         self.changes: list[Change] = []
         self.cast: dict[str, Part] = {}
@@ -41,12 +46,20 @@ class Errands:
                     self.changes += self._pay(coins, errand.who)
                 case fx.Meet() as meet:
                     meeting = meet.encounter
+                case Appointment() as appointment:
+                    is_open = table.character(errand.who[0]).is_public and not secret
+                    self.changes += self._put_on_calendar(appointment, secret=not is_open)
                 case _:
                     self.data.setdefault(LINKED, uuid4().hex)
                     self.data.setdefault(LATER, []).append(errand)
         if meeting is not None:
             campaign = table.campaign
             self.changes += json_changes(campaign, "travel", replace(travel_of(campaign), meeting=meeting))
+
+    def _put_on_calendar(self, appointment: Appointment, *, secret: bool) -> list[Set]:
+        when = Schedule(self.play.scene.hour + appointment.hours)
+        event = CalendarEvent(appointment.title[: fx.MAX_NAME], when, secret=secret)
+        return column_changes(self.table.campaign.dated_events.create(definition=as_json(event)), deleted=False)
 
     def _move_coins(self, amount: int, figure_id: str) -> Change:
         """Move coins between the board and a purse: all of them, or none."""

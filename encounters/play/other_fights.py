@@ -1,5 +1,13 @@
 """What an action that touches the whole campaign, such as passing hours, would do to fights at other tables."""
 
+from collections.abc import Iterator
+
+from django.db.models import Q
+
+from campaigns.log.kinds import EntryKind, LogFilter
+from campaigns.log.recording import Outcome
+from campaigns.log.story import plain_story
+from campaigns.log.undoing import LINKED
 from encounters.models import State
 from encounters.state.table import Table
 from rules.dice.sources import RandomDice
@@ -7,8 +15,29 @@ from rules.engine.actions import Action
 from rules.engine.explain import listed
 from rules.engine.resolve import resolve
 from rules.engine.scene import AnyFigure
+from rules.interface.passing import passing_words
 
 MAX_NAMED = 12
+ELSEWHERE_ENTRY = EntryKind("time_elsewhere", LogFilter.TIME)
+
+
+class OtherTables:
+    """The other tables that are being played, whose logs should show that time has passed.
+
+    Of an adventure's boards, only those with some of the party on them count.
+    """
+
+    def __init__(self, table: Table) -> None:
+        with_party = {each.engaged_in for each in table.bystanders.values() if each.is_public} - {None}
+        under_way = table.campaign.encounters.filter(state__in=(State.RUNNING, State.PAUSED))
+        others = under_way.filter(Q(adventure=None) | Q(pk__in=with_party)).exclude(pk=table.encounter.pk)
+        self.encounters = list(others.values_list("pk", "name"))
+
+    def told_of(self, hours: int, link: str) -> Iterator[Outcome]:
+        """Yield a line for each table's log, which is undone with the entry that has this link."""
+        for place, name in self.encounters:
+            story = plain_story("{time} at {name}", time=passing_words(hours), name=name)
+            yield Outcome(ELSEWHERE_ENTRY, story, place=place, data={LINKED: link})
 
 
 def other_fights_warning(table: Table, command: Action) -> str:

@@ -88,7 +88,7 @@ def outcome_of(
     draft.set(table.campaign, hour=after.hour)
     if after.progress != play.start.progress:
         set_progress(draft, encounter, after.progress)
-    errands = Errands(table, play)
+    errands = Errands(table, play, secret=secrecy.goes_unseen(cast, actor, in_secret=in_secret))
     draft.add(*errands.changes)
 
     assert play.headline, f"{command.key} told nothing"

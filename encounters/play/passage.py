@@ -12,12 +12,13 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from campaigns.log.recording import Outcome
-from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
+from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, LINKED
 from campaigns.models import Member
 from characters.healing.forecast import is_healing
 from characters.healing.spans import spans_of
 from encounters.play.errands import Errands
 from encounters.play.orders import Order
+from encounters.play.other_fights import OtherTables
 from encounters.play.outcomes import outcome_of
 from encounters.play.purses import Purses
 from encounters.play.timekeepers import Timekeeper, timekeepers_for
@@ -31,10 +32,13 @@ from rules.engine.actions import Action
 from rules.engine.explain import Line, roll_call
 from rules.engine.play import AnyPlay, Play
 from rules.engine.resolve import needs_dice, resolve
+from rules.interface.calendar import length_words
 from rules.interface.passing import PassesTime, passing_words
 
 MAX_LINES = 80  # that players can read, after which the time so far becomes an entry
 MAX_ENTRIES = 400  # after which the time stops, so that one Undo can still take it all back
+MAX_PAUSES = 5000  # likewise, so that the campaign is not locked for long
+PASSAGE = "passage"  # in the data of its entries
 
 
 class Passage:
@@ -47,9 +51,9 @@ class Passage:
         self._command, self._secret, self._batch = order.command, order.secret, order.batch or uuid4().hex
         self.start = self.campaign.hour
         self.until = self.start + self._command.length(table.scene_for(PassesTime))
-        self.stopped_for = ""
+        self.stopped_for, self.has_hidden_dice = "", False
         self.purses = Purses(table)
-        self._follower, self._entries, self._is_settled = Follower(table), 0, False
+        self._follower, self._entries, self._pauses, self._is_settled = Follower(table), 0, 0, False
         self._begin_entry()
         self.read_spans()
 
@@ -82,7 +86,7 @@ class Passage:
 
     def befall(self, effects: Sequence[fx.Effect], who: Sequence[str]) -> None:
         """Make effects happen to some figures, as part of the time's own entry."""
-        play, earlier = self.play, self.play.errands
+        play, earlier, figures = self.play, self.play.errands, self.play.scene.figures.copy()
         play.errands = []
         happen = script_of(self.table).happen(effects, who=who, party=self.party)
         replace(happen, setting=replace(happen.setting, party_is_whole=True)).befall(play)
@@ -90,7 +94,8 @@ class Passage:
         play.errands = [each for each in play.errands if isinstance(each.effect, fx.Coins)]
         self.purses.add(Errands(self.table, play, self.purses.coins).changes)
         play.errands = earlier + others
-        self._is_settled = False
+        if any(figure is not play[each] for each, figure in figures.items()):
+            self._is_settled = False
 
     def carry_out(self, command: Action) -> Generator[Outcome, None, AnyPlay | None]:
         """Yield a command's own entry, which can be overruled, and return its play.
@@ -99,6 +104,7 @@ class Passage:
         """
         if self.is_preview and needs_dice(command, self.play.scene):
             self.say("{what}, as the dice decide", what=getattr(command, "title", "") or command.label)
+            self.has_hidden_dice = True
             return None
         yield from self.catch_up()
         play = resolve(command, self.table.scene_for(type(command)), self.dice)
@@ -119,7 +125,7 @@ class Passage:
         if hours:
             command.sum_up(play)
         else:
-            play.tell("Meanwhile", unnoticed=all(each.secret for each in play.details), minor=True)
+            play.tell_first_line("Nothing comes of it")
         command.follow_up(play)
         outcome = outcome_of(
             self.table, command, play, secret=self._secret, draft=self.draft, by_referee=True, by=self.member
@@ -132,15 +138,21 @@ class Passage:
 
     def outcomes(self) -> Iterator[Outcome]:
         """Pass the time, and yield its entries as one batch."""
+        elsewhere, link = OtherTables(self.table), ""
         for outcome in self._pass():
             outcome = self._in_batch(outcome)
+            if elsewhere.encounters and outcome.kind.key == PassesTime.key:
+                link = outcome.data.setdefault(LINKED, uuid4().hex)
             yield from self._follower.follow_each([outcome])
             self.purses.follow([*outcome.changes, *outcome.added])
             self._entries += 1
             self._begin_entry()
+        if self.hour > self.start and not (self.is_preview or self._secret):
+            yield from elsewhere.told_of(self.hour - self.start, link)
 
     def _in_batch(self, outcome: Outcome) -> Outcome:
-        data = {**outcome.data, BATCH_KEY: self._batch, BATCH_TITLE: passing_words(self.hour - self.start)}
+        title = passing_words(self.hour - self.start)
+        data = {**outcome.data, BATCH_KEY: self._batch, BATCH_TITLE: title, PASSAGE: True}
         if outcome.place is not None:
             return replace(outcome, data=data)
         encounter = self.table.encounter
@@ -163,15 +175,24 @@ class Passage:
             if sum(not each.secret for each in self.play.details) > MAX_LINES:
                 yield from self.catch_up()
             yield from self._stretch()
+        self._note_any_stop()
         yield from self.catch_up()
         for keeper in self._keepers:
             yield from keeper.finish()
 
+    def _note_any_stop(self) -> None:
+        """Keep with the campaign why the time stopped and how much is left, until more is passed."""
+        left = self.until - self.hour
+        self.draft.set(self.campaign, stopped_for=self.stopped_for, hours_left=left)
+        if self.stopped_for:
+            text = "The time stops here, with {left} left: {why}" if left else "The time stops here: {why}"
+            self.play.say(text, left=length_words(left), why=self.stopped_for, unnoticed=True, minor=True)
+
     def _must_stop(self) -> bool:
         """Stop the time if a pause has brought about a danger that nobody agreed to, or Undo could reach no further."""
         clock = self.table.ruleset.clock
-        if self._entries >= MAX_ENTRIES:
-            self.stop("So much has happened that one Undo could take back no more")
+        if self._entries >= MAX_ENTRIES or self._pauses >= MAX_PAUSES:
+            self.stop("As much has happened as can be passed at once")
         elif clock and self.hour > self.start and not self._is_settled and (warning := clock.warning(self.play.scene)):
             self.stop(warning.removesuffix("."))
         return bool(self.stopped_for)
@@ -196,6 +217,7 @@ class Passage:
     def _do_what_is_due(self) -> Iterator[Outcome]:
         while keeper := self._next_due():
             mark, self._has_paused = self._mark(), True
+            self._pauses += 1
             yield from self._after_catching_up(keeper.pause())
             self._has_paused = True
             self._hide_dice_since(mark)
@@ -222,6 +244,7 @@ class Passage:
         if self.is_preview and (thrown := play.faces[faces:]):
             first = next(iter(play.details[details:]), None)
             keeps_first = isinstance(first, Line) and "today" in first.values  # it says what is happening
+            self.has_hidden_dice = True
             del play.details[details + keeps_first :]
             names = dict.fromkeys(play[each.die.by].name for each in thrown if each.die.by in play.scene.figures)
             self.say("dice are thrown{who}", who=f" for {roll_call(list(names))}" if names else "")

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from campaigns.models import Member
 from characters.advancement.showing import show_experience
 from characters.quests.showing import show_camp_quests
+from encounters.passing_time.care import show_hurt
+from encounters.passing_time.showing import show_next
 from encounters.persons.showing import show_camp_people
 from morval_site.camp.showing import show_latest
 
@@ -21,9 +23,9 @@ class Section(NamedTuple):
 # In the order in which a phone shows them. A wider screen has two columns.
 SECTIONS: tuple[Section, ...] = (
     # Where the party is
-    # Who is hurt
+    Section("hurt", "calendar/hurt.html", show_hurt),
     # What is planned
-    # What comes next
+    Section("next", "calendar/next.html", show_next),
     Section("quests", "quests/open.html", show_camp_quests),
     Section("experience", "advancement/camp.html", show_experience),
     Section("people", "persons/camp.html", show_camp_people),

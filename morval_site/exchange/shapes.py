@@ -20,6 +20,7 @@ from encounters.state.alerts import Alert
 from encounters.state.exploring import Look
 from morval_site.exchange.ids import Id
 from morval_site.exchange.tables import Column, columns, table_name
+from rules.adventure.dated import CalendarEvent
 from rules.adventure.tables import ThrowTable
 from rules.adventure.triggers import Trigger
 from rules.board.geometry import Point
@@ -86,6 +87,7 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "encounter.done": Done,
         "encounter.progress": Progress,
         "adventure.progress": Progress,
+        "datedevent.definition": CalendarEvent,
         "preparedtable.definition": ThrowTable,
         "preparedtrigger.definition": Trigger,
         "place.ties": dict[str, Id],

@@ -13,6 +13,7 @@ from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, P
 from characters.quests.models import Quest
 from encounters.models import (
     Adventure,
+    DatedEvent,
     Drawing,
     DrawingBatch,
     Encounter,
@@ -53,6 +54,7 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Adventure: ("campaign",),
     Encounter: ("campaign",),
     Place: ("encounter__campaign",),
+    DatedEvent: ("campaign",),
     PreparedTable: ("campaign",),
     Way: ("campaign",),
     TravelProposal: ("author__campaign",),

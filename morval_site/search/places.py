@@ -42,6 +42,7 @@ REFEREES_PAGES = {
     "types": "Types",
     "settings": "Settings",
     "next-session": "Next session",
+    "new-event": "New event on the calendar",
     "new-party": "New party",
     "new-merchant": "New merchant",
 }

@@ -23,6 +23,8 @@ from characters.market.stock import Stall, merchants_for
 from characters.models import Character, Item
 from characters.natures import known_artefacts
 from encounters.access import encounters_for, places_for
+from encounters.passing_time.events import events_for
+from encounters.passing_time.showing import day_url
 from encounters.persons.access import noted_meetings, people_for
 from encounters.persons.showing import show_people
 
@@ -127,6 +129,16 @@ def adventures(viewer: Member, query: Query) -> Iterator[Hit]:
                 yield Hit(f"{place} · {place.encounter}", place.get_absolute_url(), plain_words(text))
 
 
+def calendar(viewer: Member, query: Query) -> Iterator[Hit]:
+    """Yield the matching events, each at its next date or else its first."""
+    campaign = viewer.campaign
+    for event in events_for(viewer).values():
+        if query.matches(event.title, event.text):
+            hour = event.next_or_first(campaign.calendar, campaign.hour)
+            text = " · ".join(filter(None, [campaign.calendar.words(hour), event.text]))
+            yield Hit(event.title, day_url(campaign, hour), text)
+
+
 def log(viewer: Member, query: Query) -> Iterator[Hit | MoreResults]:
     """Yield the matching entries, newest first, and then where to go on from if the search stopped early.
 
@@ -170,5 +182,6 @@ register_source("People", people, order=25)
 register_source("Kit", kits, order=30)
 register_source("Market", merchants, order=35)
 register_source("Encounters", encounters, order=40)
+register_source("Calendar", calendar, order=50)
 register_source("Rules", rules, order=80)
 register_source("Log", log, order=90)

@@ -49,10 +49,17 @@ class Setting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ticked: dict[str, tuple[int, ...]] = {}  # by table, the places of the modifiers that the referee ticked
 
 
+class Appointment(Struct, frozen=True):
+    """Something that an action leaves to come about later, and that goes on the calendar."""
+
+    title: str
+    hours: int  # from now
+
+
 class Errand(Struct, frozen=True, omit_defaults=True):
     """An effect that a `Play` cannot carry out, left for whoever records it, with the figures that it befalls."""
 
-    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.Meet | fx.EndAdventure
+    effect: fx.Show | fx.Handout | fx.Coins | fx.GoToBoard | fx.Meet | fx.EndAdventure | Appointment
     who: tuple[str, ...]
     exact: bool = False  # coins that come from the board or go to it: all of them, or the command is refused
 

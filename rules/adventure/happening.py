@@ -10,7 +10,6 @@ from rules.adventure.effects import ACTOR, Harm, ThrowOn
 from rules.adventure.traps import set_trap, spring
 from rules.board.identity import cached_by_identity
 from rules.engine.actions import Action, TableAction
-from rules.engine.explain import Line
 from rules.engine.play import AnyPlay
 from rules.engine.progress import Firing, Mark
 from rules.interface.ruleset import RuleSet
@@ -57,12 +56,7 @@ class Happen(TableAction, frozen=True, kw_only=True):
             play.say("{who}: “{line}”", who=play[self.speaker], line=self.line, outward=True)
         if self._goes_off(play):
             self.befall(play)
-        lines = [each for each in play.details if isinstance(each, Line)]
-        if headline := min(lines, key=lambda each: each.secret, default=None):  # the first that players may read
-            play.details.remove(headline)
-            play.headline = headline
-        else:
-            play.tell("Nothing comes of it", unnoticed=True, minor=True)
+        play.tell_first_line("Nothing comes of it")
 
     def _goes_off(self, play: AnyPlay) -> bool:
         """Return whether the effects happen. Those of a trap that is spotted in time wait for the next to come."""

@@ -30,6 +30,7 @@ class Names:
     squads: Mapping[str, str] = field(default_factory=dict)
     sides: Mapping[str, str] = field(default_factory=dict)
     cards: Sequence[Any] = ()  # of its figures
+    at_no_table: bool = False  # the effects come by the calendar, so there is no board and nobody sets them off
 
     @cached_property
     def numbers(self) -> Mapping[str, str]:

@@ -28,6 +28,7 @@ Asking = Generator[Field, None, T]
 
 KIND = "kind"  # the question that decides which others follow
 GONE = "(no longer there)"
+NEED_A_TABLE = ("bring_in", "alert", "order", "door", "move", "flag", "board", "end")
 WHOM = {
     "actor": "Whoever set it off",
     "party": "The party",
@@ -89,7 +90,7 @@ def effect_kinds(names: Names) -> dict[str, str]:
     """Return the label of each effect that these rules have, by its tag or, for a harm, by its hazard."""
     rules = names.ruleset.effects
     conditions = {"condition": "Give a condition", "end_condition": "End a condition"}
-    return {
+    kinds = {
         "show": "Show text",
         "handout": "Give a handout",
         "throw": "Throw on a table",
@@ -107,6 +108,7 @@ def effect_kinds(names: Names) -> dict[str, str]:
         "meet": "Meet an encounter",
         "end": "End the adventure",
     }
+    return {key: label for key, label in kinds.items() if not (names.at_no_table and key in NEED_A_TABLE)}
 
 
 def ask_effect(names: Names, old: fx.Effect | None, values: Values) -> Asking[fx.Effect | None]:
@@ -163,6 +165,9 @@ def ask_effect(names: Names, old: fx.Effect | None, values: Values) -> Asking[fx
 def _ask_whom(names: Names, label: str, old: fx.Whom, values: Values, **more: str) -> Asking[fx.Whom]:
     """Ask whom an effect befalls. A kind of which the encounter has none is left out."""
     kinds = {key: words for key, words in WHOM.items() if names.of_whom(key) != {} or key == old.kind}
+    if names.at_no_table:
+        del kinds["actor"]
+        old = fx.PARTY if old == fx.ACTOR else old
     yield _pick("whom", label, kinds | more, old.kind)
     kind = values["whom"] or "actor"
     among = names.of_whom(kind)

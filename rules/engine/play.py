@@ -154,6 +154,15 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         """
         self.headline = self._line(text, **facts_and_slots)
 
+    def tell_first_line(self, otherwise: str) -> None:
+        """Make a headline of the first line that players may read, or else of the first, or else of a secret text."""
+        lines = [each for each in self.details if isinstance(each, Line)]
+        if headline := min(lines, key=lambda each: each.secret, default=None):
+            self.details.remove(headline)
+            self.headline = headline
+        else:
+            self.tell(otherwise, unnoticed=True, minor=True)
+
     def say(self, text: str, /, **facts_and_slots: Any) -> None:
         """Add a sentence beneath the headline. Pass figures and sides themselves as slots, never their names.
 

@@ -7,6 +7,7 @@ from rules.engine import conditions
 from rules.refusal import Refusal
 
 HOURS_A_DAY = conditions.HOURS_A_DAY
+MAX_YEAR = 99_999  # either side of year 0
 
 
 class Month(Struct, frozen=True):

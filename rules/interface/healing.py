@@ -13,13 +13,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine.explain import count
-from rules.engine.mending import UNTENDED, Mending
+from rules.engine.mending import UNMENDED, Care, Mending
 from rules.engine.play import AnyPlay
 from rules.engine.scene import AnyFigure
 from rules.interface.calendar import HOURS_A_DAY
 
 Doing = Literal["resting", "working", "travelling", "fighting"]
 DOINGS: tuple[Doing, ...] = get_args(Doing)  # of two at once, the later one here counts
+STAYING = ("resting", "working")
 HOUR_OF_REST = 100 * 100  # of progress: the percentage for what is being done, times that for the care
 DRESSINGS = ("dressing", "bandage")  # what an item's name must hold to be one. The first kind is used first
 
@@ -42,6 +43,11 @@ class Regimen(Struct, frozen=True):
     healer: bool
     dressed: bool
 
+    @property
+    def stays(self) -> bool:
+        """Whether the figure keeps to one place, where it can have a bed and a healer."""
+        return self.doing in STAYING
+
     def pace(self, rules: Any) -> int:
         """Return the progress that an hour of it makes."""
         share = 100 if self.doing == "resting" else rules.number("healing", self.doing)
@@ -53,6 +59,7 @@ class Course(Struct, frozen=True):
     """Where some time leaves a figure's recovery."""
 
     mending: Mending  # with all its progress, of which no step has yet been taken off
+    care: Care
     dressings_used: int
     fit_at: int | None
 
@@ -71,28 +78,27 @@ def freshly_dressed(mending: Mending, rules: Any) -> Mending:
     return replace(mending, dressed=rules.number("healing", "dressing_days") * HOURS_A_DAY)
 
 
-def regimen_at(hour: int, mending: Mending, spans: Iterable[Span]) -> Regimen:
-    """Return how a figure spends an hour. There is no bed on the road, and no care at all in a fight."""
+def regimen_at(hour: int, mending: Mending, care: Care, spans: Iterable[Span]) -> Regimen:
+    """Return how a figure spends an hour. There is no bed on the road, and no healer in a fight."""
     now = [each for each in spans if each.start <= hour and (each.end is None or hour < each.end)]
     doing = max((each.doing for each in now), key=DOINGS.index, default=DOINGS[0])
-    stays = doing in ("resting", "working")
-    bed = stays and (mending.bed or any(each.bed for each in now))
-    healer = stays and (mending.healer or any(each.healer for each in now))
+    bed = doing in STAYING and (care.bed or any(each.bed for each in now))
+    healer = doing in STAYING and (care.healer or any(each.healer for each in now))
     return Regimen(doing, bed, healer, mending.dressed > 0)
 
 
 def course_of(figure: AnyFigure, rules: Any, rest: int, start: int, end: int | None, spans: Sequence[Span]) -> Course:
     """Follow a figure that needs so many hours of plain rest, until `end` or until it is fit, whichever is first."""
-    mending: Mending = figure.status.mending
+    mending, care = figure.status.mending, figure.status.care
     needed, hour, used = rest * HOUR_OF_REST, start, 0
-    dressings = 0 if mending.spares_dressings else dressings_left(figure)
+    dressings = 0 if care.spares_dressings else dressings_left(figure)
     changes = {edge for each in spans for edge in (each.start, each.end) if edge is not None}
     if end is not None:
         changes.add(end)
     while hour != end:
-        regimen = regimen_at(hour, mending, spans)
-        if regimen.doing == "travelling" and (mending.bed or mending.healer):  # they are left behind
-            mending = replace(mending, bed=False, healer=False)
+        regimen = regimen_at(hour, mending, care, spans)
+        if regimen.doing == "travelling" and (care.bed or care.healer):  # they are left behind
+            care = replace(care, bed=False, healer=False)
         if not mending.dressed and used < dressings and regimen.pace(rules):
             mending, regimen, used = freshly_dressed(mending, rules), replace(regimen, dressed=True), used + 1
         pace = regimen.pace(rules)
@@ -107,13 +113,13 @@ def course_of(figure: AnyFigure, rules: Any, rest: int, start: int, end: int | N
         hour += hours
         mending = replace(mending, progress=mending.progress + hours * pace, dressed=max(0, mending.dressed - hours))
         if mending.progress >= needed:
-            return Course(mending, used, hour)
-    return Course(mending, used, None)
+            return Course(mending, care, used, hour)
+    return Course(mending, care, used, None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Healing:
-    """One rule set's healing. Its status has a `mending`, and its rulebook a table "healing"."""
+    """One rule set's healing. Its status has a `mending` and a `care`, and its rulebook a table "healing"."""
 
     steps: Callable[[AnyFigure, Any], Sequence[int]]  # the hours of plain rest for each; none if time cannot help
     mended: Callable[[AnyFigure, Any, int], Any]  # the figure's status after so many of those steps
@@ -149,8 +155,8 @@ class Healing:
             done += 1
         status = self.mended(figure, rules, done) if done else figure.status
         if done == len(steps):
-            return replace(status, mending=replace(UNTENDED, spares_dressings=course.mending.spares_dressings))
-        return replace(status, mending=replace(course.mending, progress=progress))
+            return replace(status, mending=UNMENDED, care=replace(course.care, bed=False, healer=False))
+        return replace(status, mending=replace(course.mending, progress=progress), care=course.care)
 
     def report(self, play: AnyPlay) -> None:
         """Say who has healed since the play began, and what dressings that took."""

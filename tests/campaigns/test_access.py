@@ -14,6 +14,7 @@ from tests.campaigns.journal.writing import illustrated_page
 from tests.driver import Person
 from tests.encounters.adventuring import add_place
 from tests.encounters.effects.preparing import add_table, add_trigger
+from tests.encounters.passing_time.calendar import add_event
 from tests.rehearsals import finished_rehearsal
 from tests.state import drawings_of, everything_stored, last_entry
 
@@ -40,6 +41,7 @@ ACCESS = {
         session-note search news-read camp
         advance quest-steps persons person
         log log-filters hearers jump
+        care
         export-copy leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
@@ -56,7 +58,7 @@ ACCESS = {
         adventure adventure-step reset-adventure no-referee adventure-pace
         place place-notes edit-place place-step new-place hand-out
         paste-notes check-adventure booklet export-adventure
-        delete-page next-session pass-time
+        delete-page next-session pass-time time-preview new-event edit-event delete-event
         award quest-state quest-reward give-reward edit-person meetings cast-person survivors
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
@@ -118,6 +120,7 @@ def furnish(referee):
         "rehearsal_id": finished_rehearsal(encounter).pk,
         "table_id": add_table(encounter).pk,
         "trigger_id": add_trigger(encounter).pk,
+        "event_id": add_event(by, "Fair", 24).pk,
         "number": 2,
         "which": "worst",
         "feature_id": UUID(drawings_of(encounter)[0]["id"]),
@@ -186,7 +189,8 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"rehearse", "balance", "use-number"}
     referees |= {"playtest-heat", "watch-playtest"}  # the row that is named is no playtest's
     posted |= {"preview-page", "add-page-picture", "news-read"}
-    referees |= {"delete-page", "pass-time"}
+    referees |= {"delete-page", "delete-event"}
+    posted |= {"care"}
     referees |= {
         "draw",
         "close-gaps",

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from rules.engine.mending import UNTENDED, Mending
+from rules.engine.mending import UNMENDED, Care
 from rules.interface.healing import Span
 from rules.morval.clock.healing import HEALING as MORVAL
 from rules.morval.clock.hours import PassHours
@@ -19,8 +19,8 @@ from tests.rules.script import changed, throw, told
 DAY = 24
 
 
-def will(harm="wounded", wounds=1, kit=None, house=None, **mending):
-    figure = changed(WILL, status={"harm": harm, "wounds": wounds, "mending": Mending(**mending)}, kit=kit or {})
+def will(harm="wounded", wounds=1, kit=None, house=None, **care):
+    figure = changed(WILL, status={"harm": harm, "wounds": wounds, "care": Care(**care)}, kit=kit or {})
     return stage(figure, house=house, in_encounter=False)
 
 
@@ -84,7 +84,7 @@ def test_damage_heals_slowly_at_the_critical_level_and_then_bones_knit():
     assert fit_at(MYTHUS, scene) == hours
     assert throw(scene, PassTime(days=3))["kai"].status.damage == cl - 3
     status = throw(scene, PassTime().lasting(hours))["kai"].status
-    assert (status.damage, status.conditions, status.mending) == (0, ("broken_neck",), UNTENDED)
+    assert (status.damage, status.conditions, status.mending) == (0, ("broken_neck",), UNMENDED)
 
 
 def test_the_dying_heal_only_once_they_are_spared():
@@ -98,10 +98,10 @@ def test_the_dying_heal_only_once_they_are_spared():
 @pytest.mark.parametrize("seed", range(20))
 def test_the_date_comes_true_however_the_time_is_cut(seed):
     rng = random.Random(seed)
-    kit, mending = {"Bandage": rng.randrange(4)}, {"bed": rng.random() < 0.5, "healer": rng.random() < 0.5}
+    kit, care = {"Bandage": rng.randrange(4)}, {"bed": rng.random() < 0.5, "healer": rng.random() < 0.5}
     healing, scene, command = [
-        (MORVAL, will("crippled", rng.randint(1, 3), kit, **mending), PassHours()),
-        (MYTHUS, kai(kit, damage=rng.randint(1, 60), mending=Mending(**mending)), PassTime()),
+        (MORVAL, will("crippled", rng.randint(1, 3), kit, **care), PassHours()),
+        (MYTHUS, kai(kit, damage=rng.randint(1, 60), care=Care(**care)), PassTime()),
     ][seed % 2]
     [who] = scene.figures
     doings = rng.choices(["resting", "working", "travelling", "fighting"], k=4)

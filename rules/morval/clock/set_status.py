@@ -9,6 +9,7 @@ from rules.engine.conditions import choices, describe_ending, time_words
 from rules.engine.durations import COUNTED, Unit, by_its_own_rule
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Option, Pick, Picks, Toggle, Values, options
+from rules.engine.mending import UNMENDED
 from rules.engine.needs import NOTHING, Needs
 from rules.morval.action import FigureAction
 from rules.morval.clock.upkeep import mpu_words
@@ -144,7 +145,7 @@ class SetStatus(FigureAction, frozen=True, kw_only=True):
         wounds, bandaged = max(least, min(wounds, most)), bandaged and is_hurt
         play.set_status(figure.id, harm=harm, wounds=wounds, bandaged=bandaged)
         if (harm, wounds) != (status.harm, status.wounds):
-            play.set_status(figure.id, mending=status.mending.reopened())
+            play.set_status(figure.id, mending=UNMENDED)
         if wounds != status.wounds:
             _say(play, figure, count(wounds, "wound"), private=True)
         if bandaged != status.bandaged:

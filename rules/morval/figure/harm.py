@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import cast, get_args
 
 from rules.engine.explain import Modifier, Verdict, count
+from rules.engine.mending import UNMENDED
 from rules.morval.figure.condition import is_immune, penalties, protection
 from rules.morval.figure.effects import CLOCK
 from rules.morval.figure.gate import GATE
@@ -63,7 +64,7 @@ def inflict(play: Play, figure_id: str, harm: str) -> None:
     status = play[figure_id].status
     worst = max(status.harm, cast(Harm, harm), key=HARMS.index)
     wounds = status.wounds if harm == "dead" else status.wounds + 1
-    play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False, mending=status.mending.reopened())
+    play.set_status(figure_id, harm=worst, wounds=wounds, bandaged=False, mending=UNMENDED)
     CLOCK.note_hurt(play, figure_id)
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.adventure.befalling import Appointment, Errand
 from rules.board.geometry import rounded, towards
 from rules.engine.conditions import time_words
 from rules.engine.durations import Unit, by_its_own_rule
@@ -99,12 +100,23 @@ def _make_it_last(attempt: Attempt) -> None:
         for target in attempt.targets:
             afflict(attempt, target, Effect(attempt.condition, clock, left, casting))
         return
+    if spell.duration == "days" and spell.target == "thing":
+        _put_on_the_calendar(attempt, left)
+        return
     drift = attempt.rules.number("drift", attempt.command.wind) if spell.duration == "wind" else 0
     label = f'{spell.name} (drifting {drift}" a move)' if drift > 0 else spell.name
     area = _on_the_board(attempt, Area(f"spell-{casting.serial}", label, clock, left, casting), drift)
     add_area(play, area)
     time = "until it lapses or is ended" if clock == "lasting" else f"for {time_words(max(left, 0), clock)}"
     say_of_area(play, area, f"is at work {time}", "appears")
+
+
+def _put_on_the_calendar(attempt: Attempt, hours: int) -> None:
+    """Leave an event for the day on which a spell that takes days, such as Double Crop, will have done its work."""
+    play, caster, name = attempt.play, attempt.caster, attempt.spell.name
+    title = f"{name} has done its work on {attempt.thing}" if attempt.thing else f"{name} has done its work"
+    play.errands.append(Errand(Appointment(title, hours), (caster.id,)))
+    play.say("{who}'s {spell} will take {time}", who=caster, spell=name, time=time_words(hours, "hours"))
 
 
 def _on_the_board(attempt: Attempt, area: Area, drift: int) -> Area:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.board.geometry import Point
 from rules.engine.kept import Kept
-from rules.engine.mending import UNTENDED, Mending
+from rules.engine.mending import UNMENDED, UNTENDED, Care, Mending
 from rules.morval.state.effect import Area, Casting, Effect
 from rules.morval.state.nerve import Fear, Morale
 from rules.morval.state.perils import Dose, Obstacle
@@ -33,7 +33,8 @@ class Status(Struct, frozen=True, kw_only=True):
     doses: tuple[Dose, ...] = ()
     kept: tuple[Kept, ...] = ()  # free modifiers
     experience: int = 0  # still to be spent
-    mending: Mending = UNTENDED
+    mending: Mending = UNMENDED
+    care: Care = UNTENDED
 
 
 class Mount(Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.dice.sources import Die, Tally
 from rules.engine.explain import Modifier, Verdict
+from rules.engine.mending import UNMENDED
 from rules.mythus.checks.joss import spend_joss
 from rules.mythus.figure.armour import protection, wear_down, worn
 from rules.mythus.figure.condition import joss_left, out_of_fight, terms_for, thresholds
@@ -145,7 +146,7 @@ def suffer(play: Play, target_id: str, blow: Blow) -> None:
     if blow.damage:
         status = play[target_id].status
         fate = "dead" if status.fate == "dead" else "alive"
-        play.set_status(target_id, damage=status.damage + blow.damage, fate=fate, mending=status.mending.reopened())
+        play.set_status(target_id, damage=status.damage + blow.damage, fate=fate, mending=UNMENDED)
         CLOCK.note_hurt(play, target_id)
 
 

@@ -8,7 +8,7 @@ from rules.board.geometry import Point
 from rules.engine import play, scene
 from rules.engine.durations import Effect
 from rules.engine.kept import Kept
-from rules.engine.mending import UNTENDED, Mending
+from rules.engine.mending import UNMENDED, UNTENDED, Care, Mending
 from rules.interface.defaults import Nothing
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.card import Card
@@ -48,7 +48,8 @@ class Status(Struct, frozen=True):
     effects: tuple[Effect, ...] = ()  # conditions that were given for a time
     light: str = ""  # the item that burns in its other hand
     kept: tuple[Kept, ...] = ()  # free modifiers
-    mending: Mending = UNTENDED
+    mending: Mending = UNMENDED
+    care: Care = UNTENDED
 
 
 class Step(Struct, frozen=True, omit_defaults=True):

@@ -164,7 +164,8 @@ def train(rhea, ana):
     kai.tick("Parry or block", "Never")
     kai.throw()
     go_to(rhea, CAMPAIGN)
-    button(rhea, "+7 days").click()
+    button(rhea, "+7 days…").click()
+    button(rhea, "Pass the time").click()
     expect(kai.latest).to_contain_text("has a STEEP of 37")
 
 

@@ -19,12 +19,14 @@ from characters.market.hiring import hire
 from characters.personal import set_portrait, write_notes
 from encounters import services as encounters
 from encounters.adventures import services as adventures
+from encounters.passing_time.events import save_event
 from encounters.persons.naming import name_survivor, survivors
 from encounters.play import exits, handouts
 from encounters.play import services as play
 from encounters.state.table import Table
 from morval_site.sample.ford import build_ford
 from morval_site.sample.tora import build_tora
+from rules.adventure.dated import CalendarEvent, Schedule
 from rules.adventure.effects import ThrowOn
 from rules.adventure.triggers import When
 from rules.dice.sources import NeedsDie, RandomDice, TypedDice
@@ -51,6 +53,7 @@ def played_sample(referee_user, player_user, steps=25):
     name_survivor(referee, uuid4(), ford.pk, survivors(Table.of(referee, ford.pk))[-1].character_id)
     _in_town(referee, player, will)
     _on_the_map(campaign, player)
+    save_event(referee, uuid4(), None, CalendarEvent("Market day", Schedule(50, "day", 7)))
     gaol = campaign.encounters.get(name="The Sunken Gaol")
     redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
     encounters.delete(referee, uuid4(), encounters.copy(referee, uuid4(), ford.pk).pk)

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from rules.adventure.befalling import Appointment
 from rules.engine.resolve import odds
-from rules.morval.clock.hours import PassHours
 from rules.morval.figure.condition import penalties
 from rules.morval.figure.gate import GATE
 from rules.morval.magic.actions import Cast
@@ -293,8 +293,8 @@ def test_gas_stuns_those_in_it_and_those_who_walk_in_later():
 def test_a_double_crop_takes_d6_and_4_days():
     play = throw(SCENE, spell("double_crop", thing="barley"), 3, 2)
 
-    assert throw(play.scene, PassHours(days=5, hours=23)).scene.ground.areas
-    assert not throw(play.scene, PassHours(days=6)).scene.ground.areas
+    assert [each.effect for each in play.errands] == [Appointment("Double Crop has done its work on barley", 6 * 24)]
+    assert not play.scene.ground.areas
 
 
 @pytest.mark.parametrize(
