@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +17,9 @@ from django.db import DatabaseError, InterfaceError, OperationalError, connectio
 
 from campaigns.live.open_pages import sweep
 from campaigns.live.signals import Signal, read_notice
+from campaigns.live.traffic import Traffic
 from campaigns.live.updates import Update
-from campaigns.live.watching import Watcher
+from campaigns.live.watching import Watcher, options_put_off
 from campaigns.log.recording import CHANNEL
 
 MAX_UNREAD = 200  # a browser this far behind is dropped, and catches up when it reconnects
@@ -46,6 +48,7 @@ _updaters: dict[UUID, asyncio.Task[None]] = {}
 _closed_pages: set[UUID] = set()  # pages that have yet to be forgotten
 _background_tasks: list[asyncio.Task[None]] = []
 _closing = False
+_traffic = Traffic()
 _readers = ThreadPoolExecutor(2, "live")
 _option_readers = ThreadPoolExecutor(1, "options")  # apart, so that no result waits behind another table's options
 
@@ -130,10 +133,8 @@ async def _update_streams(campaign_id: UUID) -> None:
             await asyncio.sleep(0)  # the streams write these out before another thread competes with them
             if update.panel_viewers:
                 _send(streams, await _in_thread(update.panels))
-            for stream in streams:
-                # They are left for the next round if there is one, so a burst of actions costs them only once.
-                if stream.watcher.page_id in update.option_viewers and campaign_id not in _stale_campaigns:
-                    _send([stream], [await _in_thread(partial(update.options, stream.watcher), _option_readers)])
+                _traffic.note(campaign_id, time.monotonic())
+            await _send_options(streams, update)
         except Exception as error:
             logger.error(
                 "Open pages could not be brought up to date and will reconnect: %s",
@@ -142,6 +143,20 @@ async def _update_streams(campaign_id: UUID) -> None:
             )
             _send(streams, [None] * len(streams))
     del _updaters[campaign_id]
+
+
+async def _send_options(streams: Sequence[Stream], update: Update) -> None:
+    """Send each page the options that it awaits. After a burst of actions, they are worked out only once."""
+    for stream in streams:
+        if update.campaign_id in _stale_campaigns:
+            return
+        if stream.watcher.page_id not in update.option_viewers:
+            continue
+        if _traffic.is_busy(time.monotonic()):
+            event = options_put_off(stream.watcher)
+        else:
+            event = await _in_thread(partial(update.options, stream.watcher), _option_readers)
+        _send([stream], [event])
 
 
 def _send(streams: Sequence[Stream], events: Sequence[str | None]) -> None:

@@ -95,6 +95,12 @@ def options_event(watcher: Watcher, viewer: Member, cache: Cache, page: OpenPage
     return f"event: options\ndata: {json.dumps(options)}\n\n"
 
 
+def options_put_off(watcher: Watcher) -> str:
+    """Return the event that tells a page to ask for its options when its person next turns to the board."""
+    watcher.awaits_options = False
+    return 'event: options\ndata: {"later": true}\n\n'
+
+
 def _new_log_html(watcher: Watcher, viewer: Member, cache: Cache) -> tuple[str, UUID | None]:
     """Move the cursor on, and return the HTML of the new entries with the id of the last that is shown.
 

@@ -103,6 +103,7 @@ class OpenTable(Browser):
         self.page_id, self.request, self.held, self.stale, self.fresh_at = "", 0, None, False, 0
         self.turn, self.heard, self.tasks = asyncio.Lock(), asyncio.Event(), set()
         self.offered, self.tiles, self.awaits_options = [], set(), False
+        self.options_put_off = False
 
     async def open(self, cursor):
         """Returns once the stream's first event has come, and the panel and any options have been drawn after it."""
@@ -153,9 +154,12 @@ class OpenTable(Browser):
             await self.ask_for_options(actor)
 
     async def ask_for_options(self, figure):
+        self.options_put_off = False
         await self.ask(f"{self.group.at_table('deeds')}?figure={figure}", htmx=False)
 
     async def measure(self, drag):
+        if self.options_put_off:
+            await self.ask_for_options(drag["figure"])
         await self.ask(f"{self.group.at_table('move-figure')}?{urlencode(drag)}", htmx=False)
 
     async def move(self, drag):
@@ -198,7 +202,7 @@ class OpenTable(Browser):
                     self.offered = tile_urls(SimpleNamespace(html=event.decode()))
                 self.awaits_options |= bool(CHANGED_REGION.search(event))
                 if event.startswith(b"event: options"):
-                    self.awaits_options = False
+                    self.awaits_options, self.options_put_off = False, event.endswith(b'{"later": true}')
                 elif event.startswith(b"event: panel"):
                     self._take(json.loads(event.partition(b"data: ")[2]))
                 elif new := NEW_ENTRY.findall(event):

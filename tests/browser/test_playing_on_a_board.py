@@ -109,6 +109,11 @@ def test_a_shot_takes_two_clicks_and_is_played_out_and_anyone_can_point(sample):
     expect(player.page.locator("#board-legend")).to_have_text("WalkRun")
     assert player.page.evaluate(SHARE_OF_WINDOW) >= 0.6
 
+    player.page.evaluate("htmx.trigger('#table', 'live:options', { later: true })")  # as from a busy server
+    expect(player.page.locator("#board-legend")).to_be_empty()
+    theirs.token("Bandit 2").hover()
+    expect(player.page.locator("#board-legend")).to_have_text("WalkRun")
+
     before = player.entries.count()
     theirs.token("Bandit 2").click()
     expect(theirs.proposal).to_contain_text("Shoot Bandit 2")

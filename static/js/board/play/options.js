@@ -1,21 +1,24 @@
 // What the selected figure could do: how far it can go, and its deeds on each target. The server works out both. The
-// page asks when the selection changes, and after an update the stream brings them.
+// page asks when the selection changes, and after an update the stream brings them, unless the server is busy.
 
 import { byId } from "../marks.js";
 import { showOdds } from "./labels.js";
 import { announce, ask, board, html, svg } from "./parts.js";
 import { actor } from "./selected.js";
 
-const PATIENCE = 5000; // milliseconds for the stream to bring them
 const reach = byId("board-reach");
 
 let latest = Promise.resolve();
 let takeStreamed = () => {};
+let isPutOff = false;
 let asked = 0;
 let shownFor = "";
 
-/** The server's answer for the selected figure, once the newest has come. */
-export const offeredDeeds = () => latest;
+/** The server's answer for the selected figure. Whoever needs it does not wait for the stream. */
+export function offeredDeeds() {
+  takeStreamed();
+  return latest;
+}
 
 function drawReach(outlines = []) {
   const paths = outlines.flatMap(({ key, d }, index) => [
@@ -38,22 +41,29 @@ function oddsOf(deeds = []) {
   return odds;
 }
 
-/** What the stream brings next. It is undefined if the stream has nothing to go by, or is slow. */
+/** What the stream brings next, or undefined if it has nothing to go by. */
 function nextStreamed() {
   takeStreamed();
   return new Promise((resolve) => {
     takeStreamed = resolve;
-    setTimeout(resolve, PATIENCE);
   });
+}
+
+function clear() {
+  drawReach();
+  showOdds(new Map());
+}
+
+/** A busy server leaves them until somebody turns to the board. */
+function putOff() {
+  clear();
+  isPutOff = true;
 }
 
 async function load(number, streamed) {
   const token = actor();
   const subject = token ? `${token.id} ${token.dataset.at}` : "";
-  if (subject !== shownFor) {
-    drawReach();
-    showOdds(new Map());
-  }
+  if (subject !== shownFor) clear();
   shownFor = subject;
   if (!token) return undefined;
   const figure = token.dataset.id;
@@ -69,6 +79,7 @@ async function load(number, streamed) {
 }
 
 export function askAgain(streamed) {
+  isPutOff = false;
   latest = load(++asked, streamed);
   if (!streamed) takeStreamed();
 }
@@ -79,6 +90,8 @@ if (board.dataset.deedsUrl) {
   document.addEventListener("live:after", ({ detail }) => {
     if (detail.regions.some((name) => name !== "online")) askAgain(nextStreamed());
   });
-  document.addEventListener("live:options", ({ detail }) => takeStreamed(detail));
+  document.addEventListener("live:options", ({ detail }) => (detail.later ? putOff() : takeStreamed(detail)));
+  for (const name of ["pointermove", "pointerdown", "keydown"])
+    board.addEventListener(name, () => isPutOff && askAgain());
   document.addEventListener("live:panel", ({ detail }) => detail.request === undefined && takeStreamed());
 }
