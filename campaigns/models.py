@@ -27,6 +27,14 @@ from rules.registry import DEFAULT, RULE_SETS
 GRACE = timedelta(days=30)  # for which a deleted campaign can be restored
 
 
+class PictureShown(models.TextChoices):
+    """How much of the picture under the region's map is sent to players."""
+
+    NONE = "none", "None of it, only the drawn map"
+    FOUND = "found", "The parts around the places and ways that they know"
+    ALL = "all", "All of it"
+
+
 class Campaign(models.Model):
     """One group's game. Its row is also the lock under which everything in it is changed."""
 
@@ -42,6 +50,7 @@ class Campaign(models.Model):
     party_at = models.ForeignKey("campaigns.Location", models.SET_NULL, null=True, related_name="+")
     travel = models.JSONField(default=dict)  # a `Travel`: where the party is between places, and where it is going
     region_picture = models.ForeignKey("campaigns.Picture", models.SET_NULL, null=True, related_name="+")
+    region_picture_shown = models.CharField(max_length=5, choices=PictureShown, default=PictureShown.NONE)
     next_session = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
 

@@ -20,7 +20,7 @@ CACHED_FOR_SECONDS = 30 * 24 * 60 * 60  # groups meet weeks apart
 def serve_picture(campaign: Campaign, picture_id: UUID) -> HttpResponse:
     """Send a stored picture. Browsers cache it, so put the picture's id in the address."""
     picture = get_or_not_found(campaign.pictures, pk=picture_id)
-    return _cacheable_response(bytes(picture.content))
+    return cacheable_picture(bytes(picture.content))
 
 
 def serve_tile(picture_id: UUID, read: Callable[[], bytes]) -> HttpResponseBase:
@@ -29,7 +29,7 @@ def serve_tile(picture_id: UUID, read: Callable[[], bytes]) -> HttpResponseBase:
     If the map has first to be cut, the answer waits for that. It is not cached, since the task may yet fail.
     """
     with suppress(NotCut):
-        return _cacheable_response(read())
+        return cacheable_picture(read())
     row = queue.enqueue_once(cut_stored_map, str(picture_id))
 
     def chunks() -> Iterator[bytes]:
@@ -41,7 +41,8 @@ def serve_tile(picture_id: UUID, read: Callable[[], bytes]) -> HttpResponseBase:
     return TaskFileResponse(row.pk, chunks(), content_type="image/webp")
 
 
-def _cacheable_response(content: bytes) -> HttpResponse:
+def cacheable_picture(content: bytes) -> HttpResponse:
+    """Send a WebP picture that browsers may keep."""
     headers = {"Cache-Control": f"private, max-age={CACHED_FOR_SECONDS}, immutable", "Vary": "Cookie"}
     headers["Content-Encoding"] = "identity"  # or it would be gzipped, for nothing
     return HttpResponse(content, content_type="image/webp", headers=headers)

@@ -19,7 +19,7 @@ from encounters.play.passage import Passage
 from encounters.play.services import act
 from encounters.state.table import Table
 from rules.dice.sources import RandomDice
-from rules.interface.passing import Downtime, passing_words
+from rules.interface.passing import Downtime, PassesTime, passing_words
 from rules.refusal import Refusal
 
 MAX_PREVIEWED = 200  # lines
@@ -47,6 +47,17 @@ def _clock(member: Member) -> Downtime:
     return clock
 
 
+def agreed_command(table: Table, days: int, hours: int, agreed: str) -> PassesTime:
+    """Return the command that passes this time, unless it calls for a warning other than the one `agreed` to."""
+    if (clock := table.ruleset.clock) is None:
+        raise NotFound
+    command = clock.passing(days, hours)
+    warning = f"{other_fights_warning(table, command)} {clock.warning(table.scene_for(type(command)))}".strip()
+    if warning and warning.split() != agreed.split():
+        raise NeedsAgreement(warning)
+    return command
+
+
 def pass_time(by: Member, key: UUID, days: int, hours: int, *, shown: str, agreed: str = "") -> None:
     """Move the campaign's clock on.
 
@@ -54,14 +65,10 @@ def pass_time(by: Member, key: UUID, days: int, hours: int, *, shown: str, agree
     """
 
     def read(member: Member, table: Table) -> Order:
-        clock = _clock(member)
+        require_referee(member)
         if shown != str(table.campaign.hour):
             raise Stale(f"Time has moved since this page was drawn, so nothing was done. Now: {table.campaign.date}.")
-        command = clock.passing(days, hours)
-        warning = f"{other_fights_warning(table, command)} {clock.warning(table.scene_for(type(command)))}".strip()
-        if warning and warning.split() != agreed.split():
-            raise NeedsAgreement(warning)
-        return Order(command)
+        return Order(agreed_command(table, days, hours, agreed))
 
     act(by, key, standing_table(by.campaign).pk, read)
 

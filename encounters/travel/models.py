@@ -29,7 +29,6 @@ class Way(models.Model):
     name = models.CharField(max_length=60, blank=True)
     miles = models.PositiveSmallIntegerField()
     table = models.ForeignKey("encounters.PreparedTable", models.SET_NULL, null=True, related_name="ways")
-    secret = models.BooleanField(default=False)  # it is not found merely by coming to one of its ends
     found = models.BooleanField(default=False)  # players know of it, once they also know of both its ends
     deleted = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
