@@ -23,7 +23,7 @@ from characters.goods import holders, kits
 from characters.goods.holders import Holder, line
 from characters.models import Party
 from characters.quests.models import Quest
-from rules.engine.explain import listed
+from rules.engine.explain import Line, listed
 from rules.refusal import Refusal
 
 QUEST_ENTRY = EntryKind("quest", LogFilter.CAMPAIGN)
@@ -125,7 +125,7 @@ def give_reward(
             raise Refusal("This quest has no reward. Set one first.")
         changes: list[Change] = [*column_changes(quest, rewarded=True, state=Quest.State.DONE)]
         takers: list[Holder] = []
-        lines = []
+        lines: list[Line] = []
         if quest.experience:
             earners = access_earners(member, earner_ids)
             earned, lines = earnings(campaign, earners, quest.experience)

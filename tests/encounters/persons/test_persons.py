@@ -9,6 +9,8 @@ from encounters.models import Encounter
 from encounters.persons.naming import name_survivor
 from encounters.play.figures import change_figure
 from tests import factories
+from tests.driver import Person
+from tests.morval_site.exchange.files import exported, upload
 from tests.state import fresh, game_state, last_entry
 
 
@@ -137,3 +139,13 @@ def test_a_copy_of_his_first_encounter_has_a_new_extra_in_his_place(referee, fig
 
     assert not copy.figures.filter(character=corwin).exists()
     assert "Bandit 2" in referee.get("prepare", copy)
+
+
+def test_an_encounter_with_him_in_it_can_be_shared(referee, outsider, corwin):
+    referee.get("person", corwin).form("side").send()
+    otto = Person(outsider.member.campaign, outsider.user, outsider.member)
+
+    file = exported(referee, "export-encounter", Encounter.objects.get(name="Meeting Corwin"))
+
+    assert upload(otto, file, otto.url("share")).status == 302
+    assert "Corwin" in otto.get("persons")
