@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from ninja import Path, Query
+from ninja.params.functions import Path, Query
 
 from campaigns.models import Member
 from campaigns.not_found import NotFound
@@ -67,7 +67,7 @@ def price_action(
     if not offers:
         raise NotFound
     [offer] = offers
-    shown = {"questions": [], "odds": [], "why_not": offer.why_not, "left_out": {}, "guard": ""}
+    shown: dict[str, Any] = {"questions": [], "odds": [], "why_not": offer.why_not, "left_out": {}, "guard": ""}
     if not offer.why_not:
         form = OrderForm(viewer, table, offer, as_typed(body.answers), submitted=True)
         check_answers(form, body.answers, complete=False)

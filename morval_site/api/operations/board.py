@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from msgspec.structs import asdict
-from ninja import Query
+from ninja.params.functions import Query
 
 from encounters.adventures import walking
 from encounters.board import dragging, moving
@@ -94,7 +94,7 @@ def move_figure(request: Request, campaign_id: UUID, encounter_id: UUID, body: s
 
 @router.command(ENCOUNTER + "/board/walk")
 def walk(request: Request, campaign_id: UUID, encounter_id: UUID, body: schemas.Walking) -> Any:
-    """Walk any distance, while an adventure is `at_ease`."""
+    """Walk any distance, while an adventure is at ease."""
     by, drag = request.member, _drag(body)
     return carry_out_with_notices(
         request, body, lambda key: [walking.walk(by, key, encounter_id, drag, together=body.together)]

@@ -76,7 +76,7 @@ def _request_key(request: Request, body: Input | None) -> tuple[UUID, bool]:
 def show_entries(viewer: Member, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """Return entries as the viewer may read them, each with its encounter if they know of that."""
     places = {entry.uuid: entry.place for entry in entries}
-    known = set(encounters_for(viewer).filter(pk__in=set(places.values())).values_list("pk", flat=True))
+    known = set(encounters_for(viewer).filter(pk__in=set(filter(None, places.values()))).values_list("pk", flat=True))
     return [
         msgspec.structs.asdict(shown) | {"encounter": places[shown.id] if places[shown.id] in known else None}
         for shown in show_all(viewer, entries)

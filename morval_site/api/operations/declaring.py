@@ -54,7 +54,7 @@ class Operations(Router):
     def _declare(self, method: str, path: str, answers: dict[Any, Any], **more: Any) -> Callable[[Function], Function]:
         def declare(function: Function) -> Function:
             text = inspect.getdoc(function) or ""
-            words = {"summary": text.partition("\n")[0].rstrip("."), "description": text}
+            words: dict[str, Any] = {"summary": text.partition("\n")[0].rstrip("."), "description": text}
             self.add_api_operation(
                 path, [method], function, response=answers, operation_id=function.__name__, **words, **more
             )

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from ninja import Query
+from ninja.params.functions import Query
 
 from campaigns.log import undoing
 from campaigns.log.reading import PAGE, entries_for

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from ninja import Query
+from ninja.params.functions import Query
 
 from campaigns.access import require_referee
 from encounters.adventures.unrefereed import set_done
