@@ -14,6 +14,7 @@ from characters.belongings.showing import show_items
 from characters.goods.holders import access_holder
 from characters.models import Character
 from characters.showing import show_character
+from encounters.post.awaited import turns_of, what_waits
 from morval_site.api.operations.declaring import CAMPAIGN, Operations, Request
 from morval_site.api.schemas import campaigns as schemas
 from rules.text.sorting import alphabetical
@@ -41,14 +42,18 @@ def read_campaign(request: Request, campaign_id: UUID) -> Any:
         "date": campaign.date,
         "hour": campaign.hour,
         "next_session": campaign.next_session,
-        "you": show_member(member),
+        "you": _show_member(member),
         "may_write": request.token.may_write,
         "may_type_dice": member.may_type_dice,
-        "members": [show_member(each) for each in sorted(fellow_members(member), key=alphabetical)],
+        "members": [_show_member(each) for each in sorted(fellow_members(member), key=alphabetical)],
+        "your_turns": [
+            {"encounter": turn.wait.encounter_id, "text": what_waits(turn, member), "until": turn.wait.until}
+            for turn in turns_of(member)
+        ],
     }
 
 
-def show_member(member: Member) -> dict[str, Any]:
+def _show_member(member: Member) -> dict[str, Any]:
     return {"id": member.pk, "name": str(member), "role": member.role}
 
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.http import HttpRequest  # noqa: TID251
+from django.http import HttpRequest
 from ninja import Router
 
 from campaigns.models import Member

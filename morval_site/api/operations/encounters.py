@@ -10,13 +10,12 @@ from campaigns.not_found import NotFound
 from encounters.access import encounters_for, standing_table
 from encounters.play.due import digest, due_for
 from encounters.play.roster import show_figure, show_sides, show_timeline
-from encounters.state.players import known_to, still_to_play
 from encounters.state.table import Table
 from encounters.table.adventure import show_exits
+from encounters.table.awaiting import show_awaited
 from encounters.table.panel.showing import show_card_at_table
 from encounters.table.showing import show_due, show_ground, show_throw
 from encounters.table.turns import is_awaited
-from morval_site.api.operations.campaigns import show_member
 from morval_site.api.operations.declaring import CAMPAIGN, ENCOUNTER, Operations, Request
 from morval_site.api.schemas import encounters as schemas
 from rules.engine.secrecy import sees
@@ -43,15 +42,13 @@ def read_encounter(request: Request, campaign_id: UUID, encounter_id: UUID) -> A
     viewer = request.member
     table = Table.of(viewer, encounter_id)
     encounter, due = table.encounter, due_for(viewer, table)
-    awaited = known_to(viewer, table, still_to_play(table)) if encounter.unrefereed and table.in_play else []
     return {
         "id": encounter.pk,
         "name": encounter.name,
         "state": encounter.state,
         "move": encounter.move,
         "your_turn": is_awaited(viewer, table, due),
-        "awaited": [show_member(each) for each in awaited],
-        "may_say_done": viewer in awaited,
+        "awaited": show_awaited(viewer, table),
         "at_ease": table.at_ease,
         "has_board": table.board.laid,
         "sides": list(show_sides(viewer, table)),

@@ -6,10 +6,10 @@ from uuid import UUID
 from ninja.params.functions import Query
 
 from campaigns.access import require_referee
-from encounters.adventures.unrefereed import set_done
 from encounters.foes import services as foes
 from encounters.foes.lineup import PLAYED
-from encounters.play import services
+from encounters.play import holding, services
+from encounters.play.done import set_done
 from encounters.state.table import Table
 from encounters.table.outlook import due_outlook
 from morval_site.api.operations.commands import carry_out, carry_out_with_notices
@@ -62,6 +62,15 @@ def say_done(request: Request, campaign_id: UUID, encounter_id: UUID, body: sche
     """
     by = request.member
     return carry_out(request, body, lambda key: set_done(by, key, encounter_id, body.move, is_done=body.done))
+
+
+@router.command(ENCOUNTER + "/held/{uuid:held_id}/cancel")
+def cancel_held(request: Request, campaign_id: UUID, encounter_id: UUID, held_id: UUID) -> Any:
+    """Drop an order that is held.
+
+    By post, an order that would throw for another player's figure is kept until that player is done.
+    """
+    return carry_out(request, None, lambda key: holding.cancel(request.member, encounter_id, held_id))
 
 
 @router.command(ENCOUNTER + "/play")

@@ -16,6 +16,14 @@ class Member(Output):
     role: str = about("`player` or `referee`. A referee who plays blind is a player.", "player")
 
 
+class Turn(Output):
+    """A table that is played by post, and waits for you."""
+
+    encounter: UUID = about("Its id.", OTHER_ID)
+    text: str = about("What waits.", "Move 3 waits for you for another 5 hours.")
+    until: datetime | None = about("When your time is up.", TIME)
+
+
 class Campaign(Output):
     """A campaign, and your place in it."""
 
@@ -29,6 +37,7 @@ class Campaign(Output):
     may_write: bool = about("Whether this token may act.", True)
     may_type_dice: bool = about("Whether you may use real dice.", False)
     members: list[Member]
+    your_turns: list[Turn]
 
 
 class Party(Output):

@@ -1,5 +1,6 @@
 """An encounter as it stands, and the commands that move it on."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -7,8 +8,8 @@ from pydantic import Field, StrictBool, StrictInt
 
 from encounters.play.offers import MAX_SELECTED
 from encounters.state.arrangement import MAX_FIGURES
-from morval_site.api.schemas.base import FIGURE_ID, OTHER_ID, Die, Input, Move, Output, Word, about
-from morval_site.api.schemas.campaigns import Badge, CardFace, Member, Stat
+from morval_site.api.schemas.base import FIGURE_ID, OTHER_ID, TIME, Die, Input, Move, Output, Word, about
+from morval_site.api.schemas.campaigns import Badge, CardFace, Stat
 
 RealDice = Annotated[StrictBool, about("Throw real dice. It then waits in the encounter's `throws`.", False)]
 Figures = Annotated[list[UUID], Field(max_length=MAX_SELECTED)]
@@ -106,12 +107,31 @@ class Exit(Output):
     together: bool = about("Whether you may take the whole party through.", True)
 
 
+class Held(Output):
+    """An order of yours that waits for other players to be done. A referee gets everyone's."""
+
+    id: UUID = about("Its id.", OTHER_ID)
+    text: str = about("What waits, and for whom.", "“Fight” by Wide Will waits for Olga")
+
+
+class Awaited(Output):
+    """Whom the move waits for."""
+
+    by_post: bool = about("Whether the table is played by post.", True)
+    names: list[str] = about("The players who are still to play. Live, you are not listed yourself.", ["Pip", "Olga"])
+    for_referee: bool = about("Whether it waits for the referee instead.", False)
+    until: datetime | None = about("When standing orders take over.", TIME)
+    plays: bool = about("Whether you have a figure here, and so can say Done.", True)
+    is_done: bool = about("Whether you have said it.", False)
+    may_take_back: bool = about("Whether you can still take it back.", False)
+    held: list[Held]
+
+
 class Encounter(EncounterSummary):
     """An encounter as you know it."""
 
     your_turn: bool = about("Whether the table waits for you.", True)
-    awaited: list[Member] = Field(description="The players who have yet to say that they are done.")
-    may_say_done: bool = about("Whether the move waits for your Done, as it does by post or with no referee.", True)
+    awaited: Awaited | None = Field(description="Null unless players say Done: by post, or with no referee.")
     at_ease: bool = about("Whether this is an adventure's board with no danger on it, so that the party walks.", False)
     has_board: bool = about("Whether it is played on a board.", True)
     sides: list[Side]

@@ -1,7 +1,9 @@
 """All that a player is sent, searched for words that must not be in it."""
 
 import html
+import json
 import re
+from functools import cached_property
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,6 +11,7 @@ from campaigns.log.filters import headings
 from encounters.models import State
 from encounters.play.offers import actions_for
 from encounters.state.table import Table
+from tests.api import Program
 from tests.morval_site.exchange.files import exported
 from tests.state import fresh
 
@@ -45,8 +48,17 @@ class Spy:
         self.read(f"{route} {query}", page.everything)
         return page
 
+    @cached_property
+    def program(self):
+        return Program(self.player, may_write=False, encounter_id=self.encounter)
+
+    def call(self, *operations):
+        for name in operations:
+            self.read(f"API {name}", json.dumps(self.program(name), ensure_ascii=False))
+
     def look_round_the_table(self):
         encounter = self.encounter
+        self.call("read_encounter")
         self.get("table", encounter)
         self.get("log-filters", encounter)
         self.get("character", self.hero)
@@ -60,6 +72,7 @@ class Spy:
             self.get("panel", encounter, actor=self.hero, action=action.key)
 
     def look_round_the_campaign(self):
+        self.call("read_log", "list_cards", "list_encounters", "list_pages")
         for route in ("home", "characters", "encounters", "log"):
             self.get(route)
         self.get("character", self.hero)

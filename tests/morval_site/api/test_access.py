@@ -15,7 +15,7 @@ ACCESS = {
     "member": """
         list_campaigns read_campaign list_parties list_cards read_card read_kit read_purse list_pages read_page
         list_encounters read_encounter read_figure list_actions read_action price_action take_action
-        price_due settle give_dice say_done play_by_orders
+        price_due settle give_dice say_done cancel_held play_by_orders
         read_board measure_move move_figure walk list_deeds take_deed take_exit read_log chat take_back_request
     """.split(),  # noqa: SIM905
     "referee": ["settle_all", "end_move", "preview_undo", "undo", "redo"],
@@ -27,7 +27,12 @@ def furnished(referee):
     player, ids = furnish(referee)
     referee.post("set-out", ids["encounter_id"], who=ids["character_id"], points="3 3")
     referee.post("set-out", ids["encounter_id"], who=ids["figure_id"], points="4 3")
-    return player, ids | {"card_id": ids["character_id"], "exit_id": ids["place_id"], "action": "fight"}
+    return player, ids | {
+        "card_id": ids["character_id"],
+        "exit_id": ids["place_id"],
+        "action": "fight",
+        "held_id": str(uuid4()),
+    }
 
 
 def well_formed(name, ids):

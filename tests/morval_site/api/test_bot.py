@@ -11,6 +11,7 @@ import pytest
 from campaigns.models import Entry
 from encounters import services as encounters
 from encounters.play import services
+from encounters.post.services import set_pace
 from rules.dice.sources import RandomDice
 from tests import factories
 from tests.api import Program, site_in_this_transaction
@@ -59,15 +60,19 @@ def referee_the_fight(referee, program, fight):
 
 
 @pytest.mark.parametrize(
-    ("campaign", "on_a_board"),
-    [("morval", False), ("morval", True), ("mythus", False), ("mythus", True)],
+    ("campaign", "on_a_board", "by_post"),
+    [("morval", False, False), ("morval", True, True), ("mythus", False, True), ("mythus", True, False)],
     indirect=["campaign"],
 )
-def test_the_bot_plays_a_figure_through_a_whole_fight(referee, player, party, on_a_board, settings, monkeypatch):
+def test_the_bot_plays_a_figure_through_a_whole_fight(
+    referee, player, party, on_a_board, by_post, settings, monkeypatch
+):
     settings.ALLOWED_HOSTS = ["127.0.0.1", "testserver"]
     dice = RandomDice(1)
     monkeypatch.setattr(services, "server_dice", lambda: dice)
     fight, hero = set_the_fight(referee, player, party, on_a_board=on_a_board)
+    if by_post:
+        set_pace(referee.member, uuid4(), fight.pk, by_post=True, wait_minutes=0, goes_on=False)
     rhea, looks = Program(referee, encounter_id=fight), []
 
     def site_with_a_referee(environ, start_response):
@@ -93,6 +98,8 @@ def test_the_bot_plays_a_figure_through_a_whole_fight(referee, player, party, on
 
     assert bot.returncode == 0, list(Entry.objects.order_by("id").values_list("kind", flat=True))
     assert sorted(side["standing"] for side in rhea("read_encounter")["sides"]) == [0, 1]
-    assert Entry.objects.filter(author=player.member, kind__in=["fight", "act"]).exists()
+    blows = ["fight", "plan" if by_post else "act"]  # by post, a Mythus persona's plan is played out on its Done
+    assert Entry.objects.filter(author=player.member, kind__in=blows).exists()
     assert "Hero" in printed
+    assert ("Pip is done" in printed) == by_post
     assert not on_a_board or place_of(fight, hero) != [3, 5]

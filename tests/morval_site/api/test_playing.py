@@ -1,14 +1,19 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Campaign, Entry
 from characters.models import Character
+from encounters.adventures.unrefereed import hand_over
+from encounters.post.services import set_pace
 from tests import factories
 from tests.api import Program
 from tests.campaigns.journal.writing import write
+from tests.encounters.adventuring import build_mill
 from tests.encounters.boards import draw, lay_without_sight, place_of, put
-from tests.state import game_state
+from tests.state import fresh, game_state
 
 
 @pytest.fixture
@@ -135,6 +140,22 @@ def test_what_is_due_is_priced_settled_undone_and_redone(pip, rhea, attack, dice
     assert game_state() == after
 
 
+def test_by_post_nothing_is_thrown_for_a_player_before_their_done(referee, pip, rhea, fight, will, bandits, dice):
+    set_pace(referee.member, uuid4(), fight.pk, by_post=True, wait_minutes=60, goes_on=False)
+    assert [each["encounter"] for each in pip("read_campaign")["your_turns"]] == [str(fight.pk)]
+    for each in bandits[:2]:
+        [entry] = rhea("take_action", action="fight", move=1, figures=[each], answers={"targets": [will]})["entries"]
+        assert entry["kind"] == "held"
+    rhea("cancel_held", held_id=rhea("read_encounter")["awaited"]["held"][1]["id"])
+    dice(2, 3)
+
+    done = pip("say_done", move=1)
+
+    assert [each["kind"] for each in done["entries"]] == ["done", "fight"]
+    awaited = pip("read_encounter")["awaited"]
+    assert (awaited["names"], awaited["is_done"], pip("read_campaign")["your_turns"]) == (["Olga"], True, [])
+
+
 def test_several_figures_act_as_one_batch(rhea, bandits, will, miste, dice):
     dice(0, 9, 0, 9)
     done = rhea("take_action", action="fight", move=1, figures=bandits[:2], answers={"targets": [will, miste]})
@@ -157,6 +178,23 @@ def test_a_figure_is_moved_from_where_the_board_showed_it_and_opens_a_door(refer
     deed = pip("list_deeds", figure=will, door=door["id"])["deeds"][0]
     pip("take_deed", figure=will, start=[4, 5], move=1, key=deed["key"], door=deed["door"], guard=deed["guard"])
     assert pip("read_board")["drawings"][0]["states"] == ["open"]
+
+
+def test_with_no_referee_a_player_walks_takes_an_exit_and_takes_that_back(referee, player, party, will):
+    mill = build_mill(referee.member, party)
+    hand_over(referee.member, uuid4(), mill.adventure.pk, blind=False, group_may_undo=False)
+    pip = Program(player, encounter_id=mill.yard)
+    assert [each["name"] for each in pip("list_encounters") if "Zz" in each["name"]] == []
+
+    pip("walk", figure=will, start=place_of(mill.yard, will), to=[30, 5], move=pip("read_encounter")["move"])
+    [way] = pip("read_encounter")["exits"]
+    pip("take_exit", exit_id=way["id"], figure=will)
+
+    assert fresh(will).engaged_in == mill.cellar.pk
+    assert pip("read_board", encounter_id=mill.cellar)["explored"]
+    actions = [each for each in pip("read_log", encounter=mill.cellar)["entries"] if each["kind"] == "exit"]
+    pip("take_back_request", encounter_id=mill.cellar, entry=actions[-1]["id"])
+    assert fresh(will).engaged_in == mill.yard.pk
 
 
 def test_the_log_is_read_both_ways_by_cursors_that_pass_over_secrets(pip, rhea, other_player):

@@ -8,6 +8,7 @@ import pytest
 
 from campaigns.journal.services import Version, write_page
 from encounters.play import services
+from encounters.post.services import set_pace
 from rules.registry import RULE_SETS
 from tests import factories
 from tests.api import Program
@@ -85,8 +86,12 @@ class FieldByApi(Field):
         self.ask("walk", figure=self.hero, start=[7.5, 5], to=[3, 5], move=1)
         self.ask("take_exit", exit_id=uuid4())
         self.ask("take_back_request", entry=last_entry().uuid)
-        self.ask("say_done", move=1)
         self.ask("play_by_orders", move=2, figures=[self.hero])
+        set_pace(self.referee.member, uuid4(), self.encounter.pk, by_post=True, wait_minutes=0, goes_on=False)
+        self.ask("read_campaign")
+        self.ask("cancel_held", held_id=uuid4())
+        self.ask("say_done", move=1)
+        self.ask("read_encounter")
 
 
 def in_lines(sent):
