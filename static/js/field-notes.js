@@ -17,3 +17,9 @@ function showNotes() {
 
 showNotes();
 document.addEventListener("htmx:afterSettle", showNotes);
+
+// Going back, the browser fills the form in as it was left, but the preview is the blank form's.
+addEventListener("pageshow", () => {
+  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isReturn && document.getElementById("card-form")) setTimeout(() => htmx.trigger("#preview", "redraw"));
+});

@@ -75,8 +75,10 @@ def test_changing_the_kit_keeps_what_is_typed_for_the_purse(sample):
 
 
 def test_a_player_is_guided_to_a_new_character_on_a_phone(sample):
+    type(sample.player).objects.filter(pk=sample.player.pk).update(username="W" * 40)
     page = sample.page(sample.player, PHONE)
     page.goto(sample.url("characters"))
+    assert not scrolls_sideways(page)
     page.get_by_role("link", name="Make a character").first.click()
     page.get_by_label("Name", exact=True).fill("Dame Orla")
     page.get_by_label("Sex").select_option("woman")
@@ -86,6 +88,10 @@ def test_a_player_is_guided_to_a_new_character_on_a_phone(sample):
     expect(page.locator("#preview .stats")).to_be_in_viewport()
     assert not scrolls_sideways(page)
 
+    button(page, "Change numbers").click()
+    page.get_by_label("Mo: inches a move").wait_for()
+    page.go_back()
+    expect(page.locator("#preview")).to_contain_text(re.compile("Dame Orla.*5/6/7", re.DOTALL))
     button(page, "Change numbers").click()
     page.get_by_label("Mo: inches a move").fill("9")
     expect(page.locator("#preview .stats")).to_contain_text('9"')
