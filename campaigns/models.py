@@ -52,6 +52,7 @@ class Campaign(models.Model):
     region_picture = models.ForeignKey("campaigns.Picture", models.SET_NULL, null=True, related_name="+")
     region_picture_shown = models.CharField(max_length=5, choices=PictureShown, default=PictureShown.NONE)
     next_session = models.DateTimeField(null=True)
+    posts_to_discord = models.BooleanField(default=False)  # so that an action need not ask whether there is a hook
     deleted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from campaigns.access import current_members
 from campaigns.models import GRACE, Member
+from campaigns.notices.showing import show_hook
 from campaigns.services import change_settings, create_campaign, delete_campaign, deleted_memberships, restore_campaign
 from campaigns.web.access import campaign_view
 from campaigns.web.edit_form import EditForm
@@ -59,7 +60,8 @@ def campaign_settings(request: HttpRequest, member: Member) -> HttpResponse:
     if attempt(form, lambda: change_settings(member, request_key(request), form.changed_values())):
         messages.info(request, "Settings saved.")
         return redirect("settings", member.campaign_id)
-    return form_page(request, "campaigns/settings.html", {"form": form, "grace": GRACE.days})
+    context = {"form": form, "grace": GRACE.days, "discord": show_hook(member.campaign)}
+    return form_page(request, "campaigns/settings.html", context)
 
 
 @campaign_view("referee", "POST")

@@ -39,6 +39,7 @@ class CharactersConfig(AppConfig):
         from campaigns.log.changes import RowStore, register_store
         from campaigns.log.recording import register_hook
         from campaigns.log.undoing import register_dependents, register_undo_check
+        from campaigns.notices.requests import RequestType, register_request_type
         from characters import journal_links, undo_checks
         from characters.belongings.renaming import follow_renamed_items
         from characters.cards.follow_tables import follow_amended_tables
@@ -76,6 +77,8 @@ class CharactersConfig(AppConfig):
         register_dependents(undo_checks.arms_of_edits)
         register_undo_check(undo_checks.check_hirings)
         register_undo_check(undo_checks.check_arms)
+        register_request_type(RequestType(Proposal, "state", "waiting", "author_id", page_of="character"))
+        register_request_type(RequestType(Character, "applying", True, "controller_id"))
         post_save.connect(_make_first_party, sender="campaigns.Campaign")
 
 

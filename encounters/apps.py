@@ -39,13 +39,14 @@ class EncountersConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.journal.links import register_linkers, register_targets
         from campaigns.log.changes import RowStore, register_store
-        from campaigns.log.recording import register_hook, register_sequel
+        from campaigns.log.recording import register_hook, register_listener, register_sequel
         from campaigns.log.undoing import register_dependents, register_undo_check
         from campaigns.notices.kinds import Kind, register_writer
         from characters.access import register_respite
         from encounters.adventures import party, writing
         from encounters.adventures.errands import finish_request
         from encounters.adventures.running import run_adventures
+        from encounters.discord.posting import wake_hook
         from encounters.foes.services import play_on
         from encounters.models import Adventure, Encounter, Figure, Place, PreparedTable, PreparedTrigger, Side
         from encounters.passing_time.events import Almanac
@@ -91,6 +92,7 @@ class EncountersConfig(AppConfig):
         register_hook(charge_for_dealing)
         register_sequel(play_on)
         register_hook(watch_for_triggers)
+        register_listener(wake_hook)
         register_dependents(dependents)
         register_timekeeper(Payroll)
         register_timekeeper(Almanac)

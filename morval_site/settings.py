@@ -9,6 +9,7 @@ import environ
 
 from morval_site.hosting.database import database_settings
 from morval_site.hosting.mail import mail_settings
+from morval_site.hosting.networks import allowed_networks
 from morval_site.hosting.static import fingerprint
 
 env = environ.Env()
@@ -36,6 +37,8 @@ EMAIL_TIMEOUT = 10
 if SENDS_MAIL:
     globals().update(mail_settings(os.environ["MORVAL_SMTP_URL"], os.environ.get("MORVAL_MAIL_FROM", "")))
 
+SENDS_PUSH = PUBLIC_URL.startswith("https://")
+ALLOWED_PRIVATE_NETWORKS = allowed_networks(os.environ.get("MORVAL_ALLOWED_NETWORKS", ""))
 # For how long a notice or a post to Discord waits, so that an undo can withdraw it.
 UNDO_WAIT_SECONDS = env.float("MORVAL_UNDO_WAIT_SECONDS", default=15)
 
@@ -111,6 +114,10 @@ QUEUES = {
     "exchange": {"at_once": 1, "minutes": 60},
     "moves": {"at_once": 1, "minutes": 5},
     "rehearsals": {"at_once": 2, "minutes": 10},
+    # These only wait on the network, so they run in threads of the server, and never two with the same arguments.
+    "push": {"at_once": 64, "minutes": 2, "threads": True},
+    "mail": {"at_once": 8, "minutes": 2, "threads": True},
+    "discord": {"at_once": 32, "minutes": 2, "threads": True},
 }
 # The processor's time after which a rehearsal makes do with the fights that it has. A playtest has eight times as long.
 REHEARSAL_SECONDS = min(env.float("MORVAL_REHEARSAL_SECONDS", default=30), 60)
@@ -194,5 +201,6 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         "psycopg": {"level": "ERROR"},  # the pool warns of each connection that an outage breaks
         "axes": {"level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # its warnings quote the address, and a hook's is a secret
     },
 }

@@ -4,6 +4,8 @@ import os
 
 for name in ("DATABASE_URL", "SECRET_KEY", "ALLOWED_HOSTS", "MORVAL_DATA_DIR", "MORVAL_URL", "MORVAL_DEBUG"):
     os.environ.pop(name, None)
+for name in ("MORVAL_SMTP_URL", "MORVAL_ALLOWED_NETWORKS", "MORVAL_UNDO_WAIT_SECONDS"):
+    os.environ.pop(name, None)
 
 from morval_site.hosting.database import database_settings  # noqa: E402
 from morval_site.hosting.folder import new_secret  # noqa: E402

@@ -2,14 +2,13 @@
 
 import re
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from django import forms
 
 from campaigns.web.edit_form import EditForm
-from campaigns.web.inputs import LongTextField, NumberField
+from campaigns.web.inputs import LongTextField, NumberField, zone_choices
 from rules.interface.calendar import HOURS_A_DAY, MAX_YEAR, Calendar, Date, Month
 
 MAX_MONTHS = 40
@@ -98,11 +97,6 @@ def _parse_month(number: int, line: str) -> Month:
     return Month(found[1], int(found[2]))
 
 
-@cache
-def _zone_choices() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
-
-
 def _in_utc(when: datetime | None) -> str:
     return when.astimezone(UTC).isoformat(timespec="minutes") if when else "none"
 
@@ -116,7 +110,7 @@ class SessionForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         help_text="Everyone sees it in their own time zone. Leave it empty for none.",
     )
-    zone = forms.ChoiceField(label="Your time zone", choices=_zone_choices, initial="UTC")
+    zone = forms.ChoiceField(label="Your time zone", choices=zone_choices, initial="UTC")
     # Not an EditForm, as the script rewrites both fields without changing the moment that they name.
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
 

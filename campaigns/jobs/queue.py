@@ -5,23 +5,25 @@ short is run again from its start, so running one twice must do no harm.
 """
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeAlias
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Min, Q, QuerySet, Value
+from django.db.models.functions import Greatest, NullIf
 from django.utils import timezone
 from django_tasks import TaskContext
 from django_tasks import TaskResultStatus as Status
 from django_tasks.base import Task
-from django_tasks_db.models import DBTaskResult
+from django_tasks_db.models import DBTaskResult, get_date_max
 
 TaskRow: TypeAlias = "DBTaskResult[Any, Any]"
 
 CHANNEL = "morval_queue"
 MAX_ATTEMPTS = 3
 KEPT_FOR = timedelta(days=1)  # after it has finished
+STUCK_AFTER = timedelta(minutes=2)
 
 DISPATCHER_LOCK = (3, 0)  # an advisory lock, held by the one server that runs the queue
 
@@ -53,6 +55,39 @@ def enqueue_once(task: "Task[..., Any]", *args: Any) -> TaskRow:
         cursor.execute("SELECT pg_advisory_xact_lock(4, hashtext(%s))", [repr(args)])
     alike = DBTaskResult.objects.filter(task_path=task.module_path, args_kwargs__args=list(args))
     return alike.exclude(status=Status.FAILED).first() or DBTaskResult.objects.get(pk=task.enqueue(*args).id)
+
+
+def enqueue_by(at: datetime, task: "Task[..., Any]", *args: Any) -> None:
+    """Queue a task for a time, unless one with the same arguments is waiting to run by then.
+
+    Call it only once what the task is to find has been committed, since the other may start at any moment.
+    """
+    alike = DBTaskResult.objects.filter(status=Status.READY, task_path=task.module_path, args_kwargs__args=list(args))
+    if not alike.filter(Q(run_after__lte=at) | Q(run_after=get_date_max())).exists():
+        task.using(run_after=at).enqueue(*args)
+
+
+def is_stuck() -> bool:
+    """Return whether a task is long overdue though its queue has room, or is running long past its time limit."""
+    is_running = Q(status=Status.RUNNING)
+    queues = (
+        unfinished_tasks()
+        .order_by()
+        .values_list("queue_name")
+        .annotate(
+            running=Count("pk", filter=is_running),
+            started=Min("started_at", filter=is_running),
+            due=Min(Greatest("enqueued_at", NullIf("run_after", Value(get_date_max()))), filter=~is_running),
+        )
+    )
+    long_ago = timezone.now() - STUCK_AFTER
+    for name, running, started, due in queues:
+        limits = settings.QUEUES[name]
+        if due and due < long_ago and running < limits["at_once"]:
+            return True
+        if started and started < long_ago - timedelta(minutes=limits["minutes"]):
+            return True
+    return False
 
 
 def run(row: TaskRow) -> None:

@@ -13,6 +13,8 @@ from campaigns.log.reading import ShownLine, show_all
 from campaigns.models import Member
 from campaigns.notices.models import Notice
 
+TRIAL = "trial"  # the kind of a notice that someone sends themselves
+
 
 class Kind(TextChoices):
     """What a person can ask to be told of. The values are stored, so never renamed."""
@@ -44,6 +46,8 @@ def register_writer(kind: Kind, writer: Writer) -> None:
 
 def message_for(notice: Notice) -> Message | None:
     """Return a notice's words, or None if its reader has left, its entry is undone or it no longer holds."""
+    if notice.kind == TRIAL:
+        return Message("A trial notice from Morval", "Notices reach you here.")
     reader = current_members().filter(pk=notice.member_id, user=notice.destination.user_id).first()
     if reader is None or (notice.entry and notice.entry.undone):
         return None

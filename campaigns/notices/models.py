@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 
@@ -53,6 +54,11 @@ class Destination(models.Model):
     def __str__(self) -> str:
         return self.label or self.channel
 
+    @property
+    def stop_path(self) -> str:
+        """Where whoever gets its messages can stop them, without signing in."""
+        return reverse("stop-notices", args=[self.pk])
+
 
 class Notice(models.Model):
     """Something that one destination is to be told. The row outlives its sending, so that its key counts once."""
@@ -68,7 +74,8 @@ class Notice(models.Model):
     member = models.ForeignKey("campaigns.Member", models.CASCADE, null=True, related_name="+")  # none for a trial
     kind = models.CharField(max_length=20)
     key = models.CharField(max_length=200)
-    entry = models.ForeignKey("campaigns.Entry", models.CASCADE, null=True, related_name="+")
+    # Entries go only with their campaign, and so with the member. A cascade would load every one of them first.
+    entry = models.ForeignKey("campaigns.Entry", models.DO_NOTHING, null=True, related_name="+")
     path = models.CharField(max_length=300)  # where it leads
     about = models.JSONField(default=dict)  # whatever its writer needs
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -84,6 +91,10 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} notice {self.pk}"
+
+    @property
+    def stop_path(self) -> str:
+        return f"{self.destination.stop_path}?kind={self.kind}"
 
 
 class DiscordHook(models.Model):

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from django import forms
 
@@ -16,6 +18,11 @@ MAX_CHIPS = 5
 def int_or_none(text: str | None) -> int | None:
     """Parse a whole number that a page wrote itself, as in a hidden input. Anything else is None."""
     return int(text) if text and re.fullmatch("[0-9]{1,10}", text) else None
+
+
+@cache
+def zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
 
 
 class NumberField(forms.DecimalField):

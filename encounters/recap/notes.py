@@ -10,7 +10,7 @@ from campaigns.journal.models import Kind
 from campaigns.journal.passages import SECRET_CLOSER, SECRET_OPENER
 from campaigns.journal.services import MAX_PAGE_LENGTH, Version
 from campaigns.log.reading import reader_of
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from encounters.models import Encounter
 from encounters.recap.telling import Recap, recap_of
 
@@ -19,11 +19,10 @@ MAX_PART_LENGTH = MAX_PAGE_LENGTH // 3  # for the open part and for the secret o
 
 def note_from(member: Member, encounter: Encounter) -> Version:
     """Draft a note of what every player saw. Whatever else the referee's recap holds goes into a secret passage."""
-    turn = capfirst(member.campaign.ruleset.words.turn)
-    common = _sections(recap_of(encounter, reader_of(any_player(member))), turn)
+    common = sections_of(recap_of(encounter, reader_of(any_player(member))), member.campaign)
     text = _markdown(common)
     if member.is_referee:
-        whole = _sections(recap_of(encounter, reader_of(member)), turn)
+        whole = sections_of(recap_of(encounter, reader_of(member)), member.campaign)
         rest = {}
         for title, sentences in whole.items():
             unseen = Counter(sentences) - Counter(common.get(title))
@@ -34,8 +33,9 @@ def note_from(member: Member, encounter: Encounter) -> Version:
     return Version(title, Kind.SESSION.value, text.strip())
 
 
-def _sections(recap: Recap, turn: str | None) -> dict[str, list[str]]:
+def sections_of(recap: Recap, campaign: Campaign) -> dict[str, list[str]]:
     """Return the sentences by heading. The summary comes first, so that it survives in a very long fight's note."""
+    turn = capfirst(campaign.ruleset.words.turn)
     summary = {"Who fell": recap.fallen, "Who was hurt or shaken": recap.hurt, "What it cost": recap.costs}
     sections = {title: [f"{line}." for line in lines] for title, lines in summary.items()}
     return sections | {f"{turn} {told.move}": told.sentences for told in recap.moves}

@@ -96,7 +96,7 @@ def recap_of(encounter: Encounter, reader: Reader) -> Recap:
     for entry in loaded[:MAX_ENTRIES]:
         story, move = msgspec.convert(entry.story, Story), entry.move or move
         if entry.chained:
-            for text in dict.fromkeys(_sentences(encounter.campaign, entry, story, reader)):
+            for text in dict.fromkeys(sentences_of(encounter.campaign, entry, story, reader)):
                 moves.setdefault(move, []).append(text)
         for change in _gains_and_losses(list(changes_of(entry))):
             who = figure_ids.get(change.subject)
@@ -117,7 +117,7 @@ def _gains_and_losses(changes: list[Change]) -> Iterator[Change]:
     return (each for each in changes if not (isinstance(each, Add) and each.subject in given_a_card))
 
 
-def _sentences(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
+def sentences_of(campaign: Campaign, entry: Entry, story: Story, reader: Reader) -> Iterator[str]:
     """Yield an entry's headline, and what else befell someone.
 
     Dice, misses, the bookkeeping of cards and the referee's work on the board and the sides are left to the log.

@@ -1,4 +1,4 @@
-"""The two messages that Morval sends, each no more often than a person could need it."""
+"""The two messages about an account, each sent no more often than a person could need it."""
 
 import logging
 from concurrent.futures import ThreadPoolExecutor

@@ -14,6 +14,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
+from campaigns.notices.views import forget_other_devices
 from morval_site.accounts import links, mail, services
 from morval_site.accounts.forms import AddressForm, ForgottenForm
 from morval_site.accounts.models import User
@@ -47,6 +48,7 @@ class Reset(PasswordResetConfirmView):
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
         end_lockouts(username=form.user.folded_name)
+        forget_other_devices(self.request, form.user.pk)
         messages.success(self.request, PASSWORD_CHANGED)
         return response
 

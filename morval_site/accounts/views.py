@@ -14,6 +14,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods
 
 from campaigns.not_found import NotFound
+from campaigns.notices.views import forget_other_devices
 from morval_site.accounts import links
 from morval_site.accounts.forms import ChangePasswordForm, FirstAccountForm, SignInForm
 from morval_site.accounts.models import User
@@ -44,6 +45,7 @@ class ChangePassword(PasswordChangeView):
 
     def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
         messages.success(self.request, PASSWORD_CHANGED)
+        forget_other_devices(self.request, form.user.pk)
         return super().form_valid(form)
 
 

@@ -91,6 +91,7 @@ LEFT_OUT = {
     "encounters.visit": "It is no part of the game. Without it, a member's last entry stands for their last visit.",
     "encounters.rehearsal": "It is no part of the game, and can be run again.",
     "campaigns.campaign.deleted_at": "A deleted campaign cannot be exported.",
+    "campaigns.campaign.posts_to_discord": "The hook stays behind.",
     "campaigns.member.user": "Members travel as names.",
     "campaigns.picture.content": "It is a file of its own in the archive.",
     "campaigns.journalpage.words": "It is made again from the text.",

@@ -66,6 +66,7 @@ def _run(
                 more_workers(listener, workers - 1),
                 repeating(_back_up_if_due, seconds=BACKUP_CHECK_SECONDS),
                 repeating(_tidy_campaigns, seconds=TIDY_SECONDS),
+                repeating(_tend_notices, seconds=TIDY_SECONDS),
             ):
                 Server("\n".join([*lines, "Press Ctrl-C to stop."])).run([listener])
         finally:
@@ -87,6 +88,20 @@ def _tidy_campaigns(stopping: Event) -> None:
         purge_deleted()
         forget_finished()
         update_all_indexes(stopping)
+    finally:
+        connection.close()
+
+
+def _tend_notices(stopping: Event) -> None:
+    """Remind people of sessions, and see that all that waits to be sent has a task."""
+    from campaigns.notices import outbox
+    from campaigns.notices.sessions import remind_of_sessions
+    from encounters.discord.posting import wake_all_hooks
+
+    try:
+        outbox.tidy()
+        wake_all_hooks()
+        remind_of_sessions()
     finally:
         connection.close()
 

@@ -1,13 +1,14 @@
-"""/health/, which fails whenever saving something would."""
+"""/health/, which fails whenever saving something would, or the queue is stuck."""
 
 from http import HTTPStatus
 from tempfile import TemporaryFile
 
 import psycopg
-from django.db import connection
+from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.log import log_response
 
+from campaigns.jobs import queue
 from morval_site.web.middleware import View
 from morval_site.web.outages import (
     DISK_FULL,
@@ -19,6 +20,8 @@ from morval_site.web.outages import (
 )
 
 TIMEOUT_SECONDS = 2
+TIME_LIMIT = f"SET LOCAL statement_timeout = '{TIMEOUT_SECONDS}s'"
+STUCK_QUEUE = Outage("queue stuck", "Background work is not being done.")
 # It changes nothing, but is refused wherever a change would be.
 TRY_WRITING = "DELETE FROM django_session WHERE false"
 # The rows do not fit in that memory, so PostgreSQL must make a file on its disk, which it then removes.
@@ -48,11 +51,18 @@ def _current_outage() -> Outage | None:
         _try_database()
         with TemporaryFile() as upload:  # where uploads wait
             upload.write(bytes(4096))
-    except (psycopg.Error, OSError) as error:
+        return STUCK_QUEUE if _is_queue_stuck() else None
+    except (psycopg.Error, Error, OSError) as error:
         outage = outage_behind(error) or NO_DATABASE
         replace_connections_after(outage)
         return outage
-    return None
+
+
+@transaction.atomic
+def _is_queue_stuck() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(TIME_LIMIT)
+    return queue.is_stuck()
 
 
 def _try_database() -> None:
@@ -60,9 +70,8 @@ def _try_database() -> None:
     # A new connection, since those in the pool go on working for a while after new ones have begun to fail.
     parameters = connection.get_connection_params()
     parameters["connect_timeout"] = TIMEOUT_SECONDS
-    limit = f"SET LOCAL statement_timeout = '{TIMEOUT_SECONDS}s'"
     with psycopg.connect(**parameters) as fresh:
-        fresh.execute(f"{limit}; {TRY_WRITING}; {TRY_THE_DISK}")
+        fresh.execute(f"{TIME_LIMIT}; {TRY_WRITING}; {TRY_THE_DISK}")
     connection.pool.open()  # type: ignore[attr-defined]
     with connection.pool.connection(timeout=TIMEOUT_SECONDS) as pooled:  # type: ignore[attr-defined]
-        pooled.execute(f"{limit}; {TRY_WRITING}")
+        pooled.execute(f"{TIME_LIMIT}; {TRY_WRITING}")

@@ -19,7 +19,18 @@ from tests.rehearsals import finished_rehearsal
 from tests.state import drawings_of, everything_stored, last_entry
 
 OUTSIDE_CAMPAIGNS = {
-    "anyone": {"sign-in", "sign-out", "first-account", "demo", "join", "forgotten", "reset"},
+    "anyone": {
+        "sign-in",
+        "sign-out",
+        "first-account",
+        "demo",
+        "join",
+        "forgotten",
+        "reset",
+        "stop-notices",
+        "manifest",
+        "service-worker",
+    },
     "an account": {
         "password",
         "address",
@@ -28,6 +39,10 @@ OUTSIDE_CAMPAIGNS = {
         "job",
         "job-download",
         "landed",
+        "notices",
+        "add-device",
+        "remove-device",
+        "trial-notice",
         "add-sample",
         "import-campaign",
         "restore-campaign",
@@ -63,7 +78,7 @@ ACCESS = {
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
         new-trigger edit-trigger delete-trigger fire-trigger arm-trigger
-        export-campaign export-types export-encounter share delete-campaign
+        export-campaign export-types export-encounter share delete-campaign discord
         board map-file board-scale board-stream draw close-gaps feature set-out board-light reveal board-undo board-redo
     """.split(),  # noqa: SIM905
 }

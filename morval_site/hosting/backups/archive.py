@@ -31,6 +31,7 @@ LEFT_OUT = (
     "django_tasks_database_dbtaskresult",
     "campaigns_job",
     "campaigns_chunk",
+    "notices_notice",
 )
 COLUMNS = """
     SELECT attname FROM pg_attribute

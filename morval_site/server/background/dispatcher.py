@@ -2,17 +2,18 @@
 
 The library's own worker polls, stays in memory, and leaves a task that was killed marked as running for good. Here a
 worker exists only while there is work. Of the servers on one database, only the one that holds the lock has workers, so
-a running task that none of them has was cut short.
+a running task that none of them has was cut short. A task that only waits on the network gets a thread instead.
 """
 
 import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import Pipe, wait
-from threading import Event
+from threading import Event, Thread
 
 import psycopg
 from django.conf import settings
@@ -29,6 +30,7 @@ WORKER = (sys.executable, "-P", "-m", "morval_site.server.background.worker")
 IDLE_SECONDS = 60.0  # for which a worker waits for another task
 TICK_SECONDS = 0.25  # between looks at the clock, which cost no query
 RECHECK_SECONDS = 60.0  # between looks at the queue when nothing has happened
+FINISH_SECONDS = 15.0  # for which a stop waits for threads, or their messages would be sent again
 DATABASE_AWAY = (OperationalError, InterfaceError, psycopg.OperationalError)
 
 
@@ -45,9 +47,12 @@ class Worker:
         self.deadline = time.monotonic() + IDLE_SECONDS
 
     def give(self, task: TaskRow) -> None:
-        self.task, self.deadline = task, time.monotonic() + settings.QUEUES[task.queue_name]["minutes"] * 60
+        self._hold(task)
         with suppress(OSError):  # it has just died, which `is_alive` will say
             self.pipe.send_bytes(str(task.pk).encode())
+
+    def _hold(self, task: TaskRow) -> None:
+        self.task, self.deadline = task, time.monotonic() + settings.QUEUES[task.queue_name]["minutes"] * 60
 
     def is_alive(self) -> bool:
         """Read the pipe, which says that the task has finished or, by closing, that the process has died."""
@@ -65,6 +70,27 @@ class Worker:
         self.pipe.close()
 
 
+class ThreadWorker(Worker):
+    """A thread that runs one task, and then closes its pipe as a process does by dying."""
+
+    def __init__(self) -> None:
+        self.pipe, self.theirs = Pipe()
+        self.thread = Thread(target=self._run, daemon=True)
+
+    def give(self, task: TaskRow) -> None:
+        self._hold(task)
+        self.thread.start()
+
+    def _run(self) -> None:
+        assert self.task
+        with self.theirs, closing(connection), suppress(*DATABASE_AWAY):
+            queue.run(self.task)
+
+    def kill(self) -> None:
+        """A thread cannot be killed. Its task must set its own time limits."""
+        self.pipe.close()
+
+
 class Dispatcher:
     """Starts and ends workers, and gives each task that is ready to one of them."""
 
@@ -74,6 +100,9 @@ class Dispatcher:
     def run(self, stopping: Event) -> None:
         database = connection.connection
         database.execute(f"LISTEN {queue.CHANNEL}")
+        # These died with their server, which says nothing about them, however often it happens.
+        for task in DBTaskResult.objects.running().filter(queue_name__in=_threaded_queues()):
+            queue.put_back(task)
         next_look = 0.0
         try:
             while not stopping.is_set():
@@ -88,10 +117,17 @@ class Dispatcher:
                 if any(worker.pipe in readable or time.monotonic() >= worker.deadline for worker in self.workers):
                     next_look = 0.0
         finally:
-            for worker in self.workers:
-                worker.kill()
+            self._stop_workers()
         for task in DBTaskResult.objects.running():
             queue.put_back(task)
+
+    def _stop_workers(self) -> None:
+        deadline = time.monotonic() + FINISH_SECONDS
+        for worker in self.workers:
+            worker.kill()
+        for worker in self.workers:
+            if isinstance(worker, ThreadWorker):
+                worker.thread.join(max(0, deadline - time.monotonic()))
 
     def _end_workers(self) -> None:
         """End those that have died, have been idle for long, or have spent too long on one task."""
@@ -112,15 +148,23 @@ class Dispatcher:
 
     def _hand_out_tasks(self) -> None:
         while True:
-            busy = [worker.task.queue_name for worker in self.workers if worker.task]
-            with_room = [name for name, limits in settings.QUEUES.items() if busy.count(name) < limits["at_once"]]
+            busy = [worker.task for worker in self.workers if worker.task]
+            running = Counter(task.queue_name for task in busy)
+            with_room = [name for name, limits in settings.QUEUES.items() if running[name] < limits["at_once"]]
+            threaded = _threaded_queues()
+            in_threads = [task.args_kwargs for task in busy if task.queue_name in threaded]
+            ready = DBTaskResult.objects.ready().filter(queue_name__in=with_room)
             with transaction.atomic():
-                task = DBTaskResult.objects.ready().filter(queue_name__in=with_room).get_locked()
+                task = ready.exclude(queue_name__in=threaded, args_kwargs__in=in_threads).get_locked()
                 if task is None:
                     return
-                worker = self._idle_worker()
-                task.claim(str(worker.process.pid))
-            worker.give(task)
+                process = None if task.queue_name in threaded else self._idle_worker()
+                task.claim(str(process.process.pid if process else os.getpid()))
+            if process:
+                process.give(task)
+            else:
+                self.workers.append(ThreadWorker())
+                self.workers[-1].give(task)
 
     def _idle_worker(self) -> Worker:
         """Return a worker with no task, starting one if all are busy."""
@@ -133,6 +177,10 @@ class Dispatcher:
         now = timezone.now()
         due = queue.unfinished_tasks().filter(run_after__gt=now).aggregate(due=Min("run_after"))["due"]
         return min((due - now).total_seconds(), RECHECK_SECONDS) if due else RECHECK_SECONDS
+
+
+def _threaded_queues() -> list[str]:
+    return [name for name, limits in settings.QUEUES.items() if limits.get("threads")]
 
 
 @contextmanager

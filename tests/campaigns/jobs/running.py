@@ -17,6 +17,7 @@ from tests.processes import until
 def run_tasks():
     """Run all that is due, in this process and in the test's transaction. A task's crash fails the test."""
     while row := DBTaskResult.objects.ready().first():
+        row.claim("test")
         queue.run(row)
         assert not row.traceback, row.traceback
 

@@ -1,0 +1,1 @@
+"""A campaign's public results and recaps, posted to its Discord channel."""
