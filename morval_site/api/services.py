@@ -8,12 +8,13 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Case, F, Q, Value, When
+from django.db import connection
 from django.utils import timezone
 
-from campaigns.access import access_member, current_members
+from campaigns.access import access_member
 from campaigns.log.recording import locked
 from campaigns.models import Entry, Member
+from campaigns.not_found import NotFound, get_or_not_found
 from campaigns.people.services import PEOPLE_ENTRY
 from morval_site.api.models import Token
 from rules.refusal import Refusal
@@ -21,6 +22,12 @@ from rules.refusal import Refusal
 PREFIX = "morval_"  # by which a person or a scanner knows a leaked one
 MAX_TOKENS = 10  # for one member, since each has a rate limit of its own
 MINUTE = timedelta(minutes=1)
+COUNT_REQUEST = """
+    UPDATE api_token
+    SET minute_began = CASE WHEN minute_began > %(ago)s THEN minute_began ELSE %(now)s END,
+        requests = CASE WHEN minute_began > %(ago)s THEN requests + 1 ELSE 1 END
+    WHERE id = %(id)s AND (requests < %(limit)s OR minute_began <= %(ago)s)
+"""
 
 
 def make_token(by: Member, key: UUID, name: str, *, may_write: bool) -> str:
@@ -49,8 +56,12 @@ def revoke_for_removed(member: Member, key: UUID, entries: Sequence[Entry]) -> N
 
 def token_with(secret: str) -> Token | None:
     """Return the token that has this secret, with its member as they now stand, if it is still good."""
-    good = Token.objects.filter(member__in=current_members())
-    return good.select_related("member__campaign", "member__user").filter(digest=_digest(secret)).first()
+    try:
+        token = get_or_not_found(Token.objects.select_related("member"), digest=_digest(secret))
+        token.member = access_member(token.member.user_id, token.member.campaign_id)
+    except NotFound:
+        return None
+    return token
 
 
 def _digest(secret: str) -> str:
@@ -64,12 +75,9 @@ def count_request(token: Token) -> int:
     One statement both checks and counts, so requests that race each other cannot pass the limit.
     """
     now = timezone.now()
-    is_new_minute = Q(minute_began=None) | Q(minute_began__lte=now - MINUTE)
-    with_room = Token.objects.filter(is_new_minute | Q(requests__lt=settings.API_REQUESTS_PER_MINUTE), pk=token.pk)
-    is_counted = with_room.update(
-        minute_began=Case(When(is_new_minute, then=Value(now)), default=F("minute_began")),
-        requests=Case(When(is_new_minute, then=1), default=F("requests") + 1),
-    )
-    if is_counted:
-        return 0
+    with connection.cursor() as cursor:
+        values = {"id": token.pk, "now": now, "ago": now - MINUTE, "limit": settings.API_REQUESTS_PER_MINUTE}
+        cursor.execute(COUNT_REQUEST, values)
+        if cursor.rowcount:
+            return 0
     return max(1, math.ceil(((token.minute_began or now) + MINUTE - now).total_seconds()))

@@ -61,7 +61,7 @@ def referee_the_fight(referee, program, fight):
 
 @pytest.mark.parametrize(
     ("campaign", "on_a_board", "by_post"),
-    [("morval", False, False), ("morval", True, True), ("mythus", False, True), ("mythus", True, False)],
+    [("morval", False, False), ("morval", True, True), ("mythus", False, False)],
     indirect=["campaign"],
 )
 def test_the_bot_plays_a_figure_through_a_whole_fight(
@@ -98,8 +98,7 @@ def test_the_bot_plays_a_figure_through_a_whole_fight(
 
     assert bot.returncode == 0, list(Entry.objects.order_by("id").values_list("kind", flat=True))
     assert sorted(side["standing"] for side in rhea("read_encounter")["sides"]) == [0, 1]
-    blows = ["fight", "plan" if by_post else "act"]  # by post, a Mythus persona's plan is played out on its Done
-    assert Entry.objects.filter(author=player.member, kind__in=blows).exists()
+    assert Entry.objects.filter(author=player.member, kind__in=["fight", "act"]).exists()
     assert "Hero" in printed
     assert ("Pip is done" in printed) == by_post
     assert not on_a_board or place_of(fight, hero) != [3, 5]

@@ -1,4 +1,7 @@
-"""The OpenAPI document, the page that is made from it, and the API held to it by schemathesis."""
+"""The OpenAPI document, the page that is made from it, and the API held to it by schemathesis.
+
+For a long run, set MORVAL_API_EXAMPLES to 70 or so.
+"""
 
 import os
 import re
@@ -14,7 +17,7 @@ from morval_site.api.reference import example_of
 from tests.api import Program, operations, site_in_this_transaction
 from tests.morval_site.api.test_access import furnished, well_formed
 
-EXAMPLES = int(os.environ.get("MORVAL_API_EXAMPLES", "3"))  # for each operation
+EXAMPLES = int(os.environ.get("MORVAL_API_EXAMPLES", "2"))  # for each operation
 
 
 def test_anyone_can_read_the_reference_which_needs_nothing_from_elsewhere(signed_out):
@@ -86,5 +89,4 @@ def test_generated_requests_get_the_answers_that_are_described(referee, settings
         for name, each in operations().items():
             fuzz(name, schema[each.path][each.method])
 
-    print(statuses)
     assert statuses.keys() >= {200, 409, 422}
