@@ -18,8 +18,11 @@ from tests.encounters.passing_time.calendar import add_event
 from tests.rehearsals import finished_rehearsal
 from tests.state import drawings_of, everything_stored, last_entry
 
+# The gateway wants a token instead. `tests/morval_site/api/test_access.py` walks the routes behind it.
+API = {"api-root", "api-reference", "api-description", "api-gateway"}
 OUTSIDE_CAMPAIGNS = {
     "anyone": {
+        *API,
         "sign-in",
         "sign-out",
         "first-account",
@@ -57,7 +60,7 @@ ACCESS = {
         advance quest-steps persons person
         log log-filters hearers jump
         care
-        export-copy leave changes-stream
+        export-copy tokens leave changes-stream
         pool refit item ledger ledger-csv loot market merchant hire deal wages
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
         standing-orders play-own your-turn done pace
