@@ -62,7 +62,8 @@ class FieldByApi(Field):
             self.ask(name)
         self.ask("measure_move", figure=self.hero, x=13, y=5)
         for offer in self.ask("list_actions", figure=self.hero):
-            self.ask("read_action", action=offer["key"], figure=self.hero)
+            if not offer["group"]:  # the pages' own test compares the questions of all the others
+                self.ask("read_action", action=offer["key"], figure=self.hero)
 
     def ask_about(self, who):
         self.ask("read_figure", figure_id=who)
