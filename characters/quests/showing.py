@@ -10,6 +10,7 @@ from campaigns.journal.markup import plain_words, render_text
 from campaigns.journal.models import JournalPage, Kind
 from campaigns.journal.steps import steps_in, without_steps
 from campaigns.models import Member
+from characters.access import in_play_for
 from characters.quests.models import Quest
 from characters.quests.services import describe_reward, quest_of
 
@@ -65,6 +66,6 @@ def show_open_quests(viewer: Member) -> dict[str, Any]:
 
 
 def show_camp_quests(viewer: Member) -> dict[str, Any] | None:
-    """Return Camp's section. Only a referee gets an empty one, from which to write the first."""
+    """Return Camp's section. A referee gets an empty one too, once there is somebody to send on a quest."""
     shown = show_open_quests(viewer)
-    return shown if shown["quests"] or viewer.is_referee else None
+    return shown if shown["quests"] or (viewer.is_referee and in_play_for(viewer)) else None

@@ -17,7 +17,7 @@ from encounters.models import Figure, Presence, State
 from encounters.persons.meetings import NAMING, places_seen_in
 from encounters.persons.models import Attitude, Person
 from encounters.services import FINISH_ENTRY
-from encounters.state.arrangement import Arrangement
+from encounters.state.arrangement import ARRANGE_ENTRY, Arrangement
 from encounters.state.table import Table
 from rules.refusal import Refusal
 from rules.text.folding import name_key
@@ -101,6 +101,8 @@ def _heal_since_finish(arrangement: Arrangement, character: Character) -> None:
 def check_namings(campaign: Campaign, entries: Sequence[Entry]) -> None:
     """Refuse to make a character an extra again while it has a place outside its own encounter."""
     for entry in entries:
+        if entry.kind != ARRANGE_ENTRY.key:
+            continue
         changes = (each for each in changes_of(entry) if (each.store, each.field) == tuple(NAMING.values()))
         for character in campaign.characters.filter(pk__in=[each.subject for each in changes]):
             own_or_standing = Q(encounter=entry.place) | Q(encounter__state=State.BETWEEN)

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.browser.browsers import PHONE
 from tests.browser.pages import scrolls_sideways
@@ -47,8 +48,9 @@ def laid_out(page, url):
 @pytest.mark.parametrize("paper", POINTS)
 def test_a_party_prints_at_its_true_size_with_every_word(sample, long_card, paper):
     page, url = sample.page(sample.player, theme="dark"), sample.url("print-party", long_card.party_id)
-    page.goto(sample.url("characters"))
-    whole = page.get_by_role("region", name=long_card.party.name).locator(".card").evaluate_all(TEXT)
+    undivided = LexborHTMLParser(page.request.get(url).text()).css(".card")
+    whole = re.sub(r"\s", "", "".join(card.text() for card in undivided))
+    assert "Quarrel×" in whole
 
     cards = laid_out(page, f"{url}?paper={paper}")
     page.emulate_media(media="print")
