@@ -11,7 +11,7 @@ from django.utils import timezone
 from campaigns.access import current_members, require_referee
 from campaigns.log.changes import column_changes
 from campaigns.log.kinds import EntryKind, LogFilter
-from campaigns.log.recording import Outcome, append, locked, record
+from campaigns.log.recording import Outcome, append_with_sequels, locked, record
 from campaigns.log.story import Story, plain_story
 from campaigns.models import GRACE, Campaign, Member, Role
 from campaigns.not_found import get_or_not_found
@@ -72,7 +72,8 @@ def restore_campaign(user: Any, campaign_id: UUID) -> Campaign:
         if campaign.deleted_at:
             campaign.deleted_at = None
             campaign.save(update_fields=["deleted_at"])
-            append(member, uuid4(), Outcome(PEOPLE_ENTRY, plain_story("{who} restores the campaign", who=member)))
+            story = plain_story("{who} restores the campaign", who=member)
+            append_with_sequels(member, uuid4(), [Outcome(PEOPLE_ENTRY, story)])
         return campaign
 
 

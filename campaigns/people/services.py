@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from campaigns.access import current_members, require_referee
 from campaigns.log.kinds import EntryKind, LogFilter
-from campaigns.log.recording import Outcome, append, locked, record
+from campaigns.log.recording import Outcome, append_with_sequels, locked, record
 from campaigns.log.story import plain_story
 from campaigns.models import Entry, Invitation, Member, Role
 from campaigns.not_found import get_or_not_found
@@ -82,9 +82,8 @@ def join(user: Any, invitation: Invitation) -> Member:
         member, _ = Member.objects.update_or_create(campaign=campaign, user=user, defaults=fresh)
         if invitation.role == Role.REFEREE:  # it opens every secret, so it is good for one person
             Invitation.objects.filter(pk=invitation.pk).update(revoked=True)
-        append(
-            member, uuid4(), Outcome(PEOPLE_ENTRY, plain_story("{who} joins as a {role}", who=user, role=member.role))
-        )
+        story = plain_story("{who} joins as a {role}", who=user, role=member.role)
+        append_with_sequels(member, uuid4(), [Outcome(PEOPLE_ENTRY, story)])
         return member
 
 
@@ -96,7 +95,7 @@ def _take_seat(user: Any, seat: Member) -> Member:
     text = "{who} returns" if seat.name == str(user) else "{was} returns as {who}"
     seat.user = user
     seat.save(update_fields=["user"])
-    append(seat, uuid4(), Outcome(PEOPLE_ENTRY, plain_story(text, who=user, was=seat.name)))
+    append_with_sequels(seat, uuid4(), [Outcome(PEOPLE_ENTRY, plain_story(text, who=user, was=seat.name))])
     return seat
 
 

@@ -108,7 +108,7 @@ def _thrown_for(command: Action, play: AnyPlay) -> set[str]:
     """Return the figures and sides that threw a play's dice, that it was aimed at, or whose status it changed."""
     throwers = {face.die.by for face in play.faces if face.die.by}
     affected = {each for each in play.touched if play[each].status != play.start[each].status}
-    if command.routine:  # such as a plan, which only names its target
+    if command.routine or command.everyone:  # a plan only names its target, and passing time names everyone
         return throwers | affected
     encoded = msgspec.json.encode(command).decode()
     return throwers | affected | {each for each in play.start.figures if each in encoded}

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 from django_tasks import task
 
+from campaigns.jobs.queue import unfinished_tasks
 from campaigns.log.recording import append_with_sequels, locked
 from campaigns.models import Campaign
 from campaigns.not_found import NotFound
@@ -23,6 +24,16 @@ def start_clock(wait: Wait, minutes: int) -> None:
     """Give the players so long from now, and queue the task for then. The caller saves the wait."""
     wait.until = timezone.now() + timedelta(minutes=minutes)
     _queue_for(wait.encounter.campaign_id, wait.pk, wait.until)
+
+
+def queue_lost_deadlines() -> None:
+    """Queue the task for each clock that runs without one, as after a restore, since backups leave out the queue."""
+    tasks = unfinished_tasks().filter(task_path=time_is_up.module_path)
+    queued = {each["args"][1] for each in tasks.values_list("args_kwargs", flat=True)}
+    running = Wait.objects.exclude(until=None).exclude(encounter__in=queued)
+    for campaign_id, encounter_id, until in running.values_list("encounter__campaign", "encounter", "until"):
+        assert until
+        _queue_for(campaign_id, encounter_id, until)
 
 
 def _queue_for(campaign_id: UUID, encounter_id: UUID, moment: datetime) -> None:

@@ -20,7 +20,7 @@ from encounters.play.orders import Order
 from encounters.state.following import Follower
 from encounters.state.players import done_at, has_foes_in_view, players_at, still_to_play
 from encounters.state.table import Table
-from rules.engine.actions import Action, Due
+from rules.engine.actions import Action, Due, FigureAction
 from rules.refusal import Refusal
 
 
@@ -56,31 +56,32 @@ class PostRun(Run):
         for held in holding.held_orders(table):
             if held.due in (HeldOrder.ALL_DUE, HeldOrder.END_MOVE) or not waiting.isdisjoint(held.waits_for):
                 continue
-            author, title = held.author, holding.title_of(table, held)
-            author.campaign = table.campaign
-            try:
-                outcomes = self._carry_out_held(table, held)
-                first = next(outcomes, None)
-            except Held as still:
-                if not still.elsewhere:
-                    held.waits_for = [str(each.pk) for each in still.players]
-                    held.save()
-                    continue
-                first = holding.told_to(author, table, f"{title} is dropped. {still.message}")
-            except Refusal as refusal:
-                first = holding.told_to(author, table, f"{title} can no longer be done. {refusal.message}")
-            held.delete()
-            if first:
-                yield replace(first, author=author)
-                yield from (replace(each, author=author) for each in outcomes)
+            held.author.campaign = table.campaign
+            is_done = False
+            for outcome in self._try_held(table, held):
+                is_done = True
+                yield replace(outcome, author=held.author)
+            if is_done:
                 return
+
+    def _try_held(self, table: Table, held: HeldOrder) -> Iterator[Outcome]:
+        title = holding.title_of(table, held)
+        try:
+            yield from self._carry_out_held(table, held)
+        except Refusal as refusal:
+            if isinstance(refusal, Held) and not refusal.elsewhere:  # it has come to concern someone else
+                held.waits_for = [str(each.pk) for each in refusal.players]
+                held.save()
+                return
+            yield holding.told_to(held.author, table, f"{title} can no longer be done. {refusal.message}")
+        held.delete()
 
     def _carry_out_held(self, table: Table, held: HeldOrder) -> Iterator[Outcome]:
         command = holding.command_of(table, held)
         if held.due and not any(due.key == held.due for due in table.due):  # it has been settled meanwhile
             return
-        if not (held.author.is_referee or table.controlled_by(held.author)):
-            return
+        if isinstance(command, FigureAction) and not (held.due or command.actor in table.controlled_by(held.author)):
+            raise Refusal("Its figure has left, or has another player.")
         yield from services.carry_out(held.author, table, Order(command, secret=held.secret, batch=self.key.hex))
 
     def _follow_standing_orders(self, follower: Follower) -> Iterator[Outcome]:

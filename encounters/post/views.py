@@ -23,7 +23,7 @@ from encounters.replay.showing import show_step, show_to_read
 from encounters.state.history import step_asked
 from encounters.state.visits import missed_between, missed_by
 
-MAX_STEPS = 20  # of a playback. With more entries than that, several are played at a time
+MAX_STEPS = 12  # of a playback. With more entries than that, several are played at a time
 
 
 @campaign_view("member", "GET", "POST")
@@ -43,6 +43,8 @@ def _pace_dialog(
     row = services.access_pace(member, encounter_id, adventure_id)
     form, key = PaceForm.of(row, post_data(request)), request_key(request)
     if attempt(form, lambda: services.set_pace(member, key, encounter_id, adventure_id, **form.settings())):
+        if encounter_id and access_encounter(member, encounter_id).under_way:  # its log says so
+            return no_content()
         how = "by post" if form.cleaned_data["by_post"] else "live"
         return trigger_client_event(no_content(), "notice", {"text": f"{row} is played {how}."})
     context = {"form": form, "name": row.name, "by_post": row.by_post, "is_adventure": isinstance(row, Adventure)}

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q
+
 from campaigns.log.talk import TALK_KEYS
 from campaigns.log.undoing import UNDO_AND_REDO_KEYS, UNDO_ENTRY
 from campaigns.models import Entry, Member
 from campaigns.notices.kinds import Kind
 from campaigns.notices.outbox import notify
 from encounters.access import boards_of
-from encounters.models import Encounter, HeldOrder, State, Turn, Wait
+from encounters.models import Encounter, Figure, HeldOrder, Presence, State, Turn, Wait
 from encounters.post.clock import start_clock
 from encounters.post.going_on import PostRun
 from encounters.state.narrator import narrator_at
@@ -29,7 +31,10 @@ def keep_tables_waiting(member: Member, key: UUID, entries: Sequence[Entry]) -> 
         for one in running.values():
             boards = boards_of(one.adventure) if one.adventure else campaign.encounters.filter(pk=one.pk)
             PostRun(narrator_at(one), key, boards, entries).go_on(entries)
-    for encounter in encounters.exclude(state=State.PREPARING, wait=None):
+    played = Figure.objects.filter(encounter=OuterRef("pk"), presence=Presence.PRESENT).exclude(
+        character__controller=None
+    )
+    for encounter in encounters.filter(Q(Exists(played), state=State.RUNNING) | Q(wait__isnull=False)):
         # What players cannot read must not show by the clock.
         known = [each for each in entries if each.place == encounter.pk and (each.for_everyone or each.for_members)]
         _note_wait(encounter, member, known)

@@ -7,8 +7,11 @@ import pytest
 from campaigns.models import Entry
 from encounters.board.laying import lay
 from rules.dice.sources import RandomDice
+from tests import factories
+from tests.encounters.adventuring import build_mill, press
 from tests.encounters.boards import put
 from tests.encounters.post.posting import awaited, by_post, done, leave_orders, let_pass, throws
+from tests.mythus.conftest import add_persona
 from tests.state import fresh
 
 
@@ -72,3 +75,21 @@ def test_standing_orders_plan_and_act_for_a_missing_player(referee, player, ilse
 
     assert str(ilse.pk) in attackers()
     assert fresh(lane).move == 2
+
+
+def test_with_no_referee_two_players_each_need_one_visit(monkeypatch, referee, player, other_player, party, ilse):
+    dice = RandomDice(2)
+    monkeypatch.setattr("encounters.play.services.server_dice", lambda: dice)
+    add_persona(referee, "Oda", "Martial artist", party_id=party.pk, controller_id=other_player.member.pk)
+    mill, watchman = build_mill(referee.member, party), add_persona(referee, "Watchman", "Watchman")
+    factories.add_figures(referee.member, mill.yard, watchman)
+    put(referee, mill.yard, watchman, "6 5")
+    referee.post("no-referee", mill.adventure)
+    by_post(referee, mill.yard)
+
+    plan_and_be_done(player, mill.yard)
+    assert press(player, mill.yard, "not-done")
+    other_player.get("table", mill.yard).form("due").send(choice=0)
+    done(mill.yard, other_player)
+    assert str(ilse.pk) in attackers()
+    assert fresh(mill.yard).move == 2

@@ -22,6 +22,7 @@ NOT_PAGES = re.compile(
     r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
     r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee|"
+    r"pace|adventure-pace|your-turn|"
     r"award|quest-reward|give-reward|survivors"
 )
 IN_PREPARATION = {

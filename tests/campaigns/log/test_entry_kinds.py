@@ -40,7 +40,7 @@ def test_every_stored_kind_is_under_its_filter(ruleset_key):
 def test_only_undoing_and_what_has_its_own_page_is_final():
     final = set(filter(is_final, declared_kinds()))
 
-    assert final == {"undo", "redo", "prepare", "pause", "house_rules", "refereeing"}
+    assert final == {"undo", "redo", "prepare", "pause", "house_rules", "refereeing", "pace", "held"}
 
 
 @pytest.mark.parametrize("key", ["no_such_action", "undo"])

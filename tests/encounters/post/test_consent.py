@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from campaigns.models import Campaign
 from encounters.adventures import services as adventures
 from encounters.board.laying import lay
-from encounters.models import HeldOrder
+from encounters.models import Encounter, HeldOrder
 from encounters.play.consent import Held
 from encounters.play.outcomes import outcome_of
 from encounters.state.table import Table
@@ -20,7 +20,8 @@ from rules.morval.melee.actions import Fight
 from tests.encounters.adventuring import press, walk
 from tests.encounters.boards import place_of, put
 from tests.encounters.effects.preparing import add_room, add_trigger
-from tests.encounters.post.posting import awaited, by_post, done, throws
+from tests.encounters.post.posting import awaited, by_post, done, let_pass, throws
+from tests.morval_site.exchange.files import exported, upload
 from tests.state import fresh, last_entry
 
 FALL = fx.Harm(hazard="fall", values={"inches": 0.5, "landing": "soft"})
@@ -171,3 +172,22 @@ def test_live_play_needs_no_consent(referee, will, bandits, posted):
 
     referee.act(posted, bandits[0], "fight", targets=[will])
     assert len(throws()) == 1
+
+
+def test_a_throw_at_another_players_figure_waits_and_only_its_author_knows(player, other_player, will, miste, posted):
+    player.act(posted, will, "fight", friends_too=True, targets=[miste])
+    assert "“Fight” by Wide Will waits for Olga" in player.get("table", posted)
+    assert "waits for" not in other_player.get("table", posted)
+
+    done(posted, other_player)
+    assert str(throws()[0].author) == "Pip"
+
+
+def test_what_was_played_by_post_is_exported_and_imported(referee, player, will, bandits, posted):
+    referee.act(posted, bandits[0], "fight", targets=[will])
+    done(posted, player)
+    let_pass(days=1)
+    upload(referee, exported(referee))
+
+    copy = Encounter.objects.exclude(campaign=posted.campaign).get(name="The Ford")
+    assert (copy.by_post, len(copy.done["away"])) == (True, 1)

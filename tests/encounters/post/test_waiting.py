@@ -8,7 +8,7 @@ from django_tasks_db.models import DBTaskResult
 from campaigns.models import Entry
 from characters.models import Character
 from encounters.models import Wait
-from encounters.post.clock import time_is_up
+from encounters.post.clock import queue_lost_deadlines, time_is_up
 from tests import factories
 from tests.encounters.adventuring import press, press_undo
 from tests.encounters.boards import put
@@ -106,6 +106,22 @@ def test_an_outdated_deadline_does_nothing(referee, player, other_player, posted
     let_pass(hours=2)
     assert DBTaskResult.objects.finished().count() == 1
     assert Entry.objects.count() == entries
+
+
+def test_a_deadline_that_a_restore_has_lost_is_queued_again_once(posted):
+    DBTaskResult.objects.all().delete()
+    queue_lost_deadlines(), queue_lost_deadlines()
+    assert DBTaskResult.objects.get().run_after == Wait.objects.get().until
+
+    let_pass(days=1)
+    assert awaited() == ["Rhea"]
+
+
+def test_a_restored_campaign_waits_again(referee, posted):
+    referee.post("delete-campaign")
+    assert awaited() == []
+    referee.send(f"/deleted/{posted.campaign_id}/restore/", {})
+    assert awaited() == ["Olga", "Pip"]
 
 
 def test_a_deserted_table_stops_until_someone_plays(referee, player, lurker, prepared):
