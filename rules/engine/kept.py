@@ -18,8 +18,8 @@ MAX_KEPT = 10  # by one figure
 MAX_TIME = 999
 SECTION = "More"  # of an action's form, beside the free modifier
 
-Span = Literal["melee", "encounter", "moves", "hours", "lasting"]
-_UNTIMED = {"melee": "this melee", "encounter": "until the encounter ends", "lasting": "until dropped"}
+Span = Literal["melee", "encounter", "moves", "hours", "untimed"]
+_ENDS = {"melee": "this melee", "encounter": "until the encounter ends", "untimed": "until dropped"}
 
 
 class Kept(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +28,7 @@ class Kept(Struct, frozen=True, omit_defaults=True):
     reason: str
     value: int
     to: str  # one of the rule set's terms
-    span: Span = "lasting"
+    span: Span = "untimed"
     left: int = 0  # moves, counting this one, or hours
 
     @property
@@ -73,7 +73,7 @@ class Keeping(Struct, frozen=True):
             "moves": f"For some {self.turn}s, counting this one",
             "hours": "For some hours",
             "days": "For some days",
-            "lasting": "Until it is dropped",
+            "untimed": "Until it is dropped",
         }
 
     def keep(self, play: AnyPlay, figure_id: str, action: str, modifier: Modifier, span: str, time: int) -> None:
@@ -86,7 +86,7 @@ class Keeping(Struct, frozen=True):
         if span == "days":
             new = replace(new, span="hours", left=time * HOURS_A_DAY)
         else:
-            new = replace(new, span=span, left=0 if span in _UNTIMED else time)
+            new = replace(new, span=span, left=0 if span in _ENDS else time)
         figure = play[figure_id]
         others = tuple(each for each in figure.status.kept if each.key != new.key)
         if len(others) >= MAX_KEPT:
@@ -125,4 +125,4 @@ class Keeping(Struct, frozen=True):
     def _time_left(self, kept: Kept) -> str:
         if kept.span == "moves":
             return f"this {self.turn} and {kept.left - 1} more" if kept.left > 1 else f"this {self.turn}"
-        return time_words(kept.left, "hours") if kept.span == "hours" else _UNTIMED[kept.span]
+        return time_words(kept.left, "hours") if kept.span == "hours" else _ENDS[kept.span]

@@ -137,7 +137,7 @@ def test_no_throw_skips_luck_or_a_kept_modifier(row):
     rules = rulebook(house_of(MORVAL, {"name": "Lucky", "every": 1}))
     wanted = {"lucky"}
     if command.key in KEEPING.by_action:
-        command, wanted = replace(command, bonus=2, reason="sun", keep_for="lasting"), {"lucky", "sun"}
+        command, wanted = replace(command, bonus=2, reason="sun", keep_for="untimed"), {"lucky", "sun"}
 
     play = resolve(command, replace(scene, rules=rules, figures=scene.figures | {"hero": hero}), RandomDice(1))
 
@@ -223,7 +223,7 @@ def test_a_modifier_kept_for_the_melee_counts_whoever_calls_the_round_and_ends_w
         ("hours", "2 hours", PassHours(hours=1), PassHours(hours=1)),
         ("days", "2 days", PassHours(hours=47), PassHours(hours=1)),
         ("encounter", "until the encounter ends", EndMove(), Finish()),
-        ("lasting", "until dropped", PassHours(days=9), SetStatus(actor="hero", end=("kept:influence:ale",))),
+        ("untimed", "until dropped", PassHours(days=9), SetStatus(actor="hero", end=("kept:influence:ale",))),
     ],
 )
 def test_a_kept_modifier_ends_when_its_badge_says(span, line, lasts, ends):
