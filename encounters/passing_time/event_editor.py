@@ -65,7 +65,15 @@ def _ask_what(old: CalendarEvent, values: Values) -> Asking[CalendarEvent]:
     yield Text("title", "Title", old.title, limit=fx.MAX_NAME)
     yield Pick("sort", "It is", sort, "Passing time stops at anything but a note.", options=options(SORTS))
     yield Toggle("secret", "Keep it from the players", old.secret, "They still see what its effects do to them.")
-    yield Text("text", "Notes", old.text, required=False, limit=fx.MAX_TEXT, long=True)
+    yield Text(
+        "text",
+        "Notes",
+        old.text,
+        "Players read these, unless it is secret.",
+        required=False,
+        limit=fx.MAX_TEXT,
+        long=True,
+    )
     is_deadline, stops = values["sort"] == "deadline", values["sort"] == "stop"
     return CalendarEvent(values["title"], old.when, values["text"] or "", is_deadline, stops, bool(values["secret"]))
 

@@ -86,8 +86,10 @@ def test_a_split_party_runs_two_boards_on_one_clock(referee, player, other_playe
     assert "data-follow" not in other_player.get("table", yard).html + referee.get("table", yard).html
     assert "Zzcellar: Wide Will" in referee.get("table", yard)
     Character.objects.filter(pk=will.pk).update(status={"fatigue": 2})
-    referee.act(yard, None, "pass_hours", hours=1)
-    assert not fresh(will).status["fatigue"]
+    Character.objects.filter(pk=miste.pk).update(status={"harm": "wounded", "wounds": 1})
+    referee.act(yard, None, "pass_hours", days=7)
+    assert (fresh(will).status["fatigue"], fresh(miste).status["harm"]) == (0, "unhurt")
+    assert "7 days pass at Zzcellar" in player.get("table", cellar)
 
     referee.post("encounter-step", cellar, step="finish")
     assert where(will, miste) == [None, None]

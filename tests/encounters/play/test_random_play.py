@@ -178,6 +178,8 @@ def replay(state, entries):
     """Written apart from the product's own `apply`, so that each checks the other."""
     for change in (change for entry in entries for change in entry.changes):
         store, subject, field = change["store"], change["subject"], change["field"]
+        if store == "datedevent":  # a Double Crop's, whose row is no part of the table
+            continue
         if store == "kit":
             state["kit"][subject, field] = state["kit"].get((subject, field), 0) + change["amount"]
             state["kit"] = {place: count for place, count in state["kit"].items() if count}
