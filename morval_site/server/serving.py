@@ -79,14 +79,16 @@ def _back_up_if_due(stopping: Event) -> None:
 
 
 def _tidy_campaigns(stopping: Event) -> None:
-    """Purge deleted campaigns and finished jobs, and bring the search index up to date."""
+    """Purge deleted campaigns and finished jobs, queue lost deadlines, and bring the search index up to date."""
     from campaigns.jobs.queue import forget_finished
     from campaigns.log.index import update_all_indexes
     from campaigns.services import purge_deleted
+    from encounters.post.clock import queue_lost_deadlines
 
     try:
         purge_deleted()
         forget_finished()
+        queue_lost_deadlines()
         update_all_indexes(stopping)
     finally:
         connection.close()

@@ -32,6 +32,7 @@ async function catchUp() {
   htmx.trigger(page, "live:after");
   history.replaceState(null, "", url);
   shown = step;
+  if (then && timer) setPlaying(true); // each step gets its whole pause, however long it took to load
   return catchUp();
 }
 

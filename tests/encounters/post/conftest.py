@@ -3,6 +3,7 @@ import pytest
 from rules.dice.sources import RandomDice
 from tests.encounters.adventuring import build_mill
 from tests.encounters.post.posting import by_post
+from tests.notices import mail_server, push_service  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
