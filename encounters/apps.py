@@ -34,6 +34,9 @@ class EncountersConfig(AppConfig):
         "encounters.post.services",
         "encounters.services",
         "encounters.state.arrangement",
+        "encounters.travel.editing",
+        "encounters.travel.proposals",
+        "encounters.travel.wayfaring",
     )
 
     def ready(self) -> None:
@@ -42,7 +45,9 @@ class EncountersConfig(AppConfig):
         from campaigns.log.recording import register_hook, register_listener, register_sequel
         from campaigns.log.undoing import register_dependents, register_undo_check
         from campaigns.notices.kinds import Kind, register_writer
+        from campaigns.search.sources import register_source
         from characters.access import register_respite
+        from characters.healing.spans import register_spans
         from encounters.adventures import party, writing
         from encounters.adventures.errands import finish_request
         from encounters.adventures.running import run_adventures
@@ -63,7 +68,9 @@ class EncountersConfig(AppConfig):
         from encounters.post.waiting import keep_tables_waiting
         from encounters.state import drawings
         from encounters.state.drawing_store import DrawingStore
+        from encounters.travel import links as region_links
         from encounters.travel.models import TravelProposal, Way
+        from encounters.travel.wayfaring import Wayfarer, spans_of_the_party
 
         for module in self.entry_writers:
             import_module(module)
@@ -95,6 +102,11 @@ class EncountersConfig(AppConfig):
         register_listener(wake_hook)
         register_dependents(dependents)
         register_timekeeper(Payroll)
+        register_timekeeper(Wayfarer)
+        register_spans(spans_of_the_party)
+        register_targets(region_links.link_targets)
+        register_linkers(region_links.places_with_page)
+        register_source("The region", region_links.search_region, order=17)
         register_timekeeper(Almanac)
         register_targets(writing.link_targets)
         register_targets(link_targets)

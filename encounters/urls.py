@@ -77,6 +77,7 @@ urlpatterns = [
     path("adventures/<uuid:adventure_id>/playtest/", include("encounters.playtest.urls")),
     path("", include("encounters.passing_time.urls")),
     path("", include("encounters.persons.urls")),
+    path("region/", include("encounters.travel.urls")),
     path("between-fights/", play.between_fights, name="between-fights"),
     path("hearers/", log_views.hearers, name="hearers"),
     path("log/<uuid:entry_id>/overrule/", overrule_views.overrule, name="overrule"),

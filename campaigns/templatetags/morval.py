@@ -23,6 +23,7 @@ FILED_UNDER = {
     "parties": "characters",
     "belongings": "characters",
     "calendar": "camp",
+    "region": "camp",
     "persons": "camp",
     "share": "settings",
     "adventures": "encounters",

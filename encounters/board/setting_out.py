@@ -47,20 +47,25 @@ def set_sides_apart(by: Member, key: UUID, encounter_id: UUID) -> list[Entry]:
     """
 
     def change(arrangement: Arrangement) -> Board:
-        table = arrangement.table
-        board = laid_board(table)
-        sides: dict[UUID, list[Figure]] = {}
-        for row in sorted(table.figures.values(), key=lambda each: table.sides[str(each.side_id)].position):
-            sides.setdefault(row.side_id, []).append(row)
-        for index, rows in enumerate(sides.values()):
-            angle = pi + tau * index / len(sides)
-            corner = board.width * (0.5 + SPREAD * cos(angle)), board.height * (0.5 + SPREAD * sin(angle))
-            if unplaced := [row for row in rows if not row.at]:
-                fellows = ((row.at[0], row.at[1]) for row in rows if row.at)
-                _form_up(arrangement, unplaced, next(fellows, None) or _indoors(table, corner), clear_of_others=True)
+        board = laid_board(arrangement.table)
+        place_with_their_sides(arrangement)
         return board
 
     return change_board(by, key, encounter_id, "The referee sets figures out", change)
+
+
+def place_with_their_sides(arrangement: Arrangement) -> None:
+    """Do as `set_sides_apart` does, on a board that is laid."""
+    table, board = arrangement.table, arrangement.table.board
+    sides: dict[UUID, list[Figure]] = {}
+    for row in sorted(table.figures.values(), key=lambda each: table.sides[str(each.side_id)].position):
+        sides.setdefault(row.side_id, []).append(row)
+    for index, rows in enumerate(sides.values()):
+        angle = pi + tau * index / len(sides)
+        corner = board.width * (0.5 + SPREAD * cos(angle)), board.height * (0.5 + SPREAD * sin(angle))
+        if unplaced := [row for row in rows if not row.at]:
+            fellows = ((row.at[0], row.at[1]) for row in rows if row.at)
+            _form_up(arrangement, unplaced, next(fellows, None) or _indoors(table, corner), clear_of_others=True)
 
 
 def _indoors(table: Table, point: Point) -> Point:

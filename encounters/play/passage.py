@@ -52,6 +52,7 @@ class Passage:
         self.start = self.campaign.hour
         self.until = self.start + self._command.length(table.scene_for(PassesTime))
         self.stopped_for, self.has_hidden_dice = "", False
+        self.has_met = False  # an encounter, at which the time stops
         self.purses = Purses(table)
         self._follower, self._entries, self._pauses, self._is_settled = Follower(table), 0, 0, False
         self._begin_entry()
@@ -94,8 +95,15 @@ class Passage:
         play.errands = [each for each in play.errands if isinstance(each.effect, fx.Coins)]
         self.purses.add(Errands(self.table, play, self.purses.coins).changes)
         play.errands = earlier + others
+        # A preview must not tell how the dice fell.
+        self._stop_at_meeting(effects if self.is_preview else [each.effect for each in others])
         if any(figure is not play[each] for each, figure in figures.items()):
             self._is_settled = False
+
+    def _stop_at_meeting(self, effects: Iterable[fx.Effect]) -> None:
+        if not self.has_met and any(isinstance(each, fx.Meet) for each in effects):
+            self.has_met = True
+            self.stop("The party has met an encounter")
 
     def carry_out(self, command: Action) -> Generator[Outcome, None, AnyPlay | None]:
         """Yield a command's own entry, which can be overruled, and return its play.
@@ -110,6 +118,7 @@ class Passage:
         play = resolve(command, self.table.scene_for(type(command)), self.dice)
         yield outcome_of(self.table, command, play, secret=self._secret, by_referee=True, by=self.member)
         self._is_settled = False
+        self._stop_at_meeting(each.effect for each in play.errands)
         return play
 
     def catch_up(self) -> Iterator[Outcome]:

@@ -9,6 +9,7 @@ from characters.quests.showing import show_camp_quests
 from encounters.passing_time.care import show_hurt
 from encounters.passing_time.showing import show_next
 from encounters.persons.showing import show_camp_people
+from encounters.travel.showing import show_camp_section
 from morval_site.camp.showing import show_latest
 
 
@@ -22,7 +23,7 @@ class Section(NamedTuple):
 
 # In the order in which a phone shows them. A wider screen has two columns.
 SECTIONS: tuple[Section, ...] = (
-    # Where the party is
+    Section("party", "travel/camp.html", show_camp_section),
     Section("hurt", "calendar/hurt.html", show_hurt),
     # What is planned
     Section("next", "calendar/next.html", show_next),

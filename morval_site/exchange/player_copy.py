@@ -27,6 +27,8 @@ from characters.quests.showing import known_reward
 from characters.showing import show_character
 from encounters.persons.meetings import meetings_with
 from encounters.persons.showing import listed_people, show_person
+from encounters.travel.atlas import Atlas
+from encounters.travel.showing import show_list
 from morval_site.exchange import archive
 from morval_site.exchange.whole import database_snapshot
 
@@ -36,7 +38,7 @@ FONT = "fonts/alegreya-bold.woff2"
 
 
 def export_copy(viewer: Member, file: IO[bytes]) -> None:
-    """Write a zip of static pages: the cards, pools, people, journal and log as this player sees them."""
+    """Write a zip of static pages: the cards, pools, people, places, journal and log as this player sees them."""
     assert not viewer.is_referee
     campaign = viewer.campaign
     with database_snapshot(), archive.open_writer(file, "player", campaign) as writer:
@@ -53,6 +55,7 @@ def export_copy(viewer: Member, file: IO[bytes]) -> None:
                 {"name": each.name, "kit": show_items(viewer, each), "purse": campaign.ruleset.money(each.coins)}
                 for each in parties_for(viewer)
             ],
+            "places": show_list(Atlas.of(viewer)),
             "people": [(show_person(viewer, each), meetings_with(viewer, each)) for each in listed_people(viewer)],
             "pages": list(_pages(viewer, pictures)),
         }

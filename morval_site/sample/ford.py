@@ -20,6 +20,7 @@ from morval_site.sample.boards import lay_ford, lay_gaol, lay_out
 from morval_site.sample.journal import write_journal
 from morval_site.sample.market import open_market
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.regions import draw_the_marl_valley
 from morval_site.sample.story import add_quest, add_stranger, introduce
 
 FORD_NOTES = """\
@@ -117,6 +118,7 @@ def _start_ford(member: Member, party: Party, knight: Character) -> None:
     tiger = _add_ready_made(member, _add_side(member, ford, "The reeds"), "Tiger", hidden=True)
     figures.edit_figure(member, uuid4(), ford.pk, tiger.character_id, {"name": "Old Reedstalker"})
     lay_ford(member, ford)
+    draw_the_marl_valley(member)
     services.start(member, uuid4(), ford.pk)
     talk.say(member, uuid4(), ford.pk, OPENING)
 

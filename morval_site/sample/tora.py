@@ -19,6 +19,7 @@ from encounters import services
 from encounters.play import figures
 from morval_site.sample.boards import Drawing, lay_out
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.regions import draw_western_tora
 from morval_site.sample.story import add_quest, introduce
 from morval_site.sample.tora_journal import PAGES
 from rules.interface.calendar import Date
@@ -64,6 +65,7 @@ def build_tora(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
         _prepare_brawl(member, party)
         for page in PAGES:
             write_page(member, uuid4(), page)
+        draw_western_tora(member)
         _tell_story(member)
         leave_a_little_news(campaign)
     return campaign

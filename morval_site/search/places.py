@@ -9,6 +9,7 @@ from django.urls import reverse
 from campaigns.journal.access import pages_for
 from campaigns.models import Member
 from campaigns.search.sources import Query
+from campaigns.travel.access import locations_for
 from characters.access import characters_for, parties_for
 from characters.market.stock import merchants_for
 from characters.models import Character
@@ -24,6 +25,7 @@ MAX_PLACES = 12
 PAGES = {
     "home": "Campaign home",
     "camp": "Camp",
+    "region": "The region",
     "between-fights": "Between fights",
     "encounters": "Encounters",
     "characters": "Characters",
@@ -96,6 +98,7 @@ def _all_places(viewer: Member, *, has_typed: bool) -> Iterator[Place]:
         yield from (Place(f"{key} {title}", "Place", "place", pk) for key, title, pk in keyed)
     yield from _places_from(people_for(viewer).filter(person__known=True), "Person", "person")
     yield from _places_from(pages_for(viewer), "Journal page", "page", column="title")
+    yield from _places_from(locations_for(viewer), "Place in the region", "location")
     yield from _places_from(merchants_for(viewer), "Merchant", "merchant")
     yield from _places_from(parties_for(viewer), "Party pool", "pool")
     yield from _places_from(characters.filter(role=Character.Role.TYPE, archived=False), "Type", "character")

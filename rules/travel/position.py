@@ -24,7 +24,7 @@ class OnWay(Struct, frozen=True):
     along: Along  # from the way's start
 
 
-class Choices(Struct, frozen=True, omit_defaults=True):
+class Choices(Struct, frozen=True):
     """How the party travels."""
 
     by_land: Key = ON_FOOT  # the key of a means

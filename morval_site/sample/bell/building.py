@@ -25,6 +25,7 @@ from morval_site.sample.bell.parts import Level
 from morval_site.sample.bell.undercroft import UNDERCROFT
 from morval_site.sample.boards import lay_out
 from morval_site.sample.members import add_player, leave_a_little_news
+from morval_site.sample.regions import draw_crow_mere
 from morval_site.sample.story import add_quest, add_stranger, introduce
 
 NAME = "The Ferryman's Bell"
@@ -64,6 +65,7 @@ def build_bell(referee: Any, player: Any = None, *, key: UUID | None = None) -> 
     rooms = _add_places(member, levels)
     for board, level in levels.items():
         _add_script(member, board, level, rooms)
+    draw_crow_mere(member, adventure)
     _tell_story(member)
     leave_a_little_news(campaign)
     return adventure

@@ -24,6 +24,7 @@ from encounters.persons.naming import name_survivor, survivors
 from encounters.play import exits, handouts
 from encounters.play import services as play
 from encounters.state.table import Table
+from encounters.travel.proposals import propose
 from morval_site.sample.ford import build_ford
 from morval_site.sample.tora import build_tora
 from rules.adventure.dated import CalendarEvent, Schedule
@@ -32,6 +33,7 @@ from rules.adventure.triggers import When
 from rules.dice.sources import NeedsDie, RandomDice, TypedDice
 from rules.engine.resolve import resolve
 from rules.interface.calendar import Date
+from rules.travel.position import Choices
 from tests.campaigns.journal.writing import illustrated_page, png
 from tests.encounters.adventuring import build_mill
 from tests.encounters.boards import redraw, walls
@@ -52,7 +54,6 @@ def played_sample(referee_user, player_user, steps=25):
     encounters.finish(referee, uuid4(), ford.pk)
     name_survivor(referee, uuid4(), ford.pk, survivors(Table.of(referee, ford.pk))[-1].character_id)
     _in_town(referee, player, will)
-    _on_the_map(campaign, player)
     save_event(referee, uuid4(), None, CalendarEvent("Market day", Schedule(50, "day", 7)))
     gaol = campaign.encounters.get(name="The Sunken Gaol")
     redraw(referee, encounters.copy(referee, uuid4(), gaol.pk), walls(21))
@@ -88,13 +89,8 @@ def _in_town(referee, player, will):
     give_item(player, uuid4(), will.pk, will.party_id, "Dagger", 1)
     change_kit(player, uuid4(), will.pk, "Rope", 1)
     hire(player, uuid4(), inn.pk, will.pk, kind="Soldier", name="Hob", purse="own", quoted=280)
+    propose(player, uuid4(), str(campaign.locations.get(name="Marlwick").pk), Choices(), "The reeve is waiting")
     open_deal(player, uuid4(), odo.pk, will.pk, Basket({"Torch": 2}))
-
-
-def _on_the_map(campaign, player):
-    here, there = (campaign.locations.create(name=name, x=1, y=2, deleted=False) for name in ("Here", "There"))
-    campaign.ways.create(start=here, end=there, miles=5, deleted=False)
-    player.travel_proposals.create(destination=there)
 
 
 def _waiting_for_dice(rng, member, table):
