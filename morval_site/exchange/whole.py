@@ -82,7 +82,9 @@ def import_campaign(user: Any, key: UUID, file: IO[bytes], *, as_exporter: bool)
 
 def _insert_rows(model: type[Model], source: ImportFile) -> None:
     """Insert a table's rows. PostgreSQL takes the JSON apart itself, so a long log needs no model for each entry."""
-    quote, fields = connection.ops.quote_name, columns(model)
+    # A column that no file holds takes its default, which the database does not know.
+    with_defaults = {field.attname: field for field in model._meta.concrete_fields if field.has_default()}
+    quote, fields = connection.ops.quote_name, with_defaults | columns(model)
     table = quote(model._meta.db_table)
     names = ", ".join(quote(str(field.column)) for field in fields.values())
     recordset = f"jsonb_populate_recordset(NULL::{table}, %s::jsonb) WITH ORDINALITY ORDER BY ordinality"
