@@ -107,6 +107,7 @@ AROUND = {
 BESIDE = {"road": "tuft", "track": "tree", "wilds": "hill", "pass": "peak", "river": "tuft", "sea": "wave"}
 MAX_SKETCHES = 400
 ELBOW_ROOM = 20
+SEA_WIDTH = 60  # to each side of a way by sea
 
 
 def sketches(chart: Chart, curves: dict[str, list[Point]]) -> list[tuple[str, int, int]]:
@@ -126,8 +127,13 @@ def sketches(chart: Chart, curves: dict[str, list[Point]]) -> list[tuple[str, in
     taken = {_cell(x, y) for curve in curves.values() for x, y in curve}
     for x, y in map(chart.point_of, atlas.places.values()):  # its mark, and its name below
         taken |= {_cell(x + across, y + down) for across in range(-40, 41, 20) for down in (0, 15, 30)}
+    seas = [curve for key, curve in curves.items() if atlas.ways[key].kind == "sea"]
+    shore = range(-SEA_WIDTH, SEA_WIDTH + 1, ELBOW_ROOM)
+    wet = {_cell(x + across, y + down) for curve in seas for x, y in curve[::2] for across in shore for down in shore}
     kept = []
     for symbol, x, y in wanted:
+        if symbol != "wave" and _cell(x, y) in wet:
+            continue
         if 25 < x < WIDTH - 25 and 25 < y < chart.height - 25 and _cell(x, y) not in taken:
             taken.add(_cell(x, y))
             kept.append((symbol, round(x), round(y)))

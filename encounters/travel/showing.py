@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 from urllib.parse import urlencode
 
@@ -30,7 +31,6 @@ from rules.interface.calendar import HOURS_A_DAY
 from rules.refusal import Refusal
 from rules.text.sorting import alphabetical
 from rules.travel.position import WATERS, Choices, Journey
-from rules.travel.progress import legs_with_starts
 
 LATEST_ENTRIES = 6
 
@@ -67,14 +67,14 @@ def show_quote(atlas: Atlas, company: Company, quoted: Quote) -> dict[str, Any]:
 
 
 def _legs(atlas: Atlas, journey: Journey) -> Iterator[dict[str, Any]]:
-    for begins, leg in legs_with_starts(journey):
+    for leg in journey.legs:
         way, place = atlas.way_named(leg.way), atlas.places.get(leg.to)
         if way and place:
             yield {
                 "to": place.name,
                 "by": way.name if way.name and leg.way in atlas.ways else way.get_kind_display().lower(),
                 "miles": miles_words(way, abs(leg.end - leg.start)),
-                "time": time_words(leg.until - begins),
+                "day": ceil(leg.until / HOURS_A_DAY),
                 "is_unfound": atlas.sees_all and not atlas.is_known(way),
                 "has_table": atlas.sees_all and way.table_id is not None,
             }

@@ -30,7 +30,7 @@ def test_the_referee_draws_and_a_player_proposes_from_the_map(sample):
     referee.locator("#map").get_by_role("link", name="Willow Ford").press("Enter")
     dialog.get_by_label("Miles").fill("15")
     button(dialog, "Save").click()
-    expect(referee.locator("#places")).to_contain_text("Road to Willow Ford, 15 miles")
+    expect(referee.locator("#gazetteer")).to_contain_text("Road to Willow Ford, 15 miles")
     fen.press("ArrowRight")
     until(lambda: places.get(name="Fen").x > 305)
 
