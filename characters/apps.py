@@ -27,6 +27,8 @@ class CharactersConfig(AppConfig):
         "characters.market.merchants",
         "characters.parties.services",
         "characters.personal",
+        "characters.plans.reports",
+        "characters.plans.services",
         "characters.quests.services",
         "characters.services",
         "characters.standing_orders",
@@ -37,7 +39,7 @@ class CharactersConfig(AppConfig):
         from campaigns.journal.models import Kind
         from campaigns.journal.panels import register_panel
         from campaigns.log.changes import RowStore, register_store
-        from campaigns.log.recording import register_hook
+        from campaigns.log.recording import register_hook, register_listener
         from campaigns.log.undoing import register_dependents, register_undo_check
         from campaigns.notices.requests import RequestType, register_request_type
         from characters import journal_links, undo_checks
@@ -45,8 +47,13 @@ class CharactersConfig(AppConfig):
         from characters.cards.follow_tables import follow_amended_tables
         from characters.goods.looted_arms import remove_looted_arms
         from characters.goods.store import KitStore
+        from characters.healing.spans import register_plans
         from characters.market.wages import pay_wages_again
         from characters.models import Artefact, Character, Deal, Hire, Merchant, Party, Proposal, Ware
+        from characters.plans.interrupting import interrupt_plans
+        from characters.plans.models import Plan
+        from characters.plans.planner import planned_spans
+        from characters.plans.reports import tell_players
         from characters.quests.models import Quest
         from characters.quests.showing import show_quest
 
@@ -68,12 +75,15 @@ class CharactersConfig(AppConfig):
         pre_save.connect(journal_links.keep_links_on_rename, sender=Character)
         register_store("kit", KitStore(stowed=False))
         register_store("stowed", KitStore(stowed=True))
-        for model in (Artefact, Merchant, Ware, Deal, Hire, Quest):
+        for model in (Artefact, Merchant, Ware, Deal, Hire, Plan, Quest):
             register_store(model.__name__.lower(), RowStore(model))
         register_hook(pay_wages_again)
         register_hook(follow_renamed_items)
         register_hook(follow_amended_tables)
         register_hook(remove_looted_arms)
+        register_hook(interrupt_plans)
+        register_listener(tell_players)
+        register_plans(planned_spans)
         register_dependents(undo_checks.arms_of_edits)
         register_undo_check(undo_checks.check_hirings)
         register_undo_check(undo_checks.check_arms)

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign, Member, Picture
+from characters.plans.models import Plan  # noqa: F401
 from characters.quests.models import Quest  # noqa: F401  # Django looks for an app's models here
 
 

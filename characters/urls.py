@@ -27,6 +27,7 @@ urlpatterns = [
     path("characters/<uuid:character_id>/advance/", advancement.advance, name="advance"),
     path("award/", advancement.award, name="award"),
     path("quests/<uuid:page_id>/", include("characters.quests.urls")),
+    path("plans/", include("characters.plans.urls")),
     path("requests/<uuid:proposal_id>/", character_views.proposal, name="proposal"),
     path("types/", character_views.types, name="types"),
     path("parties/", include("characters.parties.urls")),

@@ -57,6 +57,7 @@ class EncountersConfig(AppConfig):
         from encounters.passing_time.events import Almanac
         from encounters.passing_time.models import DatedEvent
         from encounters.passing_time.payroll import Payroll
+        from encounters.passing_time.planning import PlanKeeper
         from encounters.persons.access import link_targets
         from encounters.persons.models import Meeting, Person
         from encounters.persons.naming import check_namings
@@ -102,6 +103,7 @@ class EncountersConfig(AppConfig):
         register_listener(wake_hook)
         register_dependents(dependents)
         register_timekeeper(Payroll)
+        register_timekeeper(PlanKeeper)
         register_timekeeper(Wayfarer)
         register_spans(spans_of_the_party)
         register_targets(region_links.link_targets)

@@ -8,10 +8,11 @@ from campaigns.database.json_values import as_json
 from campaigns.journal.models import JournalPage
 from campaigns.models import Campaign, Entry, Invitation, Member
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
+from characters.plans.models import Plan
 from encounters.models import Adventure, Drawing, Encounter, Figure, Place, Side, UnfinishedThrow
 
 GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
-GAME += (Adventure, Place)
+GAME += (Plan, Adventure, Place)
 
 
 def _read(models):

@@ -23,6 +23,7 @@ FILED_UNDER = {
     "parties": "characters",
     "belongings": "characters",
     "calendar": "camp",
+    "plans": "camp",
     "region": "camp",
     "persons": "camp",
     "share": "settings",

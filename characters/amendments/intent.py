@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from campaigns.answers import in_words
+from campaigns.database.json_values import as_json
 from campaigns.models import Campaign
 from characters.card_fields import amended_card, changed_fields, fields_of, has_value, merge_edit
 from rules.engine.explain import count
@@ -39,6 +40,13 @@ class Amendment(Struct, frozen=True):
         if self.card_values or self.refit_verb or self.advance:
             return "card"
         return "kit" if self.items else "purse"
+
+
+def card_amendment(campaign: Campaign, before: AnyFigure, after: AnyFigure) -> Amendment:
+    """Return the amendment that turns one figure's card into the other's."""
+    pairs = changed_fields(campaign, before, after) if before.card != after.card else []
+    values = {new.name: as_json(new.default) for _, new in pairs}
+    return Amendment(values, card_before={old.name: as_json(old.default) for old, _ in pairs})
 
 
 def find_refit(campaign: Campaign, figure: AnyFigure, verb: str, item: str) -> Refit | None:

@@ -4,11 +4,9 @@ from collections import Counter
 
 from msgspec.structs import asdict, replace
 
-from campaigns.database.json_values import as_json
 from campaigns.log.changes import Change
-from characters.amendments.intent import Amendment
+from characters.amendments.intent import Amendment, card_amendment
 from characters.amendments.services import propose
-from characters.card_fields import changed_fields
 from encounters.state.table import Table
 from rules.adventure.chests import Take
 from rules.engine.actions import Action, FigureAction
@@ -64,6 +62,4 @@ def _card_gain(table: Table, before: AnyFigure, after: AnyFigure) -> Amendment:
     """Return the amendment for a change of card that needs approval, or an empty one."""
     if before.card == after.card or not table.ruleset.cards.needs_approval(before, after, table.campaign.rules):
         return Amendment()
-    pairs = changed_fields(table.campaign, before, after)
-    values = {new.name: as_json(new.default) for _, new in pairs}
-    return Amendment(values, card_before={old.name: as_json(old.default) for old, _ in pairs})
+    return card_amendment(table.campaign, before, after)

@@ -15,7 +15,7 @@ from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE, LINKED
 from campaigns.models import Member
 from characters.healing.forecast import is_healing
-from characters.healing.spans import spans_of
+from characters.healing.spans import fixed_spans
 from encounters.play.errands import Errands
 from encounters.play.orders import Order
 from encounters.play.other_fights import OtherTables
@@ -33,6 +33,7 @@ from rules.engine.explain import Line, roll_call
 from rules.engine.play import AnyPlay, Play
 from rules.engine.resolve import needs_dice, resolve
 from rules.interface.calendar import length_words
+from rules.interface.healing import Span
 from rules.interface.passing import PassesTime, passing_words
 
 MAX_LINES = 80  # that players can read, after which the time so far becomes an entry
@@ -55,6 +56,7 @@ class Passage:
         self.has_met = False  # an encounter, at which the time stops
         self.purses = Purses(table)
         self._follower, self._entries, self._pauses, self._is_settled = Follower(table), 0, 0, False
+        self._spent: dict[str, Sequence[Span]] = {}
         self._begin_entry()
         self.read_spans()
 
@@ -83,7 +85,15 @@ class Passage:
     def read_spans(self) -> None:
         """Ask again how everyone will spend the time. Call it after an entry that changes what was foreseen."""
         characters = [self.table.character(each) for each in self.play.scene.figures]
-        self._command = replace(self._command, spans=spans_of(self.campaign, characters))
+        self.fixed_spans = fixed_spans(self.campaign, characters)
+        self._command = replace(self._command, spans=dict(self.fixed_spans))
+        for figure_id, spans in self._spent.items():
+            self.spend(figure_id, spans)
+
+    def spend(self, figure_id: str, spans: Sequence[Span]) -> None:
+        """Say how a figure's own plans have spent the time so far, and are spending it now."""
+        self._spent[figure_id] = spans
+        self._command.spans[figure_id] = (*self.fixed_spans.get(figure_id, ()), *spans)
 
     def befall(self, effects: Sequence[fx.Effect], who: Sequence[str]) -> None:
         """Make effects happen to some figures, as part of the time's own entry."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from campaigns.models import Member
 from characters.advancement.showing import show_experience
+from characters.plans.showing import show_camp_plans
 from characters.quests.showing import show_camp_quests
 from encounters.passing_time.care import show_hurt
 from encounters.passing_time.showing import show_next
@@ -25,7 +26,7 @@ class Section(NamedTuple):
 SECTIONS: tuple[Section, ...] = (
     Section("party", "travel/camp.html", show_camp_section),
     Section("hurt", "calendar/hurt.html", show_hurt),
-    # What is planned
+    Section("plans", "plans/camp.html", show_camp_plans),
     Section("next", "calendar/next.html", show_next),
     Section("quests", "quests/open.html", show_camp_quests),
     Section("experience", "advancement/camp.html", show_experience),

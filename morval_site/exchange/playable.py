@@ -15,6 +15,9 @@ from campaigns.models import Campaign, Member, Role
 from characters.amendments.approval import figure_if_approved, intent_of
 from characters.amendments.intent import describe
 from characters.models import Character, Proposal
+from characters.plans.loading import task_of
+from characters.plans.models import Plan
+from characters.plans.planner import MAX_PLANS, Planner
 from characters.showing import as_figure, show_character
 from encounters.board.limits import MAX_BOARD_INCHES, MAX_POINTS, MIN_BOARD_INCHES, check_imported
 from encounters.board.services import kind_of
@@ -184,6 +187,26 @@ def check_people(campaign: Campaign, characters: QuerySet[Character]) -> None:
             describe(campaign, figure, None, amendment)
             with suppress(Refusal):  # one that no longer fits its card can still be declined
                 figure_if_approved(campaign, figure, proposal, amendment)
+    check_plans(campaign, characters)
+
+
+def check_plans(campaign: Campaign, characters: QuerySet[Character]) -> None:
+    """Refuse a plan that could not be carried out or shown. One that is merely impossible will say so itself."""
+    plans = Plan.objects.filter(character__in=characters).select_related("character")
+    for plan in plans.iterator(500):
+        with catching_rule_failures(str(plan)):
+            task = task_of(campaign, plan)
+            if task.done > (task.terms.hours if task.terms else 0) or task.credited > task.done:
+                raise Refusal("more of it is done than there is to do.")
+            if task.face is not None and task.activity.die:
+                task.activity.die.read(task.face)
+    with catching_rule_failures("the plans"):
+        planning = characters.filter(pk__in=plans.filter(state__in=Plan.OPEN).values("character"))
+        planner = Planner(campaign, list(planning))
+        for character in planner.characters:
+            if len(planner.queue(character)) > 10 * MAX_PLANS:  # undo can bring some back beyond the limit
+                raise Refusal(f"{character} has too many.")
+            planner.forecast(character)
 
 
 def check_page(page: JournalPage) -> None:

@@ -30,6 +30,7 @@ from rules.engine.briefs import Brief, Mind
 from rules.engine.explain import Ruling
 from rules.engine.progress import Progress
 from rules.interface.calendar import Calendar
+from rules.interface.plans import Terms
 from rules.registry import RULE_SETS
 from rules.travel.position import MAX_MILES, Choices, Travel
 
@@ -76,6 +77,8 @@ def stated_shapes(ruleset_key: str) -> dict[str, Any]:
         "proposal.card_values": dict[str, Any],
         "proposal.card_before": dict[str, Any],
         "proposal.items": dict[ItemName, Difference],
+        "plan.answers": dict[str, Any],
+        "plan.terms": Terms,
         "quest.items": dict[ItemName, Count],
         "merchant.sections": list[str],
         "deal.basket": Basket,

@@ -10,6 +10,7 @@ from campaigns.journal.models import JournalLink, JournalPage, JournalPicture
 from campaigns.models import Campaign, Entry, Member, Picture
 from campaigns.travel.models import Location
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
+from characters.plans.models import Plan
 from characters.quests.models import Quest
 from encounters.models import (
     Adventure,
@@ -48,6 +49,7 @@ EXPORTED: dict[type[Model], tuple[str, ...]] = {
     Ware: ("merchant__campaign",),
     Deal: ("merchant__campaign",),
     Hire: ("character__campaign",),
+    Plan: ("character__campaign",),
     Quest: ("page__campaign",),
     Person: ("character__campaign",),
     Meeting: ("character__campaign",),

@@ -16,6 +16,7 @@ from characters.access import applicants_for
 from characters.amendments.services import waiting_proposals
 from characters.amendments.showing import show_applicants, show_proposals
 from characters.market.showing import show_debts
+from characters.plans.showing import show_home_plans
 from characters.quests.showing import show_open_quests
 from characters.showing import show_parties
 from encounters.access import encounters_for
@@ -55,6 +56,7 @@ def _regions(viewer: Member, cache: Cache) -> dict[str, str]:
         "alone": len(members_of(viewer.campaign_id, cache)) == 1,
         "cardless": not viewer.is_referee and not playing.exists(),
         **show_debts(viewer),
+        **show_home_plans(viewer),
         **show_open_quests(viewer),
         "proposals": [
             *show_applicants(viewer, applicants_for(viewer)),

@@ -33,6 +33,8 @@ PAGES = {
     "log": "Log",
     "market": "Market",
     "calendar": "Calendar",
+    "plans": "Downtime plans",
+    "reports": "Downtime reports",
     "reference": "Rules",
     "house-rules": "House rules",
     "persons": "People",

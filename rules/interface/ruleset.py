@@ -28,6 +28,7 @@ from rules.interface.effects import EffectRules
 from rules.interface.market import Trade
 from rules.interface.money import write
 from rules.interface.passing import Downtime
+from rules.interface.plans import PlanRules
 from rules.interface.reference import Article, HouseForm
 from rules.interface.tactics import Tactics
 from rules.interface.walker import Walker
@@ -177,6 +178,7 @@ class RuleSet:
     travel: TravelRules = field(default_factory=TravelRules)
     tactics: Tactics = defaults.NO_TACTICS
     advancement: Advancement | None = None
+    plans: PlanRules = field(default_factory=PlanRules)
     autopilot: Autopilot | None = None  # without one, figures take no orders
     calendar: Calendar = THIRTEEN_MOONS  # until a campaign has its own
     clock: Downtime | None = None

@@ -36,6 +36,7 @@ from rules.morval.market.trade import TRADE
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
 from rules.morval.nerve.monsters import with_terror_owed
+from rules.morval.plans.plan_rules import PLANS
 from rules.morval.prepared_effects import EFFECTS
 from rules.morval.reference.articles import articles
 from rules.morval.rulebook import rulebook
@@ -141,6 +142,7 @@ MORVAL = RuleSet(
     ),
     effects=EFFECTS,
     trade=TRADE,
+    plans=PLANS,
     travel=TravelRules(fares, riding),
     advancement=ADVANCEMENT,
     tactics=TACTICS,

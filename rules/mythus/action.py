@@ -8,7 +8,6 @@ from rules.engine.kept import Keeping
 from rules.engine.needs import Needs
 from rules.mythus.figure.effects import KEEPING
 from rules.mythus.figure.gate import GATE
-from rules.mythus.figure.training import interrupt_training
 from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Play, Scene
 from rules.mythus.turn.aftermath import update_stances
@@ -20,12 +19,11 @@ STUDYING = Needs(("work",))
 
 def _follow_up(play: Play, command: actions.Action) -> None:
     update_stances(play)
-    interrupt_training(play)
     notice(SENSES, play, command)
 
 
 class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
-    """An action of one figure. It passes Mythus's gate, and holds, plans and training are updated after it."""
+    """An action of one figure. It passes Mythus's gate, and holds and plans are updated after it."""
 
     gate: ClassVar[Gate] = GATE
     keeping: ClassVar[Keeping] = KEEPING
@@ -35,7 +33,7 @@ class FigureAction(actions.FigureAction, frozen=True, kw_only=True):
 
 
 class TableAction(actions.TableAction, frozen=True, kw_only=True):
-    """An action of the whole table. Holds, plans and training are updated after it."""
+    """An action of the whole table. Holds and plans are updated after it."""
 
     def follow_up(self, play: Play) -> None:
         _follow_up(play, self)

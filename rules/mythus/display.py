@@ -31,7 +31,7 @@ RESULT_WORDS = {
 
 
 def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
-    """Return a badge for each condition, and for wounds, missing armour and training."""
+    """Return a badge for each condition, and for wounds and missing armour."""
     status = figure.status
     found = []
     for key in conditions(figure):
@@ -52,10 +52,6 @@ def badges(figure: Figure, rules: Rulebook) -> list[Badge]:
         )
     if light := light_in_hand(figure):
         found.append(Badge(f"{light.lower()} in hand", "It gives light, and leaves no hand for a shield."))
-    if status.training:
-        found.append(
-            Badge("training", "Turning AP into STEEP, week by week.", "good", f"{status.training.points} AP", True)
-        )
     return found + KEEPING.badges(figure)
 
 

@@ -10,10 +10,8 @@ from rules.mythus.fight.dues import fight_dues
 from rules.mythus.fight.planning import Forgo
 from rules.mythus.figure.condition import out_of_fight, wound_state
 from rules.mythus.figure.effects import CLOCK
-from rules.mythus.figure.training import points_earned
 from rules.mythus.martial.designs import Judge
 from rules.mythus.martial.own_techniques import write_design
-from rules.mythus.martial.training import CompleteTraining
 from rules.mythus.referee.set_status import SetStatus
 from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Figure, Scene
@@ -43,7 +41,7 @@ def _has_opponents(scene: Scene) -> bool:
 
 
 def _personal_dues(scene: Scene, figure: Figure) -> Iterator[Due]:
-    """Yield what waits on one figure, in a fight or not: its fate, a proposed technique, finished training."""
+    """Yield what waits on one figure, in a fight or not: its fate, or a proposed technique."""
     who = figure.id
     if figure.status.fate == "alive" and wound_state(figure.card, figure.status.damage) == "dying":
         fates = (
@@ -62,6 +60,3 @@ def _personal_dues(scene: Scene, figure: Figure) -> Iterator[Due]:
         yield Due(
             f"design-{who}", f"{figure.name} proposes {write_design(design)}", (who,), verdicts, routine=False, order=85
         )
-    if points := points_earned(scene, figure):
-        text = f"{figure.name} has trained long enough for {points} AP"
-        yield Due(f"training-{who}", text, (who,), (Choice("Record", CompleteTraining(actor=who)),), (who,), order=10)

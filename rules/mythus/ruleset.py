@@ -37,7 +37,8 @@ from rules.mythus.market.crafting import Craft
 from rules.mythus.market.fares import fares
 from rules.mythus.market.trade import TRADE, as_armed
 from rules.mythus.martial.designs import Design, Judge
-from rules.mythus.martial.training import CompleteTraining, Learn, Train
+from rules.mythus.martial.learning import Learn
+from rules.mythus.plans.plan_rules import PLANS
 from rules.mythus.referee.prepared_effects import EFFECTS
 from rules.mythus.referee.rewards import Reward
 from rules.mythus.referee.set_status import Harm, SetStatus
@@ -56,7 +57,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(Plan, Act, Check),
     *(Forgo, GiveUp, Release, Break, Defend, Equip, TendLight),
     *(Talk, Sway, Search, OpenChest, Take, Drop, PickLock, Force, DisarmTrap),
-    *(Kata, Train, CompleteTraining, Learn, Design),
+    *(Kata, Learn, Design),
     *(Craft, SpendJoss),
     *(Initiative, EndCT, PassCTs, PassTime, Finish),
     *(SetStatus, Harm, Reward, Judge, RollJoss, Notice),
@@ -141,6 +142,7 @@ MYTHUS = RuleSet(
     ),
     effects=EFFECTS,
     trade=TRADE,
+    plans=PLANS,
     travel=TravelRules(fares),
     board=BOARD,
     advancement=ADVANCEMENT,

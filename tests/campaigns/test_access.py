@@ -58,6 +58,7 @@ ACCESS = {
         journal new-page preview-page add-page-picture page-picture page edit-page page-history calendar recap
         session-note search news-read camp
         advance quest-steps persons person
+        plans reports new-plan plan-step
         log log-filters hearers jump
         care
         export-copy tokens leave changes-stream
@@ -78,6 +79,7 @@ ACCESS = {
         paste-notes check-adventure booklet export-adventure
         delete-page next-session pass-time time-preview new-event edit-event delete-event
         award quest-state quest-reward give-reward edit-person meetings cast-person survivors
+        approve-plans decide-plan
         new-merchant edit-merchant wares
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
         new-trigger edit-trigger delete-trigger fire-trigger arm-trigger
@@ -117,6 +119,7 @@ def furnish(referee):
     deal = merchant.deals.create(customer=hero, basket={"counts": {"Torch": 1}}, ability=0, state="open")
     place = add_place(by, encounter, "Gate", (9, 9))
     ids = {
+        "plan_id": hero.plans.create(kind="rest", answers={"days": 1}, name="resting", state="waiting").pk,
         "place_id": place.pk,
         "adventure_id": place.encounter.adventure_id,
         "page_id": page.pk,
@@ -208,7 +211,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"playtest-heat", "watch-playtest"}  # the row that is named is no playtest's
     posted |= {"preview-page", "add-page-picture", "news-read"}
     referees |= {"delete-page", "delete-event"}
-    posted |= {"care"}
+    posted |= {"care", "plan-step"}
     referees |= {
         "draw",
         "close-gaps",
@@ -222,6 +225,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     referees |= {"foes-switch", "board-scale"}
     referees |= {"flag", "arm-trigger", "delete-trigger", "delete-throw-table"}
     posted |= {"play-own", "leave", "point", "door"}
+    referees |= {"approve-plans"}
     referees |= {"export-types", "delete-campaign"}
     assert only_posted == posted | (referees if role == "referee" else {"pace"})  # unless playing blind
 

@@ -2,6 +2,7 @@
 
 from rules.mythus.ruleset import MYTHUS
 from tests import factories
+from tests.characters.plans.planning import add_plan
 from tests.encounters.boards import draw, lay_without_sight, put
 from tests.encounters.things import fill
 from tests.mythus.conftest import add_persona
@@ -34,7 +35,6 @@ def test_every_action_is_carried_out_undone_and_redone(
     do(referee, None, "roll_joss", 6, says="Joss is rolled for 1 figure")
     do(player, ilse, "check", 70, skill="Acrobatics", difficulty="moderate", says="tries Acrobatics: success")
     do(player, ilse, "spend_joss", purpose="an open window", says="trusts to Joss: an open window")
-    do(referee, ilse, "craft", 30, item="Rod", other_skill="Acrobatics", says="Ilse makes Rod")
     do(player, ilse, "kata", 40, says="performs a Kata with Bo stick: success")
     do(player, ilse, "equip", wielding="-", says="stands ready with bare hands")
     ilse.items.create(name="Torch", count=1)
@@ -43,10 +43,9 @@ def test_every_action_is_carried_out_undone_and_redone(
     do(referee, ilse, "set_status", ap=1, says="AP in hand, 0 → 1")
     do(referee, None, "reward", joss=1, says="Ilse gains 1 Joss")
     referee.post("award", who=ilse, points=1, reason="practice")
-    do(player, ilse, "train", points=2, says="Ilse begins to train")
-    do(referee, None, "pass_hours", weeks=1, says="has a STEEP of 43")
-    type(campaign).objects.filter(pk=campaign.pk).update(hour=2 * 168)
-    do(player, ilse, "complete_training", says="has a STEEP of 44")
+    do(referee, None, "pass_hours", weeks=1, says="7 days pass")
+    add_plan(player, ilse, "martial_arts", points=2)
+    referee.act(table, None, "pass_hours", weeks=2)
     do(player, ilse, "learn", technique="hip_throw", says="now knows Hip Throw")
     do(referee, oru, "design", area="5", name="Reed", damage="2d8", says="Oru proposes a new technique")
     do(referee, oru, "judge_design", approve=True, says="approves Oru's technique")
@@ -96,4 +95,4 @@ def test_every_action_is_carried_out_undone_and_redone(
     assert referee.post("encounter-step", table, step="finish").status < 400
     done.add(last_entry().kind)
 
-    assert done == set(MYTHUS.play.actions)
+    assert done == set(MYTHUS.play.actions) - {"craft"}  # which is a plan

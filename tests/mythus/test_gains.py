@@ -1,97 +1,24 @@
-"""What a player makes, types or trains for, and which of it waits for the referee."""
+"""What a player types or wishes for, and which of it waits for the referee."""
 
 from typing import ClassVar
 
 import pytest
 from msgspec.structs import replace
 
-from campaigns.models import Campaign
 from characters.models import Character, Proposal
-from encounters.models import UnfinishedThrow
 from rules.mythus.action import FigureAction
-from rules.mythus.figure.skills import martial_arts
 from rules.mythus.market.crafts import can_make
 from rules.mythus.ruleset import MYTHUS
 from rules.mythus.state.card import Skill
-from tests import factories
 from tests.mythus.conftest import READY, add_persona
 from tests.rules.mythus.dojo import RULES
-from tests.state import fresh, last_entry
+from tests.state import fresh
 
 LEATHER, PLATE = "Leather armour", "Plate suit"
 
 
-@pytest.fixture
-def smith(referee, player, party):
-    return add_persona(referee, "Smith", "Smith", {"Steel": 1}, party_id=party.pk, controller_id=player.member.pk)
-
-
 def edit(person, character, **answers):
     return person.get("edit-card", character).form("lethal").send(**answers)
-
-
-def steep(character):
-    return martial_arts(fresh(character).read_card(character.campaign)).steep
-
-
-def test_what_a_player_crafts_waits_for_the_referee(referee, player, smith, between_fights, dice):
-    dice(30)
-
-    player.act(between_fights, smith, "craft", item=PLATE, uses="Steel")
-
-    assert not {PLATE, "Steel"} & fresh(smith).read_kit().keys()
-    assert "waits for the referee's approval" in player.get("table", between_fights)
-    assert f"{PLATE}: Craft an item, using up Steel" in referee.get("home")
-    referee.post("proposal", Proposal.objects.get(), approve="yes")
-    assert fresh(smith).read_kit()[PLATE] == 1
-
-
-def test_the_referee_is_told_what_a_crafted_item_is_worth(referee, player, smith, between_fights, dice):
-    dice(30)
-
-    player.act(between_fights, smith, "craft", item=PLATE)
-
-    assert f"{PLATE} is worth 30,000 BUCs" in referee.get("home")
-
-
-def test_undoing_the_crafting_withdraws_its_request(referee, player, smith, between_fights, dice):
-    dice(30)
-    player.act(between_fights, smith, "craft", item=PLATE, uses="Steel")
-
-    referee.undo(last_entry())
-
-    assert (fresh(smith).read_kit(), Proposal.objects.get().state) == (smith.read_kit(), "withdrawn")
-
-
-def test_it_waits_even_if_the_referee_finishes_the_players_throw(referee, player, smith, between_fights, dice):
-    player.act(between_fights, smith, "craft", do="type", item=PLATE)
-    dice(30)
-
-    url = referee.url("give-die", between_fights, UnfinishedThrow.objects.get())
-    referee.get("table", between_fights).form("step", url).send(answer="rest")
-
-    assert (PLATE in fresh(smith).read_kit(), Proposal.objects.get().items) == (False, {PLATE: 1})
-
-
-def test_crafting_a_worn_thing_from_itself_does_not_wash_off_its_wear(referee, player, smith, between_fights, dice):
-    referee.act(between_fights, smith, "set_status", item=LEATHER, wear=9)
-    dice(30)
-
-    player.act(between_fights, smith, "craft", item=LEATHER, uses=LEATHER)
-
-    assert (LEATHER in fresh(smith).read_kit(), Proposal.objects.get().items) == (False, {LEATHER: 1})
-
-
-def test_only_the_referee_can_have_an_acrobat_make_plate(referee, player, ilse, between_fights, dice):
-    for answers in ({}, {"skill": "Acrobatics"}, {"other_skill": "Acrobatics"}):
-        player.order(between_fights, ilse, "craft", item=PLATE, **answers).send(do="throw")
-    assert last_entry().kind != "craft"
-    assert "Ilse has no trade that makes this" in player.look(between_fights, ilse, "craft", item=PLATE)
-    dice(30)
-
-    referee.act(between_fights, ilse, "craft", item=PLATE, other_skill="Acrobatics")
-
-    assert (fresh(ilse).read_kit()[PLATE], Proposal.objects.count()) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -193,69 +120,3 @@ def test_a_persona_from_the_guide_joins_at_once(player):
     player.get("guided-card").form("calling").send(name="Kai", calling="smith")
 
     assert not Character.objects.get(name="Kai").archived
-
-
-@pytest.fixture
-def pupil(referee, player, party, between_fights):
-    """In training for two weeks under Oru, with a STEEP of 20."""
-    skills = (Skill("Martial Arts", 20),)
-    card = {"skills": skills, "techniques": (), "katas": ()}
-    pupil = add_persona(referee, "Kai", "Martial artist", card=card, party_id=party.pk, controller_id=player.member.pk)
-    oru = add_persona(referee, "Oru", "Master")
-    referee.post("award", who=pupil, points=2, reason="practice")
-    referee.act(between_fights, pupil, "train", points=2, other_teacher=oru)
-    return pupil
-
-
-def oru():
-    return Character.objects.get(name="Oru")
-
-
-@pytest.mark.parametrize("days", [1, 7])
-def test_training_ends_once_time_passes_under_an_archived_master(referee, player, pupil, between_fights, days):
-    referee.act(between_fights, None, "pass_hours", weeks=1)
-    referee.post("archive", oru())
-
-    referee.act(between_fights, None, "pass_hours", days=days)
-
-    assert (steep(pupil), fresh(pupil).status["ap"], fresh(pupil).status["training"]) == (21, 1, None)
-    assert "cut short for want of a master" in player.get("table", between_fights)
-
-
-def test_a_week_under_an_archived_master_cannot_be_recorded(referee, player, pupil, between_fights):
-    Campaign.objects.update(hour=168)
-    form = player.order(between_fights, pupil, "complete_training")
-    referee.post("archive", oru())
-
-    form.send(do="throw")
-
-    assert steep(pupil) == 20
-
-
-def test_training_cannot_begin_under_an_archived_master(referee, pupil, between_fights):
-    referee.act(between_fights, pupil, "train", points=0)
-    form = referee.order(between_fights, pupil, "train", points=1, other_teacher=oru())
-    referee.post("archive", oru())
-
-    form.send(do="throw")
-
-    assert fresh(pupil).status["training"] is None
-
-
-def test_a_master_who_is_only_away_in_a_fight_still_counts(referee, pupil, between_fights):
-    elsewhere, thug = factories.EncounterFactory(by=referee.member), add_persona(referee, "Thug", "Smith")
-    for each, side in zip((thug, oru()), elsewhere.sides.all(), strict=True):
-        factories.add_figures(referee.member, elsewhere, each, side=side)
-    factories.start(referee.member, elsewhere)
-
-    referee.act(between_fights, None, "pass_hours", weeks=1, despite_fights=True)
-
-    assert steep(pupil) == 21
-
-
-def test_steep_that_is_bought_by_training_needs_no_approval(player, pupil, between_fights):
-    Campaign.objects.update(hour=168)
-
-    player.act(between_fights, pupil, "complete_training")
-
-    assert (steep(pupil), Proposal.objects.count()) == (21, 0)

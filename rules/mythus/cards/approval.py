@@ -1,7 +1,6 @@
 """Which changes to a persona its player may make unasked."""
 
 from rules.mythus.cards.editing import PEACEFUL, card_fields
-from rules.mythus.figure.skills import martial_arts, steep_of
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure
 from rules.mythus.tables import AREAS
@@ -19,13 +18,4 @@ def needs_approval(before: Figure, after: Figure, rules: Rulebook) -> bool:
     changed.discard("assumed")  # it changes nothing that the ticks do not show
     if after.card.averaged_armour is None:  # as when armour is put on or taken off
         changed.discard("averaged_armour")
-    if _was_trained(before, after, rules):
-        changed.discard("martial_steep")
     return bool(changed)
-
-
-def _was_trained(before: Figure, after: Figure, rules: Rulebook) -> bool:
-    """Return whether AP have paid for the rise in Martial Arts."""
-    risen = steep_of(martial_arts(after.card)) - steep_of(martial_arts(before.card))
-    spent = before.status.ap + before.status.ap_banked - after.status.ap - after.status.ap_banked
-    return 0 < risen * max(rules.number("skills", "ap"), 1) <= spent

@@ -16,13 +16,6 @@ from rules.mythus.clock.healing import HEALING
 from rules.mythus.clock.lasting import count_a_ct, play_out_cts
 from rules.mythus.figure.condition import is_immune
 from rules.mythus.figure.effects import CLOCK, UNCONSCIOUS
-from rules.mythus.figure.training import (
-    HOURS_A_WEEK,
-    credit_training,
-    end_if_untaught,
-    interrupt_training,
-    restart_week,
-)
 from rules.mythus.state.status import Play, Scene, Stance
 from rules.mythus.turn.aftermath import update_stances
 from rules.mythus.turn.stun import serve_stun
@@ -31,7 +24,7 @@ from rules.refusal import Refusal
 
 MAX_CTS = 100
 MAX_PASSED = {"weeks": 104, "days": 365, "hours": 999}
-HOURS = {"weeks": HOURS_A_WEEK, "days": HOURS_A_DAY, "hours": 1}
+HOURS = {"weeks": 7 * HOURS_A_DAY, "days": HOURS_A_DAY, "hours": 1}
 
 
 def knock_out(play: Play, figure_id: str) -> None:
@@ -151,7 +144,6 @@ class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
         return replace(self, weeks=weeks, days=days, hours=hours - (7 * weeks + days) * HOURS_A_DAY)
 
     def settle(self, play: Play) -> None:
-        interrupt_training(play)
         _reset_stances(play)
         play_out_cts(play)
         play.advance(moves=1)
@@ -163,11 +155,6 @@ class PassTime(PassesTime, TableAction, frozen=True, kw_only=True):
         play.advance(hours=hours)
         for figure in list(play.scene.figures.values()):
             CLOCK.pass_hours(play, figure.id, hours)
-            end_if_untaught(play, figure.id)
-            if play.scene.in_encounter and figure.side in play.scene.sides:
-                restart_week(play, figure.id)
-            else:
-                credit_training(play, figure.id)
 
 
 class Finish(TableAction, frozen=True, kw_only=True):

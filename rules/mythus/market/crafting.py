@@ -1,25 +1,20 @@
 """Making a thing to a chosen grade of quality."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from rules.engine.explain import Modifier, Verdict
-from rules.engine.fields import Field, Number, Option, Pick, Text, Values
 from rules.engine.needs import Needs
-from rules.mythus.action import FigureAction, why_not_at_leisure
-from rules.mythus.checks.actions import number_options, settled_roll, steeps
-from rules.mythus.checks.joss import check_joss, joss_field, spend_joss
+from rules.mythus.action import FigureAction
+from rules.mythus.checks.actions import settled_roll, steeps
+from rules.mythus.checks.joss import check_joss, spend_joss
 from rules.mythus.figure.armour import set_wear
-from rules.mythus.figure.items import AVERAGE, graded_name, item_name, price, split_grade
+from rules.mythus.figure.items import AVERAGE, graded_name, item_name, split_grade
 from rules.mythus.figure.rolls import Result, at_difficulty
 from rules.mythus.market.crafts import can_make
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Play, Scene
 from rules.mythus.tables import Grade
 from rules.refusal import Refusal
-from rules.text.sorting import alphabetical
 
 OTHER = "other"
 
@@ -29,19 +24,12 @@ def _next_grade(grade: Grade, rules: Rulebook) -> Grade:
     return grades[min(grades.index(grade) + 1, len(grades) - 1)]
 
 
-def _why_too_hard(grade: Grade, material: int, rules: Rulebook) -> str:
-    if rules.step(grade.difficulty) + material >= len(rules.difficulties):
-        return "In that material it is harder than Extreme."
-    return ""
-
-
-def _base_name(item: str, other: str, rules: Rulebook) -> str:
-    """Return the name of what is to be made, without a grade."""
-    return split_grade(item_name(other if item == OTHER else item, rules), rules)[0]
-
-
 class Craft(FigureAction, frozen=True, kw_only=True):
-    """Roll to make an item. A Special Success makes it one grade better."""
+    """Roll to make an item. A Special Success makes it one grade better.
+
+    No table offers it, since it ends the plan `CraftItem`. It is an action so that the entries of version 0.2.0, in
+    which it stood alone, can still be imported and overruled.
+    """
 
     key: ClassVar[str] = "craft"
     label: ClassVar[str] = "Craft an item"
@@ -59,51 +47,17 @@ class Craft(FigureAction, frozen=True, kw_only=True):
     joss: int = 0
 
     @classmethod
-    def other_reason(cls, scene: Scene, actor: Figure) -> str:
-        return why_not_at_leisure(scene) or ("" if actor.card.skills else f"{actor.name} has no K/S area.")
+    def is_offered(cls, scene: Scene, actor: Figure) -> bool:
+        return False
 
-    @classmethod
-    def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
-        rules, skills = scene.rules, steeps(actor, scene.rules)
-        names = sorted(
-            [weapon.name for weapon in rules.weapons.values()] + [piece.name for piece in rules.armour.values()],
-            key=alphabetical,
-        )
-        yield Pick("item", "Item", options=(*(Option(name, name) for name in names), Option(OTHER, "Something else")))
-        if values["item"] == OTHER:
-            yield Text("other", "What it is", "", limit=60)
-        item = _base_name(values["item"] or "", values.get("other") or "", rules)
-        known = number_options(skills)
-        fitting = tuple(each for each in known if can_make(each.value, item, rules))
-        unfit = tuple(each for each in known if each not in fitting)
-        help_text = "" if fitting else f"{actor.name} has no trade that makes this. The referee can rule that one does."
-        options = fitting or tuple(replace(option, why_not="does not make this") for option in unfit)
-        yield Pick(
-            "skill", "K/S area", fitting[0].value if fitting else "", help_text, required=bool(fitting), options=options
-        )
-        yield Pick("other_skill", "Or another K/S area", "", referee_only=True, required=False, options=unfit)
-        help_text = "0 for iron, wood or leather; more for such as adamant."
-        yield Number("material", "Steps harder for the material", 0, help_text, "More", required=False, low=0, high=5)
-        material = values["material"] or 0
-        grades = tuple(
-            Option(
-                key,
-                grade.name,
-                _why_too_hard(grade, material, rules),
-                hint=rules.difficulty(rules.step(grade.difficulty) + material).name,
-            )
-            for key, grade in rules.grades.items()
-        )
-        yield Pick("grade", "Quality", AVERAGE, options=grades)
-        if values["grade"]:
-            yield from joss_field(actor, rules.step(rules.grades[values["grade"]].difficulty) + material)
-        kit = tuple(Option(item, item) for item in sorted(actor.kit, key=alphabetical) if actor.kit[item])
-        help_text = "One is used up by a success, or ruined by a Special Failure."
-        yield Pick("uses", "Materials from the kit", "", help_text, "More", required=False, options=kit)
+    def best_skill(self, actor: Figure, rules: Rulebook) -> str:
+        """Return the highest of the figure's K/S areas that serve to make the item, or "" if none does."""
+        item, skills = self.products(rules)["success"], steeps(actor, rules)
+        return max((each for each in skills if can_make(each, item, rules)), key=skills.__getitem__, default="")
 
-    def _products(self, rules: Rulebook) -> dict[Result, str]:
+    def products(self, rules: Rulebook) -> dict[Result, str]:
         """Return the name of the item that each kind of success makes."""
-        base = _base_name(self.item, self.other, rules)
+        base, _ = split_grade(item_name(self.other if self.item == OTHER else self.item, rules), rules)
         if not base:
             raise Refusal("Say what is to be made.", "other")
         if self.grade not in rules.grades:
@@ -114,24 +68,26 @@ class Craft(FigureAction, frozen=True, kw_only=True):
             "success": graded_name(base, grade, rules),
         }
 
-    def summary(self, scene: Scene) -> str:
-        item = self._products(scene.rules)["success"]
-        return f"{item} is worth {cost:,} BUCs." if (cost := price(item, scene.rules)) else ""
-
     def resolve(self, play: Play) -> None:
+        if item := self.make(play):
+            play.change_kit(self.actor, item, 1)
+
+    def make(self, play: Play) -> str:
+        """Roll, use up the materials and tell what came of it. Return what is made, which is not yet in the kit."""
         actor, rules = play[self.actor], play.rules
-        made, skills = self._products(rules), steeps(actor, rules)
+        made, skills = self.products(rules), steeps(actor, rules)
         grade = rules.grades[self.grade]
         skill = self.other_skill or self.skill
         if skill and skill not in skills:
             raise Refusal(f"{actor.name} has no such K/S area.", "skill")
         if not (self.other_skill or can_make(skill, made["success"], rules)):
-            raise Refusal(f"To make {made['success']} takes a fitting K/S area, such as Smithing for arms.", "skill")
-        if reason := _why_too_hard(grade, self.material, rules):
-            raise Refusal(reason, "grade")
+            advice = "such as Smithing for arms. The referee can make this plan with another"
+            raise Refusal(f"To make {made['success']} takes a fitting K/S area, {advice}.", "item")
+        step = rules.step(grade.difficulty) + self.material
+        if step >= len(rules.difficulties):
+            raise Refusal("In that material it is harder than Extreme.", "grade")
         if self.uses and not actor.kit.get(self.uses):
             raise Refusal("That is no longer in the kit.", "uses")
-        step = rules.step(grade.difficulty) + self.material
         check_joss(actor, self.joss, step)
         spend_joss(play, self.actor, self.joss)
         verdicts: dict[Result, Verdict] = {
@@ -146,8 +102,6 @@ class Craft(FigureAction, frozen=True, kw_only=True):
             play.change_kit(self.actor, self.uses, -1)
             if not play[self.actor].kit[self.uses]:
                 set_wear(play, self.actor, self.uses, 0)
-        if result in made:
-            play.change_kit(self.actor, made[result], 1)
         headlines = {
             "special": "{who} has a Special Success, and makes {item}",
             "success": "{who} makes {item}",
@@ -155,3 +109,4 @@ class Craft(FigureAction, frozen=True, kw_only=True):
             "fumble": "{who} fails to make {item}, and ruins the materials",
         }
         play.tell(headlines[result], who=actor, item=made.get(result, made["success"]))
+        return made.get(result, "")

@@ -10,8 +10,8 @@ from rules.engine.needs import NOTHING, Needs
 from rules.mythus.action import STUDYING, FigureAction, why_not_at_leisure
 from rules.mythus.amount import read_amount
 from rules.mythus.figure import schooling
+from rules.mythus.martial.learning import GROUP
 from rules.mythus.martial.own_techniques import KINDS, write_design
-from rules.mythus.martial.training import GROUP
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Play, Scene
 from rules.mythus.tables import AREAS, Technique

@@ -22,7 +22,7 @@ OtherHand = Literal["free", "weapon", "pair", "grip"]  # on the same weapon, wit
 
 
 class Training(Struct, frozen=True):
-    """A course of Martial Arts training that is under way."""
+    """Martial Arts training that was under way in version 0.2.0. It becomes a plan when it is next touched."""
 
     points: int  # AP still to be spent
     since: int  # the hour at which the present stint began

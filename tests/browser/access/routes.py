@@ -20,7 +20,7 @@ from tests.rehearsals import finished_rehearsal
 NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|deeds|in-sight|"
     r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
-    r"rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
+    r"decide-plan|rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee|"
     r"pace|adventure-pace|your-turn|"
     r"award|quest-reward|give-reward|survivors"
@@ -37,7 +37,12 @@ IN_PREPARATION = {
     "board",
 }
 AFTERWARDS = {"replay", "loot"}
-QUERIES = {"search": ["?q=marlwick", "?q=zebra"], "merchant": ["", "?sell=1"], "reference": ["", "?q=wound"]}
+QUERIES = {
+    "new-plan": ["", "?kind=craft"],
+    "search": ["?q=marlwick", "?q=zebra"],
+    "merchant": ["", "?sell=1"],
+    "reference": ["", "?q=wound"],
+}
 
 
 class Group:

@@ -26,8 +26,8 @@ def test_a_group_makes_personas_shops_crafts_trains_and_fights_the_watch(sample)
     make_brona(ben)
     shop(rhea, ben)
     craft(ben)
-    approve(rhea)
     train(rhea, ana)
+    pass_the_days(rhea, ana)
     prepare(rhea)
     referee = Table(rhea)
     kai, brona = (join_the_fight(page) for page in (ana, ben))
@@ -115,7 +115,7 @@ def make_brona(ben):
 
 
 def shop(rhea, ben):
-    ben.get_by_label("Amount").fill("500")
+    ben.get_by_label("Amount").fill("750")
     button(ben, "Ask for").click()
     go_to(rhea, CAMPAIGN)
     for waiting in (2, 1):  # the rod that a smith starts with, and the coins
@@ -133,20 +133,28 @@ def shop(rhea, ben):
     follow(ben, "Armourer")
     button(ben, "One Leather armour more").tap()
     button(ben, "Pay 400 BUCs").tap()
-    expect(ben.locator("main")).to_contain_text("Brona has 100 BUCs")
+    expect(ben.locator("main")).to_contain_text("Brona has 350 BUCs")
     ben.goto(sheet)
 
 
+def start_a_plan(page, kind):
+    follow(page, "Plan the days")
+    follow(page, "Add a plan")
+    follow(page, kind)
+
+
 def craft(ben):
+    sheet = ben.url
+    start_a_plan(ben, "Craft")
+    chip(ben, "Quality", "Exceptional").check()
+    ben.get_by_label("Item", exact=True).select_option("Long sword")
+    expect(ben.locator("#plan-outlook")).to_contain_text("Making Long sword (Exceptional)")
+    expect(ben.locator("#plan-outlook")).to_contain_text("It is worth 1,400 BUCs")
+    assert not scrolls_sideways(ben)
+    button(ben, "Add to the plans").tap()
+    arrive(ben, "Plans")
+    ben.goto(sheet)
     follow(ben, "Act between fights")
-    brona = Table(ben)
-    brona.choose("Craft an item")
-    brona.order.get_by_label("Item", exact=True).select_option("Long sword")
-    brona.tick("Quality", "Exceptional")
-    expect(brona.order).to_contain_text("Long sword (Exceptional) is worth 1,400 BUCs")
-    brona.use_my_dice()
-    brona.type_die("crafting", 10)
-    expect(brona.latest).to_contain_text("Brona makes Long sword (Exceptional)")
 
 
 def train(rhea, ana):
@@ -156,17 +164,30 @@ def train(rhea, ana):
     rhea.get_by_label("What for").fill("the brawl")
     button(rhea, "Award it").click()
     expect(rhea.locator("#experience")).to_contain_text("has 1")
+    sheet = ana.url
+    start_a_plan(ana, "Train in Martial Arts")
+    button(ana, "Add to the plans").tap()
+    arrive(ana, "Plans")
+    ana.goto(sheet)
     follow(ana, "Act between fights")
     kai = Table(ana)
-    kai.choose("Train")
-    kai.throw()
     kai.choose("How to defend")
     kai.tick("Parry or block", "Never")
     kai.throw()
-    go_to(rhea, CAMPAIGN)
-    button(rhea, "+7 days…").click()
+
+
+def pass_the_days(rhea, ana):
+    follow(rhea, "All plans")
+    button(rhea, "Use my die…").click()
+    rhea.get_by_label("The D100").fill("10")
+    button(rhea, "Keep it").click()
+    expect(rhea.locator("main")).to_contain_text("The die shows 10")
+    button(rhea, "Approve").click()
+    expect(button(rhea, "Approve")).to_have_count(0)
+    button(rhea, "Pass time until the plans are done…").click()
     button(rhea, "Pass the time").click()
-    expect(kai.latest).to_contain_text("has a STEEP of 37")
+    expect(ana.locator("#log")).to_contain_text("has a STEEP of 37")
+    expect(ana.locator("#log")).to_contain_text("Brona makes Long sword (Exceptional)")
 
 
 def prepare(rhea):

@@ -13,7 +13,6 @@ from campaigns.models import Entry
 from characters.goods.kits import holdings, in_use, with_wear_in_names
 from characters.models import Character, Deal, Proposal
 from characters.showing import as_figure
-from encounters.access import standing_table
 from encounters.loot.services import spoils
 from encounters.state.table import Table
 from tests.characters.market.wealth import CARD, COINS, belongings, difference, wealth
@@ -203,19 +202,16 @@ class RandomPlay:
         for each in [*away.filter(retired=True), *away.filter(retired=False)[:1]]:
             self.post("archive", each, restore="yes")
 
-    def act(self, person, actor, action, **answers):
-        url = person.url("panel", standing_table(self.campaign))
-        page = person.open(url, actor=actor, action=action)
-        if 'name="stamp"' in page.html:
-            page.form("stamp").send(do="throw", **answers)
+    def plan(self, kind, **answers):
+        self.send(f"{self.player.url('new-plan', self.hero)}?kind={kind}", **answers)
 
     def craft(self):
         item = self.rng.choice(self.world.wares)
         uses = self.rng.choice(["", item, self.held(self.hero)])
-        self.act(self.player, self.hero, "craft", item=item, uses=uses)
+        self.plan("craft", item=item, uses=uses)
 
     def train(self):
-        self.act(self.player, self.hero, "train", points=1)
+        self.plan("martial_arts", points=1)
 
     # The referee
 

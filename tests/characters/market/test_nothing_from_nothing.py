@@ -95,7 +95,7 @@ def _nothing(*args):
 @pytest.mark.parametrize(
     ("game", "guard", "broken", "steps"),
     [
-        ("mythus", "encounters.play.outcomes.hold_gains", _nothing, ["craft"]),
+        ("mythus", "rules.mythus.plans.crafting.CraftItem.approval", "", ["craft", "pass_time"]),
         (
             "mythus",
             "characters.goods.wear.move_into_names",

@@ -11,7 +11,7 @@ from encounters.board.services import new_feature
 from encounters.models import Encounter
 from encounters.state.table import Table
 from rules.mythus.ruleset import MYTHUS
-from rules.mythus.state.status import Hold, Stance, Status, Step, Training
+from rules.mythus.state.status import Hold, Stance, Status, Step
 from tests import factories
 from tests.encounters.boards import put, redraw
 from tests.encounters.chance import jack_of_all_trades, set_stage
@@ -84,7 +84,7 @@ def mythus(campaign, referee, player, party):
 
     def give_occasions(encounter):
         proposal = next(iter(campaign.rules.techniques.values()))
-        for who, status in ((pupil, Status(ap=9, training=Training(2, 0))), (master, Status(proposal=proposal))):
+        for who, status in ((pupil, Status(ap=9)), (master, Status(proposal=proposal))):
             Character.objects.filter(pk=who.pk).update(status=as_json(status))
         type(campaign).objects.filter(pk=campaign.pk).update(hour=1000)
         Character.objects.filter(pk=held.pk).update(card=fresh(held).card | {"joss_dice": "1d6"})

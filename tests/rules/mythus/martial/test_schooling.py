@@ -3,11 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.mythus.clock.actions import EndCT, PassTime
 from rules.mythus.figure import schooling
-from rules.mythus.figure.skills import martial_arts
 from rules.mythus.martial.designs import Design
-from rules.mythus.martial.training import Learn, Train
+from rules.mythus.martial.learning import Learn
 from rules.mythus.ruleset import MYTHUS
 from rules.mythus.state.card import Card, Skill, SubArea
 from rules.mythus.turn.moves import moves
@@ -80,58 +78,10 @@ def school(pupil=30, master=36, techniques=("jab",), **fields):
     return stage(kai, artist(steep=master, id="master"), in_encounter=False, **fields)
 
 
-def steep(scene):
-    return martial_arts(scene["kai"].card).steep
-
-
 def after(scene, *commands):
     for command in commands:
         scene = throw(scene, command).scene
     return scene
-
-
-TRAIN = Train(actor="kai", points=2, teacher="master")
-
-
-def test_each_full_week_with_a_master_turns_one_ap_into_steep():
-    nearly = after(school(), TRAIN, PassTime(days=6, hours=23))
-    week, long_after = after(nearly, PassTime(hours=1)), after(nearly, PassTime(weeks=9))
-
-    assert [steep(each) for each in (nearly, week, long_after)] == [30, 31, 32]
-    assert (long_after["kai"].status.ap, long_after["kai"].status.training) == (1, None)
-    assert str(moves(week["kai"], RULES)["jab"].damage) == "1D4+3"
-
-
-def test_it_takes_a_master_until_the_pupil_is_one():
-    with pytest.raises(Refusal, match="takes a master"):
-        after(school(35, 35), TRAIN)
-    with pytest.raises(Refusal, match="has 3 AP"):
-        after(school(), replace(TRAIN, points=4))
-    assert steep(after(school(36, 35), Train(actor="kai", points=1), PassTime(weeks=1))) == 37
-
-
-def test_an_encounter_loses_only_the_week_that_it_falls_in():
-    fight = replace(after(school(), TRAIN, PassTime(days=13)), in_encounter=True)
-
-    scene = replace(after(fight, EndCT()), in_encounter=False)
-
-    assert [steep(after(scene, PassTime(days=days))) for days in (6, 7)] == [31, 32]
-    assert steep(after(fight, PassTime(weeks=3))) == 31
-
-
-def test_weeks_passed_by_the_calendar_fall_due_and_a_dead_master_teaches_nothing():
-    scene = replace(after(school(), TRAIN), hour=168)
-    (due,) = MYTHUS.play.dues(scene)
-    bereft = replace(scene, figures=scene.figures | {"master": changed(scene["master"], status={"fate": "dead"})})
-
-    assert steep(after(scene, due.choices[0].command)) == 31
-    assert steep(after(bereft, due.choices[0].command)) == 30
-
-
-def test_a_point_of_steep_can_cost_several_ap():
-    scene = after(school(house={"numbers": {"skills": {"ap": 2}}}), replace(TRAIN, points=3))
-
-    assert [steep(after(scene, PassTime(weeks=weeks))) for weeks in (1, 2, 3)] == [30, 31, 31]
 
 
 def test_trained_steep_buys_techniques():
@@ -139,7 +89,7 @@ def test_trained_steep_buys_techniques():
 
     with pytest.raises(Refusal, match="needs 1 more STEEP"):
         after(scene, learn)
-    assert set(BOXING) <= set(moves(after(scene, TRAIN, PassTime(weeks=1), learn)["kai"], RULES))
+    assert set(BOXING) <= set(moves(after(school(31, techniques=BOXING[:5]), learn)["kai"], RULES))
 
 
 CRANE = Design(actor="kai", area="1", name="Crane beak", cost=5, bac=15, sf=2, damage="2d8 + 1")

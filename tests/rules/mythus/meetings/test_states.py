@@ -18,7 +18,7 @@ from rules.mythus.figure.condition import conditions, grip_conditions, pace
 from rules.mythus.rulebook import rulebook
 from rules.mythus.ruleset import MYTHUS
 from rules.mythus.state.card import Skill
-from rules.mythus.state.status import Hold, Training
+from rules.mythus.state.status import Hold
 from rules.mythus.tables import Kind
 from rules.mythus.turn.allowed import why_not_move
 from rules.mythus.turn.moves import moves
@@ -57,7 +57,6 @@ ACTIONS = {
     # These take a figure's whole attention.
     "light": "y ----- -- --- --- yyyyyy y",
     "kata": "y ----- -- --- --- yyyyyy y",
-    "train": "y ----- -- --- --- yyyyyy y",
     "learn": "y ----- -- --- --- yyyyyy y",
     "design": "y ----- -- --- --- yyyyyy y",
     "craft": "y ----- -- --- --- yyyyyy y",
@@ -75,7 +74,6 @@ ACTIONS = {
     # Luck, letting go, keeping the books and the referee's hand need nothing of the figure.
     "spend_joss": "y yyyyy yy yyy yyy yyyyyy y",
     "release": "y yyyyy yy yyy yyy yyyyyy y",
-    "complete_training": "y yyyyy yy yyy yyy yyyyyy y",
     "set_status": "y yyyyy yy yyy yyy yyyyyy y",
     "harm": "y yyyyy yy yyy yyy yyyyyy y",
     "judge_design": "y yyyyy yy yyy yyy yyyyyy y",
@@ -167,8 +165,8 @@ def ready_for(what):
     """A scene in which nothing but Kai's state could stand in the way of this action or kind of move."""
     scene = stage(master(), master("foe", "foes"), dummy(id="other"))
     match what:
-        case "train" | "learn" | "design" | "craft" | "complete_training":
-            scene = alter(scene, "kai", status={"ap": 2, "training": Training(1, 0)})
+        case "learn" | "design" | "craft":
+            scene = alter(scene, "kai", status={"ap": 2})
             return replace(scene, in_encounter=False, hour=168)
         case "judge_design":
             return alter(scene, "kai", status={"proposal": RULES.techniques["jab"]})

@@ -1,0 +1,1 @@
+"""Morval Earth's downtime: work for the listed wages, crafting and learning spells."""

@@ -1,0 +1,1 @@
+"""Mythus's downtime: work, training in Martial Arts, crafting and learning Castings."""
