@@ -45,6 +45,7 @@ class EncountersConfig(AppConfig):
         from campaigns.log.recording import register_hook, register_listener, register_sequel
         from campaigns.log.undoing import register_dependents, register_undo_check
         from campaigns.notices.kinds import Kind, register_writer
+        from campaigns.notices.requests import RequestType, register_request_type
         from campaigns.search.sources import register_source
         from characters.access import register_respite
         from characters.healing.spans import register_spans
@@ -101,6 +102,7 @@ class EncountersConfig(AppConfig):
         register_sequel(play_on)
         register_hook(watch_for_triggers)
         register_listener(wake_hook)
+        register_request_type(RequestType(TravelProposal, "waiting", True, "author_id"))
         register_dependents(dependents)
         register_timekeeper(Payroll)
         register_timekeeper(PlanKeeper)

@@ -83,7 +83,8 @@ def is_stuck() -> bool:
     long_ago = timezone.now() - STUCK_AFTER
     for name, running, started, due in queues:
         limits = settings.QUEUES[name]
-        if due and due < long_ago and running < limits["at_once"]:
+        is_moving = started and started > long_ago
+        if due and due < long_ago and running < limits["at_once"] and not is_moving:
             return True
         if started and started < long_ago - timedelta(minutes=limits["minutes"]):
             return True

@@ -3,11 +3,23 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from campaigns.notices.addresses import MAX_URL_LENGTH
 from campaigns.notices.kinds import Kind
 from campaigns.notices.models import Preferences
 from campaigns.web.inputs import zone_choices
+
+
+class LongSelect(forms.Select):
+    """A list of hundreds. Django's own renders two templates for each option, which is slow."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        marked = ((key, " selected" if key == value else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
 
 
 def _time_field(label: str) -> forms.TimeField:
@@ -21,7 +33,7 @@ class PreferencesForm(forms.Form):
     mail_kinds = forms.MultipleChoiceField(choices=Kind.choices, required=False)
     quiet_from = _time_field("Quiet from")
     quiet_until = _time_field("Until")
-    time_zone = forms.ChoiceField(label="Your time zone", choices=zone_choices)
+    time_zone = forms.ChoiceField(label="Your time zone", choices=zone_choices, widget=LongSelect)
 
     def __init__(self, data: Any, preferences: Preferences, *, push: bool, mail: bool) -> None:
         initial = {name: getattr(preferences, name) for name in self.base_fields}

@@ -48,7 +48,7 @@ def message_for(notice: Notice) -> Message | None:
     """Return a notice's words, or None if its reader has left, its entry is undone or it no longer holds."""
     if notice.kind == TRIAL:
         return Message("A trial notice from Morval", "Notices reach you here.")
-    reader = current_members().filter(pk=notice.member_id, user=notice.destination.user_id).first()
+    reader = current_members().filter(pk=str(notice.member_id), user=notice.destination.user_id).first()
     if reader is None or (notice.entry and notice.entry.undone):
         return None
     message = _writers.get(notice.kind, entry_message)(notice, reader)

@@ -1,6 +1,7 @@
 """Hears of each new entry, and sends the notices that it calls for. For most entries it makes no query."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.urls import reverse
 
@@ -26,7 +27,7 @@ def notice_entries(campaign: Campaign, entries: Sequence[Entry]) -> None:
 
 def _notice_whisper(entry: Entry) -> None:
     if whisper := entry.story.get("whisper"):
-        hearers = set(whisper["among"]) - {str(entry.author_id)}
+        hearers = set(map(UUID, whisper["among"])) - {entry.author_id}
         path = f"{reverse('log', args=[entry.campaign_id])}?kind=whispers"
         is_talk = not (entry.chained or entry.changes)  # which cannot be undone
         notify(Kind.WHISPER, hearers, key=str(entry.uuid), path=path, entry=entry, at_once=is_talk)

@@ -25,7 +25,7 @@ def after_undo_wait() -> datetime:
 
 def notify(
     kind: Kind,
-    member_ids: Collection[UUID | str],
+    member_ids: Collection[UUID],
     *,
     key: str,
     path: str,

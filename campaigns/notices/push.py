@@ -32,12 +32,10 @@ def signing_key() -> Any:
     """Return the installation's key, making it if this is its first use."""
     from py_vapid import Vapid02
 
-    def new_pem() -> str:
+    if (stored := PushKey.objects.first()) is None:
         made = Vapid02()
         made.generate_keys()
-        return str(made.private_pem().decode())
-
-    stored, _ = PushKey.objects.get_or_create(pk=1, defaults={"private_pem": new_pem})
+        stored, _ = PushKey.objects.get_or_create(pk=1, defaults={"private_pem": made.private_pem().decode()})
     key = Vapid02.from_pem(stored.private_pem.encode())
     key.conf["no-strict"] = True  # or it refuses a site's address that has a port
     return key

@@ -6,7 +6,8 @@ marked as sent only after the service has taken it, so a crash in between repeat
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -69,18 +70,27 @@ def _next_notice(destination: Destination) -> tuple[Notice | None, datetime]:
     return notice, at
 
 
-def _send(destination: Destination, notice: Notice) -> None:
+@contextmanager
+def logging_faults(what: str) -> Iterator[None]:
+    """Log a fault in Morval and carry on, so that one bad message does not hold up all that wait behind it."""
     try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception(what)
+
+
+def _send(destination: Destination, notice: Notice) -> None:
+    our_fault = Rejected("A notice could not be sent. The server's log says why.")
+    failure: NotSent | None = our_fault
+    with logging_faults("A notice could not be sent"):
         notice, message = _worded(destination, notice)
         if message is None:
             return
         failure = attempt(destination, _sender(destination, notice, message))
-    except (OperationalError, InterfaceError):
-        raise
-    except Exception:  # or one fault of ours would hold up all that waits behind it
-        logger.exception("A notice of the kind %s could not be sent", notice.kind)
-        failure = Rejected("A notice could not be sent. The server's log says why.")
-        _record_failure(destination, failure)
+    if failure is our_fault:
+        _record_failure(destination, our_fault)
     if not isinstance(failure, TryLater) or timezone.now() - notice.due_at > GIVE_UP_AFTER:
         Notice.objects.filter(pk=notice.pk).update(state=State.FAILED if failure else State.SENT)
 

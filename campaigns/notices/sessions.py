@@ -37,7 +37,9 @@ def _reminder_key(at: datetime) -> str:
 
 
 def _notify(campaign: Campaign, key: str, at: datetime, entry: Entry | None, *, called_off: bool) -> None:
-    members = current_members().filter(campaign=campaign).exclude(pk=entry.author_id if entry else None)
+    members = current_members().filter(campaign=campaign)
+    if entry:
+        members = members.exclude(pk=entry.author_id)
     about = {"at": at.isoformat(), "called_off": called_off}
     ids = list(members.values_list("pk", flat=True))
     notify(Kind.SESSION, ids, key=key, path=campaign.get_absolute_url(), entry=entry, about=about)

@@ -96,7 +96,7 @@ def forget_device_on_sign_out(request: HttpRequest, user: Any, **_: Any) -> None
 def forget_other_devices(request: HttpRequest, user_id: int) -> None:
     """Send nothing more to the browsers that a new password has signed out."""
     devices = services.destinations_of(user_id).filter(channel=Channel.PUSH)
-    services.retire(devices.exclude(pk=request.session.get(DEVICE)))
+    services.retire(devices.exclude(pk=request.session[DEVICE]) if DEVICE in request.session else devices)
 
 
 @require_POST

@@ -21,7 +21,7 @@ from campaigns.notices import discord
 from campaigns.notices.failures import Gone, TryLater
 from campaigns.notices.models import Channel, DiscordHook
 from campaigns.notices.outbox import after_undo_wait
-from campaigns.notices.sending import GIVE_UP_AFTER, attempt
+from campaigns.notices.sending import GIVE_UP_AFTER, attempt, logging_faults
 from encounters.discord.telling import Teller
 
 MAX_ENTRIES = 200  # looked at for one message
@@ -50,7 +50,7 @@ def wake_all_hooks() -> None:
 @task(queue_name=Channel.DISCORD.value)
 def post_next(destination_id: str) -> None:
     """Post the next message if one is due, and queue this again for the one after."""
-    hook = DiscordHook.objects.select_related("destination", "campaign").filter(destination=destination_id).first()
+    hook = DiscordHook.objects.select_related("destination", "campaign").filter(destination__id=destination_id).first()
     if hook is None or hook.destination.closed:
         return
     now, wait = timezone.now(), timedelta(seconds=settings.UNDO_WAIT_SECONDS)
@@ -109,7 +109,10 @@ def _gather(hook: DiscordHook) -> list[str]:
         if entry.at > now - timedelta(seconds=settings.UNDO_WAIT_SECONDS):
             break
         withdrawn = set(hook.withdrawn)
-        told = list(_told(hook, teller, entry, withdrawn)) if entry.at > now - GIVE_UP_AFTER else []
+        told: list[str] = []
+        if entry.at > now - GIVE_UP_AFTER:
+            with logging_faults("An entry could not be worded for Discord"):
+                told = list(_told(hook, teller, entry, withdrawn))
         if told and teller.heading(entry) != heading:
             heading = teller.heading(entry)
             told.insert(0, heading)

@@ -59,3 +59,6 @@ class TravelProposal(models.Model):
 
     def __str__(self) -> str:
         return f"the proposal to go to {self.destination}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("camp", args=[self.author.campaign_id])

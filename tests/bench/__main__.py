@@ -7,7 +7,8 @@ from importlib import import_module
 # Modules of this package, imported only when asked for, since some start a server.
 BENCHES = {
     "exchange": "export and import of a campaign with 100,000 log entries and 1 GB of pictures",
-    "faults": "kill -9 of the server and of its database during play, 50 times each",
+    "faults": "kill -9 of the server and of its database during play, 50 times each, and then `notices`",
+    "notices": "kill -9 of the server while notices are on their way, 50 times",
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",
     "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",

@@ -5,14 +5,11 @@ import statistics
 
 import django
 
-from tests.bench.figures import Figure
+from tests.bench import notices
+from tests.bench.figures import Figure, none
 from tests.browser.browsers import Browsers, chromium
 
 KILLS = 50  # of each kind
-
-
-def none(name, count):
-    return Figure(name, str(count), "none", count == 0)
 
 
 def figures():
@@ -39,3 +36,4 @@ def figures():
     for kind, seconds in pauses.items():
         yield Figure(f"Pause in play, {kind} killed: median", f"{statistics.median(seconds):.1f} s")
         yield Figure(f"Pause in play, {kind} killed: longest", f"{max(seconds):.1f} s")
+    yield from notices.figures()

@@ -17,6 +17,10 @@ def at_most(name: str, value: float, limit: float, unit: str) -> Figure:
     return Figure(name, f"{value:.1f} {unit}", f"at most {limit:g} {unit}", value <= limit)
 
 
+def none(name: str, count: int) -> Figure:
+    return Figure(name, str(count), "none", count == 0)
+
+
 def ms(name: str, seconds: float) -> Figure:
     return Figure(name, f"{seconds * 1000:.1f} ms")
 

@@ -1,5 +1,7 @@
 import re
+from io import BytesIO
 from uuid import uuid4
+from zipfile import ZipFile
 
 import pytest
 from django.db import connection
@@ -10,6 +12,7 @@ from campaigns.notices.addresses import PRIVATE
 from campaigns.notices.discord import escaped_lines, in_messages
 from encounters import services
 from tests import factories
+from tests.morval_site.exchange.files import exported
 from tests.notices import SITE, deliver
 from tests.state import last_entry
 
@@ -43,7 +46,7 @@ def test_public_results_are_gathered_after_the_wait_and_nothing_else_is_posted(
     talk("/roll 1d6 # mark0")
     hook = connect(referee, discord)
     referee.act(prepared, knight, "fight", targets=bandits[0])
-    referee.act(prepared, lurker, "rest")
+    referee.act(prepared, lurker, "toil")
     for text in ("/roll 2d6 # mark1", "mark2", "/secret 1d6 # mark3", "/w Pip /roll 1d6 # mark4", "/r 1d6 # mark5"):
         talk(text)
     deliver(10)
@@ -135,6 +138,13 @@ def test_the_address_is_checked_and_never_shown(referee, discord, hook, talk, se
     assert (refused.errors, discord.connections) == ({"address": PRIVATE}, 0)
     assert PRIVATE in referee.get("discord")
     assert not any("/api/webhooks/1" in page.html for page in (refused, referee.get("discord"), referee.get("log")))
+
+
+def test_an_export_holds_no_hook(referee, hook):
+    with ZipFile(BytesIO(exported(referee))) as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    assert b"The Marches" in everything
+    assert hook.url.rpartition("/")[2].encode() not in everything
 
 
 def test_a_hook_costs_an_action_one_query_and_no_hook_none(referee, discord, talk):

@@ -17,6 +17,7 @@ from campaigns.notices.outbox import notify
 from campaigns.notices.quiet import end_of_quiet
 from campaigns.notices.sessions import remind_of_sessions
 from characters.models import Proposal
+from tests.factories import NED
 from tests.notices import choose, deliver, subscribe
 from tests.state import last_entry
 
@@ -74,6 +75,18 @@ def test_a_request_is_announced_to_the_referee_and_its_answer_to_the_player(refe
     assert titles(pips) == ["Rhea approves a change to Wide Will's kit"]
     assert "Rope" in pips.got[0]["body"]
     assert rheas.got[0]["path"] == will.get_absolute_url()
+
+
+def test_a_new_character_is_a_request_too_and_is_told_of_being_declined(referee, player, push_service):
+    rheas, pips = subscribe(referee, push_service), subscribe(player, push_service)
+    player.get("paste").form("text").send(text=NED).form("text").send(add="yes")
+    deliver()
+    referee.post("admit", referee.campaign.characters.get(applying=True))
+    deliver()
+
+    assert titles(rheas) == ["Pip asks to add Ned"]
+    assert titles(pips) == ["Rhea declines the new character Ned"]
+    assert player.open(pips.got[0]["path"]).status == 200
 
 
 def test_a_request_that_is_settled_in_time_is_not_announced_nor_an_answer_that_is_undone(

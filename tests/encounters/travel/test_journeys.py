@@ -11,6 +11,7 @@ from encounters.travel.wayfaring import spans_of_the_party
 from tests import factories
 from tests.encounters.travel.conftest import draw_region, press, travel, undo_last_move
 from tests.mythus.conftest import add_persona
+from tests.notices import deliver, push_service, subscribe  # noqa: F401
 from tests.state import everything_stored, fresh, game_state
 
 ROWS = ("campaign", "party", "character", "location", "way", "hire", "travelproposal")
@@ -157,6 +158,17 @@ def test_a_player_proposes_and_the_referee_accepts_in_one_click(
     assert (fresh(campaign).party_at, fresh(proposal).waiting) == (region.birch, False)
     undo_last_move(referee)
     assert fresh(proposal).waiting
+
+
+def test_a_proposal_and_its_answer_give_notices(referee, player, region, company, push_service):  # noqa: F811
+    rheas, pips = subscribe(referee, push_service), subscribe(player, push_service)
+    press(player.get("region", to=region.birch, by_land="rouncey"), "propose")
+    deliver()
+    referee.open(rheas.got[0]["path"]).form("proposal").send()
+    deliver()
+
+    assert rheas.got[0]["title"].startswith("Pip proposes going to Birch")
+    assert ["Birch" in each["title"] for each in pips.got] == [True]
 
 
 def test_a_party_travels_in_mythus_on_horses_of_its_own(campaign, referee, party):
