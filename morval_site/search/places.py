@@ -37,6 +37,7 @@ PAGES = {
     "reports": "Downtime reports",
     "reference": "Rules",
     "house-rules": "House rules",
+    "tokens": "API tokens",
     "persons": "People",
     "people": "Members",
     "new-card": "New character",

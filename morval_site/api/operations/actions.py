@@ -22,7 +22,7 @@ from morval_site.api.schemas import actions as schemas
 router = Operations(tags=["Actions"])
 
 FIGURES: Any = Query([], description="Yours. Repeat it for several, or omit it for the table.", max_length=MAX_SELECTED)
-ACTION: Any = Path(..., description="An offer's `key`.", examples=["fight"])
+ACTION: Any = Path(..., description="An offer's `key`, such as `fight`.")
 
 
 @router.read(ENCOUNTER + "/actions", list[schemas.Offer])
