@@ -7,12 +7,15 @@ from django.db.models import JSONField
 from campaigns.database.json_values import as_json
 from campaigns.journal.models import JournalPage
 from campaigns.models import Campaign, Entry, Invitation, Member
+from campaigns.travel.models import Location
 from characters.models import Artefact, Character, Deal, Hire, Item, Merchant, Party, Proposal, Ware
 from characters.plans.models import Plan
 from encounters.models import Adventure, Drawing, Encounter, Figure, Place, Side, UnfinishedThrow
+from encounters.travel.models import TravelProposal, Way
 
 GAME = (Campaign, Party, Character, Proposal, Encounter, Side, Figure, Artefact, Merchant, Ware, Deal, Hire)
 GAME += (Plan, Adventure, Place)
+GAME += (Location, Way, TravelProposal)
 
 
 def _read(models):

@@ -57,7 +57,8 @@ class Company:
         hired = {each.character_id for each in self.hires}
         employers = {payer_of(each).pk for each in self.hires}
         people = [each for each in self.travellers if each.pk not in hired or each.pk in employers]
-        return {str(each.pk): each for each in (*self.pools, *people)}
+        holders: list[Holder] = [*self.pools, *people]
+        return {str(each.pk): each for each in holders}
 
     @property
     def busy(self) -> Character | None:

@@ -128,7 +128,7 @@ def _with_table(campaign: Campaign, way: Way, values: Mapping[str, Any]) -> dict
         encounter = get_or_not_found(encounters_to_meet(campaign.pk), pk=values["meets"])
         check_room_for_tables(campaign, 1)
         faces = campaign.ruleset.play.die(CHANCE_DIE).faces
-        least = faces[-values["chance"]]
+        least = faces[-(values.get("chance") or 1)]
         bands = [Band(least, None, "An encounter.", (Meet(encounter=str(encounter.pk)),))]
         if least > faces[0]:
             bands.insert(0, Band(None, least - 1, "A quiet day."))

@@ -77,7 +77,7 @@ def new_way(request: HttpRequest, member: Member) -> HttpResponse:
     """Add a way, between the places that the address names if it does."""
     atlas = Atlas.of(member)
     start, end = (atlas.places.get(request.GET.get(name, "")) for name in ("from", "to"))
-    initial = {"found": True, "start_id": start and start.pk, "end_id": end and end.pk, "miles": None}
+    initial: dict[str, Any] = {"found": True, "start_id": start and start.pk, "end_id": end and end.pk, "miles": None}
     if start and end:
         chart = Chart(atlas)
         initial["miles"] = chart.miles_between(chart.point_of(start), chart.point_of(end))

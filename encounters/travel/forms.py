@@ -111,7 +111,7 @@ class PlaceForm(EditForm):
             self.initial["page_id"] = None
         if "name" not in initial and atlas.places:
             self.fields["start_id"] = _row_choice("Joined to", _places(atlas), "Nowhere yet")
-            self.fields["way_kind"] = _choice("By", Way.Kind.choices)  # type: ignore[arg-type]
+            self.fields["way_kind"] = _choice("By", Way.Kind.choices)
             self.fields["miles"] = NumberField(label="Miles", low=1, high=MAX_MILES, required=False)
 
     def clean_name(self) -> str:
@@ -165,7 +165,7 @@ class WayForm(EditForm):
             self.fields["meets"] = _row_choice("Or make it a new table, which meets", encounters, "Nothing")
             chances = [(str(faces), f"{faces} in {CHANCE_DIE}") for faces in range(1, CHANCE_DIE + 1)]
             self.fields["chance"] = forms.TypedChoiceField(
-                label="Each day", choices=chances, coerce=int, required=False, empty_value=1
+                label="Each day", choices=chances, coerce=int, required=False
             )
         self.order_fields(["start_id", "end_id", "kind", "miles", "name", "table_id", "meets", "chance", "found"])
 

@@ -114,5 +114,5 @@ def given_away(campaign: Campaign, referees: Atlas) -> list[Location]:
         return unfound
     chart = Chart(Atlas(campaign, sees_all=False))
     mask = _mask(chart)
-    spots = ((each, *map(round, chart.point_of(each))) for each in unfound)
-    return [each for each, x, y in spots if mask.crop((x - 10, y - 10, x + 10, y + 10)).getbbox()]
+    spots = ((each, chart.point_of(each)) for each in unfound)
+    return [each for each, (x, y) in spots if mask.crop((x - 10, y - 10, x + 10, y + 10)).getbbox()]

@@ -59,7 +59,7 @@ def setting_out(
     _check(quoted, departure)
     is_back = atlas.travel.journey is not None and atlas.travel.journey.origin == goal
     draft.rewrite(campaign, "travel", Travel(atlas.travel.on_way, quoted.journey))
-    for proposal in TravelProposal.objects.filter(destination=goal, waiting=True):
+    for proposal in TravelProposal.objects.filter(destination=atlas.places[goal], waiting=True):
         draft.set(proposal, waiting=False)
     verb = "turns back" if is_back else "sets out"
     yield from _travelling(member, key, atlas, company, quoted, departure, draft, verb)

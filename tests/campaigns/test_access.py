@@ -59,6 +59,7 @@ ACCESS = {
         session-note search news-read camp
         advance quest-steps persons person
         plans reports new-plan plan-step
+        region region-picture location propose-journey
         log log-filters hearers jump
         care
         export-copy tokens leave changes-stream
@@ -66,7 +67,7 @@ ACCESS = {
         guided-card copy-card admit hand-over private-notes portrait revert print-character print-party print-encounter
         standing-orders play-own your-turn done pace
         adventure-table handout walk take-exit party-step unrefereed-step look
-        move-figure reach deeds door map token-portrait point in-sight shared-screen shared-stream replay
+        move-figure deeds door map token-portrait point in-sight shared-screen shared-stream replay
     """.split(),  # noqa: SIM905
     "referee": """
         settings amend change-member invite revoke undo redo overrule assign types new-party party end-move
@@ -81,6 +82,7 @@ ACCESS = {
         award quest-state quest-reward give-reward edit-person meetings cast-person survivors
         approve-plans decide-plan
         new-merchant edit-merchant wares
+        travel new-location edit-location new-way way edit-region-picture
         effects tables-at-hand flag fire-due new-throw-table edit-throw-table delete-throw-table throw-on-table
         new-trigger edit-trigger delete-trigger fire-trigger arm-trigger
         export-campaign export-types export-encounter share delete-campaign discord
@@ -118,7 +120,10 @@ def furnish(referee):
     merchant = factories.MerchantFactory(campaign=campaign)
     deal = merchant.deals.create(customer=hero, basket={"counts": {"Torch": 1}}, ability=0, state="open")
     place = add_place(by, encounter, "Gate", (9, 9))
+    here, there = (campaign.locations.create(name=name, x=1, y=2, found=True, deleted=False) for name in "AB")
     ids = {
+        "location_id": here.pk,
+        "way_id": campaign.ways.create(start=here, end=there, miles=5, deleted=False).pk,
         "plan_id": hero.plans.create(kind="rest", answers={"days": 1}, name="resting", state="waiting").pk,
         "place_id": place.pk,
         "adventure_id": place.encounter.adventure_id,
@@ -200,6 +205,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
     assert everything_stored() == before
     posted = {"kit", "purse", "archive", "proposal", "chat", "settle", "give-die", "refit", "deal", "wages"}
     posted |= {"admit", "hand-over", "private-notes", "revert", "portrait"}  # the last has no picture to get
+    posted |= {"propose-journey", "region-picture"}  # this region has none
     posted |= {"map", "token-portrait"}  # this board has neither
     posted |= {"quest-steps", "person"}  # this page is no quest, and this character is a player's
     posted |= {"take-exit", "party-step", "unrefereed-step", "look", "done"}
@@ -222,6 +228,7 @@ def test_those_stated_do_get_in_and_a_get_changes_nothing(referee, role):
         "board-redo",
         "change-selected",
     }
+    referees |= {"travel"}
     referees |= {"foes-switch", "board-scale"}
     referees |= {"flag", "arm-trigger", "delete-trigger", "delete-throw-table"}
     posted |= {"play-own", "leave", "point", "door"}

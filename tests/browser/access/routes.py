@@ -21,6 +21,7 @@ NOT_PAGES = re.compile(
     r"export-encounter|.*stream|page-picture|portrait|token-portrait|map|earlier|move-figure|deeds|in-sight|"
     r"map-file|tables-at-hand|throw-on-table|fire-trigger|fire-due|playtest-progress|playtest-heat|watch-playtest|"
     r"decide-plan|rehearsal-progress|feature|undo|overrule|due-odds|orders|plan|standing-orders|"
+    r"region-picture|new-location|edit-location|new-way|way|"
     r"adventure-table|walk|handout|place-notes|new-place|edit-place|reset-adventure|no-referee|"
     r"pace|adventure-pace|your-turn|"
     r"award|quest-reward|give-reward|survivors"
@@ -76,6 +77,7 @@ class Group:
             "table_id": add_table(fight).pk,
             "trigger_id": add_trigger(fight, ASKED, Harm(hazard="fall")).pk,
             "which": "worst",
+            "location_id": campaign.locations.first().pk,
         }
 
     def stages(self):

@@ -10,6 +10,8 @@ from encounters.travel import editing
 from encounters.travel.wayfaring import spans_of_the_party
 from tests import factories
 from tests.encounters.travel.conftest import draw_region, press, travel, undo_last_move
+from tests.morval_site.exchange.files import exported
+from tests.morval_site.exchange.test_campaigns import imported
 from tests.mythus.conftest import add_persona
 from tests.notices import deliver, push_service, subscribe  # noqa: F401
 from tests.state import everything_stored, fresh, game_state
@@ -181,3 +183,13 @@ def test_a_party_travels_in_mythus_on_horses_of_its_own(campaign, referee, party
     travel(referee, region.cove, by_land="own", payer=ilse)
 
     assert (fresh(campaign).hour, fresh(ilse).coins) == (48, 100 - 2 * (10 + 5 + 5))
+
+
+def test_a_campaign_is_exported_at_an_encounter_and_goes_on_from_there(referee, region, ambush, dice):
+    dice(6)
+    travel(referee, region.birch)
+
+    copy = imported(referee, exported(referee, "export-campaign"), as_exporter=True)
+
+    assert copy.get("camp").button("/region/travel/").send().status == 302
+    assert copy.campaign.characters.exclude(engaged_in=None).count() == 4

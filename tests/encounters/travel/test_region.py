@@ -60,7 +60,8 @@ def test_players_learn_nothing_of_a_place_until_the_party_reaches_it(campaign, r
 
     travel(referee, region.lair, one_day=True)
 
-    assert [each for each in secrets if each in seen_by(player, region)] == []
+    seen = seen_by(player, region)
+    assert [each for each in secrets if each in seen] == []
     assert "The party is on the track, 12 miles from Ash. It is on its way." in player.get("camp")
     assert player.get("location", region.lair).status == player.get("merchant", stall).status == 404
     asked = [player.send(f"{player.url('propose-journey')}?to={each}", {}).text for each in (region.lair.pk, uuid4())]
