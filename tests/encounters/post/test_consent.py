@@ -20,6 +20,7 @@ from rules.morval.melee.actions import Fight
 from tests.encounters.adventuring import press, walk
 from tests.encounters.boards import place_of, put
 from tests.encounters.effects.preparing import add_room, add_trigger
+from tests.encounters.passing_time.calendar import add_event
 from tests.encounters.post.posting import awaited, by_post, done, let_pass, throws
 from tests.morval_site.exchange.files import exported, upload
 from tests.state import fresh, last_entry
@@ -112,14 +113,18 @@ def test_the_author_is_told_when_a_held_order_can_no_longer_be_done(referee, pla
     assert "no longer" not in player.get("table", posted)
 
 
-def test_passing_time_waits_at_the_table_and_is_refused_elsewhere(referee, player, other_player, will, posted):
+def test_passing_time_waits_at_the_table_and_is_refused_elsewhere(referee, player, other_player, posted):
     hour = fresh(posted.campaign).hour
-    referee.act(posted, will, "set_status", harm="crippled")
+    add_event(referee.member, "Quake", hour + 1, effects=(replace(FALL, whom=fx.PARTY),))
+    answer = referee.post("pass-time", clock=hour, hours=2).form("agreed").send()
+    assert "in The Ford, which is played by post, so nothing was done" in answer
+
     referee.act(posted, "", "pass_hours", hours=2)
     assert fresh(posted.campaign).hour == hour
 
     done(posted, player, other_player)
     assert fresh(posted.campaign).hour == hour + 2
+    assert "fall" in referee.get("table", posted).tree.css_first("#log").text()
 
 
 def test_a_player_throws_for_themselves_and_the_server_for_the_absent_referee(player, will, bandits, posted):
