@@ -81,7 +81,9 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         if needs is None:
             face = self.roll(die)
         else:
-            least = needs - sum(modifier.value for modifier in modifiers)
+            least = needs
+            for modifier in modifiers:
+                least -= modifier.value
             face = self.roll(die, lambda value: value >= least)
             note = note or f"needs {needs}+"
         return self.show(
@@ -118,6 +120,14 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         causes = (caused_by,) if caused_by else ()
         self.details.append(Throw(label, by, faces, modifiers, total, note, gives_away, unnoticed, causes, outward))
         return total
+
+    def decide(self, rest: Callable[[], None]) -> None:
+        """Run the part of a resolver that throws the dice and always reaches `settle`.
+
+        It is only for speed: the odds then run that part again for each way of the dice, and not all that led up to it.
+        So `rest` must not rely on anything outside the play that an earlier run of it has changed.
+        """
+        rest()
 
     def settle(self, verdict: Verdict, among: Callable[[], Iterable[Verdict]], *, more: bool = False) -> Verdict:
         """Declare what the dice decided, and get back what is to happen: the same, unless the referee overruled it.

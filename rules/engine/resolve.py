@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from math import lcm
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from rules.engine.actions import Action, FigureAction
 from rules.engine.explain import Line, Throw, Verdict
 from rules.engine.play import AnyPlay, Play
 from rules.engine.scene import AnyScene
+from rules.engine.trial import Trial
 from rules.refusal import Refusal
 
 
@@ -58,20 +60,32 @@ def odds(command: Action, scene: AnyScene) -> Odds:
 
 def _odds_of(command: Action, scene: AnyScene) -> Odds:
     """Run the resolver for every way that its dice can matter, and add up the chances of its verdicts."""
-    runs: list[AnyPlay] = []
+    play: Trial | None = None
 
     def run(dice: Dice) -> None:
-        runs.append(Play(scene, dice))
-        command.prepare(runs[-1])
-        command.resolve(runs[-1])
+        nonlocal play
+        if play and play.rest:
+            play.resume()
+        else:
+            play = Trial(scene, dice)
+            command.prepare(play)
+            command.resolve(play)
 
-    chances: defaultdict[Verdict, Fraction] = defaultdict(Fraction)
-    for chance in walk(run):
-        for verdict in runs[-1].verdicts:
-            chances[verdict] += chance
-    throws = [detail for play in runs for detail in play.details if isinstance(detail, Throw)]
-    gives_away = frozenset(subject for throw in throws for subject in throw.gives_away)
-    return Odds(dict(chances), gives_away, any(throw.secret for throw in throws), tuple(runs[0].details))
+    counts: defaultdict[tuple[Verdict, int], int] = defaultdict(int)
+    explained: list[list[Line | Throw]] = []
+    for throws, out_of in walk(run):
+        assert play
+        explained.append(play.details)
+        for verdict in play.verdicts:
+            counts[verdict, out_of] += throws
+    whole = lcm(*[out_of for _, out_of in counts])
+    parts: defaultdict[Verdict, int] = defaultdict(int)
+    for (verdict, out_of), throws in counts.items():
+        parts[verdict] += throws * whole // out_of
+    chances = {verdict: Fraction(part, whole) for verdict, part in parts.items()}
+    shown = [detail for details in explained for detail in details if isinstance(detail, Throw)]
+    gives_away = frozenset([subject for throw in shown for subject in throw.gives_away])
+    return Odds(chances, gives_away, any(throw.secret for throw in shown), tuple(explained[0]))
 
 
 def needs_dice(command: Action, scene: AnyScene) -> bool:

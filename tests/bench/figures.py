@@ -1,8 +1,7 @@
 """What a benchmark reports."""
 
 import statistics
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -31,14 +30,3 @@ def times(name: str, value: float, base: float, limit: float) -> Figure:
 
 def p95(values: Sequence[float]) -> float:
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
-
-
-def median_ms(work: Callable[[], object], runs: int) -> float:
-    """By the wall clock, after one run to warm up."""
-    work()
-    times = []
-    for _ in range(runs):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times) * 1000

@@ -60,8 +60,9 @@ def things_held(figure: Figure, rules: Rulebook) -> tuple[str, ...]:
         things = [ready] if weapon.two_handed else [*arms, ready]
     else:
         things = [ready] if launchers(figure, rules)[ready].two_handed else [ready, *shield]
-    on_the_ground = things_dropped(figure, rules)
-    return tuple(each for each in things if each not in on_the_ground)
+    if on_the_ground := things_dropped(figure, rules):
+        things = [each for each in things if each not in on_the_ground]
+    return tuple(things)
 
 
 def things_dropped(figure: Figure, rules: Rulebook) -> tuple[str, ...]:

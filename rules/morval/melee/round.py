@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
-from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
@@ -70,7 +69,7 @@ class Round:
     """The contest between a lone figure and a group of one to four, as the one who called for it sees it."""
 
     def __init__(self, play: Play, fight: LineUp, actor: str, extras: Extras) -> None:
-        self.play, self.rules, self.fight = play, play.rules, fight
+        self.play, self.rules, self.fight, self.everyone = play, play.rules, fight, fight.everyone
         self.number = fight.round(play.scene)
         self.lone = self.as_it_fights(play[fight.lone])
         self.group = [self.as_it_fights(play[each]) for each in fight.group]
@@ -85,6 +84,10 @@ class Round:
         ]
         self.bonuses = [sum(modifier.value for modifier in each) for each in self.modifiers]
         self.strikers = [not is_dodging(each, self.rules) for each in self.group]
+        self.lone_dodges = not self.defenceless and is_dodging(self.lone, self.rules)
+        self.last, self.striking = len(self.group) - 1, sum(self.strikers)
+        self.gang_bonus, self.strikers_bonus = self._gang_bonus(len(self.group)), self._gang_bonus(self.striking)
+        self.dice = [d10("melee", each.id) for each in self.throwers]
         self.best = 0  # the index of the group's highest scorer who is not dodging
 
     def as_it_fights(self, figure: Figure) -> Figure:
@@ -103,9 +106,12 @@ class Round:
 
     def resolve(self) -> None:
         """Fight the round: throw the scores, strike the blow, then settle and apply the result."""
+        self.play.decide(self._fight)
+
+    def _fight(self) -> None:
         lead, index = self._throw_scores()
         winner, stun_dice = self.group[self.best], 1
-        if lead is None or (lead < 0 and not self.defenceless and is_dodging(self.lone, self.rules)):
+        if lead is None or (lead < 0 and self.lone_dodges):
             verdict = self.dodged
         elif lead > 0 or self.defenceless:
             key, stun_dice = self._blow(winner, self.lone, lead)
@@ -126,9 +132,9 @@ class Round:
         The lead is None when the group holds its own only by dodging.
         """
         play, size = self.play, len(self.group)
-        faces = play.roll_all([d10("melee", each.id) for each in self.throwers], Tally(_START, self._fold))
-        for thrower, face, modifiers in zip(self.throwers, faces, self.modifiers, strict=True):
-            play.show("melee", thrower.id, (face,), *modifiers)
+        faces = play.roll_all(self.dice, Tally(_START, self._fold))
+        for index, face in enumerate(faces):
+            play.show("melee", face.die.by, (face,), *self.modifiers[index])
         state: Any = _START
         for index in range(size):
             state = self._fold(state, index, faces[index].value)
@@ -136,10 +142,10 @@ class Round:
         self.best = max(best, 0)
         if size > 1:
             self._show_mean("together", mean, size)
-        if 0 < sum(self.strikers) < size:
-            self._show_mean("to strike, without those who dodge", strikers_mean, sum(self.strikers))
+        if 0 < self.striking < size:
+            self._show_mean("to strike, without those who dodge", strikers_mean, self.striking)
         if self.defenceless:
-            return (None if best < 0 else strikers_mean + self._gang_bonus(sum(self.strikers))), self.best
+            return (None if best < 0 else strikers_mean + self.strikers_bonus), self.best
         return self._contest(state, faces[size].value + self.bonuses[size])
 
     def _show_mean(self, label: str, mean: int, size: int) -> None:
@@ -156,11 +162,11 @@ class Round:
         A group is scored with its dodgers to see whether it loses, and without them to see whether it strikes.
         """
         mean, strikers_mean, best, worst = state
-        lead = mean + self._gang_bonus(len(self.group)) - lone_score
+        lead = mean + self.gang_bonus - lone_score
         if lead < 0:
             return lead, worst
         if best >= 0:
-            strikers_lead = strikers_mean + self._gang_bonus(sum(self.strikers)) - lone_score
+            strikers_lead = strikers_mean + self.strikers_bonus - lone_score
             if strikers_lead > 0:
                 return strikers_lead, best
         return (None if lead else 0), 0
@@ -172,8 +178,8 @@ class Round:
         `_START`. After the group's last die it is the group's mean, the strikers' mean, and the indexes of the best and
         the worst. After the lone figure's die it is the result of `_contest`.
         """
-        score, size = value + self.bonuses[index], len(self.group)
-        if index == size:
+        score = value + self.bonuses[index]
+        if index > self.last:
             return self._contest(state, score)
         total, strikers_total, high, best, low, worst = state
         total += score
@@ -183,8 +189,8 @@ class Round:
                 high, best = score, index
         if worst < 0 or score < low:
             low, worst = score, index
-        if index == size - 1:
-            return ceil(total / size), ceil(strikers_total / max(sum(self.strikers), 1)), best, worst
+        if index == self.last:  # the means are rounded up
+            return -(-total // (index + 1)), -(-strikers_total // (self.striking or 1)), best, worst
         return total, strikers_total, high, best, low, worst
 
     def _victim(self, worst: int) -> Figure:
@@ -205,7 +211,7 @@ class Round:
         sums += parry(self.play, loser, loser.card.parry_melee, *against_parry)
         stunning = winner.stance.aim == "stun"
         note = f"to stun, against W {loser.card.wounded}" if stunning else margins_note(loser.card)
-        strike = self.play.show("strike", winner.id, (), *sums, note=note, against=self.fight.everyone)
+        strike = self.play.show("strike", winner.id, (), *sums, note=note, against=self.everyone)
         if not stunning:
             return harm_done(loser, self.rules, strike), 1
         dice = strike - loser.card.wounded
@@ -220,7 +226,7 @@ class Round:
             yield TIE
         if not self.defenceless or not any(self.strikers):
             yield self.dodged
-        at_risk = (self.lone.id,) if self.defenceless else self.fight.everyone
+        at_risk = (self.lone.id,) if self.defenceless else self.everyone
         for figure_id in at_risk:
             yield from _struck_verdicts(figure_id, figure_id in self.foes, self.evading).values()
 

@@ -135,7 +135,7 @@ class Act(FigureAction, frozen=True, kw_only=True):
             if move.martial and actor.played:  # the whole sum is withheld from them if the foe's card is face down
                 play.show("own FAC", self.actor, (), *own_fac(play.scene, actor, move, self.joss), *extra)
             chance = fac(play.scene, actor, play[step.target], move, self.joss) + extra
-            Attack(play, self.actor, step.target, move, at, self.aim).make(chance)
+            play.decide(lambda: Attack(play, self.actor, step.target, move, at, self.aim).make(chance))
 
     def _victim_released(self, scene: Scene, move: Move) -> Figure | None:
         """Return the victim who goes free, because the move is aimed elsewhere or needs the gripping hand."""

@@ -109,7 +109,7 @@ def walked(outcome):
     """The chance of each value of `outcome(dice)`, and the number of runs that it took."""
     seen, found = [], Counter()
     for chance in walk(lambda dice: seen.append(outcome(dice))):
-        found[seen[-1]] += chance
+        found[seen[-1]] += Fraction(*chance)
     return found, len(seen)
 
 
@@ -134,7 +134,7 @@ def test_a_walk_with_no_dice_is_certain_and_stops_where_the_outcome_is_settled()
         dice.roll(D10)
 
     assert walked(lambda dice: dice.roll_all([])) == ({(): 1}, 1)
-    assert list(walk(run)) == [Fraction(1, 6)] * 6
+    assert list(walk(run)) == [(1, 6)] * 6
 
 
 @given(st.lists(st.builds(Die, st.integers(1, 6), st.integers(-1, 1)), min_size=1, max_size=4))
