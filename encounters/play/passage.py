@@ -58,6 +58,7 @@ class Passage:
         self._follower, self._entries, self._pauses, self._is_settled = Follower(table), 0, 0, False
         self._spent: dict[str, Sequence[Span]] = {}
         self._begin_entry()
+        self._public = [each for each in self.play.scene.figures if table.character(each).is_public]
         self.read_spans()
 
     # For timekeepers
@@ -70,9 +71,8 @@ class Passage:
     @property
     def party(self) -> list[str]:
         """The ids of the living figures whom players know as their own company, at whichever table they are."""
-        is_dead = self.table.ruleset.trade.is_dead
-        figures = self.play.scene.figures.values()
-        return [each.id for each in figures if self.table.character(each.id).is_public and not is_dead(each)]
+        is_dead, figures = self.table.ruleset.trade.is_dead, self.play.scene.figures
+        return [each for each in self._public if not is_dead(figures[each])]
 
     def say(self, text: str, /, **facts_and_slots: Any) -> None:
         """Add a line that begins with today's date. It takes what `Play.say` takes."""
@@ -162,8 +162,10 @@ class Passage:
             outcome = self._in_batch(outcome)
             if elsewhere.encounters and outcome.kind.key == PassesTime.key:
                 link = outcome.data.setdefault(LINKED, uuid4().hex)
-            yield from self._follower.follow_each([outcome])
-            self.purses.follow([*outcome.changes, *outcome.added])
+            yield replace(outcome, followed=True)
+            if changes := [*outcome.changes, *outcome.added]:
+                self._follower.follow(changes)
+                self.purses.follow(changes)
             self._entries += 1
             self._begin_entry()
         if self.hour > self.start and not (self.is_preview or self._secret):

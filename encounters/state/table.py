@@ -58,6 +58,7 @@ class Table:
         # By character, which is how the rules and the log know a figure.
         self.rows = {str(row.character_id): row for row in rows}
         self.others: list[Character] = []  # see `load_others`
+        self._has_loaded_others = False
         self.bystanders: dict[str, Character] = {}  # those in `scene_for` who are not at the table
         self.cache = Cache()  # for what its viewers have in common
         self.members: list[Member] | None = None  # see `players.players_at`
@@ -300,7 +301,8 @@ class Table:
 
     def load_others(self) -> None:
         """Load the campaign's characters in play that have no row here, unless that has been done."""
-        if not self.others:
+        if not self._has_loaded_others:
+            self._has_loaded_others = True
             living = Q(role=Character.Role.CHARACTER, archived=False) | Q(engaged_in__isnull=False)
             others = self.campaign.characters.filter(living).exclude(pk__in=self.rows)
             self.others = list(others.select_related("party", "type"))

@@ -14,6 +14,7 @@ BENCHES = {
     "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",
     "tactics": "routes beside extremitypathfinder, which it installs, played moves, fights and playtests",
     "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
+    "year": "passing a year for 50 characters who are hurt, with plans, hirelings and recurring events",
 }
 
 

@@ -20,7 +20,7 @@ FEW, MANY = 30, 296  # an encounter holds 300 figures
 def rows() -> Iterator[Figure]:
     """These need a database."""
     few_fight = siege(FEW)
-    baseline = _baseline_ms(*few_fight)
+    baseline = baseline_ms(few_fight[0])
     few, many = move_ms(*few_fight), move_ms(*siege(MANY))
     yield Figure("The web baseline", f"{baseline:.1f} ms")
     yield Figure(f"Planning and playing a move of {FEW} foes, 450 segments", f"{few:.0f} ms")
@@ -88,7 +88,7 @@ def move_ms(referee, encounter, clock=time.perf_counter):
     return statistics.mean(times) * 1000
 
 
-def _baseline_ms(referee, encounter):
+def baseline_ms(referee):
     """As `bench web` takes it: the median request to the bare view on a real server that is otherwise at rest."""
     import asyncio
 
