@@ -35,15 +35,18 @@ def register_request_type(request_type: RequestType) -> None:
 
 def notice_requests(entry: Entry) -> None:
     """Send the notices for the requests that an entry makes or answers."""
+    has_asked = False  # the referees get one notice, however many requests an entry makes
     for change in entry.changes:
         request_type = _types.get(change["store"])
         if request_type is None or change["field"] != request_type.field:
             continue
         if request_type.waiting not in (change["before"], change["after"]):
             continue
+        if has_asked and change["after"] == request_type.waiting:
+            continue
         row = request_type.model._default_manager.get(pk=change["subject"])
         if change["after"] == request_type.waiting:
-            kind = Kind.REQUEST
+            kind, has_asked = Kind.REQUEST, True
             readers = current_members().filter(campaign=entry.campaign_id, role=Role.REFEREE)
         else:
             kind = Kind.ANSWER

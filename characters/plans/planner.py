@@ -17,7 +17,7 @@ from characters.plans.loading import activity_of, amenities_of, open_plans, task
 from characters.plans.models import MAX_NAME_LENGTH, Plan
 from characters.showing import as_figure
 from rules.engine.fields import Field, Values
-from rules.engine.scene import AnyFigure, Scene
+from rules.engine.scene import AnyFigure, AnyScene, Scene
 from rules.interface.healing import Span
 from rules.interface.plans import Activity, Setting
 from rules.plans.forecast import Forecast, forecast
@@ -57,7 +57,8 @@ class Planner:
         if missing := {each for plan in plans for each in activity_of(campaign, plan).helpers} - self.figures.keys():
             helpers = campaign.characters.filter(pk__in=missing, archived=False).select_related("type")
             self.figures |= _figures_of(campaign, list(helpers))
-        scene = Scene(campaign.rules, self.figures, {}, campaign.ruleset.stored.ground(), 1, campaign.hour, False)
+        ground = campaign.ruleset.stored.ground()
+        scene: AnyScene = Scene(campaign.rules, self.figures, {}, ground, hour=campaign.hour, in_encounter=False)
         return Setting(campaign.ruleset, scene, amenities_of(campaign))
 
     @cached_property

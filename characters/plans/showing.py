@@ -152,7 +152,6 @@ def show_plans(viewer: Member) -> dict[str, Any]:
     listed = {each.id for each in queues}
     context: dict[str, Any] = {
         "queues": queues,
-        "anything_planned": any(queue.plans for queue in queues),
         "unanswered": [
             {"id": each.pk, "character_id": each.character_id, "who": str(each.character)}
             | {"words": activity_of(campaign, each).own_words}

@@ -104,7 +104,7 @@ class Queue:
         if not starts:
             return
         now = (each.doing for each in elsewhere if each.start <= hour and (each.end is None or hour < each.end))
-        doing = max(now, key=DOINGS.index, default="resting")
+        doing: Doing = max(now, key=DOINGS.index, default="resting")
         self._hindrance = HINDRANCES.get(doing, "")
         self._turn_to(setting, self._first_possible(setting, play, dice, doing), hour)
         if any(task.is_open for task in self.tasks):

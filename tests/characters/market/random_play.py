@@ -171,7 +171,8 @@ class RandomPlay:
         self.post("edit-card", self.hero, **self.rng.choice(self.world.edits))
 
     def refit(self):
-        if offers := self.campaign.ruleset.trade.refits(as_figure(self.campaign, self.hero), self.campaign.rules):
+        refits = self.campaign.ruleset.trade.refits(as_figure(self.campaign, self.hero), self.campaign.rules)
+        if offers := [each for each in refits if each.card_values]:
             offer = self.rng.choice(offers)
             self.post("refit", self.hero, item=offer.item, verb=offer.verb)
 

@@ -6,6 +6,9 @@ from characters.models import Character, Hire, Proposal
 from characters.plans.models import Plan
 from tests import factories
 from tests.characters.plans.planning import add_plan, ask_for_plan, decide, give_coins, pass_days, report, set_status
+from tests.encounters.travel.conftest import draw_region, travel
+from tests.morval_site.exchange.files import edited, exported, upload
+from tests.notices import deliver, push_service, subscribe  # noqa: F401
 from tests.state import everything_stored, fresh, game_state, last_entry
 
 SECRET, ANSWER = "Bribe the {ferryman}", "He names Marlwick"
@@ -211,3 +214,40 @@ def test_a_player_learns_nothing_of_the_plans_of_a_character_whom_they_do_not_kn
 
     assert "Zebedee" in referee.get("reports")
     assert not any("Zebedee" in player.get(page).html for page in ("plans", "reports", "camp", "home", "log"))
+
+
+def test_on_the_road_only_a_project_for_the_road_goes_on(referee, player, will):
+    give_coins(will, 5000)
+    region = draw_region(referee)
+    add_plan(player, will, "work", job="soldier", days=3)
+    add_plan(player, will, "project", text=SECRET, days=2, on_the_road=True)
+    pass_days(referee, 1)
+
+    travel(referee, region.cove)
+
+    assert list(will.plans.values_list("state", "done")) == [("begun", 24), ("done", 48)]
+    assert "has put off working as a soldier, being away" in report(player)
+    pass_days(referee, 2)
+    assert states(will) == ["done", "done"]
+
+
+def test_a_report_sends_its_player_a_notice(referee, player, other_player, will, push_service):  # noqa: F811
+    phones = [subscribe(each, push_service) for each in (player, other_player)]
+    add_plan(player, will, "rest", days=1)
+
+    pass_days(referee, 1)
+    deliver()
+
+    assert [["Wide Will's downtime" in str(each) for each in phone.got] for phone in phones] == [[True], []]
+
+
+def test_plans_are_exported_and_a_damaged_one_is_refused(referee, player, will):
+    add_plan(player, will, "work", job="soldier", days=3)
+    pass_days(referee, 1)
+    file = exported(referee)
+
+    damaged = upload(referee, edited(file, "plan", lambda rows: rows[0]["answers"].update(days=-1)))
+    upload(referee, file)
+
+    assert "plan of working as a soldier" in damaged.html
+    assert list(Plan.objects.values_list("state", "done")) == [("begun", 24)] * 2
