@@ -173,7 +173,7 @@ def test_a_proposal_and_its_answer_give_notices(referee, player, region, company
     assert ["Birch" in each["title"] for each in pips.got] == [True]
 
 
-def test_a_party_travels_in_mythus_on_horses_of_its_own(campaign, referee, party):
+def test_a_party_rides_its_own_horses_into_a_fight_in_mythus(campaign, referee, party, dice):
     type(campaign).objects.update(ruleset_key="mythus")
     campaign.refresh_from_db()
     region = draw_region(referee)
@@ -183,6 +183,13 @@ def test_a_party_travels_in_mythus_on_horses_of_its_own(campaign, referee, party
     travel(referee, region.cove, by_land="own", payer=ilse)
 
     assert (fresh(campaign).hour, fresh(ilse).coins) == (48, 100 - 2 * (10 + 5 + 5))
+    watch = factories.EncounterFactory(by=referee.member)
+    factories.add_figures(referee.member, watch, add_persona(referee, "Watchman", "Watchman", is_type=True))
+    editing.edit_way(referee.member, uuid4(), region.road.pk, {"meets": watch.pk, "chance": 1})
+    dice(6)
+    travel(referee, region.ash, board="")
+    assert referee.get("camp").button("/region/travel/").send().status == 302
+    assert fresh(ilse).engaged_in not in (None, watch.pk)
 
 
 def test_a_campaign_is_exported_at_an_encounter_and_goes_on_from_there(referee, region, ambush, dice):

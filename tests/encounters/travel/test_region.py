@@ -11,11 +11,15 @@ from campaigns.pictures.services import encode_picture
 from characters.market import deals, hiring
 from characters.market.baskets import Basket
 from characters.models import Character
+from encounters.access import standing_table
 from encounters.adventures import services as adventures
 from encounters.travel import editing, services
 from encounters.travel.picture import set_picture
+from rules.adventure.effects import Meet
 from rules.refusal import Refusal
 from tests import factories
+from tests.campaigns.jobs.running import run_tasks
+from tests.campaigns.journal.writing import png
 from tests.encounters.travel.conftest import press, travel
 from tests.state import fresh, last_entry
 
@@ -142,3 +146,29 @@ def test_an_adventure_starts_only_at_its_place(referee, player, region, company)
     travel(referee, region.birch)
     assert ("Zzmill" in referee.get("camp"), "Zzmill" in player.get("camp")) == (True, False)
     assert referee.post("adventure-step", adventure, step="start").status == 302
+
+
+def test_a_picture_is_uploaded_for_the_referee_alone_and_removed(campaign, referee, player, region):
+    assert referee.post("edit-region-picture", shown="none").errors == {"picture": "Choose a picture."}
+
+    referee.client.post(referee.url("edit-region-picture"), {"shown": "none", "picture": png()})
+    run_tasks()
+
+    assert [len(each.get("region").tree.css("image")) for each in (referee, player)] == [1, 0]
+    referee.post("edit-region-picture", remove="yes")
+    assert fresh(campaign).region_picture is None
+
+
+def test_a_ways_table_keeps_its_encounter_through_the_editor(campaign, referee, region):
+    ambush = factories.EncounterFactory(by=referee.member)
+    editing.edit_way(referee.member, uuid4(), region.road.pk, {"meets": ambush.pk, "chance": 2})
+    table = fresh(region.road).table
+
+    page = referee.get("edit-throw-table", standing_table(campaign), table)
+    saved = page.form("version").send(save="yes")
+
+    assert saved.status == 302, saved
+    assert [(band.totals, band.effects) for band in fresh(table).read().bands] == [
+        ("4 or less", ()),
+        ("5+", (Meet(encounter=str(ambush.pk)),)),
+    ]
