@@ -25,7 +25,7 @@ def test_a_table_is_written_and_thrown_on(sample):
     page.goto(sample.url("table", sample.ford.pk))
     wait_until_live(page)
     button(page, "Tables").click()
-    button(page, "Odds…").click()
+    button(page.get_by_role("group", name="Reeds"), "Odds…").click()
     expect(page.locator("#dialog .odds")).to_contain_text("67%")
     page.locator("#dialog").get_by_label("For whom").select_option(label="Wide Will")
     button(page.locator("#dialog"), "Throw").click()
