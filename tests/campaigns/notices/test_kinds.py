@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaigns.calendar.services import set_next_session
 from campaigns.log.talk import say
-from campaigns.models import Member, Role
+from campaigns.models import Campaign, Member, Role
 from campaigns.notices import kinds
 from campaigns.notices.kinds import Kind, Message
 from campaigns.notices.models import Notice, Preferences
@@ -17,7 +17,7 @@ from campaigns.notices.outbox import notify
 from campaigns.notices.quiet import end_of_quiet
 from campaigns.notices.sessions import remind_of_sessions
 from characters.models import Proposal
-from tests.factories import NED
+from rules.mythus.ruleset import MYTHUS
 from tests.notices import choose, deliver, subscribe
 from tests.state import last_entry
 
@@ -77,11 +77,13 @@ def test_a_request_is_announced_to_the_referee_and_its_answer_to_the_player(refe
     assert rheas.got[0]["path"] == will.get_absolute_url()
 
 
-def test_a_new_character_is_a_request_too_and_is_told_of_being_declined(referee, player, push_service):
+def test_a_new_persona_in_mythus_is_a_request_too(campaign, referee, player, push_service):
+    Campaign.objects.update(ruleset_key="mythus")
+    text = MYTHUS.cards.write("Ned", MYTHUS.cards.ready_made()[0].card, {}, MYTHUS.rulebook({}))
     rheas, pips = subscribe(referee, push_service), subscribe(player, push_service)
-    player.get("paste").form("text").send(text=NED).form("text").send(add="yes")
+    player.get("paste").form("text").send(text=text).form("text").send(confirm="yes")
     deliver()
-    referee.post("admit", referee.campaign.characters.get(applying=True))
+    referee.post("admit", campaign.characters.get(applying=True))
     deliver()
 
     assert titles(rheas) == ["Pip asks to add Ned"]
