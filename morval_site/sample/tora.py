@@ -41,7 +41,7 @@ Two watchmen have come for Brannoc and his ingot. They want an arrest, and give 
 Start the encounter, and follow the Due strip: initiative, then each action as the timeline reaches it. Ilse might \
 jab, grab and lock a joint. To bring in their sergeant, add an Armar under Arrivals.
 
-Before that, under Between fights, Brannoc can craft a better weapon."""
+Before that, under Plans in Camp, Brannoc can craft a better weapon."""
 QUEST = """\
 The watch has come to [[Anvil Lane]] with [[A warrant]] for [[Brannoc]] and his ingot.
 

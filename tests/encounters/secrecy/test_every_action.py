@@ -238,7 +238,7 @@ def test_no_marker_reaches_a_player(campaign, referee, player, party, manner, mo
 
     assert not leaks, "\n".join(list({each.partition(": ")[2]: each for each in leaks}.values())[:40])
 
-    unplayed = set(campaign.ruleset.play.actions) - game.played - game.revealing
+    unplayed = set(campaign.ruleset.play.actions) - game.played - game.revealing - {"craft"}  # which is a plan
     if manner == SECRET:
         assert unplayed == set(), "Give each of these its occasion in stages.py"
     elif manner == BY:

@@ -17,6 +17,7 @@ from characters.market.baskets import Basket
 from characters.market.deals import open_deal
 from characters.market.hiring import hire
 from characters.personal import set_portrait, write_notes
+from characters.plans.services import add_plan
 from encounters import services as encounters
 from encounters.adventures import services as adventures
 from encounters.passing_time.events import save_event
@@ -81,6 +82,7 @@ def _in_town(referee, player, will):
     illustrated_page(referee)
     award(referee, uuid4(), [will.pk], 5, "the ford")
     spend(player, uuid4(), will.pk, "ci")
+    add_plan(player, uuid4(), will.pk, "project", {"text": "Find the ferryman", "days": 3})
     set_portrait(player, uuid4(), will.pk, encode_picture(png(), 100))
     write_notes(player, uuid4(), will.pk, "", "Owes the reeve a favour.")
     change_purse(referee, uuid4(), will.pk, 2000, "the reeve's thanks")
