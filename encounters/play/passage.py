@@ -5,7 +5,7 @@ one `Play`, in memory, which becomes an entry only at the end, when it has grown
 kind. So a pause costs no query, and players cannot tell from the entries at what hour something secret happened.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -28,10 +28,8 @@ from encounters.state.scripts import script_of
 from encounters.state.table import Table
 from rules.adventure import effects as fx
 from rules.dice.sources import Dice
-from rules.engine.actions import Action
 from rules.engine.explain import Line, roll_call
 from rules.engine.play import AnyPlay, Play
-from rules.engine.resolve import needs_dice, resolve
 from rules.interface.calendar import length_words
 from rules.interface.healing import Span
 from rules.interface.passing import PassesTime, passing_words
@@ -56,10 +54,10 @@ class Passage:
         self.has_met = False  # an encounter, at which the time stops
         self.purses = Purses(table)
         self._follower, self._entries, self._pauses, self._is_settled = Follower(table), 0, 0, False
-        self._spent: dict[str, Sequence[Span]] = {}
         self._begin_entry()
         self._public = [each for each in self.play.scene.figures if table.character(each).is_public]
-        self.read_spans()
+        self.fixed_spans = fixed_spans(self.campaign, [table.character(each) for each in self.play.scene.figures])
+        self._command = replace(self._command, spans=dict(self.fixed_spans))
 
     # For timekeepers
 
@@ -82,17 +80,8 @@ class Passage:
         """Stop the time at this hour, once all else that is due at it is done. Only the referee is told why."""
         self.stopped_for = f"{self.stopped_for}; {why}" if self.stopped_for else why
 
-    def read_spans(self) -> None:
-        """Ask again how everyone will spend the time. Call it after an entry that changes what was foreseen."""
-        characters = [self.table.character(each) for each in self.play.scene.figures]
-        self.fixed_spans = fixed_spans(self.campaign, characters)
-        self._command = replace(self._command, spans=dict(self.fixed_spans))
-        for figure_id, spans in self._spent.items():
-            self.spend(figure_id, spans)
-
     def spend(self, figure_id: str, spans: Sequence[Span]) -> None:
         """Say how a figure's own plans have spent the time so far, and are spending it now."""
-        self._spent[figure_id] = spans
         self._command.spans[figure_id] = (*self.fixed_spans.get(figure_id, ()), *spans)
 
     def befall(self, effects: Sequence[fx.Effect], who: Sequence[str]) -> None:
@@ -114,22 +103,6 @@ class Passage:
         if not self.has_met and any(isinstance(each, fx.Meet) for each in effects):
             self.has_met = True
             self.stop("The party has met an encounter")
-
-    def carry_out(self, command: Action) -> Generator[Outcome, None, AnyPlay | None]:
-        """Yield a command's own entry, which can be overruled, and return its play.
-
-        A preview leaves out one that needs dice, and returns None.
-        """
-        if self.is_preview and needs_dice(command, self.play.scene):
-            self.say("{what}, as the dice decide", what=getattr(command, "title", "") or command.label)
-            self.has_hidden_dice = True
-            return None
-        yield from self.catch_up()
-        play = resolve(command, self.table.scene_for(type(command)), self.dice)
-        yield outcome_of(self.table, command, play, secret=self._secret, by_referee=True, by=self.member)
-        self._is_settled = False
-        self._stop_at_meeting(each.effect for each in play.errands)
-        return play
 
     def catch_up(self) -> Iterator[Outcome]:
         """Yield the entry for the time so far, if there is anything to record. The table's rows are then up to date."""
