@@ -4,6 +4,7 @@ None of it is stored but what was explored. It follows from the rows, so it is r
 """
 
 from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from functools import cached_property, reduce
 from operator import and_, or_
 from uuid import UUID
@@ -80,6 +81,25 @@ class Sight:
             for figure_id, each in self.figures.items()
         }
 
+    def holds_for(self, scene: AnyScene, figures: Mapping[str, Standing]) -> bool:
+        """Return whether all is surely seen the same at another moment, as it is after most blows and shots."""
+        was = self.scene
+        if self.as_side or was.board is not scene.board or was.rules is not scene.rules or figures != self.figures:
+            return False
+        if (was.sides, was.ground, was.move, was.hour) != (scene.sides, scene.ground, scene.move, scene.hour):
+            return False
+        if was.figures.keys() != scene.figures.keys():
+            return False
+        changed = [each for key, each in scene.figures.items() if each is not was.figures[key]]
+        return all(self.lookout.vision.are_alike(was[each.id], each) for each in changed)
+
+    def carried_to(self, scene: AnyScene, log: Log) -> "Sight":
+        """Return this sight at a moment that it `holds_for`, with all that has been worked out so far."""
+        later = copy(self)
+        later.scene, later.log = scene, log
+        vars(later).pop("basis_of_knowledge", None)
+        return later
+
     @property
     def sides(self) -> frozenset[str]:
         """The sides that players look through. Only these remember what they explore."""
@@ -112,19 +132,22 @@ class Sight:
 
     def of_figure(self, figure_id: str) -> Audience:
         """Return who can see a figure."""
-        return self._audiences[figure_id]
+        return self.audiences[figure_id]
 
     @cached_property
     def figures_in_view(self) -> set[str]:
         """The figures that any player sees."""
-        return {figure_id for figure_id, audience in self._audiences.items() if audience != ()}
+        return {figure_id for figure_id, audience in self.audiences.items() if audience != ()}
 
     def differences_from(self, other: "Sight") -> set[str]:
         """Return the figures that are not seen by the same players at another moment."""
-        return {figure_id for figure_id, _ in self._audiences.items() ^ other._audiences.items()}
+        if self.audiences == other.audiences:
+            return set()
+        return {figure_id for figure_id, _ in self.audiences.items() ^ other.audiences.items()}
 
     @cached_property
-    def _audiences(self) -> dict[str, Audience]:
+    def audiences(self) -> dict[str, Audience]:
+        """Who can see each figure."""
         if not self.board.sight:
             return {figure_id: self._audience_of(figure_id, each, {}) for figure_id, each in self.figures.items()}
         groups = set(self.groups.values())
@@ -150,10 +173,24 @@ class Sight:
             return () if self._is_covered(figure) else None
         return self.audience(lambda group: figure_id in seen[group])
 
+    @cached_property
+    def out_of_sight(self) -> frozenset[str]:
+        """The figures that no player sees, though the referee has not hidden them."""
+        unseen = self.figures.keys() - self.figures_in_view
+        return frozenset(each for each in unseen if not self.figures[each].concealed)
+
     def is_out_of_sight(self, figure_id: str) -> bool:
-        """Return whether no player sees a figure, though the referee has not hidden it."""
-        figure = self.figures.get(figure_id)
-        return figure is not None and not figure.concealed and self._audiences[figure_id] == ()
+        return figure_id in self.out_of_sight
+
+    @cached_property
+    def played(self) -> list[str]:
+        """The figures that players control."""
+        return [figure_id for figure_id, each in self.figures.items() if each.player]
+
+    @cached_property
+    def given_away(self) -> list[str]:
+        """The figures that every player sees, though they may be out of sight."""
+        return [figure_id for figure_id, each in self.figures.items() if each.given_away]
 
     def audience(self, sees: Callable[[Group], bool]) -> Audience:
         """Return the players whose group passes a test. If all do, so does anyone else who is watching."""

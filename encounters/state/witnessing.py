@@ -61,9 +61,9 @@ class Witness:
     def _lapse_giving_away(self, before: Sight) -> None:
         """Stop showing a figure out of sight once it moves or, on a board without sight, leaves the paint."""
         board = self.table.board
-        for figure_id, row in self.table.figures.items():
-            was = before.figures.get(figure_id)
-            if was and was.given_away and row.given_away:
+        for figure_id in before.given_away:
+            was, row = before.figures[figure_id], self.table.rows[figure_id]
+            if row.given_away and row.presence == Presence.PRESENT:
                 if board.sight:
                     lasts = before.board.sight and was.at == (row.at and tuple(row.at))
                 else:
@@ -72,7 +72,7 @@ class Witness:
 
     def _number_the_seen(self) -> None:
         table, draft = self.table, self.draft
-        rows = {key: row for key, row in table.figures.items() if self.is_start or (row.series and not row.number)}
+        rows = table.figures if self.is_start else {key: table.rows[key] for key in table.unnumbered()}
         seen = {each for each in rows.keys() & self._ever_seen if self._anyone_who_saw(each) != ()}
         if self.is_start:
             for figure_id, row in rows.items():

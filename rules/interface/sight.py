@@ -16,7 +16,6 @@ from msgspec.structs import replace
 
 from rules.board.geometry import HAIR, Point
 from rules.board.haze import Haze
-from rules.board.identity import cached_by_identity
 from rules.board.screen import NUDGE, Screen
 from rules.board.shapes import NOWHERE, Area, disc, holds_each, polygons_of, union_of
 from rules.board.vectors import Flags, Floats, Vectors, coordinates, vectors
@@ -25,6 +24,7 @@ from rules.interface.board import ARMS_LENGTH, BoardRules, Light
 from rules.recent import RecentCache
 
 _views = RecentCache(500_000, weigh=lambda view: 200 + int(shapely.get_num_coordinates(view)))  # by viewpoint
+_visions = RecentCache(8)  # by the id of a scene, which is kept so that its id is not used again
 
 
 class Vision:
@@ -39,6 +39,7 @@ class Vision:
         self.screen, self.haze = rules.blocking(scene, "sight"), rules.haze(scene)
         self.has_darkness = self.board.has_darkness
         self._views: dict[str, Area] = {}  # by side
+        self._seen_from: dict[object, dict[str, bool]] = {}  # see `_row_of`
         self.is_clear = self.screen.is_empty and self.haze.is_empty and not self.has_darkness
 
     # Figures and points
@@ -47,7 +48,26 @@ class Vision:
         """Return whether one figure sees another. Those in contact do, even in smoke or the dark."""
         if figure.at and other.at and not self.has_darkness and self.haze.is_empty and self._ranges(figure)[2] == inf:
             return figure.at == other.at or not self.screen.hits((figure.at, other.at))  # which are cached
+        if self.scene.figures.get(other.id) is other:
+            return self._row_of(figure)[other.id]
         return bool(self.who_sees([figure], [other])[0, 0])
+
+    def _row_of(self, viewer: AnyFigure) -> dict[str, bool]:
+        """Return whether a viewer sees each of the scene's figures, which costs little more than asking about one."""
+        key, figures = (viewer.at, self._ranges(viewer)), self.scene.figures
+        if key not in self._seen_from:
+            row = self.who_sees([viewer], list(figures.values()))[0]
+            self._seen_from[key] = dict(zip(figures, row.tolist(), strict=True))
+        return self._seen_from[key]
+
+    def are_alike(self, one: AnyFigure, other: AnyFigure) -> bool:
+        """Return whether putting one figure in the place of another would change nothing that anyone sees."""
+
+        def optics(figure: AnyFigure) -> object:
+            light = self.rules.light_of(self.scene, figure), figure.played, figure.concealed
+            return figure.at, figure.side, self.rules.radius(figure), self._ranges(figure), light
+
+        return optics(one) == optics(other)
 
     def sees_point(self, figure: AnyFigure, point: Point) -> bool:
         return bool(figure.at and self.who_sees_points([figure], [point])[0, 0])
@@ -204,14 +224,16 @@ class Vision:
 
 
 def sight_of(rules: BoardRules, scene: AnyScene) -> Vision:
-    """Return sight in a scene that has a board."""
-    return _vision(rules, scene, *scene.figures.values())
+    """Return sight in a scene that has a board.
 
-
-@cached_by_identity(8)
-def _vision(rules: BoardRules, scene: AnyScene, *figures: AnyFigure) -> Vision:
-    """The figures are part of the key, and are copied, because a `Play` replaces them within its scene."""
-    return Vision(rules, replace(scene, figures={each.id: each for each in figures}))
+    Its figures are copied, and compared with those of the last time, because a `Play` replaces them within its scene.
+    """
+    key, figures = (id(rules), id(scene)), list(scene.figures.values())
+    kept: tuple[AnyScene, list[AnyFigure], Vision] | None = _visions.get(key)
+    if kept is None or kept[1] != figures:
+        kept = scene, figures, Vision(rules, replace(scene, figures=scene.figures.copy()))
+        _visions.put(key, kept)
+    return kept[2]
 
 
 def _digest(value: object) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import compress
 from math import dist
 from typing import ClassVar
 
@@ -115,7 +116,7 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     for walked, indexes in _in_line(vision.screen, path, tuple([each.at for each in foes if each.at])):
         if in_line := [foes[each] for each in indexes if is_news(each)]:
             there, moved = next(vision.along(figure, [walked[-1]]))
-            if seen := next((each for each in in_line if there.sees(moved, each)), None):
+            if seen := next(compress(in_line, there.who_sees([moved], in_line)[0]), None):
                 return Halt(walked, "{who} stops at the sight of {other}", seen)
     return None
 
@@ -134,5 +135,6 @@ def _in_line(screen: Screen, path: Path, places: tuple[Point, ...]) -> list[tupl
 
 def _is_seen_by_side(vision: Vision, gate: Gate, figure: AnyFigure, foe: AnyFigure) -> bool:
     """Return whether any of a figure's side sees a foe."""
-    watchers = (each for each in vision.watchers(figure.side) if not gate.forbidden(each, vision.scene.rules, "see"))
-    return any(vision.sees(each, foe) for each in watchers)
+    watchers = vision.watchers(figure.side)
+    seeing = compress(watchers, vision.who_sees(watchers, [foe])[:, 0])
+    return any(not gate.forbidden(each, vision.scene.rules, "see") for each in seeing)

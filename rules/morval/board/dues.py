@@ -1,13 +1,14 @@
 """What falls due because of where figures stand and what they have crossed."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 from msgspec.structs import replace
 
 from rules.adventure.searching import found_words, hidden_near
-from rules.board.geometry import rounded
+from rules.board.geometry import HAIR, rounded
+from rules.board.vectors import vectors
 from rules.engine.actions import Choice, Due
+from rules.interface.board import ARMS_LENGTH
 from rules.morval.board.passing import circumstances_at_trap, comes_within, has_met_trap
 from rules.morval.chapter import Chapter, DueOrder
 from rules.morval.figure.condition import is_helpless
@@ -19,7 +20,7 @@ from rules.morval.hazards.water import Wade
 from rules.morval.magic.later_throws import BreatheGas, gas_clouds
 from rules.morval.measuring.areas import is_in_circle
 from rules.morval.measuring.distances import in_contact, walled_off
-from rules.morval.measuring.terrain import TERRAIN, ground_at
+from rules.morval.measuring.terrain import LARGEST_RADIUS, TERRAIN, ground_at
 from rules.morval.melee.actions import Fight
 from rules.morval.state.effect import Area
 from rules.morval.state.status import OwedThrow
@@ -36,15 +37,27 @@ def _figures_on_board(scene: Scene) -> list[Figure]:
     return [figure for figure in scene.figures.values() if figure.at and figure.status.harm != "dead"]
 
 
+def _close_foes(scene: Scene) -> Iterator[tuple[Figure, Figure]]:
+    """Yield, in the scene's order, the pairs of foes that stand near enough to touch, unless both are in melee."""
+    figures = _figures_on_board(scene)
+    if not (free := [index for index, each in enumerate(figures) if not each.stance.foes]):
+        return
+    places = vectors([each.at for each in figures if each.at])
+    rows, columns = (abs(places - places[free, None]) <= 2 * LARGEST_RADIUS + ARMS_LENGTH + HAIR).nonzero()
+    near = zip([free[row] for row in rows.tolist()], columns.tolist(), strict=True)
+    for first, second in sorted({(min(pair), max(pair)) for pair in near if pair[0] != pair[1]}):
+        if scene.are_foes(figures[first].side, figures[second].side):
+            yield figures[first], figures[second]
+
+
 def contacts_due(scene: Scene) -> Iterator[Due]:
     """Offer a fight to each free figure that touches a foe.
 
     Whether to fight is a choice, so Settle all leaves these alone.
     """
-    able = [each for each in _figures_on_board(scene) if not is_out_of_the_fight(scene, each)]
     offered: set[str] = set()
-    for pair in combinations(able, 2):
-        if not scene.are_foes(pair[0].side, pair[1].side) or not in_contact(scene, *pair):
+    for pair in _close_foes(scene):
+        if any(is_out_of_the_fight(scene, each) for each in pair) or not in_contact(scene, *pair):
             continue
         mover, stander = sorted(pair, key=lambda figure: not figure.stance.moved)
         for one, other in ((mover, stander), (stander, mover)):

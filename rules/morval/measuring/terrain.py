@@ -43,6 +43,7 @@ JUMPS = tuple(
 )
 SHINING_SPELL = "magic_illumination"
 SMALL, LARGE = 2, 7  # cubits
+LARGEST_RADIUS = 0.8  # inches
 
 Patches = tuple[tuple[str, tuple[Point, ...]], ...]  # the kind and outline of each area of ground, from the bottom up
 
@@ -62,7 +63,7 @@ class Terrain(BoardRules):
     def radius(self, figure: Figure) -> float:
         if figure.card.size <= SMALL:
             return 0.4
-        return 0.8 if figure.card.size >= LARGE else 0.5
+        return LARGEST_RADIUS if figure.card.size >= LARGE else 0.5
 
     def light_of(self, scene: Scene, figure: Figure) -> float:
         """Return the diameter of the light in the figure's hand, or of an item that its spell has made to shine."""
