@@ -10,7 +10,7 @@ Path = tuple[Point, ...]
 
 
 def path_length(path: Path) -> float:
-    return sum(dist(*leg) for leg in pairwise(path))
+    return sum(map(dist, path, path[1:]))
 
 
 def split(path: Path, inches: float) -> tuple[Path, Path]:
@@ -25,7 +25,7 @@ def split(path: Path, inches: float) -> tuple[Path, Path]:
 
 def tidied(path: Path) -> Path:
     """Return a path with no leg of no length."""
-    return (path[0], *(end for start, end in pairwise(path) if start != end))
+    return (path[0], *[end for start, end in pairwise(path) if start != end])
 
 
 def walks_along(path: Path, step: float) -> Iterator[Path]:

@@ -26,8 +26,13 @@ class Gate:
         """Return the conditions that the figure is in."""
         return ()
 
-    def shared_conditions(self, scene: AnyScene, figure: AnyFigure) -> Iterable[Condition]:
-        """Return the conditions that the figure alone does not show, as when its grip is noted on the victim."""
+    def shared_conditions(
+        self, scene: AnyScene, figure: AnyFigure, abilities: tuple[Ability, ...]
+    ) -> Iterable[Condition]:
+        """Return the conditions that the figure alone does not show, as when its grip is noted on the victim.
+
+        Any that prevent none of these abilities may be left out.
+        """
         return ()
 
     def unable_by_nature(self, figure: AnyFigure, ability: Ability) -> str:
@@ -63,12 +68,12 @@ class Gate:
     @final
     def why_not(self, needs: Needs, scene: AnyScene, figure: AnyFigure) -> str:
         """Return why the figure cannot do something with these needs now, whatever it is aimed at."""
-        if reason := self.forbidden(figure, scene.rules, *needs.abilities):
-            return reason
-        if (found := self.shared_conditions(scene, figure)) and (
-            reason := _why_prevented(figure, found, needs.abilities)
-        ):
-            return reason
+        if abilities := needs.abilities:
+            if reason := self.forbidden(figure, scene.rules, *abilities):
+                return reason
+            found = self.shared_conditions(scene, figure, abilities)
+            if found and (reason := _why_prevented(figure, found, abilities)):
+                return reason
         if needs.action and scene.in_encounter and (spent := self.action_spent(figure)):
             return f"{figure.name} has already {spent} this move."
         if needs.out_of_melee and self.in_melee(figure):

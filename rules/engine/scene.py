@@ -93,7 +93,8 @@ class Scene(Struct, Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT], fr
         """Return whether two sides are at odds: not friendly, and neither of them neutral."""
         if self.are_friendly(one_side, other_side):
             return False
-        return not any(self.sides[each].neutral for each in (one_side, other_side) if each in self.sides)
+        one, other = self.sides.get(one_side), self.sides.get(other_side)
+        return not ((one and one.neutral) or (other and other.neutral))
 
 
 AnyFigure = Figure[Any, Any, Any]

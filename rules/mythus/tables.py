@@ -22,6 +22,7 @@ HARMS = {
     "stun": "Stun",
     "electrical": "Elec",
 }
+_COLUMNS = {harm: index for index, harm in enumerate(HARMS)}
 AVERAGED_HARMS = 6  # the stat blocks have no Electrical column
 RANGES = ("point blank", "short", "medium", "long", "extreme")
 AREAS = {
@@ -170,7 +171,8 @@ class Piece(TableEntry, frozen=True):
 
     def against(self, location: str, harm: str) -> int:
         """Return its protection at one location against one type of damage."""
-        return dict(zip(HARMS, self.rows.get(location, ()), strict=False)).get(harm, 0)
+        row, column = self.rows.get(location, ()), _COLUMNS.get(harm)
+        return row[column] if column is not None and column < len(row) else 0
 
 
 Number = int | tuple[str, str]  # as it stands, or the table and row that hold it

@@ -3,6 +3,8 @@
 Only a change is written down, so that one entry rests on another only if it would have gone otherwise without it.
 """
 
+from operator import attrgetter
+
 from rules.engine.actions import Action, FigureAction
 from rules.engine.play import AnyPlay
 from rules.tactics.lapsing import end_hiding, let_time_pass
@@ -10,11 +12,13 @@ from rules.tactics.posts import keep_track
 from rules.tactics.senses import Eyes, Senses
 from rules.tactics.watching import Watch
 
+_DUTY = attrgetter("brief.duty")
+
 
 def notice(senses: Senses, play: AnyPlay, command: Action) -> None:
     """Follow up an action with what is noticed of it. Where nobody has orders, nothing is."""
     scene, before = play.scene, play.start
-    if not any(each.brief.duty for each in scene.figures.values()):
+    if not any(map(_DUTY, scene.figures.values())):
         return
     for mover in play.trails:
         keep_track(senses, play, mover, command)

@@ -57,6 +57,7 @@ class View:
         self._squads: dict[str, list[str]] | None = None
         self._scene: AnyScene | None = None
         self._all_bases: list[Base] | None = None
+        self._all_foes: list[AnyFigure] | None = None
         self._ways: dict[str, Ways] = {}
 
     def follow(self, scene: AnyScene) -> None:
@@ -67,15 +68,16 @@ class View:
         if was.keys() != now.keys():
             self._start_afresh(scene)
             return
-        optics, self._all_bases = self._eyes.optics, None
+        optics, self._all_bases, self._all_foes = self._eyes.optics, None, None
         if scene.board is not self._whole.board or scene.ground is not self._whole.ground or optics is not None:
             self._eyes = Eyes(self.fighting.board, scene)
         self._whole, self._figures, self._scene, self._ways = scene, now, None, {}
         if optics is not self._eyes.optics:
             self._spotters = {}
-        for figure in compress(now.values(), map(is_not, now.values(), was.values())):
-            if (self._cells is not None or self._spotters) and figure != was[figure.id]:
-                self._take_in(was[figure.id], figure)
+        if self._cells is not None or self._spotters:
+            for figure in compress(now.values(), map(is_not, now.values(), was.values())):
+                if figure != was[figure.id]:
+                    self._take_in(was[figure.id], figure)
 
     def _take_in(self, was: AnyFigure, figure: AnyFigure) -> None:
         if self._cells is not None and was.at != figure.at:
@@ -107,13 +109,13 @@ class View:
                 self._scene = replace(self._whole, figures=figures)
         return self._scene
 
-    def _could_be_seen(self, other: AnyFigure) -> bool:
-        return not (other.hidden if self.of_players else other.concealed or other.mind.furtive)
-
     def _seen_by_side(self, others: Sequence[AnyFigure]) -> list[AnyFigure]:
         if self.known:
             return list(others)
-        others = [each for each in others if self._could_be_seen(each)]
+        if self.of_players:
+            others = [each for each in others if not each.hidden]
+        else:
+            others = [each for each in others if not (each.concealed or each.mind.furtive)]
         if self._eyes.optics is None:
             return others
         if new := [each for each in others if each.id not in self._spotters]:
@@ -147,13 +149,16 @@ class View:
         The players' figures, strangers and those with no orders know all that their side sees.
         """
         scene, here = self.scene, figure.at
-        seen = filter(None, map(scene.figures.get, self._others))
-        foes = [each for each in seen if each.side in self._hostile and self.footing(each) in IN_THE_FIGHT]
         if figure.asleep:
             return []
+        if self._all_foes is None:
+            seen = filter(None, map(scene.figures.get, self._others))
+            self._all_foes = [
+                each for each in seen if each.side in self._hostile and self.footing(each) in IN_THE_FIGHT
+            ]
         if not (scene.board and here):
-            return foes
-        foes = sorted((each for each in foes if each.at), key=lambda each: dist(here, each.at or here))
+            return self._all_foes.copy()
+        foes = sorted([each for each in self._all_foes if each.at], key=lambda each: dist(here, each.at or here))
         if self._eyes.optics is None or self.of_players or figure.brief.stranger or not figure.brief.duty:
             return foes
         senses = self.fighting.senses

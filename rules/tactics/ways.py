@@ -20,7 +20,7 @@ from rules.interface.walker import DOOR_TOLL, Walker
 from rules.tactics import terrain
 
 if TYPE_CHECKING:
-    from rules.tactics.view import View
+    from rules.tactics.view import Base, View
 
 BREACH_TOLL = 30.0  # inches that a figure would sooner walk than break a door down
 # The turns from the near side of a base at which a place beside it is tried, nearest first.
@@ -127,11 +127,11 @@ class Ways:
 
     def has_room(self, place: Point) -> bool:
         """Return whether nobody stands in the way of the figure's standing at a place."""
+        return self._has_room_among(self.view.bases_near(place, self.radius - BRUSH), place)
+
+    def _has_room_among(self, bases: Sequence["Base"], place: Point) -> bool:
         own = self.radius - BRUSH
-        for base in self.view.bases_near(place, own):
-            if dist(place, base.at) < own + base.radius and base.id not in self._company:
-                return False
-        return True
+        return not [each for each in bases if dist(place, each.at) < own + each.radius and each.id not in self._company]
 
     def back_to_room(self, path: Path) -> Path:
         """Return a path as far as the last place on it where the figure can stand."""
@@ -207,7 +207,7 @@ class Ways:
         if len(_contacts) > MAX_CONTACTS:
             _contacts.clear()
         if (found := _contacts.get(situation)) is None:
-            found = _contacts[situation] = self._place_beside(way, gap, within, circles) or ()
+            found = _contacts[situation] = self._place_beside(way, gap, within, circles, crowd) or ()
         return found or None
 
     @property
@@ -217,13 +217,19 @@ class Ways:
             return self.board.width, self.board.height, self.radius
         return self.walker.layout, self.walker.screen, *self.walker.dangers, self.radius, self.going.clearance
 
-    def _place_beside(self, way: Path, gap: float, within: float, circles: Sequence[Circle]) -> Path | None:
+    def _place_beside(
+        self, way: Path, gap: float, within: float, circles: Sequence[Circle], crowd: Sequence["Base"]
+    ) -> Path | None:
         """Return a way to a foe, bent to end at the nearest free place that is `gap` from the foe's middle."""
         (x, y), corner = way[-1], way[-2]
         bearing = atan2(corner[1] - y, corner[0] - x)
         for turn in TURNS:
             place = rounded((x + gap * cos(bearing + turn), y + gap * sin(bearing + turn)))
-            if not self.has_room(place) or self.is_walled(way[-1], place) or not self.is_clear(corner, place):
+            if (
+                not self._has_room_among(crowd, place)
+                or self.is_walled(way[-1], place)
+                or not self.is_clear(corner, place)
+            ):
                 continue
             path = self.round_foes(tidied((*way[:-1], place)), circles)
             if path and path_length(path) <= within:

@@ -32,7 +32,7 @@ class MorvalGate(Gate):
         in_force = keys if len(keys) == 1 else conditions_in_force(figure, rules)
         return [condition_for_refusal(figure, rules, key) for key in in_force]
 
-    def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
+    def shared_conditions(self, scene: Scene, figure: Figure, abilities: tuple[Ability, ...]) -> list[Condition]:
         """A figure that has come near a terror waits for its test, for as long as that test can be made."""
         for throw in figure.stance.owed:
             source = scene.figures.get(throw.what)

@@ -82,7 +82,7 @@ class Round:
             [*score_modifiers(each, self.rules), *self._higher_ground(each), *extras.get(each.id, ())]
             for each in self.throwers
         ]
-        self.bonuses = [sum(modifier.value for modifier in each) for each in self.modifiers]
+        self.bonuses = [sum([modifier.value for modifier in each]) for each in self.modifiers]
         self.strikers = [not is_dodging(each, self.rules) for each in self.group]
         self.lone_dodges = not self.defenceless and is_dodging(self.lone, self.rules)
         self.last, self.striking = len(self.group) - 1, sum(self.strikers)

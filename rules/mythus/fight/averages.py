@@ -67,8 +67,9 @@ def mean_damage(scene: Scene, figure: Figure, move: Move, foe: Figure) -> float:
     rules, dice, plus = scene.rules, move.dice, total(move.plus + terms_for(figure, scene.rules, "damage"))
     hits, specials = _shares(_fac(scene, figure, move, foe), rules)
     harm, mean = "" if move.technique.sacrifice else move.harm, 0.0
+    outfit = worn(foe, rules)
     for location, share in _locations(rules).items():
-        armour = protection(worn(foe, rules), location, harm)
+        armour = protection(outfit, location, harm)
         usual, most = _damage_of_a_hit(dice.count, dice.sides, plus, armour, location, rules)
         mean += share * ((hits - specials) * usual + specials * most)
     return mean

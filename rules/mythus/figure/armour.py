@@ -49,7 +49,7 @@ def dress(play: Play, figure_id: str, items: tuple[str, ...]) -> None:
 
 
 def protection(outfit: Sequence[Piece], location: str, harm: str) -> int:
-    return sum(piece.against(location, harm) for piece in outfit)
+    return sum([piece.against(location, harm) for piece in outfit])
 
 
 def cells(outfit: Sequence[Piece], location: str) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """Which conditions a figure is in, and what they add to its throws. What each one does is in the conditions table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from rules.engine.conditions import UNNAMED
@@ -11,6 +11,8 @@ from rules.mythus.rulebook import Rulebook, modifiers, total
 from rules.mythus.state.card import Card
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.tables import TERMS
+
+STICKING, HOLDING, STUCK = GRIP_CONDITIONS = "sticking", "holding", "stuck"
 
 
 @lru_cache(maxsize=512)
@@ -35,7 +37,7 @@ def conditions(figure: Figure) -> list[str]:
     if status.fate == "dead":
         return ["dead"]
     keys = []
-    if status.damage and (wound := wound_state(figure.card, status.damage)):
+    if status.damage and status.damage >= figure.card.wl and (wound := wound_state(figure.card, status.damage)):
         keys.append("helpless" if wound == "dying" and status.fate == "spared" else wound)
     if status.asleep:
         keys.append("unconscious")
@@ -54,13 +56,13 @@ def conditions(figure: Figure) -> list[str]:
 
 def grip_conditions(scene: Scene, figure: Figure) -> list[str]:
     """Return the keys of the conditions that come of being in contact with another figure."""
-    keys = ["sticking"] if figure.stance.sticking else []
+    keys = [STICKING] if figure.stance.sticking else []
     for other in scene.figures.values():
         stance = other.stance
         if stance.held and stance.held.by == figure.id:
-            keys.append("holding")
+            keys.append(HOLDING)
         if stance.sticking == figure.id:
-            keys.append("stuck")
+            keys.append(STUCK)
     return keys
 
 
@@ -84,14 +86,12 @@ def is_fleeing(figure: Figure) -> bool:
     return bool(status.conditions or status.effects) and "fleeing" in conditions(figure)
 
 
-def _terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifier, ...]:
+@lru_cache(1024)
+def _terms(keys: tuple[str, ...], what: str, rules: Rulebook) -> tuple[Modifier, ...]:
     """Return what these conditions add to one thing, such as "initiative"."""
-    if not keys:
-        return ()
-    rows = (rules.conditions[key] for key in keys)
-    luck = TERMS[what].is_luck
+    rows, luck = [rules.conditions[key] for key in _felt(keys, rules)], TERMS[what].is_luck
     return modifiers(
-        *((each.label, rules.value_of(getattr(each, what)) + (each.every if luck else 0)) for each in rows)
+        *[(each.label, rules.value_of(getattr(each, what)) + (each.every if luck else 0)) for each in rows]
     )
 
 
@@ -102,10 +102,10 @@ def is_immune(figure: Figure, rules: Rulebook, key: str) -> bool:
 
 def terms_for(figure: Figure, rules: Rulebook, what: str) -> tuple[Modifier, ...]:
     """Return what the figure's conditions and kept modifiers add to one of `TERMS`."""
-    return _terms(_felt(conditions(figure), rules), what, rules) + kept_modifiers(figure, what)
+    return _terms(tuple(conditions(figure)), what, rules) + kept_modifiers(figure, what)
 
 
-def _felt(keys: list[str], rules: Rulebook) -> list[str]:
+def _felt(keys: Sequence[str], rules: Rulebook) -> Sequence[str]:
     """Return the keys, less being dazed if another of them is immune to that."""
     if "dazed" in keys and len(keys) > 1 and any("wounds" in rules.conditions[key].immune_to for key in keys):
         return [key for key in keys if key != "dazed"]
@@ -117,7 +117,7 @@ def fighting_terms(keys: list[str], what: str, rules: Rulebook) -> tuple[Modifie
     if not keys:
         return ()
     counted = dict.fromkeys(each for key in keys for each in (key, *rules.conditions[key].fights_as))
-    return _terms(_felt(list(counted), rules), what, rules)
+    return _terms(tuple(counted), what, rules)
 
 
 def hindrances(figure: Figure, rules: Rulebook) -> tuple[Modifier, ...]:

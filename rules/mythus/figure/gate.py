@@ -1,13 +1,15 @@
 """The facts by which the gate judges a Mythus figure."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.board.geometry import inches
 from rules.engine.conditions import UNNAMED
 from rules.engine.gate import Gate
-from rules.engine.needs import Aim
+from rules.engine.needs import Ability, Aim
 from rules.interface import reach
-from rules.mythus.figure.condition import conditions, grip_conditions
+from rules.mythus.figure.condition import GRIP_CONDITIONS, conditions, grip_conditions
 from rules.mythus.figure.terrain import TERRAIN
 from rules.mythus.rulebook import Rulebook
 from rules.mythus.state.status import Figure, Scene
@@ -21,7 +23,9 @@ class MythusGate(Gate):
         keys = conditions(figure)
         return [_as_refusals_name_it(rules.conditions[key], figure) for key in keys] if keys else []
 
-    def shared_conditions(self, scene: Scene, figure: Figure) -> list[Condition]:
+    def shared_conditions(self, scene: Scene, figure: Figure, abilities: tuple[Ability, ...]) -> list[Condition]:
+        if not _grips_may_prevent(abilities, scene.rules):
+            return []
         keys = grip_conditions(scene, figure)
         return [scene.rules.conditions[key] for key in keys] if keys else []
 
@@ -41,6 +45,12 @@ class MythusGate(Gate):
                 return reason
         gap = round(inches(figure.at, place) - BASES, 1)
         return f"{gap:g}″ away, out of reach" if gap > aim.reach.inches else ""
+
+
+@lru_cache(256)
+def _grips_may_prevent(abilities: tuple[Ability, ...], rules: Rulebook) -> bool:
+    """Return whether it is worth looking through the whole scene for a figure's grips."""
+    return any(rules.conditions[key].prevents(ability) for key in GRIP_CONDITIONS for ability in abilities)
 
 
 def _as_refusals_name_it(condition: Condition, figure: Figure) -> Condition:

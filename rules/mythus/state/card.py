@@ -118,7 +118,7 @@ class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds w
         """The Wound Level: the damage at which the persona is dazed."""
         return self["P"] * 3 // 4
 
-    @property
+    @cached_property
     def cl(self) -> int:
         """The Critical Level: the damage at which the persona is helpless."""
         return self["P"] * 9 // 10
@@ -127,7 +127,7 @@ class Card(Struct, frozen=True, dict=True, cache_hash=True):  # the dict holds w
         """Return the Recovery Level, which is taken off each stun roll."""
         return self["P"] * rules.number("states", "recovery") // 100
 
-    @property
+    @cached_property
     def usual_temper(self) -> Temper:
         """The temper that is written. Otherwise a beast's wits make a beast, and the frail are cautious."""
         if self.temper:

@@ -94,7 +94,8 @@ class Attacks:
         figure, found = self.figure, []
         is_headlong = self.temper in HEADLONG
         for foe in foes:
-            known, odds = as_known_to(figure, foe, self.rules), self._odds(foe)
+            known = as_known_to(figure, foe, self.rules)
+            odds = matchup(self._fighter, fighter(known, self.rules))
             claim = min(odds.worth_in_a_ct / strength_left(known), 1) * (1 if is_headlong else 1 + odds.threat)
             claim *= self._leaning(foe)
             if figure.at and foe.at:

@@ -54,7 +54,7 @@ def why_not_move(scene: Scene, actor: Figure, move: Move, target_id: str, earlie
         return reason
     if reason := _situation_obstacle(scene, actor, move, aimed_at(actor, move, target_id), earlier):
         return reason
-    before = [*actor.stance.done, *(other.step for other in earlier)]
+    before = [*actor.stance.done, *[other.step for other in earlier]]
     return why_not_fit(actor, before, move.step, scene.rules, scene.move) if scene.in_encounter else ""
 
 

@@ -32,7 +32,9 @@ def attacks_allowed(step: Step, ct: int) -> int:
 def action_lengths(steps: Sequence[Step], rules: Rulebook) -> list[int]:
     """Return the segments that each action takes, with the gap and any switch before it."""
     found, before = [], None
-    for step in actions(steps):
+    for step in steps:
+        if step.role != "action":
+            continue
         length = step.sf
         if before:
             attached = before.chain and before.item == step.item
@@ -65,14 +67,14 @@ def why_not_fit(figure: Figure, before: Sequence[Step], step: Step, rules: Ruleb
     stance = figure.stance
     if not (before or stance.lost or stance.delay) and step.pool >= 1 and step.cap != 0:
         return ""  # one action is always allowed
-    speed = figure.card["PNSpd"]
     if attacks_used(before) >= (allowed := attacks_allowed(step, ct)):
         return f"Its STEEP allows {count(allowed, 'attack')} in this CT, counting parries."
-    if step.cap is not None and sum(other.group == step.group for other in before) >= step.cap:
+    if step.cap is not None and [other.group for other in before].count(step.group) >= step.cap:
         return f"It can be used {'once' if step.cap == 1 else f'{step.cap} times'} in a CT."
     stun = stance.lost + stance.delay
-    if step.role == "parry" or not (stun or any(other.role in TIMED for other in before)):
+    if step.role == "parry" or not (stun or [other for other in before if other.role in TIMED]):
         return ""
+    speed = figure.card["PNSpd"]
     if (needed := segments_taken([*before, step], rules)) + stun > speed:
         of_stun = f" and {stun} of stun" if stun else ""
         return f"That makes {count(needed, 'segment')}{of_stun}, and PNSpd is {speed}."
@@ -83,9 +85,11 @@ def part_that_fits(
     figure: Figure, done: Sequence[Step], plan: Sequence[Step], rules: Rulebook, ct: int
 ) -> tuple[Step, ...]:
     """Return as much of the plan as can still be done."""
+    before = list(done)
     for index, step in enumerate(plan):
-        if why_not_fit(figure, [*done, *plan[:index]], step, rules, ct):
+        if why_not_fit(figure, before, step, rules, ct):
             return tuple(plan[:index])
+        before.append(step)
     return tuple(plan)
 
 
