@@ -1,7 +1,7 @@
 """What a figure does while it has no foe to deal with: follow a lead, search, patrol, escort, or return to its post."""
 
-from collections.abc import Sequence
-from math import cos, dist, sin, tau
+from collections.abc import Iterator, Sequence
+from math import atan2, cos, dist, radians, sin, tau
 
 from msgspec.structs import replace
 
@@ -20,7 +20,10 @@ AT_HAND = 2.0  # inches from its ward at which an escort stops
 CROWDED_OUT = 3.5  # inches from a waypoint, which is near enough if there is no room to go nearer
 RINGS = (1.2, 2.4, 3.6)  # inches round a place that is taken
 SEARCH_RADII = (4.0, 2.0)  # inches round its lead
-SEARCH_TURNS = 8
+# Degrees by which a searcher turns, the first that is open. From its lead it goes onward if it can. After that it goes
+# round the lead, always the same way and never straight across, so that it does not retrace its steps.
+ONWARD = (0, 45, -45, 90, -90, 135, -135, 180)
+ROUND = (90, 135, 45, 0)
 
 
 def without_a_foe(view: View, figure: AnyFigure, duty: Duty, *, is_watched: bool) -> Decision:
@@ -105,15 +108,22 @@ def _follow_lead(view: View, figure: AnyFigure, duty: Duty) -> Decision | None:
     if not mind.searching and dist(mind.lead, ways.start) > LEAST_MOVE:
         reason = "goes to where it last saw a foe" if mind.awareness == "hunting" else "goes to see what the noise was"
         return go_to(view, figure, mind.lead, reason, most=squads.common_pace(view, figure))
-    (x, y), first = mind.lead, view.scene.move * 3
-    for radius in SEARCH_RADII:
-        for turn in (tau * (first + each) / SEARCH_TURNS for each in range(SEARCH_TURNS)):
-            place = rounded((x + radius * cos(turn), y + radius * sin(turn)))
-            if ways.is_clear(mind.lead, place):
-                if dist(place, ways.start) <= ARRIVED:
-                    return Decision(figure.id, "searches")
-                return go_to(view, figure, place, "searches")
-    return Decision(figure.id, "searches")
+    place = next((each for each in _places_to_search(figure, mind.lead) if ways.is_clear(mind.lead, each)), None)
+    if place is None or dist(place, ways.start) <= ARRIVED:
+        return Decision(figure.id, "searches")
+    return go_to(view, figure, place, "searches")
+
+
+def _places_to_search(figure: AnyFigure, lead: Point) -> Iterator[Point]:
+    """Yield the places round its lead to which a searcher might go next, the best first."""
+    assert figure.at
+    is_at_lead = dist(figure.at, lead) <= ARRIVED
+    start, end = (post_of(figure), lead) if is_at_lead else (lead, figure.at)
+    bearing = atan2(end[1] - start[1], end[0] - start[0])
+    for degrees in ONWARD if is_at_lead else ROUND:
+        turn = bearing + radians(degrees)
+        for radius in SEARCH_RADII:
+            yield rounded((lead[0] + radius * cos(turn), lead[1] + radius * sin(turn)))
 
 
 def _go_on(view: View, figure: AnyFigure, places: Sequence[Point]) -> Decision:

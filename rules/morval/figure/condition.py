@@ -103,7 +103,7 @@ def penalties(figure: Figure, rules: Rulebook, to: str, *, low_wins: bool = Fals
         if to == "melee":
             found = _melee_penalties(figure, rules, keys)
         else:
-            found = modifiers_to(to, (condition_as_felt(figure, rules, key) for key in keys))
+            found = modifiers_to(to, [condition_as_felt(figure, rules, key) for key in keys])
     if low_wins:
         found = [Modifier(each.label, -each.value) for each in found]
     return [*found, *kept_modifiers(figure, to)] if figure.status.kept else found

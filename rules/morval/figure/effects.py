@@ -139,6 +139,7 @@ def is_secret(effect: Effect, rules: Rulebook) -> bool:
 
 def drop_melee_modifiers(play: Play) -> None:
     """Drop what was kept for a melee by those whom this action has left out of one."""
-    for figure in [play[each] for each in play.touched]:
+    for figure_id in play.touched:
+        figure = play.scene.figures[figure_id]
         if figure.status.kept and not figure.stance.foes:
-            KEEPING.drop(play, figure.id, lambda each: each.span == "melee")
+            KEEPING.drop(play, figure_id, lambda each: each.span == "melee")

@@ -1,3 +1,6 @@
+from itertools import combinations
+from math import dist
+
 import pytest
 from msgspec.structs import replace
 
@@ -118,6 +121,27 @@ def test_a_guard_follows_a_foe_that_it_has_lost_then_searches_and_goes_back(fiel
     stages = ["goes to where it last saw a foe", "searches", "returns to its post", "stands guard"]
     assert list(dict.fromkeys(reasons)) == stages
     assert (field["sentry"].at, *awareness(field, "sentry")) == ((15, 9), "unaware")
+
+
+@pytest.mark.parametrize("width", [3, 18])
+@pytest.mark.parametrize("move", [1, 2, 3])
+def test_a_searcher_goes_onward_and_never_retraces_its_steps(field, width, move):
+    walls = [field.wall((0, y), (40, y)) for y in (10 - width / 2, 10 + width / 2)]
+    field.add("sentry", (20, 10), "advance").begin(*walls)
+    field.scene = replace(field.scene, move=move)
+    mind = replace(field["sentry"].mind, awareness="alerted", lead=(20, 10), searching=True, until=9, post=(30, 10))
+    field.change(replace(field["sentry"], mind=mind))
+
+    places = []
+    for _ in range(3):
+        assert field.play() == {"sentry": "searches"}
+        places.append(field["sentry"].at)
+
+    assert places[0] == (16, 10)
+    if width == 3:
+        assert places[1:] == [(16, 10)] * 2
+    else:
+        assert min(dist(*pair) for pair in combinations(places, 2)) > 3
 
 
 def surprise_of(field, attacker, victim):

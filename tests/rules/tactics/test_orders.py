@@ -207,3 +207,8 @@ def test_moving_a_foe_that_a_side_has_never_seen_or_heard_changes_none_of_its_ch
 @pytest.mark.parametrize("seed", range(4))
 def test_nothing_goes_wrong_in_a_random_dungeon(game, seed):
     assert faults_in(seed, game) == []
+
+
+@pytest.mark.parametrize("seed", [1616384, 1616594])
+def test_nobody_goes_to_and_fro_when_a_search_is_in_a_passage(seed):
+    assert faults_in(seed) == []
