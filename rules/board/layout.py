@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from rules.board.geometry import Box, Point
 from rules.board.shapes import Area, polygons_of
-from rules.board.vectors import Floats, Indexes
+from rules.board.vectors import Flags, Floats, Indexes, vectors
 
 MAN_CLEARANCE = 0.2  # inches that a man keeps from a wall. His base may overhang it, since he can turn sideways
 NARROW_DOOR = 0.65  # the clearance of its two jambs could close one that is narrower
 DOORWAY_DEPTH = 0.6  # to each side of a narrow door
 SQUEEZE = 0.02  # a man's clearance in a narrow doorway
+PAIRS_AT_ONCE = 30_000  # in one array. Larger ones are slower, since they leave the processor's cache
 
 
 class Layout:
@@ -53,7 +54,7 @@ class Layout:
     @cached_property
     def size(self) -> int:
         """How many segments it is made of, counting those of the ground's outlines."""
-        return len(self.walls) + len(self.gates) + sum(len(each) for each in self.ground_edges.values())
+        return len(self.walls) + len(self.gates) + len(self._ground_edges[0])
 
     @cached_property
     def wall_tree(self) -> shapely.STRtree:
@@ -64,8 +65,11 @@ class Layout:
         return shapely.STRtree(lines_of(self.gates))
 
     @cached_property
-    def ground_edges(self) -> dict[str, Floats]:
-        return {kind: edges_of(area.simplify(0.02)) for kind, area in self.grounds.items()}
+    def _ground_edges(self) -> tuple[Floats, Indexes]:
+        """The segments of the ground's outlines, and the number of the kind that each bounds."""
+        edges = [edges_of(area.simplify(0.02)) for area in self.grounds.values()]
+        kinds = np.arange(len(edges)).repeat([len(each) for each in edges])
+        return np.concatenate([np.zeros((0, 2, 2)), *edges]), kinds
 
     def cropped(self, box: Box, margin: float) -> "Layout":
         """Return the part inside a box, with whatever comes within `margin` of it."""
@@ -95,50 +99,62 @@ class Layout:
         return not (len(self.walls) and len(self.wall_tree.query(shapely.Point(point), "dwithin", clearance * 0.99)))
 
     def keeps_clear(self, start: Point, end: Point, clearance: float) -> bool:
-        """Return whether a leg keeps its clearance from the walls, or at least as much as it starts with.
+        """Return `keep_clear` for one leg."""
+        return bool(self.keep_clear(np.array([(start, end)], float), clearance)[0])
+
+    def keep_clear(self, legs: Floats, clearance: float) -> Flags:
+        """Return whether each leg keeps its clearance from the walls, or at least as much as it starts with.
 
         A man may also end nearer to one.
         """
         if not len(self.walls):
-            return True
-        leg = shapely.LineString([start, end])
-        near = self.wall_tree.geometries[self.wall_tree.query(leg, "dwithin", clearance)]
-        if not len(near):
-            return True
-        ends = shapely.multipoints([start, end] if clearance <= MAN_CLEARANCE else [start])
-        least = shapely.distance(near, leg).min()
-        return bool(least > 0 and least >= min(shapely.distance(near, ends).min(), clearance) - 1e-6)
+            return np.ones(len(legs), bool)
+        lines = lines_of(legs)
+        leg, wall = self.wall_tree.query(lines, "dwithin", clearance)
+        if not len(leg):
+            return np.ones(len(legs), bool)
+        walls, (least, allowed) = self.wall_tree.geometries[wall], np.full((2, len(legs)), float(clearance))
+        ends = shapely.points(legs if clearance <= MAN_CLEARANCE else legs[:, :1])
+        np.minimum.at(least, leg, shapely.distance(walls, lines[leg]))
+        np.minimum.at(allowed, leg, shapely.distance(walls[:, None], ends[leg]).min(axis=1))
+        return np.asarray((least > 0) & (least >= allowed - 1e-6))
 
-    def crossings(self, kind: str, starts: Floats, ends: Floats) -> "Crossings":
-        """Return where the line of each leg crosses the edge of one kind of ground."""
-        first, second = self.ground_edges[kind].transpose(1, 0, 2)
-        ways, batch, found = ends - starts, max(500_000 // len(first), 1), []
-        normals = np.column_stack([-ways[:, 1], ways[:, 0]])
-        levels = (normals * starts).sum(axis=1)[:, None]
+    def crossings(self, starts: Floats, ends: Floats) -> "Crossings":
+        """Return where the line of each leg crosses the edges of the ground."""
+        (first, second), kinds = self._ground_edges[0].transpose(1, 0, 2), self._ground_edges[1]
+        ways, count = ends - starts, max(len(first), 1)
+        lines = np.column_stack([-ways[:, 1], ways[:, 0], cross(starts, ways)])
+        columns = [np.vstack([each.T, np.ones(len(each))]) for each in (first, second)]
+        found, batch = [np.zeros(0, np.intp)], max(PAIRS_AT_ONCE // count, 1)
         for at in range(0, len(starts), batch):
-            normal, level = normals[at : at + batch], levels[at : at + batch]
-            legs, edges = np.nonzero((normal @ first.T > level) != (normal @ second.T > level))
-            found.append((legs + at, edges))
-        legs, edges = np.concatenate([np.zeros((2, 0), np.intp), *found], axis=1)
-        turns = cross(ways[legs], (second - first)[edges])
-        shares = cross(first[edges] - starts[legs], (second - first)[edges]) / np.where(turns, turns, 1)
-        return Crossings(legs, shares * np.hypot(*ways[legs].T), np.sign(turns))
+            some = lines[at : at + batch]
+            found.append(np.flatnonzero((some @ columns[0] > 0) != (some @ columns[1] > 0)) + at * count)
+        legs, edges = np.divmod(np.concatenate(found), count)
+        way, step = vectors(ways)[legs], vectors(second - first)[edges].conj()
+        turns = -(step * way).imag
+        shares = (step * (vectors(starts)[legs] - vectors(first)[edges])).imag / np.where(turns, turns, 1)
+        is_ahead = shares > 0
+        legs, inches = legs[is_ahead], shares[is_ahead] * np.hypot(*ways.T)[legs[is_ahead]]
+        return Crossings(legs, kinds[edges[is_ahead]], inches, np.sign(turns[is_ahead]), len(self.grounds))
 
 
 class Crossings(NamedTuple):
-    """Where lines pass into and out of some ground: for each crossing, its line, the inches along it, and which way."""
+    """Where lines pass into and out of ground: for each crossing, its line, the kind, how far along, and which way."""
 
     lines: Indexes
+    kinds: Indexes
     inches: Floats
     signs: Floats
+    kind_count: int
 
     def inside(self, lengths: Floats) -> Floats:
-        """Return how much of each line's first so many inches is on the ground.
+        """Return how much of each line's first so many inches is on the ground, with a column for each kind.
 
         Each crossing adds or takes away the part that comes before it.
         """
-        before = np.clip(self.inches, 0, lengths[self.lines])
-        return np.abs(np.bincount(self.lines, self.signs * before, len(lengths)), dtype=float)
+        before = self.signs * np.minimum(self.inches, lengths[self.lines])
+        sums = np.bincount(self.lines * self.kind_count + self.kinds, before, len(lengths) * self.kind_count)
+        return np.abs(sums, dtype=float).reshape(len(lengths), self.kind_count)
 
 
 def cross(one: Floats, other: Floats) -> Floats:

@@ -3,7 +3,7 @@
 It is built with every gate open, and notes which gates and ground each leg crosses. So opening a door builds nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import lru_cache
 from threading import Lock
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.board.geometry import Point
-from rules.board.layout import Layout, cross, lines_of, rings_of
+from rules.board.layout import PAIRS_AT_ONCE, Layout, cross, lines_of, rings_of
 from rules.board.shapes import holds_each
 from rules.board.vectors import Flags, Floats, Indexes, vectors
 
@@ -28,23 +29,23 @@ _COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(t
 class Legs(NamedTuple):
     """Straight legs, with what each crosses."""
 
-    starts: Floats
-    ends: Floats
     lengths: Floats
     on_ground: Floats  # inches, with a column for each of the layout's grounds
     at_gates: Indexes  # a row of legs over a row of the gates that they cross
+
+    def only(self, kept: Flags) -> "Legs":
+        legs, gates = self.at_gates[:, kept[self.at_gates[0]]]
+        return Legs(self.lengths[kept], self.on_ground[kept], np.array([kept.cumsum()[legs] - 1, gates]))
 
 
 def legs_between(layout: Layout, starts: Floats, ends: Floats) -> Legs:
     """Measure legs that no wall is in the way of."""
     lengths = np.hypot(*(ends - starts).T)
-    on_ground = np.zeros((len(starts), len(layout.grounds)))
-    for column, kind in enumerate(layout.grounds):
-        on_ground[:, column] = layout.crossings(kind, starts, ends).inside(lengths)
+    on_ground = layout.crossings(starts, ends).inside(lengths) if layout.grounds else np.zeros((len(starts), 0))
     at_gates = np.zeros((2, 0), np.intp)
     if len(layout.gates):
         at_gates = layout.gate_tree.query(lines_of(np.stack([starts, ends], axis=1)), "intersects")
-    return Legs(starts, ends, lengths, on_ground, at_gates)
+    return Legs(lengths, on_ground, at_gates)
 
 
 class Graph:
@@ -65,6 +66,8 @@ class Graph:
         self._wall_middles = KDTree(layout.walls.mean(axis=1))
         self.points, self.sides = np.zeros((0, 2)), np.zeros((0, 2, 2))
         self._shadows = self._shadows_from(self.points)
+        self._sides_as_lines = np.zeros((0, 2, 3))
+        self._is_barred: Callable[[Floats, Floats], Flags] | None = None
         self.links: list[tuple[Indexes, Indexes, Legs]] = []
         self._spaces = shapely.STRtree(shapely.get_parts(shapely.box(*layout.box).buffer(1).difference(self.solid)))
         self._of_spaces: dict[int, Graph] = {}
@@ -82,10 +85,19 @@ class Graph:
         return self._of_spaces[number]
 
     def with_corners(self, points: Floats, sides: Floats) -> "Graph":
-        """Return a copy with more corners, such as those round figures that are in the way."""
+        """Return a copy with more corners."""
         more = copy(self)
         more._add(points, sides)
         return more
+
+    def without_legs(self, is_barred: Callable[[Floats, Floats], Flags]) -> "Graph":
+        """Return a copy without the legs that `is_barred` finds among their starts and ends, now or later."""
+        fewer = copy(self)
+        fewer._is_barred, fewer.links = is_barred, []
+        for one, other, legs in self.links:
+            kept = ~is_barred(self.points[one], self.points[other])
+            fewer.links.append((one[kept], other[kept], legs.only(kept)))
+        return fewer
 
     def is_free(self, points: Floats) -> Flags:
         """Return whether a figure's centre may be at each of the points."""
@@ -106,18 +118,21 @@ class Graph:
         walled_off = self.layout.wall_tree.query(steps, "intersects")[0]
         return [(x, y) for x, y in np.delete(around, walled_off, axis=0).tolist()]
 
-    def legs_from(self, point: Point) -> tuple[Indexes, Legs]:
-        """Return the corners that a shortest route from a free point could turn at first, and the legs to them."""
-        here = np.array([point], float)
-        others = np.flatnonzero(_is_tangent(self.sides, self.points - here))
-        others = others[~_is_shadowed(self._shadows[others], here[0])]
-        others = others[self.is_clear(np.broadcast_to(here, (len(others), 2)), self.points[others])]
-        return others, legs_between(self.layout, np.broadcast_to(here, (len(others), 2)), self.points[others])
+    def may_lead_to(self, points: Floats) -> Flags:
+        """Return a row for each free point, that marks the corners at which a shortest route to it may turn last.
+
+        It rules out most, and leaves the rest to `is_clear`.
+        """
+        columns = np.vstack([points.T, np.ones(len(points))])
+        return np.asarray((_grazes(self._sides_as_lines, columns) & _is_lit(self._shadows, columns)).T)
 
     def is_clear(self, starts: Floats, ends: Floats) -> Flags:
         """Return whether each leg keeps out of the solid ground."""
+        (left, top, right, bottom), lows, highs = self.solid.bounds, np.minimum(starts, ends), np.maximum(starts, ends)
+        meets = (lows[:, 0] <= right) & (highs[:, 0] >= left) & (lows[:, 1] <= bottom) & (highs[:, 1] >= top)
         with self._lock:
-            return np.asarray(~shapely.intersects(self.solid, lines_of(np.stack([starts, ends], axis=1))))
+            meets[meets] = shapely.intersects(self.solid, lines_of(np.stack([starts[meets], ends[meets]], axis=1)))
+        return np.asarray(~meets)
 
     def _add(self, points: Floats, sides: Floats) -> None:
         """Add those of the corners that are free, and their legs to every other. It changes no array in place."""
@@ -126,26 +141,35 @@ class Graph:
             return
         self.points, self.sides = np.concatenate([self.points, points[free]]), np.concatenate([self.sides, sides[free]])
         self._shadows = np.concatenate([self._shadows, self._shadows_from(points[free])])
-        columns = np.vstack([self.points.T, np.ones(len(self.points))])
-        partners = [self._earlier_partners(each, columns) for each in range(first, len(self.points))]
-        one = np.repeat(np.arange(first, len(self.points)), [len(each) for each in partners])
-        other = np.concatenate(partners)
+        self._sides_as_lines = _as_lines(self.points[:, None], self.sides)
+        columns, batch = (
+            np.vstack([self.points.T, np.ones(len(self.points))]),
+            PAIRS_AT_ONCE // 4 // len(self.points) + 4,
+        )
+        pairs = [self._pairs(slice(at, at + batch), columns) for at in range(first, len(self.points), batch)]
+        one, other = np.concatenate(pairs, axis=1)
+        if self._is_barred:
+            clear = ~self._is_barred(self.points[one], self.points[other])
+            one, other = one[clear], other[clear]
         clear = self.is_clear(self.points[one], self.points[other])
         one, other = one[clear], other[clear]
         self.links = [*self.links, (one, other, legs_between(self.layout, self.points[one], self.points[other]))]
 
-    def _earlier_partners(self, corner: int, columns: Floats) -> Indexes:
-        """Return the earlier corners that may share a leg with this one: it grazes both, and meets no near wall.
+    def _pairs(self, corners: slice, columns: Floats) -> NDArray[np.int32]:
+        """Return a row of these corners over one of earlier ones, where a leg grazes both and meets no near wall.
 
         `columns` holds every corner as x, y and 1.
         """
-        here, lines = self.points[corner], self._shadows[corner]
+        sides, shadows, earlier = self._sides_as_lines, self._shadows, slice(corners.stop)
         # On a large board the few widest shadows rule out nearly all, so the dearer tests get little to do.
-        others = _out_of_shadows(lines[:, :WIDEST_SHADOWS], columns[:, :corner])
-        others = others[_out_of_shadows(lines[:, WIDEST_SHADOWS:], columns.take(others, axis=1))]
-        ways = self.points[others] - here
-        others = others[_is_tangent(self.sides[corner], ways) & _is_tangent(self.sides[others], ways)]
-        return np.asarray(others[~_is_shadowed(self._shadows[others], here)])
+        is_lit = _is_lit(shadows[corners, :, :WIDEST_SHADOWS], columns[:, earlier])
+        others = np.flatnonzero(is_lit.any(axis=0))
+        may = is_lit[:, others] & (others < np.arange(len(sides))[corners, None])
+        may &= _grazes(sides[corners], columns[:, others]) & _grazes(sides[others], columns[:, corners]).T
+        may &= _is_lit(shadows[corners, :, WIDEST_SHADOWS:], columns[:, others])
+        others, may = others[may.any(axis=0)], may[:, may.any(axis=0)]
+        one, other = np.nonzero(may & _is_lit(shadows[others], columns[:, corners]).T)
+        return np.array([one + corners.start, others[other]], np.int32)
 
     def _shadows_from(self, points: Floats) -> Floats:
         """Return the three lines (a, b, c) round each of a point's widest shadows. Inside, ax + by + c > 0."""
@@ -158,8 +182,7 @@ class Graph:
         walls = np.take_along_axis(walls, widest_first[..., None, None], axis=1)
         eye, first, second = np.broadcast_to(points[:, None], walls[:, :, 0].shape), walls[:, :, 0], walls[:, :, 1]
         starts, ends = np.stack([eye, second, second], axis=1), np.stack([first, eye, first], axis=1)
-        ways = ends - starts
-        lines = np.stack([-ways[..., 1], ways[..., 0], cross(starts, ways)], axis=-1)
+        lines = _as_lines(starts, ends - starts)
         return np.asarray(lines * np.sign(cross(first - eye, second - eye))[:, None, :, None])
 
 
@@ -184,22 +207,24 @@ def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.hypot(*vectors.T), 1e-12)[:, None])
 
 
-def _is_tangent(sides: Floats, ways: Floats) -> Flags:
-    """Return whether each line through a corner leaves both of its sides on one hand. No other is part of a route."""
-    one, other = cross(sides[..., 0, :], ways), cross(sides[..., 1, :], ways)
+def _as_lines(points: Floats, ways: Floats) -> Floats:
+    """Return the line (a, b, c) through each point. To one side of it, ax + by + c > 0."""
+    return np.stack([-ways[..., 1], ways[..., 0], cross(points, ways)], axis=-1)
+
+
+def _grazes(sides: Floats, columns: Floats) -> Flags:
+    """Return whether the line from each corner to each point leaves both of the corner's sides on one hand.
+
+    No other is part of a route. The sides are as `_as_lines` gives them, and the points are columns of x, y and 1.
+    """
+    one, other = sides[:, 0] @ columns, sides[:, 1] @ columns
     return np.asarray((one * other >= 0) | (np.minimum(np.abs(one), np.abs(other)) < ALIGNED))
 
 
-def _out_of_shadows(lines: Floats, columns: Floats) -> Indexes:
-    """Return the indexes of the points that are in none of one corner's shadows."""
-    inside = (lines.reshape(-1, 3) @ columns > 0).reshape(3, lines.shape[1], columns.shape[1])
-    return np.flatnonzero(~(inside[0] & inside[1] & inside[2]).any(axis=0))
-
-
-def _is_shadowed(shadows: Floats, point: Floats) -> Flags:
-    """Return whether the point is in any of each corner's shadows."""
-    inside = shadows.reshape(-1, 3) @ np.array([point[0], point[1], 1.0]) > 0
-    return np.asarray(inside.reshape(shadows.shape[:3]).all(axis=1).any(axis=1))
+def _is_lit(shadows: Floats, columns: Floats) -> Flags:
+    """Return a row for each corner, that marks the points which are in none of its shadows."""
+    inside = (shadows.reshape(-1, 3) @ columns > 0).reshape(*shadows.shape[:3], columns.shape[1])
+    return np.asarray(~(inside[:, 0] & inside[:, 1] & inside[:, 2]).any(axis=1))
 
 
 def _round_gates(layout: Layout) -> Floats:

@@ -1,7 +1,7 @@
 """The cheapest way from one point of a layout to another. Costs are in inches of good going."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from math import ceil, cos, dist, floor, inf, pi
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.board.cells import Cells
-from rules.board.geometry import Box, Point, circle, rounded
-from rules.board.layout import MAN_CLEARANCE, Layout
+from rules.board.geometry import HAIR, Box, Point, circle, rounded
+from rules.board.layout import MAN_CLEARANCE, PAIRS_AT_ONCE, Layout
 from rules.board.paths import Path, inches_until_within, tidied
 from rules.board.route_graph import Graph, Legs, corners_of, graph_of, legs_between
-from rules.board.vectors import Flags, Floats
+from rules.board.vectors import Flags, Floats, Indexes, cross, vectors
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
 SMALL_EXPLORED = 100  # the same for one that is being explored, whose graph the next move makes useless
@@ -22,6 +22,7 @@ WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one anot
 CLEAR_OF = 0.94  # of the distance to a danger, so as to be outside the polygon by which a route goes round it
 LEAST_DANGER = 0.3  # inches. One who is nearer than this to its middle is in it already
 CIRCLE_SIDES = 12
+LEGS_AT_ONCE, LEGS_FOR_EACH = 200, 12  # that are priced in the first try at many goals: in all, and at least for each
 WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the straight line is taken
 
 
@@ -74,15 +75,16 @@ class Distances:
         self._prices = Prices(layout, going)
         self.entry = self._way_in(origin)  # None if it is walled in
         if self.entry is not None:
-            self.graph = _graph_from(self.graph, self.entry, going.circles)
+            self.graph = _round(self.graph.around(self.entry), going.circles)
         count = len(self.graph.points)
         self.costs = np.full(count, inf)  # of reaching each corner
         if self.entry is None:
             return
-        firsts, legs = self.graph.legs_from(self.entry)
-        batches = [*self.graph.links, (np.full(len(firsts), count), firsts, legs)]
-        one, other = np.concatenate([each[0] for each in batches]), np.concatenate([each[1] for each in batches])
-        weights = np.concatenate([self._prices.of(each[2]) for each in batches])
+        firsts = np.flatnonzero(self.graph.may_lead_to(np.array([self.entry], float))[0])
+        first_legs = self._leg_costs(np.broadcast_to(self.entry, (len(firsts), 2)), self.graph.points[firsts])
+        one = np.concatenate([*(each[0] for each in self.graph.links), np.full(len(firsts), count)], dtype=np.int32)
+        other = np.concatenate([*(each[1] for each in self.graph.links), firsts], dtype=np.int32)
+        weights = np.concatenate([*(self._prices.of(each[2]) for each in self.graph.links), first_legs])
         usable = np.isfinite(weights)
         if going.explored is not None:
             known = np.append(going.explored.contains_each(self.graph.points), True)
@@ -98,25 +100,58 @@ class Distances:
 
     def route_to(self, goal: Point) -> Route | None:
         """Return the cheapest route from the origin, or None. A big base stops short of a goal that is by a wall."""
-        best = self._prices.straight(self.origin, goal)
-        if best and best.is_direct:
-            return best
-        way_out = self._way_in(goal)
-        if self.entry is None or way_out is None:
-            return best
-        lasts, legs = self.graph.legs_from(way_out)
-        costs = np.append(self.costs[lasts] + self._prices.of(legs), inf)
-        ends = np.array([self.entry], float), np.array([way_out], float)
-        if self.graph.is_clear(*ends)[0]:
-            costs[-1] = dist(self.origin, self.entry) + self._prices.of(legs_between(self.layout, *ends))[0]
-        last = int(costs.argmin())
-        cost = float(costs[last]) + dist(way_out, goal)
-        if cost == inf or (best and best.cost <= cost * (1 + WORTH_A_BEND)):
-            return best
-        path = [*(self.path_to_corner(lasts[last]) if last < len(lasts) else (self.origin, self.entry)), way_out]
-        if self.going.clearance <= MAN_CLEARANCE:
-            path.append(goal)
-        return Route(self._without_side_steps(tidied((self.origin, *map(rounded, path[1:])))), cost)
+        route = self._prices.straight(self.origin, goal)
+        if not (route and route.is_direct):
+            [route] = self.bettering({goal: route}).values()
+        return self._prices.without_side_steps(route) if route else None
+
+    def bettering(self, straights: Mapping[Point, Route | None]) -> dict[Point, Route | None]:
+        """Return the cheapest route to each goal, given the straight one, if any. They still have their side steps."""
+        found, goals = dict(straights), list(straights)
+        if self.entry is None:
+            return found
+        are_free = self.graph.is_free(np.array(goals, float))
+        ways_out = {goal: goal if free else self._way_in(goal) for goal, free in zip(goals, are_free, strict=True)}
+        wanted = [(goal, way_out) for goal, way_out in ways_out.items() if way_out is not None]
+        batch = PAIRS_AT_ONCE // (len(self.costs) + 1) + 1
+        for some in (wanted[at : at + batch] for at in range(0, len(wanted), batch)):
+            lasts, costs = self._last_turns(np.array([way_out for _, way_out in some], float))
+            for (goal, way_out), last, to_way_out in zip(some, lasts.tolist(), costs.tolist(), strict=True):
+                best, cost = found[goal], to_way_out + dist(way_out, goal)
+                if cost < inf and not (best and best.cost <= cost * (1 + WORTH_A_BEND)):
+                    path = [*self.path_to_corner(last), way_out]
+                    if self.going.clearance <= MAN_CLEARANCE:
+                        path.append(goal)
+                    found[goal] = Route(tidied((self.origin, *map(rounded, path[1:]))), cost)
+        return found
+
+    def _last_turns(self, goals: Floats) -> tuple[Indexes, Floats]:
+        """Return the last corner of the cheapest route to each free point, and its cost. The entry is the last corner.
+
+        A leg costs at least its length, so the likeliest are priced first, and then only those that could beat them.
+        """
+        assert self.entry is not None
+        corners = np.vstack([self.graph.points, self.entry])
+        so_far = np.append(self.costs, dist(self.origin, self.entry))
+        least = so_far + abs(vectors(goals)[:, None] - vectors(corners))
+        least[:, :-1][~self.graph.may_lead_to(goals)] = inf
+        costs = np.full(least.shape, inf)
+        likeliest = min(max(LEGS_AT_ONCE // len(goals), LEGS_FOR_EACH), len(corners) - 1)
+        most = np.partition(least, likeliest)[:, likeliest]
+        for _ in range(2):
+            goal, corner = np.nonzero((least <= most[:, None]) & (least < inf))
+            if len(goal):
+                costs[goal, corner] = so_far[corner] + self._leg_costs(corners[corner], goals[goal])
+            least[goal, corner], most = inf, costs.min(axis=1) + HAIR
+        # A tie must go the same way whichever other goals there are.
+        return costs.round(9).argmin(axis=1), costs.min(axis=1)
+
+    def _leg_costs(self, starts: Floats, ends: Floats) -> Floats:
+        """Return the cost of each leg between free points, which is infinite where anything is in the way."""
+        costs, clear = np.full(len(starts), inf), np.flatnonzero(~_meets_circles(self.going.circles, starts, ends))
+        clear = clear[self.graph.is_clear(starts[clear], ends[clear])]
+        costs[clear] = self._prices.of(legs_between(self.layout, starts[clear], ends[clear]))
+        return costs
 
     def path_to_corner(self, corner: int) -> Path:
         """Return the way from the origin to one of the graph's corners that can be reached."""
@@ -135,16 +170,6 @@ class Distances:
                 return place
         return None
 
-    def _without_side_steps(self, path: Path) -> Path:
-        """Leave out the step away from a wall at the start, or towards one at the end, if the path can do without."""
-        for index in (1, -2):
-            if len(path) > 2 and dist(*(path[:2] if index == 1 else path[-2:])) < self.going.clearance * 2.3:
-                before, turn, after = path[index - 1], path[index], path[index + 1]
-                direct = self._prices.straight(before, after)
-                if direct and direct.cost <= self._prices.of_leg(before, turn) + self._prices.of_leg(turn, after):
-                    path = (*path[:index], *path[index + 1 :])
-        return path
-
 
 class Prices:
     """What legs cost one walker."""
@@ -156,29 +181,53 @@ class Prices:
         self._extras = np.array([extras.get(each, 0.0) for each in layout.grounds])
 
     def of(self, legs: Legs) -> Floats:
-        """Return the cost of each leg, which is infinite where it is barred."""
+        """Return the cost of each leg, which is infinite where a gate bars it. Circles are not counted."""
         costs: Floats = legs.lengths + legs.on_ground @ self._extras
         np.add.at(costs, legs.at_gates[0], self._tolls[legs.at_gates[1]])
-        if self.going.circles:
-            costs[_meets_circles(legs, self.going.circles)] = inf
+        return costs
+
+    def between(self, starts: Floats, ends: Floats) -> Floats:
+        """Return the cost of each leg, which is infinite where anything but a wall bars it."""
+        costs = self.of(legs_between(self.layout, starts, ends))
+        costs[_meets_circles(self.going.circles, starts, ends)] = inf
         return costs
 
     def of_leg(self, start: Point, end: Point) -> float:
-        return float(self.of(legs_between(self.layout, np.array([start], float), np.array([end], float)))[0])
+        return float(self.between(np.array([start], float), np.array([end], float))[0])
 
     def straight(self, start: Point, end: Point) -> Route | None:
         """Return the straight line as a route, unless something bars it."""
-        if not self.layout.keeps_clear(start, end, self.going.clearance):
-            return None
-        cost = self.of_leg(start, end)
-        return Route(tidied((start, end)), cost) if cost < inf else None
+        return self.straights(start, [end])[end]
+
+    def straights(self, start: Point, ends: Sequence[Point]) -> dict[Point, Route | None]:
+        """Return `straight` for each of many ends."""
+        found: dict[Point, Route | None] = dict.fromkeys(ends)
+        legs = np.array([(start, end) for end in ends], float)
+        clear = np.flatnonzero(self.layout.keep_clear(legs, self.going.clearance))
+        if len(clear):
+            for index, cost in zip(clear.tolist(), self.between(legs[clear, 0], legs[clear, 1]).tolist(), strict=True):
+                if cost < inf:
+                    found[ends[index]] = Route(tidied((start, ends[index])), cost)
+        return found
+
+    def without_side_steps(self, route: Route) -> Route:
+        """Leave out the step away from a wall at the start, or towards one at the end, if the path can do without."""
+        path = route.path
+        for index in (1, -2):
+            if len(path) > 2 and dist(*(path[:2] if index == 1 else path[-2:])) < self.going.clearance * 2.3:
+                before, turn, after = path[index - 1], path[index], path[index + 1]
+                direct = self.straight(before, after)
+                if direct and direct.cost <= self.of_leg(before, turn) + self.of_leg(turn, after):
+                    path = (*path[:index], *path[index + 1 :])
+        return Route(path, route.cost)
 
 
-@lru_cache(maxsize=4)  # a figure's reach and its deeds pay other tolls on the same graph
-def _graph_from(graph: Graph, entry: Point, circles: tuple[Circle, ...]) -> Graph:
-    """Return a graph with the corners that a walker needs to set out from a place, and to go round some circles."""
-    graph = graph.around(entry)
-    return graph.with_corners(*_round_circles(circles)) if circles else graph
+@lru_cache(maxsize=4)  # a side's figures have the same foes, and pay other tolls on the same graph
+def _round(graph: Graph, circles: tuple[Circle, ...]) -> Graph:
+    """Return a graph whose legs go round some circles."""
+    if not circles:
+        return graph
+    return graph.without_legs(partial(_meets_circles, circles)).with_corners(*_round_circles(circles))
 
 
 @lru_cache(maxsize=128)
@@ -271,10 +320,21 @@ def _round_circles(circles: tuple[Circle, ...]) -> tuple[Floats, Floats]:
     return points[outside], sides[outside]
 
 
-def _meets_circles(legs: Legs, circles: tuple[Circle, ...]) -> Flags:
+def _meets_circles(circles: tuple[Circle, ...], starts: Floats, ends: Floats) -> Flags:
     """Return whether each leg comes inside any of the circles."""
-    centres, radii = np.array([each.centre for each in circles]), np.array([each.radius for each in circles])
-    (across, down), squares = (legs.ends - legs.starts).T[:, :, None], legs.lengths[:, None] ** 2
-    x, y = centres[:, 0] - legs.starts[:, :1], centres[:, 1] - legs.starts[:, 1:]
-    share = np.clip((x * across + y * down) / np.maximum(squares, 1e-12), 0, 1)
-    return np.asarray(((x - share * across) ** 2 + (y - share * down) ** 2 < radii**2).any(axis=1))
+    found = np.zeros(len(starts), bool)
+    if not circles:
+        return found
+    centres, radii = vectors([each.centre for each in circles]), np.array([each.radius for each in circles])
+    first, way = vectors(starts), vectors(ends - starts)
+    lengths = abs(way)
+    way = np.where(lengths, way, 1) / np.where(lengths, lengths, 1)
+    # Few circles are near the line of any one leg, and one product finds those.
+    lines = np.column_stack([-way.imag, way.real, cross(first, way)])
+    columns = np.array([centres.real, centres.imag, np.ones(len(radii))]) / radii
+    batch = PAIRS_AT_ONCE // len(radii) + 1
+    for at in range(0, len(lines), batch):
+        leg, near = np.divmod(np.flatnonzero(abs(lines[at : at + batch] @ columns) < 1) + at * len(radii), len(radii))
+        centre = (centres[near] - first[leg]) * way[leg].conj()
+        found[leg[abs(centre - np.minimum(np.maximum(centre.real, 0), lengths[leg])) < radii[near]]] = True
+    return found

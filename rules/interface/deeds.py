@@ -21,6 +21,7 @@ from rules.interface.walker import Walker
 OPEN, SHUT = "open", "shut"
 LOOK_EVERY = 0.5  # inches between the places from which a shot is tried
 BEARINGS = 16
+AT_ONCE = 32  # of those places have their routes found together
 
 
 class Deed(Struct, frozen=True, kw_only=True):
@@ -48,12 +49,11 @@ def path_to_contact(walker: Walker, foe: AnyFigure) -> tuple[Path, str]:
     assert foe.at
     if reason := rules.step.why_not(walker.scene, figure):
         return (), reason
-    if dist(walker.start, foe.at) - rules.radius(figure) - rules.radius(foe) > walker.horizon:
+    if not walker.is_near(foe):
         return (), f"{foe.name} is {inches(walker.start, foe.at):g}″ away, too far to reach now."
-    places = [each for each in walker.places_touching(foe) if walker.can_stand_at(each)]
-    if not places:
+    if not walker.places_beside(foe):
         return (), f"There is no room beside {foe.name}."
-    route = walker.nearest(places)
+    route = walker.route_into_contact(foe)
     return (route.path, "") if route else ((), f"{figure.name} has no way to {foe.name} that is short enough.")
 
 
@@ -70,9 +70,12 @@ def step_into_reach(walker: Walker, foe: AnyFigure, reach: float, will_do: Calla
     places = places[abs(places - there) <= reach]
     walled_off = walker.rules.blocking(walker.scene, "missiles").crosses(np.full(len(places), there), places)
     best, least = None, inf
-    for x, y in coordinates(places[~walled_off]).tolist():
+    tried = [(x, y) for x, y in coordinates(places[~walled_off]).tolist()]
+    for index, (x, y) in enumerate(tried):
         if dist(walker.start, (x, y)) > least - LOOK_EVERY / 2:
             break
+        if index % AT_ONCE == 1:  # the first will often do
+            walker.look_ahead(*([each] for each in tried[index : index + AT_ONCE]))
         route = walker.nearest([(x, y)])
         if route is None or route.cost >= least or path_length(route.path) > most + 0.04:
             continue

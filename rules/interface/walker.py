@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rules.board.cells import Cells
 from rules.board.geometry import Point, along, nearest, rounded
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_identity, cached_on_first
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
 from rules.board.reach import Budget, Reach
@@ -29,6 +29,7 @@ DOOR_TOLL = 6.0  # inches that a figure would sooner walk than open a door
 MAX_DETOUR = 60.0  # inches beyond the straight distance. No longer way is looked for
 DANGER_DETOUR = 20.0  # and it goes no further out of its way than this to avoid a danger
 PLACES_ROUND_A_BASE = 12
+FEW_FOES = 16  # so many are all reckoned with, near or far, so that the figures of a side share one graph round them
 PAVING = "paved"  # which slows nobody, and so bends no route
 
 # Every page's figure is worked out again after every update, and most updates move nobody near it.
@@ -63,6 +64,8 @@ class Walker:
         self.crowd = Crowd(rules, rules.step, scene, figure, leaving)
         self.horizon = 0.0  # see `survey`
         self._surveyed: dict[Point, Route | None] = {}
+        self._foes_to_survey: Sequence[AnyFigure] = ()
+        self._places_beside: dict[str, list[Point]] = {}
         self._standing_room: dict[Point, bool] = {}
 
     def going(self, door_toll: float = inf, *, even_locked: bool = False) -> Going:
@@ -82,9 +85,7 @@ class Walker:
     def route(self, goal: Point, going: Going | None = None, detour: float = MAX_DETOUR) -> Route | None:
         """Return the best route to a point, or None. By default it passes no shut door."""
         if going is None and self.horizon:
-            if goal not in self._surveyed:
-                self._surveyed[goal] = self._surveyed_route(goal)
-            return self._surveyed[goal]
+            return self._straightened(self._surveyed_route(goal))
         going = going or self._going
         route = find_route(self.layout, self.start, goal, going, detour)
         return self._safer(route, going) if route else None
@@ -106,19 +107,59 @@ class Walker:
         """What is left of its allowance at its usual gait, and then at any faster."""
         return self.rules.budgets(self.scene, self.figure, "")
 
-    def survey(self) -> None:
-        """Prepare for many routes, of which only those that it could make now matter. One search serves them all."""
-        self.horizon = max((each.inches for each in self.budgets), default=0)
-        going = self._going if self.dangers else self._within(self.horizon, self._going)
-        self._surveyed = _routes_found((self.layout.digest, self.start, going, tuple(self.dangers), self.horizon), dict)
+    def survey(self, foes: Sequence[AnyFigure] = ()) -> None:
+        """Prepare for many routes, of which only those that it could make now matter. One search serves them all.
+
+        The ways into contact with the `foes` are found together, when the first of them is wanted.
+        """
+        self.horizon, self._foes_to_survey = max((each.inches for each in self.budgets), default=0), foes
+        key = self.layout.digest, self.start, self._within(self.horizon, self._going), self.horizon
+        self._surveyed = _routes_found(key, dict)
+
+    def look_ahead(self, *choices: Sequence[Point]) -> None:
+        """Find at once the routes that `nearest` will want for each choice of places, which is far quicker."""
+        goals = [each for places in choices for each in places if each not in self._surveyed]
+        self._surveyed.update((each, None) for each in goals if dist(self.start, each) > self.horizon)
+        goals = [each for each in goals if each not in self._surveyed]
+        if not goals:
+            return
+        straights = self._prices.straights(self.start, goals)
+        direct = {goal: route for goal, route in straights.items() if route and route.is_direct}
+        self._surveyed.update(direct)
+        bent = {}
+        for places in choices:
+            best = min((route.cost for each in places if (route := self._surveyed.get(each))), default=inf)
+            unknown = (each for each in places if each not in self._surveyed)
+            bent |= {each: straights[each] for each in unknown if dist(self.start, each) < best}
+        if bent:
+            self._surveyed.update(self._surroundings.bettering(bent))
 
     def _surveyed_route(self, goal: Point) -> Route | None:
-        if dist(self.start, goal) > self.horizon:
-            return None
-        route = self._prices.straight(self.start, goal)
-        if not (route and route.is_direct):
-            route = self._surroundings.route_to(goal)
+        if goal not in self._surveyed:
+            self.look_ahead([goal])
+        route = self._surveyed[goal]
         return self._safer(route, self._going) if route else None
+
+    def _straightened(self, route: Route | None) -> Route | None:
+        """Return a surveyed route without needless side steps. Of many that are compared, only the best needs this."""
+        return self._prices.without_side_steps(route) if route else None
+
+    def is_near(self, other: AnyFigure) -> bool:
+        """Return whether another figure is near enough to be touched by the end of a surveyed route."""
+        assert other.at
+        return dist(self.start, other.at) - self.rules.radius(self.figure) - self.rules.radius(other) <= self.horizon
+
+    def places_beside(self, other: AnyFigure) -> list[Point]:
+        """Return the `places_touching` another figure at which there is room to stand."""
+        if other.id not in self._places_beside:
+            self._places_beside[other.id] = [each for each in self.places_touching(other) if self.can_stand_at(each)]
+        return self._places_beside[other.id]
+
+    def route_into_contact(self, foe: AnyFigure) -> Route | None:
+        """Return the best surveyed route to a place beside a foe."""
+        foes, self._foes_to_survey = self._foes_to_survey, ()
+        self.look_ahead(*(self.places_beside(each) for each in foes if self.is_near(each)))
+        return self.nearest(self.places_beside(foe))
 
     @cached_property
     def _prices(self) -> Prices:
@@ -131,7 +172,9 @@ class Walker:
     def distances(self, inches: float, going: Going) -> Distances:
         """Return the routes from the figure to everywhere that is within so many inches."""
         part = window(self.layout, (self.start,), inches, going)
-        return distances_from(part, self.start, self._within(inches, going))
+        if len(going.circles) > FEW_FOES:
+            going = self._within(inches, going)
+        return distances_from(part, self.start, going)
 
     def _within(self, inches: float, going: Going) -> Going:
         """Return a going without the circles that no route of so many inches could meet."""
@@ -148,7 +191,7 @@ class Walker:
         going = replace(self._going, tolls=tuple(each for each in self._going.tolls if each[1] == inf))
 
         def outline() -> list[tuple[Budget, Area]]:
-            found = Reach(self.distances(inches, going), self.rules.grounds(self.board), inches)
+            found = Reach(self.distances(inches, going), _grounds_of(self.board, self.rules), inches)
             return [(each, found.within(each)) for each in budgets]
 
         key = self.layout.digest, self.board.digest, self.start, self._within(inches, going), tuple(budgets)
@@ -163,14 +206,16 @@ class Walker:
 
     def nearest(self, places: Iterable[Point], going: Going | None = None) -> Route | None:
         """Return the best route to any of the places at which there is room to stand."""
-        best = None
+        best, is_surveyed = None, going is None and self.horizon
         for place in sorted(places, key=lambda each: dist(self.start, each)):
             if best and dist(self.start, place) >= best.cost - 0.05:
                 break
-            route = self.route(place, going) if self.can_stand_at(place) else None
+            if not self.can_stand_at(place):
+                continue
+            route = self._surveyed_route(place) if is_surveyed else self.route(place, going)
             if route and route.path[-1] == place and (best is None or route.cost < best.cost):
                 best = route
-        return best
+        return self._straightened(best) if is_surveyed else best
 
     def can_stand_at(self, place: Point) -> bool:
         if place not in self._standing_room:
@@ -199,6 +244,12 @@ class Walker:
                 spots.append(nearest((spots[1], spots[2]), self.start))
             places += [rounded((x + side * across[0], y + side * across[1])) for x, y in spots for side in (1, -1)]
         return places
+
+
+@cached_on_first()
+def _grounds_of(board: Board, rules: BoardRules) -> Layout:
+    """Return a layout of all the ground that bears on an allowance, paving too."""
+    return Layout((0, 0, board.width, board.height), np.zeros(0), grounds=rules.grounds(board))
 
 
 @cached_by_identity(16)

@@ -46,13 +46,19 @@ class Covers(Struct, frozen=True):
     tolls: tuple[tuple[str, float], ...]
 
     def __call__(self, lengths: Floats, on_ground: Mapping[str, Floats]) -> Flags:
-        before, tolls = Counter(dict(self.before)), dict(self.tolls)
-        good = lengths - sum(inches for kind, inches in on_ground.items() if kind != "slope")
-        here = {**on_ground, "good": good}
-        whole = {kind: here.get(kind, 0 * lengths) + before[kind] / 100 for kind in (*SURFACES, "slope", *tolls)}
-        surface = np.argmax([whole[each].round(2) for each in SURFACES], axis=0)
-        allowed = np.where(whole["slope"] >= 0.01, np.take(self.sloping, surface), np.take(self.level, surface))
-        waded = sum(whole[kind] * toll for kind, toll in tolls.items())
+        before = Counter(dict(self.before))
+        here = {**on_ground, "good": lengths - sum(inches for kind, inches in on_ground.items() if kind != "slope")}
+
+        def whole(kind: str) -> Floats | float:
+            return here.get(kind, 0) + before[kind] / 100
+
+        is_sloping = whole("slope") >= 0.01
+        allowed, most = np.zeros(len(lengths)), np.full(len(lengths), -1.0)
+        for surface, level, sloping in zip(SURFACES, self.level, self.sloping, strict=True):
+            hundredths = np.rint(whole(surface) * 100)
+            allowed = np.where(hundredths > most, np.where(is_sloping, sloping, level), allowed)
+            most = np.maximum(most, hundredths)
+        waded = sum(whole(kind) * toll for kind, toll in self.tolls)
         return np.asarray(length_of(before) + lengths <= allowed - waded)
 
 

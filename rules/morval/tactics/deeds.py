@@ -39,7 +39,7 @@ OVER_AN_OBSTACLE = "must first throw for the obstacle"
 def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
     """Yield the deeds on each foe, with the kind of attack that the figure prefers first."""
     scene, figure = walker.scene, walker.figure
-    walker.survey()
+    walker.survey(foes)
     is_free = not figure.stance.foes
     spells = _usual_spells(scene, figure) if is_free else []
     shoots = is_free and (bool(figure.card.missile) or bool(means_of(figure, scene.rules).missiles))

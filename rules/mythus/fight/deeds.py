@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 def deeds(walker: Walker, foes: Sequence[Figure]) -> Iterator[Deed]:
     """Yield a deed on each foe with the figure's likeliest move, and another if it has something to throw at it."""
     scene, figure = walker.scene, walker.figure
-    walker.survey()
+    walker.survey(foes)
     known = moves(figure, scene.rules)
     missile = max((move for move in known.values() if move.ranges), key=lambda move: move.worth, default=None)
     for foe in foes:
