@@ -134,7 +134,7 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 STATIC_VERSION = fingerprint(BASE_DIR / "static")
 STATIC_URL = f"/static/{STATIC_VERSION}/"
 STATIC_ROOT = DATA_DIR / "static-cache" / STATIC_VERSION
-STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"}}
+STORAGES = {"staticfiles": {"BACKEND": "morval_site.hosting.joining.JoiningStorage"}}
 SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
 

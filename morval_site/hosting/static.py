@@ -1,4 +1,4 @@
-"""Static files, compressed once for each version of them."""
+"""Static files, joined and compressed once for each version of them."""
 
 import hashlib
 import shutil
@@ -11,8 +11,9 @@ from morval_site.hosting.folder import locked
 
 
 def fingerprint(source: Path) -> str:
-    """Return a digest that changes whenever a static file does, ours or htmx's."""
-    digest = hashlib.sha256(version("django-htmx").encode())
+    """Return a digest that changes whenever a static file does, ours or htmx's, or the way that they are joined."""
+    digest = hashlib.sha256(f"{version('django-htmx')} {version('rjsmin')}".encode())
+    digest.update(Path(__file__).with_name("joining.py").read_bytes())
     for path in sorted(source.rglob("*")):
         if path.is_file():
             digest.update(bytes(path.relative_to(source)) + path.read_bytes())

@@ -39,7 +39,7 @@ function show({ frame, images }) {
 /** Safari before 16.4 cannot paint in a worker, so there the page does it itself. */
 function painter() {
   if (!globalThis.OffscreenCanvas) {
-    const started = import("./painter.js").then(({ startPainter }) => startPainter(show));
+    const started = import(new URL("./painter.js", import.meta.url)).then(({ startPainter }) => startPainter(show));
     return (message) => started.then((take) => take(message));
   }
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });

@@ -56,7 +56,8 @@ function glazing(frame, length) {
 function curtain({ pen, ink }, length, isOpen) {
   const folds = Math.max(Math.round(length / 0.2), 2);
   const fold = (isOpen ? length * 0.3 : length) / folds;
-  const path = new Path2D(`M0 0q${fold / 2} -.2 ${fold} 0${`t${fold} 0`.repeat(folds - 1)}`);
+  const furtherFolds = `t${fold} 0`.repeat(folds - 1);
+  const path = new Path2D(`M0 0q${fold / 2} -.2 ${fold} 0${furtherFolds}`);
   stroke(pen, path, ink("wall-edge"), 0.13, { cap: "round" });
   stroke(pen, path, ink("drape"), 0.08, { cap: "round" });
 }
