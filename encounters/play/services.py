@@ -135,8 +135,8 @@ def settle_all(by: Member, key: UUID, encounter_id: UUID, shown: str, *, typed: 
 
 
 def _next_routine(member: Member, table: Table, settled: Collection[str]) -> Due | None:
-    for due in table.due:
-        if due.routine and due.choices and due.key not in settled and not is_waiting_for_dice(member, table, due):
+    for due in table.routine_due():
+        if due.key not in settled and not is_waiting_for_dice(member, table, due):
             return due
     return None
 

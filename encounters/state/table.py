@@ -58,7 +58,15 @@ class Table(SeenRows):
     @cached_property
     def due(self) -> Sequence[Due]:
         """All that the rules now call for, whoever may know of it."""
-        due = self.ruleset.play.dues(self.scene)
+        return self._with_waiting_triggers(self.ruleset.play.dues(self.scene))
+
+    def routine_due(self) -> list[Due]:
+        """Return those of `due` that need nobody's choice."""
+        rules = self.ruleset.play
+        due = self._with_waiting_triggers((rules.routine_dues or rules.dues)(self.scene))
+        return [each for each in due if each.routine and each.choices]
+
+    def _with_waiting_triggers(self, due: Sequence[Due]) -> Sequence[Due]:
         if self.scene.progress.waiting:
             return [*script_of(self).dues(self.scene, names_at(self)), *due]
         return due

@@ -115,6 +115,7 @@ class PlayRules:
     end_move: type[TableAction] = defaults.EndTurn
     finish: type[TableAction] = defaults.Finish
     dues: Callable[[AnyScene], Sequence[Due]] = lambda scene: ()
+    routine_dues: Callable[[AnyScene], Sequence[Due]] | None = None  # a quicker way to just the routine ones of those
     # Whether a figure has yet to use its turn, where that is not simply something that is due.
     unspent: Callable[[AnyScene, AnyFigure], bool] = lambda scene, figure: False
     by_timeline: bool = False  # figures act in turn within a move, so played foes must wait for the players

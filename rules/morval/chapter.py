@@ -27,5 +27,6 @@ class Chapter(Struct, frozen=True):
 
     actions: tuple[type[Action], ...] = ()
     dues: tuple[Callable[[Scene], Iterable[Due]], ...] = ()
+    prompts: tuple[Callable[[Scene], Iterable[Due]], ...] = ()  # dues that are never routine, so Settle all skips them
     # Its share of End move. It runs before effects run down and before the move's marks are cleared.
     upkeep: tuple[Callable[[Play], None], ...] = ()

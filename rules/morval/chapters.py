@@ -17,5 +17,11 @@ CHAPTERS = (MELEE, MISSILES, MAGIC, NERVE, MOVEMENT, HAZARDS, DEALINGS, BOARD, U
 
 def dues(scene: Scene) -> list[Due]:
     """Return everything that the rules now call for, in the order of a move."""
-    found = [due for chapter in CHAPTERS for find in chapter.dues for due in find(scene)]
+    found = [due for chapter in CHAPTERS for find in (*chapter.dues, *chapter.prompts) for due in find(scene)]
+    return sorted(found, key=lambda due: due.order)
+
+
+def routine_dues(scene: Scene) -> list[Due]:
+    """Return those of `dues` that are routine, without looking for the rest."""
+    found = [due for chapter in CHAPTERS for find in chapter.dues for due in find(scene) if due.routine]
     return sorted(found, key=lambda due: due.order)

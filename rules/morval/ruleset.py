@@ -19,7 +19,7 @@ from rules.morval.cards.reading import read_cards
 from rules.morval.cards.ready_made import ready_made
 from rules.morval.cards.report import REPORTS
 from rules.morval.cards.writing import write_card
-from rules.morval.chapters import CHAPTERS, dues
+from rules.morval.chapters import CHAPTERS, dues, routine_dues
 from rules.morval.clock.between_fights import take_time_for_work
 from rules.morval.clock.chapter import TIME
 from rules.morval.clock.hours import PassHours
@@ -114,6 +114,7 @@ MORVAL = RuleSet(
         end_move=EndMove,
         finish=Finish,
         dues=dues,
+        routine_dues=routine_dues,
         unspent=has_move_unspent,
         die=numbered_die,
         deeds=deeds,

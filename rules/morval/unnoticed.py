@@ -42,7 +42,8 @@ def mark_unexplained_spells(before: Scene, after: Scene) -> Scene:
         status = replace(figure.status, effects=tuple(map(marked, figure.status.effects)))
         return replace(figure, status=status, stance=replace(figure.stance, last_spell=last))
 
-    figures = {each.id: with_marks(each) for each in after.figures.values()}
+    changed = (each for key, each in after.figures.items() if each is not before.figures.get(key))
+    figures = after.figures | {each.id: with_marks(each) for each in changed}
     return replace(after, figures=figures, ground=replace(after.ground, areas=tuple(map(marked, after.ground.areas))))
 
 
@@ -60,4 +61,4 @@ def reminders_due(scene: Scene) -> Iterator[Due]:
                 yield Due(f"unnoticed:{figure.id}", text, (figure.id,), routine=False, order=DueOrder.UNNOTICED)
 
 
-UNNOTICED = Chapter(dues=(reminders_due,))
+UNNOTICED = Chapter(prompts=(reminders_due,))

@@ -15,7 +15,7 @@ from rules.mythus.martial.own_techniques import write_design
 from rules.mythus.referee.set_status import SetStatus
 from rules.mythus.senses import SENSES
 from rules.mythus.state.status import Figure, Scene
-from rules.mythus.turn.timeline import foes
+from rules.mythus.turn.timeline import has_foe
 
 NEXT_CT = (Choice("Next CT", EndCT()),)
 
@@ -37,7 +37,8 @@ def dues(scene: Scene) -> list[Due]:
 
 
 def _has_opponents(scene: Scene) -> bool:
-    return any(foes(scene, figure) for figure in scene.figures.values() if not out_of_fight(figure, scene.rules))
+    standing = (each for each in scene.figures.values() if not out_of_fight(each, scene.rules))
+    return any(has_foe(scene, figure) for figure in standing)
 
 
 def _personal_dues(scene: Scene, figure: Figure) -> Iterator[Due]:

@@ -81,7 +81,10 @@ def contacts_due(scene: Scene) -> Iterator[Due]:
 
 def water_due(scene: Scene) -> Iterator[Due]:
     """Yield a throw for each figure that is in deep water, or has crossed some."""
+    has_water = scene.board and any(scene.board.of_kind(kind) for kind in DEEP)
     for figure in _figures_on_board(scene):
+        if not (has_water or figure.stance.covered or figure.stance.owed):
+            continue
         assert scene.board
         assert figure.at
         underfoot = "" if scene.board.is_unrevealed(figure.at) else ground_at(scene.board, figure.at)
@@ -107,6 +110,8 @@ def water_due(scene: Scene) -> Iterator[Due]:
 def jumps_due(scene: Scene) -> Iterator[Due]:
     """Yield a throw for the next obstacle that each figure has been dragged across."""
     for figure in _figures_on_board(scene):
+        if not figure.stance.crossings:
+            continue
         assert scene.board
         ahead = (scene.board.find(feature_id) for feature_id, _ in figure.stance.crossings)
         feature = next(filter(None, ahead), None)
@@ -228,6 +233,7 @@ def _is_ending(area: Area) -> bool:
 
 
 BOARD = Chapter(
-    dues=(contacts_due, water_due, jumps_due, traps_due, finds_due, gas_due),
+    dues=(water_due, jumps_due, traps_due, finds_due, gas_due),
+    prompts=(contacts_due,),
     upkeep=(drift_clouds, carry_over_owed_throws),
 )

@@ -20,6 +20,7 @@ HAZARDS = Chapter(
         *(OfferDrug, GiveAntidote, Vomit, GiveDose),
         *(Talk, Search, OpenChest, Take, Drop, PickLock, DisarmTrap),
     ),
-    dues=(floundering_due, poison_warnings),
+    dues=(floundering_due,),
+    prompts=(poison_warnings,),
     upkeep=(flounder_on, run_doses),
 )

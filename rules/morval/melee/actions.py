@@ -87,7 +87,8 @@ class Melee(FigureAction, frozen=True, kw_only=True):
     def fields(cls, scene: Scene, actor: Figure, values: Values) -> Iterator[Field]:
         living = [other for other in scene.figures.values() if other.id != actor.id and other.status.harm != "dead"]
         friends = [each for each in living if scene.are_friendly(actor.side, each.side)]
-        foes = [other for other in living if other not in friends or other.id in actor.stance.foes]
+        at_peace = {each.id for each in friends}.difference(actor.stance.foes)
+        foes = [other for other in living if other.id not in at_peace]
         yield Toggle("friends_too", "Allow a friend as the target", not scene.in_encounter, section="More")
         yield from off_board_field(scene, actor)
         measured = is_measured(scene, actor, values)
@@ -102,7 +103,7 @@ class Melee(FigureAction, frozen=True, kw_only=True):
         yield Pick("aim", "Aim", actor.stance.aim, options=options(AIMS))
         targets: tuple[str, ...] = tuple(values["targets"] or [])
         yield _circumstances_field(scene, "circumstances", "Circumstances", actor, targets, measured=measured)
-        able = [friend for friend in friends if not cls.why_not(scene, friend) and not friend.stance.foes]
+        able = [friend for friend in friends if not friend.stance.foes and not cls.why_not(scene, friend)]
         if able:
             yield Picks("allies", "Together with", (), required=False, options=figure_options(able), own=True)
         if len(targets) == 1:

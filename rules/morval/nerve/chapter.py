@@ -15,6 +15,7 @@ from rules.morval.nerve.terror import ease_fear
 
 NERVE = Chapter(
     actions=(TestMorale, Rally, AnswerSurrender, TooFarAway, FaceTerror),
-    dues=(rallies_due, compulsory_moves, neuserk_due, terror_due, morale_due, surrenders_due),
+    dues=(rallies_due, terror_due, morale_due),
+    prompts=(compulsory_moves, neuserk_due, surrenders_due),
     upkeep=(note_victories, run_down_morale, ease_fear),
 )

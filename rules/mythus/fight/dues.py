@@ -12,7 +12,7 @@ from rules.mythus.figure.condition import pace
 from rules.mythus.state.status import Figure, Scene
 from rules.mythus.turn.allowed import aimed_at, why_not_move
 from rules.mythus.turn.moves import Move, moves
-from rules.mythus.turn.timeline import Beat, actions_to_come, awaiting_initiative, segment_name
+from rules.mythus.turn.timeline import Beat, awaiting_initiative, first_action, segment_name
 
 
 def fight_dues(scene: Scene) -> Iterator[Due]:
@@ -40,9 +40,11 @@ def fight_dues(scene: Scene) -> Iterator[Due]:
     if waiting:
         return
     # Those in sight never wait for a hidden figure's turn, since the wait would betray it.
-    coming = actions_to_come(scene)
-    seen = [beat for beat in coming if not scene[beat.who].hidden]
-    yield from (_action_due(scene, beat) for beat in dict.fromkeys(coming[:1] + seen[:1]))
+    if first := first_action(scene.figures.values(), scene.rules):
+        yield _action_due(scene, first)
+        in_sight = (each for each in scene.figures.values() if not each.hidden)
+        if scene[first.who].hidden and (seen := first_action(in_sight, scene.rules)):
+            yield _action_due(scene, seen)
 
 
 def _plan_due(scene: Scene, figure: Figure) -> Due:

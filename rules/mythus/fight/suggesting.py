@@ -1,5 +1,6 @@
 """Which foe, moves and plan to suggest. The Due strip offers them, and figures that play themselves follow them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -29,14 +30,14 @@ def likely_foe(scene: Scene, figure: Figure, planned: str = "") -> str:
         foe = scene.figures.get(foe_id)
         if foe and figure.may_heed(foe) and not out_of_fight(foe, scene.rules):
             return foe.id
-    busy = [
+    busy = Counter(
         other.stance.foe
         for other in scene.figures.values()
         if not other.hidden and not out_of_fight(other, scene.rules)
-    ]
+    )
 
     def remoteness(foe: Figure) -> tuple[int, bool, int]:
-        return int((inches_between(figure, foe) or 0) // NEAR), foe.stance.foe != figure.id, busy.count(foe.id)
+        return int((inches_between(figure, foe) or 0) // NEAR), foe.stance.foe != figure.id, busy[foe.id]
 
     best = min(foes(scene, figure), key=remoteness, default=None)
     return best.id if best else ""

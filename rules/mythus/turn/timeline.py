@@ -1,6 +1,6 @@
 """Initiative, and the order in which a CT's actions fall."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from msgspec import Struct
@@ -101,9 +101,16 @@ def to_come(scene: Scene) -> list[Beat]:
     return _in_order(scene, [beat for figure in scene.figures.values() for beat in _coming(figure, scene.rules)])
 
 
-def actions_to_come(scene: Scene) -> list[Beat]:
-    """Return the planned actions in order, but for those of figures that are still stunned."""
-    return [beat for beat in to_come(scene) if beat.step and not scene[beat.who].stance.delay]
+def first_action(figures: Iterable[Figure], rules: Rulebook) -> Beat | None:
+    """Return the earliest action that any of these figures has planned, passing over those that are still stunned."""
+    ready = [each for each in figures if each.stance.plan and each.stance.start is not None and not each.stance.delay]
+    if not ready:
+        return None
+    segments = [next_segment(each, rules) for each in ready]
+    earliest = min(segments)
+    tied = (each for each, segment in zip(ready, segments, strict=True) if segment == earliest)
+    first = max(tied, key=lambda each: each.card["PNSpd"])
+    return Beat(earliest, first.id, first.stance.plan[0])
 
 
 def present_segment(scene: Scene, but_for: str = "") -> int | None:
@@ -166,11 +173,18 @@ def _take_segment(play: Play, figure_id: str, step: Step) -> int | None:
 
 def foes(scene: Scene, figure: Figure) -> list[Figure]:
     """Return the figure's enemies that are in view and still in the fight."""
-    return [
-        other
-        for other in scene.figures.values()
-        if scene.are_foes(figure.side, other.side) and not (other.hidden or out_of_fight(other, scene.rules))
-    ]
+    return list(_each_foe(scene, figure))
+
+
+def has_foe(scene: Scene, figure: Figure) -> bool:
+    return any(_each_foe(scene, figure))
+
+
+def _each_foe(scene: Scene, figure: Figure) -> Iterator[Figure]:
+    at_peace = {side for side in (*scene.sides, figure.side) if not scene.are_foes(figure.side, side)}
+    for other in scene.figures.values():
+        if other.side not in at_peace and not (other.hidden or out_of_fight(other, scene.rules)):
+            yield other
 
 
 def awaiting_initiative(scene: Scene) -> list[Figure]:
@@ -207,13 +221,14 @@ def why_not_its_turn(scene: Scene, figure: Figure) -> str:
     """Return why the figure's next action must wait. Nobody else is named, and hidden figures do not count."""
     if not scene.in_encounter:
         return ""
-    if figure.stance.start is None and foes(scene, figure):
+    if figure.stance.start is None and has_foe(scene, figure):
         return f"{figure.name} has yet to plan this CT. Choose Plan the CT."
     if awaiting_initiative(scene):
         return f"{figure.name} must wait until everyone has thrown initiative."
-    coming = [beat for beat in actions_to_come(scene) if beat.who == figure.id or not scene[beat.who].hidden]
-    if not coming or coming[0].who == figure.id:
+    in_view = (each for each in scene.figures.values() if each.id == figure.id or not each.hidden)
+    first = first_action(in_view, scene.rules)
+    if first is None or first.who == figure.id:
         return ""
-    if own := next((beat for beat in coming if beat.who == figure.id), None):
+    if own := first_action([scene[figure.id]], scene.rules):
         return f"{figure.name} must wait for {segment_name(own.segment).lower()}."
     return f"{figure.name} has no action planned. Plan one, or wait until the others have acted."

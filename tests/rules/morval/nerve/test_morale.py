@@ -25,7 +25,7 @@ def band(size, lost=0):
 
 
 def dues(scene, kind):
-    return [due for find in NERVE.dues for due in find(scene) if due.key.startswith(kind)]
+    return [due for find in (*NERVE.dues, *NERVE.prompts) for due in find(scene) if due.key.startswith(kind)]
 
 
 def kill(scene, figure_id):
