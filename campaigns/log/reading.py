@@ -151,6 +151,13 @@ def page_of(viewer: Member, entries: QuerySet[Entry], *, size: int = PAGE, about
     return Page(shown, newest[size - 1].uuid if len(newest) > size else None)
 
 
+def oldest_page_of(viewer: Member, entries: QuerySet[Entry]) -> tuple[list[ShownEntry], UUID | None]:
+    """Return a page of the oldest entries and, if there are more, the entry after which to go on."""
+    oldest = list(entries.order_by("id")[: MAX_AT_ONCE + 1])
+    size = _entries_on_page(oldest, PAGE)
+    return show_all(viewer, oldest[:size]), oldest[size - 1].uuid if len(oldest) > size else None
+
+
 def _runs(entries: Iterable[Entry]) -> list[int]:
     """Return the number of entries in each line of the log."""
     runs = groupby(entries, lambda entry: entry.data.get(BATCH_KEY) if BATCH_TITLE in entry.data else entry.uuid)
@@ -162,11 +169,11 @@ def lines_in(entries: Iterable[Entry]) -> int:
     return len(_runs(entries))
 
 
-def _entries_on_page(newest: Sequence[Entry], size: int) -> int:
+def _entries_on_page(entries: Sequence[Entry], size: int) -> int:
     """Return how many entries make whole lines: at least `size` entries, in at least a few lines."""
-    totals = enumerate(accumulate(_runs(newest)), 1)
+    totals = enumerate(accumulate(_runs(entries)), 1)
     enough = (total for lines, total in totals if total >= size and lines >= min(size, MIN_LINES))
-    return min(next(enough, len(newest)), MAX_AT_ONCE)
+    return min(next(enough, len(entries)), MAX_AT_ONCE)
 
 
 def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:

@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from campaigns.log import talk
 from campaigns.log.filters import Filter
-from campaigns.log.reading import entries_for, reader_of
+from campaigns.log.reading import entries_for, oldest_page_of, reader_of
 from campaigns.models import Member
 from campaigns.not_found import get_or_not_found, uuid_or_not_found
 from campaigns.web.access import access_viewer, campaign_view, viewer_query
@@ -27,17 +27,20 @@ class ChatForm(forms.Form):
 
 @campaign_view("member", "GET")
 def earlier(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpResponse:
-    """Show the page of the log that comes before an entry."""
+    """Show the page of the log that comes before an entry or, given `after` too, the first page between two."""
     viewer = access_viewer(request, member)
     entries = entries_for(viewer).filter(place=access_encounter(viewer, encounter_id).pk)
     before = get_or_not_found(entries, uuid=uuid_or_not_found(request.GET.get("before")))
+    context: dict[str, object] = {"campaign_id": member.campaign_id, "place": encounter_id}
+    query = viewer_query(member.pk, viewer.pk)
+    if "after" in request.GET:
+        after = get_or_not_found(entries, uuid=uuid_or_not_found(request.GET["after"]))
+        shown, later = oldest_page_of(viewer, entries.filter(id__gt=after.pk, id__lt=before.pk))
+        context |= {"entries": shown, "later": later, "before": before.uuid, "query": query}
+        return render(request, "log/between.html", context)
     wanted = Filter.from_query(viewer, request.GET)
-    context = {
-        "campaign_id": member.campaign_id,
-        "place": encounter_id,
-        "page": wanted.page(viewer, entries, before.pk, encounter_id),
-        "query": "&".join(filter(None, [viewer_query(member.pk, viewer.pk), wanted.query])),
-    }
+    context["page"] = wanted.page(viewer, entries, before.pk, encounter_id)
+    context["query"] = "&".join(filter(None, [query, wanted.query]))
     return render(request, "log/page.html", context)
 
 

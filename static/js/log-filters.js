@@ -48,6 +48,7 @@ function apply() {
     byField.set(name, [...(byField.get(name) ?? []), ...each.dataset.tags.split(" ")]);
   }
   groups = [...byField.values()];
+  log.classList.toggle("filtered", groups.length > 0);
   fetchOlder();
   hideOthers(log);
   showState();
@@ -58,7 +59,7 @@ new MutationObserver((changes) => {
   if (!groups.length) return;
   const added = changes.flatMap((change) => [...change.addedNodes]).filter((node) => node instanceof Element);
   added.forEach(hideOthers);
-  // After a long absence the stream replaces the whole log.
+  // After a long absence the stream replaces the whole log, and a long log drops its oldest entries.
   if (!older?.isConnected && log.querySelector(".earlier:not([hidden])")) fetchOlder();
   showState();
 }).observe(log, { childList: true, subtree: true });

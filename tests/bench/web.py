@@ -6,8 +6,9 @@ import resource
 import statistics
 import time
 
+from tests.bench.browser import figures_of as browser_figures
 from tests.bench.figures import Figure, ms, p95, times
-from tests.bench.web_server import WORKERS, BenchServer, database, first_load, run
+from tests.bench.web_server import WORKERS, BenchServer, database, run
 
 IDLE_TABLES = 12
 PAGE_RUNS = 15
@@ -20,7 +21,7 @@ def figures():
     with database():
         bench = Bench()
         with BenchServer(WORKERS) as bench.server:
-            yield bench.first_load()
+            yield from browser_figures(bench.server)
             for part in (bench.idle, bench.big_fight, bench.long_log, bench.under_load):
                 yield from run(part())
 
@@ -45,11 +46,6 @@ class Bench:
         from tests.bench.web_pages import Browser
 
         return Browser(self.server.port, self.seed.cookie_of(member))
-
-    def first_load(self):
-        """The referee's, which is the largest."""
-        size = first_load(self.server, self.seed.cookie_of(self.short.members[0]), self.short.at_table("table"))
-        return Figure("First load of the table page", f"{size / 1000:.1f} kB", "under 200 kB", size < 200_000)
 
     async def seat(self, group):
         from tests.bench.web_pages import seat

@@ -1,6 +1,9 @@
 """Acting at the table: odds, the log, and undoing."""
 
+import re
+
 import pytest
+from django.db import transaction
 from playwright.sync_api import expect
 
 from campaigns.log.reading import PAGE
@@ -57,6 +60,36 @@ def test_earlier_entries_are_fetched_on_request(sample):
 
     expect(player.entries.first).to_contain_text("Ambush at the Ford begins")
     expect(player.entries).to_have_count(PAGE + 2)
+
+
+def test_a_long_log_drops_entries_but_keeps_a_readers_place_and_the_way_to_each(sample):
+    def say(numbers):
+        with transaction.atomic():
+            for number in numbers:
+                sample.say(f"Line {number}.")
+        expect(player.latest).to_contain_text(f"Line {number}.")
+
+    def shown():
+        return [int(each) for each in re.findall(r"Line (\d+)", player.log.text_content())]
+
+    player = sample.table(sample.player)
+    say(range(40))
+    say(range(40, 80))
+    assert shown() == list(range(30, 80))
+    expect(player.latest).to_be_in_viewport()
+
+    read = player.entries.filter(has_text="Line 35.")
+    read.scroll_into_view_if_needed()
+    place = read.bounding_box()
+    say(range(80, 120))
+    say(range(120, 160))
+    assert (shown(), read.bounding_box()) == ([*range(30, 80), *range(150, 160)], place)
+
+    for name, brings in (("Later", "Line 129."), ("Later", "Line 149."), ("Earlier", "Line 0.")):
+        button(player.log, f"{name} entries").click()
+        expect(player.log).to_contain_text(brings)
+    assert shown() == list(range(160))
+    expect(button(player.log, "Later entries")).to_have_count(0)
 
 
 def test_the_referee_is_told_which_targets_are_hidden(sample):

@@ -1,5 +1,7 @@
 // The log's column: it follows the newest entry, which stays in sight while the column is not.
 
+import { dropOldest, dropUnread } from "./log-length.js";
+
 const table = document.getElementById("table");
 const log = document.getElementById("log");
 const byId = (id) => document.getElementById(id);
@@ -41,7 +43,13 @@ function showLatest() {
     byId("latest").replaceChildren(words, ...dice);
   }
   newest = latest;
-  queueMicrotask(() => following && toNewest()); // after every other change, so that the page is laid out once
+  queueMicrotask(keepPlace); // after every other change, so that the page is laid out once
+}
+
+function keepPlace() {
+  if (!following) return dropUnread();
+  toNewest();
+  if (dropOldest()) toNewest();
 }
 
 new ResizeObserver(() => {

@@ -171,3 +171,14 @@ def test_an_entry_that_is_indexed_during_a_search_is_found_once(referee, fight, 
     found = index.candidates(referee.member, entries_for(referee.member), said[-1].pk, words=["unicorn"])
 
     assert [each.pk for each in found if each.kind == "chat"] == [each.pk for each in said[-2::-1]]
+
+
+def test_the_entries_between_two_are_only_those_that_the_reader_may_read(referee, player, other_player, fight):
+    first, secret, _, last = say(other_player, fight, "first", "/w gm unheard", "aloud", "last")
+
+    between = player.get("earlier", fight, after=first.uuid, before=last.uuid)
+
+    assert re.findall("first|unheard|aloud|last|Later entries", between.text) == ["aloud"]
+    assert "unheard" in referee.get("earlier", fight, after=first.uuid, before=last.uuid)
+    for after in (secret.uuid, "nonsense"):
+        assert player.get("earlier", fight, after=after, before=last.uuid).status == 404
