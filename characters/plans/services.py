@@ -68,7 +68,7 @@ def add_plan(by: Member, key: UUID, character_id: UUID, kind: str, values: Value
 
 def _private(character: Character, text: str, /, **values: object) -> Line:
     """Return a line for the character's player and the referee."""
-    return replace(line_about(character, text, **values), gives_away=(str(character.pk),))
+    return replace(line_about(character, text, secret=False, **values), gives_away=(str(character.pk),))
 
 
 def _in_queue(member: Member, character_id: UUID, plan_id: UUID) -> tuple[Planner, Plan, list[Change]]:
