@@ -14,6 +14,7 @@ BENCHES = {
     "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",
     "tactics": "routes beside extremitypathfinder, which it installs, played moves, fights and playtests",
     "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
+    "wide": "every page, action, import, export and API call, at a usual size and at ten times that",
     "year": "passing a year for 50 characters who are hurt, with plans, hirelings and recurring events",
 }
 
@@ -21,8 +22,14 @@ BENCHES = {
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("name", choices=BENCHES, help="; ".join(f"{name}: {what}" for name, what in BENCHES.items()))
+    parser.add_argument("--seed", type=int, default=argparse.SUPPRESS, help="for wide: of its campaigns and dice")
+    parser.add_argument("--only", default=argparse.SUPPRESS, help="for wide: a pattern for the names of rows to time")
+    options = vars(parser.parse_args(argv))
+    name = options.pop("name")
+    if options and name != "wide":
+        parser.error("only wide takes options")
     missed = False
-    for figure in import_module(f"tests.bench.{parser.parse_args(argv).name}").figures():
+    for figure in import_module(f"tests.bench.{name}").figures(**options):
         verdict = f"{figure.target:<16} {'met' if figure.met else 'MISSED'}" if figure.target else ""
         print(f"{figure.name:<52} {figure.measured:>10}   {verdict}".rstrip(), flush=True)
         missed = missed or not figure.met

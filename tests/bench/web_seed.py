@@ -211,7 +211,15 @@ def with_a_past(group, entries, first_id):
     finished.sides.update(leader=None)
     services.start(referee, uuid4(), finished.pk)
     services.finish(referee, uuid4(), finished.pk)
-    log = Entry.objects.filter(campaign=group.campaign)
+    repeat_log(referee.campaign, entries, first_id)
+    # Everyone but one newcomer has read all but the last evening's news.
+    Member.objects.filter(campaign=group.campaign).exclude(pk=group.members[2].pk).update(seen_until=ROOM_FOR_THE_PAST)
+    return finished.pk
+
+
+def repeat_log(campaign, entries, first_id):
+    """Put copies of its entries before them, with ids above `first_id`, until the log has this many."""
+    log = campaign.entries
     same = "campaign_id, author_id, kind, version, move, chained, subjects, for_everyone, for_members, story"
     same += ", changes, data, undone"
     with connection.cursor() as cursor:
@@ -226,15 +234,12 @@ def with_a_past(group, entries, first_id):
             """,
             {
                 "first": first_id,
-                "standing": standing_table(referee.campaign).pk,
+                "standing": standing_table(campaign).pk,
                 "evenings": entries // log.count() + 1,
-                "campaign": group.campaign,
-                "more": entries - log.count(),
+                "campaign": campaign.pk,
+                "more": max(entries - log.count(), 0),
             },
         )
-    # Everyone but one newcomer has read all but the last evening's news.
-    Member.objects.filter(campaign=group.campaign).exclude(pk=group.members[2].pk).update(seen_until=ROOM_FOR_THE_PAST)
-    return finished.pk
 
 
 def settle():

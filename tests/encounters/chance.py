@@ -60,8 +60,8 @@ def read_order(member, table, data):
     return order
 
 
-def legal_order(rng, member, table, action, actor):
-    """Random answers, the order that they make and what a page would post; or None if the rules refuse them."""
+def legal_order(rng, member, table, action, actor, given=None):
+    """Random answers beside any `given`, their order and what a page would post; or None if the rules refuse them."""
     if issubclass(action, FigureAction) and action.why_not(table.scene, table.scene[actor]):
         return None
     specs, answers, data = {}, {}, None
@@ -72,7 +72,7 @@ def legal_order(rng, member, table, action, actor):
             break
         for name in changed:
             specs[name], answers[name] = asked[name], answer(rng, asked[name])
-        answers = {name: answers[name] for name in asked}
+        answers = {name: (given or {}).get(name, answers[name]) for name in asked}
         specs = asked
         data = as_posted(table, action, actor, specs, answers)
     data = as_posted(table, action, actor, specs, answers)
