@@ -9,7 +9,11 @@ MAX_BASELINES = 10
 
 
 def figures(run, baseline):
-    rated = [_rate(row, run.costs[row, USUAL], run.costs[row, LARGE], baseline) for row in run.rows if row not in run.failures]
+    rated = [
+        _rate(row, run.costs[row, USUAL], run.costs[row, LARGE], baseline)
+        for row in run.rows
+        if row not in run.failures
+    ]
     rated.sort(key=lambda each: each[0], reverse=True)
     yield Figure("Each row: its usual time and baselines; its time at ten times the size and growth; its queries", "")
     for _, lines in rated:

@@ -2,18 +2,14 @@
 
 import random
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 from unittest.mock import patch
 from uuid import uuid4
-
-from django.test import override_settings
 
 from characters.models import Character
 from encounters import services as encounters
 from encounters.adventures import services as adventures
 from encounters.adventures.unrefereed import hand_over
-from encounters.board.setting_out import set_out
 from encounters.foes.briefing import give_orders
 from encounters.play import figures, services
 from encounters.play.offers import actions_for
@@ -25,7 +21,6 @@ from encounters.state.table import Table
 from rules.dice.sources import RandomDice
 from rules.engine.actions import FigureAction
 from rules.morval.melee.actions import Engage, Fight
-from rules.refusal import Refusal
 from tests import factories
 from tests.campaigns.jobs.running import run_tasks
 from tests.encounters.chance import legal_order

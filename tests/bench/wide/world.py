@@ -179,7 +179,9 @@ def _goods(w):
 
 def _market(w):
     sections = list(w.campaign.ruleset.trade.sections)
-    w.merchants = [factories.MerchantFactory(campaign=w.campaign, name=w.new_name(), sections=sections) for _ in w.many(3)]
+    w.merchants = [
+        factories.MerchantFactory(campaign=w.campaign, name=w.new_name(), sections=sections) for _ in w.many(3)
+    ]
     w.merchant = w.merchants[0]
     names = [*w.hero.items.exclude(name="Dagger").values_list("name", flat=True)[: len(w.many(5))]]
     names += [w.new_name() for _ in w.many(10)]

@@ -5,11 +5,12 @@ from tests.api import Program
 from tests.bench.wide.rows.declaring import BOTH, EITHER, PLAYER, Rows, its, values_in
 from tests.bench.wide.rows.play import with_throw, with_undone
 from tests.bench.wide.situations import by_post, exploring, fighting, in_camp, with_no_referee
-from tests.encounters.adventuring import walk
 from tests.encounters.boards import place_of
 from tests.state import fresh, last_entry
 
-camp, fight, post, delve, alone = ROWS = [Rows(each) for each in (in_camp, fighting, by_post, exploring, with_no_referee)]
+camp, fight, post, delve, alone = ROWS = [
+    Rows(each) for each in (in_camp, fighting, by_post, exploring, with_no_referee)
+]
 
 
 def program_of(w, me, encounter):

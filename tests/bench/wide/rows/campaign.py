@@ -3,14 +3,12 @@
 from uuid import uuid4
 
 from campaigns.people.services import go_blind
-from campaigns.pictures.services import encode_picture
 from tests.bench.wide.rows.declaring import BOTH, EITHER, PLAYER, Rows, its, upload
 from tests.bench.wide.situations import in_camp
 from tests.campaigns.jobs.running import run_tasks
-from tests.campaigns.journal.writing import png
 from tests.encounters.boards import a_map
 from tests.encounters.passing_time.calendar import pass_time
-from tests.encounters.travel.conftest import press, travel
+from tests.encounters.travel.conftest import travel
 from tests.state import fresh, last_entry
 
 [camp] = ROWS = [Rows(in_camp)]

@@ -78,9 +78,7 @@ class Rows(list):
         self.situation = situation
 
     def add(self, method, route, ask, *, by=("referee",), rules=("morval",), **options):
-        self.extend(
-            Row(method, route, ask, self.situation, who, key, **options) for who, key in product(by, rules)
-        )
+        self.extend(Row(method, route, ask, self.situation, who, key, **options) for who, key in product(by, rules))
 
     def _declare(self, method, routes, send, ids, values):
         options = {name: values.pop(name) for name in OPTIONS if name in values}

@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from campaigns.jobs.models import Job
-from tests.bench.wide.rows.declaring import BOTH, EITHER, PLAYER, Rows, its, upload
+from tests.bench.wide.rows.declaring import EITHER, PLAYER, Rows, its, upload
 from tests.bench.wide.situations import in_camp
 from tests.campaigns.jobs.running import run_tasks
 from tests.morval_site.exchange.files import exported

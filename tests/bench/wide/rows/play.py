@@ -2,7 +2,7 @@
 
 import json
 
-from encounters.models import HeldOrder, UnfinishedThrow
+from encounters.models import UnfinishedThrow
 from encounters.state.table import Table
 from rules.adventure.effects import Harm
 from rules.adventure.triggers import When
@@ -13,7 +13,7 @@ from tests.encounters.boards import drag, map_url
 from tests.encounters.effects.preparing import add_trigger
 from tests.encounters.foes.playing import plan_of
 from tests.encounters.post.posting import done
-from tests.state import fresh, last_entry
+from tests.state import last_entry
 
 ROWS = [Rows(each) for each in (in_camp, fighting, by_post, afterwards, exploring, with_no_referee)]
 camp, fight, post, over, delve, alone = ROWS

@@ -4,10 +4,8 @@ from uuid import uuid4
 
 from encounters.board import services as drawing
 from encounters.rehearsal.models import Rehearsal
-from tests import factories
 from tests.bench.wide.rows.declaring import BOTH, EITHER, Rows, its, upload
 from tests.bench.wide.situations import balanced, in_camp, rehearsed
-from tests.encounters.boards import a_map
 from tests.map_files import large_uvtt
 
 camp, findings, curve = ROWS = Rows(in_camp), Rows(rehearsed), Rows(balanced)
@@ -23,7 +21,14 @@ camp.form("new-side", its.encounter, name="Wolves")
 camp.form("side", its.encounter, its.their_side, name="Wolves")
 camp.post("side", its.encounter, its.their_side, step="hide", note="hide")
 camp.form("figure", its.encounter, its.foe, name="Black Bob")
-camp.post("add-figures", its.encounter, its.their_side, who=lambda w: f"character:{w.types[0].pk}", count=lambda w: len(w.many(5)), rules=EITHER)
+camp.post(
+    "add-figures",
+    its.encounter,
+    its.their_side,
+    who=lambda w: f"character:{w.types[0].pk}",
+    count=lambda w: len(w.many(5)),
+    rules=EITHER,
+)
 camp.post("orders", its.encounter, who=lambda w: f"side:{w.their_side.pk}", do="hold")
 for step in ("start", "copy", "delete"):
     camp.post("encounter-step", its.encounter, step=step, note=step, rules=EITHER)
@@ -92,7 +97,9 @@ camp.post("paste-notes", its.board, text=notes_to_paste, confirm="yes")
 camp.post("effects", its.board, triggers_fire="on")
 camp.get("edit-throw-table", its.board, its.table)
 camp.get("edit-trigger", its.board, its.trigger)
-camp.form("new-throw-table", its.board, **{"table-name": "Rats", "bands-0-totals": "1-3", "bands-1-totals": "4-6"}, save="yes")
+camp.form(
+    "new-throw-table", its.board, **{"table-name": "Rats", "bands-0-totals": "1-3", "bands-1-totals": "4-6"}, save="yes"
+)
 camp.form("edit-throw-table", its.board, its.table, **{"table-name": "Rats"}, save="yes")
 camp.form("new-trigger", its.board, **{"when-kind": "asked"}, save="yes")
 camp.form("edit-trigger", its.board, its.trigger, **{"trigger-name": "The pit"}, save="yes")
