@@ -24,9 +24,11 @@ from rules.morval.melee.actions import Engage, Fight
 from tests import factories
 from tests.campaigns.jobs.running import run_tasks
 from tests.encounters.chance import legal_order
+from tests.encounters.post.posting import leave_orders
 from tests.encounters.secrecy.stages import STAGES, set_among_things
 from tests.state import fresh, last_entry
 
+LEISURELY = {"learn", "design"}  # actions that no fight has time for
 TRIES = 30  # for each actor, at answers that the rules accept
 
 
@@ -68,7 +70,9 @@ def rehearsed(w):
         rehearsals.rehearse(w.by, uuid4(), table, str(w.our_side.pk), None, w.seed)
         run_tasks()
         w.rehearsal = w.encounter.rehearsals.get(state="done")
-        playtests.playtest(w.by, uuid4(), w.adventure, list(w.board.places.all()[:3]), w.seed)
+        route = list(w.board.places.all()[:2])
+        w.board.figures.filter(pk=w.board.figures.last().pk).update(at=route[-1].pin)  # so that there is a fight
+        playtests.playtest(w.by, uuid4(), w.adventure, route, w.seed)
         run_tasks()
         w.playtest = w.board.rehearsals.get(state="done")
 
@@ -80,16 +84,18 @@ def balanced(w):
     for side in w.duel.sides.all():
         factories.add_figures(w.by, w.duel, w.types[0], side=side)
     with patch.object(rehearsals, "FIGHTS", 2), patch.object(rehearsals, "MAX_FOES", 2):
+        w.referee.post("rehearse", w.duel)
+        run_tasks()
         w.referee.get("rehearsal", w.duel).form("per_cent").send()
         run_tasks()
-    w.curve = w.duel.rehearsals.get(state="done")
+    w.curve = w.duel.rehearsals.get(kind="balance", state="done")
 
 
 @after(in_camp)
 def fighting(w):
     encounters.start(w.by, uuid4(), w.encounter.pk)
     give_orders(w.by, uuid4(), w.encounter.pk, f"side:{w.their_side.pk}", {"duty": "advance"})
-    give_orders(w.by, uuid4(), w.encounter.pk, str(w.hero.pk), {"duty": "advance"})
+    leave_orders(w.player, w.hero)
     exchange_blows(w.by, w.encounter, w.pairs[-len(w.many(4)) :])
     w.entry = last_entry(place=w.encounter.pk, chained=True)
     w.due = next(each.key for each in Table.of(w.by, w.encounter.pk).due if each.choices)
@@ -124,9 +130,8 @@ def on_stage(w):
 
     The orders are made up before the crowd arrives, so that they are the same at both sizes.
     """
-    party = factories.PartyFactory(campaign=w.campaign, open_to_players=True)
-    stage = STAGES[w.campaign.ruleset_key](w.campaign, w.referee, w.player, party)
-    w.stage = factories.EncounterFactory(by=w.by, party=party)
+    stage = _cast_the_stage(w)
+    w.stage = factories.EncounterFactory(by=w.by, party=stage.hero.party)
     ours, theirs = w.stage.sides.all()
     allies = factories.add_side(w.by, w.stage, "Allies")
     figures.save_side(w.by, uuid4(), w.stage.pk, allies.pk, {"allies": [str(theirs.pk)]})
@@ -135,12 +140,9 @@ def on_stage(w):
     w.referee.post("board", w.stage, width=60, height=40)
     set_among_things(w.referee, w.stage, stage.company[-1])
     factories.start(w.by, w.stage)
-    stage.give_occasions(w.stage)
-    table = Table.of(fresh(w.by), w.stage.pk)
-    actions = w.campaign.ruleset.play.actions
-    w.orders = {key: _make_up_order(w, table, action, stage.answers.get(key, {})) for key, action in actions.items()}
+    _make_up_orders(w, stage, w.campaign.ruleset.play.actions.keys() - LEISURELY)
 
-    crowd = (len(w.many(20)) - len(table.figures)) // 2
+    crowd = (len(w.many(20)) - w.stage.figures.count()) // 2
     for side, centre in ((ours, (35, 20)), (theirs, (50, 20))):
         newcomers = w.add_extras(w.stage, side, crowd)
         for index, row in enumerate(newcomers):
@@ -148,11 +150,30 @@ def on_stage(w):
         w.stage.figures.bulk_update(newcomers, ["at"])
 
 
-def _make_up_order(w, table, action, answers):
+@after(in_camp)
+def at_leisure(w):
+    """The same cast between fights, where the campaign's other characters are the crowd."""
+    stage = _cast_the_stage(w)
+    w.stage = Table.of(w.by, w.standing_table.pk).encounter
+    _make_up_orders(w, stage, LEISURELY)
+
+
+def _cast_the_stage(w):
+    party = factories.PartyFactory(campaign=w.campaign, open_to_players=True)
+    return STAGES[w.campaign.ruleset_key](w.campaign, w.referee, w.player, party)
+
+
+def _make_up_orders(w, stage, keys):
+    stage.give_occasions(w.stage)
+    table, cast = Table.of(fresh(w.by), w.stage.pk), [str(each.pk) for each in (stage.hero, *stage.company)]
+    w.orders = {key: _make_up_order(w, table, cast, key, stage.answers.get(key)) for key in keys}
+
+
+def _make_up_order(w, table, cast, key, answers):
     """What the panel would post, or None."""
-    chance = random.Random(f"{w.seed} {action.key}")
-    actors = list(table.figures) if issubclass(action, FigureAction) else [None]
-    for actor in [each for each in actors if actions_for(w.by, table, each, key=action.key)] * TRIES:
+    chance, action = random.Random(f"{w.seed} {key}"), table.ruleset.play.actions[key]
+    actors = cast if issubclass(action, FigureAction) else [None]
+    for actor in [each for each in actors if actions_for(w.by, table, each, key=key)] * TRIES:
         if made := legal_order(chance, w.by, table, action, actor, answers):
             return dict(made[2].lists())
     return None

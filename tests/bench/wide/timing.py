@@ -18,13 +18,15 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.test import Client, override_settings
+from django.test.client import ClientHandler
 from django.urls import resolve, reverse
 
 from campaigns.jobs.models import Job
 from campaigns.jobs.services import result_of
-from morval_site.api.gateway_views import ROUTES as API_ROUTES
+from tests.api import operations
 from tests.bench.wide.rows.declaring import Row
 from tests.bench.wide.situations import in_camp, seeded_dice
 from tests.bench.wide.world import LARGE, USUAL
@@ -32,10 +34,9 @@ from tests.campaigns.jobs.running import run_tasks
 from tests.driver import Person, words
 from tests.stand_ins import LOOPBACK, Discord, PushService
 
-TRIES = 3
 MAX_GROWTH = 12
 MAX_MORE_QUERIES = LARGE - USUAL - 1  # a query for each row would add at least nine
-SLOW_SECONDS = 0.1  # after which a third try is not worth its time
+WORTH_ANOTHER = (1, 0.1)  # seconds. A first try, and a second, is the last if it takes longer
 ROWS_A_BASELINE = 10
 # Every request to the API counts itself against its token.
 A_WRITE = re.compile(r"\s*(INSERT|UPDATE(?! api_token)|DELETE|WITH .*(INSERT|UPDATE))\b", re.DOTALL)
@@ -79,10 +80,21 @@ def processor_seconds():
     return time.process_time() + int(backend.split()[0]) / 1e9
 
 
+def is_for(row, method, path):
+    if method != row.method:
+        return False
+    if row.route.startswith("api:"):  # where one address may have an operation for each method
+        return re.fullmatch(re.sub(r"{\w+}", "[^/]+", operations()[row.route.removeprefix("api:")].path), path)
+    return resolve(path).url_name == row.route
+
+
 @cache
-def route_of(path):
-    found = resolve(path)
-    return f"api:{resolve(path, API_ROUTES).url_name}" if found.url_name == "api-gateway" else found.url_name
+def loaded_handler():
+    """A client's own would load the middleware in the course of its first request."""
+    Path(settings.STATIC_ROOT).mkdir(parents=True, exist_ok=True)
+    handler = ClientHandler(enforce_csrf_checks=False)
+    handler.load_middleware()
+    return handler
 
 
 class Stopwatch(Client):
@@ -90,10 +102,10 @@ class Stopwatch(Client):
 
     def __init__(self, row, seed, usual):
         super().__init__()
-        self.row, self.seed, self.usual = row, seed, usual
+        self.row, self.seed, self.usual, self.handler = row, seed, usual, loaded_handler()
 
     def generic(self, method, path, *args, headers=None, **more):
-        if (method, route_of(urlsplit(path).path)) != (self.row.method, self.row.route):
+        if not is_for(self.row, method, urlsplit(path).path):
             return super().generic(method, path, *args, headers=headers, **more)
         send, cookies, costs = super().generic, self.cookies, []
         headers = {"Accept-Encoding": "gzip", **(headers or {})}
@@ -110,7 +122,7 @@ class Stopwatch(Client):
         last, usual = costs[-1], self.usual
         if usual and last.grows_in_step(usual) and last.has_no_query_for_each_row(usual):
             return True
-        return len(costs) >= (2 if last.seconds > SLOW_SECONDS else TRIES)
+        return len(costs) > len(WORTH_ANOTHER) or last.seconds > WORTH_ANOTHER[len(costs) - 1]
 
     def _measure(self, send):
         queries = Counter()
@@ -200,6 +212,7 @@ def _next_after(situation, goal):
 def time_rows(rows, worlds):
     """Return the run, and the baseline's median in seconds."""
     run = Run(rows)
+    loaded_handler()
     with override_settings(**SETTINGS), PushService() as push_service, Discord() as discord:
         for (rules, scale), w in worlds.items():
             print(f"Timing {rules} at a scale of {scale}", file=sys.stderr)

@@ -260,11 +260,6 @@ def _encounters(w):
     for _ in w.many(3):
         factories.EncounterFactory(by=w.by)
     w.encounter = factories.EncounterFactory(by=w.by)
-    w.our_side, w.their_side = w.encounter.sides.all()
-    add_figures(w.by, uuid4(), w.encounter.pk, w.our_side.pk, f"party:{w.party.pk}", 1)
-    w.add_extras(w.encounter, w.our_side, len(w.many(10)) - w.our_side.figures.count())
-    for revealed in (True, False):
-        w.add_extras(w.encounter, w.their_side, len(w.many(5)), revealed=revealed)
     lay(w.by, uuid4(), w.encounter.pk, 60, 40)
     for index in w.many(8):
         x, y = w.chance.randint(2, 55), w.chance.randint(28, 36)
@@ -274,6 +269,11 @@ def _encounters(w):
             drawing.draw(w.by, uuid4(), w.encounter.pk, w.campaign.ruleset.board.wall, [(x, y), (x + 3, y + 1)])
     drawing.draw(w.by, uuid4(), w.encounter.pk, "door", [(1.2, 1), (1.2, 3)])
     w.door = w.encounter.drawings.latest("layer").key
+    w.our_side, w.their_side = w.encounter.sides.all()
+    add_figures(w.by, uuid4(), w.encounter.pk, w.our_side.pk, f"party:{w.party.pk}", 1)
+    w.add_extras(w.encounter, w.our_side, len(w.many(10)) - w.our_side.figures.count())
+    for revealed in (True, False):
+        w.add_extras(w.encounter, w.their_side, len(w.many(5)), revealed=revealed)
     sides = [list(side.figures.all()) for side in (w.our_side, w.their_side)]
     for across, side in enumerate(sides):
         side[0].at = [2 + across * 4, 2]

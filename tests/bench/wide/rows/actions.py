@@ -1,11 +1,12 @@
 """Each action of each rule set: its panel with the odds, and then carrying it out."""
 
 from rules.registry import RULE_SETS
-from tests.bench.wide.rows.declaring import Rows
-from tests.bench.wide.situations import in_camp, on_stage
+from tests.bench.wide.rows.declaring import EITHER, Rows
+from tests.bench.wide.situations import LEISURELY, at_leisure, fighting, in_camp, on_stage
 from tests.characters.plans.planning import ask_for_plan
 
-stage, camp = ROWS = Rows(on_stage), Rows(in_camp)
+stage, between, fight, camp = ROWS = Rows(on_stage), Rows(at_leisure), Rows(fighting), Rows(in_camp)
+NOT_IN_THE_PANEL = {("mythus", "craft"), ("mythus", "finish")}
 
 
 def order(key, **more):
@@ -18,9 +19,10 @@ def order(key, **more):
 
 for rules, ruleset in RULE_SETS.items():
     for key in ruleset.play.actions:
-        if (rules, key) != ("mythus", "craft"):
-            stage.add("POST", "panel", order(key), note=f"odds of {key}", rules=[rules], status=200, writes=False)
-            stage.add("POST", "panel", order(key, do="throw"), note=key, rules=[rules], status=200, action=key)
+        if (rules, key) not in NOT_IN_THE_PANEL:
+            rows = between if key in LEISURELY else stage
+            rows.add("POST", "panel", order(key), note=f"odds of {key}", rules=[rules], status=200, writes=False)
+            rows.add("POST", "panel", order(key, do="throw"), note=key, rules=[rules], status=200, action=key)
 
 
 def plan_to_craft(w, me):
@@ -28,3 +30,11 @@ def plan_to_craft(w, me):
 
 
 camp.add("POST", "new-plan", plan_to_craft, note="craft", rules=["mythus"], action="craft")
+fight.add(
+    "POST",
+    "encounter-step",
+    lambda w, me: me.post("encounter-step", w.encounter, step="finish"),
+    note="finish",
+    rules=EITHER,
+    action="finish",
+)

@@ -75,7 +75,7 @@ camp.get("new-event")
 camp.get("edit-event", its.event)
 camp.form("new-event", **{"event-title": "A fair"}, save="yes")
 camp.form("edit-event", its.event, **{"event-title": "A fair"}, save="yes")
-camp.post("delete-event", its.event)
+camp.post("delete-event", its.event, status=200)
 
 
 def send_region_picture(w, me):

@@ -3,7 +3,6 @@
 import json
 
 from encounters.models import UnfinishedThrow
-from encounters.state.table import Table
 from rules.adventure.effects import Harm
 from rules.adventure.triggers import When
 from tests.bench.wide.rows.declaring import BOTH, EITHER, PLAYER, Rows, its
@@ -89,8 +88,7 @@ fight.get("undo overrule", its.entry)
 fight.add("POST", "undo", lambda w, me: me.undo(w.entry), rules=EITHER)
 fight.post("redo", its.undoing, given=with_undone)
 fight.add("POST", "overrule", overrule)
-for step in ("pause", "finish"):
-    fight.post("encounter-step", its.encounter, step=step, note=step, rules=EITHER)
+fight.post("encounter-step", its.encounter, step="pause", note="pause")
 fight.form("pace", its.encounter, by_post=True)
 
 fight.get("move-figure", its.encounter, figure=its.hero, to="4 4", by=BOTH, rules=EITHER)
@@ -134,7 +132,7 @@ def with_trigger_fired(w):
 def with_trigger_due(w):
     add_trigger(w.board, When("flag", subject="alarm"), Harm(hazard="fall"))
     w.referee.post("flag", w.board, set="alarm")
-    w.due = Table.of(w.by, w.board.pk).due[-1].key
+    w.due = w.referee.get("table", w.board).form("due").fields["due"][0]
 
 
 delve.get("table table-stream", its.board, by=BOTH)

@@ -8,6 +8,8 @@ from tests.bench.wide.rows.declaring import BOTH, EITHER, Rows, its, upload
 from tests.bench.wide.situations import balanced, in_camp, rehearsed
 from tests.map_files import large_uvtt
 
+NEW_TRIGGER = {"when-kind": "asked", "effects": "0", "effects-0-kind": "goods", "effects-0-goods-item": "Rope"}
+
 camp, findings, curve = ROWS = Rows(in_camp), Rows(rehearsed), Rows(balanced)
 
 camp.get("encounters", by=BOTH)
@@ -101,7 +103,7 @@ camp.form(
     "new-throw-table", its.board, **{"table-name": "Rats", "bands-0-totals": "1-3", "bands-1-totals": "4-6"}, save="yes"
 )
 camp.form("edit-throw-table", its.board, its.table, **{"table-name": "Rats"}, save="yes")
-camp.form("new-trigger", its.board, **{"when-kind": "asked"}, save="yes")
+camp.form("new-trigger", its.board, **NEW_TRIGGER, save="yes")
 camp.form("edit-trigger", its.board, its.trigger, **{"trigger-name": "The pit"}, save="yes")
 camp.post("delete-throw-table", its.board, its.table, step="delete", status=200)
 camp.post("delete-trigger", its.board, its.trigger, step="delete", status=200)
@@ -123,7 +125,6 @@ def about_progress(method, route, row):
 # These only queue the work, which `bench rehearsal` and `bench tactics` time.
 camp.post("rehearse", its.encounter, rules=EITHER)
 camp.form("rehearsal", its.encounter, seed=5)
-camp.form("balance", its.encounter, on="rehearsal", per_cent=30)
 camp.form("playtest", its.adventure, seed=5)
 for method in ("GET", "POST"):
     about_progress(method, "rehearsal-progress", its.encounter)
@@ -131,6 +132,7 @@ for method in ("GET", "POST"):
 findings.get("rehearsal", its.encounter)
 findings.get("rehearsed-fight watch-rehearsal", its.encounter, its.rehearsal, "worst")
 findings.get("rehearsal-heat", its.encounter, its.rehearsal)
+findings.form("balance", its.encounter, on="rehearsal", per_cent=30)
 findings.get("playtest", its.adventure)
 findings.get("watch-playtest", its.adventure, its.playtest, "worst")
 findings.get("playtest-heat", its.adventure, its.playtest, its.board)

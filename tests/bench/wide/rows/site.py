@@ -33,7 +33,7 @@ def at(method, name, path=None, fields=None, **options):
 
 def with_password(w):
     """A new account, since setting a password would sign the referee out."""
-    w.user = factories.UserFactory(email="someone@morval.invalid")
+    w.user = factories.UserFactory(username="Someone", email="someone@morval.invalid")
     w.user.set_password(PASSWORD)
     w.user.save()
 
