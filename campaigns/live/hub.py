@@ -15,6 +15,7 @@ from uuid import UUID
 import psycopg
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
+from campaigns.giving_way import in_progress
 from campaigns.live.open_pages import sweep
 from campaigns.live.signals import Signal, read_notice
 from campaigns.live.traffic import Traffic
@@ -194,4 +195,5 @@ async def _in_thread(read: Callable[[], T], threads: ThreadPoolExecutor = _reade
         finally:
             connection.close()
 
-    return await asyncio.get_running_loop().run_in_executor(threads, run)
+    with in_progress():
+        return await asyncio.get_running_loop().run_in_executor(threads, run)

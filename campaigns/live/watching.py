@@ -12,6 +12,7 @@ from django.utils.html import format_html
 
 from campaigns.caching import Cache
 from campaigns.database.compiled import Compiled, Slot
+from campaigns.giving_way import giving_way
 from campaigns.live.models import OpenPage
 from campaigns.log.reading import PAGE, entries_for, entries_of, lines_in, page_of, show_all
 from campaigns.log.undoing import MAX_AT_ONCE, UNDO_AND_REDO_KEYS
@@ -53,7 +54,7 @@ def catch_up(watcher: Watcher, viewer: Member, cache: Cache) -> str:
     """Return the event that brings the page up to date, or nothing if nothing that this viewer may see has changed."""
     log, cursor = _new_log_html(watcher, viewer, cache) if watcher.place else ("", None)
     changed = {}
-    for name, region in watcher.regions(viewer, cache).items():
+    for name, region in giving_way(watcher.regions(viewer, cache).items()):
         if isinstance(region, Region):
             if watcher.drawn_from.get(name) == (digest := region.digest):
                 continue

@@ -16,6 +16,7 @@ from psycopg.errors import LockNotAvailable
 
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.database.json_values import as_json
+from campaigns.giving_way import giving_way
 from campaigns.log.changes import Change, apply
 from campaigns.log.kinds import EntryKind, check_registered
 from campaigns.log.story import Story
@@ -169,7 +170,7 @@ def append_all(author: Member, key: UUID, outcomes: Iterable[Outcome]) -> list[E
         return execute(*query)
 
     with connection.execute_wrapper(save_first):
-        for outcome in outcomes:
+        for outcome in giving_way(outcomes):
             hooked = _with_hooks(author.campaign, outcome)
             outcome.added[:] = hooked.changes[len(outcome.changes) :]
             unsaved.append(hooked)

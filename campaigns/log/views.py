@@ -58,7 +58,9 @@ def preview(member: Member, entry_id: UUID, scope: Scope = Scope.ENTRY) -> dict[
 def listing_context(member: Member, entries: Sequence[Entry], through: UUID) -> dict[str, object]:
     """Return the context for a template that lists the entries that are about to be undone."""
     with_authors = Entry.objects.filter(pk__in=[each.pk for each in entries]).select_related("author__user")
+    batches = {each.data.get(undoing.BATCH_KEY) or each.uuid for each in entries}
     return {
+        "is_one_batch": len(batches) == 1,
         "entries": show_all(member, with_authors.order_by("id")),
         "shown": " ".join(each.uuid.hex for each in entries),
         "through": through,

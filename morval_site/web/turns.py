@@ -3,8 +3,10 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from weakref import WeakValueDictionary
 
+from campaigns.giving_way import in_progress
 from morval_site.web.answers import Message, Receive, Send, send_outage
 from morval_site.web.outages import BUSY
 
@@ -29,6 +31,8 @@ class TakeTurns:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         turns = self.queues.setdefault(_queue_key(scope), asyncio.Semaphore(MAX_AT_ONCE))
         has_turn = gave_up = False
+        unanswered = ExitStack()  # long work in other threads gives way to a new request, until its answer is sent
+        unanswered.enter_context(in_progress())
 
         async def receive_then_wait() -> Message:
             nonlocal has_turn, gave_up
@@ -51,11 +55,14 @@ class TakeTurns:
         async def end_turn_then_send(message: Message) -> None:
             end_turn()
             await send(message)
+            if message["type"] == "http.response.body":
+                unanswered.close()
 
         try:
             await self.application(scope, receive_then_wait, end_turn_then_send)
         finally:
             end_turn()
+            unanswered.close()
         if gave_up:
             await send_outage(scope, send, BUSY)
 
