@@ -18,7 +18,7 @@ ASLEEP = Brief(duty="sleep")  # the one order that shows
 
 def known_to_player_of(table: Table, lineup: Lineup, figure_id: str) -> Known | None:
     """Return the table as a figure's player knows it, or None if it is the referee's figure."""
-    player_id = table.figures[figure_id].character.controller_id
+    player_id = table.rows[figure_id].character.controller_id
     if player_id is None:
         return None
     player = Member(id=player_id, campaign=table.campaign, role=Role.PLAYER)

@@ -1,5 +1,7 @@
 """From what the rules decided to what the log records."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from campaigns.log.kinds import EntryKind, LogFilter, kind_named
@@ -8,6 +10,7 @@ from campaigns.log.story import Voice, story_from
 from campaigns.log.undoing import BATCH_KEY
 from campaigns.models import Member
 from characters.goods.store import kit_changes
+from encounters.models import Figure
 from encounters.play.consent import RELIED_ON, check_consent
 from encounters.play.cues import cues_of
 from encounters.play.errands import Errands
@@ -51,7 +54,7 @@ def outcome_of(
     actor = command.actor if isinstance(command, FigureAction) else None
     in_secret = secret or command.secret
     before = table.shown_sight
-    _bring_into_view(draft, table, play, actor)
+    _bring_into_view(draft, table, rows, play, actor)
     for figure_id in rows.keys() & play.touched.keys():
         draft.set(rows[figure_id], at=after[figure_id].at)
         if after[figure_id].concealed and not play.start[figure_id].concealed:
@@ -124,12 +127,12 @@ def outcome_of(
     )
 
 
-def _bring_into_view(draft: Draft, table: Table, play: AnyPlay, actor: str | None) -> None:
+def _bring_into_view(draft: Draft, table: Table, rows: Mapping[str, Figure], play: AnyPlay, actor: str | None) -> None:
     """Stop hiding each figure that the play has given away.
 
     On a board without sight, one that has to do with a figure in view is also shown through any paint.
     """
-    rows, scene, board = table.figures, table.scene, table.board
+    scene, board = table.scene, table.board
     in_view = any(not scene[each].hidden for each in rows.keys() & {actor, *play.touched})
     for figure_id in play.touched:
         row = rows.get(figure_id)

@@ -95,6 +95,8 @@ def record_look(draft: Draft, encounter: Encounter, sides: dict[str, Seen]) -> d
         return {}
     look = Look(1 + secrets.randbelow(MAX_NUMBER), sides, draft.stretch)
     draft.add(Add("encounter", str(encounter.pk), "looks", look.number))
+    if (earlier := _cached(encounter.pk, encounter.looks)) is not None:  # or the next step of a batch must fetch it
+        _memories.put((encounter.pk, encounter.looks + look.number), _after(earlier, [look]))
     return {LOOK_KEY: look}
 
 

@@ -278,7 +278,7 @@ def _kinds_by_key(board_rules: BoardRules, rules: Any) -> Mapping[str, FeatureKi
     return {kind.key: kind for kind in board_rules.kinds(rules)}
 
 
-@cached_on_first(2)  # a rule set's terrain and its full board rules take turns to ask, each with its own kinds
+@cached_on_first(4)  # a rule set has several `BoardRules`, which take turns to ask, each with its own kinds
 def _barriers(board: Board, kinds: Mapping[str, FeatureKind]) -> tuple[Barriers, frozenset[str]]:
     """Return a board's barriers, and the ids of those that stand open."""
     return barriers_of(board, kinds), frozenset([each.id for each in board.lines if each.open])

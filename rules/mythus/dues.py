@@ -22,6 +22,16 @@ NEXT_CT = (Choice("Next CT", EndCT()),)
 
 def dues(scene: Scene) -> list[Due]:
     """Return what the Due strip lists, in order."""
+    personal = (due for figure in scene.figures.values() for due in _personal_dues(scene, figure))
+    return sorted([*_dues_of_play(scene), *personal], key=lambda due: due.order)
+
+
+def routine_dues(scene: Scene) -> list[Due]:
+    """Return those of `dues` that are routine, without looking for what waits on a person's choice."""
+    return sorted((due for due in _dues_of_play(scene) if due.routine), key=lambda due: due.order)
+
+
+def _dues_of_play(scene: Scene) -> list[Due]:
     found = list(fight_dues(scene))
     if scene.in_encounter and not _has_opponents(scene):
         found = [due for due in found if not isinstance(due.choices[0].command, Forgo)]
@@ -31,9 +41,7 @@ def dues(scene: Scene) -> list[Due]:
     if unrolled := without_joss(scene):
         text, about = f"Joss for {count(len(unrolled), 'figure')}", tuple(figure.id for figure in unrolled)
         found.append(Due("joss", text, about, (Choice("Throw", RollJoss()),), order=5))
-    found += [due for figure in scene.figures.values() for due in _personal_dues(scene, figure)]
-    found += SENSES.dues(scene)
-    return sorted(found, key=lambda due: due.order)
+    return [*found, *SENSES.dues(scene)]
 
 
 def _has_opponents(scene: Scene) -> bool:

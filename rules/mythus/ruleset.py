@@ -19,7 +19,7 @@ from rules.mythus.cards.writing import write_card
 from rules.mythus.checks.actions import Check, Kata
 from rules.mythus.checks.joss import RollJoss, SpendJoss, roll_for_copy
 from rules.mythus.clock.actions import EndCT, Finish, PassCTs, PassTime
-from rules.mythus.dues import dues
+from rules.mythus.dues import dues, routine_dues
 from rules.mythus.fight.acting import Act, Break, Release
 from rules.mythus.fight.board import BOARD
 from rules.mythus.fight.deeds import deeds
@@ -111,6 +111,7 @@ MYTHUS = RuleSet(
         end_move=EndCT,
         finish=Finish,
         dues=dues,
+        routine_dues=routine_dues,
         by_timeline=True,
         deeds=deeds,
         ways_to_force=ways_to_force,

@@ -116,8 +116,11 @@ def mend_engagements(scene: Scene) -> Scene:
     figures = dict(scene.figures)
     for figure in scene.figures.values():
         stance = figure.stance
-        foes = tuple(foe for foe in stance.foes if foe in figures and figure.id in scene[foe].stance.foes)
-        if foes != stance.foes:
+        foes = stance.foes
+        for foe in stance.foes:
+            if foe not in figures or figure.id not in scene.figures[foe].stance.foes:
+                foes = tuple(each for each in foes if each != foe)
+        if foes is not stance.foes:
             figures[figure.id] = replace(figure, stance=replace(stance, foes=foes) if foes else without_melee(stance))
         if figure.status.kept and not foes:
             kept = tuple(each for each in figure.status.kept if each.span != "melee")
