@@ -31,13 +31,20 @@ function fill(values) {
 }
 
 const FULL_TIME = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+const formats = {}; // kept, since making one takes far longer than using it
+
+function formatOf(style) {
+  const key = JSON.stringify(style);
+  formats[key] ??= new Intl.DateTimeFormat([], style);
+  return formats[key];
+}
 
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time:not([data-local])")) {
     const at = new Date(time.dateTime);
     const today = at.toDateString() === new Date().toDateString();
     const style = "full" in time.dataset ? FULL_TIME : { dateStyle: today ? undefined : "medium", timeStyle: "short" };
-    time.textContent = at.toLocaleString([], style);
+    time.textContent = formatOf(style).format(at);
     time.dataset.local = "";
   }
 }

@@ -28,6 +28,7 @@ TOO_NEW = {
     },
     "html": {"popover": r"\spopover(target)?[=\s>]", "an import map": r'type="importmap"'},
 }
+LARGE_PARTS = r"body|main|#log|[.#](?:table|on-board|open-log|workbench|board|stage|roster|turn-log)"
 
 
 def too_new(kind, text):
@@ -46,3 +47,18 @@ def test_nothing_is_too_new_for_the_oldest_browsers(kind, folder):
 def test_a_nested_rule_is_told_from_one_in_a_media_query():
     assert too_new("css", "form {\n  p { margin: 0; }\n}") == ["nesting"]
     assert too_new("css", "@media print {\n  p { margin: 0; }\n  a { margin: 0; }\n}") == []
+
+
+def restyles_a_large_part(css):
+    """Return the selectors in which `:has()` on a large part of the page chooses among what that part holds."""
+    css = css.replace(":has(", ":has(?")  # a mark that outlives the brackets around it
+    while (flatter := re.sub(r"\([^()]*\)", lambda found: "?" if "?" in found[0] else "!", css)) != css:
+        css = flatter
+    return re.findall(rf"(?:^|[ ,])((?:{LARGE_PARTS})(?![\w-])[^ ,\n]*\?[^ ,\n]* [^{{,\n]+)", css, re.MULTILINE)
+
+
+def test_no_rule_has_chromium_restyle_every_token_at_each_update():
+    """It restyles all inside such a part that any `:has()` rule could choose, whenever the part's content changes."""
+    assert len(restyles_a_large_part(".board:not(:has(.a)) .b, .board:has(.a), .board-bar:has(.a) .b {")) == 1
+    for path in (CHECKOUT / "static/css").glob("*.css"):
+        assert restyles_a_large_part(path.read_text()) == [], path.name

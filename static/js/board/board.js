@@ -2,6 +2,7 @@
 
 import "./cloth/layers.js";
 import "./keyboard.js";
+import { byId } from "./marks.js";
 import "./places/following.js";
 import "./play/tool.js";
 import "./pointer.js";
@@ -9,6 +10,12 @@ import "./sketching.js";
 import { chooseFirstTool } from "./tools.js";
 import * as view from "./view.js";
 
-document.addEventListener("live:after", view.show);
-view.show();
+function update() {
+  document.body.classList.toggle("no-board", !view.cloth());
+  byId("board-hint")?.toggleAttribute("hidden", Boolean(byId("at-ease")) || !view.stage.querySelector(".movable"));
+  view.show();
+}
+
+document.addEventListener("live:after", update);
+update();
 chooseFirstTool();

@@ -41,6 +41,12 @@ function tap(target, point) {
   else if (inHand) send(`place:${pair(onBoard(point))}`);
 }
 
+/** The plan's arrows take the place of other words on the board. */
+function markBoard() {
+  byId("board").classList.toggle("planning", Boolean(byId("plan")));
+  byId("board").classList.toggle("plan-labelled", Boolean(stage.querySelector(".plan-arrows.labelled")));
+}
+
 addSheet("plan", {
   tap,
   get usesCursor() {
@@ -48,12 +54,14 @@ addSheet("plan", {
   },
   drawn(isNew) {
     lightUp(litUp);
+    markBoard();
     if (isNew) byId("plan-accept")?.focus({ preventScroll: true });
   },
   closed() {
     inHand = undefined;
     litUp = undefined;
     byId("board-plan").replaceChildren();
+    markBoard();
   },
 });
 

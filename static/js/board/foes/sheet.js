@@ -15,9 +15,14 @@ export function addSheet(id, tool) {
 
 const kindShown = () => Object.entries(kinds).find(([id]) => byId(id)?.closest("#board-sheet"))?.[1];
 
+function makeRoom() {
+  byId("board").parentElement.classList.toggle("with-sheet", Boolean(sheet.querySelector(".board-sheet")));
+}
+
 function empty() {
   const hadFocus = sheet.contains(document.activeElement);
   sheet.replaceChildren();
+  makeRoom();
   for (const kind of Object.values(kinds)) kind.closed?.();
   if (hadFocus) (opener?.isConnected ? opener : stage).focus({ preventScroll: true });
 }
@@ -31,6 +36,7 @@ addTool("sheet", () => kindShown());
 
 sheet.addEventListener("htmx:afterSettle", ({ detail }) => {
   const kind = kindShown();
+  makeRoom();
   if (detail.target !== sheet || !kind) return;
   const { elt } = detail.requestConfig;
   const isNew = hand.tool !== kind;
