@@ -7,6 +7,7 @@ from importlib import import_module
 # Modules of this package, imported only when asked for, since some start a server.
 BENCHES = {
     "crowd": "Settle all, selections, undo and Play the foes, with 30 figures and with 300",
+    "browser": "the part of `web` that is Chromium's: live pages after 1,000 actions, and the first load",
     "exchange": "export and import of a campaign with 100,000 log entries and 1 GB of pictures",
     "faults": "kill -9 of the server and of its database during play, 50 times each, and then `notices`",
     "notices": "kill -9 of the server while notices are on their way, 50 times",
