@@ -37,6 +37,20 @@ class RecentCache:
                 self._loading.pop(key, None)
         return value
 
+    @property
+    def weight(self) -> int:
+        """The weight of all that it holds."""
+        return self._weight
+
+    def values(self) -> list[Any]:
+        with self._lock:
+            return list(self._values.values())
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+            self._weight = 0
+
     def get(self, key: Hashable, default: Any = None) -> Any:
         """Return the key's value, or `default` if it is not there."""
         with self._lock:

@@ -12,7 +12,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.board.cells import CELLS_PER_INCH, Bits, Cells
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_on_first
 from rules.board.state import Board
 from rules.board.vectors import Flags, Indexes, Vectors, coordinates, cross, ranges, vectors
 from rules.interface.board import BoardRules
@@ -24,7 +24,7 @@ BESIDE, BEFORE_A_DOOR = 0.2, 0.35  # how far from a wall its space is looked for
 OPEN_COUNTRY = 24  # of a space's edge with the unknown, beyond twice its walls, past which it is taken to be outdoors
 
 
-@cached_by_identity(16)
+@cached_on_first()
 def floors_of(board: Board, board_rules: BoardRules, rules: Any, explored: Cells | None = None, /) -> Cells:
     """Return the ground that walls, doors and windows enclose or, if only some is `explored`, seem to."""
     kinds = board_rules.kinds_by_key(rules)

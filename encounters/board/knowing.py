@@ -9,7 +9,7 @@ from campaigns.models import Member
 from campaigns.not_found import NotFound
 from encounters.board.services import laid_board
 from encounters.state.table import Table
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_on_first
 from rules.board.shapes import NOWHERE
 from rules.board.state import DARKNESS, PAINT, Board
 from rules.engine.briefs import NEW_MIND, NO_BRIEF, Brief
@@ -50,7 +50,7 @@ def _outwardly(figure: AnyFigure) -> AnyFigure:
     return replace(figure, brief=Brief(duty="sleep") if figure.asleep else NO_BRIEF, mind=NEW_MIND)
 
 
-@cached_by_identity(16)
+@cached_on_first()
 def _for_routes(known: Board, whole: Board) -> Board:
     """Return a known board with no darkness, since whoever is seen may be lit by a light that is not.
 

@@ -25,7 +25,7 @@ WALL_REGIONS = 16  # a change to one wall sends only the walls that share its re
 BLOCK_INCHES = 12  # walls that begin in one square of this size share a region
 LAYERS = {"area": 0, "box": 0, "line": 1, "spot": 2}  # from the bottom up
 
-_sceneries = RecentCache(32)
+_sceneries = RecentCache(12_000_000, weigh=lambda scenery: scenery.weight)
 
 
 class Drawing(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +67,11 @@ class Scenery(NamedTuple):
     regions: dict[str, str]
     grips: list[Grip]
 
+    @property
+    def weight(self) -> int:
+        """About how many bytes it holds."""
+        return 2000 + sum(map(len, self.regions.values())) + 700 * len(self.grips)
+
 
 class Cloud(Struct, frozen=True):
     label: str
@@ -89,7 +94,7 @@ def scenery_for(viewer: Member, table: Table) -> Scenery:
             lambda: write_scenery(known.board, kinds, known.broken, known.areas, is_referee=False),
         )
     board, broken = table.shown_sight.board, table.shown_sight.lookout.broken
-    key = _token_of(board), _token_of(kinds), broken
+    key = board.digest, _token_of(kinds), broken
     return _sceneries(key, lambda: write_scenery(board, kinds, broken, {}, is_referee=True))
 
 

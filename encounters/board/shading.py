@@ -16,13 +16,13 @@ from encounters.board.lighting import KnownLight, Lighting, lighting_for, whole_
 from encounters.state.table import Table
 from rules.board.cells import CELLS_PER_INCH, Cells
 from rules.board.geometry import Point
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_identity, cached_on_first
 from rules.board.shapes import Area
 from rules.board.state import LIGHT_COLOURS
 from rules.interface.sight import Vision
 from rules.recent import RecentCache
 
-_written = RecentCache(64)
+_written = RecentCache(2_000_000, weigh=lambda text: 1000 + len(text))
 _rings_of_lit = cached_by_identity(512)(rings_of)  # a door that opens changes what few of the lights reach
 
 
@@ -49,7 +49,7 @@ def _floors_for(viewer: Member, table: Table) -> Cells:
 
 def _fixed_lights(vision: Vision) -> str:
     lights = tuple(each for each in vision.lights if not each.bearer)
-    return _written((vision.screen, lights), lambda: json_element(_lights(whole_lights(vision, lights))))
+    return _written((vision.screen.digest, lights), lambda: json_element(_lights(whole_lights(vision, lights))))
 
 
 def _sight(lighting: Lighting, *, remembers: bool) -> str:
@@ -84,7 +84,7 @@ def _lights(lights: Sequence[KnownLight]) -> list[dict[str, Any]]:
     ]
 
 
-@lru_cache(32)
+@cached_on_first()
 def write_floors(floors: Cells) -> str:
     return json_element(_bitmap(floors))
 

@@ -14,6 +14,7 @@ import msgspec
 from django.db import connection
 from django.db.models import TextField
 from django.db.models.functions import Cast
+from msgspec.structs import replace
 
 from campaigns.log.changes import DELETED, Change, Set
 from encounters.models import Drawing, DrawingBatch, Encounter
@@ -84,7 +85,16 @@ def _fetch(encounter_id: UUID | str, edits: Edits, cached: Mapping[str, Drawings
             break
         changed.update(edit["ids"])
     found = rows.values_list("key", "layer", Cast("feature", TextField()))
-    return Drawings.in_order(unchanged | {key: Layered(layer, _decode_feature(text)) for key, layer, text in found})
+    alike: dict[bytes, Any] = {}
+    fetched = {key: Layered(layer, _sharing(_decode_feature(text), alike)) for key, layer, text in found}
+    return Drawings.in_order(unchanged | fetched)
+
+
+def _sharing(feature: Feature, alike: dict[bytes, Any]) -> Feature:
+    """Return a feature whose answers are the same objects as those of its like. That saves memory."""
+    parts = feature.kind, feature.values, feature.goods
+    kind, values, goods = alike.setdefault(msgspec.msgpack.encode(parts), parts)
+    return replace(feature, kind=kind, values=values, goods=goods)
 
 
 def as_logged(encounter: Encounter, changes: Sequence[Set]) -> Sequence[Set]:

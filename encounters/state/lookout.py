@@ -27,8 +27,8 @@ AT_HAND = 0.05  # inches beyond the edge of a view within which a wall, or a poi
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 # These are keyed by the ids of a board and a rulebook, which their values keep alive.
 _lookouts = RecentCache(32)
-_appearances = RecentCache(16)
-_charts = RecentCache(32)
+_appearances = RecentCache(20_000, weigh=lambda appearance: appearance.board.weight)
+_charts = RecentCache(12_000, weigh=lambda chart: chart.board.weight)
 # By viewpoint, whether each base is seen. While the players stand still, only a figure that moves is looked for again.
 _bases_seen = RecentCache(1024)
 

@@ -1,7 +1,7 @@
 """A board's walls, doors and edges of raised ground as one network of segments. Opening a door only masks some."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 from math import inf
@@ -22,7 +22,9 @@ from rules.recent import RecentCache
 Purpose = Literal["movement", "blows", "sight", "missiles"]
 Role = Literal["wall", "door", "hidden door", "raised ground"]
 
-SCREENS_KEPT = 32  # a rehearsal opens and shuts the same few doors over and over
+SCREENS_KEPT = 32  # a rehearsal opens and shuts the same few doors over and over. Large screens count as several
+
+_barriers = RecentCache(12_000, weigh=lambda barriers: 200 + len(barriers.ends))
 
 
 class Kind(Protocol):
@@ -51,15 +53,15 @@ class Barriers:
     segments only where there is no wall, so that it changes nothing in the wall that it is in.
     """
 
-    def __init__(self, drawings: Sequence[Drawn]) -> None:
-        self.digest, self._drawings = blake2b(msgspec.msgpack.encode(drawings), digest_size=12).hexdigest(), drawings
-        self._screens = RecentCache(SCREENS_KEPT)
+    def __init__(self, drawings: Sequence[Drawn], digest: str) -> None:
+        self.digest, self._drawings = digest, drawings
         self._ids = [each.id for each in drawings]
         doors, walls = self._drawn("door"), self._drawn("wall")
         walls = walls.plus(with_doorways(self._drawn("hidden door"), walls))
         self._lines = joined(with_doorways(walls, doors).plus(doors).plus(self._drawn("raised ground")))
         self.ends = coordinates(np.column_stack([self._lines.starts, self._lines.ends]))
         self.ends.flags.writeable = False
+        self._screens = RecentCache(SCREENS_KEPT, weigh=lambda screen: 1 + len(screen.mask) // 1000)
 
     def _drawn(self, role: Role) -> Lines:
         segments: list[Segment] = []
@@ -118,10 +120,8 @@ def barriers_of(board: Board, kinds: Mapping[str, Kind]) -> Barriers:
             drawings.append(Drawn(line.id, role, stops, line.height, line.points))
     for area in board.of_kind(RAISED_GROUND):
         drawings.append(Drawn(area.id, "raised ground", ("sight", "missiles"), area.height, area.points))
-    return _barriers(tuple(drawings))
-
-
-_barriers = lru_cache(8)(Barriers)
+    digest = blake2b(msgspec.msgpack.encode(drawings), digest_size=12).hexdigest()
+    return _barriers(digest, lambda: Barriers(drawings, digest))
 
 
 def _as_segments(lines: Lines) -> list[Segment]:

@@ -12,7 +12,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.board.geometry import Point
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_weight
 from rules.board.shapes import NOWHERE, Area, sides_of
 from rules.board.vectors import ranges
 
@@ -181,7 +181,7 @@ class Cells:
         return f"<{len(self)} cells from {self.left}, {self.top}>"
 
 
-@cached_by_identity(8)
+@cached_by_weight(6_000_000, weigh=lambda cells: 100_000 + cells.rows * cells.columns)
 def _unpacked(cells: Cells) -> Bits:
     bits = np.unpackbits(np.frombuffer(cells._packed, np.uint8), count=cells.rows * cells.columns)
     bits.flags.writeable = False

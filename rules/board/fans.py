@@ -97,4 +97,4 @@ def _first_met(rays: Floats, directions: Vectors, fan: Indexes, edges: Vectors) 
 def _is_by_a_change(values: Indexes) -> Flags:
     """Return whether each value differs from either of its neighbours."""
     changes = values[1:] != values[:-1]
-    return np.append(changes, True) | np.append(True, changes)
+    return np.asarray(np.append(changes, True) | np.append(True, changes))

@@ -2,8 +2,11 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
+from weakref import ref
+
+from rules.recent import RecentCache
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -41,6 +44,40 @@ def cached_on_first(size: int = 1) -> Callable[[Callable[Arguments, Result]], Ca
             if (kept := owner.__dict__.get(attribute)) is None:
                 kept = owner.__dict__[attribute] = Kept()
             return _look_up(kept, size, function, (owner,), values)
+
+        return cached
+
+    return decorate
+
+
+def cached_by_weight(
+    limit: int, weigh: Callable[..., int]
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Like `cached_by_identity`, for first arguments that differ much in size. `limit` counts their weights."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        kept = RecentCache(limit, weigh=lambda both: weigh(both[1][0]))
+
+        @wraps(function)
+        def cached(*values: Any) -> Result:
+            return kept(tuple(map(id, values)), lambda: (function(*values), values))[0]
+
+        return cached
+
+    return decorate
+
+
+def cached_weakly(size: int) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Like `lru_cache`, but it does not keep the first argument alive. Use it for small results from a large object."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        @lru_cache(size)
+        def kept(reference: Callable[[], Any], *values: Any) -> Result:
+            return function(reference(), *values)
+
+        @wraps(function)
+        def cached(first: Any, *values: Any) -> Result:
+            return kept(ref(first), *values)
 
         return cached
 

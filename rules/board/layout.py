@@ -114,7 +114,7 @@ class Layout:
         if not len(leg):
             return np.ones(len(legs), bool)
         walls, (least, allowed) = self.wall_tree.geometries[wall], np.full((2, len(legs)), float(clearance))
-        ends = shapely.points(legs if clearance <= MAN_CLEARANCE else legs[:, :1])
+        ends = np.asarray(shapely.points(legs if clearance <= MAN_CLEARANCE else legs[:, :1]))
         np.minimum.at(least, leg, shapely.distance(walls, lines[leg]))
         np.minimum.at(allowed, leg, shapely.distance(walls[:, None], ends[leg]).min(axis=1))
         return np.asarray((least > 0) & (least >= allowed - 1e-6))

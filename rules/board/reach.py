@@ -1,7 +1,7 @@
 """The ground that a walker can get to with what is left of its allowance."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from math import inf, pi
 from typing import NamedTuple
@@ -21,6 +21,8 @@ SMOOTHING = 0.02  # inches
 OVERLAP = 0.15  # radians that are added to each side of a fan, so that it leaves no crack beside the next
 ROUND = np.exp(2j * pi * np.arange(CIRCLE_SIDES) / CIRCLE_SIDES)
 HALVINGS = 8  # of the doubt about how far a ray goes over ground
+
+_smoothed = partial(shapely.simplify, preserve_topology=False)
 
 
 class Budget(NamedTuple):
@@ -65,18 +67,18 @@ class Reach:
         """Return the ground that a budget reaches."""
         if not self._paths:
             return NOWHERE
-        reached = shapely.union_all(self._fans.areas(self._ray_lengths(budget)))
-        whole = polygons_of(reached).simplify(SMOOTHING)
+        reached = shapely.union_all(_smoothed(self._fans.areas(self._ray_lengths(budget)), SMOOTHING / 4))
+        whole = _smoothed(polygons_of(reached), SMOOTHING)
         return polygons_of(whole.intersection(self._surface))
 
     def _ray_lengths(self, budget: Budget) -> Floats:
         """Return how far the budget goes along each ray, were there no walls."""
         gone = self._gone[self._fans.fan]
-        left = np.maximum(budget.inches - gone, 0)
+        left: Floats = np.maximum(budget.inches - gone, 0)
         if budget.covers is None:
             return left
         (before, rays), kinds = self._on_ground, self._grounds.grounds
-        lengths = np.zeros(len(left))
+        lengths: Floats = np.zeros(len(left))
         for halving in range(1, HALVINGS + 1):
             tried = lengths + left / 2**halving
             on_ground = dict(zip(kinds, (before + rays.inside(tried)).T, strict=True))
@@ -123,7 +125,7 @@ def _barred_ground(distances: Distances, inches: float) -> Area:
     barred = {gate for gate, toll in going.tolls if toll == inf}
     shut = lines_of(layout.gates[np.array([each in barred for each in layout.gate_ids], bool)])
     centres, radii = vectors([each.centre for each in going.circles]), [each.radius for each in going.circles]
-    circles = shapely.polygons(coordinates(centres[:, None] + np.outer(radii, ROUND)))
+    circles = np.asarray(shapely.polygons(coordinates(centres[:, None] + np.outer(radii, ROUND))))
     near = shapely.box(x - inches - 1, y - inches - 1, x + inches + 1, y + inches + 1)
     doors = shapely.buffer(shut[shapely.intersects(shut, near)], 0.003, cap_style="square")
     return polygons_of(shapely.union_all([polygons_of(distances.graph.solid.intersection(near)), *doors, *circles]))

@@ -5,7 +5,6 @@ It is built with every gate open, and notes which gates and ground each leg cros
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
@@ -61,6 +60,7 @@ class Graph:
 
         self.layout, self.clearance = layout, clearance
         self.solid = layout.solid(clearance)
+        self._bounds = self.solid.bounds
         shapely.prepare(self.solid)
         self._lock = Lock()  # a prepared shape builds its index as it is asked, so only one thread may ask at a time
         self._wall_middles = KDTree(layout.walls.mean(axis=1))
@@ -71,6 +71,13 @@ class Graph:
         self.links: list[tuple[Indexes, Indexes, Legs]] = []
         self._spaces = shapely.STRtree(shapely.get_parts(shapely.box(*layout.box).buffer(1).difference(self.solid)))
         self._of_spaces: dict[int, Graph] = {}
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes it holds for its corners and legs, with those of its spaces."""
+        links = sum(array.nbytes for one, other, legs in self.links for array in (one, other, *legs))
+        spaces = sum(each.weight for each in list(self._of_spaces.values()))
+        return links + spaces + self._shadows.nbytes + 100 * len(self.points)
 
     def around(self, point: Point) -> "Graph":
         """Return a copy with the corners that walls do not cut off from a free point."""
@@ -87,6 +94,7 @@ class Graph:
     def with_corners(self, points: Floats, sides: Floats) -> "Graph":
         """Return a copy with more corners."""
         more = copy(self)
+        more._of_spaces = {}
         more._add(points, sides)
         return more
 
@@ -128,7 +136,7 @@ class Graph:
 
     def is_clear(self, starts: Floats, ends: Floats) -> Flags:
         """Return whether each leg keeps out of the solid ground."""
-        (left, top, right, bottom), lows, highs = self.solid.bounds, np.minimum(starts, ends), np.maximum(starts, ends)
+        (left, top, right, bottom), lows, highs = self._bounds, np.minimum(starts, ends), np.maximum(starts, ends)
         meets = (lows[:, 0] <= right) & (highs[:, 0] >= left) & (lows[:, 1] <= bottom) & (highs[:, 1] >= top)
         with self._lock:
             meets[meets] = shapely.intersects(self.solid, lines_of(np.stack([starts[meets], ends[meets]], axis=1)))
@@ -184,11 +192,6 @@ class Graph:
         starts, ends = np.stack([eye, second, second], axis=1), np.stack([first, eye, first], axis=1)
         lines = _as_lines(starts, ends - starts)
         return np.asarray(lines * np.sign(cross(first - eye, second - eye))[:, None, :, None])
-
-
-@lru_cache(maxsize=24)
-def graph_of(layout: Layout, clearance: float) -> Graph:
-    return Graph(layout, clearance)
 
 
 def corners_of(rings: Sequence[Floats]) -> tuple[Floats, Floats]:

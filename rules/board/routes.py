@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from math import ceil, cos, dist, floor, inf, pi
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from msgspec.structs import replace
 
 from rules.board.cells import Cells
 from rules.board.geometry import HAIR, Box, Point, circle, rounded
+from rules.board.identity import cached_weakly
 from rules.board.layout import MAN_CLEARANCE, PAIRS_AT_ONCE, Layout
 from rules.board.paths import Path, inches_until_within, tidied
-from rules.board.route_graph import Graph, Legs, corners_of, graph_of, legs_between
-from rules.board.vectors import Flags, Floats, Indexes, cross, vectors
+from rules.board.route_graph import Graph, Legs, corners_of, legs_between
+from rules.board.vectors import Flags, Floats, Indexes, Vectors, cross, vectors
+from rules.recent import RecentCache
 
 SMALL_LAYOUT = 700  # segments. A larger one is searched in a window around the route, which grows as it must
 SMALL_EXPLORED = 100  # the same for one that is being explored, whose graph the next move makes useless
@@ -22,6 +25,8 @@ WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one anot
 CLEAR_OF = 0.94  # of the distance to a danger, so as to be outside the polygon by which a route goes round it
 LEAST_DANGER = 0.3  # inches. One who is nearer than this to its middle is in it already
 CIRCLE_SIDES = 12
+BYTES_KEPT = 24_000_000  # of graphs and searches
+BYTES_A_SEGMENT = 1500  # that Shapely holds for a graph's layout
 LEGS_AT_ONCE, LEGS_FOR_EACH = 200, 12  # that are priced in the first try at many goals: in all, and at least for each
 WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the straight line is taken
 
@@ -69,10 +74,9 @@ class Distances:
     A route costs the same both ways, so those of many figures to one target come from the target's distances.
     """
 
-    def __init__(self, layout: Layout, origin: Point, going: Going) -> None:
-        self.layout, self.origin, self.going = layout, origin, going
-        self.graph = graph_of(layout, going.clearance)
-        self._prices = Prices(layout, going)
+    def __init__(self, graph: Graph, origin: Point, going: Going) -> None:
+        self.graph, self.layout, self.origin, self.going = graph, graph.layout, origin, going
+        self._prices = Prices(graph.layout, going)
         self.entry = self._way_in(origin)  # None if it is walled in
         if self.entry is not None:
             self.graph = _round(self.graph.around(self.entry), going.circles)
@@ -97,6 +101,11 @@ class Distances:
         matrix = csr_array((weights[usable] + 1e-6, (one[usable], other[usable])), shape=(count + 1, count + 1))
         [costs], [self._previous] = dijkstra(matrix, directed=False, indices=[count], return_predecessors=True)
         self.costs = costs[:count] + dist(origin, self.entry)
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes it holds. A graph that goes round circles is counted as its own."""
+        return 2000 + 12 * len(self.costs) + (self.graph.weight if self.going.circles else 0)
 
     def route_to(self, goal: Point) -> Route | None:
         """Return the cheapest route from the origin, or None. A big base stops short of a goal that is by a wall."""
@@ -230,10 +239,27 @@ def _round(graph: Graph, circles: tuple[Circle, ...]) -> Graph:
     return graph.without_legs(partial(_meets_circles, circles)).with_corners(*_round_circles(circles))
 
 
-@lru_cache(maxsize=128)
+class Searches(NamedTuple):
+    """What is kept for one layout and clearance: its graph, and the latest `Distances` on it."""
+
+    graph: Graph
+    distances: RecentCache
+    weight: int = 0
+
+
+searches = RecentCache(BYTES_KEPT, weigh=lambda each: each.weight)
+
+
 def distances_from(layout: Layout, origin: Point, going: Going) -> Distances:
     """Return the `Distances` from a point, which are kept for whoever asks the same again."""
-    return Distances(layout, origin, going)
+    key = layout, going.clearance
+    graph, kept, _ = searches(key, lambda: Searches(Graph(*key), RecentCache(BYTES_KEPT // 8, attrgetter("weight"))))
+    found: Distances | None = kept.get((origin, going))
+    if found is None:
+        found = kept((origin, going), lambda: Distances(graph, origin, going))
+        weight = BYTES_A_SEGMENT * (20 + layout.size) + graph.weight + kept.weight
+        searches.put(key, Searches(graph, kept, weight))
+    return found
 
 
 def find_route(layout: Layout, start: Point, goal: Point, going: Going, detour: float = inf) -> Route | None:
@@ -294,7 +320,7 @@ def window(layout: Layout, points: Path, margin: float, going: Going) -> Layout:
     return _cropped(layout, box)
 
 
-@lru_cache(maxsize=64)
+@cached_weakly(32)
 def _cropped(layout: Layout, box: Box) -> Layout:
     return layout.cropped(box, margin=2)
 
@@ -326,9 +352,9 @@ def _meets_circles(circles: tuple[Circle, ...], starts: Floats, ends: Floats) ->
     if not circles:
         return found
     centres, radii = vectors([each.centre for each in circles]), np.array([each.radius for each in circles])
-    first, way = vectors(starts), vectors(ends - starts)
-    lengths = abs(way)
-    way = np.where(lengths, way, 1) / np.where(lengths, lengths, 1)
+    first, runs = vectors(starts), vectors(ends - starts)
+    lengths = abs(runs)
+    way: Vectors = np.divide(runs, lengths, out=np.ones_like(runs), where=lengths > 0)
     # Few circles are near the line of any one leg, and one product finds those.
     lines = np.column_stack([-way.imag, way.real, cross(first, way)])
     columns = np.array([centres.real, centres.imag, np.ones(len(radii))]) / radii

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from rules.board.geometry import HAIR, Point, Segment
+from rules.board.identity import cached_weakly
 from rules.board.joining import Lines
 from rules.board.outline import outline_from
 from rules.board.shapes import Area, holds_each, mended, polygons_of
@@ -134,12 +135,12 @@ def _screen_of(segments: bytes, tops: bytes, terraces: Terraces) -> Screen:
     return Screen(lines, np.ones(len(starts), bool), np.frombuffer(tops), [""], terraces)
 
 
-@lru_cache(1024)
+@cached_weakly(1024)
 def _height_at(screen: Screen, point: Point) -> float:
     return float(screen.heights(vectors([point]))[0])
 
 
-@lru_cache(32768)
+@cached_weakly(16384)
 def _hits(screen: Screen, path: Segment) -> list[tuple[float, str]]:
     ends = vectors(path)
     is_met, shares = screen._meetings(ends[:1], ends[1:], slice(None))
@@ -149,7 +150,7 @@ def _hits(screen: Screen, path: Segment) -> list[tuple[float, str]]:
     return sorted(zip(shares[met].tolist(), [screen._ids[each] for each in screen._lines.owners[met]], strict=True))
 
 
-@lru_cache(2048)
+@cached_weakly(1024)
 def _field(screen: Screen, point: Point, reach: float) -> Area:
     def open_above(level: float) -> Area:
         # A corner in the middle of a straight wall would show where a secret door ends.

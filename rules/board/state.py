@@ -103,6 +103,11 @@ class Board(Struct, frozen=True, dict=True):
         """Equal for equal boards."""
         return blake2b(msgspec.msgpack.encode(self), digest_size=16).digest()
 
+    @property
+    def weight(self) -> int:
+        """What it counts for in a cache: its drawings, and a hundred more for all that even a bare board has."""
+        return 100 + len(self.features)
+
     @cached_property
     def lines(self) -> tuple[Feature, ...]:
         """The walls, doors and other lines, which may be thousands."""

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from rules.board.geometry import HAIR, Point
 from rules.board.haze import Haze
+from rules.board.identity import cached_weakly
 from rules.board.screen import NUDGE, Screen
 from rules.board.shapes import NOWHERE, Area, disc, holds_each, polygons_of, union_of
 from rules.board.vectors import Flags, Floats, Vectors, coordinates, vectors
@@ -243,7 +244,7 @@ def _digest(value: object) -> bytes:
 # These are kept from scene to scene, so that a move costs only the views that it changes.
 
 
-@lru_cache(1024)
+@cached_weakly(1024)
 def _field(screen: Screen, haze: Haze, surface: Area, at: Point, touch: float, reach: float) -> Area:
     """Return what a figure would see if all were lit."""
     field = surface if screen.is_empty else screen.field(at).intersection(surface)
@@ -259,7 +260,7 @@ def _in_light(field: Area, daylight: Area, lit: tuple[Area, ...], at: Point, in_
     return polygons_of(field.intersection(union_of([daylight, *lit, disc(at, in_dark)])))
 
 
-@lru_cache(2048)
+@cached_weakly(2048)
 def _lit_by(screen: Screen, at: Point, radius: float) -> Area:
     return _lit_among(screen.around(at, radius), at, radius)
 

@@ -1,7 +1,7 @@
 """A move that looks along its path, and stops where the figure would notice something."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress
 from math import dist
 from typing import ClassVar
@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from rules.board.geometry import Point
+from rules.board.identity import cached_weakly
 from rules.board.paths import Path, inches_until_within, path_length, split, walks_along
 from rules.board.routes import Circle
 from rules.board.screen import Screen
@@ -121,7 +122,7 @@ def _first_sighting(rules: BoardRules, gate: Gate, scene: AnyScene, figure: AnyF
     return None
 
 
-@lru_cache(4096)
+@cached_weakly(4096)
 def _in_line(screen: Screen, path: Path, places: tuple[Point, ...]) -> list[tuple[Path, list[int]]]:
     """Return each beginning of a path from whose end some of the places are not walled off, with their indexes."""
     walks = list(walks_along(path, LOOK_EVERY))[1:-1] if places else []

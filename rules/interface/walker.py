@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rules.board.cells import Cells
 from rules.board.geometry import Point, along, nearest, rounded
-from rules.board.identity import cached_by_identity, cached_on_first
+from rules.board.identity import cached_by_weight, cached_on_first
 from rules.board.layout import Layout, edges_of
 from rules.board.paths import Path
 from rules.board.reach import Budget, Reach
@@ -30,11 +30,14 @@ MAX_DETOUR = 60.0  # inches beyond the straight distance. No longer way is looke
 DANGER_DETOUR = 20.0  # and it goes no further out of its way than this to avoid a danger
 PLACES_ROUND_A_BASE = 12
 FEW_FOES = 16  # so many are all reckoned with, near or far, so that the figures of a side share one graph round them
+DRAWINGS_KEPT = 12_000  # on all the boards whose layouts are kept
 PAVING = "paved"  # which slows nobody, and so bends no route
 
 # Every page's figure is worked out again after every update, and most updates move nobody near it.
-_reaches = RecentCache(1024)
-_routes_found = RecentCache(1024)  # the routes, by their goals, that walkers in the same circumstances share and add to
+_reaches = RecentCache(600)
+_routes_found = RecentCache(600)  # the routes, by their goals, that walkers in the same circumstances share and add to
+# Equal layouts are one object, so that all that is cached for one outlasts the opening of a door.
+_layouts = RecentCache(DRAWINGS_KEPT, weigh=lambda layout: 100 + layout.size)
 
 
 class Walker:
@@ -60,7 +63,7 @@ class Walker:
         self.rules, self.scene, self.board, self.figure, self.start = rules, scene, scene.board, figure, figure.at
         self.explored, self.off_limits, self.dangers = explored, off_limits, dangers
         self.screen = rules.blocking(scene, "movement")
-        self.layout, self.shut_doors = layout_of(rules, scene.board, scene.rules, self.screen, off_limits)
+        self.layout, self.shut_doors = layout_of(scene.board, rules, scene.rules, self.screen, off_limits)
         self.crowd = Crowd(rules, rules.step, scene, figure, leaving)
         self.horizon = 0.0  # see `survey`
         self._surveyed: dict[Point, Route | None] = {}
@@ -126,7 +129,7 @@ class Walker:
         straights = self._prices.straights(self.start, goals)
         direct = {goal: route for goal, route in straights.items() if route and route.is_direct}
         self._surveyed.update(direct)
-        bent = {}
+        bent: dict[Point, Route | None] = {}
         for places in choices:
             best = min((route.cost for each in places if (route := self._surveyed.get(each))), default=inf)
             unknown = (each for each in places if each not in self._surveyed)
@@ -201,7 +204,7 @@ class Walker:
         """Return the same walker with nothing off limits."""
         free = copy(self)
         free.off_limits, free.horizon = NOWHERE, 0
-        free.layout = layout_of(self.rules, self.board, self.scene.rules, self.screen, NOWHERE)[0]
+        free.layout = layout_of(self.board, self.rules, self.scene.rules, self.screen, NOWHERE)[0]
         return free
 
     def nearest(self, places: Iterable[Point], going: Going | None = None) -> Route | None:
@@ -252,9 +255,9 @@ def _grounds_of(board: Board, rules: BoardRules) -> Layout:
     return Layout((0, 0, board.width, board.height), np.zeros(0), grounds=rules.grounds(board))
 
 
-@cached_by_identity(16)
+@cached_by_weight(DRAWINGS_KEPT, weigh=lambda board: board.weight)
 def layout_of(
-    rules: BoardRules, board: Board, rulebook: Any, screen: Screen, off_limits: Area
+    board: Board, rules: BoardRules, rulebook: Any, screen: Screen, off_limits: Area
 ) -> tuple[Layout, list[Feature]]:
     """Return a board as routes see it, and its shut doors. `screen` is what stops movement on it now."""
     barriers, kinds = rules.barriers(board, rulebook), rules.kinds_by_key(rulebook)
@@ -275,11 +278,11 @@ def layout_of(
     )
     grounds = {kind: area for kind, area in rules.grounds(board).items() if kind != PAVING}
     layout = Layout((0, 0, board.width, board.height), walls, gates, [*door_ids, *(each for each, _ in jumps)], grounds)
-    return layout, [doors[each] for each in shut]
+    return _layouts(layout, lambda: layout), [doors[each] for each in shut]
 
 
 def way_of_a_man(rules: BoardRules, board: Board, rulebook: Any, start: Point, goal: Point) -> Path | None:
     """Return a man's shortest way across a board with nobody on it, opening any door, or None if there is none."""
     screen = rules.barriers(board, rulebook).screen("movement")
-    route = find_route(layout_of(rules, board, rulebook, screen, NOWHERE)[0], start, goal, Going())
+    route = find_route(layout_of(board, rules, rulebook, screen, NOWHERE)[0], start, goal, Going())
     return route.path if route else None

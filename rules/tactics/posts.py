@@ -37,7 +37,7 @@ def waypoints(rules: BoardRules, scene: AnyScene, figure: AnyFigure) -> Sequence
     if brief.places or figure.played or not (scene.board and (scene.board.features or scene.board.dark)):
         return brief.places
     screen = rules.barriers(scene.board, scene.rules).screen("movement")
-    return terrain.tour(layout_of(rules, scene.board, scene.rules, screen, NOWHERE)[0], post_of(figure))
+    return terrain.tour(layout_of(scene.board, rules, scene.rules, screen, NOWHERE)[0], post_of(figure))
 
 
 def legs_to_come(figure: AnyFigure, count: int) -> Sequence[int]:

@@ -1,12 +1,12 @@
 """Routes over a board with nobody on it. They depend on no figure's place, so they are kept from fight to fight."""
 
-from functools import lru_cache
 from math import ceil, dist
 
 import shapely
 from msgspec.structs import replace
 
 from rules.board.geometry import Point, rounded
+from rules.board.identity import cached_weakly
 from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import Path
 from rules.board.routes import Circle, Going, find_route, short_of
@@ -20,7 +20,7 @@ LOOKOUT_RANGE = 10.0  # inches that one lookout is taken to cover
 EXIT_SPACING = 4.0
 
 
-@lru_cache(8192)
+@cached_weakly(8192)
 def route(layout: Layout, start: Point, goal: Point, going: Going, dangers: tuple[Circle, ...] = ()) -> Path | None:
     """Return the best way, which keeps out of the dangers unless that is much longer.
 
@@ -39,7 +39,7 @@ def route(layout: Layout, start: Point, goal: Point, going: Going, dangers: tupl
     return path if path[0] == start else (start, *path)
 
 
-@lru_cache(16384)
+@cached_weakly(16384)
 def keeps_clear(layout: Layout, start: Point, end: Point, clearance: float) -> bool:
     """Return whether a leg keeps clear of the walls, and ends with room to stand."""
     if not layout.has_room(end, clearance) or start == end:
@@ -48,13 +48,13 @@ def keeps_clear(layout: Layout, start: Point, end: Point, clearance: float) -> b
     return layout.keeps_clear(start, end, clearance) and _are_joined(layout, clearance, start, end)
 
 
-@lru_cache(32)
+@cached_weakly(32)
 def _regions(layout: Layout, clearance: float) -> shapely.STRtree:
     """Return the stretches of floor that no wall divides. Doors count as open."""
     return shapely.STRtree(shapely.get_parts(shapely.box(*layout.box).difference(layout.solid(clearance))))
 
 
-@lru_cache(8192)
+@cached_weakly(8192)
 def region_at(layout: Layout, clearance: float, point: Point) -> int:
     """Return the number of the stretch of floor that a point is on or nearest to, or -1 if there is no floor."""
     found = _regions(layout, clearance).query_nearest(shapely.Point(point))
@@ -69,7 +69,7 @@ def _floor(layout: Layout, clearance: float, region: int) -> Area:
     return _regions(layout, clearance).geometries[region] if region >= 0 else shapely.Polygon()
 
 
-@lru_cache(64)
+@cached_weakly(64)
 def exits(layout: Layout, clearance: float, region: int) -> tuple[Point, ...]:
     """Return places on the board's edge that can be reached from a stretch of floor."""
     edge = shapely.box(*layout.box).exterior.intersection(_floor(layout, clearance, region))
@@ -80,7 +80,7 @@ def exits(layout: Layout, clearance: float, region: int) -> tuple[Point, ...]:
     return tuple(rounded((each.x, each.y)) for each in places)
 
 
-@lru_cache(64)
+@cached_weakly(64)
 def lookouts(layout: Layout, region: int) -> tuple[Point, ...]:
     """Return places from which, between them, a man would see nearly all of a stretch of floor: one a room, or so."""
     floor = _floor(layout, MAN_CLEARANCE, region)
@@ -110,7 +110,7 @@ def _is_open_between(layout: Layout, one: Point, other: Point) -> bool:
     return not (len(layout.wall_tree.query(line, "intersects")) or len(layout.gate_tree.query(line, "intersects")))
 
 
-@lru_cache(256)
+@cached_weakly(256)
 def tour(layout: Layout, start: Point) -> tuple[Point, ...]:
     """Return the lookouts that can be reached from a place, each followed by the nearest that is left."""
     left, found = list(lookouts(layout, region_at(layout, MAN_CLEARANCE, start))), [start]

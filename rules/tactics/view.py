@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.board.geometry import Point
-from rules.board.identity import cached_by_identity
+from rules.board.identity import cached_by_weight
 from rules.board.state import Board
 from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.autopilot import Known
@@ -244,7 +244,7 @@ def _cell_of(point: Point) -> tuple[int, int]:
     return floor(point[0] / CELL), floor(point[1] / CELL)
 
 
-@cached_by_identity(32)
+@cached_by_weight(20_000, weigh=lambda board: board.weight)
 def _with_no_secrets(board: Board) -> Board:
     if not any(each.hidden for each in board.features):
         return board

@@ -13,7 +13,7 @@ from pathlib import Path
 import shapely
 from msgspec.structs import replace
 
-from rules.board import route_graph, routes
+from rules.board import routes
 from rules.board.geometry import Point
 from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import path_length
@@ -78,7 +78,8 @@ def random_dungeons(count: int = 1000) -> Iterator[Figure]:
 
 def _cpu_ms(work: Callable[[], object]) -> float:
     """Time work that finds no search of its own already made."""
-    routes.distances_from.cache_clear()
+    for each in routes.searches.values():
+        each.distances.clear()
     began = time.process_time()
     work()
     return (time.process_time() - began) * 1000
@@ -86,7 +87,7 @@ def _cpu_ms(work: Callable[[], object]) -> float:
 
 def _layout(board: Board) -> Layout:
     screen = MORVAL.board.barriers(board, RULES).screen("movement")
-    return layout_of(MORVAL.board, board, RULES, screen, NOWHERE)[0]
+    return layout_of(board, MORVAL.board, RULES, screen, NOWHERE)[0]
 
 
 def _beside_the_rival() -> Iterator[Figure]:
@@ -99,7 +100,7 @@ def _beside_the_rival() -> Iterator[Figure]:
         layout = _layout(board)
         found.extend(find_route(layout, start, goal, Going()) for start, goal in trips)
 
-    route_graph.graph_of.cache_clear()
+    routes.searches.clear()
     ours = _cpu_ms(set_up_and_route)
     yield Figure("Set-up and 100 routes on 450 segments", f"{ours:.0f} ms")
     seconds, lengths = _run_rival(board, trips)

@@ -13,8 +13,7 @@ from rules.board import routes
 from rules.board.cells import Cells
 from rules.board.layout import MAN_CLEARANCE, Layout
 from rules.board.paths import inches_until_within, path_length, split
-from rules.board.route_graph import graph_of
-from rules.board.routes import Circle, Going, distances_from, find_route
+from rules.board.routes import Circle, Going, distances_from, find_route, searches
 
 BOX = (0, 0, 40, 40)
 
@@ -127,11 +126,11 @@ def test_a_big_base_cannot_edge_into_a_narrow_doorway():
 def test_shutting_a_door_bars_it_and_builds_no_new_graph():
     layout = with_doorway(1)
     through = find_route(layout, (15, 20), (25, 20), Going())
-    built = graph_of.cache_info().misses
+    built = {each.graph for each in searches.values()}
 
     assert find_route(layout, (15, 20), (25, 20), Going(tolls=(("door0", inf),))) is None
     assert find_route(layout, (15, 20), (25, 20), Going(tolls=(("door0", 6),))).cost == pytest.approx(through.cost + 6)
-    assert graph_of.cache_info().misses == built
+    assert {each.graph for each in searches.values()} <= built
 
 
 @pytest.mark.parametrize(("toll", "crosses"), [(0.1, True), (3, False), (inf, False)])
