@@ -22,7 +22,7 @@ from campaigns.web.responses import attempt, form_page, post_data, request_key
 from encounters.effects.views import editor_page
 from encounters.passing_time import events
 from encounters.passing_time.event_editor import EventEditor
-from encounters.passing_time.showing import day_url, show_month, show_passing
+from encounters.passing_time.showing import day_url, show_last_pass, show_month
 from rules.adventure.dated import CalendarEvent, Schedule
 from rules.interface.calendar import Date
 
@@ -58,7 +58,7 @@ def calendar(request: HttpRequest, member: Member) -> HttpResponse:
             saved = attempt(date_form, lambda: services.set_date(member, key, date_form.date))
         if saved:
             return redirect("calendar", campaign.pk)
-    context = clock_context(member) | show_passing(member) | show_month(member, _morning_asked(request, campaign))
+    context = clock_context(member) | show_last_pass(member) | show_month(member, _morning_asked(request, campaign))
     context |= {
         "recent": page_of(member, _entries_about_time(member), size=RECENT_ENTRIES).entries,
         "date_form": date_form,

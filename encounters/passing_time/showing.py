@@ -6,10 +6,10 @@ from typing import Any
 from django.urls import reverse
 from msgspec import Struct
 
-from campaigns.calendar.forms import PassTimeForm
 from campaigns.calendar.views import MAX_DAYS_AT_ONCE
 from campaigns.log.undoing import last_action
 from campaigns.models import Campaign, Member
+from characters.access import in_play_for
 from encounters.models import State
 from encounters.passing_time.events import events_for
 from encounters.play.passage import PASSAGE
@@ -121,22 +121,16 @@ def show_month(viewer: Member, asked: Date) -> dict[str, Any]:
     }
 
 
-def show_passing(viewer: Member) -> dict[str, Any]:
-    """Return the context of `calendar/passing.html`, which is empty for one who cannot pass time."""
-    campaign = viewer.campaign
-    if not (viewer.is_referee and campaign.ruleset.clock):
+def show_last_pass(viewer: Member) -> dict[str, Any]:
+    """Return what `calendar/clock.html` needs to offer an undo of the time that was last passed."""
+    if not viewer.is_referee:
         return {}
-    standing = campaign.encounters.filter(state=State.BETWEEN).values_list("pk", flat=True).first()
+    standing = viewer.campaign.encounters.filter(state=State.BETWEEN).values_list("pk", flat=True).first()
     last = last_action(standing) if standing else None
-    return {
-        "may_pass_time": True,
-        "clock": campaign.hour,
-        "pass_form": PassTimeForm(auto_id="pass_%s"),
-        "last_pass": last.uuid if last and PASSAGE in last.data else None,
-    }
+    return {"last_pass": last.uuid} if last and PASSAGE in last.data else {}
 
 
 def show_next(viewer: Member) -> dict[str, Any] | None:
-    """Return the context of `calendar/next.html`, or None if there is nothing in it for this viewer."""
-    coming, passing = _coming(viewer.campaign, events_for(viewer)), show_passing(viewer)
-    return {"coming": coming, **passing} if coming or passing else None
+    """Return the context of `calendar/next.html`. A referee gets an empty one too, once there are characters."""
+    coming = _coming(viewer.campaign, events_for(viewer))
+    return {"coming": coming} if coming or (viewer.is_referee and in_play_for(viewer)) else None

@@ -18,7 +18,7 @@ class Section(NamedTuple):
     """One sheet of the page. It is left out for a viewer for whom `show` returns nothing."""
 
     key: str  # its id in the page, so that `camp/#key` leads to it
-    template: str  # starts with its own <h2>. It also receives `campaign_id` and `is_referee`
+    template: str  # starts with its own <h2>. It also receives the context of the clock
     show: Callable[[Member], Mapping[str, Any] | None]
 
 

@@ -45,7 +45,7 @@ def stream(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _regions(viewer: Member, cache: Cache) -> dict[str, str]:
     """Return the HTML of each live region of the home page."""
-    parties = cache("parties", lambda: show_parties(viewer, only_public=True))
+    parties = [each for each in cache("parties", lambda: show_parties(viewer, only_public=True)) if each.cards]
     playing = viewer.campaign.characters.filter(controller=viewer, archived=False)
     context = clock_context(viewer) | {
         "as_members": [viewer],
@@ -62,7 +62,8 @@ def _regions(viewer: Member, cache: Cache) -> dict[str, str]:
             *show_applicants(viewer, applicants_for(viewer)),
             *show_proposals(viewer, waiting_proposals(viewer)),
         ],
-        "parties": [party for party in parties if party.cards],
+        "parties": parties,
     }
+    context["has_played"] = bool(context["under_way"] or context["last_fought"])
     drawn = {name: render_to_string(f"campaigns/home_{name}.html", context) for name in ("now", "news", "cards")}
     return drawn | {"online": show_online(viewer, cache)}

@@ -23,7 +23,10 @@ def follow(within, name):
 
 
 def go_to(page, section):
-    follow(page.get_by_role("navigation", name="Campaign"), section)
+    navigation = page.get_by_role("navigation", name="Campaign")
+    if section in ("Rules", "Log", "Members", "Types", "Settings"):
+        navigation.get_by_text("More", exact=True).click()
+    follow(navigation, section)
 
 
 def arrive(page, heading):

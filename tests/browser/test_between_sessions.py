@@ -94,8 +94,9 @@ def test_a_player_spends_the_loot_and_the_referee_looks_it_over(sample):
     expect(desk.locator(".card")).not_to_contain_text("parries")
     go_to(desk, "The Reeve's Silver")
     desk.locator(".today a").click()
-    desk.locator("#pass-any-time").get_by_label("Days").fill("3")
-    button(desk, "Pass").click()
+    button(desk, "Pass time…").click()
+    desk.get_by_role("dialog").get_by_label("Days").fill("3")
+    button(desk, "Pass the time").click()
     expect(desk.locator("main")).to_contain_text("Orla pays Hob 8 pezzi and 4 florins for 3 days")
 
     orla = sample.character("Orla")

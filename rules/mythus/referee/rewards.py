@@ -21,7 +21,7 @@ class Reward(TableAction, frozen=True, kw_only=True):
     """Give Joss or healing to several personas."""
 
     key: ClassVar[str] = "reward"
-    label: ClassVar[str] = "Reward or heal"
+    label: ClassVar[str] = "Give Joss or healing"
     rule: ClassVar[str] = "training"
     group: ClassVar[str] = "Referee"
     verb: ClassVar[str] = "Give it"

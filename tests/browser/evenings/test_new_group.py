@@ -143,8 +143,8 @@ def hire_and_sleep(rhea, quin):
     expect(quin.locator("#receipt")).to_contain_text("4 × Shared room")
     assert not scrolls_sideways(quin)
     go_to(rhea, "The Marches")
-    button(rhea, "+8 hours").click()
-    expect(rhea.locator(".today")).to_contain_text("16:00")
+    button(rhea, "+1 hour").click()
+    expect(rhea.locator(".today")).to_contain_text("09:00")
     button(rhea, "Until morning").click()
     expect(rhea.locator(".today")).to_have_text("Day 2 of moon 1, year 1, 08:00")
     expect(quin.locator("#purse")).to_have_text("40 pezzi and 4 florins")  # Hob's second day
