@@ -6,6 +6,7 @@ from hashlib import blake2b
 from itertools import pairwise
 from math import inf
 from typing import Literal, Protocol
+from weakref import WeakValueDictionary
 
 import msgspec
 import numpy as np
@@ -62,6 +63,8 @@ class Barriers:
         self.ends = coordinates(np.column_stack([self._lines.starts, self._lines.ends]))
         self.ends.flags.writeable = False
         self._screens = RecentCache(SCREENS_KEPT, weigh=lambda screen: 1 + len(screen.mask) // 1000)
+        # Most walls stop everything, so one screen often serves every purpose.
+        self._alike: WeakValueDictionary[tuple[bytes, bool], Screen] = WeakValueDictionary()
 
     def _drawn(self, role: Role) -> Lines:
         segments: list[Segment] = []
@@ -105,7 +108,9 @@ class Barriers:
         drawings, lines = self._drawings, self._lines
         mask = self._whose([purpose in each.stops and each.id not in passable for each in drawings])
         tops = np.array([each.height or inf for each in drawings])[lines.owners]
-        return Screen(lines, mask, tops, self._ids, () if purpose == "movement" else self.terraces)
+        terraces = () if purpose == "movement" else self.terraces
+        screen = Screen(lines, mask, tops, self._ids, terraces)
+        return self._alike.setdefault((mask.tobytes(), bool(terraces)), screen)
 
 
 def barriers_of(board: Board, kinds: Mapping[str, Kind]) -> Barriers:

@@ -75,7 +75,7 @@ def step_into_reach(walker: Walker, foe: AnyFigure, reach: float, will_do: Calla
         if dist(walker.start, (x, y)) > least - LOOK_EVERY / 2:
             break
         if index % AT_ONCE == 1:  # the first will often do
-            walker.look_ahead(*([each] for each in tried[index : index + AT_ONCE]))
+            walker.look_ahead(*([each] for each in tried[index : index + AT_ONCE] if walker.can_stand_at(each)))
         route = walker.nearest([(x, y)])
         if route is None or route.cost >= least or path_length(route.path) > most + 0.04:
             continue

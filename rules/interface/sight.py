@@ -154,7 +154,7 @@ class Vision:
     def view_of(self, side_id: str) -> Area:
         """Return the ground that a side and its allies see."""
         if side_id not in self._views:
-            self._views[side_id] = self.view_from(*self.watchers(side_id))
+            self._views[side_id] = self.view_from(*sorted(self.watchers(side_id), key=lambda each: each.id))
         return self._views[side_id]
 
     def view_from(self, *figures: AnyFigure) -> Area:
