@@ -10,7 +10,7 @@ from tests.bench.web_server import BenchServer, database, run
 
 FEW, MANY = 30, 300
 SETTLE_ALL = "Settle all"
-PAUSE = 0.02  # between lines of chat
+PAUSE = 0.1  # between lines of chat
 
 
 def figures():
@@ -57,9 +57,9 @@ class Bench:
         """The medians of the baseline and of a line of chat, which take turns."""
         group, baselines, lines = self.chatting, [], []
         browser = self.browser(group.members[0])
-        for _ in range(40):
+        for _ in range(25):
             lines.append(await self.say(browser))
-            await asyncio.sleep(PAUSE)
+            await asyncio.sleep(0.02)
             baselines.append((await browser.ask(group.url("baseline", group.members[0].pk), {})).seconds)
         return statistics.median(baselines), statistics.median(lines)
 

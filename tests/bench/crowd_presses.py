@@ -151,7 +151,8 @@ class Battle:
         panel, table = self.group.at_table("panel"), self.table()
         html = yield Press(name and f"{name}: the panel", f"{panel}?actor={ID_SEPARATOR.join(actors)}&action={action}")
         foes = next(side for side in map(str, self.sides) if side != table.scene[actors[0]].side)
-        answers[table.ruleset.play.actions[action].aimed_by] = foes
+        if self.ground == NO_BOARD or action != "plan":  # left alone, a plan is against the nearest
+            answers[table.ruleset.play.actions[action].aimed_by] = foes
         html = yield Press(name and f"{name}: the odds", panel, fields_of(html) | answers)
         yield Press(name, panel, fields_of(html) | {"do": "throw"}, True)
 
