@@ -22,6 +22,7 @@ ALIGNED = 0.012  # a point so near the line of a corner's side counts as on it
 # Of so many walls around each corner, those with the widest shadows rule out most legs before Shapely is asked.
 NEAR_WALLS, SHADOWS, WIDEST_SHADOWS = 64, 16, 8
 MAX_GROUND_POINTS = 240
+CLOSE = 0.6  # inches, which is more than half a side of the polygon round the largest base
 _COMPASS = np.column_stack([np.cos(turns := np.arange(16) * np.pi / 8), np.sin(turns)])
 
 
@@ -132,7 +133,9 @@ class Graph:
         It rules out most, and leaves the rest to `is_clear`.
         """
         columns = np.vstack([points.T, np.ones(len(points))])
-        return np.asarray((_grazes(self._sides_as_lines, columns) & _is_lit(self._shadows, columns)).T)
+        # A point against a foe's base can be inside the polygon round it, and then grazes none of its corners.
+        is_close = abs(vectors(self.points)[:, None] - vectors(points)) < CLOSE
+        return np.asarray(((is_close | _grazes(self._sides_as_lines, columns)) & _is_lit(self._shadows, columns)).T)
 
     def is_clear(self, starts: Floats, ends: Floats) -> Flags:
         """Return whether each leg keeps out of the solid ground."""

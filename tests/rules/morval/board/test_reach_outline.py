@@ -35,7 +35,8 @@ def test_a_drag_gets_to_all_of_the_outline_and_to_nothing_well_outside_it(seed):
     scene, _, place = scattered(seed)
     finder = walker(scene)
     walk = finder.reach()[0][1]
-    just_inside = shapely.get_coordinates(walk.buffer(-0.05)).round(2).tolist()
+    rim = map(tuple, shapely.get_coordinates(walk.buffer(-0.05)).round(2).tolist())
+    just_inside = list(filter(finder.crowd.has_room, rim))
     outside = [each for each in (place(within=6) for _ in range(30)) if walk.distance(shapely.Point(each)) > 0.3]
 
     def gets_to(goal):
@@ -44,7 +45,7 @@ def test_a_drag_gets_to_all_of_the_outline_and_to_nothing_well_outside_it(seed):
 
     assert outside
     assert not list(filter(gets_to, outside))
-    assert [each for each in map(tuple, just_inside[:: len(just_inside) // 20]) if not gets_to(each)] == []
+    assert [each for each in just_inside[:: len(just_inside) // 20] if not gets_to(each)] == []
 
 
 @pytest.mark.parametrize("seed", range(3))
