@@ -148,7 +148,7 @@ def delve(drawn, start, lair, picture=None, melee=None):
             row.at = [round(x + 0.4 - index % 3 * 0.8, 2), round(y + 0.9 - index // 3 * 0.8, 2)]
     for across, side in enumerate(rows if melee else ()):
         for index, row in enumerate(side[len(HEROES) :]):
-            row.at = [round(melee[0] - 0.4 + across * 0.8, 2), round(melee[1] - 1.8 + index * 0.9, 2)]
+            row.at = [round(melee[0] - 0.4 + across * 0.8, 2), round(melee[1] - 2.8 + index * 1.2, 2)]
     return _started(members, encounter, rows)
 
 
