@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from campaigns.journal.links import Target, tie_loose_links
+from campaigns.journal.links import Target, targets, tie_loose_links
 from campaigns.models import Member
 from characters.access import characters_for
 from characters.models import Character
@@ -11,8 +11,7 @@ from characters.models import Character
 
 def link_targets(viewer: Member) -> Iterable[Target]:
     """Return the characters that a link can name for this viewer."""
-    named = characters_for(viewer).filter(role=Character.Role.CHARACTER).select_related(None)
-    return (Target(each.pk, each.name, each.get_absolute_url()) for each in named.only("name", "campaign"))
+    return targets(viewer, "character", characters_for(viewer).filter(role=Character.Role.CHARACTER), "name")
 
 
 def keep_links_on_rename(instance: Character, update_fields: Iterable[str] | None, **kwargs: Any) -> None:

@@ -53,7 +53,7 @@ def as_figure(campaign: Campaign, character: Character, *, stance: Any = None, *
         card=character.read_card(campaign),
         status=msgspec.convert(character.status, ruleset.stored.status),
         stance=msgspec.convert(stance or {}, ruleset.stored.stance),
-        kit=character.read_kit(),
+        kit=fields.pop("kit") if "kit" in fields else character.read_kit(),
         natures=fields.pop("natures") if "natures" in fields else carried_natures(campaign, character),
         played=character.controller_id is not None,
         **fields,

@@ -52,7 +52,7 @@ def creation(member: Member, name: str, party_id: UUID | None = None, adventure:
     new_side(encounter, "Foes", 1).save()
     arrangement = Arrangement(Table(encounter))
     if party:
-        company = characters_for(member).filter(party=party, archived=False)
+        company = characters_for(member).filter(party=party, archived=False).prefetch_related("items")
         if living := [each for each in company if not is_dead(member.campaign, each)]:
             arrangement.add_characters(living, ours, hidden=False, revealed=False)
     return private_outcome(encounter, "{name} is being prepared", arrangement.draft.changes)

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import islice
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.urls import reverse
 from msgspec import Struct
 
 from campaigns.database.batches import in_batches
@@ -27,14 +29,25 @@ class Target(Struct, frozen=True):
 
     id: UUID
     name: str
-    url: str
+    route: str  # which takes the campaign's id and its own
+    campaign_id: UUID
+
+    @property
+    def url(self) -> str:
+        """Made only when it is wanted, since a page has links to few of a campaign's targets."""
+        return reverse(self.route, args=[self.campaign_id, self.id])
+
+
+def targets(viewer: Member, route: str, rows: QuerySet[Any], name: str) -> Iterable[Target]:
+    """Return a target for each row, named by one of its columns."""
+    return (Target(pk, text, route, viewer.campaign_id) for pk, text in rows.values_list("pk", name))
 
 
 Targets = Callable[[Member], Iterable[Target]]
 
 
 def _pages(viewer: Member) -> Iterable[Target]:
-    return (Target(page.pk, page.title, page.get_absolute_url()) for page in pages_for(viewer).defer("text"))
+    return targets(viewer, "page", pages_for(viewer), "title")
 
 
 _sources: list[Targets] = [_pages]
@@ -45,10 +58,10 @@ def register_targets(source: Targets) -> None:
     _sources.append(source)
 
 
-_linkers: list[Callable[[Member, UUID], Iterable[Target]]] = []
+_linkers: list[Callable[["Directory", UUID], Iterable[Target]]] = []
 
 
-def register_linkers(source: Callable[[Member, UUID], Iterable[Target]]) -> None:
+def register_linkers(source: Callable[["Directory", UUID], Iterable[Target]]) -> None:
     """Let another app's texts be among the backlinks. The source gives those of the viewer's that link to an id."""
     _linkers.append(source)
 
@@ -95,12 +108,12 @@ class Directory:
 
 
 def ties_of(page: JournalPage | None) -> dict[str, UUID | None]:
-    """Return the id that page name in the page's links is tied to."""
-    return dict(page.links.values_list("name", "target")) if page else {}
+    """Return the id that each name in the page's links is tied to."""
+    return {link.name: link.target for link in page.links.all()} if page else {}
 
 
 def record_links(author: Member, page: JournalPage, before: str, after: str) -> None:
-    """Tie page newly typed name to what now has that name. If nothing has, the name keeps any earlier tie."""
+    """Tie each newly typed name to what now has that name. If nothing has, the name keeps any earlier tie."""
     directory, rows = Directory(author), {row.name: row for row in page.links.all()}
     changed = []
     for name in names_in(after) - names_in(before):
@@ -142,5 +155,5 @@ def backlinks(directory: Directory, target_id: UUID) -> list[Target]:
         if any(name_key(link["name"]) in leading_here[page_id] for link in LINK.finditer(text_for(viewer, text))):
             found[page_id] = directory.by_id[page_id]
     for linker in _linkers:
-        found |= {each.id: each for each in islice(linker(viewer, target_id), MAX_BACKLINKS)}
+        found |= {each.id: each for each in islice(linker(directory, target_id), MAX_BACKLINKS)}
     return sorted(found.values(), key=lambda page: alphabetical(page.name))

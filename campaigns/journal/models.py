@@ -45,14 +45,18 @@ class JournalPage(models.Model):
         return self.title
 
     def save(self, **kwargs: Any) -> None:
-        self.words = searchable(f"{self.title}\n{self.text}")
-        self.open_words = searchable(f"{self.title}\n{open_part(self.text)}")
+        self.make_searchable()
         if kwargs.get("update_fields"):
             kwargs["update_fields"] = [*kwargs["update_fields"], "words", "open_words"]
         super().save(**kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("page", args=[self.campaign_id, self.pk])
+
+    def make_searchable(self) -> None:
+        """Fill in the columns that are searched. Call it before saving pages in bulk."""
+        self.words = searchable(f"{self.title}\n{self.text}")
+        self.open_words = searchable(f"{self.title}\n{open_part(self.text)}")
 
 
 class JournalLink(models.Model):

@@ -41,10 +41,7 @@ def notify(
     """
     if not member_ids:
         return
-    by_push = Q(channel=Channel.PUSH, user__preferences__push_kinds__contains=[kind])
-    by_mail = Q(channel=Channel.MAIL, user__preferences__mail_kinds__contains=[kind])
-    wanting = Destination.objects.filter(by_push | by_mail, closed=False, user__memberships__in=member_ids)
-    if not (readers := list(wanting.values_list("pk", "channel", "user__memberships"))):
+    if not (readers := list(_destinations_for(kind, member_ids).values_list("pk", "channel", "user__memberships"))):
         return
     due_at = timezone.now() if at_once else after_undo_wait()
     content = {"entry": entry, "path": path, "about": about or {}}
@@ -69,6 +66,17 @@ def notify(
         ]
         for notice in Notice.objects.bulk_create(new, ignore_conflicts=True):
             wake(notice.destination, due_at)
+
+
+def asking_for(kind: Kind, member_ids: Collection[UUID]) -> set[UUID]:
+    """Return those of these members who would be told. With many notices to give, it saves a query for each."""
+    return set(_destinations_for(kind, member_ids).values_list("user__memberships", flat=True))
+
+
+def _destinations_for(kind: Kind, member_ids: Collection[UUID]) -> QuerySet[Destination]:
+    by_push = Q(channel=Channel.PUSH, user__preferences__push_kinds__contains=[kind])
+    by_mail = Q(channel=Channel.MAIL, user__preferences__mail_kinds__contains=[kind])
+    return Destination.objects.filter(by_push | by_mail, closed=False, user__memberships__in=member_ids)
 
 
 def bring_back(notices: QuerySet[Notice]) -> None:

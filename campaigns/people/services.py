@@ -3,7 +3,7 @@
 A seat is a member of an imported campaign who has no account here yet.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
@@ -43,17 +43,19 @@ def invite_back(by: Member, key: UUID, member_id: UUID) -> None:
     def decide(member: Member) -> Iterator[Outcome]:
         require_referee(member)
         seat = get_or_not_found(current_members(), campaign=member.campaign, pk=member_id, user=None)
-        invite_to_seat(seat)
+        invite_to_seats([seat])
         yield Outcome(PEOPLE_ENTRY, plain_story("{who} makes an invitation for {whom}", who=member, whom=seat).secret())
 
     record(by, key, decide)
 
 
-def invite_to_seat(seat: Member) -> None:
-    """Make the one link by which a member of an imported campaign returns."""
-    Invitation.objects.filter(seat=seat).update(revoked=True)
+def invite_to_seats(seats: Sequence[Member]) -> None:
+    """Make the one link by which each of these members of an imported campaign returns."""
+    Invitation.objects.filter(seat__in=seats).update(revoked=True)
     expires_at = timezone.now() + timedelta(DAYS_TO_RETURN)
-    Invitation.objects.create(campaign_id=seat.campaign_id, seat=seat, role=seat.role, expires_at=expires_at)
+    Invitation.objects.bulk_create(
+        Invitation(campaign_id=seat.campaign_id, seat=seat, role=seat.role, expires_at=expires_at) for seat in seats
+    )
 
 
 def revoke(by: Member, key: UUID, invitation_id: UUID) -> None:

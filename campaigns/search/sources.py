@@ -10,12 +10,17 @@ from msgspec import Struct
 
 from campaigns.models import Member
 from campaigns.search.stemming import searchable, stemmed, words_in
+from rules.recent import RecentCache
 from rules.text.folding import folded
 
 MAX_SEARCH_LENGTH = 200
 MAX_WORDS = 8
 EXCERPT_WORDS = 32
 WORDS_PER_RUN = 200
+MAX_KEPT_BYTES = 8_000_000
+
+# Every search looks through the same rules, names and wares. A value is kept with its key, which is half as long.
+_recently_searched = RecentCache(MAX_KEPT_BYTES, weigh=lambda text: 2 * len(text) + 200)
 
 
 class Query(Struct, frozen=True, dict=True):
@@ -49,8 +54,8 @@ class Query(Struct, frozen=True, dict=True):
         return any(self._found_in(text))
 
     def _found_in(self, text: str) -> list[bool]:
-        text = searchable(text)
-        return [any(spelling in text for spelling in spellings) for spellings in self.spellings]
+        looked_in = _recently_searched(text, lambda: searchable(text))
+        return [any(spelling in looked_in for spelling in spellings) for spellings in self.spellings]
 
     def excerpt(self, text: str) -> list[tuple[str, bool]]:
         """Return the words around the first match, each with whether it is one."""

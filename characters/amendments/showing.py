@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.urls import reverse
 from msgspec import Struct
 
@@ -43,6 +44,9 @@ class ShownProposal(Struct, frozen=True):
 
 def show_proposals(viewer: Member, proposals: Iterable[Proposal]) -> list[ShownProposal]:
     """Return each request with what approving it would now do."""
+    proposals = list(proposals)
+    without_kits = [each.character for each in proposals if each.character.loaded_kit is None]
+    prefetch_related_objects(without_kits, "items")
     return [_show_proposal(viewer, each) for each in proposals]
 
 

@@ -10,7 +10,8 @@ from django.http import QueryDict
 from campaigns.models import Member
 from campaigns.web.edit_form import EditForm
 from campaigns.web.inputs import Chips, NumberField, PicksField
-from characters.goods.holders import Holder, characters_in_play, name_of, recipients
+from characters.access import in_play_for
+from characters.goods.holders import Holder, name_of, recipients
 from characters.goods.kits import MAX_MEASURED_QUANTITY, MAX_QUANTITY, is_dead
 from characters.models import Character
 from rules.engine.fields import Option
@@ -115,7 +116,7 @@ class SplitForm(forms.Form):
 
     def __init__(self, member: Member, giver: Holder, data: QueryDict | None = None) -> None:
         super().__init__(data, auto_id="split_%s")
-        ruleset, everyone = member.campaign.ruleset, characters_in_play(member)
+        ruleset, everyone = member.campaign.ruleset, in_play_for(member)
         self.fields["amount"] = money_field(ruleset)
         self.fields["amount"].initial = ruleset.money(giver.coins).replace(",", "") if giver.coins else ""
         self.fields["among"] = PicksField(

@@ -44,25 +44,22 @@ def _home_options(member: Member) -> tuple[Option, ...]:
     return (*parties, Option("none", "A character in no party"))
 
 
-def placing_fields(
-    member: Member, suffix: str, wanted: str | None, *extra: Option, player: str | None = None
-) -> Iterator[Field]:
+def placing_fields(member: Member, wanted: str | None, *extra: Option, player: str | None = None) -> Iterator[Field]:
     """Yield the fields for a new card's home (a party, none, or the types) and, for a referee, its player.
 
-    `suffix` ends their names, so that one form can place several cards. `wanted` and `player` are the defaults, if they
-    are among the choices.
+    `wanted` and `player` are the defaults, if they are among the choices.
     """
     homes = _home_options(member)
     default = wanted if wanted in {option.value for option in homes} else homes[0].value
-    yield Pick(f"home{suffix}", "Add as", default, options=(*homes, *extra))
+    yield Pick("home", "Add as", default, options=(*homes, *extra))
     if member.is_referee:
         players = player_options(member)
         chosen = player if player in {option.value for option in players} else ""
-        yield Pick(f"controller{suffix}", "Played by", chosen, required=False, options=players)
+        yield Pick("controller", "Played by", chosen, required=False, options=players)
 
 
 def read_newcomer(values: Values, suffix: str, name: str, card: Any, kit: dict[str, int], coins: int = 0) -> Newcomer:
-    """Return a newcomer with this card, placed as the `placing_fields` with this suffix were answered."""
+    """Return a newcomer with this card, placed as the `placing_fields` whose names end in `suffix` were answered."""
     home, controller = values[f"home{suffix}"], values.get(f"controller{suffix}")
     party_id = None if home in ("none", "type") else UUID(home)
     controller_id = UUID(controller) if controller else None
@@ -85,7 +82,7 @@ def guide_form(member: Member, data: QueryDict | None, *, home: str | None) -> Q
         name = card_fields(campaign, "", campaign.ruleset.stored.card())[0]
         yield replace(name, section=questions[0].section)
         yield from questions
-        for field in placing_fields(member, "", home):
+        for field in placing_fields(member, home):
             yield replace(field, section="In the campaign")
 
     return Questions(ask, data)
@@ -97,7 +94,7 @@ def new_card_form(
     """Return the editor for a new card, filled in from the card `start`."""
 
     def ask(values: Values) -> Iterator[Field]:
-        yield from placing_fields(member, "", home, player=player)
+        yield from placing_fields(member, home, player=player)
         yield from card_fields(member.campaign, name, start)
 
     return Questions(ask, data)
@@ -107,7 +104,7 @@ def copy_form(member: Member, original: Character, card: Any, data: QueryDict | 
     """Return the editor for a copy, filled in from the original's `card`."""
 
     def ask(values: Values) -> Iterator[Field]:
-        yield from placing_fields(member, "", None if original.role == Character.Role.CHARACTER else "type")
+        yield from placing_fields(member, None if original.role == Character.Role.CHARACTER else "type")
         label = "Give it a starting kit" if member.is_referee else "Ask for a starting kit"
         about = "The arms that the card names. Nothing is copied from the original's kit or purse."
         yield Toggle("outfit", label, False, about)
@@ -120,8 +117,9 @@ def pasted_cards_form(member: Member, how_many: int, data: QueryDict, *, home: s
     """Return the form that places each pasted card. Its fields' names end in the card's index, as in "home-0"."""
 
     def ask(values: Values) -> Iterator[Field]:
+        placing = list(placing_fields(member, home, SKIP))
         for index in range(how_many):
-            yield from placing_fields(member, f"-{index}", home, SKIP)
+            yield from (replace(field, name=f"{field.name}-{index}") for field in placing)
 
     return Questions(ask, data)
 

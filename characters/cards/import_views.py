@@ -92,7 +92,7 @@ def _add_pasted(request: HttpRequest, member: Member, cards: Sequence[ReadCard[A
 def ready_made(request: HttpRequest, member: Member) -> HttpResponse:
     """Show the rule set's ready-made cards, by shelf, and add the one that is chosen."""
     campaign, ready = member.campaign, member.campaign.ruleset.cards.ready_made()
-    form = Questions(lambda values: placing_fields(member, "", request.GET.get("home")), post_data(request))
+    form = Questions(lambda values: placing_fields(member, request.GET.get("home")), post_data(request))
     chosen = [each for each in ready if each.name == request.POST.get("card")]
 
     def add() -> None:

@@ -1,6 +1,7 @@
 """Recording new characters and types, their admission, and edits of cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -20,7 +21,7 @@ from characters.amendments.services import MAX_WAITING, REQUEST_ENTRY, amend, pr
 from characters.card_fields import fields_of, has_value
 from characters.goods import holders, kits
 from characters.goods.store import kit_changes
-from characters.models import Character
+from characters.models import Character, Party
 from characters.outcomes import line_about, outcome_about
 from characters.showing import as_figure
 from rules.engine.scene import AnyFigure
@@ -49,23 +50,35 @@ def add_characters(by: Member, key: UUID, newcomers: Sequence[Newcomer]) -> list
     """Add characters or types, with an entry for each, and return them. A player's may wait for the referee."""
 
     def decide(member: Member) -> Iterator[Outcome]:
-        for newcomer in newcomers:
-            _, outcome = create_character(member, newcomer)
+        for _, outcome in create_characters(member, newcomers):
             yield outcome
 
     entries = record(by, key, decide)
     return list(Character.objects.filter(pk__in=[each for entry in entries for each in entry.subjects]))
 
 
-def create_character(member: Member, newcomer: Newcomer) -> tuple[Character, Outcome]:
-    """Save a newcomer's row, and return it with the outcome that the caller must record.
+def create_characters(member: Member, newcomers: Sequence[Newcomer]) -> list[tuple[Character, Outcome]]:
+    """Save the newcomers' rows, and return each with the outcome that the caller must record.
 
-    The row is made archived and the logged change brings it out, so that undo has something to turn back.
+    A row is made archived and the logged change brings it out, so that undo has something to turn back.
     """
+    check_room_for_character(member.campaign, len(newcomers))
+    party = cache(lambda pk: get_or_not_found(parties_for(member), pk=pk))
+    players = current_members().filter(campaign=member.campaign).in_bulk()
+    characters = Character.objects.bulk_create(_new_row(member, each, party, players) for each in newcomers)
+    made = [(row, _outcome_of(member, row, each)) for row, each in zip(characters, newcomers, strict=True)]
+    applying = sum(outcome.kind == REQUEST_ENTRY for _, outcome in made)
+    if applying and applicants_for(member).filter(controller=member).count() + applying > MAX_WAITING:
+        raise Refusal(f"No more than {MAX_WAITING} of your new characters can wait for the referee.")
+    return [(row, replace(outcome, followed=True)) for row, outcome in made]
+
+
+def _new_row(
+    member: Member, newcomer: Newcomer, party: Callable[[UUID], Party], players: Mapping[UUID, Member]
+) -> Character:
     campaign = member.campaign
     if newcomer.is_type and not member.is_referee:
         raise NotFound
-    check_room_for_character(campaign)
     character = Character(
         campaign=campaign,
         role=Character.Role.TYPE if newcomer.is_type else Character.Role.CHARACTER,
@@ -77,12 +90,17 @@ def create_character(member: Member, newcomer: Newcomer) -> tuple[Character, Out
     )
     controller_id = newcomer.controller_id if member.is_referee else member.pk
     if newcomer.party_id and not newcomer.is_type:
-        character.party = get_or_not_found(parties_for(member), pk=newcomer.party_id)
+        character.party = party(newcomer.party_id)
     if controller_id and not newcomer.is_type:
-        character.controller = get_or_not_found(current_members(), campaign=campaign, pk=controller_id)
-    character.save()
-    if not member.is_referee and _must_apply(campaign, character, newcomer):
-        return character, _application_outcome(member, character, newcomer)
+        if controller_id not in players:
+            raise NotFound
+        character.controller = players[controller_id]
+    return character
+
+
+def _outcome_of(member: Member, character: Character, newcomer: Newcomer) -> Outcome:
+    if not member.is_referee and _must_apply(member.campaign, character, newcomer):
+        return _application_outcome(member, character, newcomer)
     changes: list[Change] = [*column_changes(character, archived=False)]
     lines = [line_about(character, "{by} adds the type {who}" if newcomer.is_type else "{by} adds {who}", by=member)]
     if member.is_referee:
@@ -91,17 +109,17 @@ def create_character(member: Member, newcomer: Newcomer) -> tuple[Character, Out
         changes += propose(member, character, Amendment(items=dict(newcomer.kit), coins=newcomer.coins))
         text = "{who}'s kit and purse wait" if newcomer.coins else "{who}'s kit waits"
         lines.append(line_about(character, f"{text} for the referee's approval"))
-    return character, outcome_about(NEWCOMER_ENTRY, character, lines, changes)
+    return outcome_about(NEWCOMER_ENTRY, character, lines, changes)
 
 
-def check_room_for_character(campaign: Campaign) -> None:
-    if campaign.characters.exclude(role=Character.Role.EXTRA).count() >= MAX_CHARACTERS:
+def check_room_for_character(campaign: Campaign, more: int = 1) -> None:
+    if campaign.characters.exclude(role=Character.Role.EXTRA).count() + more > MAX_CHARACTERS:
         raise Refusal(f"A campaign holds no more than {MAX_CHARACTERS:,} characters and types.")
 
 
 def _must_apply(campaign: Campaign, character: Character, newcomer: Newcomer) -> bool:
     """Return whether a player's new character waits for the referee, as an edit from a blank card to it would."""
-    ruleset, figure = campaign.ruleset, as_figure(campaign, character)
+    ruleset, figure = campaign.ruleset, as_figure(campaign, character, kit={}, natures={})
     if ruleset.cards.edits_need_approval(campaign.rules):
         return True
     return newcomer.typed and ruleset.cards.needs_approval(
@@ -121,8 +139,6 @@ def _application_outcome(member: Member, character: Character, newcomer: Newcome
 
     It stays archived, with its kit and purse out of anyone's reach, until the referee admits them together.
     """
-    if applicants_for(member).filter(controller=member).count() >= MAX_WAITING:
-        raise Refusal(f"No more than {MAX_WAITING} of your new characters can wait for the referee.")
     changes = [*column_changes(character, applying=True), *_changes_to_equip(character, newcomer)]
     return outcome_about(
         REQUEST_ENTRY, character, [line_about(character, "{by} asks to add {who}", by=member)], changes

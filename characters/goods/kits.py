@@ -142,7 +142,7 @@ def in_use(campaign: Campaign, holder: Holder) -> Mapping[str, str]:
 
 
 def is_dead(campaign: Campaign, character: Character) -> bool:
-    return campaign.ruleset.trade.is_dead(as_figure(campaign, character, natures={}))
+    return campaign.ruleset.trade.is_dead(as_figure(campaign, character, kit={}, natures={}))
 
 
 def is_in_encounter(holder: Holder) -> bool:

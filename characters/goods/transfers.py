@@ -6,6 +6,7 @@ from uuid import UUID
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
+from characters.access import in_play_for
 from characters.goods import holders, kits
 from characters.goods.holders import Holder, access_holder, access_recipient, line
 from characters.models import Character
@@ -51,7 +52,7 @@ def split(by: Member, key: UUID, giver_id: UUID, among: Collection[UUID], amount
     def decide(member: Member) -> Iterator[Outcome]:
         giver, campaign = _access_giver(member, giver_id), member.campaign
         wanted, money = set(among), campaign.ruleset.money
-        takers = [each for each in holders.characters_in_play(member) if each.pk in wanted]
+        takers = [each for each in in_play_for(member) if each.pk in wanted]
         others = [taker for taker in takers if taker != giver]
         if len(takers) < len(wanted) or not others:
             raise Refusal("Choose who is to have a share.", "among")

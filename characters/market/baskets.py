@@ -13,12 +13,12 @@ from campaigns.log.recording import Outcome
 from campaigns.log.story import story_from
 from campaigns.models import Member
 from campaigns.not_found import NotFound
-from characters.access import access_character, is_in_fight, parties_for
+from characters.access import access_character, in_play_for, is_in_fight, parties_for
 from characters.goods import holders, kits
 from characters.goods.holders import Holder, may_spend
 from characters.market import stock
 from characters.market.stock import Stall
-from characters.models import Character
+from characters.models import Character, Hire
 from rules.engine.explain import Line, Throw
 from rules.interface.money import shares
 from rules.refusal import Refusal
@@ -61,7 +61,7 @@ def companions(member: Member, customer: Character) -> list[Character]:
     """Return the customer's party, as far as the member knows of it, less its dead."""
     if customer.party not in parties_for(member):
         return [customer]
-    party = (each for each in holders.characters_in_play(member) if each.party_id == customer.party_id)
+    party = (each for each in in_play_for(member) if each.party_id == customer.party_id)
     return [each for each in party if not kits.is_dead(member.campaign, each)] or [customer]
 
 
@@ -70,7 +70,8 @@ def purses(member: Member, customer: Character) -> dict[Purse, Sequence[Holder]]
     found: dict[Purse, Sequence[Holder]] = {"own": [customer]}
     if customer.party and customer.party in parties_for(member):
         found["pool"] = [customer.party]
-        sharers = [each for each in companions(member, customer) if not hasattr(each, "hire")]
+        hired = set(Hire.objects.filter(character__party=customer.party).values_list("character", flat=True))
+        sharers = [each for each in companions(member, customer) if each.pk not in hired]
         if len(sharers) > 1 and all(may_spend(member, each) for each in sharers):
             found["shared"] = sharers
     return found

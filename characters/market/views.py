@@ -14,8 +14,8 @@ from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound, get_or_not_found, uuid_or_not_found
 from campaigns.web.access import campaign_view
 from campaigns.web.responses import attempt_for_result, form_page, no_content, post_data, request_key
-from characters.access import characters_for, controls, parties_for
-from characters.goods.holders import Holder, characters_in_play, name_of, url_of
+from characters.access import characters_for, controls, in_play_for, parties_for
+from characters.goods.holders import Holder, name_of, url_of
 from characters.goods.transfers import GIFT_ENTRY, SPLIT_ENTRY
 from characters.market import deals, hiring, showing
 from characters.market.baskets import TRADE_ENTRY, access_customer
@@ -47,7 +47,7 @@ def market(request: HttpRequest, member: Member) -> HttpResponse:
         for each in sorted(merchants_for(member), key=alphabetical)
     ]
     merchants.sort(key=lambda each: bool(each["elsewhere"]))
-    purses: list[Holder] = [*parties_for(member), *(each for each in characters_in_play(member) if each.is_public)]
+    purses: list[Holder] = [*parties_for(member), *(each for each in in_play_for(member) if each.is_public)]
     has_coins = any(holder.coins for holder in purses)
     trades = entries_for(member).filter(
         kind__in=(TRADE_ENTRY.key, HIRE_ENTRY.key, WAGES_ENTRY.key, GIFT_ENTRY.key, SPLIT_ENTRY.key, "loot")
@@ -69,7 +69,7 @@ def market(request: HttpRequest, member: Member) -> HttpResponse:
 def _customers(member: Member) -> list[Character]:
     """Return the characters for whom the member may trade: public ones first, and hirelings last."""
     hired = {each.character_id for each in showing.show_hires(member)}
-    mine = (each for each in characters_in_play(member) if controls(member, each))
+    mine = (each for each in in_play_for(member) if controls(member, each))
     return sorted(mine, key=lambda each: (each.pk in hired, not each.is_public))
 
 

@@ -1,6 +1,7 @@
 """Reports of what came of a character's plans. Each is an entry of the log."""
 
 from collections.abc import Iterable, Sequence
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -12,7 +13,7 @@ from campaigns.log.recording import Outcome
 from campaigns.log.story import Story
 from campaigns.models import Campaign, Entry, Member
 from campaigns.notices.kinds import Kind
-from campaigns.notices.outbox import notify
+from campaigns.notices.outbox import asking_for, notify
 from characters.models import Character
 from rules.engine.explain import Line, Throw
 from rules.engine.secrecy import Part
@@ -43,8 +44,12 @@ def reports_for(viewer: Member) -> QuerySet[Entry]:
 
 def tell_players(campaign: Campaign, entries: Sequence[Entry]) -> None:
     """Send a notice of each report to its character's player."""
-    for entry in entries:
-        if entry.kind == REPORT_ENTRY.key:
-            players = [each for part in entry.story["cast"].values() for each in part["read_by"]]
-            path = f"{reverse('reports', args=[campaign.pk])}#entry-{entry.uuid}"
-            notify(Kind.REPORT, players, key=str(entry.uuid), path=path, entry=entry)
+    readers = {
+        entry: {UUID(each) for part in entry.story["cast"].values() for each in part["read_by"]}
+        for entry in entries
+        if entry.kind == REPORT_ENTRY.key
+    }
+    asking = asking_for(Kind.REPORT, set().union(*readers.values())) if readers else set()
+    for entry, players in readers.items():
+        path = f"{reverse('reports', args=[campaign.pk])}#entry-{entry.uuid}"
+        notify(Kind.REPORT, players & asking, key=str(entry.uuid), path=path, entry=entry)

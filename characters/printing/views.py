@@ -59,6 +59,7 @@ def character(request: HttpRequest, member: Member, character_id: UUID) -> HttpR
 @campaign_view("member", "GET")
 def party(request: HttpRequest, member: Member, party_id: UUID) -> HttpResponse:
     row = get_or_not_found(parties_for(member), pk=party_id)
-    characters = sorted(characters_for(member).filter(party=row, archived=False), key=alphabetical)
+    members = characters_for(member).filter(party=row, archived=False).prefetch_related("items")
+    characters = sorted(members, key=alphabetical)
     cards = (show_printed(member, character) for character in characters)
     return print_page(request, row.name, reverse("characters", args=[member.campaign_id]), cards)

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Max, QuerySet
 
 from campaigns.access import require_referee
-from campaigns.journal.links import tie_loose_links
+from campaigns.journal.links import Directory, tie_loose_links
 from campaigns.journal.pictures import check_pictures, mark_pictures_used, pictures_in
 from campaigns.journal.services import check_text
 from campaigns.log.changes import Change, column_changes
@@ -91,7 +91,7 @@ def _keep_links_to(member: Member, place: Place) -> None:
     """Tie to a place the links that have so far found it only by a name, which is about to change."""
     if place.title:
         tie_loose_links(member.campaign_id, place.title, place.pk, public=False)
-    linking = list(linking_places(member, place.pk))
+    linking = list(linking_places(Directory(member), place.pk))
     for other, directory in linking:
         other.ties = directory.ties_in(other.read_aloud, other.notes, kept=other.ties)
     Place.objects.bulk_update([other for other, _ in linking], ["ties"])

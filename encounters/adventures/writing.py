@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.safestring import SafeString
 
-from campaigns.journal.links import Directory, Target, names_in
+from campaigns.journal.links import Directory, Target, names_in, targets
 from campaigns.journal.markup import render_text
 from campaigns.models import Member
 from encounters.access import places_for
@@ -19,7 +19,7 @@ NAMING = ("key", "title", "encounter__campaign", "encounter__adventure")
 
 def link_targets(viewer: Member) -> Iterable[Target]:
     """Return the places that a link can name by title. Only a referee's can."""
-    return (Target(each.pk, each.title, each.get_absolute_url()) for each in places_for(viewer).only(*NAMING))
+    return targets(viewer, "place", places_for(viewer), "title")
 
 
 class PlaceDirectory(Directory):
@@ -35,7 +35,7 @@ class PlaceDirectory(Directory):
         places = places_for(self.viewer).filter(encounter__adventure=self.encounter.adventure_id).only(*NAMING)
         found: dict[str | UUID, Target] = {}
         for place in sorted(places, key=lambda each: each.encounter_id == self.encounter.pk):
-            target = Target(place.pk, str(place), place.get_absolute_url())
+            target = Target(place.pk, str(place), "place", self.viewer.campaign_id)
             found |= dict.fromkeys([place.pk, *map(name_key, (place.key, place.title, str(place)))], target)
         return found
 
@@ -47,8 +47,8 @@ class PlaceDirectory(Directory):
     def ties_in(self, *texts: str, kept: Mapping[str, str] | None = None) -> dict[str, str]:
         """Return the id that each name in the texts' links stands for. A name that is in `kept` keeps its own."""
         ties = _as_ids(kept or {})
-        targets = {name: self.find(name, ties.get(name)) for name in sorted(names_in("\n".join(texts)))}
-        return {name: str(target.id) for name, target in targets.items() if target}
+        found = {name: self.find(name, ties.get(name)) for name in sorted(names_in("\n".join(texts)))}
+        return {name: str(target.id) for name, target in found.items() if target}
 
     def targets_of(self, place: Place) -> list[Target]:
         """Return what a place's links lead to."""
@@ -65,14 +65,15 @@ def render_place(
     return render_text(place.read_aloud, directory, ties), render_text(place.notes, directory, ties)
 
 
-def backlinks(viewer: Member, target_id: UUID) -> Iterator[Target]:
-    return (Target(each.pk, str(each), each.get_absolute_url()) for each, _ in linking_places(viewer, target_id))
+def backlinks(directory: Directory, target_id: UUID) -> Iterator[Target]:
+    campaign_id = directory.viewer.campaign_id
+    return (Target(each.pk, str(each), "place", campaign_id) for each, _ in linking_places(directory, target_id))
 
 
-def linking_places(viewer: Member, target_id: UUID) -> Iterator[tuple[Place, PlaceDirectory]]:
+def linking_places(everything: Directory, target_id: UUID) -> Iterator[tuple[Place, PlaceDirectory]]:
     """Yield the places whose texts link to something, each with its board's directory."""
     directories: dict[UUID, PlaceDirectory] = {}
-    everything = Directory(viewer)
+    viewer = everything.viewer
     places = places_for(viewer).filter(Q(notes__contains="[[") | Q(read_aloud__contains="[[")).exclude(pk=target_id)
     for place in places.iterator(100):
         if place.encounter_id not in directories:

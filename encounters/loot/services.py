@@ -11,7 +11,7 @@ from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.log.story import story_from
 from campaigns.models import Entry, Member
-from characters.access import parties_for
+from characters.access import in_play_for, parties_for
 from characters.goods import holders, kits
 from characters.goods.holders import Holder, line, may_spend
 from characters.goods.store import kit_changes
@@ -75,9 +75,7 @@ def looters(member: Member, table: Table) -> list[Holder]:
 
     While the fight goes on, a player has only their figures in it, and afterwards their parties' pools as well.
     """
-    present = [
-        each for each in holders.characters_in_play(member) if str(each.pk) in table.figures or member.is_referee
-    ]
+    present = [each for each in in_play_for(member) if str(each.pk) in table.figures or member.is_referee]
     found: list[Holder] = [
         each for each in present if may_spend(member, each) and not kits.is_dead(table.campaign, each)
     ]

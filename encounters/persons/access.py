@@ -6,11 +6,13 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from campaigns.journal.links import Target
+from campaigns.journal.links import Target, targets
 from campaigns.models import Member
 from campaigns.not_found import get_or_not_found
 from characters.models import Character
 from encounters.persons.models import Meeting, Person
+
+WITHOUT_A_PUBLIC_CARD = Q(controller=None) & (Q(party=None) | Q(party__open_to_players=False))
 
 
 def people_for(viewer: Member) -> QuerySet[Character]:
@@ -21,7 +23,7 @@ def people_for(viewer: Member) -> QuerySet[Character]:
     characters = Character.objects.filter(campaign=viewer.campaign_id, role=Character.Role.CHARACTER)
     wanted = Q(person__known=True)
     if viewer.is_referee:
-        wanted |= Q(controller=None) & (Q(party=None) | Q(party__open_to_players=False))
+        wanted |= WITHOUT_A_PUBLIC_CARD
     return characters.filter(wanted).select_related("person__location", "party")
 
 
@@ -46,5 +48,4 @@ def person_url(character: Character) -> str:
 
 def link_targets(viewer: Member) -> Iterable[Target]:
     """Return the people whom the journal's links can name, and who have no card that players could be led to."""
-    known = people_for(viewer).filter(person__known=True).defer("card", "status", "referee_notes", "private_notes")
-    return (Target(each.pk, each.name, person_url(each)) for each in known if not each.is_public)
+    return targets(viewer, "person", people_for(viewer).filter(WITHOUT_A_PUBLIC_CARD, person__known=True), "name")

@@ -1,7 +1,9 @@
 """A person's meetings with the party: those that the referee has noted, and those that the log shows."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
+from operator import attrgetter
 from uuid import UUID
 
 import msgspec
@@ -13,7 +15,7 @@ from campaigns.log.reading import entries_for, reader_of
 from campaigns.log.story import Story
 from campaigns.models import Entry, Member
 from characters.models import Character
-from encounters.models import Encounter, Presence, State
+from encounters.models import Encounter, Figure, Presence, State
 from encounters.persons.access import noted_meetings
 from encounters.play.starting import START_ENTRY
 from rules.engine.explain import Line
@@ -55,17 +57,30 @@ def _seen_by(viewer: Member, character_id: UUID) -> Q:
 
 def meetings_with(viewer: Member, character: Character) -> list[ShownMeeting]:
     """Return every meeting that the viewer knows of, newest first."""
-    calendar = viewer.campaign.calendar
-    noted = [
-        ShownMeeting(each.created_at, calendar.words(each.hour), each.text, secret=each.secret, note_id=each.pk)
-        for each in noted_meetings(viewer).filter(character=character)
-    ]
-    return sorted([*noted, *_in_encounters(viewer, character)], key=lambda each: each.at, reverse=True)
+    return meetings_with_each(viewer, [character])[character]
+
+
+def meetings_with_each(viewer: Member, characters: Collection[Character]) -> dict[Character, list[ShownMeeting]]:
+    """Return `meetings_with` each of several people. The log is read only for those who have been in an encounter."""
+    calendar, found = viewer.campaign.calendar, defaultdict(list)
+    for each in noted_meetings(viewer).filter(character__in=characters):
+        shown = ShownMeeting(each.created_at, calendar.words(each.hour), each.text, secret=each.secret, note_id=each.pk)
+        found[each.character_id].append(shown)
+    have_been = set(_figures_in_play().filter(character__in=characters).values_list("character", flat=True))
+    for character in characters:
+        if character.pk in have_been:
+            found[character.pk] += _in_encounters(viewer, character)
+    return {each: sorted(found[each.pk], key=attrgetter("at"), reverse=True) for each in characters}
+
+
+def _figures_in_play() -> QuerySet[Figure]:
+    """Select the figures that are in an encounter that has started, or have been."""
+    started = (State.RUNNING, State.PAUSED, State.FINISHED)
+    return Figure.objects.filter(encounter__state__in=started, presence__in=(Presence.PRESENT, Presence.LEFT))
 
 
 def _in_encounters(viewer: Member, character: Character) -> list[ShownMeeting]:
-    started = Encounter.objects.filter(state__in=(State.RUNNING, State.PAUSED, State.FINISHED))
-    was_there = started.filter(figures__character=character, figures__presence__in=(Presence.PRESENT, Presence.LEFT))
+    was_there = Encounter.objects.filter(figures__in=_figures_in_play().filter(character=character))
     encounters = was_there.only("name", "state").in_bulk()
     if not viewer.is_referee:
         encounters = {pk: encounters[pk] for pk in places_seen_in(viewer, character.pk, list(encounters))}

@@ -9,7 +9,7 @@ from campaigns.log.recording import Outcome, record
 from campaigns.models import Entry, Member
 from campaigns.not_found import get_or_not_found
 from characters.access import characters_for, parties_for
-from characters.cards.services import Newcomer, create_character
+from characters.cards.services import Newcomer, create_characters
 from characters.models import Character
 from encounters.access import new_side
 from encounters.models import Presence, Side
@@ -53,9 +53,9 @@ def add_figures(
             own_copy = characters.filter(role=Character.Role.TYPE, name=which)
             if not own_copy.exists():
                 ready = next(each for each in member.campaign.ruleset.cards.ready_made() if each.name == which)
-                yield create_character(
-                    member, Newcomer(ready.name, ready.card, ready.kit, is_type=True, coins=ready.coins)
-                )[1]
+                newcomer = Newcomer(ready.name, ready.card, ready.kit, is_type=True, coins=ready.coins)
+                [(_, outcome)] = create_characters(member, [newcomer])
+                yield outcome
             chosen = list(own_copy[:1])
         if chosen and chosen[0].role == Character.Role.TYPE:
             arrangement.add_extras(chosen[0], count, side, hidden=hidden, revealed=revealed)

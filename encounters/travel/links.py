@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
-from campaigns.journal.links import Target
+from campaigns.journal.links import Directory, Target, targets
 from campaigns.models import Member
 from campaigns.search.sources import Hit, Query
 from campaigns.travel.access import locations_for
@@ -12,14 +12,13 @@ from rules.text.sorting import alphabetical
 
 
 def link_targets(viewer: Member) -> Iterable[Target]:
-    places = locations_for(viewer).only("name", "campaign")
-    return (Target(each.pk, each.name, each.get_absolute_url()) for each in places)
+    return targets(viewer, "location", locations_for(viewer), "name")
 
 
-def places_with_page(viewer: Member, page_id: UUID) -> Iterable[Target]:
+def places_with_page(directory: Directory, page_id: UUID) -> Iterable[Target]:
     """Return the places whose journal page this is, for its backlinks."""
-    places = locations_for(viewer).filter(page=page_id)
-    return (Target(each.pk, f"{each} (on the map)", each.get_absolute_url()) for each in places)
+    places = locations_for(directory.viewer).filter(page=page_id)
+    return (Target(each.pk, f"{each} (on the map)", "location", each.campaign_id) for each in places)
 
 
 def search_region(viewer: Member, query: Query) -> Iterator[Hit]:

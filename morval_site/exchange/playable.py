@@ -176,11 +176,12 @@ def check_calendar(campaign: Campaign) -> None:
 
 def check_people(campaign: Campaign, characters: QuerySet[Character]) -> None:
     """Check these characters, and every change to a card that waits for the referee."""
-    characters = characters.select_related("type", "party", "controller")
+    characters = characters.select_related("type", "party", "controller__user")
     check_characters(campaign, characters.prefetch_related("items", "type__items").iterator(500))
     if characters.exclude(engaged_in=None).exclude(engaged_in__in=campaign.encounters.values("pk")).exists():
         raise Damaged("the table character", "someone is in an encounter that is not in the file.")
-    for proposal in Proposal.objects.filter(character__campaign=campaign, state=Proposal.State.WAITING):
+    waiting = Proposal.objects.filter(character__campaign=campaign, state=Proposal.State.WAITING)
+    for proposal in waiting.select_related("character__party").prefetch_related("character__items"):
         with catching_rule_failures(str(proposal)):
             figure = as_figure(campaign, proposal.character)
             amendment = intent_of(campaign, figure, proposal)

@@ -25,7 +25,7 @@ from characters.belongings.showing import show_items
 from characters.quests.services import quest_of
 from characters.quests.showing import known_reward
 from characters.showing import show_character
-from encounters.persons.meetings import meetings_with
+from encounters.persons.meetings import meetings_with_each
 from encounters.persons.showing import listed_people, show_person
 from encounters.travel.atlas import Atlas
 from encounters.travel.showing import show_list
@@ -46,6 +46,7 @@ def export_copy(viewer: Member, file: IO[bytes]) -> None:
         parts = range(1, ceil(entries.count() / ENTRIES_A_PAGE) + 1)
         common = {"name": campaign.name, "styles": STYLES, "parts": parts, "credit": campaign.ruleset.credit}
         pictures: set[object] = set()
+        meetings = meetings_with_each(viewer, listed_people(viewer))
         context = {
             "date": campaign.date,
             "made": timezone.now(),
@@ -53,10 +54,10 @@ def export_copy(viewer: Member, file: IO[bytes]) -> None:
             "characters": list(_characters(viewer, pictures)),
             "pools": [
                 {"name": each.name, "kit": show_items(viewer, each), "purse": campaign.ruleset.money(each.coins)}
-                for each in parties_for(viewer)
+                for each in parties_for(viewer).prefetch_related("items")
             ],
             "places": show_list(Atlas.of(viewer)),
-            "people": [(show_person(viewer, each), meetings_with(viewer, each)) for each in listed_people(viewer)],
+            "people": [(show_person(viewer, person), its) for person, its in meetings.items()],
             "pages": list(_pages(viewer, pictures)),
         }
         writer.archive.writestr("index.html", render_to_string("exchange/copy/index.html", common | context))
@@ -91,7 +92,7 @@ def _pages(viewer: Member, pictures: set[object]) -> Iterator[dict[str, Any]]:
     """Yield each journal page as the copy shows it, and add its pictures to `pictures`."""
     directory = Directory(viewer)
     anchors = {target.url: f"#{target.id}" for target in directory.by_id.values()}
-    for page in pages_for(viewer).select_related("quest"):
+    for page in pages_for(viewer).select_related("quest").prefetch_related("links"):
         text = text_for(viewer, page.text)
         shown = [each for each in pictures_in(text) if may_see_picture(viewer, each)]
         pictures.update(shown)

@@ -6,7 +6,7 @@ from typing import IO
 from uuid import UUID, uuid4
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
 from campaigns.access import require_referee
@@ -18,7 +18,7 @@ from campaigns.log.recording import Outcome, record
 from campaigns.log.story import plain_story
 from campaigns.models import Campaign, Entry, Member
 from campaigns.pictures.services import check_room, save_picture
-from characters.cards.services import Newcomer, create_character
+from characters.cards.services import Newcomer, create_characters
 from characters.models import Artefact, Character, Item
 from encounters.effects.services import check_room_for_tables
 from encounters.limits import MAX_BOARDS, MAX_PLACES
@@ -132,8 +132,7 @@ class _Unpacking:
             )
             campaign.house_rules = borrowing.house_rules
         self._add_artefacts()
-        for character in with_cards:
-            yield from self._add_character(member, character)
+        yield from self._add_characters(member, with_cards)
         adventure = self._add_adventure() if self.source.manifest.kind == "adventure" else None
         encounters = [] if self.source.manifest.kind == "types" else self._add_encounters(member, adventure)
         playable.check_characters(campaign, self.imported.values())
@@ -170,29 +169,34 @@ class _Unpacking:
             if theirs.get(section, {}).get(key) not in (None, {}, ours.get(section, {}).get(key))
         }
 
-    def _add_character(self, member: Member, theirs: Character) -> Iterator[Outcome]:
-        is_type, kit = theirs.role == Character.Role.TYPE, self.kits[theirs.pk]
-        if is_type and (ours := self._same_type(theirs, kit)):
-            self.imported[theirs.pk] = ours
-            self.reused += 1
-            return
-        newcomer = Newcomer(
-            theirs.name, theirs.card, kit, is_type, portrait_id=self._stored_picture_id(theirs.portrait_id)
-        )
-        character, outcome = create_character(member, newcomer)
-        character.coins, character.referee_notes = theirs.coins, theirs.referee_notes
-        character.save(update_fields=["coins", "referee_notes"])
-        self.imported[theirs.pk] = character
-        yield outcome
+    def _add_characters(self, member: Member, with_cards: list[Character]) -> Iterator[Outcome]:
+        own_types = self.campaign.characters.filter(role=Character.Role.TYPE, archived=False)
+        namesakes = list(own_types.filter(name__in=[each.name for each in with_cards]).prefetch_related("items"))
+        for theirs in with_cards:
+            if ours := next((each for each in namesakes if self._only_repeats(theirs, each)), None):
+                self.imported[theirs.pk] = ours
+                self.reused += 1
+        new = [each for each in with_cards if each.pk not in self.imported]
+        made = create_characters(member, [self._as_newcomer(each) for each in new])
+        for theirs, (character, _) in zip(new, made, strict=True):
+            character.coins, character.referee_notes = theirs.coins, theirs.referee_notes
+            self.imported[theirs.pk] = character
+        Character.objects.bulk_update([character for character, _ in made], ["coins", "referee_notes"], 500)
+        yield from (outcome for _, outcome in made)
+        prefetch_related_objects([character for character, _ in made], "items")
 
-    def _same_type(self, theirs: Character, kit: dict[str, int]) -> Character | None:
-        """Return the campaign's own type that the file's would only repeat, if it has one."""
-        types = self.campaign.characters.filter(role=Character.Role.TYPE, archived=False)
-        for ours in types.filter(name=theirs.name, coins=theirs.coins):
-            alike = as_json(ours.read_card(self.campaign)) == theirs.card and ours.read_kit() == kit
-            if alike and theirs.referee_notes in ("", ours.referee_notes):
-                return ours
-        return None
+    def _as_newcomer(self, theirs: Character) -> Newcomer:
+        is_type, portrait_id = theirs.role == Character.Role.TYPE, self._stored_picture_id(theirs.portrait_id)
+        return Newcomer(theirs.name, theirs.card, self.kits[theirs.pk], is_type, portrait_id=portrait_id)
+
+    def _only_repeats(self, theirs: Character, ours: Character) -> bool:
+        """Return whether one of the file's characters is a type that would only repeat one of the campaign's own."""
+        return (
+            (theirs.role, theirs.name, theirs.coins) == (Character.Role.TYPE, ours.name, ours.coins)
+            and as_json(ours.read_card(self.campaign)) == theirs.card
+            and ours.read_kit() == self.kits[theirs.pk]
+            and theirs.referee_notes in ("", ours.referee_notes)
+        )
 
     def _stored_picture_id(self, picture_id: object) -> UUID | None:
         """Return our id for one of the file's pictures, and note that it is used."""
@@ -219,15 +223,20 @@ class _Unpacking:
     def _add_encounters(self, member: Member, adventure: Adventure | None) -> list[Encounter]:
         """Add the boards of an adventure, or one encounter, naming our characters and pages in place of theirs."""
         campaign, rows = self.campaign, self.rows
-        for character in self.characters:
-            if character.role == Character.Role.EXTRA:
-                status = as_json(campaign.ruleset.stored.status())
-                self.imported[character.pk] = campaign.characters.create(
-                    type=self._imported_character(character.type_id),
-                    role=character.role,
-                    name=character.name,
-                    status=status,
-                )
+        status = as_json(campaign.ruleset.stored.status())
+        extras = {
+            each.pk: Character(
+                campaign=campaign,
+                type=self._imported_character(each.type_id),
+                role=each.role,
+                name=each.name,
+                status=status,
+            )
+            for each in self.characters
+            if each.role == Character.Role.EXTRA
+        }
+        Character.objects.bulk_create(extras.values())
+        self.imported |= extras
         ids = self._add_pages_and_pictures(member) | {
             str(theirs): str(ours.pk) for theirs, ours in self.imported.items()
         }

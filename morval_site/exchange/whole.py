@@ -1,7 +1,9 @@
 """A whole campaign, out to a file and in from one."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, Any
 from uuid import UUID, uuid4
 
@@ -14,9 +16,9 @@ from campaigns.jobs.progress import with_progress
 from campaigns.journal.models import JournalPage
 from campaigns.log import imported
 from campaigns.log.recording import append
-from campaigns.models import Campaign, Entry, Member, Picture, Role
+from campaigns.models import Campaign, Member, Picture, Role
 from campaigns.not_found import get_or_not_found
-from campaigns.people.services import invite_to_seat
+from campaigns.people.services import invite_to_seats
 from campaigns.pictures.services import save_picture
 from encounters.models import Drawing
 from encounters.state.old_boards import adopt_drawings
@@ -25,6 +27,7 @@ from morval_site.exchange.reading import ImportFile, all_or_nothing
 from morval_site.exchange.tables import BOOKMARKS, EXPORTED, Row, campaign_rows, columns, rows_of, table_name
 
 BATCH_BYTES = archive.MB
+PAGES_A_BATCH = 50
 
 
 @contextmanager
@@ -50,9 +53,14 @@ def export_campaign(by: Member, file: IO[bytes]) -> None:
 def _member_rows(campaign: Campaign) -> Iterator[Row]:
     """Yield the members' rows, with their names, and their bookmarks as counts of entries."""
     names = {each.pk: str(each) for each in campaign.members.select_related("user")}
+    entry_ids = _entry_ids(campaign)
     for row in rows_of(campaign_rows(Member, campaign)):
-        read = {name: campaign.entries.filter(id__lte=row[name]).count() for name in BOOKMARKS}
+        read = {name: bisect_right(entry_ids, row[name]) for name in BOOKMARKS}
         yield row | read | {"name": names[row["id"]]}
+
+
+def _entry_ids(campaign: Campaign) -> list[int]:
+    return list(campaign.entries.order_by("id").values_list("id", flat=True))
 
 
 def import_campaign(user: Any, key: UUID, file: IO[bytes], *, as_exporter: bool) -> Member:
@@ -112,9 +120,12 @@ def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
 
 
 def _save_pages(source: ImportFile) -> None:
-    for page in source.rows(JournalPage):
-        playable.check_page(page)
-        page.save(force_insert=True)
+    pages = iter(source.rows(JournalPage))
+    while batch := list(islice(pages, PAGES_A_BATCH)):
+        for page in batch:
+            playable.check_page(page)
+            page.make_searchable()
+        JournalPage.objects.bulk_create(batch)
 
 
 def _save_pictures(source: ImportFile, campaign: Campaign) -> None:
@@ -125,12 +136,11 @@ def _save_pictures(source: ImportFile, campaign: Campaign) -> None:
 def _restore_bookmarks(campaign: Campaign) -> None:
     """Turn each member's counts of entries read back into the ids of entries."""
     members = list(campaign.members.all())
-    entries = Entry.objects.filter(campaign=campaign).order_by("id").values_list("id", flat=True)
-    logged = entries.count()
+    entry_ids = _entry_ids(campaign)
     for member in members:
         for name in BOOKMARKS:
-            read = min(getattr(member, name), logged)
-            setattr(member, name, entries[read - 1] if read > 0 else 0)
+            read = min(getattr(member, name), len(entry_ids))
+            setattr(member, name, entry_ids[read - 1] if read > 0 else 0)
     Member.objects.bulk_update(members, BOOKMARKS)
 
 
@@ -138,7 +148,6 @@ def _seat_importer(user: Any, campaign: Campaign, member_id: UUID | str) -> Memb
     """Make the user a referee, invite everyone else back to their seats, and log the import."""
     referee = {"user": user, "role": Role.REFEREE, "blind": False, "removed_at": None}
     member, _ = campaign.members.update_or_create(pk=member_id, defaults=referee)
-    for seat in current_members().filter(campaign=campaign, user=None):
-        invite_to_seat(seat)
+    invite_to_seats(list(current_members().filter(campaign=campaign, user=None)))
     append(member, uuid4(), imported.import_marker(user))
     return member
