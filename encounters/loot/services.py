@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from msgspec.structs import replace
 
 from campaigns.log.changes import Change
@@ -128,6 +129,7 @@ def loot(by: Member, key: UUID, encounter_id: UUID, to: UUID | str, take: list[s
             else:
                 changes += kit_changes(body.pk, {item: -count})
             stripped.setdefault(body, {})[item] = count
+        prefetch_related_objects(list(stripped), "items")
         for body, items in stripped.items():
             if reason := cannot_loot(table, taker, body):
                 raise Refusal(reason)

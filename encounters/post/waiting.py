@@ -9,7 +9,7 @@ from campaigns.log.talk import TALK_KEYS
 from campaigns.log.undoing import UNDO_AND_REDO_KEYS, UNDO_ENTRY
 from campaigns.models import Entry, Member
 from campaigns.notices.kinds import Kind
-from campaigns.notices.outbox import notify
+from campaigns.notices.outbox import asking_for, notify
 from encounters.access import boards_of
 from encounters.models import Encounter, Figure, HeldOrder, Presence, State, Turn, Wait
 from encounters.post.clock import start_clock
@@ -73,14 +73,15 @@ def _note_turns(wait: Wait, awaited: Sequence[Member], by: Member) -> None:
     """End the turns of those who are no longer awaited, and begin one for each who now is."""
     turns = {each.member_id: each for each in wait.turns.all()}
     wait.turns.exclude(member__in=awaited).update(is_over=True)
-    for member in awaited:
-        turn = turns.get(member.pk)
-        if turn and not turn.is_over:
-            continue
-        if turn and member != by:  # it is a new turn, unless they have only taken back their Done
-            turn.delete()
-            turn = None
-        turn = turn or Turn(wait=wait, member=member)
-        turn.is_over = False
-        turn.save()
-        notify(Kind.TURN, [member.pk], key=str(turn.pk), path=turn.get_absolute_url())
+    begun = [each for each in awaited if each.pk not in turns or turns[each.pk].is_over]
+    if not begun:
+        return
+    # Each has a new turn, but for one who has only taken back their Done.
+    wait.turns.filter(member__in=begun).exclude(member=by).delete()
+    resumed = [turns[by.pk]] if by in begun and by.pk in turns else []
+    if resumed:
+        wait.turns.filter(member=by).update(is_over=False)
+    new = Turn.objects.bulk_create(Turn(wait=wait, member=each) for each in begun if each != by or not resumed)
+    asking = asking_for(Kind.TURN, [each.pk for each in begun])
+    for turn in [*resumed, *new]:
+        notify(Kind.TURN, asking & {turn.member_id}, key=str(turn.pk), path=turn.get_absolute_url())

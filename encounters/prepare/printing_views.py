@@ -4,6 +4,7 @@ from collections import defaultdict
 from uuid import UUID
 
 import msgspec
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ def cards(request: HttpRequest, member: Member, encounter_id: UUID) -> HttpRespo
     """
     table = Table.of(member, encounter_id)
     reader, cast = reader_of(member), table.cast()
+    prefetch_related_objects([row.character for row in table.figures.values()], "controller__user")
     alike: defaultdict[bytes | str, list[ShownCard]] = defaultdict(list)
     for figure_id, row in table.figures.items():
         if sees(reader, cast, figure_id) and reads_all(reader, cast, [figure_id]):

@@ -71,7 +71,9 @@ def rehearsed(w):
         run_tasks()
         w.rehearsal = w.encounter.rehearsals.get(state="done")
         route = list(w.board.places.all()[:2])
-        w.board.figures.filter(pk=w.board.figures.last().pk).update(at=route[-1].pin)  # so that there is a fight
+        x, y = route[-1].pin
+        for index, row in enumerate(w.board.figures.reverse()[:8]):  # so that someone is hurt there
+            w.board.figures.filter(pk=row.pk).update(at=[x - 0.9 + index % 3 * 0.9, y - 0.9 + index // 3 * 0.9])
         playtests.playtest(w.by, uuid4(), w.adventure, route, w.seed)
         run_tasks()
         w.playtest = w.board.rehearsals.get(state="done")
@@ -83,7 +85,7 @@ def balanced(w):
     w.duel = factories.EncounterFactory(by=w.by)
     for side in w.duel.sides.all():
         factories.add_figures(w.by, w.duel, w.types[0], side=side)
-    with patch.object(rehearsals, "FIGHTS", 2), patch.object(rehearsals, "MAX_FOES", 2):
+    with patch.object(rehearsals, "FIGHTS", 2), patch.object(rehearsals, "MAX_FOES", 3):
         w.referee.post("rehearse", w.duel)
         run_tasks()
         w.referee.get("rehearsal", w.duel).form("per_cent").send()

@@ -2,14 +2,17 @@
 
 import json
 
+from msgspec.structs import replace
+
 from encounters.models import UnfinishedThrow
-from rules.adventure.effects import Harm
+from rules.adventure.effects import ThrowOn
+from rules.adventure.tables import Bonus
 from rules.adventure.triggers import When
 from tests.bench.wide.rows.declaring import BOTH, EITHER, PLAYER, Rows, its
 from tests.bench.wide.situations import afterwards, by_post, exploring, fighting, in_camp, with_no_referee
 from tests.encounters.adventuring import press, walk
 from tests.encounters.boards import drag, map_url
-from tests.encounters.effects.preparing import add_trigger
+from tests.encounters.effects.preparing import WEATHER, add_table, add_trigger
 from tests.encounters.foes.playing import plan_of
 from tests.encounters.post.posting import done
 from tests.state import last_entry
@@ -130,7 +133,8 @@ def with_trigger_fired(w):
 
 
 def with_trigger_due(w):
-    add_trigger(w.board, When("flag", subject="alarm"), Harm(hazard="fall"))
+    asking = replace(WEATHER, bonuses=(Bonus("ticked", label="winter"),))
+    add_trigger(w.board, When("flag", subject="alarm"), ThrowOn(table=str(add_table(w.board, asking).pk)))
     w.referee.post("flag", w.board, set="alarm")
     w.due = w.referee.get("table", w.board).form("due").fields["due"][0]
 

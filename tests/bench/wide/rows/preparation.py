@@ -2,8 +2,11 @@
 
 from uuid import uuid4
 
+import msgspec
+
 from encounters.board import services as drawing
 from encounters.rehearsal.models import Rehearsal
+from rules.rehearsal.balance import Curve
 from tests.bench.wide.rows.declaring import BOTH, EITHER, Rows, its, upload
 from tests.bench.wide.situations import balanced, in_camp, rehearsed
 from tests.map_files import large_uvtt
@@ -69,7 +72,7 @@ camp.form("feature", its.board, its.feature, name="The old wall", given=with_wal
 camp.post("board-undo", its.board, given=with_wall)
 camp.post("board-redo", its.board, given=with_wall_undone)
 camp.post("close-gaps", its.board, given=with_gap)
-camp.post("reveal", its.board, its.feature, given=with_drawing("veil", (1, 1), (9, 1), (9, 9)))
+camp.post("reveal", its.board, its.feature, given=with_drawing("trap", (5, 3)))
 camp.post("board-light", its.board, dark="on")
 camp.post("board-scale", its.board, points="0 0,10 0", inches=11)
 camp.post("set-out", its.encounter, who=its.their_side, points="30 12")
@@ -114,6 +117,11 @@ def with_rehearsal_waiting(w):
     w.waiting = Rehearsal.objects.get(state="active")
 
 
+def number_tried(w):
+    """One that differs from the single foe that is there."""
+    return max(msgspec.json.decode(w.curve.result, type=Curve).points)
+
+
 def about_progress(method, route, row):
     def ask(w, me):
         url = f"{me.url(route, row(w))}?of={w.waiting.pk}"
@@ -136,4 +144,4 @@ findings.form("balance", its.encounter, on="rehearsal", per_cent=30)
 findings.get("playtest", its.adventure)
 findings.get("watch-playtest", its.adventure, its.playtest, "worst")
 findings.get("playtest-heat", its.adventure, its.playtest, its.board)
-curve.post("use-number", its.duel, its.curve, 2)
+curve.post("use-number", its.duel, its.curve, number_tried)
