@@ -14,6 +14,7 @@ import "./table/picking.js";
 const byId = (id) => document.getElementById(id);
 const table = byId("table");
 const act = byId("act");
+const card = byId("card-at-hand");
 const title = document.title;
 let isLooking = false; // the form was opened only to show the card of someone else's figure
 
@@ -36,11 +37,18 @@ function markBoard() {
   drawLabels();
 }
 
+/** The form or the card, if either is unfolded. */
+function openSheet() {
+  if (isOpen("act")) return act;
+  return isOpen("card") ? card : undefined;
+}
+
 function showToken(id) {
   const token = byId(`token-${id}`);
   if (!token) return;
-  const covered = byId("stage").getBoundingClientRect().bottom - act.getBoundingClientRect().top;
-  bringIntoSight(placeOf(token), isNarrow() && isOpen("act") ? Math.max(covered, 0) : 0);
+  const sheet = isNarrow() && openSheet();
+  const covered = sheet ? byId("stage").getBoundingClientRect().bottom - sheet.getBoundingClientRect().top : 0;
+  bringIntoSight(placeOf(token), Math.max(covered, 0));
 }
 
 function showTurn() {
@@ -82,14 +90,14 @@ table.addEventListener("htmx:afterSettle", ({ detail }) => detail.target?.id ===
 table.addEventListener("selecting", markFigures);
 table.addEventListener("layout", () => {
   markBoard();
-  if (isOpen("act")) return;
+  if (openSheet()) return;
   isLooking = false;
   lower();
 });
 
 // The form takes its room from the board, or on a phone lies over it. The board must go on showing the figure.
-const resizes = new ResizeObserver(() => isOpen("act") && showToken(selection()[0]));
-for (const part of [byId("stage"), act]) resizes.observe(part);
+const resizes = new ResizeObserver(() => openSheet() && showToken(selection()[0]));
+for (const part of [byId("stage"), act, card]) resizes.observe(part);
 
 table.addEventListener("acted", () => {
   act.scrollTo(0, 0);

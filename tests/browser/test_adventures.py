@@ -40,6 +40,8 @@ def test_pins_are_set_down_and_the_party_walks_to_the_stairs_and_takes_them(samp
     player = Table.open(sample.page(sample.player, PHONE), sample.url("table", mill.yard.pk)).page
     button(card, "Read aloud").click()
     expect(player.locator("#card-at-hand")).to_contain_text("A wet yard.")
+    expect(Board(player).token("Wide Will")).to_be_visible()
+    Board(player).token("Wide Will").tap(trial=True)  # which fails if the handout covers it
     button(player, "Put it away").click()
     button(player, "Fit").click()
     Board(player).tap((19, 5))

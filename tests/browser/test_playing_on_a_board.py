@@ -82,6 +82,11 @@ def test_on_a_phone_a_torch_is_carried_to_a_door_and_a_guard_behind_it_is_charge
 
     referee.end_move(cellar)
     expect(player.clock).to_contain_text("Move 2")
+    referee.post("chat", cellar, text="Water drips somewhere ahead. " * 20)
+    page.evaluate("document.querySelector('.due').style.cssText = 'display: block; height: 6.5rem'")  # as in Mythus
+    expect(page.locator("#latest")).to_contain_text("Water drips")
+    page.wait_for_function(f"() => ({SHARE_OF_WINDOW})() >= 0.55")
+    page.evaluate("document.querySelector('.due').style.cssText = ''")
     board.tap((14, 5.4))
     expect(board.proposal).to_contain_text("Open")
     expect(door).to_have_attribute("data-do", "open")

@@ -1,11 +1,18 @@
 // Which parts of the table are shown. Without a board, a phone has a tab for each. With one, the board always shows,
-// and the figures' list, the form, the log and a phone's tools unfold beside it or over it.
+// and the figures' list, the form, the log, and a phone's tools and card unfold beside it or over it.
 
 import { focusPart } from "../focus.js";
 import { isVisible } from "../visible.js";
 
 const table = document.getElementById("table");
-const PARTS = { figures: ".roster", act: "#act", log: "#log", tools: ".board-bar", board: "#stage" };
+const PARTS = {
+  figures: ".roster",
+  act: "#act",
+  log: "#log",
+  card: "#card-at-hand",
+  tools: ".board-bar",
+  board: "#stage",
+};
 const LOG_FOLDED = "morval-log-folded";
 const narrow = matchMedia("(max-width: 52rem)");
 
@@ -70,7 +77,10 @@ table.addEventListener("live:after", () => {
   begin();
 });
 
-table.addEventListener("board:card", () => show("log"));
+// A card is at the head of the log. A phone's log covers the board, so there the card comes up alone.
+table.addEventListener("board:card", () => show(hasBoard() && isNarrow() && !isOpen("log") ? "card" : "log"));
+table.addEventListener("board:no-card", () => setOpen("card", false));
+table.addEventListener("board:proposal", ({ detail }) => detail && setOpen("card", false));
 table.addEventListener("board:card-away", () => hasBoard() && show("board"));
 narrow.addEventListener("change", begin);
 begin();

@@ -7,6 +7,8 @@ const log = document.getElementById("log");
 const byId = (id) => document.getElementById(id);
 const SPEECH = "[data-kind=happen], [data-kind=chat]";
 const THROWS_TOLD = 4;
+const BOARD_SHARE = 0.55; // of a phone's height, which the newest entry leaves to the board
+const MOST_LINES = 7;
 let following = true;
 let height = log.clientHeight;
 let newest;
@@ -17,7 +19,7 @@ function toNewest() {
 
 /** A log that is put away is only transparent, so Tab must be told to pass it by. */
 function noteShown() {
-  log.tabIndex = getComputedStyle(log.parentElement).opacity === "0" ? -1 : 0;
+  log.tabIndex = [log, log.parentElement].some((each) => getComputedStyle(each).opacity === "0") ? -1 : 0;
 }
 
 // Measured against the height that the log had, since the Due strip or a phone's keyboard may just have shortened it.
@@ -58,6 +60,12 @@ new ResizeObserver(() => {
   height = log.clientHeight;
   if (following) toNewest();
 }).observe(log);
+
+new ResizeObserver(([{ contentRect }]) => {
+  const spare = contentRect.height - BOARD_SHARE * innerHeight;
+  const more = Math.floor(spare / Number.parseFloat(getComputedStyle(byId("latest")).lineHeight));
+  byId("latest").style.setProperty("--lines", more > 0 ? Math.min(1 + more, MOST_LINES) : 1);
+}).observe(byId("stage"));
 
 table.addEventListener("layout", noteShown);
 table.addEventListener("live:before", noteFollowing);

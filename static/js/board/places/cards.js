@@ -17,8 +17,12 @@ function markOpen() {
 function load(url) {
   open = url;
   markOpen();
-  if (url) htmx.ajax("GET", url, { source: card, target: card }).catch(() => {});
-  else card.replaceChildren();
+  if (url) {
+    htmx.ajax("GET", url, { source: card, target: card }).catch(() => {});
+  } else {
+    card.replaceChildren();
+    announce("no-card");
+  }
 }
 
 export function openCard(url) {
