@@ -5,22 +5,29 @@ import { CELLS } from "./scenery.js";
 import { boardPath, fill, fillBox, inside, newCanvas, outlineOf, pathOf, stroke } from "./shapes.js";
 import { linesIn, pathsOf } from "./walls.js";
 
-const FEATHER = 0.4; // inches
+const FEATHER = [-0.28, -0.14, 0, 0.14, 0.28]; // inches
 const THICK = ["wall thick", "hedge tall", "ditch"];
 const PAINT = ["veil", "revealed", "darkness", "daylight"]; // areas that have no look but their effect
+
+/** A canvas with the mean of what `draw` draws at each offset. WebKit cannot be trusted with a filter or a shadow. */
+function blurred(width, height, draw) {
+  const canvas = newCanvas(width, height);
+  const pen = Object.assign(canvas.getContext("2d"), { globalCompositeOperation: "lighter" });
+  pen.globalAlpha = 1 / FEATHER.length;
+  for (const offset of FEATHER) draw(pen, offset);
+  return canvas;
+}
 
 /** Draws what has been explored with an edge that fades inwards, which hides the steps of its cells. */
 function paintExplored({ pen, box, scale }, { image, at: [x, y] }) {
   const fineness = Math.min(CELLS, scale);
   const [width, height] = [box.right - box.left, box.bottom - box.top].map((each) => Math.ceil(each * fineness));
-  const mask = newCanvas(width, height);
-  const maskPen = mask.getContext("2d");
-  // Only its shadow falls on the canvas: that is the one blur which every browser has.
-  Object.assign(maskPen, { shadowColor: "#000", shadowBlur: FEATHER * fineness, shadowOffsetY: 2 * height });
-  const cells = CELLS / fineness;
-  const [left, top] = [(box.left - x) * CELLS, (box.top - y) * CELLS];
-  maskPen.drawImage(image, left, top, width * cells, height * cells, 0, -2 * height, width, height);
-  Object.assign(maskPen, { shadowColor: "transparent", globalCompositeOperation: "destination-in" });
+  const size = [image.width, image.height].map((cells) => (cells * fineness) / CELLS);
+  const across = blurred(width, height, (each, offset) =>
+    each.drawImage(image, (x + offset - box.left) * fineness, (y - box.top) * fineness, ...size),
+  );
+  const mask = blurred(width, height, (each, offset) => each.drawImage(across, 0, offset * fineness));
+  const maskPen = Object.assign(mask.getContext("2d"), { globalAlpha: 1, globalCompositeOperation: "destination-in" });
   maskPen.drawImage(mask, 0, 0); // multiplied by itself, the blurred edge draws inwards
   maskPen.drawImage(mask, 0, 0);
   pen.drawImage(mask, box.left, box.top, width / fineness, height / fineness);
