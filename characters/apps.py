@@ -87,6 +87,7 @@ class CharactersConfig(AppConfig):
         register_dependents(undo_checks.arms_of_edits)
         register_undo_check(undo_checks.check_hirings)
         register_undo_check(undo_checks.check_arms)
+        register_undo_check(undo_checks.check_points)
         register_request_type(RequestType(Proposal, "state", "waiting", "author_id", page_of="character"))
         register_request_type(RequestType(Character, "applying", True, "controller_id"))
         post_save.connect(_make_first_party, sender="campaigns.Campaign")

@@ -1,5 +1,6 @@
 """Checks that make undo take back both sides of a bargain, or refuse and say what to do first."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeGuard
 from uuid import UUID
@@ -8,7 +9,7 @@ from campaigns.log.changes import Add, Change, Set
 from campaigns.log.undoing import UNDO_AND_REDO_KEYS, changes_of
 from campaigns.models import Campaign, Entry
 from characters.amendments import past
-from characters.amendments.services import CARD_ENTRY
+from characters.amendments.services import CARD_ENTRY, points_field
 from characters.goods import kits
 from characters.models import Hire
 from characters.showing import as_figure
@@ -43,6 +44,22 @@ def check_hirings(campaign: Campaign, entries: Sequence[Entry]) -> None:
                 left[change.field] = left.get(change.field, 0) - change.amount
         if any(count > 0 for count in left.values()):
             raise Refusal(f"{hireling} has since been given coins or goods. Take those back first, {instead}")
+
+
+def check_points(campaign: Campaign, entries: Sequence[Entry]) -> None:
+    """Refuse to undo an award of experience that has since been spent."""
+    advancement, field, gained = campaign.ruleset.advancement, points_field(campaign), Counter[str]()
+    for entry in entries:
+        for change in changes_of(entry):
+            if change.store == "character" and change.field == field:
+                gained[change.subject] += change.amount if isinstance(change, Add) else change.after - change.before
+    if advancement is None or not gained:
+        return
+    for character in campaign.characters.filter(pk__in=gained).prefetch_related("items"):
+        try:
+            advancement.with_points(as_figure(campaign, character, natures={}), -gained[str(character.pk)])
+        except Refusal as refusal:
+            raise Refusal(f"{refusal.message} First undo whatever has changed them since.") from None
 
 
 def check_arms(campaign: Campaign, entries: Sequence[Entry]) -> None:

@@ -37,7 +37,7 @@ class Add(Struct, frozen=True, tag="add"):
 
     store: str
     subject: str
-    field: str
+    field: str  # a column, or `column.key` within a JSON column
     amount: int
 
     def inverse(self) -> "Add":
@@ -114,10 +114,11 @@ class RowStore:
         try:
             if not hasattr(row, column):
                 raise NotKept(column)
+            struct = self.structs[column](ruleset) if column in self.structs else None
             if isinstance(change, Add):
-                _add(row, change)
+                _add(row, change, struct)
             else:
-                _set(row, change, self.structs[column](ruleset) if column in self.structs else None)
+                _set(row, change, struct)
         except NotKept as lost:
             what = _in_words(str(lost))
             raise Refusal(f"That changed “{what}” for {row} in a form that Morval no longer keeps.") from None
@@ -139,11 +140,21 @@ def _bulk_save(rows: Sequence[Model], columns: Sequence[str]) -> None:
         )
 
 
-def _add(row: Model, change: Add) -> None:
-    total = getattr(row, change.field) + change.amount
-    if total < 0:
-        raise Refusal(f"{row} does not have enough {change.field} for that.")
-    setattr(row, change.field, total)
+def _add(row: Model, change: Add, struct: type[Struct] | None) -> None:
+    column, _, key = change.field.partition(".")
+    if key and (struct is None or field_of(struct, key).default != 0):
+        raise NotKept(key)
+    if add_to(row, change) < 0:
+        raise Refusal(f"{row} does not have enough {key or column} for that.")
+
+
+def add_to(row: Model, change: Add) -> int:
+    """Add to a loaded row's count, and return its total. A count that is missing from a JSON column is 0."""
+    column, _, key = change.field.partition(".")
+    held = getattr(row, column)
+    total: int = (held.get(key, 0) if key else held) + change.amount
+    setattr(row, column, {**held, key: total} if key else total)
+    return total
 
 
 def _set(row: Model, change: Set, struct: type[Struct] | None) -> None:

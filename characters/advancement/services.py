@@ -1,19 +1,18 @@
 """Awarding experience, and asking to spend it."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from uuid import UUID
 
 from campaigns.access import require_referee
-from campaigns.log.changes import Change, json_changes
+from campaigns.log.changes import Change
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
 from campaigns.not_found import NotFound
 from characters.access import access_character
-from characters.amendments.approval import intent_of
+from characters.amendments.approval import figure_once_approved
 from characters.amendments.intent import Amendment, amended_figure
-from characters.amendments.services import amend
+from characters.amendments.services import amend, status_changes
 from characters.goods import holders
 from characters.goods.holders import line
 from characters.goods.kits import is_dead
@@ -63,7 +62,7 @@ def earnings(campaign: Campaign, earners: Iterable[Character], points: int) -> t
     changes: list[Change] = []
     for character in earners:
         after = advancement.with_points(as_figure(campaign, character, natures={}), points)
-        changes += json_changes(character, "status", after.status)
+        changes += status_changes(campaign, character, after)
         lines.append(line("{who} now has {held}", who=character, held=advancement.in_words(advancement.held(after))))
     return changes, lines
 
@@ -89,13 +88,10 @@ def _are_all_secret(characters: Sequence[Character]) -> bool:
     return not any(each.is_public for each in characters)
 
 
-def figure_once_approved(campaign: Campaign, character: Character) -> AnyFigure:
+def after_waiting_advances(campaign: Campaign, character: Character) -> AnyFigure:
     """Return the character as it would be if all its waiting advances that still fit were approved."""
-    figure = as_figure(campaign, character)
-    for proposal in character.proposals.filter(state=Proposal.State.WAITING).exclude(advance=""):
-        with suppress(Refusal):
-            figure = amended_figure(campaign, figure, intent_of(campaign, figure, proposal))
-    return figure
+    waiting = character.proposals.filter(state=Proposal.State.WAITING).exclude(advance="")
+    return figure_once_approved(campaign, as_figure(campaign, character), waiting)
 
 
 def spend(by: Member, key: UUID, character_id: UUID, advance: str, steps: int = 1) -> list[Entry]:
@@ -110,7 +106,7 @@ def spend(by: Member, key: UUID, character_id: UUID, advance: str, steps: int = 
         amendment = Amendment(advance=advance, advance_steps=steps)
         amended_figure(campaign, as_figure(campaign, character), amendment)  # to refuse it for its own faults
         try:
-            amended_figure(campaign, figure_once_approved(campaign, character), amendment)
+            amended_figure(campaign, after_waiting_advances(campaign, character), amendment)
         except Refusal as refusal:
             raise Refusal(f"Requests that are waiting come first. After them: {refusal.message}") from None
         yield amend(member, character, amendment, waits=True)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Member
 from characters.access import controls, in_play_for
-from characters.advancement.services import AWARD_ENTRY, advancement_of, figure_once_approved, living_characters
+from characters.advancement.services import AWARD_ENTRY, advancement_of, after_waiting_advances, living_characters
 from characters.amendments.services import ADVANCE_ENTRY, waiting_proposals
 from characters.amendments.showing import show_proposals
 from characters.models import Character
@@ -39,7 +39,7 @@ def show_experience(viewer: Member) -> dict[str, Any] | None:
 def show_advances(viewer: Member, character: Character) -> dict[str, Any]:
     """Return a character's points, what they would buy after its waiting requests, and how it has grown."""
     campaign, advancement = viewer.campaign, advancement_of(viewer.campaign)
-    planned = figure_once_approved(campaign, character)
+    planned = after_waiting_advances(campaign, character)
     held, free = advancement.held(as_figure(campaign, character)), advancement.held(planned)
     offers = [
         {

@@ -1,6 +1,7 @@
 """What approving a request would do. Requests take effect in the order of asking, whatever the order of approval."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -56,6 +57,14 @@ def figure_if_approved(campaign: Campaign, figure: AnyFigure, proposal: Proposal
         if _can_account_for(campaign, earlier, intents, figure):
             return _amended_in_order(campaign, earlier, [amendment, *intents])
     return amended_figure(campaign, figure, amendment)
+
+
+def figure_once_approved(campaign: Campaign, figure: AnyFigure, proposals: Iterable[Proposal]) -> AnyFigure:
+    """Return the figure as it would be if those of these requests that still fit its card were approved."""
+    for proposal in proposals:
+        with suppress(Refusal):
+            figure = amended_figure(campaign, figure, intent_of(campaign, figure, proposal))
+    return figure
 
 
 def _can_account_for(campaign: Campaign, start: AnyFigure, amendments: Iterable[Amendment], end: AnyFigure) -> bool:

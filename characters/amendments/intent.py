@@ -10,12 +10,13 @@ from campaigns.database.json_values import as_json
 from campaigns.models import Campaign
 from characters.card_fields import amended_card, changed_fields, fields_of, has_value, merge_edit
 from rules.engine.explain import count
-from rules.engine.fields import Field, Number
+from rules.engine.fields import Field, Number, Picks
 from rules.engine.scene import AnyFigure
 from rules.interface.market import Refit
 from rules.refusal import Refusal
 
 MAX_QUOTE_LENGTH = 200
+MAX_QUOTED_PICKS = 3  # of a longer list, only what comes and goes is named
 
 
 class Amendment(Struct, frozen=True):
@@ -111,7 +112,7 @@ def differences(
     for name, field in fields_of(campaign, before).items():
         now = _quote(field, field.default)
         if name in changed:
-            found.append((field, f"{now} → {_quote(changed[name], changed[name].default)}"))
+            found.append((field, _change_words(field, changed[name])))
         elif name in amendment.card_values:
             value = amendment.card_values[name]
             if after is None:
@@ -155,6 +156,19 @@ def describe(campaign: Campaign, before: AnyFigure, after: AnyFigure | None, ame
     """Return the whole amendment in words, a phrase for each part and field."""
     fields = [f"{field.label}, {change}" for field, change in differences(campaign, before, after, amendment)]
     return [*describe_parts(campaign, before, amendment), *fields]
+
+
+def _change_words(old: Field, new: Field) -> str:
+    """Return how a field's value changes, as in "2 → 3", or for a long list "adds Ignite"."""
+    if isinstance(old, Picks) and len(old.default or ()) > MAX_QUOTED_PICKS:
+        was, now = old.default, new.default or ()
+        added, dropped = [each for each in now if each not in was], [each for each in was if each not in now]
+        parts = [f"adds {_quote(new, added)}"] if added else []
+        if dropped:
+            parts.append(f"drops {_quote(old, dropped)}")
+        if parts:
+            return "; ".join(parts)
+    return f"{_quote(old, old.default)} → {_quote(new, new.default)}"
 
 
 def _quote(field: Field, value: Any) -> str:

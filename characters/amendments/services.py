@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from campaigns.database.compiled import Compiled, Slot
 from campaigns.database.json_values import as_json
-from campaigns.log.changes import Change, column_changes, json_changes
+from campaigns.log.changes import Add, Change, column_changes, json_changes
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
@@ -110,10 +110,25 @@ def _changes_to_apply(campaign: Campaign, character: Character, after: AnyFigure
         changes += _changes_to_take_back(campaign, character, lost)
     if amendment.subject == "card":
         changes += column_changes(character, name=after.name)
-        changes += [*json_changes(character, "card", after.card), *json_changes(character, "status", after.status)]
+        changes += [*json_changes(character, "card", after.card), *status_changes(campaign, character, after)]
     if amendment.coins:
         changes.append(holders.credit(character, amendment.coins))
     return changes
+
+
+def points_field(campaign: Campaign) -> str:
+    """Return the field that a change to a character's experience names, or "" if the rule set has none."""
+    advancement = campaign.ruleset.advancement
+    return f"status.{advancement.kept_in}" if advancement else ""
+
+
+def status_changes(campaign: Campaign, character: Character, after: AnyFigure) -> Iterator[Change]:
+    """Yield the changes to a status. Experience is added like coins, so that awards can be undone in any order."""
+    for change in json_changes(character, "status", after.status):
+        if change.field == points_field(campaign):
+            yield Add(change.store, change.subject, change.field, change.after - change.before)
+        else:
+            yield change
 
 
 def _changes_to_take_back(campaign: Campaign, character: Character, items: dict[str, int]) -> list[Change]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from heapq import heapify, heappop, heappush
 from uuid import UUID
 
@@ -78,6 +79,20 @@ def days_affordable(hires: Sequence[Hire], hour: int, coins: Mapping[UUID, int])
             paid[hires[index]] += 1
             heappush(due, (begins + HOURS_A_DAY, index, purse))
     return paid
+
+
+class ForeseenWages:
+    """The wages that one purse will pay, worked out on copies of its hires."""
+
+    def __init__(self, hires: Sequence[Hire]) -> None:
+        self.hires = [copy(each) for each in hires]
+
+    def pay(self, hour: int, coins: int) -> int:
+        """Return what a purse of these coins pays for the days begun by this hour, and count those as paid."""
+        paid = days_affordable(self.hires, hour, {payer_of(self.hires[0]).pk: coins})
+        for hire, days in paid.items():
+            hire.paid_until += days * HOURS_A_DAY
+        return sum(days * hire.wage for hire, days in paid.items())
 
 
 def wage_lines(campaign: Campaign, hire: Hire, paid: int, unpaid: int) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Looking ahead through some characters' plans."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,8 +12,11 @@ from msgspec.structs import replace
 
 from campaigns.models import Campaign, Member
 from characters.access import in_play_for
+from characters.amendments.approval import figure_once_approved
+from characters.goods.kits import is_dead
 from characters.healing.spans import fixed_spans
-from characters.models import Character
+from characters.market.wages import ForeseenWages, current_hires, payer_of
+from characters.models import Character, Hire, Proposal
 from characters.plans.loading import activity_of, amenities_of, open_plans, task_of
 from characters.plans.models import MAX_NAME_LENGTH, Plan
 from characters.showing import as_figure
@@ -44,10 +48,27 @@ class Planner:
     def tasks(self, character: Character) -> list[Task]:
         return [task_of(self.campaign, plan) for plan in self.queue(character)]
 
-    def forecast(self, character: Character, tasks: Sequence[Task] | None = None) -> Forecast:
-        """Return what the character's queue will come to, or else these tasks in its place."""
+    def forecast(
+        self, character: Character, tasks: Sequence[Task] | None = None, figure: AnyFigure | None = None
+    ) -> Forecast:
+        """Return what the character's queue will come to. Other tasks or another figure can stand in for its own."""
         tasks, figure_id = self.tasks(character) if tasks is None else tasks, str(character.pk)
-        return forecast(self.setting, figure_id, tasks, character.coins, self._spans.get(figure_id, ()))
+        setting = self.setting
+        if figure:
+            scene = replace(setting.scene, figures={**setting.scene.figures, figure_id: figure})
+            setting = Setting(setting.ruleset, scene, setting.amenities)
+        hires = self.hires.get(character.pk)
+        pay_wages = ForeseenWages(hires).pay if hires else None
+        return forecast(setting, figure_id, tasks, character.coins, self._spans.get(figure_id, ()), pay_wages)
+
+    @cached_property
+    def hires(self) -> dict[UUID, list[Hire]]:
+        """The hires of the living, by the id of the purse that pays them."""
+        by_payer = defaultdict(list)
+        for hire in current_hires(self.campaign).filter(employer__in=self.characters):
+            if not is_dead(self.campaign, hire.character):
+                by_payer[payer_of(hire).pk].append(hire)
+        return dict(by_payer)
 
     @cached_property
     def setting(self) -> Setting:
@@ -108,9 +129,23 @@ class NextPlan:
         tasks = [*self.planner.tasks(self.character), Task(id="", activity=activity, name=name)]
         after = self.planner.forecast(self.character, tasks).tasks
         if problem := after[-1].problem:
-            earlier = " That is after the plans that come before it." if len(after) > 1 else ""
-            raise Refusal(problem.message + earlier, problem.field)
+            raise Refusal(problem.message + self._after_what(), problem.field)
+        self._check_against_requests(tasks)
         return after[-1]
+
+    def _after_what(self) -> str:
+        if not self.before.tasks:
+            return ""
+        wages = ", and the hirelings' wages" if self.character.pk in self.planner.hires else ""
+        return f" That is after the plans that come before it{wages}."
+
+    def _check_against_requests(self, tasks: Sequence[Task]) -> None:
+        """Refuse a last task that waiting requests would make impossible, such as a spell that is learnt already."""
+        figure = self.planner.figures[str(self.character.pk)]
+        waiting = self.character.proposals.filter(state=Proposal.State.WAITING)
+        approved = figure_once_approved(self.member.campaign, figure, waiting)
+        if approved != figure and (problem := self.planner.forecast(self.character, tasks, approved).tasks[-1].problem):
+            raise Refusal(f"Requests that are waiting come first. After them: {problem.message}", problem.field)
 
     def _activity(self, kind: type[Activity], values: Values) -> Activity:
         answers: dict[str, Any] = {}

@@ -10,6 +10,7 @@ from msgspec import Struct
 from campaigns.log.reading import show_all
 from campaigns.models import Campaign, Member
 from characters.access import controls, in_play_for
+from characters.amendments.services import waiting_proposals
 from characters.models import Character
 from characters.plans.loading import activity_of, is_away
 from characters.plans.models import Plan
@@ -22,8 +23,8 @@ from rules.text.sorting import alphabetical
 
 MAX_DAYS_AT_ONCE = 364
 APPROVALS = {
-    "gain": "What it gives waits for the referee, unless they approve the plan first.",
-    "start": "It begins only once the referee approves it.",
+    "gain": "Unless the plan is approved first, what it gives will wait as a request.",
+    "start": "It begins only once it is approved.",
 }
 
 
@@ -183,6 +184,8 @@ def show_camp_plans(viewer: Member) -> dict[str, Any] | None:
     if not viewer.campaign.ruleset.plans.activities:
         return None
     context = show_plans(viewer)
+    if viewer.is_referee:  # Camp shows the advances that wait under experience
+        context["requests"] = waiting_proposals(viewer).filter(advance="").count()
     return context if context["queues"] or context["unanswered"] or context["report"] else None
 
 

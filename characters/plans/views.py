@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from campaigns.calendar.views import clock_context
 from campaigns.live.redrawing import redrawn_on_change
 from campaigns.log.reading import show_all
 from campaigns.models import Member
@@ -16,6 +17,8 @@ from campaigns.web.access import campaign_view
 from campaigns.web.questions import Questions
 from campaigns.web.responses import attempt, form_page, no_content, post_data, request_key
 from characters.access import access_character
+from characters.amendments.services import waiting_proposals
+from characters.amendments.showing import show_proposals
 from characters.plans import services
 from characters.plans.loading import activity_of
 from characters.plans.models import MAX_ANSWER_LENGTH
@@ -33,7 +36,7 @@ MAX_REPORTS = 50  # on their page; the log has the rest
 @campaign_view("member", "GET")
 @redrawn_on_change
 def plans(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"campaign_id": member.campaign_id, "is_referee": member.is_referee, "date": member.campaign.date}
+    context = clock_context(member) | {"proposals": show_proposals(member, waiting_proposals(member))}
     return render(request, "plans/plans.html", context | show_plans(member))
 
 

@@ -18,6 +18,7 @@ from characters.healing.forecast import fit_words, is_healing
 from characters.healing.spans import spans_of
 from characters.models import Character
 from characters.showing import as_figure
+from rules.engine.display import Badge
 from rules.engine.explain import count, listed
 from rules.engine.mending import Care
 from rules.engine.scene import AnyFigure
@@ -55,10 +56,31 @@ class Patient(Struct, frozen=True):
     switches: list[Switch]
 
 
+class Afflicted(Struct, frozen=True):
+    """One who has conditions, each with when it will end."""
+
+    name: str
+    url: str
+    badges: list[Badge]
+
+
 def show_hurt(viewer: Member) -> dict[str, Any] | None:
     """Return the context of `calendar/hurt.html`, or None if the viewer knows of nobody who is hurt."""
-    patients = patients_for(viewer)
-    return {"patients": patients} if patients else None
+    patients, afflicted = patients_for(viewer), list(_afflicted(viewer))
+    return {"patients": patients, "afflicted": afflicted} if patients or afflicted else None
+
+
+def _afflicted(viewer: Member) -> Iterator[Afflicted]:
+    """Yield those of the company who carry a condition from one fight to the next."""
+    campaign = viewer.campaign
+    for character in sorted(holders.characters_in_play(viewer), key=alphabetical):
+        if character.is_public and not character.engaged_in and character.status.get("effects"):
+            figure, conditions = as_figure(campaign, character, natures={}), campaign.rules.conditions
+            keys = {each.condition for each in figure.status.effects}
+            labels = {conditions[key].label for key in keys if key in conditions}
+            badges = [each for each in campaign.ruleset.display.badges(figure, campaign.rules) if each.label in labels]
+            if badges:
+                yield Afflicted(figure.name, character.get_absolute_url(), badges)
 
 
 def patients_for(viewer: Member) -> list[Patient]:

@@ -96,9 +96,9 @@ class PlanKeeper(Timekeeper):
 
     def _next_hour(self, worker: Worker) -> int | None:
         """Return when the queue next needs attention. One who pays hirelings out of a wage gets it day by day."""
-        task, hour = worker.queue.current, worker.queue.next_hour
-        if hour is not None and task and task.terms and task.terms.wage and worker.character.pk in self._employers:
-            return min(hour, self.passage.hour + HOURS_A_DAY - task.done % HOURS_A_DAY)
+        to_wage, hour = worker.queue.hours_to_wage, worker.queue.next_hour
+        if hour is not None and to_wage and worker.character.pk in self._employers:
+            return min(hour, self.passage.hour + to_wage)
         return hour
 
     @cached_property

@@ -7,7 +7,7 @@ from django.urls import reverse
 from msgspec import Struct
 
 from campaigns.calendar.views import MAX_DAYS_AT_ONCE
-from campaigns.log.undoing import last_action
+from campaigns.log.undoing import last_action, redoable_undo
 from campaigns.models import Campaign, Member
 from characters.access import in_play_for
 from encounters.models import State
@@ -122,12 +122,17 @@ def show_month(viewer: Member, asked: Date) -> dict[str, Any]:
 
 
 def show_last_pass(viewer: Member) -> dict[str, Any]:
-    """Return what `calendar/clock.html` needs to offer an undo of the time that was last passed."""
+    """Return what `calendar/clock.html` needs to offer an undo of the time that was last passed, or its redo."""
     if not viewer.is_referee:
         return {}
     standing = viewer.campaign.encounters.filter(state=State.BETWEEN).values_list("pk", flat=True).first()
-    last = last_action(standing) if standing else None
-    return {"last_pass": last.uuid} if last and PASSAGE in last.data else {}
+    if standing is None:
+        return {}
+    last, undo = last_action(standing), redoable_undo(standing)
+    return {
+        "last_pass": last.uuid if last and PASSAGE in last.data else None,
+        "undone_pass": undo.uuid if undo and any(each["field"] == "hour" for each in undo.changes) else None,
+    }
 
 
 def show_next(viewer: Member) -> dict[str, Any] | None:

@@ -32,6 +32,10 @@ def survivors(table: Table) -> list[Figure]:
     return [row for row in came if row.character.card is not None and not is_dead(table.campaign, row.character)]
 
 
+def got_away(row: Figure) -> bool:
+    return row.presence == Presence.LEFT or bool(row.mind.get("left"))
+
+
 def suggested_names(table: Table, rows: Iterable[Figure]) -> dict[UUID, str]:
     """Return a name for each figure, by its character's id. One that already has a name of its own keeps it."""
     campaign, names = table.campaign, {}
@@ -69,7 +73,8 @@ def name_survivor(by: Member, key: UUID, encounter_id: UUID, figure_id: UUID, na
             arrangement.rename(row, new_name)
         draft.set(character, role=Character.Role.CHARACTER, portrait_id=table.portrait_of(str(character.pk)))
         person, _ = Person.objects.get_or_create(character=character)
-        draft.set(person, known=was_seen, attitude=_attitude_of(table, row), location_id=member.campaign.party_at_id)
+        place_id = None if got_away(row) else member.campaign.party_at_id
+        draft.set(person, known=was_seen, attitude=_attitude_of(table, row), location_id=place_id)
         arrangement.say("{who} is now one of the campaign's people", row, secret=True)
         _heal_since_finish(arrangement, character)
         yield arrangement.outcome()

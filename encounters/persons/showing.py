@@ -11,9 +11,8 @@ from campaigns.models import Member
 from campaigns.travel.access import known_location
 from characters.models import Character
 from characters.showing import as_figure
-from encounters.models import Presence
 from encounters.persons.access import people_for, person_of, person_url
-from encounters.persons.naming import suggested_names, survivors
+from encounters.persons.naming import got_away, suggested_names, survivors
 from encounters.state.table import Table
 from rules.engine.display import Badge
 from rules.text.sorting import alphabetical
@@ -102,7 +101,7 @@ def show_survivors(table: Table) -> list[dict[str, Any]]:
                 "label": table.shown_name(row),
                 "name": names[character.pk],
                 "badges": table.ruleset.display.badges(figure, campaign.rules),
-                "has_gone": row.presence == Presence.LEFT or row.mind.get("left", False),
+                "has_gone": got_away(row),
                 "url": person_url(character) if is_named and not character.is_public else "",
                 "is_named": is_named,
             }

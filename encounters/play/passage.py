@@ -37,6 +37,7 @@ from rules.interface.passing import PassesTime, passing_words
 MAX_LINES = 80  # that players can read, after which the time so far becomes an entry
 MAX_ENTRIES = 400  # after which the time stops, so that one Undo can still take it all back
 MAX_PAUSES = 5000  # likewise, so that the campaign is not locked for long
+MET = "An encounter"  # why the time stops when the party meets one
 PASSAGE = "passage"  # in the data of its entries
 
 
@@ -102,7 +103,7 @@ class Passage:
     def _stop_at_meeting(self, effects: Iterable[fx.Effect]) -> None:
         if not self.has_met and any(isinstance(each, fx.Meet) for each in effects):
             self.has_met = True
-            self.stop("The party has met an encounter")
+            self.stop(MET)
 
     def catch_up(self) -> Iterator[Outcome]:
         """Yield the entry for the time so far, if there is anything to record. The table's rows are then up to date."""
@@ -162,6 +163,7 @@ class Passage:
 
     def _pass(self) -> Iterator[Outcome]:
         self._keepers = timekeepers_for(self)
+        self.draft.set(self.campaign, stopped_for="", hours_left=0)  # now, so that it needs no entry of its own
         while True:
             yield from self._do_what_is_due()
             if self.hour >= self.until or self.stopped_for or self._must_stop():

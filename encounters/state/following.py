@@ -6,7 +6,7 @@ from copy import copy
 from django.db.models import Model, Q, QuerySet
 from msgspec.structs import replace
 
-from campaigns.log.changes import Change, Set, write
+from campaigns.log.changes import Change, Set, add_to, write
 from campaigns.log.recording import Outcome
 from campaigns.log.undoing import UNDO_AND_REDO_KEYS, inverse_of
 from campaigns.models import Entry
@@ -46,8 +46,8 @@ class Follower:
                 write(row, change)
             elif change.store == "kit" and isinstance(row, Character):
                 _add_to_kit(row, change.field, change.amount)
-            elif change.field in ("looks", "coins"):
-                setattr(row, change.field, getattr(row, change.field) + change.amount)
+            else:
+                add_to(row, change)
             if isinstance(row, Figure):
                 changed.add(str(row.character_id))
             elif isinstance(row, Character):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from django.db.models import Q
+from msgspec.structs import replace
 
 from campaigns.models import Campaign
 from characters.goods.holders import Holder, name_of
@@ -27,6 +28,7 @@ class Company:
         rows = rows.filter(Q(controller__isnull=False) | Q(party__open_to_players=True))
         self.everyone: list[Character] = []  # steeds too
         self.travellers: list[Character] = []
+        self.carried: list[Character] = []  # those travellers who are too badly hurt to walk
         self.pools = list(campaign.parties.filter(open_to_players=True, archived=False).prefetch_related("items"))
         self.mounts = sum(mounts_in(holdings(pool)) for pool in self.pools)
         steeds = riders = 0
@@ -41,8 +43,12 @@ class Company:
                 steeds += 1
             else:
                 self.travellers.append(row)
+                if ruleset.travel.cannot_walk(figure):
+                    self.carried.append(row)
                 riders += riding == "mounted" and not carried
         self.mounts += max(steeds, riders)  # a rider is on one of the steeds, if there are any
+        if self.carried:
+            self.fares = replace(self.fares, on_foot=min(self.fares.on_foot, self.fares.carrying))
 
     @cached_property
     def hires(self) -> list[Hire]:

@@ -16,6 +16,7 @@ from encounters.access import new_side
 from encounters.board.setting_out import place_with_their_sides
 from encounters.models import Encounter, Side
 from encounters.play.orders import Stale
+from encounters.play.passage import MET
 from encounters.play.starting import begin
 from encounters.services import copy_encounter
 from encounters.state.arrangement import Arrangement
@@ -113,3 +114,5 @@ def pass_by(by: Member, key: UUID) -> None:
 def _settle(draft: Draft, member: Member) -> None:
     travel = travel_of(member.campaign)
     draft.rewrite(member.campaign, "travel", replace(travel, meeting=None, halted=travel.journey is not None))
+    if member.campaign.stopped_for == MET and not member.campaign.hours_left:
+        draft.set(member.campaign, stopped_for="")

@@ -30,7 +30,7 @@ from rules.engine.explain import capital, count, listed
 from rules.interface.calendar import HOURS_A_DAY
 from rules.refusal import Refusal
 from rules.text.sorting import alphabetical
-from rules.travel.position import WATERS, Choices, Journey
+from rules.travel.position import ON_FOOT, WATERS, Choices, Journey
 
 LATEST_ENTRIES = 6
 
@@ -47,6 +47,7 @@ def show_quote(atlas: Atlas, company: Company, quoted: Quote) -> dict[str, Any]:
         for hire, days in quoted.wages
     ]
     goal = atlas.places.get(journey.destination)
+    walks = journey.choices.by_land == ON_FOOT and any(leg.kind not in WATERS for leg in journey.legs)
     return {
         "goal": goal.name if goal else "",
         "time": time_words(quoted.hours),
@@ -55,6 +56,7 @@ def show_quote(atlas: Atlas, company: Company, quoted: Quote) -> dict[str, Any]:
         "means": means_words(company.fares, journey),
         "legs": list(_legs(atlas, journey)),
         "travellers": listed([each.name for each in company.everyone]),
+        "carried": listed([each.name for each in company.carried]) if walks else "",
         "bill": bill,
         "total": money(quoted.total) if quoted.total else "",
         "paid_by": [(name_of(company.purses[key]), money(amount)) for key, amount in quoted.paid_by.items()],

@@ -131,7 +131,7 @@ def _target_shape(store: str, field: str, ruleset_key: str) -> tuple[Any, bool]:
         if struct:
             for struct_field in msgspec.structs.fields(struct):
                 if struct_field.encode_name == key:
-                    return struct_field.type, False
+                    return struct_field.type, name == "status" and type(struct_field.default) is int
     raise ValueError(f"a change names {store}.{field}, which no entry can change.")
 
 

@@ -31,7 +31,7 @@ from rules.morval.figure.gate import GATE
 from rules.morval.hazards.things import ways_to_force
 from rules.morval.house import HOUSE
 from rules.morval.magic.actions import Cast
-from rules.morval.market.fares import fares, riding
+from rules.morval.market.fares import cannot_walk, fares, riding
 from rules.morval.market.trade import TRADE
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
@@ -144,7 +144,7 @@ MORVAL = RuleSet(
     effects=EFFECTS,
     trade=TRADE,
     plans=PLANS,
-    travel=TravelRules(fares, riding),
+    travel=TravelRules(fares, riding, cannot_walk),
     advancement=ADVANCEMENT,
     tactics=TACTICS,
     autopilot=Pilot(FIGHTING),

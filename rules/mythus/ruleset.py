@@ -34,7 +34,7 @@ from rules.mythus.figure.gate import GATE
 from rules.mythus.figure.items import COINS, item_name, starting_kit
 from rules.mythus.house import HOUSE
 from rules.mythus.market.crafting import Craft
-from rules.mythus.market.fares import fares
+from rules.mythus.market.fares import cannot_walk, fares
 from rules.mythus.market.trade import TRADE, as_armed
 from rules.mythus.martial.designs import Design, Judge
 from rules.mythus.martial.learning import Learn
@@ -144,7 +144,7 @@ MYTHUS = RuleSet(
     effects=EFFECTS,
     trade=TRADE,
     plans=PLANS,
-    travel=TravelRules(fares),
+    travel=TravelRules(fares, cannot_walk=cannot_walk),
     board=BOARD,
     advancement=ADVANCEMENT,
     tactics=TACTICS,

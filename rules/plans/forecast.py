@@ -1,6 +1,6 @@
 """What a character's plans will come to if nothing unforeseen happens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,9 @@ from rules.engine.scene import AnyFigure
 from rules.interface.healing import Span
 from rules.interface.plans import Setting
 from rules.plans.queue import Queue, Task
+
+# Given an hour and the coins in a purse, it returns what the purse pays its hirelings for the days begun by then.
+PayWages = Callable[[int, int], int]
 
 
 class Forecast(Struct, frozen=True):
@@ -29,6 +32,7 @@ def forecast(
     tasks: Sequence[Task],
     coins: int,
     elsewhere: Sequence[Span],
+    pay_wages: PayWages | None = None,
 ) -> Forecast:
     """Run the queue to its end, supposing that the referee approves everything and that any fight ends now."""
     copies = [replace(task, approved=True) for task in tasks]
@@ -41,6 +45,18 @@ def forecast(
         queue.attend(Setting(setting.ruleset, play.scene, setting.amenities), play, None, elsewhere)
         if queue.next_hour is None or clock is None:
             return Forecast(copies, play[figure_id], queue.coins, play.scene.hour, queue.spans)
-        hours = queue.next_hour - play.scene.hour
-        replace(clock.passing(0, 1), spans={figure_id: (*elsewhere, *queue.spans)}).pass_stretch(play, hours)
+        start, end = play.scene.hour, queue.next_hour
+        replace(clock.passing(0, 1), spans={figure_id: (*elsewhere, *queue.spans)}).pass_stretch(play, end - start)
+        if pay_wages:
+            _elapse_paying(queue, start, end, pay_wages)
+        else:
+            queue.elapse(end - start)
+
+
+def _elapse_paying(queue: Queue, hour: int, end: int, pay_wages: PayWages) -> None:
+    """Spend the hours, and pay the hirelings out of each day's earnings as they come in."""
+    while hour < end:
+        hours = min(queue.hours_to_wage or end - hour, end - hour)
         queue.elapse(hours)
+        hour += hours
+        queue.coins -= pay_wages(hour, queue.coins)

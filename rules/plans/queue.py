@@ -122,6 +122,12 @@ class Queue:
                 self.coins += days * task.terms.wage
                 self._days_paid += days
 
+    @property
+    def hours_to_wage(self) -> int | None:
+        """The hours until a day's wage is next earned, if the current task has one."""
+        task = self.current
+        return HOURS_A_DAY - task.done % HOURS_A_DAY if task and task.terms and task.terms.wage else None
+
     def close(self, setting: Setting) -> None:
         """End the report with where each open task stands."""
         self._tell_of_wages(setting)

@@ -52,6 +52,7 @@ class Fares(Struct, frozen=True, kw_only=True):
 
     rule: str = ""  # the topic of the reference that explains them
     on_foot: int = 15  # miles a day, on a road
+    carrying: int = 10  # on foot, with someone who cannot walk
     on_own_mounts: int = 30
     going: Mapping[str, int] = {}  # by kind of way on land, tenths of the pace on a road
     animals: Sequence[Animal] = ()
@@ -87,3 +88,4 @@ class TravelRules:
 
     fares: Callable[[Any], Fares] = lambda rules: Fares()
     riding: Callable[[Any], Riding] = lambda figure: "afoot"
+    cannot_walk: Callable[[Any], bool] = lambda figure: False  # for its hurts

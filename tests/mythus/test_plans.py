@@ -4,6 +4,8 @@ from uuid import uuid4
 
 import pytest
 
+from campaigns.database.json_values import as_json
+from campaigns.log.changes import Set
 from campaigns.models import Campaign
 from characters.models import Proposal
 from encounters import services
@@ -164,10 +166,33 @@ def test_an_encounter_loses_only_the_week_that_it_falls_in(referee, party, pupil
 
 @pytest.fixture
 def in_training(referee, pupil, oru):
-    """As version 0.2.0 left it, five days into the first of two weeks."""
-    Campaign.objects.update(hour=120)
-    set_status(pupil, training={"points": 2, "since": 0, "teacher": str(oru.pk)})
+    """As version 0.2.0 left it, five days into the first of two weeks. Returns the entry of its action, Train."""
     referee.open(referee.get("between-fights").location)
+    referee.act(referee.campaign.encounters.get(), pupil, "set_status", damage=1)
+    training = {"points": 2, "since": 0, "teacher": str(oru.pk)}
+    change = as_json(Set("character", str(pupil.pk), "status.training", None, training))
+    entry = last_entry()
+    entry.kind, entry.changes = "train", [change]
+    entry.data["command"] = {"actor": str(pupil.pk), "points": 2, "teacher": str(oru.pk), "other_teacher": ""}
+    entry.save()
+    Campaign.objects.update(hour=120)
+    set_status(pupil, damage=0, training=training)
+    return entry
+
+
+@pytest.mark.parametrize("days_since", [0, 2])
+def test_undoing_an_old_train_entry_takes_back_the_course_and_its_gains(
+    referee, player, pupil, in_training, days_since
+):
+    if days_since:
+        pass_days(referee, days_since)
+
+    assert referee.undo(in_training).status == 204
+
+    assert "Training in Martial Arts" not in player.get("plans")
+    assert (steep(pupil), fresh(pupil).status["ap"], fresh(pupil).status["training"]) == (20, 3, None)
+    referee.post("redo", last_entry())
+    assert f"Training in Martial Arts {9 - days_since} days to go" in player.get("plans")
 
 
 def test_training_that_was_stored_before_plans_goes_on_as_one(referee, player, pupil, in_training):

@@ -20,6 +20,7 @@ def fares(rules: Rulebook) -> Fares:
     return Fares(
         rule="travel",
         on_foot=rules.number("travel_by_land", "foot"),
+        carrying=rules.number("travel_by_land", "carrying"),
         on_own_mounts=rules.number("travel_by_land", "own"),
         going={kind: row.value for kind, row in rules.tables["travel_going"].rows.items()},
         animals=[
@@ -50,3 +51,7 @@ def riding(figure: Figure) -> Riding:
     if figure.card.nature == "steed":
         return "steed"
     return "mounted" if figure.status.mounted else "afoot"
+
+
+def cannot_walk(figure: Figure) -> bool:
+    return figure.status.harm == "crippled"

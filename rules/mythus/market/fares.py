@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from rules.mythus.figure.condition import thresholds
 from rules.mythus.rulebook import Rulebook
+from rules.mythus.state.status import Figure
 from rules.travel.fares import Animal, Board, Boat, Fares
 
 ANIMALS = {"mule": "Mule", "horse": "Riding horse"}
@@ -14,6 +16,7 @@ def fares(rules: Rulebook) -> Fares:
     return Fares(
         rule="travel",
         on_foot=pace("foot"),
+        carrying=pace("carrying"),
         on_own_mounts=pace("own"),
         going={kind: rules.number("travel_going", kind) for kind in rules.tables["travel_going"].rows},
         animals=[Animal(key, name, pace(key), cost(key)) for key, name in ANIMALS.items()],
@@ -29,3 +32,7 @@ def fares(rules: Rulebook) -> Fares:
         stabling=cost("stabling"),
         seats_for_a_mount=seats("mount"),
     )
+
+
+def cannot_walk(figure: Figure) -> bool:
+    return figure.status.damage >= thresholds(figure.card)["helpless"]

@@ -6,6 +6,8 @@ import pytest
 
 from characters.models import Proposal
 from tests import factories
+from tests.morval_site.exchange.files import exported
+from tests.morval_site.exchange.test_campaigns import imported
 from tests.state import fresh, game_state, last_entry
 
 
@@ -28,6 +30,26 @@ def test_one_award_goes_to_the_whole_company_with_its_reason_and_is_undone_whole
     assert "Wide Will has 3" in player.get("camp")
     referee.undo(last_entry())
     assert game_state() == before
+
+
+def test_an_earlier_award_is_undone_unless_its_points_are_spent_even_after_an_import(referee, will):
+    award(referee, 4)
+    first = last_entry()
+    award(referee, 2)
+    second = last_entry()
+    referee.post("advance", will, advance="tr")
+    advance = last_entry()
+
+    assert "Wide Will has 3 experience, and that takes 4. First undo" in referee.get("undo", first)
+    referee.undo(second)
+    assert experience(will) == 1
+    award(referee, 5)
+    referee.undo(advance)
+    assert (experience(will), fresh(will).card["tr"]) == (9, will.card["tr"])
+
+    importer = imported(referee, exported(referee))
+    importer.undo(importer.campaign.entries.filter(kind="award").earliest("id"))
+    assert experience(importer.campaign.characters.get(name=will.name)) == 5
 
 
 def test_an_award_to_the_referees_own_character_tells_players_nothing(referee, player, will):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from campaigns.models import Campaign
 from characters.models import Character, Hire, Proposal
 from characters.plans.models import Plan
 from tests import factories
@@ -76,6 +77,46 @@ def test_a_purse_that_is_short_on_the_day_loses_only_that_plan(referee, player, 
     assert "1 pfenni too little" in report(player)
 
 
+@pytest.mark.parametrize(("wage", "left"), [(200, 7 * 280 - 8 * 200), (300, 7 * 280 - 6 * 300)])
+def test_a_forecast_pays_the_hirelings_as_time_will(referee, player, will, miste, wage, left):
+    """Eight days have begun when seven end, and those that the purse cannot meet stay owed."""
+    Hire.objects.create(character=miste, employer=will, wage=wage, paid_until=0, own_kit={})
+    add_plan(player, will, "work", job="soldier", days=7)
+
+    refused = ask_for_plan(player, will, "train", what="tr")
+    pass_days(referee, 7)
+
+    assert f"Wide Will has {will.campaign.ruleset.money(left)}:" in refused
+    assert "and the hirelings' wages" in refused
+    assert fresh(will).coins == left
+
+
+def test_the_page_of_plans_tells_only_the_referee_why_the_time_stopped(referee, player, will):
+    Campaign.objects.update(stopped_for="Zzplot", hours_left=48)
+
+    assert "stopped for: Zzplot Pass the other 2 days" in referee.get("plans")
+    assert "Zzplot" not in player.get("plans").everything
+
+
+def test_time_that_is_undone_in_camp_is_redone_there(referee, player, will):
+    add_plan(player, will, "work", job="soldier", days=2)
+    pass_days(referee, 2)
+    after = game_state()
+    undo = referee.get("camp").tree.css_first(".clock-strip > [hx-get]").attributes["hx-get"]
+    referee.open(undo).button("/undo/").send()
+    assert fresh(will).coins == 0
+
+    referee.get("camp").button("/redo/").send()
+
+    assert game_state() == after
+
+
+def test_camp_lists_the_conditions_that_outlast_a_fight(player, will):
+    set_status(will, effects=[{"condition": "nauseous", "clock": "hours", "left": 48}])
+
+    assert " ".join(player.get("camp").tree.css_first("#hurt li").text().split()) == "Wide Will: nauseous, 2 days"
+
+
 def test_plans_are_reordered_unless_that_makes_one_impossible(player, other_player, will):
     work = add_plan(player, will, "work", job="soldier", days=7)
     train, rest = add_plan(player, will, "train", what="tr"), add_plan(player, will, "rest", days=1)
@@ -118,6 +159,9 @@ def test_a_spell_is_learnt_once(referee, other_player, miste):
     assert ask_for_plan(other_player, miste, "spell", spell="ignite").status == 422
 
     pass_days(referee, 9)
+    assert "After them: Madame Miste knows Ignite already" in ask_for_plan(other_player, miste, "spell", spell="ignite")
+    assert "1 request waits for you" in referee.get("camp")
+    assert "adds Ignite Approve" in referee.get("plans")
     referee.post("proposal", Proposal.objects.get(), approve="yes")
 
     assert set(fresh(miste).card["spells"]) == {*miste.card["spells"], "ignite"}
@@ -180,10 +224,10 @@ def test_the_crippled_must_rest_first_and_work_is_not_rest(referee, player, will
 def test_28_days_at_once_equal_28_single_days_and_one_undo_takes_them_back(referee, player, will, knight, miste, dice):
     give_coins(knight, 2000)
     set_status(knight, harm="wounded", wounds=1)
-    for hireling, wage in ((miste, 200), (factories.CharacterFactory(campaign=will.campaign), 150)):
-        Hire.objects.create(character=hireling, employer=will, wage=wage, paid_until=0, own_kit={})
     add_plan(player, will, "work", job="soldier", days=20)
     add_plan(player, will, "train", what="melee")  # for which the wages leave too little
+    for hireling, wage in ((miste, 200), (factories.CharacterFactory(campaign=will.campaign), 150)):
+        Hire.objects.create(character=hireling, employer=will, wage=wage, paid_until=0, own_kit={})
     add_plan(referee, knight, "rest", days=2, bed=True, healer=True)
     add_plan(referee, knight, "craft", item="Spear")
     add_plan(referee, knight, "work", job="sergeant", days=30)

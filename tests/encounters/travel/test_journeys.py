@@ -9,6 +9,7 @@ from characters.models import Character, Party
 from encounters.travel import editing
 from encounters.travel.wayfaring import spans_of_the_party
 from tests import factories
+from tests.characters.plans.planning import set_status
 from tests.encounters.travel.conftest import draw_region, press, travel, undo_last_move
 from tests.morval_site.exchange.files import exported
 from tests.morval_site.exchange.test_campaigns import imported
@@ -77,6 +78,27 @@ def test_an_impossible_journey_says_why_and_changes_nothing(referee, region, com
     assert everything_stored() == before
 
 
+def test_one_who_is_crippled_slows_a_party_that_walks(referee, region, company, knight):
+    set_status(knight, harm="crippled", wounds=1)
+
+    walking, riding = (referee.get("region", to=region.birch, by_land=each) for each in ("foot", "rouncey"))
+
+    assert "3 days" in walking
+    assert "Sir Hardasbras must be carried" in walking
+    assert ("1 day" in riding, "must be carried" in riding) == (True, False)
+
+
+def test_a_stop_is_forgotten_once_it_is_dealt_with(referee, region, ambush, dice):
+    dice(5, 1)
+    travel(referee, region.birch)
+    assert "stopped for: An encounter" in referee.get("camp")
+
+    press(referee.get("camp"), "go-on")
+
+    assert "The party arrives at Birch" in referee.get("log")
+    assert "Nothing comes of it" not in referee.get("log")
+
+
 def test_a_stale_quote_and_a_running_fight_are_refused(campaign, referee, region, company, prepared, bandits):
     page = referee.get("region", to=region.birch)
     editing.edit_way(referee.member, uuid4(), region.road.pk, {"miles": 45})
@@ -100,6 +122,7 @@ def test_an_encounter_stops_the_party_is_fought_and_can_be_met_again(campaign, r
     assert Character.objects.filter(engaged_in=copy.pk).count() == 4
     assert fresh(ambush).state == "preparing"
     assert "still in an encounter" in referee.get("camp")
+    assert "stopped for" not in referee.get("camp")
 
     referee.post("encounter-step", copy, step="finish")
     referee.post("pass-time", days=1, clock=36)
