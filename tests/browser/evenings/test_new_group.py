@@ -204,7 +204,7 @@ def post_a_guard(rhea):
     follow(foes, "Gaoler")
     rhea.get_by_label("Amount").fill("10")
     button(rhea, "Award").click()
-    expect(rhea.locator("#purse")).to_have_text("1 pezzo")
+    expect(rhea.locator("#purse")).to_have_text("2 pezzi and 2 florins")  # he came with 12 florins
     go_to(rhea, "Encounters")
     follow(rhea, "The Mill")
     follow(rhea, "Board")
@@ -331,6 +331,6 @@ def loot_and_split(referee, will):
     button(sam, "Take what is ticked").click()
     follow(sam, "The party's pool: split the coins")
     button(sam, "Split equally").click()
-    expect(sam.locator("#ledger")).to_contain_text("Wide Will gets 3 florins and 3 pfenni")
+    expect(sam.locator("#ledger")).to_contain_text("Wide Will gets 1 pezzo, 1 florin and 3 pfenni")
     expect(sam.locator("#purse")).to_have_text("1 pfenni")
     assert not scrolls_sideways(sam)
