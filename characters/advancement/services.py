@@ -9,7 +9,7 @@ from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Entry, Member
 from campaigns.not_found import NotFound
-from characters.access import access_character
+from characters.access import access_character, in_play_for
 from characters.amendments.approval import figure_once_approved
 from characters.amendments.intent import Amendment, amended_figure
 from characters.amendments.services import amend, status_changes
@@ -36,7 +36,7 @@ def advancement_of(campaign: Campaign) -> Advancement:
 
 def living_characters(member: Member) -> list[Character]:
     """Return those who can earn experience, of the characters that the member knows of."""
-    living = (each for each in holders.characters_in_play(member) if not is_dead(member.campaign, each))
+    living = (each for each in in_play_for(member) if not is_dead(member.campaign, each))
     return sorted(living, key=lambda each: (not each.is_public, alphabetical(each)))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from django.db.models import prefetch_related_objects
 from django.urls import reverse
 
 from campaigns.log.changes import Add, Change
@@ -42,17 +41,10 @@ def access_holder(member: Member, holder_id: UUID, *, to_spend: bool = False) ->
     return holder
 
 
-def characters_in_play(member: Member) -> list[Character]:
-    """Return the characters in play whom the member knows of."""
-    characters = in_play_for(member)
-    prefetch_related_objects(characters, "items")
-    return characters
-
-
 def recipients(member: Member, giver: Holder) -> list[Holder]:
     """Return everyone to whom the member can have this holder give."""
     known: list[Holder] = [
-        *sorted(characters_in_play(member), key=alphabetical),
+        *sorted(in_play_for(member), key=alphabetical),
         *sorted(parties_for(member), key=alphabetical),
     ]
     return [each for each in known if each != giver]

@@ -24,8 +24,7 @@ from rules.interface.calendar import HOURS_A_DAY
 def current_hires(campaign: Campaign) -> QuerySet[Hire]:
     """Return the hires whose hirelings are still in service."""
     hires = Hire.objects.filter(character__campaign=campaign, character__archived=False)
-    hires = hires.select_related("character__party", "employer__party", "party")
-    return hires.prefetch_related("character__items").order_by("character__created_at")
+    return hires.select_related("character__party", "employer__party", "party").order_by("character__created_at")
 
 
 def payer_of(hire: Hire) -> Holder:
