@@ -4,10 +4,12 @@ from typing import Any
 from uuid import UUID
 
 from django.forms import BoundField
+from django.utils.safestring import SafeString
 from msgspec import Struct
 
 from campaigns.log.reading import entries_for, page_of
 from campaigns.models import Campaign, Member
+from campaigns.web.fragments import cached_html
 from characters.access import characters_for
 from characters.belongings.showing import ShownRefit, show_refits
 from characters.goods.holders import may_spend, name_of
@@ -38,13 +40,21 @@ class ShownHire(Struct, frozen=True):
     may_change: bool
 
 
+class Stepper(Struct, frozen=True):
+    """The box in which a customer says how many."""
+
+    id: str
+    control: SafeString
+    errors: list[str]
+
+
 class Row(Struct, frozen=True):
     """One thing on a stall's shelves."""
 
     name: str
     price: str
     note: str
-    field: BoundField | None = None  # None for a hireling
+    stepper: Stepper | None = None  # None for a hireling
     most: int | None = None  # that can be bought or sold
 
 
@@ -53,7 +63,7 @@ def show_shelves(
 ) -> dict[str, list[Row]]:
     """Return what can be bought or sold here, by the title of its price list. With no customer, it is only shown."""
     selling, money = bool(form and form.selling), member.campaign.ruleset.money
-    fields = {offer.listing.name: form[name] for name, offer in form.offers.items()} if form else {}
+    fields = {offer.listing.name: _show_stepper(form[name]) for name, offer in form.offers.items()} if form else {}
     steps = deals.opening_steps(member, stall.merchant, customer) if customer else 0
     used = in_use(member.campaign, customer) if customer and selling else {}
     own = hirelings_own_kit(customer) if customer and selling and not member.is_referee else {}
@@ -73,6 +83,13 @@ def show_shelves(
         row = Row(name, money(price), ", ".join(filter(None, notes)), fields.get(name), most)
         found.setdefault(stall.trade.sections.get(offer.listing.section, "Other wares"), []).append(row)
     return found
+
+
+def _show_stepper(field: BoundField) -> Stepper:
+    """A stall has a hundred of these, nearly all empty, and Django takes long to draw each."""
+    errors = [str(each) for each in field.errors]
+    control = cached_html(("stepper", field.name, field.value(), errors), field.as_widget)
+    return Stepper(field.id_for_label, control, errors)
 
 
 def show_bill(member: Member, stall: Stall, basket: baskets.Basket, steps: int) -> dict[str, Any]:

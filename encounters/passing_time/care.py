@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from campaigns.log.changes import json_changes
 from campaigns.log.kinds import EntryKind, LogFilter
 from campaigns.log.recording import Outcome, record
 from campaigns.models import Campaign, Member
-from characters.access import access_character, characters_for, controls
+from characters.access import access_character, characters_for, controls, in_play_for
 from characters.goods import holders
 from characters.healing.forecast import fit_words, is_healing
 from characters.healing.spans import spans_of
@@ -73,14 +74,16 @@ def show_hurt(viewer: Member) -> dict[str, Any] | None:
 def _afflicted(viewer: Member) -> Iterator[Afflicted]:
     """Yield those of the company who carry a condition from one fight to the next."""
     campaign = viewer.campaign
-    for character in sorted(holders.characters_in_play(viewer), key=alphabetical):
-        if character.is_public and not character.engaged_in and character.status.get("effects"):
-            figure, conditions = as_figure(campaign, character, natures={}), campaign.rules.conditions
-            keys = {each.condition for each in figure.status.effects}
-            labels = {conditions[key].label for key in keys if key in conditions}
-            badges = [each for each in campaign.ruleset.display.badges(figure, campaign.rules) if each.label in labels]
-            if badges:
-                yield Afflicted(figure.name, character.get_absolute_url(), badges)
+    company = (each for each in in_play_for(viewer) if each.is_public and not each.engaged_in)
+    with_effects = sorted((each for each in company if each.status.get("effects")), key=alphabetical)
+    prefetch_related_objects(with_effects, "items")
+    for character in with_effects:
+        figure, conditions = as_figure(campaign, character, natures={}), campaign.rules.conditions
+        keys = {each.condition for each in figure.status.effects}
+        labels = {conditions[key].label for key in keys if key in conditions}
+        badges = [each for each in campaign.ruleset.display.badges(figure, campaign.rules) if each.label in labels]
+        if badges:
+            yield Afflicted(figure.name, character.get_absolute_url(), badges)
 
 
 def patients_for(viewer: Member) -> list[Patient]:
