@@ -224,7 +224,7 @@ class _Unpacking:
         """Add the boards of an adventure, or one encounter, naming our characters and pages in place of theirs."""
         campaign, rows = self.campaign, self.rows
         status = as_json(campaign.ruleset.stored.status())
-        extras = {
+        extras: dict[object, Character] = {
             each.pk: Character(
                 campaign=campaign,
                 type=self._imported_character(each.type_id),
