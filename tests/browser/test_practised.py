@@ -82,7 +82,7 @@ def test_a_turn_is_played_with_shortcuts_which_can_be_turned_off(sample):
     keys.type("j?")
     keys.press("Control+k")
     keys.type("wide wi")
-    expect(page.get_by_role("option", selected=True)).to_contain_text("Wide Will")
+    expect(page.get_by_role("listbox").get_by_role("option", selected=True)).to_contain_text("Wide Will")
     expect(actor).to_have_text(roster[0])
     keys.press("Enter")
     arrive(page, "Wide Will")
