@@ -4,12 +4,15 @@ from unittest import mock
 
 import hypothesis
 import pytest
+from django.core.management import call_command
 from django.db import connection
+from django.test import TransactionTestCase
 
 from campaigns.jobs import queue
 from morval_site.hosting.cluster import temporary_cluster
 from morval_site.hosting.database import database_settings
 from morval_site.hosting.signals import interrupt_on_stop_signals
+from tests.databases import MIGRATED, delete_all_rows, new_database
 
 # Finding the smallest example that fails can take minutes, so ask for it with `--hypothesis-profile=shrink`.
 hypothesis.settings.register_profile("shrink", derandomize=True, deadline=None)
@@ -43,8 +46,28 @@ def cluster_url():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(cluster_url):
-    connection.settings_dict.update(database_settings(cluster_url))
+def django_db_modify_db_settings(cluster_url, django_db_blocker):
+    """Migrate once, and make the test database a copy."""
+    connection.settings_dict.update(database_settings(new_database(cluster_url, MIGRATED)))
+    with django_db_blocker.unblock():
+        call_command("migrate", verbosity=0, skip_checks=True)
+        connection.close()
+        connection.close_pool()
+    connection.settings_dict["TEST"].update(NAME="test_morval", TEMPLATE=MIGRATED, MIGRATE=False)
+    with mock.patch.object(TransactionTestCase, "_fixture_teardown", staticmethod(delete_all_rows)):
+        yield
+
+
+@pytest.fixture
+def empty_database(cluster_url):
+    """The URL of one with no tables."""
+    return new_database(cluster_url)
+
+
+@pytest.fixture
+def migrated_database(cluster_url, django_db_modify_db_settings):
+    """The URL of one with Morval's tables, and nobody's account."""
+    return new_database(cluster_url, template=MIGRATED)
 
 
 @pytest.fixture(autouse=True)

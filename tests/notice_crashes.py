@@ -42,9 +42,9 @@ class Guest(Host, Proxied):
 class Outbox:
     """A referee whispers to a player who has a device, and rolls in a campaign that has a hook."""
 
-    def __init__(self, server, push, discord):
+    def __init__(self, server, push, discord, database_url):
         self.server, self.chance, self._numbers = server, random.Random(1), count()
-        self.database_url = Cluster(server.data_dir, durable=True).url
+        self.database_url = database_url
         self.host = Guest(server.first_account_link.replace(SITE, server.url), "Ann")
         campaign = self.host.post(f"{server.url}/sample/").url
         self.host.post(f"{campaign}invitations/", role="player", days=7)
@@ -117,9 +117,9 @@ def _marks(message):
 
 
 @contextmanager
-def outbox():
+def outbox(database_url=None):
     env = {"MORVAL_URL": SITE, "MORVAL_ALLOWED_NETWORKS": LOOPBACK, "MORVAL_UNDO_WAIT_SECONDS": str(UNDO_WAIT_SECONDS)}
-    server = Server(env=env)
+    server = Server(database_url=database_url, env=env)
     server.port = free_port()  # it prints only its public address
     with PushService() as push, Discord() as discord, server:
-        yield Outbox(server, push, discord)
+        yield Outbox(server, push, discord, database_url or Cluster(server.data_dir, durable=True).url)

@@ -10,7 +10,6 @@ from uuid import uuid4
 import pytest
 from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.db import connection
 from django.templatetags.static import static
 from django.test import Client
 from django.urls import reverse
@@ -23,6 +22,7 @@ from tests.browser.browsers import LAPTOP, Browsers, chromium
 from tests.browser.pages import Table
 from tests.browser.profiles import Profiles
 from tests.browser.snapshot import Snapshot
+from tests.databases import url_of_test_database
 from tests.processes import until
 from tests.servers import Server
 
@@ -44,7 +44,7 @@ def browsers(browser):
 
 @pytest.fixture(scope="package")
 def server(cluster_url, django_db_setup):
-    url = cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")
+    url = url_of_test_database(cluster_url)
     env = {"SECRET_KEY": settings.SECRET_KEY, "MORVAL_REHEARSAL_SECONDS": "0"}
     with Server(database_url=url, env=env) as running:
         yield running

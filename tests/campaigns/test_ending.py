@@ -3,13 +3,13 @@
 import time
 from datetime import timedelta
 
-from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign
 from campaigns.services import purge_deleted
 from tests import factories
+from tests.databases import url_of_test_database
 from tests.morval_site.exchange.files import row_counts
 from tests.morval_site.exchange.played import played_sample
 from tests.servers import PATIENCE, Server
@@ -80,7 +80,7 @@ def test_after_thirty_days_every_row_is_erased_and_no_other(referee, fight):
 def test_a_running_server_erases_them_by_itself(transactional_db, cluster_url, campaign):
     deleted(campaign, days=31)
 
-    with Server(database_url=cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")) as server:
+    with Server(database_url=url_of_test_database(cluster_url)) as server:
         patience = time.monotonic() + PATIENCE
         while Campaign.objects.exists() and time.monotonic() < patience:
             time.sleep(0.05)

@@ -8,6 +8,7 @@ import pytest
 from morval_site.cli import main
 from morval_site.hosting import CannotStart
 from morval_site.hosting.database import connection_parameters
+from tests.databases import url_of
 from tests.servers import Server
 
 
@@ -56,7 +57,7 @@ def test_a_bad_database_url_is_explained_without_its_password(url, cause):
 
 
 def test_a_missing_database_is_named(cluster_url):
-    url = cluster_url.replace("/morval?", "/typo?")
+    url = url_of(cluster_url, "typo")
 
     assert 'database "typo" does not exist' in refusal(Server(database_url=url))
 

@@ -13,7 +13,6 @@ from morval_site.exchange.unpacking import import_part
 from morval_site.exchange.whole import import_campaign
 from tests import factories
 from tests.driver import Person
-from tests.morval_site.conftest import empty_database  # noqa: F401
 from tests.released.describing import describe
 from tests.released.playing_on import play_on
 from tests.servers import CHECKOUT
@@ -54,7 +53,7 @@ def test_a_released_export_opens_whole(db, path):
 
 
 @pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
-def test_a_released_database_is_upgraded_whole(folder, empty_database):  # noqa: F811
+def test_a_released_database_is_upgraded_whole(folder, empty_database):
     with psycopg.connect(empty_database) as database:
         database.execute(gzip.decompress((folder / "database.sql.gz").read_bytes()))
     env = os.environ | {"DATABASE_URL": empty_database, "SECRET_KEY": "unused", "MORVAL_BACKUPS": "off"}

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 from django.conf import settings
-from django.db import connection
 from django_tasks_db.models import DBTaskResult
 
 from campaigns.jobs import queue
 from morval_site.server.background.dispatcher import running_the_queue
+from tests.databases import url_of_test_database
 from tests.driver import Page
 from tests.processes import until
 
@@ -29,10 +29,6 @@ def finish_job(person, response):
     run_tasks()
     until(lambda: not DBTaskResult.objects.running().exists())  # a browser test's server may have got to it first
     return person.open(address)
-
-
-def url_of_test_database(cluster_url):
-    return cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")
 
 
 @contextmanager

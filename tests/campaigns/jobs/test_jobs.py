@@ -21,8 +21,9 @@ from morval_site.hosting.backups import archive
 from rules.refusal import Refusal
 from tests import factories
 from tests.bad_input import MARKUP
-from tests.campaigns.jobs.running import finish_job, run_tasks, url_of_test_database
+from tests.campaigns.jobs.running import finish_job, run_tasks
 from tests.campaigns.journal.writing import png
+from tests.databases import url_of_test_database
 from tests.driver import Page
 from tests.encounters.boards import a_map, draw, map_url, shows_red
 from tests.morval_site.exchange.files import download_link, exported, row_counts, unzipped

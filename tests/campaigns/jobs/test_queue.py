@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from campaigns.jobs import queue
 from morval_site.server.background import dispatcher
-from tests.campaigns.jobs.running import real_workers, url_of_test_database
+from tests.campaigns.jobs.running import real_workers
 from tests.campaigns.jobs.tasks import note, note_and_crash, note_and_die, note_and_wait, runs
+from tests.databases import url_of_test_database
 from tests.processes import are_gone, until
 from tests.servers import Server
 from tests.state import fresh

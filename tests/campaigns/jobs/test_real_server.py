@@ -15,7 +15,7 @@ from django_tasks_db.models import DBTaskResult
 from PIL import Image
 
 from campaigns.models import Picture
-from tests.campaigns.jobs.running import url_of_test_database
+from tests.databases import url_of_test_database
 from tests.processes import peak_megabytes, until
 from tests.servers import PATIENCE, Server
 

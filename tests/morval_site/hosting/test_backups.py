@@ -24,6 +24,7 @@ from morval_site.hosting.cluster import private_cluster
 from morval_site.hosting.database import connect_to, own_tables, visible_tables
 from morval_site.hosting.folder import temporary_folder
 from morval_site.sample.ford import build_ford
+from tests.databases import url_of_test_database
 
 AWKWARD = "Zoë \\N \\. \t\r\n 🎲 '\""
 
@@ -32,7 +33,7 @@ AWKWARD = "Zoë \\N \\. \t\r\n 🎲 '\""
 def url(transactional_db, cluster_url, settings, tmp_path):
     settings.BACKUP_DIR = tmp_path / "backups"
     User.objects.create_user("Ann", "a ford at dusk")
-    return cluster_url.replace("/morval?", f"/{connection.settings_dict['NAME']}?")
+    return url_of_test_database(cluster_url)
 
 
 @pytest.fixture

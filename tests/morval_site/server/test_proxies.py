@@ -59,13 +59,13 @@ def installed(proxy):
 
 
 @pytest.mark.parametrize("proxy", [installed(nginx), installed(caddy)])
-def test_a_table_is_played_over_https_and_no_log_holds_a_link(proxy, certificate, empty_database, tmp_path):
+def test_a_table_is_played_over_https_and_no_log_holds_a_link(proxy, certificate, migrated_database, tmp_path):
     port = free_port()
     url = f"https://127.0.0.1:{port}"
     with (
-        Behind(url, database_url=empty_database) as server,
+        Behind(url, database_url=migrated_database) as server,
         running(proxy(tmp_path, port, f"127.0.0.1:{server.port}"), tmp_path) as process,
-        psycopg.connect(empty_database, autocommit=True) as database,
+        psycopg.connect(migrated_database, autocommit=True) as database,
     ):
 
         def is_up():

@@ -86,10 +86,12 @@ def test_a_demo_stopped_while_starting_leaves_nothing(data_dir, stage):
     assert (server.log, list(data_dir.iterdir())) == ([], [])
 
 
-def test_a_demo_beside_the_real_site_shares_nothing_with_it_and_leaves_nothing(empty_database, data_dir):
-    with Server(database_url=empty_database) as real:
+def test_a_demo_beside_the_real_site_shares_nothing_with_it_and_leaves_nothing(migrated_database, data_dir):
+    with Server(database_url=migrated_database) as real:
         visitor = create_first_account(real)
-        with Server("demo", database_url=empty_database, data_dir=real.data_dir, env={"TMPDIR": str(data_dir)}) as demo:
+        with Server(
+            "demo", database_url=migrated_database, data_dir=real.data_dir, env={"TMPDIR": str(data_dir)}
+        ) as demo:
             for name in ("Referee", "Player"):
                 assert name.encode() in visitor.open(demo.links[name]).body
             assert visitor.is_signed_in(demo)
@@ -99,8 +101,8 @@ def test_a_demo_beside_the_real_site_shares_nothing_with_it_and_leaves_nothing(e
     assert (demo.log, list(data_dir.iterdir())) == ([], [])
 
 
-def test_a_running_server_guards_itself(empty_database):
-    with Server(database_url=empty_database) as server:
+def test_a_running_server_guards_itself(migrated_database):
+    with Server(database_url=migrated_database) as server:
         visitor, sign_in = Visitor(), server.url + reverse("accounts:sign-in")
 
         stranger = visitor.open(server.first_account_link, headers={"Host": "elsewhere.example"})

@@ -13,7 +13,7 @@ import pytest
 
 from morval_site.hosting.database import POOL
 from tests.crashes import Host
-from tests.morval_site.conftest import new_database
+from tests.databases import MIGRATED, new_database
 from tests.processes import until
 from tests.servers import PATIENCE, Server
 
@@ -21,8 +21,8 @@ CROWD = POOL["max_size"] + 8
 
 
 @pytest.fixture(scope="module")
-def site(cluster_url):
-    url = new_database(cluster_url)
+def site(cluster_url, django_db_modify_db_settings):
+    url = new_database(cluster_url, template=MIGRATED)
     with Server(database_url=url) as server, psycopg.connect(url, autocommit=True) as database:
         ann = Host(server)
         campaigns = [ann.campaign, urlsplit(ann.post(f"{server.url}/sample/").url).path]

@@ -25,9 +25,11 @@ from tests.processes import are_gone, children, free_port, hears, morval, until
 from tests.servers import CHECKOUT, PATIENCE, Server
 
 
-def test_an_old_installation_moves_to_a_new_machine_and_is_upgraded_after_a_backup(empty_database, data_dir, tmp_path):
-    old = {"DATABASE_URL": empty_database, "MORVAL_DATA_DIR": str(tmp_path)}
-    with Server(database_url=empty_database, data_dir=tmp_path) as server:
+def test_an_old_installation_moves_to_a_new_machine_and_is_upgraded_after_a_backup(
+    migrated_database, data_dir, tmp_path
+):
+    old = {"DATABASE_URL": migrated_database, "MORVAL_DATA_DIR": str(tmp_path)}
+    with Server(database_url=migrated_database, data_dir=tmp_path) as server:
         campaign = Host(server).campaign
         made = morval("backup", **old).stdout.strip()
         assert "Morval is running" in morval("restore", made, **old).stderr
@@ -73,12 +75,12 @@ def test_a_command_that_cannot_work_says_why_and_makes_nothing(data_dir, tmp_pat
     assert (notes.read_text(), list(data_dir.iterdir())) == ("mine", [])
 
 
-def test_two_servers_and_their_workers_are_one_site(empty_database, data_dir):
-    shared = {"database_url": empty_database, "data_dir": data_dir, "env": {"MORVAL_URL": "http://morval.test"}}
-    with Server(database_url=empty_database, data_dir=data_dir) as server:
+def test_two_servers_and_their_workers_are_one_site(migrated_database, data_dir):
+    shared = {"database_url": migrated_database, "data_dir": data_dir, "env": {"MORVAL_URL": "http://morval.test"}}
+    with Server(database_url=migrated_database, data_dir=data_dir) as server:
         ann = Host(server)
         cookies = "; ".join(f"{each.name.replace(str(server.port), 'site')}={each.value}" for each in ann.cookies)
-    with psycopg.connect(empty_database) as database:
+    with psycopg.connect(migrated_database) as database:
         (ford,) = database.execute("SELECT id FROM encounters_encounter WHERE name LIKE 'Ambush%'").fetchone()
     token = next(each.value for each in ann.cookies if "csrf" in each.name)
     headers = {"Cookie": cookies, "X-CSRFToken": token, "Content-Type": MULTIPART_CONTENT}
@@ -140,9 +142,9 @@ def test_two_servers_and_their_workers_are_one_site(empty_database, data_dir):
     ]
 
 
-def test_while_the_database_is_away_the_health_check_fails(empty_database, cluster_url):
-    name = psycopg.conninfo.conninfo_to_dict(empty_database)["dbname"]
-    with Server(database_url=empty_database) as server, psycopg.connect(cluster_url, autocommit=True) as admin:
+def test_while_the_database_is_away_the_health_check_fails(migrated_database, cluster_url):
+    name = psycopg.conninfo.conninfo_to_dict(migrated_database)["dbname"]
+    with Server(database_url=migrated_database) as server, psycopg.connect(cluster_url, autocommit=True) as admin:
 
         def health():
             answer = Visitor().open(f"{server.url}/health/", headers={"Host": "a-monitors-name-for-it"})

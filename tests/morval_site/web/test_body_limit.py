@@ -15,8 +15,8 @@ def upload(size):
     return start + bytes(size - len(start + end)) + end
 
 
-def test_only_an_upload_from_someone_signed_in_may_be_large(empty_database):
-    with Server(database_url=empty_database) as server:
+def test_only_an_upload_from_someone_signed_in_may_be_large(migrated_database):
+    with Server(database_url=migrated_database) as server:
         ann = Visitor()
         ann.submit(server.first_account_link, username="Ann", password1="a ford at dusk", password2="a ford at dusk")
         signed_in = "; ".join(f"{cookie.name}={cookie.value}" for cookie in ann.cookies)
