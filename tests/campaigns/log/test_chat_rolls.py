@@ -80,4 +80,4 @@ def test_a_roll_from_an_earlier_version_shows_as_it_did(player, fight):
     page = player.get("table", fight)
 
     assert "Pip rolls 2D6 + 1: 6 2D6 23 = 5".replace(" ", "") in page.text.replace(" ", "")
-    assert "dropped" not in page.html
+    assert ["dropped" in die.html for die in page.tree.css("#log .die")] == [False, False]
