@@ -35,13 +35,13 @@ function looks() {
 /** Contrast takes longer than all the other rules, so a look that has `passed` (one to a line) is not measured again. */
 async function violations({ rules, passed }) {
   const exclude = document.querySelector("dialog[open]") ? [] : repeats();
-  const [lookOf, known] = [looks(), new Set(passed.split("\n"))];
+  const [lookOf, known, passing] = [looks(), new Set(passed.split("\n")), new Set()];
   const fresh = [...document.body.querySelectorAll("*")].filter((each) => each.checkVisibility() && !known.has(lookOf(each)));
   const lookAt = new Map(fresh.map((each) => [each, lookOf(each)]));
   for (const each of fresh) each.toggleAttribute("data-new-look", true);
   axe.configure({ rules: [{ id: "color-contrast", selector: "[data-new-look]" }] });
   const reporter = (results, ...rest) => {
-    for (const { node } of results.find(({ id }) => id === "color-contrast").passes) known.add(lookAt.get(node.element));
+    for (const { node } of results.find(({ id }) => id === "color-contrast").passes) passing.add(`${lookAt.get(node.element)}\n`);
     axe.getReporter("v1")(results, ...rest);
   };
   const options = { runOnly: rules, reporter, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false };
@@ -55,7 +55,7 @@ async function violations({ rules, passed }) {
   const faults = found.violations.flatMap(({ id, nodes }) =>
     nodes.filter((node) => !isOnlyCovered(node)).map((node) => [id, `${node.html.replaceAll(' data-new-look=""', "")} ${node.failureSummary}`]),
   );
-  return [faults, [...known].join("\n")];
+  return [faults, [...passing].join("")];
 }
 
 function inSight(element) {

@@ -2,9 +2,9 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.access.audit import violations
 from tests.browser.browsers import PHONE
 from tests.browser.pages import Table, arrive, button, follow, found_with_real_dice, go_to, scrolls_sideways, sign_up
 
@@ -89,7 +89,7 @@ def build_kai(page):
     page.get_by_label("STEEP", exact=True).fill("36")
     expect(page.locator("#preview")).to_contain_text("Acrobatics 35; Martial Arts 36")
     expect(page.locator("#preview")).to_contain_text("Escapes/Defenses 45 Finger Peel")
-    assert Axe().run(page).response["violations"] == []
+    assert violations(page) == []
     button(page, "Save card").click()
     arrive(page, "Kai")
     assert not scrolls_sideways(page)
@@ -234,7 +234,7 @@ def plan(referee, kai, brona):
     expect(referee.page.locator("#timeline [aria-current]")).to_have_text("Kai Jab")
     expect(kai.page.locator("#timeline .moment")).to_have_count(5)
     for page in (referee.page, kai.page):
-        assert Axe().run(page).response["violations"] == []
+        assert violations(page) == []
         assert not scrolls_sideways(page)
 
     screen = referee.page.context.new_page()
