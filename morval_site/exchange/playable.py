@@ -58,6 +58,8 @@ def check_house_rules(campaign: Campaign, *, logged: bool = False) -> None:
 
     `logged` says that the campaign's log shows them being saved, perhaps before some numbers had their ranges.
     """
+    if not campaign.house_rules:
+        return
     with catching_rule_failures("the house rules"):
         for fault in faults(campaign.ruleset, campaign.rules):
             if not (logged and fault.form.once_unlimited):

@@ -1,6 +1,7 @@
 """The order of names in every list. It is not left to PostgreSQL, whose order depends on how it was set up."""
 
 import re
+from functools import lru_cache
 
 from rules.text.folding import name_key
 
@@ -13,6 +14,10 @@ def alphabetical(named: object) -> tuple[str, str]:
 
     It ignores case and accents, and puts 2 before 10.
     """
-    name = str(named)
+    return _sort_key(str(named))
+
+
+@lru_cache(maxsize=4096)  # the same conditions and items are sorted for every form
+def _sort_key(name: str) -> tuple[str, str]:
     words = _LEADING_MARKS.sub("", name_key(name))
     return _NUMBER.sub(lambda number: f"{len(number[1]):05}{number[1]}", words), name
