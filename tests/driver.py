@@ -8,12 +8,15 @@ from unittest.mock import patch
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from django.conf import settings
+from django.contrib import auth
 from django.core.handlers.wsgi import WSGIRequest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
+from campaigns.database.sessions import SessionStore
 from campaigns.live.models import OpenPage
 from campaigns.live.presence import FORGOTTEN_AFTER
 from campaigns.live.updates import Update
@@ -59,6 +62,15 @@ def _as_typed(value):
     if value is None or isinstance(value, bool):
         return ["on"] if value else []
     return [value if isinstance(value, bytes) else str(getattr(value, "pk", value))]
+
+
+def new_session(user):
+    """The key of one that is signed in. `force_login` would take a dozen queries, for each person in each test."""
+    session = SessionStore()
+    session[auth.SESSION_KEY], session[auth.HASH_SESSION_KEY] = str(user.pk), user.get_session_auth_hash()
+    session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session.create()
+    return session.session_key
 
 
 class Form:
@@ -168,7 +180,7 @@ class Person:
     def client(self):
         client = Client()
         if self.user:
-            client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+            client.cookies[settings.SESSION_COOKIE_NAME] = new_session(self.user)
         return client
 
     def url(self, route, *rows):

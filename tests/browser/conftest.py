@@ -11,7 +11,6 @@ import pytest
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.templatetags.static import static
-from django.test import Client
 from django.urls import reverse
 
 from campaigns.jobs.queue import unfinished_tasks
@@ -23,6 +22,7 @@ from tests.browser.pages import Table
 from tests.browser.profiles import Profiles
 from tests.browser.snapshot import Snapshot
 from tests.databases import url_of_test_database
+from tests.driver import new_session
 from tests.processes import until
 from tests.servers import Server
 
@@ -108,9 +108,7 @@ class Sample:
         return page
 
     def sign_in(self, page, user):
-        client = Client()
-        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-        cookie = {"name": f"morval-session-{self.server.port}", "value": client.session.session_key}
+        cookie = {"name": f"morval-session-{self.server.port}", "value": new_session(user)}
         page.context.add_cookies([cookie | {"url": self.server.url}])
 
     def table(self, user, device=LAPTOP, theme="light"):

@@ -25,7 +25,8 @@ def survives(form, *after, **good):
     hidden = [name for name in names if name.startswith("shown.")]
     asked = [name for name in names if name not in hidden]
     tries = [{name: next(values)} for name in asked for _ in range(TRIES if len(asked) < 20 else 1)]
-    tries += [dict.fromkeys(hidden, bad) for bad in BAD if hidden]
+    # The same code reads what each field showed, so it is enough that every bad value goes to one of them.
+    tries += [{name: next(values) for name in hidden} for _ in range(len(BAD) // len(hidden) + 1 if hidden else 0)]
     tries += [dict.fromkeys(set(asked) - set(good) or asked, bad) for bad in BAD]
     newest, shown = Entry.objects.order_by("id").values_list("id", flat=True).last() or 0, []
     for spoilt in [{}, *(each for index, each in enumerate(tries) if each not in tries[:index])]:

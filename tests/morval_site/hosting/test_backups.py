@@ -37,6 +37,14 @@ def url(transactional_db, cluster_url, settings, tmp_path):
 
 
 @pytest.fixture
+def another_programs_table(url):
+    with psycopg.connect(url, autocommit=True) as database:
+        database.execute("CREATE TABLE invoices AS SELECT 7")
+        yield
+        database.execute("DROP TABLE invoices")
+
+
+@pytest.fixture
 def saved(url, tmp_path):
     archive.write(url, tmp_path / "saved.zip")
     return tmp_path / "saved.zip"
@@ -64,7 +72,8 @@ def altered(path, manifest=lambda fields: fields, rows=lambda name, text: text):
     return path.with_name("altered.zip")
 
 
-def test_a_restore_brings_back_every_row_and_saves_what_it_replaces(url, tmp_path, client):
+@pytest.mark.usefixtures("another_programs_table")
+def test_a_restore_brings_back_every_row_saves_what_it_replaces_and_leaves_other_tables_alone(url, tmp_path, client):
     campaign = build_ford(User.objects.get())
     campaign.encounters.update(notes=AWKWARD)
     campaign.pictures.create(content=bytes(range(256)), width=1, height=1)
@@ -77,6 +86,8 @@ def test_a_restore_brings_back_every_row_and_saves_what_it_replaces(url, tmp_pat
     (said,) = restore(url, tmp_path / "then.zip")
 
     assert everything(url) == then != later
+    assert then["invoices"] == [("(7)",)]
+    assert "tables/invoices.tsv" not in ZipFile(tmp_path / "then.zip").namelist()
     assert not Session.objects.exists()
     build_ford(User.objects.create_user("Cy"))  # new rows get numbers that are free
 
@@ -144,17 +155,6 @@ def test_a_refused_file_changes_nothing(url, saved, change, cause):
         restore(url, altered(saved, **change))
 
     assert everything(url) == before
-
-
-def test_another_programs_table_is_neither_saved_nor_dropped(url, tmp_path):
-    with psycopg.connect(url, autocommit=True) as database:
-        database.execute("CREATE TABLE invoices AS SELECT 7")
-        archive.write(url, tmp_path / "saved.zip")
-        restore(url, tmp_path / "saved.zip")
-
-        assert database.execute("SELECT * FROM invoices").fetchall() == [(7,)]
-        database.execute("DROP TABLE invoices")
-    assert "tables/invoices.tsv" not in ZipFile(tmp_path / "saved.zip").namelist()
 
 
 def test_a_backup_that_would_fill_the_disk_is_given_up_and_the_old_ones_stay(url, settings, monkeypatch):
