@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from campaigns.notices.models import Channel, Destination
 from encounters import services as encounters
 from encounters.adventures import unrefereed
 from encounters.board.setting_out import set_out
@@ -95,6 +96,7 @@ def test_every_page_outside_a_campaign(sample, browsers, audit):
     invitation = factories.InvitationFactory(campaign=sample.campaign)
     exporter = Person(sample.campaign, rhea)
     finish_job(exporter, exporter.client.post(exporter.url("export-campaign")))
+    mailbox = Destination.objects.create(user=rhea, channel=Channel.MAIL, address="rhea@example.org")
     paths = {
         "campaigns": [(page, "/"), (page, "/nowhere/")],
         "password": [(page, reverse("accounts:password"))],
@@ -106,10 +108,16 @@ def test_every_page_outside_a_campaign(sample, browsers, audit):
         "forgotten": [(stranger, reverse("accounts:forgotten"))],
         "reset": [(stranger, links.reset_path(sample.player))],
         "job": [(page, exporter.url("export-campaign"))],  # which shows the finished job
+        "notices": [(page, reverse("notices"))],
+        "stop-notices": [(stranger, f"{mailbox.stop_path}?kind=turn")],
+        "api-reference": [(stranger, reverse("api-reference"))],
         "sign-in": [(stranger, reverse("accounts:sign-in"))],
     }
     only_lead_on = {"sign-out", "demo", "add-sample", "restore-campaign", "landed", "job-download"}
-    assert {*paths, *only_lead_on} == {route.name for route, names in routes() if "campaign_id" not in names}
+    only_lead_on |= {"add-device", "remove-device", "trial-notice", "api-root"}
+    for_programs = {"manifest", "service-worker", "api-description", "api-gateway"}
+    outside = {route.name for route, names in routes() if "campaign_id" not in names}
+    assert {*paths, *only_lead_on, *for_programs} == outside
 
     for browser, path in (each for several in paths.values() for each in several):
         browser.goto(sample.server.url + path)
