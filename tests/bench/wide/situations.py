@@ -29,7 +29,7 @@ from tests.encounters.secrecy.stages import STAGES, set_among_things
 from tests.state import fresh, last_entry
 
 LEISURELY = {"learn", "design"}  # actions that no fight has time for
-TRIES = 30  # for each actor, at answers that the rules accept
+TRIES = 30  # at something that depends on chance, such as answers that the rules accept
 
 
 class Situation(NamedTuple):
@@ -72,11 +72,15 @@ def rehearsed(w):
         w.rehearsal = w.encounter.rehearsals.get(state="done")
         route = list(w.board.places.all()[:2])
         x, y = route[-1].pin
-        for index, row in enumerate(w.board.figures.reverse()[:8]):  # so that someone is hurt there
+        for index, row in enumerate(w.board.figures.reverse()[:8]):  # so that there is a fight
             w.board.figures.filter(pk=row.pk).update(at=[x - 0.9 + index % 3 * 0.9, y - 0.9 + index // 3 * 0.9])
-        playtests.playtest(w.by, uuid4(), w.adventure, route, w.seed)
-        run_tasks()
-        w.playtest = w.board.rehearsals.get(state="done")
+        for seed in range(w.seed, w.seed + TRIES):  # only a run in which someone is hurt has a map of where
+            w.board.rehearsals.all().delete()
+            playtests.playtest(w.by, uuid4(), w.adventure, route, seed)
+            run_tasks()
+            w.playtest = w.board.rehearsals.get(state="done")
+            if w.referee.get("playtest-heat", w.adventure, w.playtest, w.board).status == 200:
+                break
 
 
 @after(in_camp)
