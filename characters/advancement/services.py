@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
+
 from campaigns.access import require_referee
 from campaigns.log.changes import Change
 from campaigns.log.kinds import EntryKind, LogFilter
@@ -36,7 +38,8 @@ def advancement_of(campaign: Campaign) -> Advancement:
 
 def living_characters(member: Member) -> list[Character]:
     """Return those who can earn experience, of the characters that the member knows of."""
-    living = (each for each in in_play_for(member) if not is_dead(member.campaign, each))
+    living = [each for each in in_play_for(member) if not is_dead(member.campaign, each)]
+    prefetch_related_objects(living, "items")
     return sorted(living, key=lambda each: (not each.is_public, alphabetical(each)))
 
 
