@@ -15,7 +15,7 @@ from django.utils.safestring import SafeString
 
 from rules.recent import RecentCache
 
-MAX_CHARACTERS = 12_000_000
+MAX_CHARACTERS = 5_000_000
 
 _html_by_digest = RecentCache(MAX_CHARACTERS, weigh=len)
 

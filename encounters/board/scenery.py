@@ -25,7 +25,7 @@ WALL_REGIONS = 16  # a change to one wall sends only the walls that share its re
 BLOCK_INCHES = 12  # walls that begin in one square of this size share a region
 LAYERS = {"area": 0, "box": 0, "line": 1, "spot": 2}  # from the bottom up
 
-_sceneries = RecentCache(12_000_000, weigh=lambda scenery: scenery.weight)
+_sceneries = RecentCache(4_000_000, weigh=lambda scenery: scenery.weight)
 
 
 class Drawing(Struct, frozen=True, omit_defaults=True):

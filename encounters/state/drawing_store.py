@@ -27,7 +27,7 @@ from rules.refusal import Refusal
 MAX_SINGLE_CHANGES = 20  # more are logged as a batch, and fetched with all the rest
 EDITS_LISTED = 8
 VERSIONS_CACHED = 3  # of each board
-DRAWINGS_CACHED = 70_000  # of all boards. Each takes about 1 kB, with what is derived from it
+DRAWINGS_CACHED = 28_000  # of all boards. Each takes about 1.5 kB, with what is derived from it
 BARE_BOARD = 100  # what a board weighs besides, in drawings
 
 # Newest first. Each has its `version`, and the `ids` of the drawings that it changed, or None if there were many.

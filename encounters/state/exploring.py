@@ -77,7 +77,7 @@ class Memory(Struct, frozen=True):
 
 Memories = Mapping[str, Memory]  # by side
 
-MAX_CELLS_KEPT = 80_000_000  # eight to the byte
+MAX_CELLS_KEPT = 40_000_000  # eight to the byte
 
 _memories = RecentCache(
     MAX_CELLS_KEPT, weigh=lambda sides: 20_000 + sum(each.cells.rows * each.cells.columns for each in sides.values())

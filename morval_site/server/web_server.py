@@ -1,7 +1,6 @@
 """The web server. Import it only after Django is set up."""
 
 import asyncio
-import ctypes
 import gc
 import socket
 import sys
@@ -20,13 +19,6 @@ from morval_site.web.turns import TakeTurns
 # A proxy must be the one to close an idle connection, or it sends a request into one that is closing and answers 502.
 # Caddy keeps one for two minutes, and some load balancers for ten.
 KEEP_ALIVE_SECONDS = 11 * 60
-M_ARENA_MAX = -8  # an option of glibc's `mallopt`
-
-
-def _share_one_heap() -> None:
-    """Stop glibc from giving threads heaps of their own, each of which would keep the most that it ever held."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(M_ARENA_MAX, 1)
 
 
 class Server(uvicorn.Server):
@@ -54,7 +46,6 @@ class Server(uvicorn.Server):
         # A full collection stops every thread, so what lives as long as the process is kept out of them.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
-        _share_one_heap()
         sys.setswitchinterval(0.001)  # or an answer that is ready waits 5 ms for each turn while pages are drawn
         with suppress(FileNotFoundError):
             tempfile.gettempdir()  # chosen now, since on a full disk Python would say that there is no such folder

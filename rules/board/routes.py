@@ -25,7 +25,7 @@ WINDOW_GRID = 8  # inches. Windows are drawn on it, so that routes near one anot
 CLEAR_OF = 0.94  # of the distance to a danger, so as to be outside the polygon by which a route goes round it
 LEAST_DANGER = 0.3  # inches. One who is nearer than this to its middle is in it already
 CIRCLE_SIDES = 12
-BYTES_KEPT = 24_000_000  # of graphs and searches
+BYTES_KEPT = 12_000_000  # of graphs and searches
 BYTES_A_SEGMENT = 1500  # that Shapely holds for a graph's layout
 LEGS_AT_ONCE, LEGS_FOR_EACH = 200, 12  # that are priced in the first try at many goals: in all, and at least for each
 WORTH_A_BEND = 0.003  # the share of its cost that a route must save, or the straight line is taken
@@ -247,13 +247,14 @@ class Searches(NamedTuple):
     weight: int = 0
 
 
-searches = RecentCache(BYTES_KEPT, weigh=lambda each: each.weight)
+# The graph of a whole large board takes seconds to build, so it counts for less, lest its own windows push it out.
+searches = RecentCache(BYTES_KEPT, weigh=lambda each: min(each.weight, BYTES_KEPT // 4))
 
 
 def distances_from(layout: Layout, origin: Point, going: Going) -> Distances:
     """Return the `Distances` from a point, which are kept for whoever asks the same again."""
     key = layout, going.clearance
-    graph, kept, _ = searches(key, lambda: Searches(Graph(*key), RecentCache(BYTES_KEPT // 8, attrgetter("weight"))))
+    graph, kept, _ = searches(key, lambda: Searches(Graph(*key), RecentCache(BYTES_KEPT // 4, attrgetter("weight"))))
     found: Distances | None = kept.get((origin, going))
     if found is None:
         found = kept((origin, going), lambda: Distances(graph, origin, going))

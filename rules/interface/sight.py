@@ -24,7 +24,7 @@ from rules.engine.scene import AnyFigure, AnyScene
 from rules.interface.board import ARMS_LENGTH, BoardRules, Light
 from rules.recent import RecentCache
 
-_views = RecentCache(500_000, weigh=lambda view: 200 + int(shapely.get_num_coordinates(view)))  # by viewpoint
+_views = RecentCache(200_000, weigh=lambda view: 200 + int(shapely.get_num_coordinates(view)))  # by viewpoint
 _visions = RecentCache(8)  # by the id of a scene, which is kept so that its id is not used again
 
 
