@@ -23,7 +23,7 @@ from rules.engine.explain import count, listed
 from rules.interface.healing import Span
 from rules.refusal import Refusal
 from rules.travel.position import Journey, Leg, OnWay
-from rules.travel.progress import charges_for_day, legs_with_starts, position_at, stops_after
+from rules.travel.progress import charges_for_day, position_at, stops_after
 
 JOURNEY_ENTRY = EntryKind("journey", LogFilter.TIME)
 
@@ -171,11 +171,9 @@ def spans_of_the_party(campaign: Campaign, characters: Sequence[Character]) -> I
 def _spans(campaign: Campaign) -> Iterator[Span]:
     travel, place, settled = travel_of(campaign), party_location(campaign), campaign.hour
     if travel.is_moving and (journey := travel.journey):
-        began, fares = campaign.hour - travel.hours, campaign.ruleset.travel.fares(campaign.rules)
-        board = next((each for each in fares.boards if each.key == journey.choices.board), None)
-        for begins, leg in legs_with_starts(journey):
-            yield Span(began + begins, began + leg.until, "travelling", bed=bool(board and board.has_bed(leg.kind)))
+        began = campaign.hour - travel.hours
         settled = began + journey.hours
+        yield Span(began, settled, "travelling")
         place = Atlas(campaign, sees_all=True).places.get(journey.destination)
     if place and (place.has_beds or place.has_healer):
         yield Span(settled, None, bed=place.has_beds, healer=place.has_healer)

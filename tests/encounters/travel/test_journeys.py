@@ -166,7 +166,7 @@ def test_healing_is_told_of_the_road_and_of_the_care_at_its_end(campaign, refere
 
     spans = [(each.start, each.end, each.doing, each.healer) for _, each in spans_of_the_party(fresh(campaign), [will])]
 
-    assert spans == [(0, 48, "travelling", False), (48, 72, "travelling", False), (72, None, "resting", True)]
+    assert spans == [(0, 72, "travelling", False), (72, None, "resting", True)]
 
 
 def test_a_player_proposes_and_the_referee_accepts_in_one_click(
