@@ -64,7 +64,7 @@ def numbers_to_play(first: int, wanted: int, progress: Progress | None, seconds:
     """Yield the number of each fight or run that is still to be played, while there is time, and report each."""
     deadline = time.process_time() + seconds
     for number in range(first, wanted):
-        if number >= FEWEST and time.process_time() > deadline:
+        if number >= FEWEST and time.process_time() >= deadline:
             return
         yield number
         if progress:

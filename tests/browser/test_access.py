@@ -110,12 +110,11 @@ def test_every_page_outside_a_campaign(sample, browsers, audit):
         "job": [(page, exporter.url("export-campaign"))],  # which shows the finished job
         "notices": [(page, reverse("notices"))],
         "stop-notices": [(stranger, f"{mailbox.stop_path}?kind=turn")],
-        "api-reference": [(stranger, reverse("api-reference"))],
         "sign-in": [(stranger, reverse("accounts:sign-in"))],
     }
     only_lead_on = {"sign-out", "demo", "add-sample", "restore-campaign", "landed", "job-download"}
     only_lead_on |= {"add-device", "remove-device", "trial-notice", "api-root"}
-    for_programs = {"manifest", "service-worker", "api-description", "api-gateway"}
+    for_programs = {"manifest", "service-worker", "api-description", "api-gateway", "api-reference"}
     outside = {route.name for route, names in routes() if "campaign_id" not in names}
     assert {*paths, *only_lead_on, *for_programs} == outside
 
@@ -126,6 +125,8 @@ def test_every_page_outside_a_campaign(sample, browsers, audit):
     stranger.get_by_label("Password").fill("wrong")
     refused(stranger, "Sign in")
     audit(stranger, "refused")
+    stranger.goto(sample.server.url + reverse("api-reference"))
+    audit.note("API", [each for each in problems(stranger) if each[0] != "residue"])  # its text is all keys
 
     # These need a server that is new, broken or otherwise set up, so they are drawn here and served in its name.
     errors = sorted(path.name for path in (settings.BASE_DIR / "templates").glob("[45]*.html"))

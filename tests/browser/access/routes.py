@@ -8,7 +8,10 @@ from django.urls import reverse
 from campaigns.models import Campaign
 from characters.models import Merchant
 from encounters import services
+from encounters.passing_time.events import save_event
+from encounters.passing_time.models import DatedEvent
 from morval_site.sample.tora import build_tora
+from rules.adventure.dated import CalendarEvent, Schedule
 from rules.adventure.effects import Harm
 from tests.campaigns.test_access import ROUTES
 from tests.driver import Person
@@ -60,7 +63,9 @@ class Group:
         self.table_of_rules = {"section": sheet.section, "key": sheet.key}
         mill = build_mill(members[0], self.hero.party)
         self.person = campaign.characters.get(person__known=True)
+        save_event(members[0], uuid4(), None, CalendarEvent("Market day", Schedule(50, "day", 7)))
         self.ids = {
+            "event_id": DatedEvent.objects.filter(campaign=campaign).last().pk,
             "place_id": mill.gate.pk,
             "adventure_id": mill.adventure.pk,
             "key": topic.key,
