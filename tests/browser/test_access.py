@@ -23,7 +23,7 @@ from encounters.rehearsal.models import Rehearsal
 from morval_site.accounts import links
 from morval_site.accounts.forms import FirstAccountForm, ForgottenForm
 from tests import factories
-from tests.browser.access.audit import Audit, problems
+from tests.browser.access.audit import Audit, in_page, problems
 from tests.browser.access.routes import morval_group, mythus_group
 from tests.browser.board import Board
 from tests.browser.browsers import LAPTOP
@@ -300,6 +300,16 @@ def test_the_checks_can_fail(browsers):
     assert "H1" in passed["light"]
     page.locator("main").evaluate("main => { main.style.background = '#222'; }")
     assert any(where.startswith("light: <h1>") for _, where in problems(page, passed=passed))
+
+
+def test_focus_that_scrolls_under_a_sticky_bar_is_found(browsers):
+    page, rows = browsers.new(), '<p style="height: 80px"><a href="#">Row</a></p>' * 20
+    bar = '<div style="position: sticky; bottom: 0; height: 200px; background: white"></div>'
+    page.set_content(f"<main>{rows}{bar}</main>")
+
+    assert in_page(page, "stopsOutOfSight")
+    page.add_style_tag(content="html { scroll-padding-bottom: 200px }")
+    assert in_page(page, "stopsOutOfSight") == []
 
 
 def test_an_abbreviation_explains_itself_on_hover_focus_and_tap(sample):

@@ -4,6 +4,8 @@ const TARGET = 24; // pixels
 const SEVERAL_SCREENS = 45; // of controls
 
 const sortOf = (each) => `${each.tagName}.${each.classList}`;
+const hasText = (each) =>
+  each.matches("input, select, textarea") || [...each.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
 
 /** Of a list's rows that are built alike, all but the first two. Most of axe's time would go on them. */
 function repeats() {
@@ -36,8 +38,9 @@ function looks() {
 async function violations({ rules, passed }) {
   const exclude = document.querySelector("dialog[open]") ? [] : repeats();
   const [lookOf, known, passing] = [looks(), new Set(passed.split("\n")), new Set()];
-  const fresh = [...document.body.querySelectorAll("*")].filter((each) => each.checkVisibility() && !known.has(lookOf(each)));
-  const lookAt = new Map(fresh.map((each) => [each, lookOf(each)]));
+  const written = [...document.body.querySelectorAll("*")].filter((each) => hasText(each) && each.checkVisibility());
+  const lookAt = new Map(written.map((each) => [each, lookOf(each)]));
+  const fresh = written.filter((each) => !known.has(lookAt.get(each)));
   for (const each of fresh) each.toggleAttribute("data-new-look", true);
   axe.configure({ rules: [{ id: "color-contrast", selector: "[data-new-look]" }] });
   const reporter = (results, ...rest) => {
@@ -84,9 +87,11 @@ async function stopsOutOfSight() {
   const kinds = new Map(stops.map((each) => [[each.tagName, each.type, each.classList, each.parentElement.classList].join(), each]));
   const bar = all.find((each) => getComputedStyle(each).position === "sticky");
   const run = bar ? stops.filter((each) => (bar.parentElement.closest("section, main") ?? within).contains(each)).slice(0, SEVERAL_SCREENS) : [];
-  const lost = [...kinds.values(), ...run, ...run.toReversed()].filter((stop) => {
+  const isLost = (stop) => {
     stop.focus({ focusVisible: true });
     return stop === document.activeElement && !inSight(stop);
-  });
+  };
+  // Focusing is slow, and scrolls only to what is not in sight already.
+  const lost = [...[...kinds.values()].filter(isLost), ...[...run, ...run.toReversed()].filter((stop) => !inSight(stop) && isLost(stop))];
   return [...new Set(lost)].map((stop) => stop.outerHTML.slice(0, 200));
 }
