@@ -3,14 +3,15 @@
 import pytest
 
 from tests import factories
-from tests.encounters.boards import lay_without_sight, put
+from tests.encounters.boards import lay_without_sight
 
 
 @pytest.fixture
 def laid(referee, prepared, bandits, will, knight, miste):
     lay_without_sight(referee, prepared, 30, 20)
-    for who, point in zip((will, knight, miste, *bandits), ("5 5", "5 8", "3 5", "14 5", "14 8", "20 8"), strict=True):
-        put(referee, prepared, who, point)
+    points = ((5, 5), (5, 8), (3, 5), (14, 5), (14, 8), (20, 8))
+    for who, (x, y) in zip((will, knight, miste, *bandits), points, strict=True):
+        prepared.figures.filter(character=who).update(at=[float(x), float(y)])
     return prepared
 
 
