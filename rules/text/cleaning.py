@@ -2,8 +2,6 @@
 
 import json
 import re
-from codecs import BOM_UTF8
-from contextlib import suppress
 
 from rules.refusal import Refusal
 
@@ -14,11 +12,15 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f]")
 
 def text_of(data: bytes) -> str:
     """Decode a file that was saved as UTF-8, or as what Windows calls Unicode or ANSI. Refuse one that is not text."""
-    for encoding in (json.detect_encoding(data), "windows-1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.removeprefix(BOM_UTF8).decode(encoding)):
-                return text
-    raise Refusal("This file is damaged, or is not plain text. Save it again as plain text in UTF-8.")
+    from bs4 import UnicodeDammit  # slow to import, and seldom needed
+
+    if not data:
+        return ""
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
+    text, is_guess = read.unicode_markup, not str(read.original_encoding).startswith(("utf-", "windows-1252"))
+    if text is None or is_guess or read.contains_replacement_characters or "\0" in text:
+        raise Refusal("This file is damaged, or is not plain text. Save it again as plain text in UTF-8.")
+    return text
 
 
 def as_seen(line: str) -> str:

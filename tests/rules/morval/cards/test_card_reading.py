@@ -395,3 +395,4 @@ def test_bytes_are_unicode_or_refused():
     with pytest.raises(Refusal, match="not plain text"):
         text_of("Zoë".encode("utf-16")[:-1])
     assert text_of("Zoë".encode("utf-16")) == text_of("Zoë".encode("utf-16-le")) == "Zoë"
+    assert text_of("\ufeffZoë".encode("utf-16-be")) == "Zoë"
