@@ -21,6 +21,7 @@ from encounters.models import Encounter, Figure, Presence, Side, State
 from encounters.state import numbering
 from encounters.state.draft import Draft
 from encounters.state.drawings import is_of_board
+from encounters.state.loading import load_kits
 from encounters.state.table import Table
 from encounters.state.witnessing import Witness
 from rules.dice.sources import RandomDice, TypedDice
@@ -146,6 +147,7 @@ class Arrangement:
             if not coming:
                 raise Refusal("The dead can be brought in only once the encounter has started.", "who")
         self._check_room_for(len(coming))
+        load_kits(coming)
         self._new_rows([each for each in coming if str(each.pk) not in self.table.rows], side, "")
         for character in coming:
             self.enter(self.table.rows[str(character.pk)], side, hidden=hidden, revealed=revealed)
@@ -175,6 +177,11 @@ class Arrangement:
             self.draft.set(
                 character, name=str(character), card=as_json(self._card_for_extra(character)), coins=pattern.coins
             )
+        elif character.role == Character.Role.CHARACTER:
+            campaign = self.table.campaign
+            figure = as_figure(campaign, character, stance=row.stance, natures={})
+            if (stance := campaign.ruleset.play.arriving(figure, campaign.rules)) != figure.stance:
+                self.draft.rewrite(row, "stance", stance)
         self.draft.set(character, engaged_in=self.encounter.pk)
 
     def remove(self, row: Figure) -> None:

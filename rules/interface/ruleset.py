@@ -129,6 +129,7 @@ class PlayRules:
     # Figures that come and go.
     roll_for_copy: Callable[[AnyPlay, str], None] = lambda play, figure_id: None  # what differs between a type's copies
     mend: Callable[[AnyScene], AnyScene] = lambda scene: scene  # drops what refers to figures who are gone
+    arriving: Callable[[AnyFigure, Book], Any] = lambda figure, rules: figure.stance  # its stance as it joins a fight
     withdrawn: Callable[[Any], Any] = lambda stance: stance  # the stance of one taken off the table or out of sight
 
     # The scene after an action that no player saw, given the one before: what it left is marked as of unknown cause.

@@ -35,6 +35,7 @@ from rules.morval.market.fares import cannot_walk, fares, riding
 from rules.morval.market.trade import TRADE
 from rules.morval.melee.actions import Fight
 from rules.morval.missiles.actions import Shoot
+from rules.morval.nerve.causes import stance_on_arrival
 from rules.morval.nerve.monsters import with_terror_owed
 from rules.morval.plans.plan_rules import PLANS
 from rules.morval.prepared_effects import EFFECTS
@@ -120,6 +121,7 @@ MORVAL = RuleSet(
         deeds=deeds,
         ways_to_force=ways_to_force,
         mend=lambda scene: with_terror_owed(engagement.mend_engagements(scene)),
+        arriving=stance_on_arrival,
         withdrawn=engagement.without_melee,
         unexplained=mark_unexplained_spells,
         kept_secret=mark_secret_effects,

@@ -2,13 +2,29 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.engine.explain import Modifier
 from rules.morval.figure.condition import conditions_in_force, is_helpless, is_immune, is_lost, penalties
 from rules.morval.nerve.results import BROKEN
 from rules.morval.rulebook import Rulebook
+from rules.morval.state.status import Stance
 from rules.morval.terms import Figure, Scene, Side
 
 LOSS_BANDS = ("quarter", "half", "three_quarters")
+CAME_LOST = "came_lost"  # the mark of one who was already a loss when it joined the encounter
+
+
+def stance_on_arrival(figure: Figure, rules: Rulebook) -> Stance:
+    """Mark a casualty of some earlier fight, who is no part of the starting strength and shakes nobody in this one."""
+    stance = figure.stance
+    if is_lost(figure, rules) and CAME_LOST not in stance.marks:
+        return replace(stance, marks=(*stance.marks, CAME_LOST))
+    return stance
+
+
+def _is_old_loss(figure: Figure, rules: Rulebook) -> bool:
+    return CAME_LOST in figure.stance.marks and is_lost(figure, rules)
 
 
 def strength(scene: Scene, side: Side) -> list[Figure]:
@@ -29,7 +45,7 @@ def testers(scene: Scene, side: Side) -> list[Figure]:
 
 def loss_band(scene: Scene, side: Side) -> str:
     """Return the highest band of losses that the side has reached, if any."""
-    members = strength(scene, side)
+    members = [each for each in strength(scene, side) if not _is_old_loss(each, scene.rules)]
     if not (losses := sum([is_lost(figure, scene.rules) for figure in members])):
         return ""
     reached = [band for band in LOSS_BANDS if losses * 100 >= per_cent(scene.rules, band) * len(members)]
@@ -44,7 +60,9 @@ def per_cent(rules: Rulebook, band: str) -> int:
 def has_lost_leader(scene: Scene, side: Side) -> bool:
     """Whether the side has lost its leader. Once lost, a leader stays so for this encounter."""
     leader = scene.figures.get(side.leader or "")
-    return side.state.leader_tested or (leader is not None and is_lost(leader, scene.rules))
+    if leader is None or _is_old_loss(leader, scene.rules):
+        return side.state.leader_tested
+    return side.state.leader_tested or is_lost(leader, scene.rules)
 
 
 def untested_losses(scene: Scene, side: Side) -> list[str]:
