@@ -40,7 +40,7 @@ def test_the_kit_offers_to_wear_armour_and_write_down_a_weapon(campaign, referee
     services.refit(player.member, uuid4(), smith.pk, "Long sword (Unsurpassed)", "Write down")
 
     assert fresh(smith).read_card(campaign).armour == ("Chain armour (Poor)",)
-    assert "Long sword (Unsurpassed) 23 4D6+10 C/P 4 8" in player.get("character", smith)
+    assert "Long sword (Unsurpassed) 23 4D6+10 C/P 1 4 8" in player.get("character", smith)
     with pytest.raises(Refusal, match="is worn"):
         services.change_kit(player.member, uuid4(), smith.pk, "Chain armour (Poor)", -1)
 

@@ -21,6 +21,7 @@ LOOKS = re.compile(r'\b(?:class|type|role)="[^"]*"')
 RESIDUE = re.compile(
     r"\b[a-z]+(?:_[a-z0-9]+)+\b|\bNone\b(?! of\b)|\b(?:undefined|null|NaN)\b|\{[{%#\w]|&#?\w+;|\[['\"]"
 )
+NONE_AS_AN_ANSWER = re.compile(r'(<option value="(?!None)[^>]*>|<input [^>]*value=""[^>]*>\s*<span>)None<')
 # By theme, the looks of text that have had contrast enough on any page so far, one to a line.
 PASSED = {}
 
@@ -31,7 +32,7 @@ def in_page(page, function, argument=None):
 
 def residue(html):
     """Keys, and what a template or a script leaves behind when it goes wrong. "None" is a fair answer in a list."""
-    text = words(re.sub(r'<option value="(?!None)[^>]*>None<', "<", html))
+    text = words(NONE_AS_AN_ANSWER.sub(r"\1<", html))
     return [("residue", text[max(found.start() - 30, 0) : found.end() + 30]) for found in RESIDUE.finditer(text)]
 
 
