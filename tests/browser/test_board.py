@@ -141,15 +141,15 @@ def test_by_touch_a_figure_is_dragged_or_sent_by_taps_and_the_board_pinched(samp
         board.touch((board.pixel((9.4, 9.2)), board.pixel((11.4, 9.2))))
     assert board.place_of("Wide Will") == pytest.approx((11.4, 9.2), abs=0.1)
 
-    player.page.touchscreen.tap(*board.pixel((11.4, 10.4)))
+    player.page.touchscreen.tap(*board.pixel((8, 11)))  # clear of the labels that point to foes out of view
     expect(button(player.page, "Move here")).to_be_visible()
     assert board.place_of("Wide Will") == pytest.approx((11.4, 9.2), abs=0.1)
-    board.touch((board.pixel((13, 11)), board.pixel((14, 11))))  # panning neither makes the move nor gives it up
+    board.touch((board.pixel((6, 12)), board.pixel((7, 12))))  # panning neither makes the move nor gives it up
     expect(button(player.page, "Move here")).to_be_visible()
-    player.page.touchscreen.tap(*board.pixel((10.4, 10.2)))
+    player.page.touchscreen.tap(*board.pixel((7.8, 10.4)))
     with player.new_entry():
         button(player.page, "Move here").tap()
-    assert board.place_of("Wide Will") == pytest.approx((10.4, 10.2), abs=0.1)
+    assert board.place_of("Wide Will") == pytest.approx((7.8, 10.4), abs=0.1)
 
     before = board.inches_in_sight()
     board.touch(((150, 200), (120, 200)), ((210, 200), (240, 200)))
