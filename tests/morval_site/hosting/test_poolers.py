@@ -48,14 +48,14 @@ def pgbouncer(database_url, folder, **options):
         yield url
 
 
-def test_a_site_behind_a_session_pooler_is_restored_only_once_it_has_stopped(empty_database, tmp_path):
-    with pgbouncer(empty_database, tmp_path, pool_mode="session") as url:
+def test_a_site_behind_a_session_pooler_is_restored_only_once_it_has_stopped(migrated_database, tmp_path):
+    with pgbouncer(migrated_database, tmp_path, pool_mode="session") as url:
         pooled = {"DATABASE_URL": url, "MORVAL_DATA_DIR": tmp_path}
         with Server(database_url=url, data_dir=tmp_path) as server:
             ann = Host(server)
             backup = morval("backup", **pooled).stdout.strip()
 
-            for way in (pooled, pooled | {"DATABASE_URL": empty_database}):
+            for way in (pooled, pooled | {"DATABASE_URL": migrated_database}):
                 assert "Morval is running" in morval("restore", backup, **way).stderr
             assert ann.is_signed_in(server)
             assert ann.open(f"{server.url}/health/").status == 200
