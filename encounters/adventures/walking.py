@@ -247,7 +247,9 @@ class Walking:
             narrator = narrator_of(self.member.campaign, table.encounter.adventure)
             playing = Playing(narrator, table, Lineup(others), self.batch, told=others)
             yield from self._watch(signed(table, playing.outcomes()))
-        order, same_turn = Order(table.ruleset.play.end_move(), within_turn=True), self._keeping_the_turn()
+        # All who are awaited are spared alike: to stop only where a die is called for would betray a secret condition.
+        ending = table.ruleset.play.end_move(spared=tuple(sorted(_staying(self.member, table))))
+        order, same_turn = Order(ending, within_turn=True), self._keeping_the_turn()
         outcomes = signed(table, carry_out(self.member, table, order))
         yield from self._record(replace(each, changes=[*each.changes, *same_turn]) for each in outcomes)
 

@@ -17,7 +17,7 @@ from encounters.state.scripts import encounters_by_post
 from encounters.state.table import Table
 from rules.adventure.happening import Happen
 from rules.dice.sources import RandomDice
-from rules.engine.actions import Action
+from rules.engine.actions import Action, EndsMove
 from rules.engine.explain import listed
 from rules.engine.play import AnyPlay
 from rules.engine.resolve import resolve
@@ -108,7 +108,8 @@ def _thrown_for(command: Action, play: AnyPlay) -> set[str]:
     """Return the figures and sides that threw a play's dice, that it was aimed at, or whose status it changed."""
     throwers = {face.die.by for face in play.faces if face.die.by}
     affected = {each for each in play.touched if play[each].status != play.start[each].status}
-    if command.routine or command.everyone:  # a plan only names its target, and passing time names everyone
+    # A plan only names its target, passing time names everyone, and the end of a move names those whom it spares.
+    if command.routine or command.everyone or isinstance(command, EndsMove):
         return throwers | affected
     encoded = msgspec.json.encode(command).decode()
     return throwers | affected | {each for each in play.start.figures if each in encoded}

@@ -344,4 +344,5 @@ def _cancellation(table: Table, throw: UnfinishedThrow, command: Action, text: s
     who = {"who": command.actor} if isinstance(command, FigureAction) else {}
     text = text.replace("{whose}", "{who}'s" if who else "a")
     line = Line(text, who, {"action": command.label}, secret=throw.secret or not who)
-    return Outcome(CANCEL_ENTRY, story_from([line], table.cast()), place=table.encounter.pk)
+    data = {"answered": throw.answered} if throw.answered else {}
+    return Outcome(CANCEL_ENTRY, story_from([line], table.cast()), place=table.encounter.pk, data=data)

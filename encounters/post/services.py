@@ -14,10 +14,12 @@ from campaigns.log.story import plain_story
 from campaigns.models import Entry, Member
 from campaigns.not_found import NotFound
 from encounters.access import access_adventure, access_encounter, boards_of
-from encounters.models import Adventure, Encounter, HeldOrder, State, UnfinishedMove, Wait
+from encounters.models import Adventure, Encounter, State, Wait
 from encounters.play.done import may_set_pace
+from encounters.play.holding import held_orders, title_of, told_to
 from encounters.state.arrangement import PREPARE_ENTRY
 from encounters.state.scripts import forget_watched
+from encounters.state.table import Table
 from rules.refusal import Refusal
 
 PACE_ENTRY = EntryKind("pace", LogFilter.STAGING, final=True)  # put right by switching again
@@ -57,18 +59,33 @@ def set_pace(
         boards = list(boards_of(pace)) if isinstance(pace, Adventure) else [pace]
         if wait_minutes != pace.wait_minutes:
             Wait.objects.filter(encounter__in=boards).update(until=None, unattended=0)
-        if pace.by_post and not by_post:  # or all that was held back would be thrown at once
-            HeldOrder.objects.filter(encounter__in=boards).delete()
-            UnfinishedMove.objects.filter(encounter__in=boards).delete()
+        is_going_live = pace.by_post and not by_post
+        dropped = [outcome for board in boards if is_going_live for outcome in _drop_waiting_orders(board)]
         story = plain_story("{name} is played {how}", name=pace.name, how=_in_words(by_post, wait_minutes, goes_on))
         if under_way := [each.pk for each in boards if each.under_way]:
             yield Outcome(PACE_ENTRY, story, changes, under_way[0])
             yield from (Outcome(PACE_ENTRY, story, (), each) for each in under_way[1:])
         else:
             yield Outcome(PREPARE_ENTRY, story.secret(), changes)
+        yield from dropped
         forget_watched(member.campaign)
 
     return record(by, key, decide)
+
+
+def _drop_waiting_orders(board: Encounter) -> Iterator[Outcome]:
+    """Drop the orders that wait at a table, lest all be thrown at once, and tell each author which to give again."""
+    if not (board.held_orders.exists() or board.unfinished_moves.exists()):
+        return
+    table = Table(board)
+    orders = [(each.author, title_of(table, each)) for each in held_orders(table)]
+    orders += [(each.author, "Playing figures by their orders") for each in table.unfinished_moves]
+    for author, title in dict.fromkeys(orders):
+        yield told_to(
+            author, table, f"{title} no longer waits, since play is live. Order it again if you still want it"
+        )
+    board.held_orders.all().delete()
+    board.unfinished_moves.all().delete()
 
 
 def _in_words(by_post: bool, wait_minutes: int, goes_on: bool) -> str:

@@ -206,6 +206,12 @@ class TableAction(Action, frozen=True, kw_only=True):
         yield from ()
 
 
+class EndsMove(TableAction, frozen=True, kw_only=True):
+    """The action that ends a move."""
+
+    spared: tuple[str, ...] = ()  # figures for which no time passes, so that nothing is thrown for them
+
+
 class Choice(Struct, frozen=True):
     """One way of settling something that is due: a button and its command."""
 

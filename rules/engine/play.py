@@ -32,6 +32,7 @@ class Play(Generic[CardT, StatusT, StanceT, SideT, GroundT, RulesT]):
         self.headline: Line | None = None
         self.details: list[Line | Throw] = []
         self.faces: list[Face] = []
+        self.spared: tuple[str, ...] = ()  # figures for which no time passes as the move ends
         self.rulings: list[Ruling] = []
         self.verdicts: list[Verdict] = []
         self.touched: dict[str, None] = {}  # ids of changed figures, in order

@@ -4,7 +4,7 @@ from typing import ClassVar, NoReturn
 
 from msgspec import Struct
 
-from rules.engine.actions import TableAction
+from rules.engine.actions import EndsMove, TableAction
 from rules.engine.play import AnyPlay
 from rules.interface.reference import HouseForm
 from rules.interface.tactics import Tactics
@@ -15,7 +15,7 @@ class Nothing(Struct, frozen=True):
     """An empty struct, for a part of the state in which a rule set keeps nothing."""
 
 
-class EndTurn(TableAction, frozen=True, kw_only=True):
+class EndTurn(EndsMove, frozen=True, kw_only=True):
     """Ends the turn, with no other effect."""
 
     key: ClassVar[str] = "end_move"

@@ -9,7 +9,7 @@ from typing import Any
 
 from rules.board.state import Feature
 from rules.dice.sources import Die
-from rules.engine.actions import Action, Due, FigureAction, TableAction
+from rules.engine.actions import Action, Due, EndsMove, FigureAction, TableAction
 from rules.engine.display import Badge, CardFace, Coin, GroundNote, Stat, Tick, Words
 from rules.engine.emblems import Emblem
 from rules.engine.explain import capital
@@ -112,7 +112,7 @@ class PlayRules:
     actions: Mapping[str, type[Action]]
     gate: Gate = field(default_factory=Gate)  # checks what each action requires
     first_action: Callable[[AnyScene, AnyFigure], type[FigureAction]]  # the one that the panel opens at
-    end_move: type[TableAction] = defaults.EndTurn
+    end_move: type[EndsMove] = defaults.EndTurn
     finish: type[TableAction] = defaults.Finish
     dues: Callable[[AnyScene], Sequence[Due]] = lambda scene: ()
     routine_dues: Callable[[AnyScene], Sequence[Due]] | None = None  # a quicker way to just the routine ones of those

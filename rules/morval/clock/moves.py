@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from rules.engine.actions import EndsMove
 from rules.engine.durations import FOR_GOOD, is_brief
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
@@ -37,7 +38,7 @@ def _unsettled_warning(scene: Scene) -> str:
     return f"Still due: {'; '.join(texts)}." if texts else ""
 
 
-class EndMove(TableAction, frozen=True, kw_only=True):
+class EndMove(EndsMove, frozen=True, kw_only=True):
     """End the present move for everyone."""
 
     key: ClassVar[str] = "end_move"
@@ -52,6 +53,7 @@ class EndMove(TableAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         before = snapshot(play)
+        play.spared = self.spared
         end_move(play)
         say_numbers(play, before)
         play.tell("Move {move} ends" if before.in_encounter else "A move passes", move=before.move)

@@ -27,6 +27,9 @@ def end_move(play: Play, *, hours_pass: bool = False) -> None:
             upkeep(play)
     disengage_the_fallen(play)
     for figure in list(play.scene.figures.values()):
+        if figure.id in play.spared:
+            _clear_the_move(play, figure)
+            continue
         if figure.status.harm != "dead":
             charged = CLOCK.charged(figure, play.rules, hours_pass=hours_pass) if figure.status.effects else ()
             _tire_or_rest(play, figure, charged)

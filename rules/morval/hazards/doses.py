@@ -64,7 +64,7 @@ def poison_warnings(scene: Scene) -> Iterator[Due]:
 
 def run_doses(play: Play) -> None:
     """At the end of a move, take every dose one step along its course."""
-    for figure in [each for each in play.scene.figures.values() if each.status.doses]:
+    for figure in [each for each in play.scene.figures.values() if each.status.doses and each.id not in play.spared]:
         left = []
         for dose in figure.status.doses:
             if play[figure.id].status.harm == "dead":

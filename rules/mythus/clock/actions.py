@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from msgspec.structs import asdict, replace
 
 from rules.dice.sources import Die
+from rules.engine.actions import EndsMove
 from rules.engine.explain import count, listed
 from rules.engine.fields import Field, Number, Values
 from rules.interface.calendar import HOURS_A_DAY
@@ -40,8 +41,9 @@ def knock_out(play: Play, figure_id: str) -> None:
 def _end_ct(play: Play) -> None:
     """Count down stuns, conditions and sleeper holds, clear the CT's plans, and begin the next CT."""
     for figure_id in play.scene.figures:
-        serve_stun(play, figure_id)
-        count_a_ct(play, figure_id)
+        if figure_id not in play.spared:
+            serve_stun(play, figure_id)
+            count_a_ct(play, figure_id)
         stance = play[figure_id].stance
         held = stance.held and replace(stance.held, at_mercy=False)
         kept = Stance(
@@ -70,7 +72,7 @@ def _reset_stances(play: Play) -> None:
             play.set_stance(figure.id, **asdict(kept))
 
 
-class EndCT(TableAction, frozen=True, kw_only=True):
+class EndCT(EndsMove, frozen=True, kw_only=True):
     key: ClassVar[str] = "end_move"
     label: ClassVar[str] = "End the CT"
     rule: ClassVar[str] = "time"
@@ -84,6 +86,7 @@ class EndCT(TableAction, frozen=True, kw_only=True):
 
     def resolve(self, play: Play) -> None:
         play.tell("CT {ct} ends" if play.scene.in_encounter else "A CT passes", ct=play.scene.move)
+        play.spared = self.spared
         _end_ct(play)
 
 

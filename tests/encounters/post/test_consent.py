@@ -17,6 +17,7 @@ from rules.adventure.triggers import When
 from rules.dice.sources import RandomDice
 from rules.engine.resolve import resolve
 from rules.morval.melee.actions import Fight
+from tests.campaigns.house.test_own_conditions import make
 from tests.encounters.adventuring import press, walk
 from tests.encounters.boards import place_of, put
 from tests.encounters.effects.preparing import add_room, add_trigger
@@ -170,10 +171,24 @@ def test_a_walk_takes_only_those_who_are_done_and_a_trap_waits(referee, player, 
     assert awaited() == ["Rhea"]
 
 
+def test_a_walk_goes_on_past_an_awaited_players_secret_condition(referee, player, other_player, will, miste, mill):
+    adventures.start(referee.member, uuid4(), mill.adventure.pk)
+    curse = make(referee, name="Curse", seen_by="referee", die=10, needs=1)
+    referee.act(mill.yard, miste, "set_status", add=curse)
+    assert referee.get("adventure-pace", mill.adventure).form("by_post").send(by_post=True).status == 204
+    cursed = fresh(miste).status
+
+    assert "no further" not in walk(player, mill.yard, will, "35 5")
+
+    assert fresh(mill.yard).move > 1
+    assert (fresh(miste).status, throws()) == (cursed, [])
+
+
 def test_live_play_needs_no_consent(referee, will, bandits, posted):
     referee.act(posted, bandits[1], "fight", targets=[will])
     by_post(referee, posted, by_post=False)
     assert (throws(), awaited()) == ([], [])
+    assert "“Fight” by Bandit 2 no longer waits, since play is live" in referee.get("table", posted)
 
     referee.act(posted, bandits[0], "fight", targets=[will])
     assert len(throws()) == 1

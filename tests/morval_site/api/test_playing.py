@@ -106,6 +106,21 @@ def test_a_request_that_cannot_be_read_gets_an_error_of_the_same_shape(pip, camp
     ]
 
 
+@pytest.mark.parametrize("ending", ["rest", "cancel"])
+def test_a_retry_of_beginning_a_throw_is_answered_as_before(rhea, attack, ending):
+    def begin():
+        return rhea("take_action", request_key="once", move=1, real_dice=True, **attack)
+
+    first = begin()
+    assert (first["repeated"], begin()) == (False, first | {"repeated": True})
+    assert rhea.error("take_action", request_key="once", move=1, **attack)["code"] == "key_reused"
+
+    [throw] = rhea("read_encounter")["throws"]
+    rhea("give_dice", throw_id=throw["id"], step=throw["step"], answer=ending)
+    assert begin() == first | {"repeated": True}
+    assert rhea("read_encounter")["throws"] == []
+
+
 def test_real_dice_are_given_by_whoever_owns_them(pip, rhea, attack):
     assert "has not allowed" in pip.error("take_action", move=1, real_dice=True, **attack)["message"]
     Campaign.objects.update(players_type_dice=True)
