@@ -84,6 +84,7 @@ def copy_encounter(
     new = _new_encounter(member, name, adventure=adventure, notes=old.notes, open_table=old.open_table)
     new.plays_at_end_move, new.waits_for_dice = old.plays_at_end_move, old.waits_for_dice
     new.triggers_fire = old.triggers_fire
+    new.by_post, new.wait_minutes, new.goes_on = old.by_post, old.wait_minutes, old.goes_on
     prepared = table_as_prepared(table)
     figures = _copy_sides_and_figures(prepared, new)
     new.numbers = last_numbers(figures.values())

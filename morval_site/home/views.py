@@ -21,6 +21,7 @@ from characters.quests.showing import show_open_quests
 from characters.showing import show_parties
 from encounters.access import encounters_for
 from encounters.models import State
+from encounters.travel import proposals as journeys
 from encounters.views import show_encounters
 from morval_site.home.news import mark_read, news_for, note_visit
 
@@ -62,6 +63,7 @@ def _regions(viewer: Member, cache: Cache) -> dict[str, str]:
             *show_applicants(viewer, applicants_for(viewer)),
             *show_proposals(viewer, waiting_proposals(viewer)),
         ],
+        "journeys": journeys.waiting_proposals(viewer) if viewer.is_referee else (),
         "parties": parties,
     }
     context["has_played"] = bool(context["under_way"] or context["last_fought"])

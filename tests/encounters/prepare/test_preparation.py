@@ -10,6 +10,7 @@ from encounters.state.arrangement import MAX_FIGURES
 from encounters.state.table import Table
 from rules.refusal import Refusal
 from tests import factories
+from tests.encounters.post.posting import by_post
 from tests.factories import EncounterFactory, add_figures, start
 from tests.state import fresh, game_state, last_entry
 
@@ -106,6 +107,14 @@ def test_a_copy_is_the_encounter_as_it_was_prepared(referee, fight, bandits, ban
     assert arranged(again) == as_prepared != arranged(fight)
     add_figures(referee.member, again, bandit_type)
     assert foes(again) == ["Bandit 1", "Bandit 2", "Bandit 3", "Bandit 4"]
+
+
+def test_a_copy_is_played_at_the_same_pace(referee, prepared):
+    by_post(referee, prepared, wait=2, unit="hours", goes_on=True)
+
+    again = copy(referee, prepared)
+
+    assert (again.by_post, again.wait_minutes, again.goes_on) == (True, 120, True)
 
 
 def test_removing_a_figure_before_the_start_leaves_no_gap(referee, prepared, bandits, bandit_type):

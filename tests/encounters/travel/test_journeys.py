@@ -178,6 +178,7 @@ def test_a_player_proposes_and_the_referee_accepts_in_one_click(
 
     camp = other_player.get("camp")
     assert "Pip proposes going to Birch , by rouncey: 1 day, 6 pezzi and 6 florins. <b>Ale</b>" in camp
+    assert "Pip proposes going to Birch Accept or decline it" in referee.get("home")
     assert other_player.post("propose-journey", drop=proposal).status == 404
     assert referee.get("camp").form("proposal").send().status == 204
     assert (fresh(campaign).party_at, fresh(proposal).waiting) == (region.birch, False)
