@@ -7,15 +7,16 @@ from importlib import import_module
 # Modules of this package, imported only when asked for, since some start a server.
 BENCHES = {
     "crowd": "Settle all, selections, undo and Play the foes, with 30 figures and with 300",
-    "browser": "the part of `web` that is Chromium's: live pages after 1,000 actions, and the first load",
+    "browser": "live pages in Chromium after 1,000 actions, and the first load",
     "exchange": "export and import of a campaign with 100,000 log entries and 1 GB of pictures",
     "faults": "kill -9 of the server and of its database during play, 50 times each, and then `notices`",
+    "load": "200 tables at once, half of them in dark dungeons",
     "notices": "kill -9 of the server while notices are on their way, 50 times",
     "odds": "exact odds of a round of melee, beside icepool",
     "rehearsal": "a thousand rehearsed fights, small and large",
     "sight": "outlines, moves that uncover ground, and map tiles, on boards of up to 5,000 walls",
     "tactics": "routes beside extremitypathfinder, which it installs, played moves, fights and playtests",
-    "web": "actions, live updates and pages, on an idle server and on one with 200 tables",
+    "web": "actions, live updates and pages on an idle server, with short logs and long",
     "wide": "every page, action, import, export and API call, at a usual size and at ten times that",
     "year": "passing a year for 50 characters who are hurt, with plans, hirelings and recurring events",
 }

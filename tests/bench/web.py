@@ -2,11 +2,9 @@
 
 import asyncio
 import os
-import resource
 import statistics
 import time
 
-from tests.bench.browser import figures_of as browser_figures
 from tests.bench.figures import Figure, ms, p95, times
 from tests.bench.web_server import WORKERS, BenchServer, database, run
 
@@ -16,13 +14,11 @@ SHORT_LOG, LONG_LOG = 1_000, 100_000
 
 
 def figures():
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, most := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), most))
     yield Figure("Load average at the start", f"{os.getloadavg()[0]:.1f}")
     with database():
         bench = Bench()
         with BenchServer(WORKERS) as bench.server:
-            yield from browser_figures(bench.server)
-            for part in (bench.idle, bench.big_fight, bench.long_log, bench.under_load):
+            for part in (bench.idle, bench.big_fight, bench.long_log):
                 yield from run(part())
 
 
@@ -35,7 +31,6 @@ class Bench:
         seed.leave_room_for_the_past()
         self.small, self.big = seed.fight(20), seed.fight(200)
         self.short, self.long, *self.groups = seed.copies(self.small, 2 + IDLE_TABLES + 1)
-        self.mixed = load.groups(self.small, IDLE_TABLES + load.TABLES)
         self.finished = {
             self.short.campaign: seed.with_a_past(self.short, SHORT_LOG, 0),
             self.long.campaign: seed.with_a_past(self.long, LONG_LOG, SHORT_LOG),
@@ -114,7 +109,3 @@ class Bench:
         worst = [each for place, each in enumerate(found) if place < 3 or each[0] > 1.2]
         heading = Figure("Pages with 1,000 and 100,000 entries, the worst of", str(len(found)))
         return [heading, *(times(f"  {name}", ratio, 1, 1.2) for ratio, name in worst)]
-
-    async def under_load(self):
-        idle = await self.load.idle_delivery(self.server, self.mixed[:IDLE_TABLES])
-        return await self.load.under_load(self.server, self.mixed[IDLE_TABLES:], idle)

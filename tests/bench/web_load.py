@@ -11,8 +11,10 @@ from tests.bench import web_seed as seed
 from tests.bench.figures import Figure, at_most, ms, p95, times
 from tests.bench.web_pages import seat
 
-TABLES, RUNS = 200, 5
+TABLES, IDLE_TABLES, RUNS = 200, 8, 5
 ACTIONS_A_SECOND, SECONDS = 10, 30
+LIGHTER = 4  # actions a second, in a first run that has no target
+HOPELESS = 2  # seconds. After a run with such a p95, the server has fallen behind and more would tell nothing
 THINKING = 1  # seconds from choosing what to do until doing it
 TURNS = (0, 5, 1, 6, 2, 7, 3, 8, 4, 9)  # the order in which a table's pairs act. The first five are the players'
 
@@ -67,29 +69,35 @@ async def under_load(server, many, idle):
     tables = [await seat(server.port, group) for group in many]
     pages = [page for table in tables for page in table]
     known = [len(seed.entries_of(group)) for group in many]
-    chance, count = random.Random(1), ACTIONS_A_SECOND * SECONDS
+    chance, turns = random.Random(1), [asyncio.Lock() for _ in tables]  # a table has one action at a time
 
     async def play(number, moment):
         await asyncio.sleep(moment)
         turn, table = divmod(number, len(tables))
-        return await act(tables[table], TURNS[(turn + table // 2) % len(TURNS)], THINKING)
+        async with turns[table]:
+            return await act(tables[table], TURNS[(turn + table // 2) % len(TURNS)], THINKING)
 
     figures = [
-        Figure(f"{len(tables)} tables, {len(pages):,} pages: actions in each run of {SECONDS} s", str(count)),
+        Figure(f"{len(tables)} tables, in runs of {SECONDS} s: pages", f"{len(pages):,}"),
         ms("  delivery of the same actions on an idle server, p95", idle),
     ]
-    errors, before = [], server.cpu_seconds()
-    for run in range(RUNS):
-        moments = sorted(chance.uniform(0, SECONDS) for _ in range(count))
-        results = await asyncio.gather(
-            *(play(*each) for each in enumerate(moments, run * count)), return_exceptions=True
-        )
+    errors, played = [], 0
+    for rate in (LIGHTER, *[ACTIONS_A_SECOND] * RUNS):
+        moments, before = sorted(chance.uniform(0, SECONDS) for _ in range(rate * SECONDS)), server.cpu_seconds()
+        actions = [play(number, moment) for number, moment in enumerate(moments, played)]
+        results = await asyncio.gather(*actions, return_exceptions=True)
         await at_rest(pages)
+        played += len(moments)
         deliveries = [each.delivery for each in results if isinstance(each, Timing)]
         errors += [each for each in results if not isinstance(each, Timing)]
-        figures.append(ms(f"  run {run + 1}: delivery, median", statistics.median(deliveries)))
-        figures.append(times(f"    p95 of {p95(deliveries) * 1000:,.0f} ms, against idle", p95(deliveries), idle, 3))
-    used, memory = server.cpu_seconds() - before, server.peak_megabytes()
+        figures.append(ms(f"  {rate} actions a second: CPU for each", (server.cpu_seconds() - before) / len(moments)))
+        figures.append(ms("    delivery, median", statistics.median(deliveries)))
+        figures.append(ms("    delivery, p95", p95(deliveries)))
+        if rate == ACTIONS_A_SECOND:
+            figures.append(times("    against the idle server's", p95(deliveries), idle, 3))
+        if p95(deliveries) > HOPELESS:
+            break
+    memory = server.peak_megabytes()
     errors += [*server.log, *(error for page in pages for error in page.errors)]
     astray = 0
     for table, start in zip(tables, known, strict=True):
@@ -101,6 +109,5 @@ async def under_load(server, many, idle):
         *figures,
         Figure(f"  errors {errors[0]!r:.300}" if errors else "  errors", str(len(errors)), "none", not errors),
         Figure("  pages with a gap or a duplicate", str(astray), "none", not astray),
-        ms("  the server's CPU time for each action", used / (RUNS * count)),
         at_most("  peak memory of the largest process", memory, 300, "MB"),
     ]
