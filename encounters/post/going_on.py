@@ -34,6 +34,7 @@ class PostRun(Run):
     def __init__(self, narrator: Member, key: UUID, boards: QuerySet[Encounter], entries: Sequence[Entry]) -> None:
         super().__init__(narrator, key, boards)
         self.has_done = any(each.kind == DONE_ENTRY.key for each in entries)
+        self.mid_fight: set[UUID] = set()  # the tables at which a move has gone on by itself with foes in view
 
     def stages(self, table: Table) -> list[Stage]:
         for_players: list[Stage] = [self._mend_throws, self._release, self._follow_standing_orders]
@@ -127,6 +128,8 @@ class PostRun(Run):
             return
         goes_on = table.encounter.pace.goes_on and not _is_fight_over(table)
         if (goes_on or _is_held(table, HeldOrder.END_MOVE)) and self._is_first_try(table, "end"):
+            if goes_on and has_foes_in_view(table):
+                self.mid_fight.add(table.encounter.pk)
             yield from self._carry_out(follower, table.ruleset.play.end_move(), with_real_dice=False)
 
 

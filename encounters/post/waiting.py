@@ -26,21 +26,24 @@ def keep_tables_waiting(member: Member, key: UUID, entries: Sequence[Entry]) -> 
     if all(entry.kind in TALK_KEYS for entry in entries) or not (ids := encounters_by_post(campaign)):
         return
     encounters = campaign.encounters.filter(pk__in=ids).select_related("adventure")
+    mid_fight: set[UUID] = set()
     if not any(entry.kind in UNDO_AND_REDO_KEYS for entry in entries):  # it would do at once what was taken back
         running = {each.pace: each for each in encounters.filter(state=State.RUNNING) if each.pace.by_post}
         for one in running.values():
             boards = boards_of(one.adventure) if one.adventure else campaign.encounters.filter(pk=one.pk)
-            PostRun(narrator_at(one), key, boards, entries).go_on(entries)
+            run = PostRun(narrator_at(one), key, boards, entries)
+            run.go_on(entries)
+            mid_fight |= run.mid_fight
     played = Figure.objects.filter(encounter=OuterRef("pk"), presence=Presence.PRESENT).exclude(
         character__controller=None
     )
     for encounter in encounters.filter(Q(Exists(played), state=State.RUNNING) | Q(wait__isnull=False)):
         # What players cannot read must not show by the clock.
         known = [each for each in entries if each.place == encounter.pk and (each.for_everyone or each.for_members)]
-        _note_wait(encounter, member, known)
+        _note_wait(encounter, member, known, began_with_foes=encounter.pk in mid_fight)
 
 
-def _note_wait(encounter: Encounter, by: Member, entries: Sequence[Entry]) -> None:
+def _note_wait(encounter: Encounter, by: Member, entries: Sequence[Entry], *, began_with_foes: bool) -> None:
     table = Table(encounter) if encounter.pace.by_post and encounter.state == State.RUNNING else None
     if table is None or not players_at(table):
         Wait.objects.filter(encounter=encounter).delete()
@@ -60,7 +63,7 @@ def _note_wait(encounter: Encounter, by: Member, entries: Sequence[Entry]) -> No
     if entries and not by.removed_at:  # a person's request, and not the clock's
         wait.unattended = 0
     wait.encounter, wait.move, wait.at_ease = encounter, move, table.at_ease
-    wait.had_foes = (wait.had_foes and not is_new) or has_foes_in_view(table)
+    wait.had_foes = began_with_foes or (wait.had_foes and not is_new) or has_foes_in_view(table)
     if players and wait.until is None and encounter.pace.wait_minutes and not wait.is_deserted:
         start_clock(wait, encounter.pace.wait_minutes)
     wait.save()

@@ -8,6 +8,7 @@ from campaigns.models import Entry
 from encounters.board.laying import lay
 from rules.dice.sources import RandomDice
 from tests import factories
+from tests.campaigns.house.test_own_conditions import make
 from tests.encounters.adventuring import build_mill, press
 from tests.encounters.boards import put
 from tests.encounters.post.posting import awaited, by_post, done, leave_orders, let_pass, throws
@@ -44,6 +45,18 @@ def test_a_plan_and_done_are_a_whole_ct_when_it_goes_on_by_itself(referee, playe
     assert str(ilse.pk) in attackers()
     assert len(attackers()) > 1
     assert (fresh(lane).move, awaited()) == (2, ["Pip"])
+
+
+def test_it_stops_for_the_referee_when_the_last_foes_fall_as_a_ct_ends(referee, player, watchmen, lane):
+    fading = make(referee, name="Fading", time=1, becomes=make(referee, name="Fainted", helpless=True))
+    for each in watchmen:
+        referee.act(lane, each, "set_status", add=fading)
+    by_post(referee, lane, goes_on=True)
+    done(lane, player)
+
+    done(lane, player)
+
+    assert (fresh(lane).move, awaited()) == (2, ["Rhea"])
 
 
 def test_the_referee_plays_the_whole_ct_with_one_press(referee, player, ilse, lane):
