@@ -6,16 +6,21 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from campaigns.log.reading import ShownEntry
+from campaigns.log.reading import ShownEntry, ShownLine
 from campaigns.log.recording import Outcome
 from campaigns.log.undoing import BATCH_KEY, BATCH_TITLE
+from rules.adventure.happening import Happen
 from rules.engine.explain import count, roll_call
+from rules.interface.doors import WorkDoor
 from rules.interface.passing import PassesTime
+from rules.interface.step import Step
 from rules.text.direction import isolated
 from rules.text.sorting import alphabetical
 
 MAX_NAMED = 60  # characters; a longer list of names is cut to the first, and a count
 MAX_UNFOLDED = 6  # lines beneath a passing of time
+MAX_NEWS = 4  # headlines beneath a folded line
+ROUTINE = (Step.key, WorkDoor.key, "end_move")  # kinds of entry that the board or the clock already shows
 
 
 class Fold(Struct, frozen=True):
@@ -23,6 +28,17 @@ class Fold(Struct, frozen=True):
 
     title: str
     entries: list[ShownEntry]
+
+    @property
+    def news(self) -> list[str]:
+        """Return the last headlines that must be read without opening the fold, such as a kill or a sprung trap."""
+        if any(each.kind == PassesTime.key for each in self.entries):  # whose title tells what it came to
+            return []
+        told = [each for each in self.entries if each.batch and not (each.batch.is_minor or each.undone)]
+        news = [_in_brief(each) for each in told if each.kind not in ROUTINE and not each.unseen_by_players]
+        if len(news) <= MAX_NEWS:
+            return news
+        return [f"{len(news) - MAX_NEWS + 1} earlier results, and then:", *news[1 - MAX_NEWS :]]
 
 
 def as_one_line(outcomes: Iterable[Outcome], batch: str, title: str) -> Iterator[Outcome]:
@@ -47,6 +63,12 @@ def fold_batches(entries: Sequence[ShownEntry]) -> list[Fold]:
             title = title.replace("{who}", _all_of(names)) if len(names) > 1 else ""
         folds.append(Fold(title, parts))
     return folds
+
+
+def _in_brief(entry: ShownEntry) -> str:
+    """Return an entry's headline. A trigger's says only what began, so its last open line says what came of it."""
+    lines = [each.text for each in entry.details if isinstance(each, ShownLine) and not each.secret]
+    return f"{entry.headline} · {lines[-1]}" if lines and entry.kind == Happen.key else entry.headline
 
 
 def _is_long_time(entry: ShownEntry) -> bool:

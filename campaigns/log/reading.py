@@ -73,6 +73,7 @@ class ShownBatch(Struct, frozen=True):
     key: str  # shared by the batch's entries, and never sent
     title: str
     who: str  # the first that the entry's headline names, if the viewer saw it
+    is_minor: bool = False  # as a miss is
 
 
 class ShownEntry(Struct, frozen=True):
@@ -239,7 +240,7 @@ def _show_batch(entry: Entry, headline: Line | None, cast: Cast, reader: Reader)
         return None
     named = named_to(reader, cast, headline) if headline else ()
     who = name_for(reader, cast, named[0]) if named and sees(reader, cast, named[0]) else ""
-    return ShownBatch(str(entry.data.get(BATCH_KEY)), str(title), who)
+    return ShownBatch(str(entry.data.get(BATCH_KEY)), str(title), who, is_minor=headline is None or headline.minor)
 
 
 def _can_overrule(entry: Entry) -> bool:

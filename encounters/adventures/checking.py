@@ -12,6 +12,7 @@ from encounters.state.scripts import names_at, script_of
 from encounters.state.table import Table
 from rules.adventure.checking import Finding, check
 from rules.adventure.reaching import Plan
+from rules.interface.lights import TendLight
 
 MAX_SHOWN = 200
 
@@ -23,6 +24,7 @@ def show_check(adventure: Adventure) -> dict[str, Any]:
     with_party = [each for each in started or tables if _party(each)][: None if started else 1]
     plans = [_plan(each, _party(each) if each in with_party else []) for each in tables]
     findings = check(plans, script_of(tables[0]).tables) if tables else []
+    findings += [_no_light(each) for each in with_party if _lacks_light(each)]
     boards = {plan.id: plan.name for plan in plans}
     return {
         "name": adventure.name,
@@ -37,6 +39,20 @@ def show_check(adventure: Adventure) -> dict[str, Any]:
 
 def _party(table: Table) -> list[str]:
     return [each for each in table.scene.figures if table.rows[each].character.is_public]
+
+
+def _lacks_light(table: Table) -> bool:
+    """Return whether the party is to set out on a dark board with nothing to see by."""
+    scene = table.scene
+    if table.encounter.state != State.PREPARING or not (scene.board and scene.board.dark and scene.board.sight):
+        return False
+    party = [scene[each] for each in _party(table)]
+    return not any(table.ruleset.board.dark_sight(scene, each) or TendLight.in_kit(each) for each in party)
+
+
+def _no_light(table: Table) -> Finding:
+    text = "The board is dark, and none of them carries a torch, a lantern or a candle."
+    return Finding(str(table.encounter.pk), "The party", text, "kit", str(table.rows[_party(table)[0]].character.pk))
 
 
 def _plan(table: Table, party: Sequence[str]) -> Plan:
@@ -70,6 +86,8 @@ def _link(adventure: Adventure, plans: Sequence[Plan], finding: Finding) -> dict
             return {"url": url("place", finding.id), "label": "Open the place"}
         case "drawing":
             return {"url": url("feature", finding.board, finding.id), "label": "Edit the lock", "is_dialog": True}
+        case "kit":
+            return {"url": url("character", finding.id), "label": "Add one to a kit"}
         case "pins":
             return {"url": f"{url('board', finding.board)}?pins", "label": "Set down the pins"}
         case "exits":

@@ -20,6 +20,7 @@ from encounters.state.places import party_figures, places_at
 from encounters.state.table import Table
 from encounters.state.whereabouts import parties_in
 from rules.adventure.figures import is_drawn
+from rules.board.state import LIGHT
 from rules.engine.explain import roll_call
 from rules.text.sorting import alphabetical
 
@@ -178,5 +179,5 @@ def _what_is_there(table: Table, place: Place) -> list[str]:
     kinds = table.ruleset.board.kinds_by_key(table.campaign.rules)
     return [
         *(f"{each.name} (hidden)" if each.concealed else each.name for each in figures),
-        *(each.name or kinds[each.kind].label for each in spots),
+        *(each.name or kinds[each.kind].label for each in spots if each.name or each.kind != LIGHT),
     ]

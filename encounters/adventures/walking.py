@@ -37,6 +37,7 @@ from rules.engine.explain import listed
 from rules.engine.progress import Firing
 from rules.interface.approach import Approach, approach, ways_along
 from rules.interface.doors import key_for
+from rules.interface.lights import TendLight
 from rules.interface.step import Step
 from rules.interface.walker import DOOR_TOLL
 from rules.refusal import Refusal
@@ -63,13 +64,26 @@ def walk(by: Member, key: UUID, encounter_id: UUID, drag: Drag, *, together: boo
         walkers = walkers_of(member, table, drag, together=together)
         check_unmoved(table, drag.figure, drag.start, drag.move)
         walking = Walking(member, table, walkers, drag, key.hex)
+        lying = _burning_at_hand(table, walkers)
         yield from as_one_line(walking.outcomes(), key.hex, "The party walks on")
         notices.append(walking.notice)
+        if left := lying - _burning_at_hand(table, walkers):
+            notices.append(f"The {min(left)} is left burning on the ground. Torch or lantern, under More, picks it up.")
         if together and (staying := known_to(member, table, others_to_play(table, member))):
             notices.append(f"The figures of {listed([str(each) for each in staying])} follow only after their Done.")
 
     record(by, key, decide)
     return " ".join(filter(None, notices))
+
+
+def _burning_at_hand(table: Table, walkers: Sequence[str]) -> set[str]:
+    """Return the names of the burning lights that the walkers could pick up, such as one set down to shoot."""
+    action, scene = table.ruleset.play.actions.get(TendLight.key), table.scene
+    if not (action and issubclass(action, TendLight)):
+        return set()
+    here = (scene[each] for each in walkers if each in scene.figures)
+    lights = (light for each in here for light in action.lights_at_hand(scene, each))
+    return {light.values["item"].lower() for light in lights if light.values["across"]}
 
 
 def walkers_of(member: Member, table: Table, drag: Drag, *, together: bool) -> list[str]:

@@ -9,7 +9,7 @@ from campaigns.web.fragments import Region
 from encounters.board.undoing import undo_state
 from encounters.board.walls import gaps_in_walls
 from encounters.state.table import Table
-from rules.board.state import LIGHT
+from rules.board.state import LIGHT, TRAP
 from rules.interface.feature_kinds import FeatureKind
 
 ROOM = "room"
@@ -27,14 +27,14 @@ class Tool(Struct, frozen=True):
 
 
 def palette_for(campaign: Campaign) -> dict[str, Any]:
-    """Return the four tools that make a dungeon, which come `first`, and the rest in `groups` that fold away."""
+    """Return the five tools that make a dungeon, which come `first`, and the rest in `groups` that fold away."""
     board_rules = campaign.ruleset.board
     kinds = dict(board_rules.kinds_by_key(campaign.rules))
-    wall, door, light = (kinds.pop(key) for key in (board_rules.wall, board_rules.door, LIGHT))
+    wall, *others = (kinds.pop(key) for key in (board_rules.wall, board_rules.door, LIGHT, TRAP))
     groups: dict[str, list[Tool]] = {}
     for kind in kinds.values():
         groups.setdefault(kind.group, []).append(_tool(kind))
-    return {"first": [Tool(wall.key, "Room", ROOM, wall.look), *map(_tool, (wall, door, light))], "groups": groups}
+    return {"first": [Tool(wall.key, "Room", ROOM, wall.look), *map(_tool, (wall, *others))], "groups": groups}
 
 
 def _tool(kind: FeatureKind) -> Tool:

@@ -20,8 +20,8 @@ class Finding(Struct, frozen=True):
     board: str
     subject: str  # what it is about
     text: str
-    mend: Literal["exits", "board", "pins", "place", "drawing", "trigger", "table"]
-    id: str = ""  # of the place, drawing, trigger or table
+    mend: Literal["exits", "board", "pins", "place", "drawing", "trigger", "table", "kit"]
+    id: str = ""  # of the place, drawing, trigger, table or figure
 
 
 def check(plans: Sequence[Plan], tables: Mapping[str, ThrowTable]) -> list[Finding]:

@@ -116,7 +116,11 @@ class TendLight(FigureAction, frozen=True, kw_only=True):
 
     @classmethod
     def is_offered(cls, scene: AnyScene, actor: AnyFigure) -> bool:
-        return bool(cls._deeds(scene, actor))
+        return bool(scene.board and scene.board.has_darkness) or bool(cls._deeds(scene, actor))
+
+    @classmethod
+    def other_reason(cls, scene: AnyScene, actor: AnyFigure) -> str:
+        return "" if cls._deeds(scene, actor) else f"{actor.name} has no torch, lantern or candle to hand."
 
     @classmethod
     def fields(cls, scene: AnyScene, actor: AnyFigure, values: Values) -> Iterator[Field]:
@@ -131,7 +135,7 @@ class TendLight(FigureAction, frozen=True, kw_only=True):
             if can_set_down(scene, actor):
                 deeds.append(Option(SET_DOWN, f"Set down the {held.lower()}"))
             deeds.append(Option(DOUSE, f"Put out the {held.lower()}"))
-        for light in cls._lights_at_hand(scene, actor):
+        for light in cls.lights_at_hand(scene, actor):
             label = f"Pick up the {light.values['item'].lower()}"
             deeds.append(Option(f"{PICK_UP}:{light.id}", label, sign=Sign("", at=light.points[0])))
         for item in cls.in_kit(actor):
@@ -141,7 +145,8 @@ class TendLight(FigureAction, frozen=True, kw_only=True):
         return deeds
 
     @classmethod
-    def _lights_at_hand(cls, scene: AnyScene, actor: AnyFigure) -> Iterator[Feature]:
+    def lights_at_hand(cls, scene: AnyScene, actor: AnyFigure) -> Iterator[Feature]:
+        """Yield the lights that lie within the figure's reach."""
         if not (scene.board and actor.at):
             return
         for light in scene.board.of_kind(LIGHT):

@@ -25,7 +25,7 @@ def test_a_move_is_three_clicks_and_a_patrol_is_picked_on_the_board(sample):
     button(page, "Play the foes").click()
     expect(page.locator("#plan-arrows .goes")).not_to_have_count(0)
     button(page, "Accept").click()
-    expect(page.locator(".batch summary")).to_have_text("The foes act")
+    expect(page.locator(".batch summary")).to_contain_text("The foes act")
     expect(page.locator("#plan")).to_have_count(0)
     button(page, "End move").click()
     expect(page.locator(".clock")).to_contain_text("Move 2")

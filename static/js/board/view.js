@@ -162,6 +162,12 @@ export function bringIntoSight({ x, y }, covered = 0) {
   if (across || down) pan(across, down);
 }
 
+/** Pans, if a place is near the edge of the view, so that there is ground beyond it to walk on to. */
+export function showAround({ x, y }) {
+  const spare = inchesIn(Math.min(room.width, room.height) / 5);
+  for (const way of [-spare, spare]) bringIntoSight(onBoard({ x: x + way, y: y + way }));
+}
+
 /** Once a sheet is gone, a board that was lifted above it comes down again to fill the stage. */
 export function lower() {
   if (!overhang || !cloth()) return;

@@ -1,5 +1,6 @@
 """Walking out of danger, and the freedom that goes with it."""
 
+import re
 from math import dist
 from uuid import uuid4
 
@@ -8,10 +9,13 @@ from characters.belongings.services import change_kit
 from characters.models import Character
 from encounters.adventures import services
 from encounters.state.table import Table
+from rules.adventure import effects as fx
+from rules.adventure.triggers import When
 from rules.engine.briefs import Brief, Mind
 from tests import factories
 from tests.encounters.adventuring import build_mill, press_undo, walk
 from tests.encounters.boards import place_of, put
+from tests.encounters.effects.preparing import add_trigger
 from tests.state import drawings_of, fresh
 
 
@@ -107,3 +111,31 @@ def test_characters_are_free_until_a_foe_is_aware_of_them(referee, player, will,
     assert "Nobody comes or goes" in player.post("party-step", yard, leave=will)
     player.get("edit-card", will).form("tr").send(tr=will.card["tr"] - 2)
     assert fresh(will).card["tr"] == will.card["tr"] - 1
+
+
+def test_what_befalls_the_party_is_read_without_opening_the_walks_line(referee, player, will, started):
+    enters = When("enters", str(started.stairs.pk))
+    add_trigger(started.yard, enters, fx.Show(text="A bell rings"), by_itself=True)
+
+    walk(player, started.yard, will, "30 5")
+
+    news = re.findall('<span class="news">(.*?)</span>', player.get("table", started.yard).html)
+    assert news == ["A bell rings"]
+
+
+def test_the_party_is_told_of_a_torch_that_it_leaves_burning(referee, player, will, mill):
+    change_kit(referee.member, uuid4(), will.pk, "Torch", 1)
+    referee.post("board-light", mill.yard, dark="on")
+    services.start(referee.member, uuid4(), mill.adventure.pk)
+    player.act(mill.yard, will, "light", deed="set_down")
+
+    assert "The torch is left burning" in walk(player, mill.yard, will, "9 5")
+    assert "left burning" not in walk(player, mill.yard, will, "9 8")
+
+
+def test_the_check_finds_a_party_with_no_light_for_a_dark_board(referee, will, mill):
+    referee.post("board-light", mill.yard, dark="on")
+    assert "none of them carries a torch" in referee.get("check-adventure", mill.adventure)
+
+    change_kit(referee.member, uuid4(), will.pk, "Torch", 1)
+    assert "Nothing was found" in referee.get("check-adventure", mill.adventure)

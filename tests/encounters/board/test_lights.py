@@ -51,3 +51,10 @@ def test_the_referee_is_told_of_a_party_that_starts_with_no_light(referee, dark,
     factories.start(referee.member, dark)
 
     assert ("in the dark with no light" in referee.get("table", dark)) != has_torch
+
+
+def test_a_figure_with_no_light_in_the_dark_is_told_why_it_cannot_light_one(referee, player, dark, will):
+    will.items.filter(name="Torch").delete()
+    factories.start(referee.member, dark)
+
+    assert "has no torch, lantern or candle" in player.get("panel", dark, actor=will.pk).html

@@ -28,5 +28,5 @@ def play_foes(referee, encounter):
 
 def folded_lines(person, encounter):
     html = person.get("table", encounter).html
-    titles = re.findall(r'<details class="batch">\s*<summary>(.*?)</summary>', html)
+    titles = re.findall(r'<details class="batch">\s*<summary>([^<]*)', html)
     return [re.sub("[\u2066-\u2069]", "", words(each)) for each in titles]

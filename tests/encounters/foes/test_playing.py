@@ -35,7 +35,7 @@ def test_a_move_is_previewed_played_once_read_as_a_line_and_undone_at_once(refer
     assert "Why: " in referee.get("table", field)
     assert "Why: " not in player.get("table", field)
     asked = referee.get("undo", last_entry(), scope="lot")
-    assert asked.html.count("<summary>The foes act</summary>") == asked.html.count("<details") == 1
+    assert asked.html.count("<summary>The foes act<") == asked.html.count("<details") == 1
     assert "<article" in asked.html.partition("<details")[2]
     assert "<article" not in asked.html.partition("<details")[0] + asked.html.partition("</details>")[2]
     assert "depend" not in asked

@@ -20,6 +20,7 @@ export function withdraw() {
   if (!proposed) return;
   proposed.drag?.cancel();
   proposed = undefined;
+  board.classList.remove("proposing");
   wipeRoute();
   hideBar();
   markTargets([]);
@@ -32,6 +33,7 @@ function begin(proposal) {
   clear();
   wipeRoute();
   proposed = proposal;
+  board.classList.add("proposing");
   announce("proposal", proposal);
 }
 
@@ -68,7 +70,10 @@ async function carryOut({ figure, start, move }, { key, target, door, guard }, t
 
 const stateOf = ({ start, move }, deed) => JSON.stringify([start, move, deed]);
 
-function proposeDeed(offered, deed, onMore = deed.action && (() => announce("more", deed))) {
+/** An action's form acts from where the figure stands, so it is no use for a deed that begins with a move. */
+const formFor = (deed) => (deed.action && !deed.path.length ? () => announce("more", deed) : undefined);
+
+function proposeDeed(offered, deed, onMore = formFor(deed)) {
   begin({ deed, onMore, state: stateOf(offered, deed) });
   const others = offered.deeds
     .filter((each) => each !== deed && each.target === deed.target && !each.why_not)

@@ -4,7 +4,7 @@ import { apart, byId, read } from "../marks.js";
 import { openPin } from "../places/pins.js";
 import { walkOf } from "../places/walking.js";
 import { addTool } from "../tools.js";
-import { onBoard, placeOf } from "../view.js";
+import { onBoard, placeOf, showAround } from "../view.js";
 import { Drag } from "./drag.js";
 import "./in-sight.js";
 import { announce, board, tokenOf } from "./parts.js";
@@ -17,6 +17,7 @@ import { actor, markSelected, movers } from "./selected.js";
 const AT_A_DOOR = 1.5; // inches. From further off, and out of danger, a tap on a door is a walk up to it
 const AT_A_THING = 3; // likewise, for a chest, a heap or a trap
 const BESIDE = 1.2; // inches short of such a thing at which the walk ends
+const BEFORE_A_DOOR = 0.8; // likewise, which leaves the door clear of the token
 
 const isAtTable = Boolean(board.closest(".table"));
 
@@ -41,18 +42,38 @@ async function tapDoor(door, event) {
   if (event.type === "keydown" && !byId("board-proposal").hidden) focusBar();
 }
 
-function walkTo(point) {
+async function walkTo(point) {
   withdraw();
   const drag = new Drag(movers()[0]);
   drag.to = onBoard(point);
-  drag.drop();
+  await drag.drop();
+  showAround(drag.to);
+}
+
+/** A shut door's use is proposed on arrival, and so is a thing's. An open door is only somewhere to go. */
+async function walkUpTo(thing, point, event) {
+  await walkTo(point);
+  if (actor() && thing.matches(".spot, :not(.open)")) await tapDoor(thing, event);
+}
+
+/** Returns the place before the middle of a door, on the same side as `from`. */
+function before(door, from) {
+  const line = door.querySelector(".grip");
+  const [a, b] = [0, line.getTotalLength()].map((along) => line.getPointAtLength(along));
+  const [across, down] = [a.y - b.y, b.x - a.x];
+  const side = (from.x - a.x) * across + (from.y - a.y) * down < 0 ? -1 : 1;
+  const share = (side * BEFORE_A_DOOR) / apart(a, b);
+  return { x: (a.x + b.x) / 2 + across * share, y: (a.y + b.y) / 2 + down * share };
 }
 
 /** Returns where to walk to for a door or a thing that was tapped from afar, or nothing if it is near enough. */
 function approach(thing, point) {
   const from = placeOf(movers()[0]);
   const gap = apart(from, point);
-  if (!thing.matches(".spot")) return gap > AT_A_DOOR ? point : undefined;
+  if (!thing.matches(".spot")) {
+    if (gap <= AT_A_DOOR) return undefined;
+    return thing.matches(".open") ? point : before(thing, from);
+  }
   if (gap <= AT_A_THING || thing.matches(".hidden")) return undefined;
   const share = BESIDE / gap;
   return { x: point.x + (from.x - point.x) * share, y: point.y + (from.y - point.y) * share };
@@ -68,7 +89,7 @@ function tap(target, point, event) {
   else if (token) tapToken(token, event);
   else if (board.matches(".aiming")) announce("aim", onBoard(point));
   else if (pin) openPin(pin);
-  else if (door && walks && approach(door, point)) walkTo(approach(door, point));
+  else if (door && walks && approach(door, point)) walkUpTo(door, approach(door, point), event);
   else if (door) tapDoor(door, event);
   else if (feature) edit(feature);
   else if (walks) walkTo(point);
