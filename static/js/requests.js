@@ -36,7 +36,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   const redirect = xhr.getResponseHeader("HX-Redirect");
   if (xhr.status < 300) {
     markSent(elt);
-    if (elt.closest("dialog") && !elt.closest("[data-keeps-dialog]")) dialog.close();
+    if (elt.closest("dialog") && !isQuiet(elt) && !elt.closest("[data-keeps-dialog]")) dialog.close();
   }
   // data-reloads marks a page that may come back with other scripts, which drawing it again would not load.
   const isSamePage = redirect === location.pathname + location.search && !document.querySelector("[data-reloads]");
