@@ -47,8 +47,8 @@ def test_undo_asks_before_it_takes_an_hour_that_was_passed_at_home(sample):
     expect(referee.clock).to_contain_text("09:00")
 
     button(referee.page, "Undo").click()
-    expect(referee.dialog).to_contain_text("1 hour passes")
-    button(referee.dialog, "Undo all 2").click()
+    expect(referee.dialog).to_contain_text("1 hour passes at Ambush at the Ford")
+    button(referee.dialog, "Undo all 3").click()
 
     expect(referee.clock).to_contain_text("08:00")
     expect(referee.dialog).to_be_hidden()
