@@ -3,6 +3,7 @@
 import re
 from uuid import UUID
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.caching import Cache
@@ -14,6 +15,9 @@ from campaigns.not_found import uuid_or_not_found
 
 PANEL_HEADER = "Morval-Panel"  # the page's id, and its number for this request
 WATCHER = "morval.watcher"  # its key in the ASGI scope
+EVENT_STREAM = "text/event-stream"
+# HTML, and not an event of its own, so that the scripts of every earlier version obey it.
+RELOAD = 'data: <div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>\n\n'
 
 
 def open_stream(
@@ -30,6 +34,8 @@ def open_stream(
     """Answer with the stream's first event. `Streams` keeps the response open once Django has let go of it."""
     if request.method == "HEAD":  # a page asking why its stream ended
         return HttpResponse()
+    if _is_from_another_version(request):
+        return HttpResponse(RELOAD, content_type=EVENT_STREAM)
     after = 0
     if cursor := request.headers.get("Last-Event-ID") or request.GET.get("after"):
         after = entries_for(viewer).filter(uuid=uuid_or_not_found(cursor)).values_list("id", flat=True).first() or 0
@@ -52,7 +58,12 @@ def open_stream(
     first = catch_up(watcher, viewer, cache) + panel_event(watcher, viewer, cache)
     watcher.awaits_options = False  # the page has yet to say what is selected, and asks for its first by itself
     getattr(request, "scope", {})[WATCHER] = watcher
-    return HttpResponse(first, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return HttpResponse(first, content_type=EVENT_STREAM, headers={"X-Accel-Buffering": "no"})
+
+
+def _is_from_another_version(request: HttpRequest) -> bool:
+    """Return whether a browser's page has scripts and styles from before an upgrade. Those of 0.2.0 name none."""
+    return request.headers.get("Accept") == EVENT_STREAM and request.GET.get("static") != settings.STATIC_URL
 
 
 def note_asked(request: HttpRequest, member: Member, asked: bytes) -> None:

@@ -9,6 +9,7 @@ const MAX_RETRY_MS = 5000;
 
 const page = document.querySelector("[data-stream]");
 const banner = document.getElementById("connection");
+const staticUrl = document.querySelector("meta[name=static-url]").content; // which an upgrade changes
 const tabs = new BroadcastChannel("morval-hidden-tab");
 let cursor = page?.dataset.cursor ?? "";
 let source;
@@ -49,7 +50,7 @@ function passOnPanel(drawn) {
 function connect() {
   close();
   if (document.hidden && !listensHidden) return;
-  source = new EventSource(`${page.dataset.stream}&after=${cursor}`);
+  source = new EventSource(`${page.dataset.stream}&${new URLSearchParams({ static: staticUrl, after: cursor })}`);
   heard();
   source.onopen = () => {
     wait = 250;

@@ -35,6 +35,21 @@ def test_an_action_between_the_page_and_its_stream_arrives_once(referee, player,
     assert stream.next() == ""
 
 
+def test_a_page_from_before_an_upgrade_is_reloaded_and_sent_nothing_else(player, fight):
+    def first_event(**query):
+        url = player.url("table-stream", fight)
+        return player.client.get(url, query, headers={"Accept": "text/event-stream"}).content.decode()
+
+    static_url = re.search('name="static-url" content="(.+?)"', player.get("table", fight).html)[1]
+
+    for stale in (first_event(), first_event(static="/static/0123456789ab/")):
+        assert 'http-equiv="refresh"' in stale
+        assert "live-head" not in stale
+    current = first_event(static=static_url)
+    assert 'http-equiv="refresh"' not in current
+    assert "live-head" in current
+
+
 def test_a_browser_that_missed_notices_catches_up_from_its_last_event(referee, player, fight, bandits):
     stream = player.watch(fight)
     say(referee, fight, "Heard")
