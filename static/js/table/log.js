@@ -29,8 +29,12 @@ function noteFollowing() {
 
 /** The end of a move would hide the foes' turn that came just before it, so their last throws are told with it. */
 function throwsBefore(entries) {
-  const turn = entries.at(-1).dataset.kind === "end_move" && entries.at(-2)?.closest(".batch");
-  return turn ? [...turn.querySelectorAll(".entry:has(.die)")].slice(-THROWS_TOLD) : [];
+  const isEnd = (entry) => entry.dataset.kind === "end_move";
+  if (!isEnd(entries.at(-1))) return [];
+  const move = entries.slice(entries.slice(0, -1).findLastIndex(isEnd) + 1, -1);
+  const start = move.findIndex((entry) => entry.closest(".batch"));
+  const turn = start < 0 ? [] : move.slice(start);
+  return turn.filter((entry) => entry.querySelector(".die")).slice(-THROWS_TOLD);
 }
 
 function showLatest() {
