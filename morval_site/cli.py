@@ -4,7 +4,9 @@ import argparse
 import os
 import re
 import sys
+import tomllib
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ MAX_WORKERS = 16
 def main(argv: list[str] | None = None) -> int:
     """Run a command, `serve` by default, and return the exit status."""
     words = sys.argv[1:] if argv is None else argv
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["serve", *words]
     args = _parser().parse_args(words)
     try:
@@ -31,7 +33,8 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="morval", description="A campaign manager for Morval Earth.")
+    parser = argparse.ArgumentParser(prog="morval", description="A campaign manager for Morval Earth and Mythus.")
+    parser.add_argument("--version", action="version", version=f"Morval {_version()}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     # MORVAL_URL belongs to the real site; a demo beside it is somewhere else.
     for name, purpose, url in (
@@ -50,6 +53,14 @@ def _parser() -> argparse.ArgumentParser:
     _add_upkeep_commands(commands)
     add_commands(commands)
     return parser
+
+
+def _version() -> str:
+    """Return the version of this checkout, or else of the installed package."""
+    project = Path(__file__).parents[1] / "pyproject.toml"
+    if project.with_name("manage.py").exists():
+        return str(tomllib.loads(project.read_text())["project"]["version"])
+    return metadata.version("morval")
 
 
 def _add_upkeep_commands(commands: Any) -> None:

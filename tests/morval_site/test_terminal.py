@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -139,3 +140,13 @@ def test_standard_input_is_read_with_no_django_and_the_engine_is_loaded_only_the
     done = subprocess.run([sys.executable, "-c", program], input=TIGER.encode(), capture_output=True, cwd=CHECKOUT)
 
     assert (done.returncode, done.stderr, json.loads(done.stdout)[0]["name"]) == (0, b"", "Tiger")
+
+
+def test_the_version_is_the_newest_in_the_changelog(capsys):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    newest = next(line.removeprefix("## ") for line in changelog.splitlines() if line.startswith("## "))
+
+    with pytest.raises(SystemExit):
+        main(["--version"])
+
+    assert capsys.readouterr().out == f"Morval {newest}\n"
