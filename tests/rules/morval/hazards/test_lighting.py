@@ -55,7 +55,7 @@ def test_a_light_that_leaves_the_kit_no_longer_shines():
     scene = in_the_dark(at(HERO, 10, kit={"Torch": 0}, status={"holding": "Torch"}))
 
     assert lights(scene) == []
-    assert "no such light" in refusal(scene, TendLight(actor="hero", deed="kindle:Torch"))
+    assert "no torch, lantern or candle" in refusal(scene, TendLight(actor="hero", deed="kindle:Torch"))
 
 
 def test_one_that_is_set_down_burns_where_it_lies_and_another_can_pick_it_up():
