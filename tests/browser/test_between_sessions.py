@@ -96,6 +96,7 @@ def test_a_player_spends_the_loot_and_the_referee_looks_it_over(sample):
     desk.locator(".today a").click()
     button(desk, "Pass time…").click()
     desk.get_by_role("dialog").get_by_label("Days").fill("3")
+    expect(desk.get_by_role("dialog")).to_contain_text("If 3 days pass")
     button(desk, "Pass the time").click()
     expect(desk.locator("main")).to_contain_text("Orla pays Hob 8 pezzi and 4 florins for 3 days")
 
