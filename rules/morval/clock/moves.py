@@ -38,7 +38,7 @@ def _unsettled_warning(scene: Scene) -> str:
     return f"Still due: {'; '.join(texts)}." if texts else ""
 
 
-class EndMove(EndsMove, frozen=True, kw_only=True):
+class EndMove(EndsMove, TableAction, frozen=True, kw_only=True):
     """End the present move for everyone."""
 
     key: ClassVar[str] = "end_move"

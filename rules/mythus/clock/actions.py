@@ -72,7 +72,7 @@ def _reset_stances(play: Play) -> None:
             play.set_stance(figure.id, **asdict(kept))
 
 
-class EndCT(EndsMove, frozen=True, kw_only=True):
+class EndCT(EndsMove, TableAction, frozen=True, kw_only=True):
     key: ClassVar[str] = "end_move"
     label: ClassVar[str] = "End the CT"
     rule: ClassVar[str] = "time"
