@@ -103,7 +103,7 @@ class OpenTable(Browser):
         self.page_id, self.request, self.held, self.stale, self.fresh_at = "", 0, None, False, 0
         self.turn, self.heard, self.tasks = asyncio.Lock(), asyncio.Event(), set()
         self.offered, self.tiles, self.awaits_options = [], set(), False
-        self.options_put_off = False
+        self.options_put_off = self.has_board = False
 
     async def open(self, cursor):
         """Returns once the stream's first event has come, and the panel and any options have been drawn after it."""
@@ -113,7 +113,7 @@ class OpenTable(Browser):
         await asyncio.wait_for(self.heard.wait(), PATIENCE)
         self.awaits_options = False
         await self.at_rest()
-        if figure := fields_of(self.html)["actor"][0]:
+        if self.has_board and (figure := fields_of(self.html)["actor"][0]):
             await self.ask_for_options(figure)
 
     def close(self):
@@ -150,7 +150,7 @@ class OpenTable(Browser):
         is_new = fields_of(self.html)["actor"] != [actor]
         async with self._request() as header:
             self.html = (await self.ask(f"{self.panel}?actor={actor}&action=fight", headers=header)).text
-        if is_new:
+        if is_new and self.has_board:
             await self.ask_for_options(actor)
 
     async def ask_for_options(self, figure):
@@ -200,6 +200,7 @@ class OpenTable(Browser):
             for event in events:
                 if b'id="live-scenery-picture"' in event:
                     self.offered = tile_urls(SimpleNamespace(html=event.decode()))
+                self.has_board |= b'id="cloth"' in event
                 self.awaits_options |= bool(CHANGED_REGION.search(event))
                 if event.startswith(b"event: options"):
                     self.awaits_options, self.options_put_off = False, event.endswith(b'{"later": true}')
