@@ -33,6 +33,8 @@ def rows(viewer: Member, holder: Holder) -> Iterator[Row]:
     """
     subject = str(holder.pk)
     entries = entries_of(viewer.campaign_id).filter(PAYMENTS, subjects__contains=[holder.pk])
+    # Without this, every start of a fight would be read, since its foes are given their coins then.
+    entries = entries.filter(changes__contains=[{"subject": subject, "field": "coins"}])
     balance, unseen = holder.coins, 0
     for entry in newest_first(entries):
         amount = _amount(entry, subject)

@@ -14,7 +14,7 @@ def baseline(request, campaign_id, member_id):
     with transaction.atomic():
         campaign = Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
         Entry.objects.create(
-            campaign=campaign, author_id=member_id, key=uuid4(), kind="prepare", for_everyone=False, story={}
+            campaign=campaign, author_id=member_id, key=uuid4(), kind="prepare", for_everyone=False, story={"lines": []}
         )
     return render(request, "log/die.html", {"die": {"sides": 10, "value": 7}})
 
