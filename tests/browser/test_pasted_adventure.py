@@ -1,5 +1,6 @@
 """A five-room adventure, prepared from pasted notes and played by a referee and two players."""
 
+import re
 from uuid import uuid4
 
 from playwright.sync_api import expect
@@ -88,4 +89,4 @@ def test_five_rooms_are_pasted_pinned_and_played(sample):
     walk_to(5, "Office")
     read_aloud("The ledger lies open.")
     for page in (pat, on_phone):
-        assert "Zz" not in page.content()
+        assert not re.search("Zz(watched|quiet|creak|rotten|forged)", page.content())  # a random token can hold "Zz"
